@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(annals VERSION 0.1.0 LANGUAGES CXX)
+
+option(ANNALS_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Designated initializers leave fields out on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/Dependencies.cmake)
+
+# One static library a folder of src/.
+function(annals_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  add_library(annals_${name} STATIC ${sources})
+  target_include_directories(annals_${name} PUBLIC src)
+  target_link_libraries(annals_${name} ${ARGN})
+endfunction()
+
+annals_layer(base PUBLIC fmt::fmt Threads::Threads
+  PRIVATE simdjson::simdjson date::date tomlplusplus::tomlplusplus
+          dep::utf8proc dep::xxhash dep::sodium dep::re2)
+annals_layer(logs PUBLIC annals_base PRIVATE dep::zstd)
+annals_layer(redact PUBLIC annals_base)
+
+if(ANNALS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

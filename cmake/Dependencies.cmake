@@ -1,0 +1,30 @@
+find_package(Threads REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(date REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+# Defines dep::NAME. Each shared library adds to every start of the program, so the static
+# archive is taken where the system has one.
+function(annals_dependency name header library)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${name}_LIBRARY NAMES lib${library}.a ${library} REQUIRED)
+  add_library(dep::${name} INTERFACE IMPORTED)
+  target_include_directories(dep::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  target_link_libraries(dep::${name} INTERFACE ${${name}_LIBRARY} ${ARGN})
+endfunction()
+
+# Newer RE2 needs Abseil, which its pkg-config file lists.
+pkg_check_modules(RE2 REQUIRED re2)
+list(FILTER RE2_LINK_LIBRARIES EXCLUDE REGEX "libre2")
+
+annals_dependency(re2 re2/re2.h re2 ${RE2_LINK_LIBRARIES})
+annals_dependency(sodium sodium.h sodium)
+annals_dependency(sqlite sqlite3.h sqlite3 ${CMAKE_DL_LIBS})
+annals_dependency(stemmer libstemmer.h stemmer)
+annals_dependency(utf8proc utf8proc.h utf8proc)
+annals_dependency(xxhash xxhash.h xxhash)
+annals_dependency(zstd zstd.h zstd)

@@ -1,0 +1,38 @@
+// Settings from the user's config.toml and from a repository's annals.toml.
+// A missing file gives the defaults. An unknown key or a wrong value is an error that names it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/environment.hpp"
+
+namespace annals {
+
+struct RedactionRule {
+  std::string kind;     // As in [redacted:KIND].
+  std::string pattern;  // Its first group, or else the whole match, is the secret.
+};
+
+struct RedactionSettings {
+  std::vector<RedactionRule> rules;
+  std::vector<std::string> exceptions;  // Patterns. A finding that one matches whole is kept.
+};
+
+struct Config {
+  RedactionSettings redaction;
+  std::vector<std::string> excluded_folders;  // Absolute; may hold shell wildcards.
+  std::int64_t cache_mb = 0;                  // Zero in these three: sized to the job.
+  std::int64_t mmap_mb = 0;
+  std::int64_t checkpoint_mb = 0;
+};
+
+// Empty when there is no home folder.
+[[nodiscard]] std::string user_config_path(const Environment& environment);
+[[nodiscard]] Config load_user_config(const Environment& environment);
+
+// A repository is untrusted: it may add redaction rules for its own sessions, and nothing else.
+[[nodiscard]] std::vector<RedactionRule> load_workspace_rules(const std::string& workspace);
+
+}  // namespace annals

@@ -1,0 +1,29 @@
+#include "base/hash.hpp"
+
+#include <sodium.h>
+#include <xxhash.h>
+
+#include <vector>
+
+namespace annals {
+
+Hash hash_text(std::string_view text, Hash seed) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), seed);
+}
+
+Hash hash_number(std::uint64_t number, Hash seed) {
+  XXH64_canonical_t bytes;  // The same on every byte order.
+  XXH64_canonicalFromHash(&bytes, number);
+  return XXH3_64bits_withSeed(&bytes, sizeof bytes, seed);
+}
+
+std::string random_hex(std::size_t bytes) {
+  std::vector<unsigned char> random(bytes);
+  randombytes_buf(random.data(), bytes);
+  std::string hex(2 * bytes + 1, '\0');
+  sodium_bin2hex(hex.data(), hex.size(), random.data(), bytes);
+  hex.pop_back();
+  return hex;
+}
+
+}  // namespace annals

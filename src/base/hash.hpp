@@ -1,0 +1,20 @@
+// Hashes that are stored, and so never change between releases, and random tokens.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace annals {
+
+using Hash = std::uint64_t;
+
+// Not cryptographic. Chain calls through `seed`.
+[[nodiscard]] Hash hash_text(std::string_view text, Hash seed = 0);
+[[nodiscard]] Hash hash_number(std::uint64_t number, Hash seed = 0);
+
+// Unpredictable; two digits a byte.
+[[nodiscard]] std::string random_hex(std::size_t bytes);
+
+}  // namespace annals

@@ -1,0 +1,44 @@
+// Regular expressions in RE2's syntax, which match in linear time.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace re2 {
+class RE2;
+}
+
+namespace annals {
+
+// Bytes [begin, end) of some text.
+struct Span {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  bool operator==(const Span&) const = default;
+};
+
+// Safe to share between threads. ^ and $ match at the ends of each line.
+class Pattern {
+ public:
+  // Throws bad_input, with a message that points at the fault.
+  explicit Pattern(std::string_view expression, bool ignore_case = false);
+  // The expression that matches exactly `text`.
+  [[nodiscard]] static std::string quote(std::string_view text);
+
+  // The first match that starts at or after `from`.
+  [[nodiscard]] std::optional<Span> find(std::string_view text, std::size_t from = 0) const;
+
+  struct Match {
+    Span whole;
+    Span group;  // The first capturing group; the whole match if there is none.
+  };
+  [[nodiscard]] std::optional<Match> find_with_group(std::string_view text, std::size_t from) const;
+
+ private:
+  std::shared_ptr<const re2::RE2> compiled_;
+};
+
+}  // namespace annals

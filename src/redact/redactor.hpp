@@ -1,0 +1,31 @@
+// Replaces secrets by [redacted:KIND]. Time is linear on any input.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "base/config.hpp"
+#include "base/hash.hpp"
+
+namespace annals::redact {
+
+// Safe to share between threads. With no settings it costs nothing to make.
+class Redactor {
+ public:
+  // Throws bad_input if a pattern is not valid.
+  explicit Redactor(const RedactionSettings& settings = {});
+
+  // Returns the number of secrets replaced. Applying it again changes nothing.
+  std::size_t apply(std::string& text) const;
+
+  // Differs whenever the built-in rules or the settings do.
+  [[nodiscard]] Hash version() const { return version_; }
+
+ private:
+  struct UserPatterns;
+  std::shared_ptr<const UserPatterns> user_;
+  Hash version_;
+};
+
+}  // namespace annals::redact

@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC annals_base GTest::gtest_main rapidcheck PRIVATE dep::zstd)
+target_compile_definitions(test_support PRIVATE ANNALS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the product, so optimising them only slows the build.
+target_compile_options(test_support PUBLIC -O0)
+
+# One executable a folder of tests/.
+function(annals_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_test ${sources})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name}_test PRIVATE test_support ${ARGN})
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST
+    PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
+endfunction()
+
+annals_suite(logs annals_logs)
+annals_suite(redact annals_redact)
