@@ -50,7 +50,8 @@ struct Event {
   bool revisable = false;
   Time time = 0;
   // A call's arguments are "name: value" lines. A todo list is "[ ] text" lines, with "[~]" for
-  // in progress and "[x]" for done, and "#ID " before the text where the host numbers them.
+  // in progress, "[x]" for done and "[-]" for dropped, and "#ID " before the text where the host
+  // numbers them.
   std::string text;
 
   std::string call_id;  // Pairs a result with its call.

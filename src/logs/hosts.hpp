@@ -1,6 +1,7 @@
 // The table of hosts: where each keeps its logs, and how they are read.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,6 +12,12 @@
 #include "logs/reader.hpp"
 
 namespace annals::logs {
+
+// Of the files in one folder that hold the same `log`, only the one of highest `rank` is read.
+struct Edition {
+  std::string_view log;
+  std::int64_t rank = 0;
+};
 
 struct Host {
   std::string_view name;   // "claude"; stored, and typed in filters.
@@ -24,6 +31,8 @@ struct Host {
   std::unique_ptr<Reader> (*open)(const std::string& path, const Cursor& cursor);
   // Followed by a session's id, this continues the session. Empty if the host has no such command.
   std::string_view resume_command;
+  // For a name that is_log_name() accepts. Null if the host never keeps a log in two files.
+  Edition (*edition_of)(std::string_view name) = nullptr;
 };
 
 [[nodiscard]] std::span<const Host> hosts();

@@ -1,0 +1,161 @@
+#include "logs/content.hpp"
+
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "logs/jsonl.hpp"
+
+namespace annals::logs {
+namespace {
+
+bool is_nested(json::Value value) { return value.is_object() || value.is_array(); }
+
+void append_scalar(std::string& text, json::Value value) {
+  text += ' ';
+  if (value.is_text()) {
+    text += value.text();
+  } else {
+    text += value.to_json();
+  }
+}
+
+// A nested value keeps only its own name, and a list of plain values shares a line, so that the
+// text is never much longer than the JSON.
+void flatten(std::string_view name, json::Value value, std::string& text) {
+  if (!value.exists()) return;
+  if (value.is_object()) {
+    for (const json::Member member : value.members()) flatten(member.name, member.value, text);
+    return;
+  }
+  append_line(text, name);
+  text += ':';
+  if (!value.is_array()) append_scalar(text, value);
+  for (const json::Value item : value.items()) {
+    if (!is_nested(item)) append_scalar(text, item);
+  }
+  for (const json::Value item : value.items()) {
+    if (is_nested(item)) flatten("item", item, text);
+  }
+}
+
+// A string, or an argument list, which most often wraps a script as `bash -lc SCRIPT`.
+std::string command_line(json::Value command) {
+  if (command.is_text()) return std::string(command.text());
+  std::vector<std::string> words;
+  for (const json::Value word : command.items()) words.emplace_back(word.text());
+  if (words.size() == 3 && is_one_of(words[1], {"-c", "-lc", "-Command"}) &&
+      is_one_of(file_name(words[0]), {"bash", "zsh", "sh", "dash", "pwsh", "powershell.exe"})) {
+    return std::move(words[2]);
+  }
+  for (std::string& word : words) word = shell_quoted(word);
+  return join(words, " ");
+}
+
+void add_file(json::Value arguments, std::vector<std::string>& files) {
+  const std::string_view path =
+      arguments["file_path"].or_else(arguments["notebook_path"]).or_else(arguments["path"]).text();
+  if (!path.empty()) files.emplace_back(path);
+}
+
+std::string_view todo_mark(std::string_view status) {
+  if (status == "completed") return "[x]";
+  if (status == "in_progress") return "[~]";
+  return is_one_of(status, {"deleted", "cancelled"}) ? "[-]" : "[ ]";
+}
+
+}  // namespace
+
+void append_line(std::string& text, std::string_view line) {
+  if (!text.empty() && !line.empty() && !text.ends_with('\n')) text += '\n';
+  text += line;
+}
+
+std::string text_of(json::Value content) {
+  std::string text(content.text());
+  for (const json::Value block : content.items()) {
+    append_line(text, block["text"].or_else(block["tool_name"]).or_else(block).text());
+  }
+  return text;
+}
+
+std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
+  const std::size_t begin = text.find(open);
+  if (begin == std::string_view::npos) return {};
+  text.remove_prefix(begin + open.size());
+  const std::size_t end = text.find(close);
+  return text.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+std::optional<std::int64_t> number_after(std::string_view prefix, std::string_view text) {
+  if (!text.starts_with(prefix)) return std::nullopt;
+  std::int64_t number = 0;
+  const auto result =
+      std::from_chars(text.data() + prefix.size(), text.data() + text.size(), number);
+  return result.ec == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+json::Value decode_arguments(json::Value arguments, json::Parser& parser) {
+  json::Value decoded = parser.parse(arguments.text()).root;
+  // Some models encode them twice.
+  if (decoded.is_text()) decoded = parser.parse(std::string(decoded.text())).root;
+  return is_nested(decoded) ? decoded : arguments;
+}
+
+bool is_shell_tool(std::string_view tool) {
+  return is_one_of(tool, {"Bash", "bash", "shell", "shell_command", "exec_command", "local_shell",
+                          "PowerShell", "pwsh"});
+}
+
+Event tool_call(std::string_view tool, std::string_view call_id, json::Value arguments) {
+  Event call{
+      .kind = EventKind::tool_call, .call_id = std::string(call_id), .tool = std::string(tool)};
+  flatten("input", arguments, call.text);
+  if (is_shell_tool(tool)) {
+    call.command = command_line(arguments["command"].or_else(arguments["cmd"]));
+    if (contains(call.command, "apply_patch")) add_patched_files(call.command, call);
+  } else if (is_one_of(tool, {"Read", "read", "NotebookRead", "read_image", "view_image"})) {
+    add_file(arguments, call.files_read);
+  } else if (is_one_of(tool, {"Edit", "edit", "Write", "write", "MultiEdit", "NotebookEdit"})) {
+    add_file(arguments, call.files_edited);
+  } else if (tool == "str_replace_editor") {
+    add_file(arguments,
+             arguments["command"].text() == "view" ? call.files_read : call.files_edited);
+  } else if (tool == "apply_patch") {
+    add_patched_files(call.text, call);
+  }
+  return call;
+}
+
+void add_patched_files(std::string_view text, Event& call) {
+  constexpr std::array<std::string_view, 4> headings = {
+      "*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "};
+  if (!contains(text, "*** Begin Patch")) return;
+  for (const std::string_view line : split(text, '\n')) {
+    for (const std::string_view heading : headings) {
+      if (!line.starts_with(heading)) continue;
+      call.files_edited.emplace_back(trim(line.substr(heading.size())));
+    }
+  }
+}
+
+std::string todo_line(std::string_view status, std::string_view id, std::string_view text) {
+  std::string line(todo_mark(status));
+  if (!id.empty()) line.append(" #").append(id);
+  if (!text.empty()) line.append(" ").append(one_line(text, text.size()));
+  return line;
+}
+
+std::string todo_list(json::Value items, std::string_view text_member) {
+  std::string list;
+  for (const json::Value item : items.items()) {
+    append_line(list, todo_line(item["status"].text(), {}, item[text_member].text()));
+  }
+  return list;
+}
+
+}  // namespace annals::logs

@@ -1,0 +1,120 @@
+#include "logs/discover.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <unordered_map>
+#include <utility>
+
+#include "base/error.hpp"
+#include "logs/jsonl.hpp"
+
+namespace annals::logs {
+namespace {
+
+bool may_be_log_name(std::string_view name) {
+  if (is_one_of(name, {"history.jsonl", "session_index.jsonl", "journal.jsonl"})) return false;
+  return name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") || name.ends_with(".jsonl.zstd");
+}
+
+// `sources` are the files of one folder.
+void drop_superseded(const Host& host, std::vector<Source>& sources) {
+  if (!host.edition_of || sources.size() < 2) return;
+  std::unordered_map<Hash, std::int64_t> highest;
+  for (const Source& source : sources) {
+    if (!host.is_log_name(file_name(source.path))) continue;
+    const Edition edition = host.edition_of(file_name(source.path));
+    std::int64_t& rank = highest[hash_text(edition.log)];
+    rank = std::max(rank, edition.rank);
+  }
+  std::erase_if(sources, [&](const Source& source) {
+    if (!host.is_log_name(file_name(source.path))) return false;
+    const Edition edition = host.edition_of(file_name(source.path));
+    return edition.rank < highest[hash_text(edition.log)];
+  });
+}
+
+class Walk {
+ public:
+  // Without a host, it finds what may be a log of any.
+  Walk(const Host* host, std::string root, Discovery& found)
+      : host_(host), root_(std::move(root)), found_(found) {
+    while (root_.size() > 1 && root_.ends_with('/')) root_.pop_back();
+  }
+
+  void run() {
+    waiting_ = {root_};
+    while (!waiting_.empty()) {
+      const std::string folder = std::move(waiting_.back());
+      waiting_.pop_back();
+      try {
+        list(folder);
+      } catch (const Error& error) {
+        found_.errors.emplace_back(error.what());
+      }
+    }
+  }
+
+ private:
+  void list(const std::string& folder) {
+    const std::string prefix = folder.ends_with('/') ? folder : folder + "/";
+    std::vector<Source> sources;
+    list_folder(folder, [&](const FolderEntry& entry) {
+      if (!(entry.is_folder ? may_hold_logs(entry.name) : is_log_name(entry.name))) return;
+      std::string path = prefix + std::string(entry.name);
+      if (entry.is_folder) {
+        if (!entry.is_link || leads_somewhere_new(path)) waiting_.push_back(std::move(path));
+      } else if (const auto stamp = entry.stamp()) {
+        sources.push_back({std::move(path), *stamp, host_});
+      }
+    });
+    for (const Host& host : host_ ? std::span(host_, 1) : hosts()) drop_superseded(host, sources);
+    for (Source& source : sources) found_.sources.push_back(std::move(source));
+  }
+
+  [[nodiscard]] bool is_log_name(std::string_view name) const {
+    return host_ ? host_->is_log_name(name) : may_be_log_name(name);
+  }
+
+  [[nodiscard]] bool may_hold_logs(std::string_view name) const {
+    return name != "tool-results" && (host_ || !is_one_of(name, {".git", "node_modules"}));
+  }
+
+  // A link is followed unless it leads into a tree that is walked already, or above the root.
+  bool leads_somewhere_new(const std::string& link) {
+    if (trees_.empty()) trees_.push_back(real_path(root_));
+    std::string target = real_path(link);
+    const auto holds_target = [&](const std::string& tree) { return is_within(target, tree); };
+    if (is_within(trees_.front(), target) || std::ranges::any_of(trees_, holds_target))
+      return false;
+    trees_.push_back(std::move(target));
+    return true;
+  }
+
+  const Host* host_;
+  std::string root_;
+  Discovery& found_;
+  std::vector<std::string> waiting_;
+  std::vector<std::string> trees_;  // Real paths: the root's, then those of the links followed.
+};
+
+}  // namespace
+
+void discover_host_folder(const Host& host, const std::string& folder, Discovery& found) {
+  Walk(&host, folder, found).run();
+}
+
+void discover_path(const std::string& path, Discovery& found) {
+  if (is_folder(path)) {
+    Walk(nullptr, path, found).run();
+  } else if (const auto stamp = stamp_of_file(path)) {
+    found.sources.push_back({path, *stamp});
+  } else {
+    const char* reason = exists(path) ? "not a regular file" : "no such file or folder";
+    found.errors.push_back(fmt::format("cannot read {}: {}", path, reason));
+  }
+}
+
+}  // namespace annals::logs

@@ -1,0 +1,16 @@
+// Each host's row of the table, defined beside its reader.
+#pragma once
+
+#include "logs/hosts.hpp"
+
+namespace annals::logs {
+
+[[nodiscard]] Host claude_host();
+[[nodiscard]] Host codex_host();
+[[nodiscard]] Host dsh_host();
+
+// The named folders inside a host's own. None if that is unknown.
+[[nodiscard]] std::vector<std::string> folders_in(const std::string& host_folder,
+                                                  std::initializer_list<const char*> names);
+
+}  // namespace annals::logs

@@ -1,0 +1,36 @@
+#include "logs/hosts.hpp"
+
+#include <array>
+
+#include "logs/host_rows.hpp"
+
+namespace annals::logs {
+
+std::span<const Host> hosts() {
+  static const std::array table = {claude_host(), codex_host(), dsh_host()};
+  return table;
+}
+
+const Host* host_named(std::string_view name) {
+  for (const Host& host : hosts()) {
+    if (host.name == name) return &host;
+  }
+  return nullptr;
+}
+
+const Host* detect_host(const std::string& path) {
+  for (const Host& host : hosts()) {
+    if (host.recognises(path)) return &host;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> folders_in(const std::string& host_folder,
+                                    std::initializer_list<const char*> names) {
+  std::vector<std::string> folders;
+  if (host_folder.empty()) return folders;
+  for (const char* name : names) folders.push_back(host_folder + "/" + name);
+  return folders;
+}
+
+}  // namespace annals::logs
