@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "logs/codex_tools.hpp"
+#include "logs/codex_calls.hpp"
 #include "logs/codex_turns.hpp"
 #include "logs/content.hpp"
 #include "logs/host_rows.hpp"
@@ -15,8 +15,6 @@ namespace codex {
 namespace {
 
 constexpr std::string_view host_name = "codex";
-
-enum class CallKind : std::uint8_t { process, spawn, other };
 
 // From rollout-<time>-<thread id>[_<rollout id>]. Empty for any other name.
 std::string_view id_in_name(std::string_view path) {
@@ -85,14 +83,12 @@ class Records final : public Dialect {
 
   void remember(const Memory& memory) override {
     turns_.remember(memory);
+    calls_.remember(memory);
     meter_.remember(memory);
     memory.keep("model", model_);
     memory.keep("first_own_ordinal", first_own_ordinal_);
     memory.keep("answered", model_has_answered_);
     memory.keep("last_response", last_response_);
-    memory.keep("open_calls", open_calls_);
-    memory.keep("open_script", open_script_);
-    memory.keep("exit_codes", exit_codes_);
   }
 
  private:
@@ -148,9 +144,9 @@ class Records final : public Dialect {
     } else if (type == "task_started" || type == "turn_started") {
       turns_.begin_turn(event["turn_id"].text());
     } else if (type == "exec_command_end") {
-      read_command_end(event["call_id"].text(), event);
+      calls_.read_command_end(event["call_id"].text(), event);
     } else if (type == "patch_apply_end") {
-      read_patch_end(event["call_id"].text(), event);
+      calls_.read_patch_end(event["call_id"].text(), event);
     } else if (type == "turn_aborted") {
       add(EventKind::notice, "Turn aborted: " + text_of(event["reason"]));
     } else if (type == "thread_rolled_back") {
@@ -174,9 +170,9 @@ class Records final : public Dialect {
     } else if (type == "Reasoning") {
       add_reasoning(item["summary_text"], item["raw_content"], /*is_item=*/false);
     } else if (type == "CommandExecution") {
-      read_command_end(item["id"].text(), item);
+      calls_.read_command_end(item["id"].text(), item);
     } else if (type == "FileChange") {
-      read_patch_end(item["id"].text(), item);
+      calls_.read_patch_end(item["id"].text(), item);
     } else if (!is_one_of(type, {"ContextCompaction", "WebSearch", "McpToolCall", "Plan"})) {
       transcript().count_unknown("item_completed", type);
     }
@@ -191,11 +187,13 @@ class Records final : public Dialect {
     } else if (type == "reasoning") {
       add_reasoning(item["summary"], item["content"], /*is_item=*/true);
     } else if (type == "function_call" || type == "custom_tool_call") {
-      read_call(item["name"].text(), item, item["arguments"].or_else(item["input"]));
+      model_has_answered_ = true;
+      calls_.read_call(item["name"].text(), item, item["arguments"].or_else(item["input"]));
     } else if (is_one_of(type, {"local_shell_call", "web_search_call", "tool_search_call"})) {
-      read_call(type.substr(0, type.rfind('_')), item, item["action"].or_else(item["arguments"]));
+      calls_.read_call(type.substr(0, type.rfind('_')), item,
+                       item["action"].or_else(item["arguments"]));
     } else if (type.ends_with("_call_output") || type == "tool_search_output") {
-      read_output(item);
+      calls_.read_output(item);
     } else if (!is_one_of(type, {"ghost_snapshot", "compaction", "compaction_summary"})) {
       transcript().count_unknown(has_events ? "response_item" : type, has_events ? type : "");
     }
@@ -216,66 +214,6 @@ class Records final : public Dialect {
       }
     }
     if (!prompt.empty()) add_prompt(std::move(prompt));
-  }
-
-  void read_call(std::string_view tool, json::Value item, json::Value encoded) {
-    const std::string_view id = item["call_id"].text();
-    const Hash identity = turns_.of_call(id, "call");
-    model_has_answered_ = true;
-    if (tool == "exec" && item["input"].is_text()) {
-      open_script_ = hash_text(id);
-      transcript().add(identity, script_call(id, encoded.text()));
-    } else {
-      const json::Value arguments = decode_arguments(encoded, parser_);
-      transcript().add(identity, tool_call(tool, id, arguments));
-      if (tool == "update_plan") {
-        transcript().add(identity, EventKind::todo, todo_list(arguments["plan"], "step"));
-      }
-    }
-    CallKind kind = runs_process(tool) ? CallKind::process : CallKind::other;
-    if (tool == "spawn_agent") kind = CallKind::spawn;
-    if (!id.empty()) open_calls_.put(hash_text(id), static_cast<std::int64_t>(kind));
-  }
-
-  void read_output(json::Value item) {
-    const std::string_view id = item["call_id"].text();
-    const Hash call = hash_text(id);
-    const json::Value output = item["output"];
-    Event result{.kind = EventKind::tool_result,
-                 .text = text_of(output["content"].or_else(output)),
-                 .call_id = std::string(id)};
-    const auto kind = static_cast<CallKind>(open_calls_.take(call).value_or(0));
-    if (kind == CallKind::process) unwrap_process_output(result, parser_);
-    if (kind == CallKind::spawn)
-      result.subagent = parser_.parse(result.text).root["agent_id"].text();
-    if (const auto code = exit_codes_.take(call)) result.exit_code = code;
-    result.failed = result.failed || result.exit_code.value_or(0) != 0;
-    if (call == open_script_) open_script_ = 0;
-    transcript().add(turns_.of_call(id, "output"), std::move(result));
-  }
-
-  // It comes before the call's output. A command that a script ran has an id of its own.
-  void read_command_end(std::string_view id, json::Value end) {
-    const Hash call = open_calls_.has(hash_text(id)) ? hash_text(id) : open_script_;
-    const std::optional<std::int64_t> code = end["exit_code"].integer();
-    if (call != 0 && code) exit_codes_.put(call, *code);
-  }
-
-  void read_patch_end(std::string_view id, json::Value end) {
-    const bool failed =
-        end["success"].is_false() || is_one_of(end["status"].text(), {"failed", "declined"});
-    if (open_calls_.has(hash_text(id))) {
-      if (failed) exit_codes_.put(hash_text(id), 1);
-      return;
-    }
-    // A script applied it, perhaps from a variable, so nothing else may name its files.
-    Event notice{.text = failed ? "Patch failed:" : "Patch applied:", .failed = failed};
-    for (const json::Member change : end["changes"].members()) {
-      notice.files_edited.emplace_back(change.name);
-      append_line(notice.text, change.name);
-    }
-    append_line(notice.text, end["stderr"].text());
-    transcript().add(turns_.of_call(id, "patch"), std::move(notice));
   }
 
   // Once these appear, token counts are ignored. Both are numbered alike, so a call that was
@@ -311,16 +249,13 @@ class Records final : public Dialect {
   }
 
   std::string stem_;
-  json::Parser parser_;  // For JSON inside strings.
   Turns turns_;
+  Calls calls_{transcript(), turns_};
   TokenMeter meter_;
   std::string model_;
   std::int64_t first_own_ordinal_ = 0;
   bool model_has_answered_ = false;
   Hash last_response_ = 0;  // Of the latest token_usage_record.
-  Ledger open_calls_;       // Their kinds.
-  Hash open_script_ = 0;
-  Ledger exit_codes_;  // Of open calls.
 };
 
 bool is_typical(json::Value record) {

@@ -134,9 +134,12 @@ class Records final : public Dialect {
     set_anchor(id.text());
     if (type == "session/end-seed") {
       in_seed_ = in_seed_ && !data["inherited"].is_true();
-    } else if (is_inherited_ && !anchor_is_shared_) {
-      return;  // Its key here could not be the one that it has in the parent.
-    } else if (type == "user/message") {
+      return;
+    }
+    // Its key here could not be the one that it has in the parent.
+    if (is_inherited_ && !anchor_is_shared_) return;
+
+    if (type == "user/message") {
       read_user(data);
     } else if (type == "assistant/message") {
       read_assistant(data);
@@ -300,7 +303,8 @@ Host dsh_host() {
             return read_jsonl(File::open_to_read(path), cursor,
                               std::make_unique<dsh::Records>(path));
           },
-      .resume_command = "dsh --profile tui --resume",
+      // None of the profiles that it ships takes --resume.
+      .resume_command = "",
       // A migration writes a new file and leaves the old.
       .edition_of =
           [](std::string_view name) {

@@ -1,0 +1,32 @@
+// Codex's tool calls and their results. An output has no error flag: how a call ended is in its
+// text, or in an event that comes between the two.
+#pragma once
+
+#include <string_view>
+
+#include "base/json.hpp"
+#include "logs/codex_turns.hpp"
+#include "logs/transcript.hpp"
+
+namespace annals::logs::codex {
+
+class Calls {
+ public:
+  Calls(Transcript& transcript, Turns& turns) : transcript_(transcript), turns_(turns) {}
+
+  void read_call(std::string_view tool, json::Value item, json::Value encoded);
+  void read_output(json::Value item);
+  void read_command_end(std::string_view id, json::Value end);
+  void read_patch_end(std::string_view id, json::Value end);
+  void remember(const Memory& memory);
+
+ private:
+  Transcript& transcript_;
+  Turns& turns_;
+  json::Parser parser_;  // For JSON inside strings.
+  Ledger open_calls_;    // Their kinds.
+  Hash open_script_ = 0;
+  Ledger exit_codes_;  // Of open calls.
+};
+
+}  // namespace annals::logs::codex
