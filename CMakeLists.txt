@@ -18,6 +18,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 # One static library a folder of src/.
 function(annals_layer name)
@@ -28,10 +29,25 @@ function(annals_layer name)
 endfunction()
 
 annals_layer(base PUBLIC fmt::fmt Threads::Threads
-  PRIVATE simdjson::simdjson date::date tomlplusplus::tomlplusplus
+  PRIVATE simdjson::simdjson date::date dep::toml
           dep::utf8proc dep::xxhash dep::sodium dep::re2)
-annals_layer(logs PUBLIC annals_base PRIVATE dep::zstd)
+annals_layer(db PUBLIC annals_base PRIVATE dep::sqlite)
+annals_layer(logs PUBLIC annals_base PRIVATE dep::zstd nlohmann_json::nlohmann_json)
 annals_layer(redact PUBLIC annals_base)
+annals_layer(history PUBLIC annals_db annals_logs annals_redact PRIVATE dep::stemmer dep::utf8proc dep::zstd)
+annals_layer(recall PUBLIC annals_history)
+annals_layer(api PUBLIC annals_recall PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(annals_api PUBLIC ANNALS_VERSION="${PROJECT_VERSION}")
+
+annals_embed(demo_files.cpp annals::api::demo_files api/demo.hpp ${PROJECT_SOURCE_DIR}/examples/demo/home)
+target_sources(annals_api PRIVATE ${PROJECT_BINARY_DIR}/demo_files.cpp)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(annals ${cli_sources})
+target_link_libraries(annals PRIVATE annals_api)
+install(TARGETS annals)
+
+add_custom_target(programs DEPENDS annals)
 
 if(ANNALS_TESTS)
   enable_testing()

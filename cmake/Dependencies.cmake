@@ -2,9 +2,7 @@ find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(date REQUIRED)
-find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 # Defines dep::NAME. Each shared library adds to every start of the program, so the static
@@ -28,3 +26,8 @@ annals_dependency(stemmer libstemmer.h stemmer)
 annals_dependency(utf8proc utf8proc.h utf8proc)
 annals_dependency(xxhash xxhash.h xxhash)
 annals_dependency(zstd zstd.h zstd)
+
+# Header-only, for the same reason.
+find_path(toml_INCLUDE_DIR toml++/toml.h REQUIRED)
+add_library(dep::toml INTERFACE IMPORTED)
+target_include_directories(dep::toml INTERFACE ${toml_INCLUDE_DIR})

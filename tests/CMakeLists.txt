@@ -22,3 +22,8 @@ endfunction()
 
 annals_suite(logs annals_logs)
 annals_suite(redact annals_redact)
+annals_suite(history annals_recall)
+annals_suite(layers)
+annals_suite(cli annals_api GTest::gmock dep::zstd)
+target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
+add_dependencies(cli_test annals)

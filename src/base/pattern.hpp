@@ -17,6 +17,10 @@ namespace annals {
 struct Span {
   std::size_t begin = 0;
   std::size_t end = 0;
+
+  [[nodiscard]] std::string_view in(std::string_view text) const {
+    return text.substr(begin, end - begin);
+  }
   bool operator==(const Span&) const = default;
 };
 

@@ -1,0 +1,101 @@
+#include "api/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace annals::api {
+namespace {
+
+constexpr std::int64_t max_count = 1'000'000'000;
+
+struct Period {
+  Time start;
+  Time end;
+};
+
+std::optional<Period> parse_period(std::string_view text) {
+  const std::string word = to_lower(trim(text));
+  if (word == "today" || word == "yesterday") {
+    const Time start = now() / day_ms * day_ms - (word == "today" ? 0 : day_ms);
+    return Period{start, start + day_ms};
+  }
+  if (const std::optional<Time> time = parse_time(word)) {
+    const bool is_whole_day = word.size() <= std::string_view("2026-03-14").size();
+    return Period{*time, *time + (is_whole_day ? day_ms : 1)};
+  }
+  const std::optional<std::int64_t> ago = parse_duration(word);
+  if (!ago || is_digit(word.back())) return std::nullopt;
+  return Period{now() - *ago, now() - *ago};
+}
+
+// Empty if the value is good.
+std::string_view expectation_missed(Type type, std::string_view value) {
+  if (type == Type::count) {
+    const std::int64_t count = parse_integer(value).value_or(-1);
+    if (count < 0 || count > max_count) return "a whole number from 0 to 1000000000";
+  }
+  if (type == Type::duration && !parse_duration(value))
+    return "a duration, such as 500ms, 8s or 2m";
+  if (type == Type::time && !parse_period(value)) {
+    return "a time in UTC, such as 2026-03-14, 2026-03-14T09:30, yesterday, or 3d for three days "
+           "ago";
+  }
+  return {};
+}
+
+}  // namespace
+
+void Arguments::add(const Parameter& parameter, std::string value) {
+  const std::string_view expected = expectation_missed(parameter.type, value);
+  if (!expected.empty()) {
+    throw Error(ErrorCode::usage,
+                fmt::format("--{} takes {}, not \"{}\"", parameter.name, expected, value));
+  }
+  values_[std::string(parameter.name)].push_back(std::move(value));
+}
+
+void Arguments::require_complete(std::span<const Parameter> parameters) const {
+  for (const Parameter& parameter : parameters) {
+    const bool is_required = parameter.use == Use::required || parameter.use == Use::one_or_more;
+    if (is_required && !has(parameter.name)) {
+      throw Error(ErrorCode::usage, fmt::format("{} is missing", parameter.placeholder));
+    }
+  }
+}
+
+std::vector<std::string> Arguments::list(std::string_view name) const {
+  const auto found = values_.find(name);
+  return found != values_.end() ? found->second : std::vector<std::string>();
+}
+
+std::string Arguments::text(std::string_view name) const {
+  return has(name) ? list(name).back() : "";
+}
+
+std::optional<std::int64_t> Arguments::count(std::string_view name) const {
+  return parse_integer(text(name));
+}
+
+std::optional<std::int64_t> Arguments::duration_ms(std::string_view name) const {
+  return parse_duration(text(name));
+}
+
+// Zero would mean "no limit", so the first instant of 1970 is moved on by one.
+Time Arguments::start_time(std::string_view name) const {
+  const std::optional<Period> period = parse_period(text(name));
+  return period ? std::max<Time>(period->start, 1) : 0;
+}
+
+Time Arguments::end_time(std::string_view name) const {
+  const std::optional<Period> period = parse_period(text(name));
+  return period ? std::max<Time>(period->end, 1) : 0;
+}
+
+void Arguments::require_not_both(std::string_view one, std::string_view other) const {
+  if (!has(one) || !has(other)) return;
+  throw Error(ErrorCode::usage, fmt::format("--{} and --{} cannot be used together", one, other));
+}
+
+}  // namespace annals::api

@@ -1,0 +1,155 @@
+#include "api/context.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "api/demo.hpp"
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+
+namespace annals::api {
+namespace {
+
+// For a caller that shows no progress and gave no timeout.
+constexpr std::int64_t default_catch_up_ms = 8000;
+
+void warn_of_problems(const history::ImportReport& report, const Caller& caller) {
+  for (const std::string& failure : report.failures) caller.warn(failure);
+  for (const history::LogNotes& log : report.notes) {
+    for (const logs::Problem& problem : log.problems) {
+      caller.warn(fmt::format("{}:{}: {}{}", log.path, problem.line, problem.reason,
+                              problem.skipped ? "; skipped" : ""));
+    }
+    if (log.skipped_lines > std::ssize(log.problems)) {
+      caller.warn(
+          fmt::format("{}: {} skipped in all", log.path, counted(log.skipped_lines, "line")));
+    }
+  }
+}
+
+}  // namespace
+
+Context::Context(Caller caller, Arguments arguments)
+    : caller_(std::move(caller)), arguments_(std::move(arguments)), stop_(caller_.stop) {
+  if (const auto timeout = arguments_.duration_ms("timeout")) stop_ = stop_.within(*timeout);
+  for (const char* name : {"store", "workspace"}) {
+    if (arguments_.has(name) && arguments_.text(name).empty()) {
+      throw Error(ErrorCode::usage, fmt::format("--{} needs a folder", name));
+    }
+  }
+}
+
+std::string Context::store_folder() {
+  const Environment& environment = caller_.environment;
+  const std::string named = environment.expand_home(
+      arguments_.has("store") ? arguments_.text("store") : environment.get("ANNALS_HOME"));
+  if (arguments_.has("demo")) return demo_folder(named, environment);
+  if (!named.empty()) return real_path(named);
+  const std::string data = environment.folder("XDG_DATA_HOME", ".local/share");
+  if (data.empty()) {
+    throw Error(ErrorCode::bad_input, "there is no place for the store: HOME is not set",
+                "set HOME or ANNALS_HOME, or pass --store DIR");
+  }
+  return data + "/annals";
+}
+
+const Environment& Context::environment() {
+  if (!arguments_.has("demo")) return caller_.environment;
+  if (!demo_environment_) demo_environment_ = install_demo(store_folder());
+  return *demo_environment_;
+}
+
+history::Store& Context::store() {
+  if (!store_)
+    store_ = std::make_unique<history::Store>(store_folder(), load_user_config(environment()));
+  return *store_;
+}
+
+history::Placement Context::workspace() {
+  if (arguments_.has("demo")) return {};
+  const std::string folder = arguments_.has("workspace") ? arguments_.text("workspace") : ".";
+  return history::Placer(store()).place(real_path(environment().expand_home(folder)));
+}
+
+history::Scope Context::scope() {
+  if (arguments_.has("all-workspaces") || arguments_.has("demo"))
+    return history::Scope::everything();
+  return history::scope_of(store(), workspace().workspace);
+}
+
+history::ImportReport Context::import(std::vector<std::string> paths, const Stop& stop) {
+  history::ImportRequest request{std::move(paths), workspace(), stop, caller_.show_progress};
+  // Only to report a fault in the file to the person who can mend it.
+  if (const std::string& root = request.caller.workspace.path; !root.empty()) {
+    std::ignore = load_workspace_rules(root);
+  }
+  history::ImportReport report = history::import_logs(store(), environment(), request);
+  if (caller_.show_progress) caller_.show_progress(0, 0);
+  logs_left_ = report.files_left;
+  warn_of_problems(report, caller_);
+  return report;
+}
+
+history::ImportReport Context::catch_up() {
+  Stop stop = stop_;
+  const std::optional<std::int64_t> timeout = arguments_.duration_ms("timeout");
+  if (timeout || !caller_.show_progress)
+    stop = stop.within(timeout ? (*timeout + 1) / 2 : default_catch_up_ms);
+  history::ImportReport report = import({}, stop);
+  if (logs_left_ == 0 || report.was_locked_out || timeout == 0) return report;
+
+  if (!store().db().is_writable()) {
+    caller_.warn("the store cannot be written here, so the newest logs are not in this answer");
+  } else if (stop.reason() == StopReason::deadline && !arguments_.has("demo")) {
+    finish_import_detached();
+  }
+  return report;
+}
+
+void Context::finish_import_detached() {
+  try {
+    const Process importer(
+        {.words = {"nice", path_of_this_program(), "index", "--store", store().folder()},
+         .environment = environment()});
+  } catch (const Error& error) {
+    caller_.warn(fmt::format("{}; run annals index to import the rest", error.what()));
+  }
+}
+
+void Context::catch_up_fully() {
+  store().db().require_writable();
+  import({}, stop_);
+  if (logs_left_ > 0 || stop_.requested()) {
+    throw Error(ErrorCode::busy, "stopped before all logs were imported; nothing else was changed");
+  }
+}
+
+std::string Context::output_path(const std::string& named) {
+  if (named.empty()) throw Error(ErrorCode::usage, "--out needs a file");
+  std::string path = real_path(caller_.environment.expand_home(named));
+  if (path.starts_with(real_path(store().db().path()))) {
+    throw Error(ErrorCode::refused, fmt::format("{} is part of the store", path),
+                "choose another file");
+  }
+  return path;
+}
+
+void Context::confirm(const std::string& question) const {
+  if (arguments_.has("yes")) return;
+  if (!caller_.ask) {
+    throw Error(ErrorCode::refused, "this needs a confirmation: " + question,
+                "repeat it with --yes");
+  }
+  if (!caller_.ask(question)) throw Error(ErrorCode::refused, "nothing was changed");
+}
+
+File Context::become_importer() {
+  std::optional<File> lock = store().become_importer(stop_);
+  if (!lock)
+    throw Error(ErrorCode::busy, "an import is still running; nothing was changed", "try again");
+  return std::move(*lock);
+}
+
+}  // namespace annals::api

@@ -1,0 +1,72 @@
+// What one request runs with. The configuration and the store are opened when first asked for.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "api/arguments.hpp"
+#include "base/environment.hpp"
+#include "base/stop.hpp"
+#include "history/import.hpp"
+#include "redact/exit.hpp"
+
+namespace annals::api {
+
+// What a door provides.
+struct Caller {
+  Environment environment;
+  Stop stop;
+  redact::Destination destination = redact::Destination::program;
+  bool is_person = false;  // Someone is watching a terminal.
+  std::function<void(const std::string& message)> warn;
+  // Each of these may be empty.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;
+  std::function<bool(const std::string& question)> ask;
+  std::function<void(std::string_view bytes)> stream;  // For output too large to return.
+};
+
+class Context {
+ public:
+  // `arguments` holds the common parameters.
+  Context(Caller caller, Arguments arguments);
+
+  [[nodiscard]] const Caller& caller() const { return caller_; }
+  // Where logs and settings are looked for. The demo has its own.
+  [[nodiscard]] const Environment& environment();
+  [[nodiscard]] history::Store& store();
+  [[nodiscard]] history::Placement workspace();
+  [[nodiscard]] history::Scope scope();
+  // The caller's, with the deadline of --timeout.
+  [[nodiscard]] const Stop& stop() const { return stop_; }
+
+  // Imports until `stop`.
+  history::ImportReport import(std::vector<std::string> paths, const Stop& stop);
+  // Before reading history. It leaves time for the answer, and a detached import does the rest.
+  history::ImportReport catch_up();
+  // Before changing history. Throws unless everything was imported.
+  void catch_up_fully();
+  [[nodiscard]] std::int64_t logs_left() const { return logs_left_; }
+
+  // The real path of a file to write. Throws if it is one of the store's own.
+  [[nodiscard]] std::string output_path(const std::string& named);
+  // Throws `refused` unless --yes was given or the caller agrees.
+  void confirm(const std::string& question) const;
+  // Waits for any running import.
+  [[nodiscard]] File become_importer();
+
+ private:
+  [[nodiscard]] std::string store_folder();
+  void finish_import_detached();
+
+  Caller caller_;
+  Arguments arguments_;
+  Stop stop_;
+  std::optional<Environment> demo_environment_;
+  std::unique_ptr<history::Store> store_;
+  std::int64_t logs_left_ = 0;
+};
+
+}  // namespace annals::api

@@ -1,0 +1,27 @@
+// The sample history, which is built into the program.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/environment.hpp"
+
+namespace annals::api {
+
+struct EmbeddedFile {
+  std::string_view path;
+  std::string_view content;
+};
+
+// Generated from examples/demo/home.
+[[nodiscard]] std::span<const EmbeddedFile> demo_files();
+
+// The demo's own store: below the store that the user named, else in the temporary folder.
+[[nodiscard]] std::string demo_folder(const std::string& named_store,
+                                      const Environment& environment);
+
+// Writes the sample logs below `folder`, and returns an environment whose home holds only them.
+[[nodiscard]] Environment install_demo(const std::string& folder);
+
+}  // namespace annals::api

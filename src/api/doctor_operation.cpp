@@ -1,0 +1,61 @@
+#include "api/operation_rows.hpp"
+#include "history/health.hpp"
+#include "logs/discover.hpp"
+
+namespace annals::api {
+namespace {
+
+HostHealth check_host(Context& context, const logs::Host& host,
+                      const std::vector<history::LogNotes>& notes) {
+  HostHealth health{std::string(host.name), std::string(host.title)};
+  for (const std::string& folder : host.folders(context.environment())) {
+    logs::Discovery found;
+    logs::discover_host_folder(host, folder, found);
+    health.folders.push_back({folder, is_folder(folder), std::ssize(found.sources)});
+  }
+  health.sessions = std::ssize(history::select_sessions(
+      context.store(), {.scope = history::Scope::everything(), .host = health.name}));
+  for (const history::LogNotes& log : notes) {
+    if (log.host != host.name) continue;
+    health.skipped_lines += log.skipped_lines;
+    for (const auto& [type, count] : log.unknown_records) health.unknown_records[type] += count;
+  }
+  return health;
+}
+
+Result run_doctor(Context& context, const Arguments& /*arguments*/) {
+  history::Store& store = context.store();
+  const std::string config = user_config_path(context.environment());
+  Checkup checkup{.store = store.folder(),
+                  .format_version = store.db().version(),
+                  .is_writable = store.db().is_writable(),
+                  .damage = history::find_damage(store),
+                  .config = exists(config) ? config : ""};
+  if (!checkup.damage.empty()) return checkup;  // Writing could make it worse.
+
+  checkup.failures = context.catch_up().failures;
+  checkup.coverage = coverage_of(context, false);
+  const db::Transaction snapshot = store.db().snapshot();
+  checkup.store_bytes = history::size_on_disk(store);
+  checkup.named_paths = history::named_paths(store);
+  checkup.troubled_logs = history::all_log_notes(store);
+  for (const logs::Host& host : logs::hosts()) {
+    checkup.hosts.push_back(check_host(context, host, checkup.troubled_logs));
+  }
+  try {
+    checkup.sessions_under_old_rules = history::count_sessions_under_old_rules(store);
+  } catch (const Error& error) {
+    checkup.failures.emplace_back(error.what());  // Some workspace's annals.toml.
+  }
+  return checkup;
+}
+
+}  // namespace
+
+constinit const Operation doctor_operation{
+    .name = "doctor",
+    .summary = "Check the store, and show which logs were found and what was not understood",
+    .examples = "doctor",
+    .run = run_doctor};
+
+}  // namespace annals::api

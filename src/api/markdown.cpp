@@ -1,0 +1,66 @@
+#include "api/markdown.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "redact/exit.hpp"
+
+namespace annals::api {
+namespace {
+
+std::string fenced(std::string_view text, std::size_t max_characters = 0) {
+  return std::string(trim(redact::release(text, redact::Destination::markdown, max_characters))) +
+         "\n";
+}
+
+std::string inline_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : redact::release(one_line(text, 200), redact::Destination::terminal)) {
+    if (contains("\\`*_[]<>&|~!$", {&c, 1})) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string label_of(const recall::ShownEvent& shown) {
+  const logs::Event& event = shown.event;
+  std::string label(logs::name_of(event.kind));
+  if (!event.tool.empty()) label += " " + one_line(event.tool, 60);
+  if (event.kind == logs::EventKind::tool_result && shown.partner != 0) {
+    label += fmt::format(" of #{}", shown.partner);
+  }
+  if (event.failed) label += ", failed";
+  if (event.failed && event.exit_code) label += fmt::format(" with exit code {}", *event.exit_code);
+  if (!event.subagent.empty()) label += ", subagent " + one_line(event.subagent, 60);
+  return label;
+}
+
+std::string to_markdown(const ShowAnswer& answer) {
+  const history::Session& session = answer.session.session;
+  std::string text =
+      fmt::format("# {}\n\n- Session: {} ({})\n- Workspace: {}\n- Time: {} to {} UTC\n",
+                  inline_text(session.title().empty() ? session.info.id : session.title()),
+                  inline_text(session.info.id), inline_text(session.info.host),
+                  inline_text(session.workspace_path), recall::short_time(session.started),
+                  recall::short_time(session.ended));
+  if (!answer.session.resume.empty())
+    text += "- Resume: " + inline_text(answer.session.resume) + "\n";
+
+  if (const auto* outline = std::get_if<recall::Outline>(&answer.content)) {
+    return text + "\n" + fenced(outline->text);
+  }
+  const auto& excerpt = std::get<recall::Excerpt>(answer.content);
+  for (const recall::ShownEvent& shown : excerpt.events) {
+    text += fmt::format("\n{} {}. {}, {}\n\n{}",
+                        shown.event.kind == logs::EventKind::prompt ? "##" : "###", shown.seq,
+                        inline_text(label_of(shown)), recall::short_time(shown.event.time),
+                        fenced(shown.event.text, shown.max_characters));
+  }
+  if (excerpt.omitted > 0)
+    text += fmt::format("\n{} left out.\n", counted(excerpt.omitted, "event"));
+  return text;
+}
+
+}  // namespace annals::api

@@ -1,0 +1,34 @@
+// Each row of the table is defined beside its handler. Private to src/api.
+#pragma once
+
+#include "api/operations.hpp"
+
+namespace annals::api {
+
+extern const Operation search_operation;
+extern const Operation show_operation;
+extern const Operation sessions_operation;
+extern const Operation index_operation;
+extern const Operation export_operation;
+extern const Operation forget_operation;
+extern const Operation redact_operation;
+extern const Operation workspace_list_operation;
+extern const Operation workspace_merge_operation;
+extern const Operation doctor_operation;
+
+inline constexpr Parameter host_parameter{"host", Type::text, "HOST",
+                                          "only this agent's: claude, codex, dsh, ..."};
+inline constexpr Parameter since_parameter{"since", Type::time, "TIME",
+                                           "from this time: 2026-03-14, yesterday, 3d"};
+inline constexpr Parameter until_parameter{"until", Type::time, "TIME",
+                                           "up to this time; a date includes its day"};
+inline constexpr Parameter dry_run_parameter{"dry-run", Type::flag, "",
+                                             "say what would happen, and change nothing"};
+
+// From the scope, and from the first three parameters above.
+[[nodiscard]] history::SessionFilter session_filter(Context& context, const Arguments& arguments);
+[[nodiscard]] SessionView view_of(history::Store& store, history::Session session);
+// The caller's, for saying where nothing was found.
+[[nodiscard]] Coverage coverage_of(Context& context, bool found_nothing);
+
+}  // namespace annals::api

@@ -1,0 +1,31 @@
+// The operation table. Parsing, help and JSON all come from it; a door holds no logic.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "api/arguments.hpp"
+#include "api/context.hpp"
+#include "api/results.hpp"
+
+namespace annals::api {
+
+// Whatever destroys, runs a command or writes to a named path is for the command line only,
+// where an agent's own permission prompt sees it.
+enum class Doors : std::uint8_t { command_line, all };
+
+struct Operation {
+  std::string_view name;  // One word, or two.
+  std::string_view summary;
+  std::string_view examples;  // One a line, without the program's name.
+  std::span<const Parameter> parameters;
+  Doors doors = Doors::command_line;
+  Result (*run)(Context& context, const Arguments& arguments) = nullptr;
+};
+
+[[nodiscard]] std::span<const Operation* const> operations();
+// Those that every operation takes.
+[[nodiscard]] std::span<const Parameter> common_parameters();
+
+}  // namespace annals::api

@@ -1,0 +1,258 @@
+#include "api/results.hpp"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "redact/exit.hpp"
+
+namespace annals::api {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json or_null(const std::optional<std::int64_t>& number) { return number ? Json(*number) : Json(); }
+Json time_json(Time time) { return time == 0 ? Json() : Json(format_time(time)); }
+
+std::string stored(std::string_view text, std::size_t max_characters = 0) {
+  return redact::release(text, redact::Destination::program, max_characters);
+}
+
+Json encode(const logs::Tokens& tokens) {
+  return {{"input", tokens.input},
+          {"output", tokens.output},
+          {"cache_read", tokens.cache_read},
+          {"cache_write", tokens.cache_write}};
+}
+
+Json encode(const SessionView& view) {
+  const history::Session& session = view.session;
+  return {{"id", session.info.id},
+          {"host", session.info.host},
+          {"workspace", session.workspace_path},
+          {"cwd", session.info.cwd},
+          {"branch", or_null(session.info.branch)},
+          {"title", stored(session.title())},
+          {"parent", or_null(session.info.parent)},
+          {"subagent", session.info.is_subagent},
+          {"started", time_json(session.started)},
+          {"ended", time_json(session.ended)},
+          {"events", session.events},
+          {"prompts", session.prompts},
+          {"tool_calls", session.tool_calls},
+          {"tokens", encode(view.tokens)},
+          {"resume", or_null(view.resume)}};
+}
+
+Json encode(const recall::ShownEvent& shown) {
+  const logs::Event& event = shown.event;
+  Json json{{"seq", shown.seq},
+            {"kind", logs::name_of(event.kind)},
+            {"time", time_json(event.time)},
+            {"text", stored(event.text, shown.max_characters)}};
+  const bool is_call = event.kind == logs::EventKind::tool_call;
+  if (!is_call && event.kind != logs::EventKind::tool_result) return json;
+  json.update(
+      {{"tool", or_null(event.tool)},
+       {"call_id", event.call_id},
+       {is_call ? "result_seq" : "call_seq", shown.partner != 0 ? Json(shown.partner) : Json()},
+       {"files_read", event.files_read},
+       {"files_edited", event.files_edited},
+       {"subagent", or_null(event.subagent)}});
+  if (is_call) {
+    json["command"] = or_null(stored(event.command, shown.max_characters));
+  } else {
+    json.update({{"failed", event.failed},
+                 {"exit_code", or_null(event.exit_code)},
+                 {"duration_ms", or_null(event.duration_ms)}});
+  }
+  return json;
+}
+
+Json encode(const HostHealth& host) {
+  Json folders = Json::array();
+  for (const HostHealth::Folder& folder : host.folders) {
+    folders.push_back({{"path", folder.path}, {"exists", folder.exists}, {"logs", folder.logs}});
+  }
+  return {{"host", host.name},
+          {"folders", folders},
+          {"sessions", host.sessions},
+          {"skipped_lines", host.skipped_lines},
+          {"unknown_records", host.unknown_records}};
+}
+
+template <class Item>
+Json encode_each(const std::vector<Item>& items) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(encode(item));
+  return array;
+}
+
+Json problems_in(const std::vector<history::LogNotes>& logs) {
+  Json problems = Json::array();
+  for (const history::LogNotes& log : logs) {
+    for (const logs::Problem& problem : log.problems) {
+      problems.push_back({{"file", log.path},
+                          {"line", problem.line},
+                          {"reason", problem.reason},
+                          {"skipped", problem.skipped}});
+    }
+  }
+  return problems;
+}
+
+Json with_coverage(Json json, const Coverage& coverage) {
+  json.emplace("complete", coverage.logs_left == 0);
+  json["logs_left"] = coverage.logs_left;
+  if (coverage.other_workspaces) json["other_workspaces"] = *coverage.other_workspaces;
+  return json;
+}
+
+Json encode_hit(const recall::Hit& hit, const history::Session& session) {
+  Json highlights = Json::array();
+  for (const Span span : hit.snippet.highlights) highlights.push_back({span.begin, span.end});
+  return {{"session", session.info.id},          {"seq", hit.seq},
+          {"kind", logs::name_of(hit.kind)},     {"time", time_json(hit.time)},
+          {"snippet", stored(hit.snippet.text)}, {"highlights", highlights},
+          {"tool", or_null(hit.tool)},           {"failed", hit.failed},
+          {"host", session.info.host},           {"workspace", session.workspace_path},
+          {"title", stored(session.title())}};
+}
+
+std::string_view why_stopped(const SearchAnswer& answer) {
+  const recall::SearchResult& result = answer.result;
+  if (result.findings.stopped == StopReason::cancelled) return "cancelled";
+  if (result.findings.stopped == StopReason::deadline) return "deadline";
+  if (answer.coverage.logs_left > 0) return "backlog";
+  return result.next_page.empty() ? "done" : "limit";
+}
+
+Json encode(const SearchAnswer& answer) {
+  const recall::SearchResult& result = answer.result;
+  Json hits = Json::array();
+  for (const recall::Hit& hit : result.findings.hits) {
+    hits.push_back(encode_hit(hit, answer.sessions.at(hit.session).session));
+  }
+  return with_coverage({{"hits", hits},
+                        {"mode", name_of(result.mode)},
+                        {"complete", answer.is_complete()},
+                        {"inconclusive", hits.empty() && !answer.is_complete()},
+                        {"stopped", why_stopped(answer)},
+                        {"sessions_checked", result.findings.sessions_checked},
+                        {"sessions_total", result.sessions_in_all},
+                        {"blocks_read", result.findings.blocks_read},
+                        {"next_page", or_null(result.next_page)}},
+                       answer.coverage);
+}
+
+Json encode(const ShowAnswer& answer) {
+  constexpr std::array folds{"every_line", "prompts_with_tools", "prompts", "every_nth_prompt"};
+  Json json{{"session", encode(answer.session)}};
+  if (const auto* outline = std::get_if<recall::Outline>(&answer.content)) {
+    json.update({{"outline", stored(outline->text)},
+                 {"fold", folds.at(static_cast<std::size_t>(outline->fold))},
+                 {"every", outline->every}});
+  } else {
+    const auto& excerpt = std::get<recall::Excerpt>(answer.content);
+    json["events"] = encode_each(excerpt.events);
+    json["omitted"] = excerpt.omitted;
+  }
+  if (!answer.written_to.empty()) json["out"] = answer.written_to;
+  return with_coverage(std::move(json), answer.coverage);
+}
+
+Json encode(const SessionList& list) {
+  return with_coverage({{"sessions", encode_each(list.sessions)}, {"total", list.total}},
+                       list.coverage);
+}
+
+Json encode(const history::ImportReport& report) {
+  return with_coverage({{"files", report.files},
+                        {"sessions", report.sessions},
+                        {"events", report.events},
+                        {"skipped_lines", report.skipped_lines},
+                        {"bytes", report.bytes},
+                        {"problems", problems_in(report.notes)},
+                        {"unreadable", report.failures}},
+                       {report.files_left});
+}
+
+Json encode(const ExportReport& report) {
+  Json json{{"sessions", report.sessions}, {"events", report.events}};
+  if (report.written_to.empty()) {
+    Json& records = json["records"] = Json::array();
+    for (const std::string& record : report.records) records.push_back(Json::parse(record));
+  } else {
+    json["out"] = report.written_to;
+  }
+  return with_coverage(std::move(json), report.coverage);
+}
+
+Json encode(const ForgetReport& report) {
+  return {{"sessions", encode_each(report.sessions)}, {"dry_run", report.is_dry_run}};
+}
+
+Json encode(const RedactReport& report) {
+  return {{"sessions", report.changes.sessions},
+          {"events", report.changes.events},
+          {"secrets", report.changes.secrets},
+          {"dry_run", report.is_dry_run}};
+}
+
+Json encode(const WorkspaceList& list) {
+  Json workspaces = Json::array();
+  for (const auto& [workspace, sessions, last_active] : list.workspaces) {
+    workspaces.push_back({{"path", workspace.path},
+                          {"remote", or_null(workspace.remote)},
+                          {"sessions", sessions},
+                          {"last_active", time_json(last_active)},
+                          {"current", workspace.id == list.current}});
+  }
+  return {{"workspaces", workspaces}};
+}
+
+Json encode(const MergeReport& report) {
+  return {{"from", report.from}, {"into", report.into}, {"sessions", report.sessions}};
+}
+
+Json encode(const Checkup& checkup) {
+  return with_coverage({{"ok", checkup.damage.empty()},
+                        {"store",
+                         {{"path", checkup.store},
+                          {"format_version", checkup.format_version},
+                          {"bytes", checkup.store_bytes},
+                          {"writable", checkup.is_writable},
+                          {"damage", checkup.damage}}},
+                        {"config", or_null(checkup.config)},
+                        {"sessions_under_old_rules", checkup.sessions_under_old_rules},
+                        {"hosts", encode_each(checkup.hosts)},
+                        {"named_paths", checkup.named_paths},
+                        {"problems", problems_in(checkup.troubled_logs)},
+                        {"unreadable", checkup.failures}},
+                       checkup.coverage);
+}
+
+// Paths and arguments need not be UTF-8.
+std::string serialise(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string_view name_of(recall::SearchMode mode) {
+  constexpr std::array names{"words", "literal", "regex"};
+  return names.at(static_cast<std::size_t>(mode));
+}
+
+std::string to_json(const Result& result) {
+  return serialise(std::visit([](const auto& typed) { return encode(typed); }, result));
+}
+
+std::string to_json(const Error& error) {
+  return serialise(
+      {{"error",
+        {{"code", name_of(error.code())}, {"message", error.what()}, {"hint", error.hint()}}}});
+}
+
+}  // namespace annals::api

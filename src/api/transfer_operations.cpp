@@ -1,0 +1,86 @@
+// History coming in, and going out.
+#include <array>
+
+#include "api/operation_rows.hpp"
+#include "history/export.hpp"
+
+namespace annals::api {
+namespace {
+
+constexpr auto index_parameters = std::to_array<Parameter>({
+    {"path", Type::text, "PATH", "logs, or folders of them (default: every agent's own)",
+     Use::any_number},
+});
+
+Result run_index(Context& context, const Arguments& arguments) {
+  context.store().db().require_writable();
+  return context.import(arguments.list("path"), context.stop());
+}
+
+constexpr auto export_parameters = std::to_array<Parameter>({
+    {"session", Type::text, "SESSION", "these sessions (default: the whole workspace)",
+     Use::any_number},
+    {"out", Type::text, "FILE", "write to this file instead of standard output"},
+    host_parameter,
+    since_parameter,
+    until_parameter,
+});
+
+std::vector<history::SessionId> sessions_to_export(Context& context, const Arguments& arguments) {
+  const history::SessionFilter filter = session_filter(context, arguments);
+  std::vector<history::SessionId> ids;
+  for (const std::string& prefix : arguments.list("session")) {
+    ids.push_back(history::find_session(context.store(), filter.scope, prefix).id);
+  }
+  if (!ids.empty()) return ids;
+  for (const history::SessionSize& session : history::select_sessions(context.store(), filter)) {
+    ids.push_back(session.id);
+  }
+  return {ids.rbegin(), ids.rend()};
+}
+
+Result run_export(Context& context, const Arguments& arguments) {
+  context.import({}, context.stop());
+  history::Store& store = context.store();
+  const db::Transaction snapshot = store.db().snapshot();
+  const std::vector<history::SessionId> sessions = sessions_to_export(context, arguments);
+  ExportReport report{.sessions = std::ssize(sessions),
+                      .coverage = coverage_of(context, sessions.empty())};
+
+  std::optional<AtomicFile> file;
+  if (arguments.has("out"))
+    file.emplace(report.written_to = context.output_path(arguments.text("out")));
+  const auto write_line = [&](const std::string& line) {
+    if (context.stop().requested())
+      throw Error(ErrorCode::busy, "the export was stopped before its end");
+    if (file) {
+      file->write(line);
+    } else if (context.caller().stream) {
+      context.caller().stream(line);
+    } else {
+      report.records.push_back(line);
+    }
+  };
+  for (const history::SessionId id : sessions)
+    report.events += history::export_session(store, id, write_line);
+  if (file) file->commit();
+  return report;
+}
+
+}  // namespace
+
+constinit const Operation index_operation{
+    .name = "index",
+    .summary = "Import new logs now; other commands also do this first",
+    .examples = "index\nindex ~/backups/old-laptop/.claude",
+    .parameters = index_parameters,
+    .run = run_index};
+
+constinit const Operation export_operation{
+    .name = "export",
+    .summary = "Write redacted history as JSON lines",
+    .examples = "export --out shop-api.jsonl\nexport 4da8d241\nexport --all-workspaces --since 30d",
+    .parameters = export_parameters,
+    .run = run_export};
+
+}  // namespace annals::api

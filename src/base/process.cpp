@@ -1,0 +1,86 @@
+#include "base/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+
+namespace annals {
+namespace {
+
+std::vector<char*> as_c_strings(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::int64_t microseconds(const timeval& time) { return time.tv_sec * 1'000'000 + time.tv_usec; }
+
+}  // namespace
+
+Process::Process(const Command& command) {
+  constexpr int overwrite = O_WRONLY | O_CREAT | O_TRUNC;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, 0, command.input_path.c_str(), O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, 1, command.output_path.c_str(), overwrite, 0600);
+  posix_spawn_file_actions_addopen(&actions, 2, command.error_path.c_str(), overwrite, 0600);
+  if (!command.folder.empty()) {
+    posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+
+  const int failure = posix_spawnp(&id_, command.words.front().c_str(), &actions, &attributes,
+                                   as_c_strings(command.words).data(),
+                                   as_c_strings(command.environment.entries()).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  errno = failure;
+  if (failure != 0) throw system_error("run", command.words.front());
+}
+
+void Process::signal(int number) const { kill(id_, number); }
+
+Exit Process::wait() const {
+  int status = 0;
+  rusage usage{};
+  while (wait4(id_, &status, 0, &usage) < 0) {
+    if (errno != EINTR) throw system_error("wait for process", std::to_string(id_));
+  }
+#ifdef __APPLE__
+  constexpr std::int64_t memory_unit = 1;
+#else
+  constexpr std::int64_t memory_unit = 1024;
+#endif
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
+          usage.ru_maxrss * memory_unit};
+}
+
+std::string path_of_this_program() {
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return real_path(path.data());
+#else
+  return real_path("/proc/self/exe");
+#endif
+}
+
+}  // namespace annals

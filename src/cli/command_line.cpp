@@ -1,0 +1,106 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/flags.hpp"
+#include "base/text.hpp"
+
+namespace annals::cli {
+namespace {
+
+using api::Parameter;
+using api::Use;
+
+// Adds the flags to `arguments`, and returns the other words.
+std::vector<std::string> take_flags(std::vector<std::string> words, std::span<const Parameter> own,
+                                    FlagsEnd end, api::Arguments& arguments) {
+  std::vector<const Parameter*> parameters;
+  std::vector<Flag> flags;
+  for (const std::span<const Parameter> group : {own, api::common_parameters()}) {
+    for (const Parameter& parameter : group) {
+      if (parameter.is_positional()) continue;
+      parameters.push_back(&parameter);
+      flags.push_back({std::string(parameter.name), parameter.type != api::Type::flag});
+    }
+  }
+  return parse_flags(std::move(words), flags, end, [&](std::size_t flag, std::string value) {
+    arguments.add(*parameters[flag], std::move(value));
+  });
+}
+
+Error unknown_command(const std::vector<std::string>& words) {
+  std::vector<std::string_view> names;
+  std::vector<std::string> group;
+  for (const api::Operation* operation : api::operations()) {
+    names.push_back(operation->name.substr(0, operation->name.find(' ')));
+    if (names.back() == words[0]) group.push_back(fmt::format("annals {}", operation->name));
+  }
+  if (!group.empty()) {
+    return {ErrorCode::usage, fmt::format("\"{}\" needs one of its commands", words[0]),
+            join(group, ", or ")};
+  }
+  const std::string_view meant = closest(words[0], names);
+  return {ErrorCode::usage, fmt::format("there is no command \"{}\"", words[0]),
+          meant.empty() ? "annals --help lists them"
+                        : fmt::format("did you mean \"annals {}\"?", meant)};
+}
+
+// Takes the operation's name off the front of `words`.
+const api::Operation* take_operation(std::vector<std::string>& words, api::Arguments& arguments) {
+  const auto named = [](std::string_view name) {
+    const auto found = std::ranges::find(api::operations(), name, &api::Operation::name);
+    return found != api::operations().end() ? *found : nullptr;
+  };
+  std::vector<std::string> rest(words.begin() + 1, words.end());
+  const api::Operation* operation = named(words[0]);
+  const bool is_group = std::ranges::any_of(
+      api::operations(),
+      [&words](const api::Operation* known) { return known->name.starts_with(words[0] + " "); });
+  if (operation == nullptr && is_group) {
+    rest = take_flags(std::move(rest), {}, FlagsEnd::at_first_word, arguments);
+    if (rest.empty() && arguments.has("help")) return nullptr;
+    operation = named(words[0] + " " + (rest.empty() ? "list" : rest[0]));
+    if (!rest.empty()) rest.erase(rest.begin());
+  }
+  if (operation == nullptr) throw unknown_command(words);
+  words = std::move(rest);
+  return operation;
+}
+
+void assign_positionals(const std::vector<std::string>& words, const api::Operation& operation,
+                        api::Arguments& arguments) {
+  auto word = words.begin();
+  for (const Parameter& parameter : operation.parameters) {
+    if (!parameter.is_positional()) continue;
+    const bool takes_rest = parameter.use == Use::one_or_more || parameter.use == Use::any_number;
+    for (bool wants = true; wants && word != words.end(); wants = takes_rest)
+      arguments.add(parameter, *word++);
+  }
+  if (word != words.end())
+    throw Error(ErrorCode::usage, fmt::format("\"{}\" was not expected", *word));
+}
+
+}  // namespace
+
+void parse_command_line(std::span<char*> words, Invocation& invocation) {
+  api::Arguments& arguments = invocation.arguments;
+  std::vector<std::string> rest =
+      take_flags({words.begin(), words.end()}, {}, FlagsEnd::at_first_word, arguments);
+  if (!rest.empty() && rest.front() == "help") {
+    arguments.add({.name = "help"}, "");
+    rest.erase(rest.begin());
+  }
+  if (rest.empty()) return;
+  invocation.operation = take_operation(rest, arguments);
+  if (invocation.operation == nullptr) return;
+  const api::Operation& operation = *invocation.operation;
+  assign_positionals(
+      take_flags(std::move(rest), operation.parameters, FlagsEnd::at_double_dash, arguments),
+      operation, arguments);
+  if (!arguments.has("help") && !arguments.has("version"))
+    arguments.require_complete(operation.parameters);
+}
+
+}  // namespace annals::cli

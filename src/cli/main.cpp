@@ -1,0 +1,143 @@
+// The command-line door: parse a request, call one operation, render its result.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "cli/command_line.hpp"
+#include "cli/help.hpp"
+#include "cli/render.hpp"
+#include "cli/terminal.hpp"
+
+namespace annals::cli {
+namespace {
+
+using redact::Destination;
+
+// Hosts set these in the shells that they start.
+bool is_run_by_agent(const Environment& environment) {
+  constexpr std::array variables{"CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI"};
+  return std::ranges::any_of(variables,
+                             [&](const char* name) { return !environment.get(name).empty(); });
+}
+
+Destination destination_of(const api::Arguments& arguments, const Environment& environment) {
+  if (arguments.has("json")) return Destination::program;
+  const bool is_for_model =
+      arguments.has("for-model") || (is_run_by_agent(environment) && !is_terminal(Stream::output));
+  return is_for_model ? Destination::model : Destination::terminal;
+}
+
+api::Caller caller_for(const api::Arguments& arguments, const Environment& environment) {
+  api::Caller caller{.environment = environment,
+                     .stop = stop_on_interrupt(),
+                     .destination = destination_of(arguments, environment),
+                     .warn = [](const std::string& message) {
+                       print_message("warning: " + safe(message) + "\n");
+                     }};
+  caller.is_person = caller.destination == Destination::terminal && is_terminal(Stream::output);
+  if (is_terminal(Stream::error)) {
+    caller.show_progress = [bar = ProgressBar()](std::int64_t done, std::int64_t in_all) mutable {
+      bar.show(done, in_all);
+    };
+  }
+  if (is_terminal(Stream::input)) caller.ask = ask;
+  if (!arguments.has("json")) caller.stream = print_result;
+  return caller;
+}
+
+void print_page(const api::Result& result, const api::Arguments& arguments,
+                const api::Caller& caller) {
+  Style style = caller.is_person ? style_for(Stream::output, caller.environment) : Style();
+  style.shows_workspaces = arguments.has("all-workspaces");
+  for (const char* flag : {"demo", "all-workspaces", "workspace", "store"}) {
+    if (!arguments.has(flag)) continue;
+    const std::string value = arguments.text(flag);
+    style.program += fmt::format(" --{}{}", flag, value.empty() ? "" : " " + shell_quoted(value));
+  }
+  Page page = std::visit([&style](const auto& typed) { return render(typed, style); }, result);
+
+  const bool is_recalled = std::holds_alternative<api::SearchAnswer>(result) ||
+                           std::holds_alternative<api::ShowAnswer>(result) ||
+                           std::holds_alternative<api::SessionList>(result);
+  if (caller.destination == Destination::model && is_recalled && !page.result.empty()) {
+    // What the caller asked for by number is not cut again.
+    const bool is_sized = arguments.has("budget") || arguments.has("limit");
+    page.result =
+        redact::release(trim(page.result), Destination::model, is_sized ? page.result.size() : 0);
+    if (!page.result.ends_with('\n')) page.result += '\n';
+  }
+  print_result(page.result);
+  flush_results();
+  print_message(style_for(Stream::error, caller.environment).dim(safe(page.notes)));
+}
+
+int run(const Invocation& invocation, const Environment& environment) {
+  const api::Arguments& arguments = invocation.arguments;
+  if (arguments.has("version")) {
+    print_result(arguments.has("json") ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
+                                       : "annals " ANNALS_VERSION "\n");
+    return 0;
+  }
+  if (invocation.operation == nullptr || arguments.has("help")) {
+    print_result(help_for(invocation.operation, style_for(Stream::output, environment)));
+    return 0;
+  }
+  api::Context context(caller_for(arguments, environment), arguments);
+  const api::Result result = invocation.operation->run(context, arguments);
+  if (arguments.has("json")) {
+    print_result(api::to_json(result) + "\n");
+    flush_results();
+  } else {
+    print_page(result, arguments, context.caller());
+  }
+  const auto* checkup = std::get_if<api::Checkup>(&result);
+  return checkup != nullptr && !checkup->damage.empty() ? 1 : 0;
+}
+
+// Looks at the words themselves, as parsing may have failed before it reached the flag.
+bool wants_json(std::span<char*> words) {
+  for (const std::string_view word : words) {
+    if (word == "--" || word == "--json") return word == "--json";
+  }
+  return false;
+}
+
+int report(Error error, const Invocation& invocation, std::span<char*> words,
+           const Environment& environment) {
+  const bool is_usage = error.code() == ErrorCode::usage;
+  if (is_usage && error.hint().empty()) {
+    const std::string name =
+        invocation.operation != nullptr ? fmt::format(" {}", invocation.operation->name) : "";
+    error = Error(error.code(), error.what(), fmt::format("annals{} --help has examples", name));
+  }
+  if (wants_json(words)) {
+    std::puts(api::to_json(error).c_str());
+  } else {
+    const Style style = style_for(Stream::error, environment);
+    print_message(fmt::format("{} {}\n", style.bad("error:"), safe(error.what())));
+    if (!error.hint().empty())
+      print_message(fmt::format("{}  {}\n", style.dim("hint:"), safe(error.hint())));
+  }
+  return is_usage ? 2 : 1;
+}
+
+}  // namespace
+}  // namespace annals::cli
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
+int main(int count, char** values) {
+  using namespace annals;
+  const std::span<char*> words(values + 1, values + count);
+  const Environment environment = Environment::of_process();
+  cli::Invocation invocation;
+  try {
+    cli::parse_command_line(words, invocation);
+    return cli::run(invocation, environment);
+  } catch (const Error& error) {
+    return cli::report(error, invocation, words, environment);
+  } catch (const std::exception& error) {
+    return cli::report(Error(ErrorCode::internal, error.what()), invocation, words, environment);
+  }
+}

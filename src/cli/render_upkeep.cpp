@@ -1,0 +1,125 @@
+// The reports of commands that look after the store.
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/render.hpp"
+
+namespace annals::cli {
+namespace {
+
+constexpr std::size_t max_problems_shown = 20;
+
+std::string host_lines(const api::HostHealth& host, const Style& style) {
+  std::string text =
+      fmt::format("\n{}: {}\n", style.bold(host.title), counted(host.sessions, "session"));
+  for (const api::HostHealth::Folder& folder : host.folders) {
+    text += fmt::format("  {}  {}\n", safe_line(folder.path),
+                        style.dim(folder.exists ? counted(folder.logs, "log") : "not there"));
+  }
+  if (host.skipped_lines > 0)
+    text += "  " + style.bad(counted(host.skipped_lines, "line") + " skipped") + "\n";
+  for (const auto& [type, count] : host.unknown_records) {
+    text += fmt::format("  unknown record type {}: {}\n", safe_line(type), with_commas(count));
+  }
+  return text;
+}
+
+std::string listed(std::string_view title, const std::vector<std::string>& lines,
+                   const Style& style) {
+  std::string text = lines.empty() ? "" : "\n" + style.bold(title) + "\n";
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (i == max_problems_shown)
+      return text + fmt::format("  and {} more; --json lists them\n", lines.size() - i);
+    text += "  " + safe_line(lines[i]) + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+Page render(const history::ImportReport& report, const Style& style) {
+  Page page{.notes = coverage_notes({report.files_left})};
+  if (report.files == 0 && report.events == 0) {
+    page.result = "Nothing new.\n";
+    page.notes += fmt::format("{} doctor shows where logs are looked for.\n", style.program);
+    return page;
+  }
+  page.result = fmt::format(
+      "Read {} ({}): {}, {}{}.\n", counted(report.files, "log"), byte_size(report.bytes),
+      counted(report.sessions, "new session"), counted(report.events, "new event"),
+      report.skipped_lines > 0 ? ", " + counted(report.skipped_lines, "line") + " skipped" : "");
+  return page;
+}
+
+Page render(const api::ExportReport& report, const Style& /*style*/) {
+  return {.notes = fmt::format("Exported {} with {}{}\n{}", counted(report.sessions, "session"),
+                               counted(report.events, "event"),
+                               report.written_to.empty() ? "." : " to " + report.written_to,
+                               coverage_notes(report.coverage))};
+}
+
+Page render(const api::ForgetReport& report, const Style& style) {
+  if (report.sessions.empty()) return {"No session matches.\n"};
+  return {fmt::format("{}{} {}.\n", session_table(report.sessions, style),
+                      report.is_dry_run ? "Would forget" : "Forgot",
+                      counted(std::ssize(report.sessions), "session")),
+          report.is_dry_run
+              ? ""
+              : "The agents' own logs were not touched; Annals will not import them again.\n"};
+}
+
+Page render(const api::RedactReport& report, const Style& /*style*/) {
+  const history::RedactionReport& changes = report.changes;
+  if (changes.sessions == 0) return {"Everything stored is under the current rules.\n"};
+  return {fmt::format("{} {} in {}; {} checked.\n", report.is_dry_run ? "Would redact" : "Redacted",
+                      counted(changes.secrets, "secret"), counted(changes.events, "event"),
+                      counted(changes.sessions, "session"))};
+}
+
+Page render(const api::WorkspaceList& list, const Style& style) {
+  if (list.workspaces.empty()) return {.notes = "No workspace has history yet.\n"};
+  std::vector<std::vector<std::string>> rows{{"", "SESSIONS", "LAST ACTIVE (UTC)", "WORKSPACE"}};
+  for (const auto& [workspace, sessions, last_active] : list.workspaces) {
+    rows.push_back({workspace.id == list.current && workspace.id != 0 ? "*" : "",
+                    with_commas(sessions), recall::short_time(last_active),
+                    workspace.id != 0 ? workspace.path : "(no folder in the log)"});
+  }
+  Style uncut = style;  // The paths are there to be copied.
+  uncut.columns = 0;
+  return {table(rows, "lrll", uncut)};
+}
+
+Page render(const api::MergeReport& report, const Style& /*style*/) {
+  return {safe(fmt::format("Moved {} from {} to {}\n", counted(report.sessions, "session"),
+                           report.from, report.into))};
+}
+
+Page render(const api::Checkup& checkup, const Style& style) {
+  std::string text = fmt::format("{}: {}\n", style.bold("Store"), safe_line(checkup.store));
+  if (!checkup.damage.empty()) {
+    return {text + listed("Damaged", checkup.damage, style),
+            "Restore history.db from a backup, or move it aside to start again from the logs.\n"};
+  }
+  text += fmt::format("  sound, {}, format version {}{}\n", byte_size(checkup.store_bytes),
+                      checkup.format_version, checkup.is_writable ? "" : ", read-only here");
+  if (checkup.sessions_under_old_rules > 0) {
+    text +=
+        fmt::format("  {} stored under other redaction rules; run {} redact\n",
+                    counted(checkup.sessions_under_old_rules, "session"), safe_line(style.program));
+  }
+  text += fmt::format("{}: {}\n", style.bold("Settings"),
+                      checkup.config.empty() ? "defaults" : safe_line(checkup.config));
+  for (const api::HostHealth& host : checkup.hosts) text += host_lines(host, style);
+
+  std::vector<std::string> problems = checkup.failures;
+  for (const history::LogNotes& log : checkup.troubled_logs) {
+    for (const logs::Problem& problem : log.problems) {
+      problems.push_back(fmt::format("{}:{}: {}", log.path, problem.line, problem.reason));
+    }
+  }
+  return {text + listed("Also kept up with", checkup.named_paths, style) +
+              listed("Problems", problems, style),
+          coverage_notes(checkup.coverage)};
+}
+
+}  // namespace annals::cli

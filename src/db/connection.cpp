@@ -1,0 +1,113 @@
+#include "db/connection.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace annals::db {
+namespace {
+
+// The FTS5 tokenizer "terms". Annals works out a text's terms on all cores beforehand, and hands
+// them over with a space after each, so the one writer only has to cut them apart.
+int split_terms(Fts5Tokenizer* /*tokenizer*/, void* context, int /*flags*/, const char* text,
+                int size, int (*emit)(void*, int, const char*, int, int, int)) {
+  for (int begin = 0, end = 0; end < size; ++end) {
+    if (text[end] != ' ') continue;
+    const int result = emit(context, 0, text + begin, end - begin, begin, end);
+    if (result != SQLITE_OK) return result;
+    begin = end + 1;
+  }
+  return SQLITE_OK;
+}
+
+void register_tokenizer(const Connection& connection) {
+  fts5_api* api = nullptr;
+  sqlite3_stmt* statement = connection.prepare("SELECT fts5(?)");
+  sqlite3_bind_pointer(statement, 1, static_cast<void*>(&api), "fts5_api_ptr", nullptr);
+  sqlite3_step(statement);
+  connection.check(sqlite3_finalize(statement));
+
+  fts5_tokenizer tokenizer{
+      [](void* context, const char** /*options*/, int /*count*/, Fts5Tokenizer** made) {
+        *made = static_cast<Fts5Tokenizer*>(context);  // It has no state, but may not be null.
+        return SQLITE_OK;
+      },
+      [](Fts5Tokenizer* /*tokenizer*/) {}, split_terms};
+  connection.check(api->xCreateTokenizer(api, "terms", api, &tokenizer, nullptr));
+}
+
+// A reader that may not write needs the WAL's files to be there. Without them nobody has the
+// database open, and it is read as it lies.
+std::string read_only_uri(const std::string& path) {
+  std::string uri = "file:";
+  for (const char c : path) {
+    uri += is_alnum(c) || c == '/' ? std::string(1, c)
+                                   : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return uri + (exists(path + "-wal") ? "?mode=ro" : "?immutable=1");
+}
+
+}  // namespace
+
+Connection::Connection(std::string path, bool writable) : path_(std::move(path)) {
+  // Counting allocations takes a mutex on each.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
+  const int mode = writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
+  sqlite3* opened = nullptr;
+  const int result = sqlite3_open_v2((writable ? path_ : read_only_uri(path_)).c_str(), &opened,
+                                     mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  handle_.reset(opened);
+  check(result);
+  check(sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
+  check(sqlite3_wal_autocheckpoint(opened, 0));
+  check(sqlite3_busy_timeout(opened, busy_timeout_ms));
+  register_tokenizer(*this);
+}
+
+Connection::~Connection() {
+  for (const auto& [sql, statement] : idle_) sqlite3_finalize(statement);
+}
+
+sqlite3_stmt*& Connection::idle_statement(std::string_view sql) {
+  const auto found = idle_.find(sql);
+  return found != idle_.end() ? found->second : idle_[std::string(sql)];
+}
+
+sqlite3_stmt* Connection::prepare(std::string_view sql) const {
+  sqlite3_stmt* statement = nullptr;
+  check(
+      sqlite3_prepare_v2(handle(), sql.data(), static_cast<int>(sql.size()), &statement, nullptr));
+  return statement;
+}
+
+void Connection::run_script(const std::string& sql) const {
+  check(sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+Error Connection::error(int result) const {
+  const std::string message = fmt::format("{}: {}", path_, sqlite3_errmsg(handle()));
+  switch (result & 0xFF) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+      return {ErrorCode::busy, message, "another process is using the store; try again"};
+    case SQLITE_READONLY:
+      return {ErrorCode::read_only, message};
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      return {ErrorCode::damaged, message,
+              "restore the file from a backup, or move it aside to start again from the logs"};
+    case SQLITE_FULL:
+      return {ErrorCode::io, message, "free some disk space and try again; nothing was lost"};
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+      return {ErrorCode::io, message, "check the disk's space and the folder's permissions"};
+    default:
+      return {ErrorCode::internal, message};
+  }
+}
+
+}  // namespace annals::db

@@ -1,0 +1,42 @@
+// The SQLite handle, its prepared statements and its errors. Private to src/db.
+#pragma once
+
+#include <sqlite3.h>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+
+namespace annals::db {
+
+class Connection {
+ public:
+  Connection(std::string path, bool writable);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
+  // The place of the idle statement for `sql`. It is null at first, and while that one is in use.
+  [[nodiscard]] sqlite3_stmt*& idle_statement(std::string_view sql);
+  [[nodiscard]] sqlite3_stmt* prepare(std::string_view sql) const;
+  void run_script(const std::string& sql) const;
+
+  void check(int result) const {
+    if (result != SQLITE_OK) throw error(result);
+  }
+  [[nodiscard]] Error error(int result) const;
+
+ private:
+  std::string path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close_v2};
+  std::map<std::string, sqlite3_stmt*, std::less<>> idle_;
+};
+
+inline constexpr int busy_timeout_ms = 10'000;
+
+}  // namespace annals::db

@@ -1,0 +1,149 @@
+#include "db/database.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "base/lock.hpp"
+#include "db/connection.hpp"
+
+namespace annals::db {
+namespace {
+
+constexpr std::int64_t application_id = 0x416E6E6C;  // "Annl"
+constexpr std::int64_t lock_timeout_ms = 60'000;
+
+bool can_write(const std::string& path) {
+  if (!exists(path)) return true;  // If it cannot be made, that is the error to report.
+  // Only trying shows a sandbox's rules; access() does not.
+  try {
+    const File lock = File::open_to_write(path + ".lock");
+  } catch (const Error&) {
+    return false;
+  }
+  return access(path.c_str(), W_OK) == 0;
+}
+
+std::int64_t size_of(const std::string& path) {
+  return stamp_of_file(path).value_or(FileStamp{}).size;
+}
+
+}  // namespace
+
+Transaction::Transaction(Database& database, std::optional<File> lock)
+    : database_(&database), lock_(std::move(lock)) {
+  database.execute(lock_ ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+Transaction::Transaction(Transaction&& other) noexcept
+    : database_(std::exchange(other.database_, nullptr)), lock_(std::move(other.lock_)) {}
+
+Transaction::~Transaction() {
+  if (database_ == nullptr) return;
+  sqlite3_exec(database_->connection_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Transaction::commit() {
+  database_->execute("COMMIT");
+  Database& database = *std::exchange(database_, nullptr);
+  if (lock_) database.checkpoint_if_due();
+  lock_.reset();
+}
+
+Database::Database(std::string path, const Schema& schema)
+    : path_(std::move(path)), is_writable_(can_write(path_)) {
+  std::optional<File> first_opener;
+  if (is_writable_ && size_of(path_) == 0) {
+    first_opener = lock();
+    if (!exists(path_)) File::open_to_write(path_).write({});
+  }
+  connection_ = std::make_unique<Connection>(path_, is_writable_);
+  if (first_opener) connection_->run_script("PRAGMA journal_mode = WAL");
+  first_opener.reset();
+
+  // What must really go is removed by scrub().
+  connection_->run_script(fmt::format("PRAGMA secure_delete = OFF; PRAGMA synchronous = {}",
+                                      schema.sync_each_commit ? "FULL" : "NORMAL"));
+  if (version() != std::ssize(schema.migrations) ||
+      integer("PRAGMA application_id") != application_id) {
+    migrate(schema);
+  }
+}
+
+Database::~Database() = default;
+
+void Database::migrate(const Schema& schema) {
+  Transaction transaction = is_writable_ ? write() : snapshot();
+  if (integer("PRAGMA application_id") != application_id &&
+      integer("SELECT count(*) FROM sqlite_schema") > 0) {
+    throw Error(ErrorCode::damaged, fmt::format("{} is not a database of Annals", path_),
+                "choose another folder with --store");
+  }
+  const std::int64_t newest = std::ssize(schema.migrations);
+  const std::int64_t found = version();
+  if (found > newest) {
+    throw Error(
+        ErrorCode::newer_format,
+        fmt::format("{} has format version {}, from a newer release; this one reads up to {}",
+                    path_, found, newest),
+        "upgrade Annals; the file was not changed");
+  }
+  if (found == newest) return;
+  require_writable();
+  for (const char* migration : schema.migrations.subspan(static_cast<std::size_t>(found))) {
+    connection_->run_script(migration);
+  }
+  connection_->run_script(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, newest));
+  transaction.commit();
+}
+
+void Database::require_writable() const {
+  if (is_writable_) return;
+  throw Error(ErrorCode::read_only, fmt::format("{} cannot be written", path_),
+              "run this outside the sandbox, or as the store's owner");
+}
+
+File Database::lock() {
+  require_writable();
+  std::optional<File> taken = take_lock(path_ + ".lock", Stop().within(lock_timeout_ms));
+  if (!taken) {
+    throw Error(ErrorCode::busy, fmt::format("another process keeps {} locked", path_),
+                "try again when it has finished");
+  }
+  return std::move(*taken);
+}
+
+Transaction Database::write() { return {*this, lock()}; }
+
+Transaction Database::snapshot() { return {*this, std::nullopt}; }
+
+void Database::tune(const Tuning& tuning) {
+  tuning_ = tuning;
+  connection_->run_script(fmt::format("PRAGMA cache_size = {}; PRAGMA mmap_size = {}",
+                                      -tuning.cache_mb * 1024, tuning.mmap_mb << 20));
+}
+
+void Database::checkpoint() {
+  const File held = lock();
+  checkpoint_if_due();
+}
+
+void Database::checkpoint_if_due() {
+  if (size_of(path_ + "-wal") < tuning_.checkpoint_mb << 20) return;
+  sqlite3* const handle = connection_->handle();
+  sqlite3_busy_timeout(handle, 0);
+  // If it fails, the commits are still safe in the WAL, and the next writer tries again.
+  sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  sqlite3_busy_timeout(handle, busy_timeout_ms);
+}
+
+void Database::scrub() {
+  const File held = lock();
+  connection_->run_script("VACUUM");
+  connection_->check(sqlite3_wal_checkpoint_v2(connection_->handle(), nullptr,
+                                               SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr));
+}
+
+}  // namespace annals::db

@@ -1,0 +1,112 @@
+// One SQLite database in WAL mode, with its format version and its writer lock.
+//
+// SQLite before 3.51.3 can corrupt a WAL database when one process writes while another
+// checkpoints, so every commit and checkpoint here happens under one flock, and closing a
+// connection never checkpoints. A Database is used by one thread at a time.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/files.hpp"
+#include "db/rows.hpp"
+
+namespace annals::db {
+
+struct Schema {
+  // Element N takes a file from version N to N + 1. Released ones are never edited.
+  std::span<const char* const> migrations;
+  bool sync_each_commit = false;  // Otherwise a power cut may cost the last commits.
+};
+
+struct Tuning {
+  std::int64_t cache_mb = 8;
+  std::int64_t mmap_mb = 0;
+  // The first process to open the file reads the whole WAL, so it is kept short.
+  std::int64_t checkpoint_mb = 1;
+};
+
+class Database;
+
+// Rolls back unless committed.
+class Transaction {
+ public:
+  Transaction(Transaction&& other) noexcept;
+  Transaction& operator=(Transaction&&) = delete;
+  ~Transaction();
+
+  void commit();
+
+ private:
+  friend class Database;
+  Transaction(Database& database, std::optional<File> lock);
+
+  Database* database_;
+  std::optional<File> lock_;
+};
+
+class Database {
+ public:
+  // Creates or migrates the file. One from a newer release is refused untouched, and one that
+  // cannot be written is opened for reading.
+  Database(std::string path, const Schema& schema);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database();
+
+  // Statements are prepared once. Text and blob arguments must outlive the rows.
+  template <class... Arguments>
+  [[nodiscard]] Rows query(std::string_view sql, const Arguments&... arguments) {
+    Rows rows(*connection_, sql);
+    (rows.bind(arguments), ...);
+    return rows;
+  }
+
+  // Returns the number of rows changed.
+  template <class... Arguments>
+  std::int64_t execute(std::string_view sql, const Arguments&... arguments) {
+    return query(sql, arguments...).run();
+  }
+
+  // The first column of the first row; zero if there is none.
+  template <class... Arguments>
+  [[nodiscard]] std::int64_t integer(std::string_view sql, const Arguments&... arguments) {
+    Rows rows = query(sql, arguments...);
+    return rows.next() ? rows.integer(0) : 0;
+  }
+
+  // Waits for the writer lock; throws `busy` if it stays taken.
+  [[nodiscard]] Transaction write();
+  // All reads until it ends see one state.
+  [[nodiscard]] Transaction snapshot();
+
+  void tune(const Tuning& tuning);
+  // Shortens the WAL if it has outgrown the tuning, unless a reader still needs it.
+  void checkpoint();
+  // Rewrites the file and empties the WAL, so that nothing deleted is left in either.
+  void scrub();
+
+  [[nodiscard]] bool is_writable() const { return is_writable_; }
+  // Throws `read_only` otherwise.
+  void require_writable() const;
+  [[nodiscard]] std::int64_t version() { return integer("PRAGMA user_version"); }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  friend class Transaction;
+
+  [[nodiscard]] File lock();
+  void migrate(const Schema& schema);
+  void checkpoint_if_due();
+
+  std::string path_;
+  bool is_writable_ = true;
+  std::unique_ptr<Connection> connection_;
+  Tuning tuning_;
+};
+
+}  // namespace annals::db

@@ -1,0 +1,61 @@
+#include "db/rows.hpp"
+
+#include <utility>
+
+#include "db/connection.hpp"
+
+namespace annals::db {
+
+Rows::Rows(Connection& connection, std::string_view sql)
+    : connection_(&connection),
+      home_(&connection.idle_statement(sql)),
+      statement_(*home_ != nullptr ? std::exchange(*home_, nullptr) : connection.prepare(sql)) {}
+
+Rows::Rows(Rows&& other) noexcept
+    : connection_(other.connection_),
+      home_(other.home_),
+      statement_(std::exchange(other.statement_, nullptr)),
+      bound_(other.bound_) {}
+
+Rows::~Rows() {
+  if (statement_ == nullptr) return;
+  sqlite3_reset(statement_);
+  sqlite3_finalize(std::exchange(*home_, statement_));
+}
+
+void Rows::bind_integer(std::int64_t value) {
+  connection_->check(sqlite3_bind_int64(statement_, ++bound_, value));
+}
+
+// An empty view may have no address, which SQLite would take for NULL.
+void Rows::bind(std::string_view text) {
+  connection_->check(sqlite3_bind_text64(statement_, ++bound_, text.empty() ? "" : text.data(),
+                                         text.size(), SQLITE_STATIC, SQLITE_UTF8));
+}
+
+void Rows::bind(Blob blob) {
+  connection_->check(sqlite3_bind_blob64(statement_, ++bound_,
+                                         blob.bytes.empty() ? "" : blob.bytes.data(),
+                                         blob.bytes.size(), SQLITE_STATIC));
+}
+
+bool Rows::next() {
+  const int result = sqlite3_step(statement_);
+  if (result != SQLITE_ROW && result != SQLITE_DONE) throw connection_->error(result);
+  return result == SQLITE_ROW;
+}
+
+std::int64_t Rows::run() {
+  while (next()) {
+  }
+  return sqlite3_changes64(connection_->handle());
+}
+
+std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(statement_, column); }
+
+std::string_view Rows::bytes(int column) const {
+  const auto* const data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+  return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+}  // namespace annals::db

@@ -1,0 +1,55 @@
+// The result of one statement, a row at a time.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+struct sqlite3_stmt;
+
+namespace annals::db {
+
+class Connection;
+
+struct Blob {
+  std::string_view bytes;
+};
+
+class Rows {
+ public:
+  Rows(Connection& connection, std::string_view sql);
+  Rows(Rows&& other) noexcept;
+  Rows& operator=(Rows&&) = delete;
+  ~Rows();
+
+  // Each call binds the next parameter. Hashes are stored as signed numbers.
+  template <std::integral Number>
+  void bind(Number value) {
+    bind_integer(static_cast<std::int64_t>(value));
+  }
+  void bind(std::string_view text);
+  void bind(Blob blob);
+
+  [[nodiscard]] bool next();
+  // Runs to the end, and returns the number of rows changed.
+  std::int64_t run();
+
+  [[nodiscard]] std::int64_t integer(int column) const;
+  [[nodiscard]] std::uint64_t hash(int column) const {
+    return static_cast<std::uint64_t>(integer(column));
+  }
+  // Text or a blob; valid until the next row.
+  [[nodiscard]] std::string_view bytes(int column) const;
+  [[nodiscard]] std::string text(int column) const { return std::string(bytes(column)); }
+
+ private:
+  void bind_integer(std::int64_t value);
+
+  Connection* connection_;
+  sqlite3_stmt** home_;  // Where the statement waits between uses.
+  sqlite3_stmt* statement_;
+  int bound_ = 0;
+};
+
+}  // namespace annals::db

@@ -1,0 +1,109 @@
+#include "history/block_table.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+
+namespace annals::history {
+namespace {
+
+// Fewer are done before another thread has started.
+constexpr std::size_t blocks_worth_a_thread = 8;
+
+BlockHeader header_from(const db::Rows& row) {
+  return {row.integer(0), row.integer(1), row.integer(2), row.integer(3), row.text(4)};
+}
+
+Error missing_block() {
+  return {ErrorCode::damaged, "a block of stored events is missing",
+          "restore history.db from a backup"};
+}
+
+void load_body(Store& store, BlockId id, std::string& body) {
+  db::Rows row = store.db().query("SELECT body FROM block_bodies WHERE id = ?", id);
+  if (!row.next()) throw missing_block();
+  body = row.bytes(0);
+}
+
+}  // namespace
+
+std::int64_t BlockHeader::seq_at(std::size_t slot) const {
+  std::int64_t seq = first_seq;
+  for (std::size_t before = 0; before < slot; ++before) {
+    if (Facts::at(facts, before).kind != logs::EventKind::model_call) ++seq;
+  }
+  return seq;
+}
+
+std::optional<BlockHeader> find_block(Store& store, BlockId id) {
+  db::Rows row = store.db().query("SELECT * FROM blocks WHERE id = ?", id);
+  return row.next() ? std::optional(header_from(row)) : std::nullopt;
+}
+
+BlockHeader block_holding(Store& store, SessionId session, std::int64_t position) {
+  db::Rows row = store.db().query(
+      "SELECT * FROM blocks WHERE session = ? AND first_position <= ? "
+      "ORDER BY first_position DESC LIMIT 1",
+      session, position);
+  BlockHeader header = row.next() ? header_from(row) : BlockHeader();
+  if (!header.holds(session, position)) throw missing_block();
+  return header;
+}
+
+std::vector<BlockHeader> blocks_of(Store& store, SessionId session) {
+  std::vector<BlockHeader> headers;
+  db::Rows rows =
+      store.db().query("SELECT * FROM blocks WHERE session = ? ORDER BY first_position", session);
+  while (rows.next()) headers.push_back(header_from(rows));
+  return headers;
+}
+
+std::vector<Entry> load_entries(Store& store, BlockId id) {
+  std::string body;
+  load_body(store, id, body);
+  UnpackedBlock block;
+  block.unpack(body);
+  return block.entries();
+}
+
+void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
+  db::Database& db = store.db();
+  header.facts = packed.facts;
+  if (header.id != 0) {
+    db.execute("UPDATE blocks SET facts = ? WHERE id = ?", db::Blob{packed.facts}, header.id);
+    db.execute("UPDATE block_bodies SET body = ? WHERE id = ?", db::Blob{packed.body}, header.id);
+    return;
+  }
+  header.id = db.integer("SELECT max(id) FROM blocks") + 1;
+  db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", header.id, header.session,
+             header.first_position, header.first_seq, db::Blob{packed.facts});
+  db.execute("INSERT INTO block_bodies VALUES (?, ?)", header.id, db::Blob{packed.body});
+}
+
+std::size_t visit_blocks(Store& store, const std::vector<BlockId>& ids, const Stop& stop,
+                         const BlockVisitor& visit) {
+  std::mutex connection;  // All threads read through one, so they share its snapshot.
+  std::size_t started = 0;
+  std::atomic<bool> wants_more = true;
+
+  run_on_threads(std::min(core_count(), ids.size() / blocks_worth_a_thread),
+                 [&](std::size_t thread) {
+                   std::string body;
+                   UnpackedBlock block;
+                   while (wants_more && !stop.requested()) {
+                     std::unique_lock lock(connection);
+                     if (started == ids.size()) return;
+                     const std::size_t index = started++;
+                     load_body(store, ids[index], body);
+                     lock.unlock();
+                     block.unpack(body);
+                     if (!visit(index, block, thread)) wants_more = false;
+                   }
+                 });
+  return started;
+}
+
+}  // namespace annals::history

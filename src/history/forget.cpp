@@ -1,0 +1,103 @@
+#include "history/forget.hpp"
+
+#include <map>
+#include <set>
+
+#include "history/intake.hpp"
+#include "history/scrub.hpp"
+
+namespace annals::history {
+namespace {
+
+struct SharedEvent {
+  Hash key;
+  Place original;
+  Place replay;
+};
+
+// The oldest remaining fork of each event becomes its owner.
+void hand_over_to_forks(Store& store) {
+  db::Database& db = store.db();
+  std::vector<SharedEvent> shared;
+  for (db::Rows rows = db.query(
+           "SELECT o.key, o.session, o.position, r.session, r.position, min(fork.created) "
+           "FROM replays r JOIN originals o USING (key) JOIN sessions fork ON fork.id = r.session "
+           "WHERE o.session NOT IN (SELECT id FROM sessions) GROUP BY o.key ORDER BY 2, 3");
+       rows.next();) {
+    shared.push_back(
+        {rows.hash(0), {rows.integer(1), rows.integer(2)}, {rows.integer(3), rows.integer(4)}});
+  }
+  Ledger originals(store);  // Each holds one block open.
+  Ledger forks(store);
+  for (const auto& [key, original, replay] : shared) {
+    forks.replace(replay, originals.read(original));
+    db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, replay.session);
+    db.execute("UPDATE originals SET session = ?, position = ? WHERE key = ?", replay.session,
+               replay.position, key);
+  }
+  forks.flush();
+}
+
+void delete_rows_without_session(Store& store) {
+  for (const char* sql : {
+           "DELETE FROM originals WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM replays WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM usage WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM blocks WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM block_bodies WHERE id NOT IN (SELECT id FROM blocks)",
+           "DELETE FROM workspaces WHERE id NOT IN (SELECT workspace FROM sessions)",
+           "DELETE FROM folders WHERE workspace NOT IN (SELECT id FROM workspaces)",
+       }) {
+    store.db().execute(sql);
+  }
+}
+
+}  // namespace
+
+std::vector<Session> with_subagents(Store& store, std::vector<Session> sessions) {
+  std::multimap<Hash, SessionId> subagents_of;
+  for (db::Rows rows = store.db().query("SELECT host, parent, id FROM sessions WHERE is_subagent");
+       rows.next();) {
+    subagents_of.emplace(session_key({.host = rows.text(0), .id = rows.text(1)}), rows.integer(2));
+  }
+  std::set<SessionId> listed;
+  for (const Session& session : sessions) listed.insert(session.id);
+  for (std::size_t next = 0; next < sessions.size(); ++next) {
+    for (auto [child, end] = subagents_of.equal_range(sessions[next].key); child != end; ++child) {
+      if (listed.insert(child->second).second)
+        sessions.push_back(load_session(store, child->second));
+    }
+  }
+  return sessions;
+}
+
+std::vector<Session> sessions_to_forget(Store& store, const Scope& scope, Time before) {
+  std::vector<Session> sessions;
+  for (const SessionSize& found : select_sessions(store, {.scope = scope})) {
+    Session session = load_session(store, found.id);
+    const bool follows_parent =
+        session.info.is_subagent &&
+        find_session_by_key(store,
+                            session_key({.host = session.info.host, .id = session.info.parent}));
+    const bool is_old = session.ended != 0 && session.ended < before && !follows_parent;
+    if (before == 0 || is_old) sessions.push_back(std::move(session));
+  }
+  return with_subagents(store, std::move(sessions));
+}
+
+void forget(Store& store, const std::vector<Session>& sessions, Resumption resumption) {
+  store.tune_for(Job::bulk_write);
+  db::Transaction transaction = store.db().write();
+  for (const Session& session : sessions) {
+    leave_out(store, session.key, resumption == Resumption::stays_out ? forever : session.ended);
+    clear_sources_of(store, session.key);
+    store.db().execute("DELETE FROM sessions WHERE key = ?", session.key);
+  }
+  hand_over_to_forks(store);
+  delete_rows_without_session(store);
+  mark_for_scrub(store);
+  transaction.commit();
+  finish_upkeep(store);
+}
+
+}  // namespace annals::history

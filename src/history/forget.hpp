@@ -1,0 +1,22 @@
+// Removes sessions from the store and from its files' bytes, so that no import restores them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "history/sessions.hpp"
+
+namespace annals::history {
+
+// These add the sessions' subagents. Forks are sessions of their own.
+[[nodiscard]] std::vector<Session> with_subagents(Store& store, std::vector<Session> sessions);
+// With `before`, only those last active before it, together with all their subagents.
+[[nodiscard]] std::vector<Session> sessions_to_forget(Store& store, const Scope& scope,
+                                                      Time before);
+
+enum class Resumption : std::uint8_t { stays_out, is_imported };
+
+// A fork keeps the events that it shared with them. The caller is the importer.
+void forget(Store& store, const std::vector<Session>& sessions, Resumption resumption);
+
+}  // namespace annals::history

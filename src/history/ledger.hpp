@@ -1,0 +1,59 @@
+// Every change to stored entries goes through here, which keeps the blocks, the word index, the
+// sessions' counts and the usage totals in step. Use it in a transaction, and flush before the end.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "history/transcript.hpp"
+#include "history/word_index.hpp"
+
+namespace annals::history {
+
+class Ledger {
+ public:
+  explicit Ledger(Store& store) : store_(&store) {}
+
+  // Changes to these are saved by flush(), which ends the references' lives.
+  [[nodiscard]] Session& session(SessionId id);
+  [[nodiscard]] Session& add_session(Session session);
+
+  // `entries` are analysed. `blocks` is what pack_blocks() made of them, or empty.
+  void append(Session& session, std::vector<Entry> entries, std::vector<PackedBlock> blocks);
+  // Valid until the next call of any method.
+  [[nodiscard]] const Entry& read(Place place) { return open(place); }
+  void replace(Place place, Entry entry);
+
+  void flush();
+
+ private:
+  struct Usage {
+    std::int64_t calls = 0;
+    logs::Tokens tokens;
+    std::int64_t cost_nano_usd = 0;
+  };
+  // Session, quarter hour, model, and whether the log states a cost.
+  using UsageKey = std::tuple<SessionId, std::int64_t, std::string, bool>;
+
+  Entry& open(Place place);
+  void close_block();
+  bool extend_last_block(Session& session, std::vector<Entry>& entries);
+  void tally(Session& session, const Entry& entry, std::int64_t sign);
+
+  Store* store_;
+  TermCounter counter_;
+  std::map<SessionId, Session> sessions_;
+  std::map<UsageKey, Usage> usage_changes_;
+
+  // The one block that is being read or changed.
+  BlockHeader block_;
+  std::vector<Entry> entries_;
+  bool is_changed_ = false;
+};
+
+inline constexpr std::int64_t quarter_hour_ms = 15 * minute_ms;
+
+}  // namespace annals::history

@@ -1,0 +1,90 @@
+#include "history/open_calls.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace annals::history {
+namespace {
+
+// Interrupted calls never get a result.
+constexpr std::size_t max_open_calls = 256;
+
+bool is_annals_tool(std::string_view tool) {
+  return tool.starts_with("mcp__annals__") || tool.starts_with("mcp_annals_") ||
+         tool.starts_with("annals_");
+}
+
+// What may stand between the start of a command and its program.
+bool leads_to_program(std::string_view word) {
+  constexpr std::array<std::string_view, 11> wrappers{
+      "env", "time", "sudo", "command", "exec", "nice", "timeout", "if", "then", "do", "else"};
+  return contains(word, "=") || is_digit(word.front()) || word.front() == '-' ||
+         std::ranges::find(wrappers, word) != wrappers.end();
+}
+
+}  // namespace
+
+bool runs_annals(std::string_view command) {
+  if (!contains(command, "annals")) return false;
+  std::string word;
+  char quote = 0;
+  bool expects_program = true;
+  // A here-document is text, not commands.
+  for (const char c : std::string(command.substr(0, command.find("<<"))) + '\n') {
+    const bool ends_command = contains(";&|(`\n", {&c, 1});
+    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else if (quote != 0 || (!ends_command && !is_space(c))) {
+      word += c;
+    } else {
+      if (expects_program && !word.empty() && !leads_to_program(word)) {
+        if (file_name(word) == "annals") return true;
+        expects_program = false;
+      }
+      expects_program = expects_program || ends_command;
+      word.clear();
+    }
+  }
+  return false;
+}
+
+void OpenCalls::pair(Entry& entry) {
+  logs::Event& event = entry.event;
+  if (event.kind == logs::EventKind::tool_call) {
+    entry.is_own = is_annals_tool(event.tool) || runs_annals(event.command);
+    if (calls_.size() == max_open_calls) calls_.erase(calls_.begin());
+    calls_.push_back(
+        {event.call_id, event.tool, event.files_read, event.files_edited, entry.is_own});
+  } else if (event.kind == logs::EventKind::tool_result) {
+    const auto call = std::ranges::find(calls_, event.call_id, &Call::id);
+    if (call == calls_.end()) return;
+    event.tool = std::move(call->tool);
+    if (event.files_read.empty()) event.files_read = std::move(call->files_read);
+    if (event.files_edited.empty()) event.files_edited = std::move(call->files_edited);
+    entry.is_own = call->is_own;
+    calls_.erase(call);
+  }
+}
+
+void OpenCalls::write(ByteWriter& out) const {
+  out.count(calls_.size());
+  for (const Call& call : calls_) {
+    out.text(call.id);
+    out.text(call.tool);
+    out.texts(call.files_read);
+    out.texts(call.files_edited);
+    out.count(call.is_own ? 1 : 0);
+  }
+}
+
+void OpenCalls::read(ByteReader& in) {
+  for (std::uint64_t left = in.count(); left > 0; --left) {
+    calls_.push_back(
+        {std::string(in.text()), std::string(in.text()), in.texts(), in.texts(), in.count() != 0});
+  }
+}
+
+}  // namespace annals::history

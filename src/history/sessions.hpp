@@ -1,0 +1,72 @@
+// The stored sessions.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "history/block_table.hpp"
+#include "history/workspaces.hpp"
+#include "logs/event.hpp"
+
+namespace annals::history {
+
+struct Session {
+  SessionId id = 0;
+  Hash key = 0;  // Of the host and its id for the session.
+  logs::SessionInfo info;
+  WorkspaceId workspace = 0;
+  std::string workspace_path;
+  std::string first_prompt;  // Its start.
+  Time started = 0;
+  Time ended = 0;
+  Hash rules = 0;  // The version of the redaction rules; zero if there were several.
+
+  std::int64_t entries = 0;
+  std::int64_t events = 0;
+  // These leave out what the session replays from another.
+  std::int64_t searchable = 0;
+  std::int64_t words = 0;
+  std::int64_t prompts = 0;
+  std::int64_t tool_calls = 0;
+
+  [[nodiscard]] const std::string& title() const {
+    return info.title.empty() ? first_prompt : info.title;
+  }
+};
+
+[[nodiscard]] Hash session_key(const logs::SessionInfo& info);
+[[nodiscard]] std::string start_of_prompt(std::string_view prompt);
+
+[[nodiscard]] Session load_session(Store& store, SessionId id);
+[[nodiscard]] std::optional<Session> find_session_by_key(Store& store, Hash key);
+// By its id or a unique prefix. Throws `not_found`, also for one outside the scope, or `ambiguous`.
+[[nodiscard]] Session find_session(Store& store, const Scope& scope, std::string_view prefix);
+// The shortest prefix, of at least 8 characters, that names the session in any scope.
+[[nodiscard]] std::string short_id(Store& store, const Session& session);
+[[nodiscard]] logs::Tokens tokens_of(Store& store, SessionId session);
+
+struct SessionFilter {
+  Scope scope;
+  std::string host;
+  SessionId only = 0;
+  Time since = 0;  // Active at or after it.
+  Time until = 0;  // Active before it.
+};
+
+// The little that a search needs of every session.
+struct SessionSize {
+  SessionId id = 0;
+  std::int64_t searchable = 0;
+  std::int64_t words = 0;
+};
+
+// The most recently active first. Sessions with nothing in them are left out.
+[[nodiscard]] std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filter);
+
+// Gives the session an id if it has none. Call it in a transaction.
+void save_session(Store& store, Session& session);
+
+}  // namespace annals::history

@@ -1,0 +1,52 @@
+// Workspaces, and the scope that every read is held to.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "history/store.hpp"
+
+namespace annals::history {
+
+// The hash of its root's path. Zero is for sessions whose log names no folder.
+using WorkspaceId = Hash;
+
+struct Workspace {
+  WorkspaceId id = 0;
+  std::string path;
+  std::string remote;  // Normalised. Outside a repository, set only if the folder is gone.
+  bool is_repository = false;
+};
+
+struct Scope {
+  bool is_everything = false;
+  std::vector<WorkspaceId> workspaces;
+
+  [[nodiscard]] static Scope everything() { return {.is_everything = true}; }
+  // An SQL condition on the column `workspace`.
+  [[nodiscard]] std::string condition() const;
+};
+
+// The workspace, and those whose folders are gone but whose logs name the same remote.
+[[nodiscard]] Scope scope_of(Store& store, const Workspace& workspace);
+
+struct WorkspaceSummary {
+  Workspace workspace;
+  std::int64_t sessions = 0;
+  Time last_active = 0;
+};
+
+// Those with sessions, the most recently active first.
+[[nodiscard]] std::vector<WorkspaceSummary> list_workspaces(Store& store);
+[[nodiscard]] std::int64_t count_workspaces_outside(Store& store, const Scope& scope);
+
+// These write; call them in a transaction. A workspace's text must already be redacted.
+void save_workspace(Store& store, const Workspace& workspace);
+// Returns the number of sessions moved. Later logs from `from` follow them.
+std::int64_t merge_workspace(Store& store, WorkspaceId from, WorkspaceId into);
+// Joins each workspace whose folder is gone to a repository with the same remote.
+void adopt_orphans(Store& store);
+
+}  // namespace annals::history

@@ -1,0 +1,35 @@
+// What a typed or pasted query asks for. Punctuation is never a syntax error.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace annals::recall {
+
+// A word, an identifier or a path. It matches where its parts follow each other, or as a whole.
+struct QueryWord {
+  std::vector<std::string> parts;
+  std::string whole;
+  std::vector<std::string> index_terms;  // An entry that holds the parts in a row has them all.
+  bool is_required = false;              // Within quotes.
+  bool is_date = false;
+};
+
+struct Query {
+  std::vector<QueryWord> words;
+  std::vector<std::string> phrases;  // As by comparable_form().
+  std::vector<std::string> date_terms;
+
+  [[nodiscard]] bool is_only_a_date() const;
+};
+
+// Words beyond these, after stop words and repeats are dropped, are left out.
+inline constexpr std::size_t max_query_words = 64;
+
+[[nodiscard]] Query parse_query(std::string_view text);
+
+// Without case and accents, and with each run of white space as one space.
+[[nodiscard]] std::string comparable_form(std::string_view text);
+
+}  // namespace annals::recall

@@ -1,0 +1,47 @@
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "support/scratch.hpp"
+
+namespace annals::testing {
+namespace {
+
+// A part may include only itself and parts on lower rows.
+const std::map<std::string_view, int> rows{{"cli", 5},     {"api", 4},  {"recall", 3},
+                                           {"history", 2}, {"logs", 1}, {"redact", 1},
+                                           {"db", 0},      {"base", -1}};
+
+std::vector<std::string> parts_included_by(const std::string& source) {
+  constexpr std::string_view directive = "#include \"";
+  std::vector<std::string> parts;
+  for (std::string_view line : split(source, '\n')) {
+    if (!line.starts_with(directive)) continue;
+    line.remove_prefix(directive.size());
+    parts.emplace_back(line.substr(0, line.find('/')));
+  }
+  return parts;
+}
+
+TEST(Layers, IncludesRunOneWay) {
+  int includes = 0;
+  list_folder(source_path("src"), [&](const FolderEntry& part) {
+    ASSERT_TRUE(rows.contains(part.name)) << part.name << " has no row";
+    const std::string folder = source_path("src/") + std::string(part.name);
+    list_folder(folder, [&](const FolderEntry& file) {
+      const std::string path = folder + "/" + std::string(file.name);
+      for (const std::string& other : parts_included_by(read_whole(path))) {
+        EXPECT_TRUE(other == part.name ||
+                    (rows.contains(other) && rows.at(other) < rows.at(part.name)))
+            << path << " includes " << other;
+        ++includes;
+      }
+    });
+  });
+  EXPECT_GT(includes, 100);
+}
+
+}  // namespace
+}  // namespace annals::testing
