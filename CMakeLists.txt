@@ -47,7 +47,8 @@ add_executable(annals ${cli_sources})
 target_link_libraries(annals PRIVATE annals_api)
 install(TARGETS annals)
 
-add_custom_target(programs DEPENDS annals)
+add_subdirectory(bench)
+add_custom_target(programs DEPENDS annals annals-bench)
 
 if(ANNALS_TESTS)
   enable_testing()

@@ -21,9 +21,14 @@ function(annals_suite name)
 endfunction()
 
 annals_suite(logs annals_logs)
-annals_suite(redact annals_redact)
+annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_recall)
 annals_suite(layers)
 annals_suite(cli annals_api GTest::gmock dep::zstd)
 target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
 add_dependencies(cli_test annals)
+annals_suite(bench bench_harness GTest::gmock)
+
+# It checks answers and work counters; no time can fail it.
+add_test(NAME Bench.TheRecallLaneGivesTheKnownAnswers
+  COMMAND annals-bench run recall --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke)

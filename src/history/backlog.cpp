@@ -86,6 +86,8 @@ std::vector<PendingLog> backlog_of(Store& store, std::vector<logs::Source> sourc
   std::int64_t bytes = 0;
   for (logs::Source& source : sources) {
     ReadPosition position = load_source(store, source).position;
+    // It changed without growing, so it was rewritten, perhaps only in the middle.
+    if (source.stamp.size <= position.finished_size) position = {};
     bytes += source.stamp.size - position.cursor.offset;
     backlog.push_back({std::move(source), std::move(position)});
   }

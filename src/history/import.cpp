@@ -79,6 +79,7 @@ class ImportRun {
     const logs::Source& source = backlog_[log].source;
     SourceRecord record = batch.restarted ? SourceRecord() : load_source(*store_, source);
     record.position = std::move(batch.position);
+    if (batch.is_last) record.position.finished_size = source.stamp.size;
     bool is_left_out = false;
     for (PreparedSession& session : batch.sessions) {
       const Hash key = session_key(session.info);

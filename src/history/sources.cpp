@@ -27,6 +27,7 @@ std::string encode_position(const ReadPosition& position) {
     out.text(value);
   }
   position.calls.write(out);
+  out.number(position.finished_size);
   return out.bytes();
 }
 
@@ -39,6 +40,7 @@ ReadPosition decode_position(std::string_view bytes) {
     position.cursor.state[name] = in.text();
   }
   position.calls.read(in);
+  position.finished_size = in.number();
   return position;
 }
 

@@ -17,6 +17,7 @@ namespace annals::history {
 struct ReadPosition {
   logs::Cursor cursor;
   OpenCalls calls;
+  std::int64_t finished_size = 0;  // The file's, when it was last read to its end.
 };
 
 struct LogNotes {

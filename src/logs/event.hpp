@@ -82,8 +82,8 @@ struct Event {
 // batch that read it.
 struct SessionInfo {
   std::string host;
-  std::string id;   // The host's own; for a Claude Code subagent, its agent id.
-  std::string cwd;  // The first in the log. In every batch, once it is known.
+  std::string id;         // The host's own; for a Claude Code subagent, its agent id.
+  std::string cwd;        // The first in the log. In every batch, once it is known.
   std::string workspace;  // Only in an export: the project that `cwd` was found to belong to.
   std::string title;
   std::string remote;  // The repository's URL.

@@ -16,10 +16,10 @@ constexpr float saturation = 1.2F;       // BM25's k1.
 constexpr float length_penalty = 0.75F;  // BM25's b.
 constexpr float session_share = 0.3F;
 constexpr float date_word_weight = 0.2F;
-constexpr float date_boost = 0.6F;
+constexpr float date_boost = 1;
 
 // By EventKind. What was said outranks what a tool printed, and a summary only repeats.
-constexpr std::array<float, 8> kind_weights{1.25F, 1.15F, 1, 1, 0.9F, 0.9F, 0.85F, 0.9F};
+constexpr std::array<float, 8> kind_weights{1.25F, 1.2F, 1, 0.9F, 0.8F, 0.9F, 0.85F, 0.9F};
 
 float rarity(double among, double holding) {
   return static_cast<float>(std::log(1 + (among - holding + 0.5) / (holding + 0.5)));

@@ -183,7 +183,8 @@ bool quotes(const TextMatch& later, const TextMatch& earlier) {
   const auto is_repeated = [&later](Hash run) {
     return std::ranges::binary_search(later.passages, run);
   };
-  return (earlier.whole && is_repeated(*earlier.whole)) ||
+  // A few words that are all of both messages were typed twice, not quoted.
+  return (earlier.whole && earlier.whole != later.whole && is_repeated(*earlier.whole)) ||
          std::ranges::any_of(earlier.passages,
                              [&](Hash run) { return (run & 1) != 0 && is_repeated(run); });
 }

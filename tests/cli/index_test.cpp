@@ -106,6 +106,16 @@ TEST(Index, ALogThatShrankOrWasReplacedDoublesNothing) {
               ElementsAre("one", "two", "three", "other", "five"));
 }
 
+TEST(Index, ALogRewrittenInTheMiddleIsReadAgain) {
+  Sandbox box;
+  const std::string padding(10'000, '.');
+  for (const char* word : {"walrus", "turtle"}) {
+    sleep_ms(20);  // Longer than a tick of the file system's clock.
+    box.save(box.log("a").prompt(padding).prompt(word).prompt(padding));
+    EXPECT_THAT(box.find({word}), SizeIs(1)) << word;
+  }
+}
+
 TEST(Index, ANamedPathIsKeptUpWith) {
   Sandbox box;
   ClaudeLog log = box.log("a").prompt("first");

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/process.hpp"
 #include "support/claude_log.hpp"

@@ -1,0 +1,11 @@
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(bench_harness STATIC ${harness_sources})
+target_include_directories(bench_harness PUBLIC .)
+target_link_libraries(bench_harness PUBLIC annals_base PRIVATE dep::sqlite nlohmann_json::nlohmann_json)
+target_compile_definitions(bench_harness PRIVATE ANNALS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB lane_sources CONFIGURE_DEPENDS *_lane/*.cpp)
+add_executable(annals-bench main.cpp ${lane_sources})
+target_link_libraries(annals-bench PRIVATE bench_harness annals_logs annals_redact dep::sqlite)
+add_dependencies(annals-bench annals)
+install(TARGETS annals-bench)

@@ -1,0 +1,109 @@
+// annals-bench: reruns every published figure on this machine.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/flags.hpp"
+#include "base/text.hpp"
+#include "harness/disposable.hpp"
+#include "harness/markdown.hpp"
+#include "harness/report_json.hpp"
+#include "recall_lane/lane.hpp"
+
+namespace annals::bench {
+namespace {
+
+constexpr std::array lanes{Lane{"recall", run_recall_lane}};
+
+constexpr std::string_view help = R"(Examples
+  annals-bench doctor
+  annals-bench run recall --scale full --require-all
+  annals-bench compare before.json after.json
+
+Commands
+  doctor             list the peers, and how to install those that are missing
+  run LANE           measure, print a summary and save a receipt; the lane is recall
+  compare A B        the ratios of two receipts, as a Markdown table
+
+Flags of run
+  --scale SCALE      smoke (the default) checks the answers in seconds; full is for figures
+  --samples N        of each slow request; quick ones get five times as many (default 5)
+  --require-all      fail if a peer is missing
+  --out DIR          for receipts, their history and the fixtures (default: bench-results)
+)";
+
+using FlagValues = std::map<std::string, std::string>;
+
+int check_peers() {
+  const DisposableFolder home(std::filesystem::temp_directory_path() /
+                              ("annals-bench-" + random_hex(6)));
+  fmt::print("| Peer | Version |\n|---|---|\n| plain FTS5 | built in |\n");
+  for (const Peer& peer : peers()) {
+    const InstalledPeer found = find_peer(peer, home.path());
+    fmt::print(
+        "| {} | {}{} |\n", peer.name, found.version,
+        found.path.empty() ? fmt::format(": `scripts/peers {}` installs it", peer.name) : "");
+  }
+  return 0;
+}
+
+int measure(const std::string& name, FlagValues flags) {
+  const auto* const lane = std::ranges::find(lanes, name, &Lane::name);
+  if (lane == lanes.end())
+    throw Error(ErrorCode::usage, fmt::format("there is no lane \"{}\"", name));
+  flags.insert({{"scale", "smoke"}, {"samples", "5"}, {"out", "bench-results"}});
+  const RunOptions options{
+      .program = fmt::format("{}/annals", parent_folder(path_of_this_program())),
+      .out = real_path(flags["out"]),
+      .is_full_scale = flags["scale"] == "full",
+      .samples = parse_integer(flags["samples"]).value_or(0),
+      .requires_all_peers = flags.contains("require-all")};
+  if (!options.is_full_scale && flags["scale"] != "smoke")
+    throw Error(ErrorCode::usage, "--scale takes smoke or full");
+  if (options.samples < 1 || options.samples > 1000)
+    throw Error(ErrorCode::usage, "--samples takes a whole number from 1 to 1000");
+
+  const Receipt receipt = run_lane(*lane, options);
+  fmt::print("{}", summary_of(receipt.report));
+  fmt::print(stderr, "Receipt: {}\n", receipt.path);
+  return receipt.report.failures.empty() ? 0 : 1;
+}
+
+int run_command(std::vector<std::string> arguments) {
+  const std::vector<Flag> known{
+      {"scale", true}, {"samples", true}, {"out", true}, {"require-all"}, {"help"}};
+  FlagValues flags;
+  const Words words = parse_flags(
+      std::move(arguments), known, FlagsEnd::at_double_dash,
+      [&](std::size_t flag, std::string value) { flags[known[flag].name] = std::move(value); });
+  if (words.empty() || flags.contains("help")) {
+    fmt::print("{}", help);
+    return 0;
+  }
+  if (words[0] == "doctor" && words.size() == 1) return check_peers();
+  if (words[0] == "run" && words.size() == 2) return measure(words[1], flags);
+  if (words[0] != "compare" || words.size() != 3)
+    throw Error(ErrorCode::usage, "expected doctor, run LANE, or compare A B");
+  fmt::print("{}", comparison_of(load_report(words[1]), load_report(words[2])));
+  return 0;
+}
+
+}  // namespace
+}  // namespace annals::bench
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
+int main(int count, char** values) {
+  try {
+    return annals::bench::run_command({values + 1, values + count});
+  } catch (const annals::Error& error) {
+    const bool is_usage = error.code() == annals::ErrorCode::usage;
+    const std::string hint =
+        is_usage && error.hint().empty() ? "annals-bench --help has examples" : error.hint();
+    fmt::print(stderr, "error: {}\n{}", error.what(), hint.empty() ? "" : "hint:  " + hint + "\n");
+    return is_usage ? 2 : 1;
+  }
+}

@@ -1,0 +1,67 @@
+#include "recall_lane/lane.hpp"
+
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+
+namespace annals::bench {
+
+Trial ask_annals(const Run& run, const std::string& home, const Words& arguments,
+                 const AnswerOf& answer_of, const ProcessOptions& options) {
+  const TimedOutput timed = run.annals(home, arguments, options);
+  json::Parser parser;
+  return {timed.sample, answer_of(parser.parse(timed.output).root)};
+}
+
+Engine annals_engine(const Run& run, const std::string& home, Words arguments, AnswerOf answer_of) {
+  return {"annals",
+          [&run, home, arguments = std::move(arguments), answer_of = std::move(answer_of)] {
+            return ask_annals(run, home, arguments, answer_of);
+          }};
+}
+
+Rows hits_by_session(json::Value output) {
+  if (!output["complete"].is_true())
+    throw Error(ErrorCode::bad_input, "the search was not complete");
+  CountsBySession counts;
+  for (const json::Value hit : output["hits"].items()) ++counts[std::string(hit["session"].text())];
+  return rows_of(counts);
+}
+
+AnswerOf members(Words names) {
+  return [names = std::move(names)](json::Value output) {
+    Rows rows;
+    for (const std::string& name : names) rows.push_back(output[name].to_json());
+    return rows;
+  };
+}
+
+void run_recall_lane(Run& run) {
+  for (const char* peer : {"ripgrep", "agentsview"}) std::ignore = run.peer(peer);
+  run.report().conditions.emplace_back(
+      "Annals writes a WAL with synchronous=NORMAL. Plain FTS5 has no journal and does not sync, "
+      "and only its "
+      "inserts are timed. agentsview has its defaults.");
+
+  const bool is_full = run.options().is_full_scale;
+  const std::int64_t small_bytes = is_full ? 200'000'000 : 2'000'000;
+  const Words labels = is_full ? Words{"200 MB", "2 GB"} : Words{"2 MB", "20 MB"};
+  for (const bool is_large : {false, true}) {
+    const Fixture history = make_history(run.folder() + "/history", labels[is_large ? 1 : 0],
+                                         small_bytes * (is_large ? 10 : 1));
+    run.report().fixtures[history.label] = history.description();
+    measure_import(run, history, is_large);
+    measure_searches(run, history, is_large);
+    if (is_large) measure_cancellation(run, history);
+    if (!is_large) score_ranking(run, history);
+    check_decoy(run, history);
+    remove_tree(history.home);
+  }
+  run.add_ratio("Import time, at ten times the input", {"First import, " + labels[1], "annals"},
+                {"First import, " + labels[0], "annals"}, 12);
+  measure_long_sessions(run);
+  measure_redaction(run);
+}
+
+}  // namespace annals::bench

@@ -1,0 +1,13 @@
+// Hides who a home folder belongs to.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace annals::redact {
+
+// Puts "user" for NAME in /home/NAME, /Users/NAME, C:\Users\NAME and the slug -Users-NAME-.
+// A folder called home deeper in a path, or in a web address, is left alone.
+[[nodiscard]] std::string mask_home_paths(std::string_view text);
+
+}  // namespace annals::redact

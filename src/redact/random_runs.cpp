@@ -1,0 +1,177 @@
+// Long runs of mixed letters and digits. Paths and identifiers are such runs too, so a run is
+// weighed piece by piece, and only its random stretches are secrets.
+#include <array>
+#include <cmath>
+
+#include "redact/randomness.hpp"
+#include "redact/rules.hpp"
+
+namespace annals::redact {
+namespace {
+
+constexpr std::size_t shortest_run = 32;
+// Enough after a readable prefix, as in "acme_live_…", when both together make a run.
+constexpr std::size_t shortest_prefixed_run = 24;
+constexpr double least_bits_a_character = 3.5;
+// In the unit of randomness().
+constexpr long surely_random = 24;
+constexpr long surely_written = -24;
+
+// What a byte adds to the mix. Zero ends a run.
+constexpr unsigned mix_lower = 1;
+constexpr unsigned mix_upper = 2;
+constexpr unsigned mix_digit = 4;
+constexpr unsigned mix_separator = 8;
+
+constexpr auto mix_table = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (std::size_t i = 0; i < 128; ++i) {
+    const auto c = static_cast<char>(i);
+    if (is_lower(c)) table[i] = mix_lower;
+    if (is_upper(c)) table[i] = mix_upper;
+    if (is_digit(c)) table[i] = mix_digit;
+    if (is_one_of(c, "+/_-")) table[i] = mix_separator;
+  }
+  return table;
+}();
+
+unsigned mix_of(char c) { return mix_table[static_cast<unsigned char>(c)]; }
+
+bool holds_mix(std::string_view text, unsigned wanted) {
+  unsigned mix = 0;
+  for (const char c : text) mix |= mix_of(c);
+  return (mix & wanted) == wanted;
+}
+
+bool is_fully_mixed(std::string_view text) {
+  return holds_mix(text, mix_lower | mix_upper | mix_digit);
+}
+
+double bits_a_character(std::string_view text) {
+  std::array<std::size_t, 128> counts{};
+  for (const char c : text) ++counts[static_cast<unsigned char>(c)];
+  double bits = 0;
+  for (const std::size_t count : counts) {
+    if (count == 0) continue;
+    const double share = static_cast<double>(count) / static_cast<double>(text.size());
+    bits -= share * std::log2(share);
+  }
+  return bits;
+}
+
+// Hashes, UUIDs and times keep to one case, which a mixed secret does not do for long.
+long piece_randomness(std::string_view piece) {
+  const long score = randomness(piece);
+  if (holds_mix(piece, mix_lower | mix_upper)) return score;
+  return std::min(score, 12 - 2 * static_cast<long>(piece.size()));
+}
+
+std::size_t end_of_piece(const Scan& scan, std::size_t from, std::size_t run_end) {
+  return scan.skip(from, is_alnum, run_end - from);
+}
+
+bool is_surely_written(const Scan& scan, Span span) {
+  long score = 0;
+  for (std::size_t at = span.begin; at < span.end;) {
+    const std::size_t end = end_of_piece(scan, at, span.end);
+    score += piece_randomness(scan.view({at, end})) - 2;
+    at = end + 1;
+  }
+  return score <= surely_written;
+}
+
+bool is_checksum(const Scan& scan, Span run) {
+  struct Digest {
+    std::string_view name;
+    std::size_t base64_length;
+  };
+  constexpr auto digests = std::to_array<Digest>(
+      {{"sha1", 27}, {"sha256", 43}, {"sha384", 64}, {"sha512", 86}, {"h1", 43}});
+  return std::ranges::any_of(digests, [&](const Digest& digest) {
+    const std::size_t length = run.end - run.begin;
+    const std::size_t name_end = run.begin + digest.name.size();
+    if (scan.has(run.begin, digest.name) && scan.at(name_end) == '-') {
+      return length <= digest.name.size() + 1 + digest.base64_length;
+    }
+    return length == digest.base64_length && is_one_of(scan.at(run.begin - 1), ":=") &&
+           scan.follows(run.begin - 1, digest.name);
+  });
+}
+
+bool is_mangled_symbol(std::string_view run) {
+  if (run.starts_with("__Z")) run.remove_prefix(1);
+  return run.starts_with("_Z") && is_one_of(run[2], "NTSLGZ123456789") &&
+         std::ranges::all_of(run, is_word_byte);
+}
+
+// `stretch` is random. What lies beside it in `room` goes with it, unless it is plainly words.
+// Returns where the room for the next stretch begins.
+std::size_t claim_stretch(Scan& scan, Span stretch, Span room) {
+  if (!is_surely_written(scan, {room.begin, stretch.begin})) stretch.begin = room.begin;
+  if (!is_surely_written(scan, {stretch.end, room.end})) stretch.end = room.end;
+  const std::string_view text = scan.view(stretch);
+  const std::size_t with_prefix = stretch.end - scan.skip_back(stretch.begin, is_base64url);
+  const bool is_long = text.size() >= shortest_run ||
+                       (text.size() >= shortest_prefixed_run && with_prefix >= shortest_run);
+  if (is_long && is_fully_mixed(text) && bits_a_character(text) >= least_bits_a_character) {
+    const std::size_t padded = scan.skip(stretch.end, [](char c) { return c == '='; }, 2);
+    const bool is_padding = !is_alnum(scan.at(padded));
+    scan.add({stretch.begin, is_padding ? padded : stretch.end}, "high-entropy",
+             Evidence::randomness);
+  }
+  return stretch.end;
+}
+
+// Finds the stretches of pieces with the highest sums, as in the maximum subarray problem.
+void weigh_run(Scan& scan, Span run) {
+  Span best{run.begin, run.begin};
+  long best_sum = 0;
+  long sum = 0;
+  std::size_t room_begin = run.begin;
+  std::size_t begin = run.begin;
+  for (std::size_t at = run.begin; at < run.end;) {
+    const std::size_t end = end_of_piece(scan, at, run.end);
+    sum += piece_randomness(scan.view({at, end}));
+    at = end + 1;
+    if (sum > best_sum) {
+      best_sum = sum;
+      best = {begin, end};
+    }
+    if (best_sum >= surely_random) {
+      if (sum - best_sum > 3 * surely_written) continue;
+      room_begin = claim_stretch(scan, best, {room_begin, end});
+      best_sum = sum = 0;
+    }
+    if (sum <= 0) {
+      sum = 0;
+      begin = at;
+    }
+  }
+  if (best_sum >= surely_random) claim_stretch(scan, best, {room_begin, run.end});
+}
+
+}  // namespace
+
+void find_random_runs(Scan& scan) {
+  const std::string_view text = scan.text;
+  // Looks at the far end of a would-be run first, so that most bytes are never read.
+  for (std::size_t begin = 0; begin + shortest_run <= text.size();) {
+    std::size_t start = begin + shortest_run;
+    while (start > begin && mix_of(text[start - 1]) != 0) --start;
+    if (start > begin) {
+      begin = start;
+      continue;
+    }
+    const std::size_t end = scan.skip(begin + shortest_run, [](char c) { return mix_of(c) != 0; });
+    // A run that needs the escape's letters to be long enough may only seem to follow one.
+    const std::size_t unescaped = scan.skip_escape_tail(begin);
+    const Span run{end - unescaped >= shortest_run ? unescaped : begin, end};
+    if (is_fully_mixed(scan.view(run)) && !is_checksum(scan, {unescaped, end}) &&
+        !is_mangled_symbol(scan.view(run))) {
+      weigh_run(scan, run);
+    }
+    begin = end + 1;
+  }
+}
+
+}  // namespace annals::redact

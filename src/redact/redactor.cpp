@@ -1,0 +1,174 @@
+#include "redact/redactor.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/pattern.hpp"
+#include "redact/rules.hpp"
+
+namespace annals::redact {
+namespace {
+
+constexpr std::string_view marker_opening = "[redacted:";
+constexpr std::size_t longest_kind = 32;
+// Rules see this in place of each byte of a marker, so none can take its words for a secret.
+constexpr char marker_filler = '\x1A';
+// A replacement can lay bare another secret, so the rules run until nothing changes. Only a
+// user's rule that nibbles at what is next to a marker gets this far.
+constexpr int most_rounds = 8;
+
+struct CompiledRule {
+  std::string kind;
+  Pattern pattern;
+};
+
+std::vector<Finding> find_markers(std::string_view text, const std::vector<CompiledRule>& rules) {
+  std::vector<Finding> markers;
+  for (std::size_t at = text.find(marker_opening); at != std::string_view::npos;
+       at = text.find(marker_opening, at + 1)) {
+    const std::string_view rest = text.substr(at + marker_opening.size(), longest_kind + 1);
+    const std::string_view kind = rest.substr(0, rest.find(']'));
+    if (kind.empty() || kind.size() == rest.size()) continue;
+    // Capitals are left to the rules, or a key could hide in something like a marker.
+    const auto is_kind_byte = [](char c) { return is_base64url(c) && !is_upper(c); };
+    if (std::ranges::all_of(kind, is_kind_byte) ||
+        std::ranges::find(rules, kind, &CompiledRule::kind) != rules.end()) {
+      const std::size_t end = at + marker_opening.size() + kind.size() + 1;
+      markers.push_back({{at, end}, kind, Evidence::earlier_marker});
+    }
+  }
+  return markers;
+}
+
+std::size_t end_of_character(std::string_view text, std::size_t offset) {
+  while (offset < text.size() && (static_cast<unsigned char>(text[offset]) & 0xC0U) == 0x80) {
+    ++offset;
+  }
+  return offset;
+}
+
+void apply_user_rule(Scan& scan, const CompiledRule& rule) {
+  for (std::size_t from = 0; from < scan.text.size();) {
+    const auto match = rule.pattern.find_with_group(scan.text, from);
+    if (!match) return;
+    if (match->group.end > match->group.begin) {
+      scan.add({character_start(scan.text, match->group.begin),
+                end_of_character(scan.text, match->group.end)},
+               rule.kind, Evidence::format);
+    }
+    from = end_of_character(scan.text, std::max(match->whole.end, match->whole.begin + 1));
+  }
+}
+
+// By start, and then the longest first.
+void sort_findings(std::vector<Finding>& findings) {
+  std::ranges::stable_sort(findings, [](const Finding& a, const Finding& b) {
+    return std::tie(a.span.begin, b.span.end) < std::tie(b.span.begin, a.span.end);
+  });
+}
+
+// What lies within an excepted finding is kept with it.
+void drop_exceptions(Scan& scan, const std::vector<Pattern>& exceptions) {
+  sort_findings(scan.findings);
+  std::vector<Finding> secrets;
+  std::size_t kept_until = 0;
+  for (const Finding& finding : scan.findings) {
+    if (finding.span.end <= kept_until) continue;
+    const auto matches = [&](const Pattern& exception) {
+      return exception.find(scan.view(finding.span)).has_value();
+    };
+    if (std::ranges::any_of(exceptions, matches)) {
+      kept_until = finding.span.end;
+    } else {
+      secrets.push_back(finding);
+    }
+  }
+  scan.findings = std::move(secrets);
+}
+
+// Findings that overlap become one marker, so that no part of either is left.
+std::size_t replace_findings(std::string& text, std::vector<Finding>& findings) {
+  sort_findings(findings);
+  std::string result;
+  result.reserve(text.size());
+  std::size_t copied = 0;
+  std::size_t replaced = 0;
+  for (auto next = findings.begin(); next != findings.end();) {
+    Finding merged = *next;
+    for (++next; next != findings.end() && next->span.begin < merged.span.end; ++next) {
+      merged.span.end = std::max(merged.span.end, next->span.end);
+      if (next->evidence < merged.evidence) merged = {merged.span, next->kind, next->evidence};
+    }
+    if (merged.evidence == Evidence::earlier_marker) continue;
+    result.append(text, copied, merged.span.begin - copied);
+    result.append(marker_opening).append(merged.kind).push_back(']');
+    copied = merged.span.end;
+    ++replaced;
+  }
+  result.append(text, copied);
+  text = std::move(result);
+  return replaced;
+}
+
+std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rules,
+                        const std::vector<Pattern>& exceptions) {
+  const std::vector<Finding> markers = find_markers(text, rules);
+  std::string filled;
+  if (!markers.empty()) filled = text;
+  for (const Finding& marker : markers) {
+    std::fill_n(&filled[marker.span.begin], marker.span.end - marker.span.begin, marker_filler);
+  }
+
+  Scan scan{markers.empty() ? text : filled};
+  apply_built_in_rules(scan);
+  for (const CompiledRule& rule : rules) apply_user_rule(scan, rule);
+  std::erase_if(scan.findings, [&](const Finding& finding) {
+    return scan.view(finding.span).find_first_not_of(marker_filler) == std::string_view::npos;
+  });
+  if (!exceptions.empty()) drop_exceptions(scan, exceptions);
+  if (scan.findings.empty()) return 0;
+  scan.findings.insert(scan.findings.end(), markers.begin(), markers.end());
+  return replace_findings(text, scan.findings);
+}
+
+}  // namespace
+
+struct Redactor::UserPatterns {
+  std::vector<CompiledRule> rules;
+  std::vector<Pattern> exceptions;
+};
+
+Redactor::Redactor(const RedactionSettings& settings)
+    : version_(hash_number(built_in_rules_version)) {
+  if (settings.rules.empty() && settings.exceptions.empty()) return;
+  auto user = std::make_shared<UserPatterns>();
+  version_ = hash_number(settings.rules.size(), version_);
+  for (const RedactionRule& rule : settings.rules) {
+    user->rules.push_back({rule.kind, Pattern(rule.pattern)});
+    version_ = hash_text(rule.pattern, hash_text(rule.kind, version_));
+  }
+  for (const std::string& exception : settings.exceptions) {
+    // Alone first, so that an error points into the user's own text.
+    const Pattern checked(exception);
+    user->exceptions.emplace_back("\\A(?:" + exception + ")\\z");
+    version_ = hash_text(exception, version_);
+  }
+  user_ = std::move(user);
+}
+
+std::size_t Redactor::apply(std::string& text) const {
+  const UserPatterns none;
+  const UserPatterns& user = user_ ? *user_ : none;
+  std::size_t total = 0;
+  for (int round = 0; round < most_rounds; ++round) {
+    const std::size_t replaced = redact_once(text, user.rules, user.exceptions);
+    if (replaced == 0) return total;
+    total += replaced;
+  }
+  text = std::string(marker_opening) + "secret]";
+  return total;
+}
+
+}  // namespace annals::redact

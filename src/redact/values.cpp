@@ -1,0 +1,148 @@
+#include "redact/values.hpp"
+
+#include "redact/randomness.hpp"
+
+namespace annals::redact {
+namespace {
+
+bool is_backslash(char c) { return c == '\\'; }
+
+// Each level of JSON inside JSON doubles the backslashes before a quote and adds one.
+Value read_to_closing_quote(const Scan& scan, std::size_t begin, char quote, std::size_t escapes) {
+  std::size_t backslashes = 0;
+  std::size_t at = begin;
+  for (; at < scan.text.size() && scan.text[at] != '\n' && scan.text[at] != '\r'; ++at) {
+    const char c = scan.text[at];
+    if (c == quote && (backslashes < escapes || backslashes % (2 * escapes + 2) == escapes)) {
+      return {{begin, at - std::min(backslashes, escapes)}, true, at + 1};
+    }
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+  }
+  return {{begin, at}, true, at};
+}
+
+bool starts_next_pair(const Scan& scan, std::size_t offset) {
+  const std::size_t end = scan.skip(offset, is_word_byte, 24);
+  return end > offset + 1 && scan.at(end) == '=' && is_readable(scan.view({offset, end}));
+}
+
+bool ends_bare_value(const Scan& scan, std::size_t offset) {
+  const char c = scan.text[offset];
+  if (is_alnum(c)) return false;
+  const char next = scan.at(offset + 1);
+  // From 0xE2 on, characters are dashes, curly quotes and Chinese text; below, accented letters.
+  if (is_space(c) || c == '\x1B' || c == '\0' || static_cast<unsigned char>(c) >= 0xE2) return true;
+  if (is_quote(c)) return !is_alnum(next);
+  if (c == '\\') {
+    const char escaped = scan.at(scan.skip(offset, is_backslash, 8));
+    return is_quote(escaped) || is_one_of(escaped, "nr\n");
+  }
+  if (c == '<') return next == '/';
+  if (c == '&' && next == '&') return is_space(scan.at(offset + 2));
+  if (c == ',' && is_quote(next)) return true;
+  return is_one_of(c, "&;,") && starts_next_pair(scan, offset + 1);
+}
+
+bool is_variable_name(std::string_view name) {
+  if (name.empty() || !std::ranges::all_of(name, is_word_byte)) return false;
+  if (is_digit(name.front())) return name.size() == 1;
+  const bool has_digit = std::ranges::any_of(name, is_digit);
+  if (std::ranges::none_of(name, is_lower))
+    return !has_digit || contains(name, "_") || is_readable(name);
+  return has_digit ? contains(name, "_") && is_readable(name)
+                   : name.size() < 8 || is_readable(name);
+}
+
+bool is_shell_expansion(std::string_view value) {
+  if (value.starts_with("\\$")) value.remove_prefix(1);
+  if (value.size() < 2 || value.front() != '$') return false;
+  if (value[1] == '{' || value[1] == '(' || value.starts_with("$env:")) return true;
+  return is_variable_name(value.substr(1, value.find_first_of("/.-:$[", 1) - 1));
+}
+
+// Unlike "{x7!Kp}", a password that happens to have brackets at its ends.
+bool is_bracketed_name(std::string_view value) {
+  const std::size_t kind = std::string_view("<{[%").find(value.front());
+  if (kind == std::string_view::npos) return false;
+  const std::size_t close = value.find(std::string_view(">}]%")[kind], 1);
+  const std::string_view name = value.substr(1, close - 1);
+  if (close != std::string_view::npos && close + 1 < value.size() && is_alnum(value[close + 1])) {
+    return false;
+  }
+  return std::ranges::all_of(name,
+                             [](char c) {
+                               return is_word_byte(c) || !is_ascii(c) ||
+                                      is_one_of(c, " -.:|/()[]'\"");
+                             }) &&
+         (std::ranges::none_of(name, is_digit) || is_readable(name));
+}
+
+}  // namespace
+
+std::optional<Value> read_quoted(const Scan& scan, std::size_t offset) {
+  const std::size_t start = scan.skip(offset, [](char c) { return is_one_of(c, "brfuL@"); }, 2);
+  const std::size_t opening = scan.skip(start, is_backslash, 7);
+  const char quote = scan.at(opening);
+  if (!is_quote(quote)) return std::nullopt;
+  if (scan.at(opening + 1) == quote && scan.at(opening + 2) == quote) {
+    const std::size_t close = scan.text.find(scan.view({opening, opening + 3}), opening + 3);
+    if (close != std::string_view::npos) return Value{{opening + 3, close}, true, close + 3};
+    return read_to_closing_quote(scan, opening + 3, quote, 0);
+  }
+  return read_to_closing_quote(scan, opening + 1, quote, opening - start);
+}
+
+Value read_bare(const Scan& scan, std::size_t offset, std::string_view separators,
+                std::size_t at_most) {
+  std::size_t end = offset;
+  while (end < scan.text.size() && end - offset < at_most && !ends_bare_value(scan, end) &&
+         !is_one_of(scan.text[end], separators)) {
+    ++end;
+  }
+  const std::size_t read_to = end;
+  const std::string_view word = scan.view({offset, end});
+  const bool has_opener = word.find_first_of("([{") != std::string_view::npos;
+  const std::string_view punctuation = has_opener ? ",;." : ",;.)]}";
+  while (end > offset && is_one_of(scan.text[end - 1], punctuation)) --end;
+  return {{offset, end}, false, read_to};
+}
+
+bool is_placeholder(std::string_view value) {
+  if (value.empty() || value.starts_with("{{") || value.starts_with("#{") ||
+      value.starts_with("<%") || value.starts_with("%(") || value.starts_with("…")) {
+    return true;
+  }
+  return is_shell_expansion(value) || is_bracketed_name(value) ||
+         value.find_first_not_of("*.") == std::string_view::npos;
+}
+
+bool is_path_or_url(std::string_view value) {
+  for (const std::string_view start : {"./", "../", "~/", "http://", "https://", "file://"}) {
+    if (value.starts_with(start)) return true;
+  }
+  if (value.size() > 2 && is_alpha(value[0]) && value[1] == ':' && is_one_of(value[2], "\\/")) {
+    return true;
+  }
+  if (value.starts_with('/')) {
+    const std::string_view top = value.substr(1, value.find('/', 1) - 1);
+    return is_listed(top, "tmp var mnt srv etc opt usr home users") || is_readable(value);
+  }
+  const std::size_t dot = value.rfind('.');
+  return dot != std::string_view::npos &&
+         is_listed(value.substr(dot + 1), "json pem txt yaml yml toml p12 key env");
+}
+
+bool is_prose_word(std::string_view word) {
+  return is_listed(word,
+                   "a an the and or not no to of for from in on at by as if is are was be can will "
+                   "must should may with without when that this which it its you your instead "
+                   "flag flags option options argument arg parameter value string str text "
+                   "token tokens auth authentication authorization credentials scheme header "
+                   "realm required optional requires");
+}
+
+bool has_letter_and_digit(std::string_view value) {
+  return std::ranges::any_of(value, is_alpha) && std::ranges::any_of(value, is_digit);
+}
+
+}  // namespace annals::redact

@@ -1,0 +1,137 @@
+// Passwords in URLs, and the credentials of HTTP authorization.
+#include <optional>
+
+#include "redact/randomness.hpp"
+#include "redact/rules.hpp"
+#include "redact/values.hpp"
+
+namespace annals::redact {
+namespace {
+
+// Stopping at the next URL keeps the time linear.
+bool ends_url(const Scan& scan, std::size_t offset) {
+  const char c = scan.at(offset);
+  if (is_alnum(c)) return false;
+  if (c == '\'') return is_one_of(scan.at(offset + 1), ",):]}");
+  if (c == ':') return scan.has(offset, "://") || scan.has(offset, ":\\/\\/");
+  return is_space(c) || c == '"' || c == '`' || scan.has(offset, "</") || scan.ends_line(offset);
+}
+
+bool is_host_byte(char c) { return is_base64url(c) || c == '.' || c == ':'; }
+
+bool is_evident_host(std::string_view host) {
+  return host == "localhost" || host.find_first_of(".:") != std::string_view::npos;
+}
+
+bool is_port(const Scan& scan, std::size_t offset) {
+  const std::size_t digits_end = scan.skip(offset, is_digit, 5);
+  if (digits_end > offset) return is_one_of(scan.at(digits_end), "/?#,;)]|\\");
+  const std::size_t end = scan.skip(offset, [](char c) { return c != '/' && c != '@'; }, 32);
+  const std::string_view word = scan.view({offset, end});
+  return scan.at(end) == '/' && !word.empty() &&
+         (is_placeholder(word) || same_letters(word, "port"));
+}
+
+// A password may hold @ and /, so the @ that counts is the first before an evident host, or else
+// the last one before the query.
+std::optional<std::size_t> end_of_url_password(const Scan& scan, std::size_t begin) {
+  std::optional<std::size_t> end;
+  for (std::size_t at = begin; !ends_url(scan, at); ++at) {
+    if (end && scan.at(at) == '?' && scan.at(scan.skip(at + 1, is_word_byte, 32)) == '=') break;
+    if (scan.at(at) != '@') continue;
+    const std::size_t host_end = scan.skip(at + 1, is_host_byte, lookaround);
+    const std::string_view host = scan.view({at + 1, host_end});
+    if (host.starts_with("sha256:")) break;
+    if (is_evident_host(host) && !is_one_of(scan.at(host_end), "@!$%^*+")) return at;
+    // Not the scope of a package, as in /node_modules/@types.
+    if (scan.at(at - 1) != '/') end = at;
+  }
+  return end;
+}
+
+bool is_credential_byte(char c) { return is_base64url(c) || is_one_of(c, ".~+/=%|:"); }
+
+Span read_credential(const Scan& scan, std::size_t from) {
+  const std::size_t begin = scan.skip(from, [](char c) { return is_blank(c) || is_quote(c); }, 4);
+  std::size_t end = scan.skip(begin, is_credential_byte);
+  while (end > begin && is_one_of(scan.at(end - 1), ".:|")) --end;
+  return {begin, end};
+}
+
+// Whether `encoded` is the base64 of a printable "user:password".
+bool encodes_login(std::string_view encoded) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+      "abcdefghijklmnopqrstuvwxyz"
+      "0123456789+/";
+  std::size_t bits = 0;
+  std::size_t bit_count = 0;
+  bool has_colon = false;
+  for (const char c : encoded.substr(0, encoded.find('='))) {
+    const std::size_t digit = digits.find(c);
+    if (digit == std::string_view::npos) return false;
+    bits = (bits << 6U) | digit;
+    bit_count += 6;
+    if (bit_count < 8) continue;
+    bit_count -= 8;
+    const std::size_t byte = (bits >> bit_count) & 0xFFU;
+    if (byte < 0x20 || byte > 0x7E) return false;
+    has_colon = has_colon || byte == ':';
+  }
+  return has_colon;
+}
+
+}  // namespace
+
+std::size_t find_url_password(Scan& scan, Trigger trigger) {
+  if (scan.at(trigger.end) == '[') return trigger.end;
+  std::size_t colon = trigger.end;
+  while (!ends_url(scan, colon) && !is_one_of(scan.at(colon), ":/?#")) ++colon;
+  if (scan.at(colon) != ':' || ends_url(scan, colon)) return trigger.end;
+  const std::string_view user = scan.view({trigger.end, colon});
+  const bool is_drive = user.size() == 1 && is_one_of(scan.at(colon + 1), "/\\");
+  if (is_drive || user.starts_with("git@") || is_port(scan, colon + 1)) return trigger.end;
+  const auto end = end_of_url_password(scan, colon + 1);
+  if (end && !is_placeholder(scan.view({colon + 1, *end}))) scan.add({colon + 1, *end}, "password");
+  return trigger.end;
+}
+
+std::size_t find_authorization(Scan& scan, Trigger trigger) {
+  const auto is_joint = [](char c) { return is_quote(c) || is_one_of(c, " \t\\]:=,>"); };
+  const std::size_t scheme_begin = scan.skip(trigger.end, is_joint, 16);
+  const std::string_view joint = scan.view({trigger.end, scheme_begin});
+  if (joint.find_first_of(":=\"'") == std::string_view::npos) return trigger.end;
+  const std::size_t scheme_end = scan.skip(scheme_begin, is_alpha, 12);
+  const std::string_view scheme = scan.view({scheme_begin, scheme_end});
+  const bool has_scheme =
+      is_blank(scan.at(scheme_end)) &&
+      is_listed(scheme, "bearer basic token apikey key bot negotiate ntlm ssws");
+  const Span span = read_credential(scan, has_scheme ? scheme_end : scheme_begin);
+  const std::string_view text = scan.view(span);
+  if (text.size() < 4 || is_prose_word(text) || is_placeholder(text)) return span.end;
+  const bool is_stand_in = std::ranges::none_of(text, is_lower) && !has_letter_and_digit(text) &&
+                           is_upper(text.front()) && is_readable(text);
+  if (has_scheme ? !is_stand_in
+                 : text.size() >= 12 && has_letter_and_digit(text) && !is_readable(text)) {
+    scan.add(span, same_letters(scheme, "basic") ? "basic-auth" : "bearer-token");
+  }
+  return span.end;
+}
+
+std::size_t find_bearer(Scan& scan, Trigger trigger) {
+  const Span span = read_credential(scan, trigger.end);
+  const std::string_view text = scan.view(span);
+  const bool is_generated = has_letter_and_digit(text)
+                                ? text.size() >= 16 || (text.size() >= 8 && !is_readable(text))
+                                : text.size() >= 16 && !is_readable(text);
+  if (is_generated && !is_path_or_url(text)) scan.add(span, "bearer-token");
+  return trigger.end;
+}
+
+std::size_t find_basic(Scan& scan, Trigger trigger) {
+  const Span span = read_credential(scan, trigger.end);
+  if (span.end - span.begin >= 8 && encodes_login(scan.view(span))) scan.add(span, "basic-auth");
+  return trigger.end;
+}
+
+}  // namespace annals::redact
