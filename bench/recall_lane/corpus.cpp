@@ -33,7 +33,7 @@ const std::vector<std::string_view>& code_lines() {
       "\tif err := %v(ctx, %v); err != nil {",
       "\t\treturn nil, fmt.Errorf(\"%t %t: \", err)",
       "  std::vector<%T> %v = %v(%t);",
-      "  \"%t-%t\": \"^%n.%n.0\",",
+      R"(  "%t-%t": "^%n.%n.0",)",
       "class %T(%T):"};
   return lines;
 }

@@ -31,7 +31,7 @@ std::vector<history::WorkspaceSummary> workspaces_at(history::Store& store,
   std::erase_if(found, [&](const history::WorkspaceSummary& known) {
     const history::Workspace& workspace = known.workspace;
     return workspace.id != own && workspace.path != named &&
-           !(is_gone && !workspace.is_repository && is_within(workspace.path, path));
+           (!is_gone || workspace.is_repository || !is_within(workspace.path, path));
   });
   return found;
 }

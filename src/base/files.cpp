@@ -176,7 +176,7 @@ bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 void make_private_folder(const std::string& path) {
   std::error_code reported_by_mkdir;
   std::filesystem::create_directories(parent_folder(path), reported_by_mkdir);
-  if (mkdir(path.c_str(), 0700) != 0 && !(errno == EEXIST && is_folder(path))) {
+  if (mkdir(path.c_str(), 0700) != 0 && (errno != EEXIST || !is_folder(path))) {
     throw system_error("create the folder", path);
   }
 }

@@ -52,8 +52,8 @@ std::vector<std::string> parse_flags(std::vector<std::string> words, const std::
   optind = 0;
   while (true) {
     const auto at = static_cast<std::size_t>(std::max(optind, 1));
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): see the header.
     const int found =
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): see the header.
         getopt_long(static_cast<int>(words.size()), pointers.data(),
                     end == FlagsEnd::at_first_word ? "+:hy" : "-:hy", options.data(), nullptr);
     if (found == -1) break;

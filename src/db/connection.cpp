@@ -10,35 +10,6 @@
 namespace annals::db {
 namespace {
 
-// The FTS5 tokenizer "terms". Annals works out a text's terms on all cores beforehand, and hands
-// them over with a space after each, so the one writer only has to cut them apart.
-int split_terms(Fts5Tokenizer* /*tokenizer*/, void* context, int /*flags*/, const char* text,
-                int size, int (*emit)(void*, int, const char*, int, int, int)) {
-  for (int begin = 0, end = 0; end < size; ++end) {
-    if (text[end] != ' ') continue;
-    const int result = emit(context, 0, text + begin, end - begin, begin, end);
-    if (result != SQLITE_OK) return result;
-    begin = end + 1;
-  }
-  return SQLITE_OK;
-}
-
-void register_tokenizer(const Connection& connection) {
-  fts5_api* api = nullptr;
-  sqlite3_stmt* statement = connection.prepare("SELECT fts5(?)");
-  sqlite3_bind_pointer(statement, 1, static_cast<void*>(&api), "fts5_api_ptr", nullptr);
-  sqlite3_step(statement);
-  connection.check(sqlite3_finalize(statement));
-
-  fts5_tokenizer tokenizer{
-      [](void* context, const char** /*options*/, int /*count*/, Fts5Tokenizer** made) {
-        *made = static_cast<Fts5Tokenizer*>(context);  // It has no state, but may not be null.
-        return SQLITE_OK;
-      },
-      [](Fts5Tokenizer* /*tokenizer*/) {}, split_terms};
-  connection.check(api->xCreateTokenizer(api, "terms", api, &tokenizer, nullptr));
-}
-
 // A reader that may not write needs the WAL's files to be there. Without them nobody has the
 // database open, and it is read as it lies.
 std::string read_only_uri(const std::string& path) {
@@ -65,7 +36,6 @@ Connection::Connection(std::string path, bool writable) : path_(std::move(path))
   check(sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
   check(sqlite3_wal_autocheckpoint(opened, 0));
   check(sqlite3_busy_timeout(opened, busy_timeout_ms));
-  register_tokenizer(*this);
 }
 
 Connection::~Connection() {

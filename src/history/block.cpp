@@ -13,7 +13,9 @@
 namespace annals::history {
 namespace {
 
+// A scan's time goes on copying matches, so fewer and longer ones are worth a little space.
 constexpr int compression_level = 3;
+constexpr int shortest_match = 7;
 constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1} << 30;
 constexpr double length_classes_a_doubling = 8;
 
@@ -87,6 +89,7 @@ std::string compress(std::string_view plain) {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                                   ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compression_level);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_minMatch, shortest_match);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   std::string body(ZSTD_compressBound(plain.size()), '\0');
   const std::size_t size =

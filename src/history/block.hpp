@@ -18,7 +18,7 @@ struct Entry {
   bool is_replay = false;  // Only the kind, key and time are here: another session has the rest.
   bool is_own = false;     // A call of Annals, or its output.
   std::uint32_t words = 0;
-  std::string terms;  // For the word index; not stored.
+  std::vector<std::uint64_t> terms;  // For the word index; not stored.
 
   // Model calls have no number in their session.
   [[nodiscard]] bool is_numbered() const { return event.kind != logs::EventKind::model_call; }

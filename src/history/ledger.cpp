@@ -63,7 +63,7 @@ bool Ledger::extend_last_block(Session& session, std::vector<Entry>& entries) {
     return false;
   }
   for (Entry& entry : entries) {
-    index_entry(*store_, entry_id(block_.id, entries_.size()), entry);
+    words_.add(entry_id(block_.id, entries_.size()), entry);
     tally(session, entry, 1);
     entries_.push_back(std::move(entry));
     ++session.entries;
@@ -81,7 +81,7 @@ void Ledger::append(Session& session, std::vector<Entry> entries, std::vector<Pa
     BlockHeader header{0, session.id, session.entries, session.events + 1};
     save_block(*store_, header, block);
     for (std::size_t slot = 0; slot < block.size(); ++slot, ++entry, ++session.entries) {
-      index_entry(*store_, entry_id(header.id, slot), *entry);
+      words_.add(entry_id(header.id, slot), *entry);
       tally(session, *entry, 1);
     }
   }
@@ -107,16 +107,17 @@ void Ledger::replace(Place place, Entry entry) {
       entry_id(block_.id, static_cast<std::size_t>(place.position - block_.first_position));
   tally(owner, stored, -1);
   counter_.analyse(stored);
-  unindex_entry(*store_, id, stored);
+  words_.remove(id, stored);
 
   stored = std::move(entry);
   counter_.analyse(stored);
-  index_entry(*store_, id, stored);
+  words_.add(id, stored);
   tally(owner, stored, 1);
   is_changed_ = true;
 }
 
 void Ledger::flush() {
+  words_.flush();
   close_block();
   block_ = {};
   entries_.clear();

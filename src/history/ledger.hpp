@@ -15,7 +15,7 @@ namespace annals::history {
 
 class Ledger {
  public:
-  explicit Ledger(Store& store) : store_(&store) {}
+  explicit Ledger(Store& store) : store_(&store), words_(store) {}
 
   // Changes to these are saved by flush(), which ends the references' lives.
   [[nodiscard]] Session& session(SessionId id);
@@ -44,6 +44,7 @@ class Ledger {
   void tally(Session& session, const Entry& entry, std::int64_t sign);
 
   Store* store_;
+  WordIndexWriter words_;
   TermCounter counter_;
   std::map<SessionId, Session> sessions_;
   std::map<UsageKey, Usage> usage_changes_;

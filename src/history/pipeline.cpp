@@ -19,7 +19,7 @@ std::size_t memory_of(const Delivery& delivery) {
   std::size_t bytes = sizeof delivery;
   for (const PreparedSession& session : delivery.batch.sessions) {
     for (const Entry& entry : session.entries) {
-      bytes += sizeof entry + entry.event.text.size() + entry.terms.size();
+      bytes += sizeof entry + entry.event.text.size() + entry.terms.size() * sizeof(Term);
     }
   }
   return bytes;

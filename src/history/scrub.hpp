@@ -5,8 +5,8 @@
 
 namespace annals::history {
 
-// Call it in the transaction that deletes the text. It rebuilds the word index: FTS5 records a
-// deletion by writing the word once more.
+// Call it in the transaction that deletes the text. It rebuilds the word index, where a removal
+// would list the word once more.
 void mark_for_scrub(Store& store);
 
 // A marked scrub, or a word index made by another tokenizer.

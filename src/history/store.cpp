@@ -50,10 +50,8 @@ CREATE TABLE usage(
   cache_write INTEGER NOT NULL, cost_nano_usd INTEGER NOT NULL,
   PRIMARY KEY(session, quarter_hour, model, has_cost)) WITHOUT ROWID;
 
-CREATE VIRTUAL TABLE words USING fts5(
-  terms, content = '', detail = none, columnsize = 0, tokenize = terms);
-CREATE VIRTUAL TABLE postings USING fts5vocab(words, instance);
-INSERT INTO words(words, rank) VALUES ('hashsize', 33554432), ('automerge', 8);
+CREATE TABLE word_segments(id INTEGER PRIMARY KEY, shelf INTEGER NOT NULL, size INTEGER NOT NULL);
+CREATE TABLE word_pages(id INTEGER PRIMARY KEY, body BLOB NOT NULL);
 )sql"};
 
 std::string database_in(const std::string& folder) {

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,28 +15,13 @@ struct sb_stemmer;
 
 namespace annals::history {
 
-// Numbers distinct strings from 0, in the order that they are first seen.
-class StringTable {
- public:
-  [[nodiscard]] std::uint32_t intern(std::string_view text);
-  [[nodiscard]] std::string_view operator[](std::uint32_t number) const {
-    return {bytes_.data() + ends_[number], ends_[number + 1] - ends_[number]};
-  }
-  [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
+// The hash of a term's text, and never zero. Should two terms share one, a search has a few more
+// candidates to rule out.
+using Term = std::uint64_t;
+inline constexpr int term_bits = 40;
 
- private:
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t number_plus_one = 0;
-  };
-  void grow();
-
-  std::vector<Slot> slots_ = std::vector<Slot>(256);
-  std::vector<std::uint32_t> ends_{0};
-  std::string bytes_;
-};
-
-using TermId = std::uint32_t;
+// For text that needs no folding or stemming.
+[[nodiscard]] Term exact_term(std::string_view text);
 
 class Vocabulary {
  public:
@@ -45,27 +29,30 @@ class Vocabulary {
 
   // One term for each part of split_identifier(word); then, if there are several, one for the
   // whole. Valid until the next call.
-  [[nodiscard]] std::span<const TermId> terms_of(std::string_view word);
+  [[nodiscard]] std::span<const Term> terms_of(std::string_view word);
   // The term for `word` taken as one part.
-  [[nodiscard]] TermId term_of_whole(std::string_view word);
-  [[nodiscard]] TermId id_of(std::string_view term) { return terms_.intern(term); }
-  [[nodiscard]] std::string_view text(TermId term) const { return terms_[term]; }
-  [[nodiscard]] std::size_t term_count() const { return terms_.size(); }
-
-  // Bounds the memory. Term ids from before are void if it returns true.
-  bool forget_if_large();
+  [[nodiscard]] Term term_of_whole(std::string_view word);
 
   // Differs when the same text could give other terms: after a change here, or in a library.
   [[nodiscard]] Hash version();
 
  private:
-  void learn(std::string_view word);
+  // A cache line has room for four, and most words need nothing else.
+  struct Known {
+    Hash word = 0;
+    // The one term. Or, with the top bit set, how many there are and where in `lists_`.
+    std::uint64_t terms = 0;
+  };
+
+  [[nodiscard]] Known& place_for(Hash word);
+  Known& remember(Known known);
+  [[nodiscard]] std::uint64_t work_out(std::string_view word);
+  [[nodiscard]] Term term_of_part(std::string_view part);
 
   std::shared_ptr<sb_stemmer> stemmer_;
-  StringTable words_;
-  StringTable terms_;
-  std::vector<TermId> word_terms_;
-  std::vector<std::uint32_t> word_ends_{0};  // In word_terms_, by word.
+  std::vector<Known> known_ = std::vector<Known>(256);
+  std::size_t known_count_ = 0;
+  std::vector<Term> lists_;
   std::vector<Span> parts_;
 };
 

@@ -1,21 +1,15 @@
-// The word index: which entries hold a term, and about how often.
-//
-// It is an FTS5 table without content or positions. An entry lists each term once, with a suffix
-// for how often it occurs; that halves the writer's work and still allows BM25.
+// The word index: which entries hold a term, and about how often. It has no positions; a search
+// checks those against the text of its best candidates.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "history/block_table.hpp"
-#include "history/vocabulary.hpp"
+#include "history/segments.hpp"
 
 namespace annals::history {
-
-// A block's id and a slot in it.
-using EntryId = std::int64_t;
 
 [[nodiscard]] constexpr EntryId entry_id(BlockId block, std::size_t slot) {
   return block * static_cast<EntryId>(block_slots) + static_cast<EntryId>(slot);
@@ -28,7 +22,7 @@ using EntryId = std::int64_t;
 }
 
 // Prompts are also found by their date. A zero is "any", but the month is always given.
-[[nodiscard]] std::string date_term(Date date);
+[[nodiscard]] Term date_term(Date date);
 
 // One for each thread.
 class TermCounter {
@@ -37,16 +31,33 @@ class TermCounter {
   void analyse(Entry& entry);
 
  private:
-  void count(std::string_view word);
+  void count(Term term);
+  [[nodiscard]] std::size_t place_for(Term term) const;
 
   Vocabulary vocabulary_;
-  std::vector<std::uint32_t> counts_;  // By term; all zero between entries.
-  std::vector<TermId> seen_;
+  // A hash table of terms, each above its count. It is empty between entries.
+  std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(2048);
+  std::vector<std::size_t> used_;  // Places in it.
 };
 
-// These take an analysed entry. Rising ids are much quicker than others.
-void index_entry(Store& store, EntryId id, const Entry& entry);
-void unindex_entry(Store& store, EntryId id, const Entry& entry);
+// Gathers changes to the index. Use it in a transaction, and flush before the end.
+class WordIndexWriter {
+ public:
+  explicit WordIndexWriter(Store& store) : store_(&store) {}
+
+  // These take an analysed entry.
+  void add(EntryId id, const Entry& entry) { note(id, entry, frequency_mask); }
+  void remove(EntryId id, const Entry& entry) { note(id, entry, 0); }
+  void flush();
+
+ private:
+  void note(EntryId id, const Entry& entry, std::uint64_t kept_of_frequency);
+
+  Store* store_;
+  std::vector<EntryId> entries_;
+  std::vector<std::uint64_t> changes_;  // Each a term, a place in `entries_` and a frequency.
+  std::vector<std::uint64_t> spare_;    // For sorting them.
+};
 
 // From the stored events. Call it in a transaction.
 void rebuild_word_index(Store& store);
@@ -59,6 +70,6 @@ struct Posting {
 };
 
 // By rising entry id.
-[[nodiscard]] std::vector<Posting> postings_of(Store& store, const std::string& term);
+[[nodiscard]] std::vector<Posting> postings_of(Store& store, Term term);
 
 }  // namespace annals::history

@@ -79,7 +79,8 @@ class Walk {
   }
 
   [[nodiscard]] bool may_hold_logs(std::string_view name) const {
-    return name != "tool-results" && (host_ || !is_one_of(name, {".git", "node_modules"}));
+    return name != "tool-results" &&
+           (host_ != nullptr || !is_one_of(name, {".git", "node_modules"}));
   }
 
   // A link is followed unless it leads into a tree that is walked already, or above the root.

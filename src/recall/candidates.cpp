@@ -43,14 +43,12 @@ std::vector<Posting> in_both(const std::vector<Posting>& some, const std::vector
 }
 
 std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
-  // The longest term is likely the rarest, and may show at once that there is nothing.
-  std::vector<std::string> terms = word.index_terms;
-  std::ranges::sort(terms, std::greater(), &std::string::size);
+  const std::vector<history::Term>& terms = word.index_terms;
   std::vector<Posting> by_parts = history::postings_of(store, terms.front());
   for (std::size_t i = 1; i < terms.size() && !by_parts.empty(); ++i) {
     by_parts = in_both(by_parts, history::postings_of(store, terms[i]));
   }
-  if (terms.size() == 1 || word.whole.empty()) return by_parts;
+  if (terms.size() == 1 || word.whole == 0) return by_parts;
 
   // The parts may lie apart, so they count for less than the whole.
   for (Posting& posting : by_parts) posting.frequency = 0.5F;
@@ -221,7 +219,7 @@ std::vector<Candidate> score_candidates(history::Store& store, const SearchPlan&
     scorer.add_word(postings_of_word(store, word), is_minor ? date_word_weight : 1,
                     word.is_required);
   }
-  for (const std::string& date : query.date_terms) {
+  for (const history::Term date : query.date_terms) {
     const std::vector<Posting> prompts = history::postings_of(store, date);
     scorer.add_date(prompts);
     if (query.is_only_a_date()) scorer.add_word(prompts, date_word_weight, false);

@@ -105,33 +105,35 @@ void add_passages(std::string_view text, Span anchor, TextMatch& match) {
 
 }  // namespace
 
-void Matcher::look_up_query() {
-  words_.clear();
-  for (const QueryWord& word : query_->words) {
-    WordTerms& terms = words_.emplace_back(WordTerms{.whole = vocabulary_.id_of(word.whole)});
-    for (const std::string& part : word.parts) terms.parts.push_back(vocabulary_.id_of(part));
+Matcher::Matcher(const Query& query) : query_(&query) {
+  const auto admit = [this](history::Term term) {
+    may_be_in_query_.set(term % may_be_in_query_.size());
+  };
+  for (const QueryWord& word : query.words) {
+    admit(word.whole);
+    std::ranges::for_each(word.parts, admit);
   }
-  query_terms_ = vocabulary_.term_count();
 }
 
-void Matcher::note_ends(history::TermId term, Span span, bool is_part,
+void Matcher::note_ends(history::Term term, Span span, bool is_part,
                         std::vector<Occurrence>& found) {
-  if (is_part && term >= query_terms_) run_.clear();
-  if (term >= query_terms_) return;
+  if (!may_be_in_query_[term % may_be_in_query_.size()]) {
+    if (is_part) run_.clear();
+    return;
+  }
   if (is_part) run_.push_back({term, span.begin});
-  for (std::size_t word = 0; word < words_.size(); ++word) {
-    const std::vector<history::TermId>& parts = words_[word].parts;
+  for (std::size_t word = 0; word < query_->words.size(); ++word) {
+    const std::vector<history::Term>& parts = query_->words[word].parts;
     if (is_part && parts.size() <= run_.size() &&
         std::ranges::equal(parts, std::span(run_).last(parts.size()), {}, {}, &Part::term)) {
       found.push_back({{run_[run_.size() - parts.size()].begin, span.end}, word});
-    } else if (term == words_[word].whole) {
+    } else if (term == query_->words[word].whole) {
       found.push_back({span, word});
     }
   }
 }
 
 std::vector<Matcher::Occurrence> Matcher::find_words(std::string_view text) {
-  if (vocabulary_.forget_if_large() || words_.empty()) look_up_query();
   run_.clear();
   std::vector<Occurrence> found;
   std::uint64_t seen = 0;
@@ -139,7 +141,7 @@ std::vector<Matcher::Occurrence> Matcher::find_words(std::string_view text) {
        word = history::next_word(text, word->span.end)) {
     const std::size_t known = found.size();
     const std::size_t begin = word->span.begin;
-    const std::span<const history::TermId> terms = vocabulary_.terms_of(word->span.in(text));
+    const std::span<const history::Term> terms = vocabulary_.terms_of(word->span.in(text));
     if (terms.size() == 1) {
       note_ends(terms.front(), word->span, true, found);
     } else if (!terms.empty()) {
@@ -154,7 +156,8 @@ std::vector<Matcher::Occurrence> Matcher::find_words(std::string_view text) {
     for (const Occurrence& occurrence : std::span(found).subspan(known))
       seen |= bit(occurrence.word);
     if (known >= max_occurrences && seen == seen_before) found.resize(known);
-    if (std::popcount(seen) == std::ssize(words_) && begin > found.back().span.end + patience_bytes)
+    if (std::popcount(seen) == std::ssize(query_->words) &&
+        begin > found.back().span.end + patience_bytes)
       break;
   }
   std::ranges::stable_sort(found, {},
@@ -168,7 +171,7 @@ std::optional<TextMatch> Matcher::match(std::string_view text) {
   if (found.empty()) return std::nullopt;
 
   const Span focus = best_focus(found);
-  TextMatch match{.closeness = closeness_of(found, words_.size()),
+  TextMatch match{.closeness = closeness_of(found, query_->words.size()),
                   .snippet = make_snippet(text, focus, without_overlaps(found))};
   add_passages(text, focus, match);
   for (std::size_t i = 0; i < found.size(); ++i) {

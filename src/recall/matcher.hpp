@@ -2,6 +2,7 @@
 // and phrases are in a row, how near the words are, and which passage they stand in.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -24,7 +25,7 @@ struct TextMatch {
 // One for each thread.
 class Matcher {
  public:
-  explicit Matcher(const Query& query) : query_(&query) {}
+  explicit Matcher(const Query& query);
 
   // Empty if the text has none of the words, or lacks a phrase.
   [[nodiscard]] std::optional<TextMatch> match(std::string_view text);
@@ -35,23 +36,17 @@ class Matcher {
     std::size_t word;
   };
   struct Part {
-    history::TermId term;
+    history::Term term;
     std::size_t begin;
   };
-  struct WordTerms {
-    std::vector<history::TermId> parts;
-    history::TermId whole;
-  };
 
-  void look_up_query();
   [[nodiscard]] std::vector<Occurrence> find_words(std::string_view text);
-  void note_ends(history::TermId term, Span span, bool is_part, std::vector<Occurrence>& found);
+  void note_ends(history::Term term, Span span, bool is_part, std::vector<Occurrence>& found);
 
   const Query* query_;
   history::Vocabulary vocabulary_;
-  std::vector<WordTerms> words_;
-  std::size_t query_terms_ = 0;  // They have the lowest ids.
-  std::vector<Part> run_;        // The latest parts, as long as each is in the query.
+  std::bitset<1024> may_be_in_query_;  // By the low bits of a term.
+  std::vector<Part> run_;              // The latest parts, as long as each may be in the query.
   std::vector<Span> spans_;
 };
 

@@ -91,11 +91,11 @@ class QueryBuilder {
       const std::string_view text = next->span.in(chunk);
       history::split_identifier(text, parts_);
       for (const Span part : parts_) {
-        word.parts.push_back(term(part.in(text)));
+        word.parts.push_back(vocabulary_.term_of_whole(part.in(text)));
         whole += part.in(text);
       }
     }
-    word.whole = term(whole);
+    word.whole = vocabulary_.term_of_whole(whole);
     word.index_terms = word.parts;
     add(std::move(word));
   }
@@ -109,8 +109,9 @@ class QueryBuilder {
     for (std::size_t first = 0; first + length <= characters.size(); ++first) {
       QueryWord word = model;
       for (std::size_t i = first; i < first + length; ++i) {
-        word.parts.push_back(characters[i]);
-        if (i > first) word.index_terms.push_back(characters[i - 1] + characters[i]);
+        word.parts.push_back(history::exact_term(characters[i]));
+        if (i > first)
+          word.index_terms.push_back(history::exact_term(characters[i - 1] + characters[i]));
       }
       if (length == 1) word.index_terms = word.parts;
       add(std::move(word));
@@ -122,10 +123,6 @@ class QueryBuilder {
     const bool is_new = std::ranges::find(words, word.parts, &QueryWord::parts) == words.end();
     if (!word.parts.empty() && is_new && words.size() < max_query_words)
       words.push_back(std::move(word));
-  }
-
-  std::string term(std::string_view word) {
-    return std::string(vocabulary_.text(vocabulary_.term_of_whole(word)));
   }
 
   history::Vocabulary vocabulary_;

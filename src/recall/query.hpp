@@ -5,21 +5,23 @@
 #include <string_view>
 #include <vector>
 
+#include "history/vocabulary.hpp"
+
 namespace annals::recall {
 
 // A word, an identifier or a path. It matches where its parts follow each other, or as a whole.
 struct QueryWord {
-  std::vector<std::string> parts;
-  std::string whole;
-  std::vector<std::string> index_terms;  // An entry that holds the parts in a row has them all.
-  bool is_required = false;              // Within quotes.
+  std::vector<history::Term> parts;
+  history::Term whole = 0;                 // Zero for ideographs.
+  std::vector<history::Term> index_terms;  // An entry that holds the parts in a row has them all.
+  bool is_required = false;                // Within quotes.
   bool is_date = false;
 };
 
 struct Query {
   std::vector<QueryWord> words;
   std::vector<std::string> phrases;  // As by comparable_form().
-  std::vector<std::string> date_terms;
+  std::vector<history::Term> date_terms;
 
   [[nodiscard]] bool is_only_a_date() const;
 };

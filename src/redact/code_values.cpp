@@ -81,6 +81,27 @@ bool is_lone_variable(const Scan& scan, const Assignment& assignment, std::strin
   return names_a_secret_or_type(word);
 }
 
+// Whether `reference`, which is all of the value, reads as a variable or a member.
+bool is_variable(const Scan& scan, const Assignment& assignment, Span value,
+                 std::string_view reference) {
+  const bool has_digit = std::ranges::any_of(reference, is_digit);
+  const bool is_punctuated = is_one_of(scan.at(value.end), ",)}") ||
+                             (scan.at(value.end) == ';' && assignment.joint != Joint::equals);
+  if (is_member_access(reference)) {
+    if (contains(reference, "env.") || names_a_secret_or_type(reference)) return true;
+    return !has_digit && (is_punctuated || assignment.joint == Joint::spaced);
+  }
+  if (has_digit)
+    return is_punctuated && is_compound(reference) && is_alpha(reference.back()) &&
+           names_a_secret_or_type(reference);
+  if (is_setting(scan, assignment)) return false;
+  if (is_punctuated) return true;
+  const std::size_t next = scan.skip(value.end, is_blank, lookaround);
+  const bool goes_on = !scan.ends_line(next) && !is_one_of(scan.at(next), "#\"'\\.");
+  if (goes_on && assignment.joint != Joint::equals) return true;
+  return is_lone_variable(scan, assignment, reference);
+}
+
 }  // namespace
 
 bool is_code(const Scan& scan, const Assignment& assignment, Span value) {
@@ -98,22 +119,7 @@ bool is_code(const Scan& scan, const Assignment& assignment, Span value) {
     return !has_digit && is_one_of(scan.at(end), ",)|") && !has_letter_and_digit(text);
   }
   if (is_declared_in_code(scan, assignment.name)) return true;
-
-  const bool is_punctuated = is_one_of(scan.at(value.end), ",)}") ||
-                             (scan.at(value.end) == ';' && assignment.joint != Joint::equals);
-  if (is_member_access(reference)) {
-    if (contains(reference, "env.") || names_a_secret_or_type(reference)) return true;
-    return !has_digit && (is_punctuated || assignment.joint == Joint::spaced);
-  }
-  if (has_digit)
-    return is_punctuated && is_compound(reference) && is_alpha(reference.back()) &&
-           names_a_secret_or_type(reference);
-  if (is_setting(scan, assignment)) return false;
-  if (is_punctuated) return true;
-  const std::size_t next = scan.skip(value.end, is_blank, lookaround);
-  const bool goes_on = !scan.ends_line(next) && !is_one_of(scan.at(next), "#\"'\\.");
-  if (goes_on && assignment.joint != Joint::equals) return true;
-  return is_lone_variable(scan, assignment, reference);
+  return is_variable(scan, assignment, value, reference);
 }
 
 }  // namespace annals::redact

@@ -1,6 +1,7 @@
 #include "redact/redactor.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -9,6 +10,12 @@
 #include "redact/rules.hpp"
 
 namespace annals::redact {
+
+struct CompiledRule {
+  std::string kind;
+  Pattern pattern;
+};
+
 namespace {
 
 constexpr std::string_view marker_opening = "[redacted:";
@@ -18,11 +25,6 @@ constexpr char marker_filler = '\x1A';
 // A replacement can lay bare another secret, so the rules run until nothing changes. Only a
 // user's rule that nibbles at what is next to a marker gets this far.
 constexpr int most_rounds = 8;
-
-struct CompiledRule {
-  std::string kind;
-  Pattern pattern;
-};
 
 std::vector<Finding> find_markers(std::string_view text, const std::vector<CompiledRule>& rules) {
   std::vector<Finding> markers;
@@ -115,19 +117,24 @@ std::size_t replace_findings(std::string& text, std::vector<Finding>& findings) 
 std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rules,
                         const std::vector<Pattern>& exceptions) {
   const std::vector<Finding> markers = find_markers(text, rules);
-  std::string filled;
-  if (!markers.empty()) filled = text;
-  for (const Finding& marker : markers) {
-    std::fill_n(&filled[marker.span.begin], marker.span.end - marker.span.begin, marker_filler);
+  std::string hidden;
+  for (const auto& [begin, end] : markers | std::views::transform(&Finding::span)) {
+    hidden.append(text, begin, end - begin);
+    std::fill_n(&text[begin], end - begin, marker_filler);
   }
 
-  Scan scan{markers.empty() ? text : filled};
+  Scan scan{text};
   apply_built_in_rules(scan);
   for (const CompiledRule& rule : rules) apply_user_rule(scan, rule);
   std::erase_if(scan.findings, [&](const Finding& finding) {
     return scan.view(finding.span).find_first_not_of(marker_filler) == std::string_view::npos;
   });
   if (!exceptions.empty()) drop_exceptions(scan, exceptions);
+
+  std::size_t shown = 0;
+  for (const auto& [begin, end] : markers | std::views::transform(&Finding::span)) {
+    shown += hidden.copy(&text[begin], end - begin, shown);
+  }
   if (scan.findings.empty()) return 0;
   scan.findings.insert(scan.findings.end(), markers.begin(), markers.end());
   return replace_findings(text, scan.findings);

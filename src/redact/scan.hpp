@@ -13,7 +13,14 @@
 namespace annals::redact {
 
 // Where findings overlap, the first of these names the whole.
-enum class Evidence : std::uint8_t { key_block, format, likely_format, context, randomness, earlier_marker };
+enum class Evidence : std::uint8_t {
+  key_block,
+  format,
+  likely_format,
+  context,
+  randomness,
+  earlier_marker
+};
 
 struct Finding {
   Span span;

@@ -31,8 +31,8 @@ TEST(Privacy, NoPlantedSecretReachesAnyOutputOrTheStore) {
                        "tokenizer = load_tokenizer()",
                        "PASSWORD=$DATABASE_PASSWORD",
                        "AbstractSingletonProxyFactoryBean2Impl",
-                       "sha512-v2kDEe57lecTulaDIuNTPy3Ry4gLGJ6Z1O3vE1krgXZNrsQ+"
-                       "LFTGHVxVjcXPs17LhbZVGedAJv8XZ1tvj5FvSg=="};
+                       std::string("sha512-v2kDEe57lecTulaDIuNTPy3Ry4gLGJ6Z1O3vE1krgXZNrsQ+") +
+                           "LFTGHVxVjcXPs17LhbZVGedAJv8XZ1tvj5FvSg=="};
   ClaudeLog log("a", box.path("work " + token));
   // The first prompt is cut for a title, and here the cut would fall inside the token.
   log.prompt(std::string(75, 'x') + " " + token);
@@ -73,14 +73,14 @@ TEST(Privacy, RedactAppliesNewerRulesToWhatIsStored) {
   Sandbox box;
   box.save(box.log("a").prompt("ticket zq48151623 is open").shell("open zq48151623", "kept"));
   box.ask({"index"});
-  ASSERT_TRUE(mentions(box.store_contents(), "48151623"));
+  ASSERT_TRUE(mentions(box.store_contents({"zq48151623"}), "48151623"));
   box.configure("[[redact.rules]]\nkind = 'ticket'\npattern = 'zq[0-9]+'\n");
   EXPECT_EQ(box.ask({"doctor"})["sessions_under_old_rules"], "1");
   EXPECT_EQ(box.ask({"redact", "--dry-run"})["events"], "2");
   EXPECT_EQ(box.run({"redact", "--json"}).error_code(), "refused");
 
   EXPECT_EQ(box.ask({"redact", "--yes"})["events"], "2");
-  EXPECT_FALSE(mentions(box.store_contents(), "48151623"));
+  EXPECT_FALSE(mentions(box.store_contents({"zq48151623"}), "48151623"));
   EXPECT_THAT(box.ask({"search", "ticket is open"}).each("hits", "snippet"),
               ::testing::Contains("ticket [redacted:ticket] is open"));
   EXPECT_EQ(box.ask({"doctor"})["sessions_under_old_rules"], "0");
@@ -121,15 +121,15 @@ TEST(Forget, LeavesNoWordInTheStoreGivesSpaceBackAndIsNotUndone) {
               ElementsAre("doomed", "b1"));
   EXPECT_EQ(box.run({"forget", "doom", "--json"}).error_code(), "refused");
   EXPECT_THAT(box.run_on_terminal({"forget", "doom"}, "n\n").out, HasSubstr("nothing was changed"));
-  ASSERT_TRUE(mentions(box.store_contents(), "zyx"));
+  ASSERT_TRUE(mentions(box.store_contents({"zyxwalrus", "zyxchild", "zyxprivate"}), "zyx"));
   EXPECT_THAT(box.run_on_terminal({"forget", "doom"}, "y\n").out, HasSubstr("Forgot 2 sessions"));
-  EXPECT_FALSE(mentions(box.store_contents(), "zyx"));
+  EXPECT_FALSE(mentions(box.store_contents({"zyxwalrus", "zyxchild", "zyxprivate"}), "zyx"));
   EXPECT_LT(box.ask({"doctor"}).json["store"]["bytes"].integer(), size_before / 3);
 
   box.save(log.prompt("zyxlater"));
   box.ask({"index", box.write("copy.jsonl", log.text())});
   EXPECT_THAT(box.ask({"sessions"}).each("sessions", "id"), ElementsAre("kept"));
-  EXPECT_FALSE(mentions(box.store_contents(), "zyx"));
+  EXPECT_FALSE(mentions(box.store_contents({"zyxwalrus", "zyxchild", "zyxprivate"}), "zyx"));
   EXPECT_THAT(box.find({"narwhal"}), ElementsAre("kept:1"));
 }
 
@@ -147,7 +147,7 @@ TEST(Forget, AForkKeepsWhatItSharedWithItsParent) {
   EXPECT_THAT(box.find({"walrus"}), ElementsAre("fork:1"));
   EXPECT_THAT(box.ask({"sessions"}).each("sessions", "tokens"),
               ElementsAre(HasSubstr("\"input\":10")));
-  EXPECT_FALSE(mentions(box.store_contents(), "zyx"));
+  EXPECT_FALSE(mentions(box.store_contents({"zyxwalrus", "zyxchild", "zyxprivate"}), "zyx"));
 }
 
 TEST(Forget, ByDateOrByWorkspace) {
@@ -162,7 +162,7 @@ TEST(Forget, ByDateOrByWorkspace) {
               ElementsAre("old"));
   EXPECT_THAT(box.ask({"forget", "--workspace", "/zyxclient", "--yes"}).each("sessions", "id"),
               ElementsAre("other"));
-  EXPECT_FALSE(mentions(box.store_contents(), "zyx"));
+  EXPECT_FALSE(mentions(box.store_contents({"zyxwalrus", "zyxchild", "zyxprivate"}), "zyx"));
 
   box.save(old.at("2026-05-01").prompt("resumed"));
   EXPECT_THAT(box.ask({"show", "old"}).each("events", "text"), ElementsAre("resumed"));
@@ -176,7 +176,7 @@ TEST(Privacy, AnExcludedWorkspaceStaysOutUntilTheSettingGoes) {
   box.ask({"index"});
   box.save(log.prompt("zyxmore"));
   EXPECT_EQ(box.ask({"sessions", "--all-workspaces"})["total"], "0");
-  EXPECT_FALSE(mentions(box.store_contents(), "zyx"));
+  EXPECT_FALSE(mentions(box.store_contents({"zyxwalrus", "zyxchild", "zyxprivate"}), "zyx"));
   box.configure("");
   EXPECT_THAT(box.ask({"sessions", "--all-workspaces"}).each("sessions", "prompts"),
               ElementsAre("2"));

@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "history/store.hpp"
+#include "history/word_index.hpp"
 
 namespace annals::testing {
 namespace {
@@ -98,7 +98,7 @@ void Sandbox::git(const std::string& in_folder, Words arguments) {
   ASSERT_EQ(output.status, 0) << output.err;
 }
 
-std::string Sandbox::store_contents() const {
+std::string Sandbox::store_contents(const Words& watched_words) const {
   std::string contents;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(store())) {
     if (entry.is_regular_file()) contents += read_whole(entry.path());
@@ -118,9 +118,11 @@ std::string Sandbox::store_contents() const {
   history::Store opened(store(), {});
   for (db::Rows rows = opened.db().query("SELECT body FROM block_bodies"); rows.next();)
     add_frame(rows.bytes(0));
-  // The word index shares the starts of neighbouring words, which hides them in the bytes.
-  for (db::Rows rows = opened.db().query("SELECT term FROM postings"); rows.next();)
-    contents += rows.text(0) + " ";
+  // The index keeps only a word's hash, which could still confirm a guess.
+  history::Vocabulary vocabulary;
+  for (const std::string& word : watched_words) {
+    if (!history::postings_of(opened, vocabulary.term_of_whole(word)).empty()) contents += word;
+  }
   return contents;
 }
 

@@ -63,8 +63,9 @@ class Sandbox : public Scratch {
   Output run_on_terminal(const Words& arguments, std::string_view typed = "");
   void git(const std::string& in_folder, Words arguments);
 
-  // Every file of the store, and every block of it unpacked.
-  [[nodiscard]] std::string store_contents() const;
+  // Every file of the store, and every block of it unpacked, and those of `watched_words` that
+  // its word index lists.
+  [[nodiscard]] std::string store_contents(const Words& watched_words = {}) const;
 
   std::string folder;
   Words variables;
