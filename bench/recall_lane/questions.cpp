@@ -46,6 +46,7 @@ void QuestionPlanter::plant_next(SessionLog& log) {
   const std::size_t stage = passages_++ / topics_.size();
   Topic& topic = topics_[index];
   const Wording& wording = wordings.at(index % wordings.size());
+  const bool is_quoted = index / wordings.size() % 2 == 1;
   if (stage == 0) {
     log.add_prompt(
         filled("Please look at the {0} {1}, and then at the other {0} {1}.", topic.terms));
@@ -53,8 +54,8 @@ void QuestionPlanter::plant_next(SessionLog& log) {
     topic.answer = filled(wording.answer, topic.terms);
     const std::string before = corpus_->prose(200);
     log.add_reply(before + topic.answer + "\n" + corpus_->prose(200));
-    planted_.push_back({filled(wording.question, topic.terms), log.id()});
-  } else {
+    planted_.push_back({filled(wording.question, topic.terms), log.id(), is_quoted});
+  } else if (is_quoted) {
     log.add_shell_call("cat NOTES.md", topic.answer);
   }
 }

@@ -12,10 +12,12 @@ namespace annals::bench {
 struct Question {
   std::string text;
   std::string session;  // That holds the answer.
+  bool is_quoted = false;
 };
 
 // For each question it plants, in this order: a passage with only some of its words; the answer,
-// whose words are inflected or inside an identifier; and a later quotation of the answer.
+// whose words are inflected or inside an identifier; and, for half of them, a later quotation of
+// it.
 class QuestionPlanter {
  public:
   static constexpr std::int64_t questions_in_all = 40;

@@ -46,7 +46,8 @@ Rows first_page(json::Value output) {
   return rows;
 }
 
-// The first page of a search that is made to rank and check every match.
+// The first page of a search that is made to rank and check every match. It shows that a short
+// page takes no short cut, not that the ranking is good: the questions are for that.
 Rows exhaustive_first_page(const Run& run, const Fixture& history, const std::string& query) {
   Rows rows =
       ask_annals(run, history.home, search_everywhere({query, "--limit", "1000000000"}), first_page)
@@ -93,19 +94,25 @@ Rows hits_without_extra_blocks(json::Value output) {
 
 void add_scores(Run& run, const Fixture& history, std::string_view engine,
                 const std::function<Rows(const std::string&)>& best_sessions) {
-  double first = 0;
-  double on_page = 0;
-  for (const Question& question : history.questions) {
-    const Rows sessions = best_sessions(question.text);
-    const auto found = std::ranges::find(sessions, question.session);
-    first += found != sessions.end() && found == sessions.begin() ? 1 : 0;
-    on_page += found != sessions.end() ? 1 : 0;
+  // An engine with no rule for quotations is bound to lose on those, so they are scored apart.
+  for (const bool is_quoted : {false, true}) {
+    double asked = 0;
+    double first = 0;
+    double on_page = 0;
+    for (const Question& question : history.questions) {
+      if (question.is_quoted != is_quoted) continue;
+      const Rows sessions = best_sessions(question.text);
+      const auto found = std::ranges::find(sessions, question.session);
+      ++asked;
+      first += found != sessions.end() && found == sessions.begin() ? 1 : 0;
+      on_page += found != sessions.end() ? 1 : 0;
+    }
+    const char* answers = is_quoted ? "Answers that are quoted later" : "Answers given once";
+    run.report().figures.push_back(
+        {fmt::format("{}, ranked first, {}", answers, engine), first / asked});
+    run.report().figures.push_back(
+        {fmt::format("{}, in the top 10, {}", answers, engine), on_page / asked});
   }
-  const auto count = static_cast<double>(history.questions.size());
-  run.report().figures.push_back(
-      {fmt::format("Questions answered first, {}", engine), first / count});
-  run.report().figures.push_back(
-      {fmt::format("Questions answered in the top 10, {}", engine), on_page / count});
 }
 
 }  // namespace

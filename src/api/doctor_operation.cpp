@@ -1,5 +1,6 @@
 #include "api/operation_rows.hpp"
 #include "history/health.hpp"
+#include "history/word_index.hpp"
 #include "logs/discover.hpp"
 
 namespace annals::api {
@@ -23,8 +24,19 @@ HostHealth check_host(Context& context, const logs::Host& host,
   return health;
 }
 
-Result run_doctor(Context& context, const Arguments& /*arguments*/) {
+constexpr auto doctor_parameters = std::to_array<Parameter>({
+    {"rebuild-index", Type::flag, "", "first make the word index anew from the stored events"},
+});
+
+Result run_doctor(Context& context, const Arguments& arguments) {
   history::Store& store = context.store();
+  if (arguments.has("rebuild-index")) {
+    const File importer = context.become_importer();
+    store.tune_for(history::Job::bulk_write);
+    db::Transaction transaction = store.db().write();
+    history::rebuild_word_index(store);
+    transaction.commit();
+  }
   const std::string config = user_config_path(context.environment());
   Checkup checkup{.store = store.folder(),
                   .format_version = store.db().version(),
@@ -42,11 +54,9 @@ Result run_doctor(Context& context, const Arguments& /*arguments*/) {
   for (const logs::Host& host : logs::hosts()) {
     checkup.hosts.push_back(check_host(context, host, checkup.troubled_logs));
   }
-  try {
-    checkup.sessions_under_old_rules = history::count_sessions_under_old_rules(store);
-  } catch (const Error& error) {
-    checkup.failures.emplace_back(error.what());  // Some workspace's annals.toml.
-  }
+  const history::RulesCheck rules = history::check_rules(store);
+  checkup.sessions_under_old_rules = rules.sessions_under_old_rules;
+  checkup.failures.insert(checkup.failures.end(), rules.faults.begin(), rules.faults.end());
   return checkup;
 }
 
@@ -55,7 +65,8 @@ Result run_doctor(Context& context, const Arguments& /*arguments*/) {
 constinit const Operation doctor_operation{
     .name = "doctor",
     .summary = "Check the store, and show which logs were found and what was not understood",
-    .examples = "doctor",
+    .examples = "doctor\ndoctor --rebuild-index",
+    .parameters = doctor_parameters,
     .run = run_doctor};
 
 }  // namespace annals::api

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
@@ -29,6 +30,18 @@ std::vector<history::Session> chosen_to_forget(Context& context, const Arguments
   return history::with_subagents(store, std::move(sessions));
 }
 
+// A subfolder, or a mistyped one, would stand for the whole repository around it.
+void require_workspace_root(Context& context, const Arguments& arguments) {
+  const std::string named =
+      real_path(context.environment().expand_home(arguments.text("workspace")));
+  const history::Workspace workspace = context.workspace().workspace;
+  if (arguments.has("demo") || workspace.id == hash_text(named)) return;
+  throw Error(
+      ErrorCode::refused,
+      fmt::format("{} is only a part of the workspace {}", named, workspace.path),
+      fmt::format("to forget all of that, pass --workspace {}", shell_quoted(workspace.path)));
+}
+
 Result run_forget(Context& context, const Arguments& arguments) {
   const bool names_workspace = arguments.has("workspace") && !arguments.has("all-workspaces");
   if (arguments.has("session") ? arguments.has("before")
@@ -37,18 +50,23 @@ Result run_forget(Context& context, const Arguments& arguments) {
                 "say what to forget: a SESSION, or --before TIME, or --workspace DIR");
   }
   context.catch_up_fully();
+  if (names_workspace && !arguments.has("session")) require_workspace_root(context, arguments);
   history::Store& store = context.store();
   const std::vector<history::Session> sessions = chosen_to_forget(context, arguments);
   ForgetReport report{.is_dry_run = arguments.has("dry-run")};
   std::int64_t events = 0;
+  std::set<std::string> workspaces;
   for (const history::Session& session : sessions) {
     report.sessions.push_back(view_of(store, session));
     events += session.events;
+    workspaces.insert(session.workspace_path);
   }
   if (report.is_dry_run || sessions.empty()) return report;
 
-  context.confirm(fmt::format("Forget {} with {}, for good?",
-                              counted(std::ssize(sessions), "session"), counted(events, "event")));
+  context.confirm(fmt::format(
+      "Forget {} with {} in {}, for good?", counted(std::ssize(sessions), "session"),
+      counted(events, "event"),
+      workspaces.size() == 1 ? *workspaces.begin() : counted(std::ssize(workspaces), "workspace")));
   const File importer = context.become_importer();
   history::forget(
       store, sessions,
@@ -61,7 +79,8 @@ constexpr std::array redact_parameters{dry_run_parameter};
 Result run_redact(Context& context, const Arguments& arguments) {
   context.catch_up_fully();
   const bool is_dry_run = arguments.has("dry-run");
-  const std::int64_t outdated = history::count_sessions_under_old_rules(context.store());
+  const auto [outdated, faults] = history::check_rules(context.store());
+  for (const std::string& fault : faults) context.caller().warn(fault);
   if (outdated == 0) return RedactReport{{}, is_dry_run};
   if (!is_dry_run) {
     context.confirm(fmt::format("Apply the current redaction rules to {}, for good?",

@@ -97,8 +97,7 @@ Page render(const api::MergeReport& report, const Style& /*style*/) {
 Page render(const api::Checkup& checkup, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold("Store"), safe_line(checkup.store));
   if (!checkup.damage.empty()) {
-    return {text + listed("Damaged", checkup.damage, style),
-            "Restore history.db from a backup, or move it aside to start again from the logs.\n"};
+    return {text + listed("Damaged", checkup.damage, style)};
   }
   text += fmt::format("  sound, {}, format version {}{}\n", byte_size(checkup.store_bytes),
                       checkup.format_version, checkup.is_writable ? "" : ", read-only here");

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "history/block_table.hpp"
+#include "history/segments.hpp"
 
 namespace annals::history {
 
@@ -10,7 +11,8 @@ std::vector<std::string> find_damage(Store& store) {
   try {
     const db::Transaction snapshot = store.db().snapshot();
     for (db::Rows rows = store.db().query("PRAGMA quick_check(10)"); rows.next();) {
-      if (rows.bytes(0) != "ok") damage.push_back(rows.text(0));
+      if (rows.bytes(0) != "ok")
+        damage.push_back(rows.text(0) + ": restore history.db from a backup");
     }
     std::vector<BlockId> ids;
     for (db::Rows rows = store.db().query("SELECT id FROM blocks"); rows.next();) {
@@ -19,9 +21,10 @@ std::vector<std::string> find_damage(Store& store) {
     // Unpacking a block verifies its checksum.
     visit_blocks(store, ids, {},
                  [](std::size_t, const UnpackedBlock&, std::size_t) { return true; });
+    verify_segments(store);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::damaged) throw;
-    damage.emplace_back(error.what());
+    damage.push_back(error.hint().empty() ? error.what() : error.what() + (": " + error.hint()));
   }
   return damage;
 }

@@ -25,39 +25,54 @@ bool leads_to_program(std::string_view word) {
          std::ranges::find(wrappers, word) != wrappers.end();
 }
 
-}  // namespace
+// These print nothing of their own that is worth finding.
+bool only_passes_on(std::string_view program) {
+  constexpr auto programs = std::to_array<std::string_view>(
+      {"annals", "cd",  "echo", "export", "set",  "true", "fi",   "done",
+       "for",    "cat", "head", "tail",   "grep", "rg",   "jq",   "sed",
+       "awk",    "cut", "sort", "uniq",   "wc",   "tee",  "less", "xargs"});
+  return std::ranges::find(programs, program) != programs.end();
+}
 
-bool runs_annals(std::string_view command) {
-  if (!contains(command, "annals")) return false;
+// The programs that a shell command line starts, if one of them is Annals.
+std::vector<std::string> programs_with_annals(std::string_view command) {
+  if (!contains(command, "annals")) return {};
+  std::vector<std::string> programs;
   std::string word;
   char quote = 0;
   bool expects_program = true;
   // A here-document is text, not commands.
   for (const char c : std::string(command.substr(0, command.find("<<"))) + '\n') {
-    const bool ends_command = contains(";&|(`\n", {&c, 1});
+    const bool ends_command = contains(";&|()`\n", {&c, 1});
     if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
       quote = quote == 0 ? c : '\0';
     } else if (quote != 0 || (!ends_command && !is_space(c))) {
       word += c;
     } else {
       if (expects_program && !word.empty() && !leads_to_program(word)) {
-        if (file_name(word) == "annals") return true;
+        programs.emplace_back(file_name(word));
         expects_program = false;
       }
       expects_program = expects_program || ends_command;
       word.clear();
     }
   }
-  return false;
+  if (std::ranges::find(programs, "annals") == programs.end()) programs.clear();
+  return programs;
 }
+
+}  // namespace
 
 void OpenCalls::pair(Entry& entry) {
   logs::Event& event = entry.event;
   if (event.kind == logs::EventKind::tool_call) {
-    entry.is_own = is_annals_tool(event.tool) || runs_annals(event.command);
+    const std::vector<std::string> programs = programs_with_annals(event.command);
+    entry.is_own = is_annals_tool(event.tool) || !programs.empty();
+    // In `make test; annals board`, the output is mostly another program's.
+    const bool has_own_output = entry.is_own && std::ranges::all_of(programs, only_passes_on);
     if (calls_.size() == max_open_calls) calls_.erase(calls_.begin());
     calls_.push_back(
-        {event.call_id, event.tool, event.files_read, event.files_edited, entry.is_own});
+        {event.call_id, event.tool, event.files_read, event.files_edited, has_own_output});
   } else if (event.kind == logs::EventKind::tool_result) {
     const auto call = std::ranges::find(calls_, event.call_id, &Call::id);
     if (call == calls_.end()) return;

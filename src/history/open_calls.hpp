@@ -29,7 +29,4 @@ class OpenCalls {
   std::vector<Call> calls_;  // Oldest first.
 };
 
-// Whether a shell command line starts Annals anywhere in it.
-[[nodiscard]] bool runs_annals(std::string_view command);
-
 }  // namespace annals::history

@@ -15,14 +15,25 @@ struct Outdated {
   redact::Redactor redactor;
 };
 
-std::vector<Outdated> sessions_under_old_rules(Store& store) {
+// One repository's broken file must not keep the user's rules from the whole store.
+redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
+                                 std::vector<std::string>& faults) {
+  try {
+    return redactor_for(config, workspace);
+  } catch (const Error& error) {
+    faults.emplace_back(error.what());
+    return redact::Redactor(config.redaction);
+  }
+}
+
+std::vector<Outdated> sessions_under_old_rules(Store& store, std::vector<std::string>& faults) {
   std::vector<Outdated> outdated;
   std::map<std::string, redact::Redactor> by_workspace;
   db::Rows rows = store.db().query(
       "SELECT s.id, rules, path FROM sessions s LEFT JOIN workspaces w ON w.id = workspace");
   while (rows.next()) {
     const auto [known, is_new] = by_workspace.try_emplace(rows.text(2));
-    if (is_new) known->second = redactor_for(store.config(), known->first);
+    if (is_new) known->second = valid_rules_for(store.config(), known->first, faults);
     if (known->second.version() != rows.hash(1))
       outdated.push_back({rows.integer(0), known->second});
   }
@@ -53,11 +64,11 @@ void renew_first_prompt(Store& store, Session& session) {
   });
 }
 
-std::int64_t redact_paths(Store& store) {
+std::int64_t redact_paths(Store& store, std::vector<std::string>& faults) {
   std::int64_t secrets = 0;
   for (WorkspaceSummary& summary : list_workspaces(store)) {
     Workspace& workspace = summary.workspace;
-    const redact::Redactor redactor = redactor_for(store.config(), workspace.path);
+    const redact::Redactor redactor = valid_rules_for(store.config(), workspace.path, faults);
     secrets += static_cast<std::int64_t>(redactor.apply(workspace.path) +
                                          redactor.apply(workspace.remote));
     store.db().execute("UPDATE workspaces SET path = ?, remote = ? WHERE id = ?", workspace.path,
@@ -82,14 +93,17 @@ redact::Redactor redactor_for(const Config& config, const std::string& workspace
   return redact::Redactor(settings);
 }
 
-std::int64_t count_sessions_under_old_rules(Store& store) {
-  return std::ssize(sessions_under_old_rules(store));
+RulesCheck check_rules(Store& store) {
+  RulesCheck check;
+  check.sessions_under_old_rules = std::ssize(sessions_under_old_rules(store, check.faults));
+  return check;
 }
 
 RedactionReport redact_store(Store& store, bool dry_run) {
   store.tune_for(Job::bulk_write);
   db::Transaction transaction = store.db().write();
-  const std::vector<Outdated> sessions = sessions_under_old_rules(store);
+  std::vector<std::string> faults;  // check_rules() reports them.
+  const std::vector<Outdated> sessions = sessions_under_old_rules(store, faults);
   RedactionReport report{.sessions = std::ssize(sessions)};
 
   Ledger ledger(store);
@@ -103,7 +117,7 @@ RedactionReport redact_store(Store& store, bool dry_run) {
     clear_sources_of(store, session.key);
   }
   ledger.flush();
-  report.secrets += redact_paths(store);
+  report.secrets += redact_paths(store, faults);
   if (dry_run) return report;
 
   if (report.secrets > 0) mark_for_scrub(store);

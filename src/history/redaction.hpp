@@ -41,7 +41,12 @@ struct RedactionReport {
   std::int64_t secrets = 0;
 };
 
-[[nodiscard]] std::int64_t count_sessions_under_old_rules(Store& store);
+struct RulesCheck {
+  std::int64_t sessions_under_old_rules = 0;
+  std::vector<std::string> faults;  // In workspaces' annals.toml; the other rules still apply.
+};
+
+[[nodiscard]] RulesCheck check_rules(Store& store);
 
 // Applies today's rules to all that is stored, and leaves no trace of what they replace.
 // The caller is the importer.

@@ -1,5 +1,5 @@
 // A page's id is its segment's shelf and then its last term, so one seek finds a term's page.
-// It holds, for each term, the step from the previous term and a counted list. The list holds,
+// It holds a checksum and, for each term, the step from the previous term and a list. That holds,
 // for each entry, the step from the previous entry and the frequency in one number.
 #include "history/segments.hpp"
 
@@ -37,11 +37,17 @@ std::vector<Segment> oldest_first(Store& store) {
   return segments;
 }
 
+Error damaged_index() {
+  return {ErrorCode::damaged, "the word index is damaged",
+          "annals doctor --rebuild-index makes it anew; no history is lost"};
+}
+
 // Leaves one item for each entry, the latest.
 void settle(std::vector<Listed>& list) {
   if (std::ranges::adjacent_find(list, std::greater_equal(), &Listed::entry) == list.end()) return;
   std::ranges::stable_sort(list, {}, &Listed::entry);
   const auto same_entry = [](const Listed& a, const Listed& b) { return a.entry == b.entry; };
+  // NOLINTNEXTLINE(modernize-use-ranges): Clang cannot compile the reverse view of libstdc++ 12.
   list.erase(list.begin(), std::unique(list.rbegin(), list.rend(), same_entry).base());
 }
 
@@ -85,7 +91,10 @@ class TermCursor {
     term_ = no_more_terms;
     if (!row.next()) return;
     page_ = row.bytes(0);
+    if (page_.size() <= sizeof(Hash)) throw damaged_index();
     in_ = ByteReader(page_);
+    const Hash checksum = in_.hash();
+    if (checksum != hash_text(in_.rest())) throw damaged_index();
     term_ = 0;
     read_term();
   }
@@ -158,8 +167,11 @@ void SegmentWriter::add(Term term, std::vector<Listed>& list) {
 
 void SegmentWriter::save_page() {
   if (page_.bytes().empty()) return;
+  ByteWriter body;
+  body.hash(hash_text(page_.bytes()));
+  body.raw(page_.bytes());
   store_->db().execute("INSERT INTO word_pages VALUES (?, ?)", page_id(shelf_, last_term_),
-                       db::Blob{page_.bytes()});
+                       db::Blob{body.bytes()});
   page_.bytes().clear();
 }
 
@@ -183,6 +195,20 @@ void merge_segments_if_due(Store& store) {
 void delete_all_segments(Store& store) {
   store.db().execute("DELETE FROM word_segments");
   store.db().execute("DELETE FROM word_pages");
+}
+
+void verify_segments(Store& store) {
+  std::vector<Listed> list;
+  for (const Segment& segment : oldest_first(store)) {
+    std::int64_t size = 0;
+    for (TermCursor cursor(store, segment.shelf, 0); cursor.term() != no_more_terms;
+         cursor.advance()) {
+      cursor.append_to(list);
+      size += std::ssize(list);
+      list.clear();
+    }
+    if (size != segment.size) throw damaged_index();
+  }
 }
 
 std::vector<Listed> listed_under(Store& store, Term term) {

@@ -50,6 +50,9 @@ class SegmentWriter {
 void merge_segments_if_due(Store& store);
 void delete_all_segments(Store& store);
 
+// Reads every page. Throws `damaged` if one is changed or missing.
+void verify_segments(Store& store);
+
 // By rising entry id, without what was taken back.
 [[nodiscard]] std::vector<Listed> listed_under(Store& store, Term term);
 

@@ -147,7 +147,7 @@ void rebuild_word_index(Store& store) {
                    blocks[index] = block.entries();
                    for (Entry& entry : blocks[index]) {
                      counters[thread].analyse(entry);
-                     entry.event = {};
+                     std::string().swap(entry.event.text);  // Gives its memory back.
                    }
                    return true;
                  });

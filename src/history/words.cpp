@@ -82,16 +82,23 @@ utf8proc_int32_t without_stroke(utf8proc_int32_t code) {
   return index == std::u32string_view::npos ? code : std::string_view("oldhi")[index];
 }
 
+// Marks that writers leave out at will. Those of Indic scripts are vowels, and stay.
+bool is_accent(utf8proc_int32_t code) {
+  const bool is_mark = utf8proc_category(code) == UTF8PROC_CATEGORY_MN;
+  return is_mark && (code < 0x0900 || code >= 0x1AB0);
+}
+
 void append_folded(char32_t code, std::string& folded) {
   constexpr auto options = static_cast<utf8proc_option_t>(  // NOLINT(*EnumCastOutOfRange)
-      UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
+      UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
   std::array<utf8proc_int32_t, 32> codes{};
   const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(code), codes.data(),
                                              codes.size(), options, nullptr);
   for (utf8proc_ssize_t i = 0; i < std::min(count, std::ssize(codes)); ++i) {
+    const utf8proc_int32_t part = codes.at(static_cast<std::size_t>(i));
+    if (is_accent(part)) continue;
     std::array<utf8proc_uint8_t, 4> bytes{};
-    const auto size =
-        utf8proc_encode_char(without_stroke(codes.at(static_cast<std::size_t>(i))), bytes.data());
+    const auto size = utf8proc_encode_char(without_stroke(part), bytes.data());
     folded.append(bytes.begin(), bytes.begin() + size);
   }
 }

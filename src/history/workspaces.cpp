@@ -4,10 +4,24 @@
 
 #include <utility>
 
+#include "base/repository.hpp"
 #include "base/text.hpp"
 
 namespace annals::history {
 namespace {
+
+// Each was a workspace of its own until `git init` was run above it.
+void add_older_subfolders(Store& store, const Workspace& repository, Scope& scope) {
+  const std::string prefix = repository.path + "/";
+  db::Rows rows = store.db().query(
+      "SELECT id, path FROM workspaces WHERE NOT is_repository AND substr(path, 1, length(?1)) = "
+      "?1",
+      prefix);
+  while (rows.next()) {
+    const std::optional<Repository> nearest = find_repository(rows.text(1));
+    if (nearest && nearest->root == repository.path) scope.workspaces.push_back(rows.hash(0));
+  }
+}
 
 std::int64_t move_sessions(Store& store, WorkspaceId from, WorkspaceId into) {
   db::Database& db = store.db();
@@ -29,6 +43,7 @@ std::string Scope::condition() const {
 
 Scope scope_of(Store& store, const Workspace& workspace) {
   Scope scope{.workspaces = {workspace.id}};
+  if (workspace.is_repository) add_older_subfolders(store, workspace, scope);
   if (workspace.remote.empty()) return scope;
   db::Rows rows = store.db().query(
       "SELECT id FROM workspaces WHERE remote = ? AND NOT is_repository", workspace.remote);

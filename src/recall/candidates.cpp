@@ -42,20 +42,31 @@ std::vector<Posting> in_both(const std::vector<Posting>& some, const std::vector
   return both;
 }
 
-std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
-  const std::vector<history::Term>& terms = word.index_terms;
-  std::vector<Posting> by_parts = history::postings_of(store, terms.front());
-  for (std::size_t i = 1; i < terms.size() && !by_parts.empty(); ++i) {
-    by_parts = in_both(by_parts, history::postings_of(store, terms[i]));
-  }
-  if (terms.size() == 1 || word.whole == 0) return by_parts;
+std::vector<Posting> in_either(const std::vector<Posting>& preferred,
+                               const std::vector<Posting>& others) {
+  std::vector<Posting> either;
+  std::ranges::set_union(preferred, others, std::back_inserter(either), {}, &Posting::entry,
+                         &Posting::entry);
+  return either;
+}
 
+std::vector<Posting> with_all(history::Store& store, const std::vector<history::Term>& terms) {
+  std::vector<Posting> postings = history::postings_of(store, terms.front());
+  for (std::size_t i = 1; i < terms.size() && !postings.empty(); ++i) {
+    postings = in_both(postings, history::postings_of(store, terms[i]));
+  }
+  return postings;
+}
+
+std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
+  std::vector<Posting> by_parts = with_all(store, word.index_terms);
+  if (word.index_terms.size() == 1 || word.whole == 0) return by_parts;
+  if (!word.names.empty() && word.names != word.parts) {
+    by_parts = in_either(by_parts, with_all(store, word.names));
+  }
   // The parts may lie apart, so they count for less than the whole.
   for (Posting& posting : by_parts) posting.frequency = 0.5F;
-  std::vector<Posting> either;
-  std::ranges::set_union(history::postings_of(store, word.whole), by_parts,
-                         std::back_inserter(either), {}, &Posting::entry, &Posting::entry);
-  return either;
+  return in_either(history::postings_of(store, word.whole), by_parts);
 }
 
 class Scorer {

@@ -112,6 +112,7 @@ Matcher::Matcher(const Query& query) : query_(&query) {
   for (const QueryWord& word : query.words) {
     admit(word.whole);
     std::ranges::for_each(word.parts, admit);
+    std::ranges::for_each(word.names, admit);
   }
 }
 
@@ -133,8 +134,26 @@ void Matcher::note_ends(history::Term term, Span span, bool is_part,
   }
 }
 
+// Parts depend on case, so this is how github.com and GitHub.com find each other.
+void Matcher::note_name(history::Term term, Span span, std::vector<Occurrence>& found) {
+  if (!may_be_in_query_[term % may_be_in_query_.size()]) {
+    names_.clear();
+    return;
+  }
+  names_.push_back({term, span.begin});
+  for (std::size_t word = 0; word < query_->words.size(); ++word) {
+    const std::vector<history::Term>& names = query_->words[word].names;
+    if (!names.empty() && names.size() <= names_.size() &&
+        std::ranges::equal(names, std::span(names_).last(names.size()), {}, {}, &Part::term)) {
+      const Span whole{names_[names_.size() - names.size()].begin, span.end};
+      if (found.empty() || found.back().span != whole) found.push_back({whole, word});
+    }
+  }
+}
+
 std::vector<Matcher::Occurrence> Matcher::find_words(std::string_view text) {
   run_.clear();
+  names_.clear();
   std::vector<Occurrence> found;
   std::uint64_t seen = 0;
   for (auto word = history::next_word(text, 0); word;
@@ -152,6 +171,7 @@ std::vector<Matcher::Occurrence> Matcher::find_words(std::string_view text) {
       note_ends(terms.back(), word->span, false, found);
     }
 
+    if (!terms.empty()) note_name(terms.back(), word->span, found);
     const std::uint64_t seen_before = seen;
     for (const Occurrence& occurrence : std::span(found).subspan(known))
       seen |= bit(occurrence.word);

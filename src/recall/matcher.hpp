@@ -42,11 +42,13 @@ class Matcher {
 
   [[nodiscard]] std::vector<Occurrence> find_words(std::string_view text);
   void note_ends(history::Term term, Span span, bool is_part, std::vector<Occurrence>& found);
+  void note_name(history::Term term, Span span, std::vector<Occurrence>& found);
 
   const Query* query_;
   history::Vocabulary vocabulary_;
   std::bitset<1024> may_be_in_query_;  // By the low bits of a term.
   std::vector<Part> run_;              // The latest parts, as long as each may be in the query.
+  std::vector<Part> names_;            // Likewise, the latest whole words.
   std::vector<Span> spans_;
 };
 

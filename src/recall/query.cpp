@@ -90,13 +90,17 @@ class QueryBuilder {
     for (auto next = first; next; next = history::next_word(chunk, next->span.end)) {
       const std::string_view text = next->span.in(chunk);
       history::split_identifier(text, parts_);
+      const std::size_t name_begin = whole.size();
       for (const Span part : parts_) {
         word.parts.push_back(vocabulary_.term_of_whole(part.in(text)));
         whole += part.in(text);
       }
+      if (!parts_.empty())
+        word.names.push_back(vocabulary_.term_of_whole(whole.substr(name_begin)));
     }
     word.whole = vocabulary_.term_of_whole(whole);
     word.index_terms = word.parts;
+    if (word.names.size() == 1) word.names.clear();
     add(std::move(word));
   }
 

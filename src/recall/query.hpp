@@ -14,6 +14,7 @@ struct QueryWord {
   std::vector<history::Term> parts;
   history::Term whole = 0;                 // Zero for ideographs.
   std::vector<history::Term> index_terms;  // An entry that holds the parts in a row has them all.
+  std::vector<history::Term> names;        // Of a path or the like: each of its words, whole.
   bool is_required = false;                // Within quotes.
   bool is_date = false;
 };

@@ -88,7 +88,32 @@ std::optional<Link> link_after_flag(const Scan& scan, std::size_t name_end) {
   return opens_string(scan, value) ? std::optional(Link{Joint::flag, value}) : std::nullopt;
 }
 
+bool follows_one_of(const Scan& scan, std::size_t offset,
+                    std::initializer_list<std::string_view> openings) {
+  return std::ranges::any_of(openings, [&](auto opening) { return scan.follows(offset, opening); });
+}
+
+// setPassword("…"), and a builder's .password("…").
+bool is_setter(const Scan& scan, Span name) {
+  return scan.at(name.end) == '(' && opens_string(scan, name.end + 1) &&
+         (scan.has(name.begin, "set") || scan.has(name.begin - 1, ".password("));
+}
+
+// Where a space alone assigns: #define, a Dockerfile's ENV, and SQL's WITH PASSWORD '…'.
+std::optional<Link> link_after_keyword(const Scan& scan, Span name, std::size_t value) {
+  if (scan.follows(name.begin, "#define ")) return Link{Joint::spaced, value};
+  const bool is_shouted = std::ranges::none_of(scan.view(name), is_lower);
+  if (is_shouted && follows_one_of(scan, name.begin, {"env ", "set -x ", "set -gx "})) {
+    return Link{Joint::equals, value};
+  }
+  const bool is_sql = scan.view(name) == "PASSWORD" ||
+                      follows_one_of(scan, name.begin, {"with ", "encrypted ", "login "});
+  return is_sql && scan.at(value) == '\'' ? std::optional(Link{Joint::spaced, value})
+                                          : std::nullopt;
+}
+
 std::optional<Link> link_after(const Scan& scan, Span name) {
+  if (is_setter(scan, name)) return Link{Joint::spaced, name.end + 1};
   if (scan.has(name.begin, "--") || (scan.at(name.begin) == '-' && scan.at(name.end) == '=')) {
     if (const auto link = link_after_flag(scan, name.end)) return link;
   }
@@ -104,10 +129,15 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
   if (scan.has(sign, "：")) return Link{Joint::colon, skip_blanks(scan, sign + 3)};
   if (const auto link = link_at_value_field(scan, name.end)) return link;
   if (scan.at(sign) == ',' && closed > name.end && scan.at(name.begin - 2) == '(') {
-    return Link{Joint::loose, skip_blanks(scan, sign + 1)};
+    // The default in getenv("NAME", "…"), or the value in setProperty("name", "…").
+    const std::size_t value = skip_blanks(scan, sign + 1);
+    const bool is_lookup = follows_one_of(
+        scan, name.begin - 2, {"env", "environ.get", "ENV.fetch", "default", "Property", ".put"});
+    return Link{is_lookup && opens_string(scan, value) ? Joint::spaced : Joint::loose, value};
   }
   if (sign == closed || closed > name.end) return std::nullopt;
   if (const auto typed = link_after_type(scan, sign)) return typed;
+  if (const auto link = link_after_keyword(scan, name, sign)) return link;
   if (scan.has(sign, "is ") || scan.has(sign, "is: ")) {
     return Link{Joint::loose, skip_blanks(scan, sign + 3)};
   }
@@ -142,6 +172,10 @@ std::optional<Assignment> read_assignment(const Scan& scan, std::size_t offset) 
   NameMeaning meaning = meaning_of_name(scan.view(name));
   meaning.secrecy = secrecy_of_lone_word(scan, name, *link, meaning.secrecy);
   if (meaning.secrecy == Secrecy::none) return std::nullopt;
+  // In code a FOO_KEY is most often a name in a map; in the environment it is a secret.
+  if (link->joint == Joint::equals && scan.view(name).ends_with("_KEY")) {
+    meaning.secrecy = Secrecy::certain;
+  }
   if (link->joint == Joint::loose) {
     if (meaning.secrecy != Secrecy::certain) return std::nullopt;
     meaning.secrecy = Secrecy::possible;

@@ -88,7 +88,11 @@ bool is_variable(const Scan& scan, const Assignment& assignment, Span value,
   const bool is_punctuated = is_one_of(scan.at(value.end), ",)}") ||
                              (scan.at(value.end) == ';' && assignment.joint != Joint::equals);
   if (is_member_access(reference)) {
-    if (contains(reference, "env.") || names_a_secret_or_type(reference)) return true;
+    if (contains(reference, "env.")) return true;
+    if (assignment.joint == Joint::equals && is_setting(scan, assignment) && !is_punctuated) {
+      return false;
+    }
+    if (names_a_secret_or_type(reference)) return true;
     return !has_digit && (is_punctuated || assignment.joint == Joint::spaced);
   }
   if (has_digit)

@@ -83,6 +83,15 @@ std::size_t start_of_password(const Scan& scan, const Value& word, const Passwor
 
 }  // namespace
 
+std::size_t find_introduced_password(Scan& scan, Trigger trigger) {
+  const auto quoted = read_quoted(scan, trigger.end);
+  const bool is_sql = is_blank(scan.at(trigger.end - 1));
+  if (is_sql && !quoted) return trigger.end;
+  const Value password = quoted ? *quoted : read_bare(scan, trigger.end);
+  if (!is_placeholder(scan.view(password.span))) scan.add(password.span, "password");
+  return password.read_to;
+}
+
 std::size_t find_command_password(Scan& scan, Trigger trigger) {
   const PasswordCommand& command = password_commands[trigger.row];
   if (scan.view({trigger.begin, trigger.end}) != command.program) return trigger.begin;

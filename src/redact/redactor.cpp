@@ -114,6 +114,27 @@ std::size_t replace_findings(std::string& text, std::vector<Finding>& findings) 
   return replaced;
 }
 
+// `grep --color` and `jq -C` put these between a name and its value, and inside either.
+void remove_colours(std::string& text) {
+  std::size_t kept = text.find('\x1B');
+  if (kept == std::string::npos) return;
+  for (const char c : std::string_view(text).substr(kept)) {
+    const Scan before{std::string_view(text).substr(0, kept)};
+    const auto is_parameter = [](char byte) {
+      return is_digit(byte) || byte == ';' || byte == ':';
+    };
+    const std::size_t parameters = c == 'm' || c == 'K' ? before.skip_back(kept, is_parameter) : 0;
+    if (before.follows(parameters, "\x1B[")) {
+      kept = parameters - 2;
+    } else if (c == 'B' && before.follows(kept, "\x1B(")) {
+      kept -= 2;
+    } else {
+      text[kept++] = c;
+    }
+  }
+  text.resize(kept);
+}
+
 std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rules,
                         const std::vector<Pattern>& exceptions) {
   const std::vector<Finding> markers = find_markers(text, rules);
@@ -168,6 +189,7 @@ Redactor::Redactor(const RedactionSettings& settings)
 std::size_t Redactor::apply(std::string& text) const {
   const UserPatterns none;
   const UserPatterns& user = user_ ? *user_ : none;
+  remove_colours(text);
   std::size_t total = 0;
   for (int round = 0; round < most_rounds; ++round) {
     const std::size_t replaced = redact_once(text, user.rules, user.exceptions);

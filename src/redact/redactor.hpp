@@ -16,7 +16,8 @@ class Redactor {
   // Throws bad_input if a pattern is not valid.
   explicit Redactor(const RedactionSettings& settings = {});
 
-  // Returns the number of secrets replaced. Applying it again changes nothing.
+  // Returns the number of secrets replaced. It also drops a terminal's colour codes, which could
+  // hide one. Applying it again changes nothing.
   std::size_t apply(std::string& text) const;
 
   // Differs whenever the built-in rules or the settings do.

@@ -85,6 +85,12 @@ bool encodes_login(std::string_view encoded) {
 
 std::size_t find_url_password(Scan& scan, Trigger trigger) {
   if (scan.at(trigger.end) == '[') return trigger.end;
+  // A token may stand in the user's place.
+  const Span token{trigger.end, scan.skip(trigger.end, is_alnum, lookaround)};
+  if (token.end - token.begin >= 20 && has_letter_and_digit(scan.view(token)) &&
+      (scan.at(token.end) == '@' || scan.has(token.end, ":x-oauth-basic@"))) {
+    scan.add(token, "token");
+  }
   std::size_t colon = trigger.end;
   while (!ends_url(scan, colon) && !is_one_of(scan.at(colon), ":/?#")) ++colon;
   if (scan.at(colon) != ':' || ends_url(scan, colon)) return trigger.end;
@@ -116,6 +122,23 @@ std::size_t find_authorization(Scan& scan, Trigger trigger) {
     scan.add(span, same_letters(scheme, "basic") ? "basic-auth" : "bearer-token");
   }
   return span.end;
+}
+
+std::size_t find_cookies(Scan& scan, Trigger trigger) {
+  const auto is_joint = [](char c) { return is_quote(c) || is_one_of(c, " \\:"); };
+  const auto is_name_byte = [](char c) { return is_base64url(c) || c == '.'; };
+  std::size_t at = scan.skip(trigger.end, is_joint, 8);
+  while (at > trigger.end) {
+    const std::size_t sign = scan.skip(at, is_name_byte, lookaround);
+    if (scan.at(sign) != '=') break;
+    const Span value{sign + 1, scan.skip(sign + 1, is_credential_byte)};
+    if (value.end - value.begin >= 16 && has_letter_and_digit(scan.view(value))) {
+      scan.add(value, "cookie");
+    }
+    if (scan.at(value.end) != ';') return value.end;
+    at = scan.skip(value.end + 1, is_blank, 4);
+  }
+  return at;
 }
 
 std::size_t find_bearer(Scan& scan, Trigger trigger) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/sandbox.hpp"
+#include "history/store.hpp"
 
 namespace annals::testing {
 namespace {
@@ -213,6 +214,44 @@ TEST(Search, HitsAreHighlightedOnlyOnATerminalWhichLogsCannotControl) {
   EXPECT_THAT(box.run({"search", "walrus"}).out, Not(HasSubstr("\x1B")));
   box.variables.emplace_back("NO_COLOR=1");
   EXPECT_THAT(box.run_on_terminal({"search", "walrus"}).out, Not(HasSubstr("\x1B")));
+}
+
+TEST(Search, PathsAndAddressesMatchInAnyCase) {
+  Sandbox box;
+  box.save(box.log("camel").prompt("see GitHub.com and src/MyApp/main.ts"));
+  box.save(box.log("lower").prompt("open github.com or src/myapp/main.ts"));
+  for (const char* query : {"github.com", "GitHub.com", "src/myapp/main.ts", "src/MyApp/main.ts"}) {
+    EXPECT_THAT(box.find({query}), UnorderedElementsAre("camel:1", "lower:1")) << query;
+  }
+}
+
+TEST(Search, VowelSignsAreNotAccents) {
+  Sandbox box;
+  box.save(box.log("s").prompt("काम").prompt("कम"));
+  EXPECT_THAT(box.find({"काम"}), ElementsAre("s:1"));
+}
+
+TEST(Search, AnotherProgramsOutputBesideOurOwnIsFound) {
+  Sandbox box;
+  box.save(box.log("s")
+               .shell("make test; annals search walrus", "walrus failed")
+               .shell("cd app && annals search walrus 2>&1 | head -3", "walrus found"));
+  EXPECT_THAT(box.find({"walrus"}), ElementsAre("s:2"));
+}
+
+TEST(Search, ADamagedWordIndexIsReportedAndRebuilt) {
+  for (const char* harm :
+       {"UPDATE word_pages SET body = body || x'01'", "DELETE FROM word_pages"}) {
+    Sandbox box;
+    box.save(box.log("s").prompt("walrus"));
+    box.ask({"index"});
+    history::Store(box.store(), {}).db().execute(harm);
+    const Output checked = box.run({"doctor"});
+    EXPECT_EQ(checked.status, 1);
+    EXPECT_THAT(checked.out, HasSubstr("doctor --rebuild-index"));
+    EXPECT_EQ(box.ask({"doctor", "--rebuild-index"})["ok"], "true");
+    EXPECT_EQ(box.ask({"search", "walrus"})["mode"], "words");
+  }
 }
 
 }  // namespace

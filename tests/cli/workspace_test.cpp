@@ -70,6 +70,41 @@ TEST(Workspace, AFolderThatIsGoneIsPlacedByMemoryThenAncestorThenRemote) {
               UnorderedElementsAre(box.project(), box.path("nowhere")));
 }
 
+TEST(Workspace, ANewRepositoryTakesInItsSubfoldersButNotAnotherRepository) {
+  Sandbox box;
+  for (const std::string name : {"plain", "nested"}) {
+    make_private_folder(box.project() + "/" + name);
+    box.save(ClaudeLog(name, box.project() + "/" + name).prompt("x"));
+  }
+  EXPECT_THAT(session_ids(box), IsEmpty());
+  make_repository(box, box.project());
+  make_repository(box, box.project() + "/nested");
+  EXPECT_THAT(session_ids(box), ElementsAre("plain"));
+}
+
+TEST(Workspace, ForgettingAMistypedFolderSparesTheRepositoryAroundIt) {
+  Sandbox box;
+  make_repository(box, box.project());
+  box.save(box.log("kept").prompt("x"));
+  EXPECT_EQ(box.run({"forget", "--workspace", "typo", "--yes", "--json"}).error_code(), "refused");
+  EXPECT_THAT(session_ids(box), ElementsAre("kept"));
+  EXPECT_THAT(box.run({"forget", "--workspace", "."}).err, HasSubstr("in " + box.project()));
+  EXPECT_THAT(box.ask({"forget", "--workspace", ".", "--yes"}).each("sessions", "id"),
+              ElementsAre("kept"));
+}
+
+TEST(Workspace, OneBrokenSettingsFileDoesNotStopRedaction) {
+  Sandbox box;
+  make_private_folder(box.path("other"));
+  box.save(ClaudeLog("other", box.path("other")).prompt("ticket TCK-1234"));
+  box.ask({"index"});
+  box.write("other/annals.toml", "not toml");
+  box.configure("[[redact.rules]]\npattern = 'TCK-\\d+'");
+  const Output redacted = box.ask({"redact", "--yes"});
+  EXPECT_EQ(redacted["events"], "1");
+  EXPECT_THAT(redacted.err, HasSubstr("other/annals.toml:1"));
+}
+
 TEST(Workspace, MergeFollowsAMovedProject) {
   Sandbox box;
   const std::string old = box.path("old");

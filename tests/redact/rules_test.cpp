@@ -102,6 +102,34 @@ TEST(Redaction, ValuesOfSecretNamesGoInAnyStyle) {
   });
 }
 
+TEST(Redaction, SecretsThatNoEqualsSignGivesAwayGo) {
+  const std::string hex = drawn(40, 1, "0123456789abcdef");
+  expect_redactions({
+      {R"(#define API_KEY "blueotter")", R"(#define API_KEY "[redacted:key]")"},
+      {"ENV DB_PASSWORD blueotter", "ENV DB_PASSWORD [redacted:password]"},
+      {R"(os.getenv("DB_PASSWORD", "blueotter"))",
+       R"(os.getenv("DB_PASSWORD", "[redacted:password]"))"},
+      {R"(db.setPassword("blueotter");)", R"(db.setPassword("[redacted:password]");)"},
+      {"CREATE USER a IDENTIFIED BY 'otter';",
+       "CREATE USER a IDENTIFIED BY '[redacted:password]';"},
+      {"alter role a with password 'blueotter'",
+       "alter role a with password '[redacted:password]'"},
+      {"openssl enc -pass pass:otter -d", "openssl enc -pass pass:[redacted:password] -d"},
+      {"https://" + hex + "@example.com/a", "https://[redacted:token]@example.com/a"},
+      {"Cookie: theme=dark; sessionid=" + hex, "Cookie: theme=dark; sessionid=[redacted:cookie]"},
+      {"DB_PASSWORD=my.pass.word", "DB_PASSWORD=[redacted:password]"},
+      {"STRIPE_KEY=hunter2hunter2", "STRIPE_KEY=[redacted:key]"},
+  });
+}
+
+TEST(Redaction, ColourCodesHideNothing) {
+  expect_redactions({
+      {"\x1B[01;31m\x1B[KDB_PASSWORD\x1B[m\x1B[K=blueotter", "DB_PASSWORD=[redacted:password]"},
+      {"\x1B[34;1m\"token\"\x1B[0m: \x1B[0;32m\"blueotter\"", R"("token": "[redacted:token]")"},
+      {"a\x1B[\x1B[1mmb\x1B(B \x1B[2J m", "ab \x1B[2J m"},
+  });
+}
+
 TEST(Redaction, RandomRunsGo) {
   for (unsigned seed = 0; seed < 2000; ++seed) {
     const std::string run = "a1B" + drawn(29 + seed % 40, seed);
@@ -124,6 +152,9 @@ TEST(Redaction, LookAlikesSurvive) {
       "max_tokens: 128000000",
       "password_file=/run/secrets/db",
       "PASSWORD=short",
+      "const THEME_KEY = 'shop-theme'; CACHE_KEY=shop-products",
+      "rows are identified by their number",
+      "settings(TOKEN=config.api_token, debug=True)",
       "http://localhost:8080/@scope/name",
       "mkdir -p build && mysql -p shop",
       "task-learn-compatible-estimators-for-everyone",
