@@ -32,7 +32,7 @@ annals_layer(base PUBLIC fmt::fmt Threads::Threads
   PRIVATE simdjson::simdjson date::date dep::toml
           dep::utf8proc dep::xxhash dep::sodium dep::re2)
 annals_layer(db PUBLIC annals_base PRIVATE dep::sqlite)
-annals_layer(logs PUBLIC annals_base PRIVATE dep::zstd nlohmann_json::nlohmann_json)
+annals_layer(logs PUBLIC annals_base PRIVATE annals_db dep::zstd nlohmann_json::nlohmann_json)
 annals_layer(redact PUBLIC annals_base)
 annals_layer(history PUBLIC annals_db annals_logs annals_redact PRIVATE dep::stemmer dep::utf8proc dep::zstd)
 annals_layer(recall PUBLIC annals_history)

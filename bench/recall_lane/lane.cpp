@@ -38,7 +38,7 @@ AnswerOf members(Words names) {
 }
 
 void run_recall_lane(Run& run) {
-  for (const char* peer : {"ripgrep", "agentsview"}) std::ignore = run.peer(peer);
+  for (const char* peer : {"ripgrep", "agentsview", "ccusage"}) std::ignore = run.peer(peer);
   run.report().conditions.emplace_back(
       "Annals writes a WAL with synchronous=NORMAL. Plain FTS5 has no journal and does not sync, "
       "and only its "
@@ -52,6 +52,7 @@ void run_recall_lane(Run& run) {
                                          small_bytes * (is_large ? 10 : 1));
     run.report().fixtures[history.label] = history.description();
     measure_import(run, history, is_large);
+    measure_usage(run, history, is_large);
     measure_searches(run, history, is_large);
     if (is_large) measure_cancellation(run, history);
     if (!is_large) score_ranking(run, history);

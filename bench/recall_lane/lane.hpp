@@ -16,6 +16,7 @@ void run_recall_lane(Run& run);
 // The lane's parts. The first leaves the history imported, for the others. Where targets differ
 // by size, `is_large` picks them.
 void measure_import(Run& run, const Fixture& history, bool is_large);
+void measure_usage(Run& run, const Fixture& history, bool is_large);
 void measure_searches(Run& run, const Fixture& history, bool is_large);
 void score_ranking(Run& run, const Fixture& history);
 void measure_cancellation(Run& run, const Fixture& history);

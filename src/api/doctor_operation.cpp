@@ -1,4 +1,5 @@
 #include "api/operation_rows.hpp"
+#include "history/backlog.hpp"
 #include "history/health.hpp"
 #include "history/word_index.hpp"
 #include "logs/discover.hpp"
@@ -9,11 +10,17 @@ namespace {
 HostHealth check_host(Context& context, const logs::Host& host,
                       const std::vector<history::LogNotes>& notes) {
   HostHealth health{std::string(host.name), std::string(host.title)};
-  for (const std::string& folder : host.folders(context.environment())) {
+  for (const std::string& folder : logs::folders_of(host, context.environment())) {
     logs::Discovery found;
     logs::discover_host_folder(host, folder, found);
-    health.folders.push_back({folder, is_folder(folder), std::ssize(found.sources)});
+    health.folders.push_back({folder, exists(folder), std::ssize(found.sources)});
   }
+  logs::Discovery beside_code;
+  for (const std::string& project :
+       history::project_folders(context.store(), context.workspace())) {
+    logs::discover_in_workspace(host, project, beside_code);
+  }
+  for (const logs::Source& log : beside_code.sources) health.folders.push_back({log.path, true, 1});
   health.sessions = std::ssize(history::select_sessions(
       context.store(), {.scope = history::Scope::everything(), .host = health.name}));
   for (const history::LogNotes& log : notes) {
@@ -53,6 +60,10 @@ Result run_doctor(Context& context, const Arguments& arguments) {
   checkup.troubled_logs = history::all_log_notes(store);
   for (const logs::Host& host : logs::hosts()) {
     checkup.hosts.push_back(check_host(context, host, checkup.troubled_logs));
+  }
+  for (const std::string& name : history::stored_hosts(store)) {
+    if (logs::host_named(name) == nullptr)
+      checkup.hosts.push_back(check_host(context, {name, name}, {}));
   }
   const history::RulesCheck rules = history::check_rules(store);
   checkup.sessions_under_old_rules = rules.sessions_under_old_rules;

@@ -8,6 +8,7 @@ namespace annals::api {
 extern const Operation search_operation;
 extern const Operation show_operation;
 extern const Operation sessions_operation;
+extern const Operation usage_operation;
 extern const Operation index_operation;
 extern const Operation export_operation;
 extern const Operation forget_operation;
@@ -17,7 +18,7 @@ extern const Operation workspace_merge_operation;
 extern const Operation doctor_operation;
 
 inline constexpr Parameter host_parameter{"host", Type::text, "HOST",
-                                          "only this agent's: claude, codex, dsh, ..."};
+                                          "only this agent's: claude, codex, gemini, ..."};
 inline constexpr Parameter since_parameter{"since", Type::time, "TIME",
                                            "from this time: 2026-03-14, yesterday, 3d"};
 inline constexpr Parameter until_parameter{"until", Type::time, "TIME",

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "api/operation_rows.hpp"
@@ -13,8 +14,9 @@ namespace annals::api {
 
 std::span<const Operation* const> operations() {
   static constexpr std::array table{
-      &search_operation,          &show_operation,   &sessions_operation, &index_operation,
-      &export_operation,          &forget_operation, &redact_operation,   &workspace_list_operation,
+      &search_operation,          &show_operation,   &sessions_operation,
+      &usage_operation,           &index_operation,  &export_operation,
+      &forget_operation,          &redact_operation, &workspace_list_operation,
       &workspace_merge_operation, &doctor_operation,
   };
   return table;
@@ -39,10 +41,14 @@ std::span<const Parameter> common_parameters() {
 history::SessionFilter session_filter(Context& context, const Arguments& arguments) {
   const std::string host = to_lower(arguments.text("host"));
   if (!host.empty() && logs::host_named(host) == nullptr) {
-    std::vector<std::string> names;
+    std::vector<std::string> names = history::stored_hosts(context.store());
     for (const logs::Host& known : logs::hosts()) names.emplace_back(known.name);
-    throw Error(ErrorCode::usage, fmt::format("there is no host \"{}\"", host),
-                "the hosts are: " + join(names, ", "));
+    std::ranges::sort(names);
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    if (!std::ranges::binary_search(names, host)) {
+      throw Error(ErrorCode::usage, fmt::format("there is no host \"{}\"", host),
+                  "the hosts are: " + join(names, ", "));
+    }
   }
   return {.scope = context.scope(),
           .host = host,

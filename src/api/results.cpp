@@ -1,6 +1,7 @@
 #include "api/results.hpp"
 
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
@@ -165,6 +166,31 @@ Json encode(const ShowAnswer& answer) {
 Json encode(const SessionList& list) {
   return with_coverage({{"sessions", encode_each(list.sessions)}, {"total", list.total}},
                        list.coverage);
+}
+
+Json encode(const history::Spending& spending) {
+  const auto rounded = [](const std::optional<double>& number, double steps) {
+    return number ? Json(std::round(*number * steps) / steps) : Json();
+  };
+  return {{"tokens", encode(spending.tokens)},
+          {"total_tokens", spending.tokens.total()},
+          {"cache_hit_rate", rounded(spending.cache_hit_rate(), 1e6)},
+          {"cost_usd", rounded(spending.cost_usd, 1e9)},
+          {"unpriced_tokens", spending.unpriced_tokens}};
+}
+
+Json encode(const UsageReport& report) {
+  std::vector<std::string> keys;
+  keys.reserve(report.usage.keys.size());
+  for (const history::UsageKey key : report.usage.keys) keys.emplace_back(name_of(key));
+  Json rows = Json::array();
+  for (const history::UsageRow& row : report.usage.rows) {
+    Json& json = rows.emplace_back();
+    for (std::size_t at = 0; at < keys.size(); ++at) json[keys[at]] = or_null(row.labels[at]);
+    json.update(encode(row.spending));
+  }
+  return with_coverage({{"by", keys}, {"rows", rows}, {"totals", encode(report.usage.total)}},
+                       report.coverage);
 }
 
 Json encode(const history::ImportReport& report) {

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "history/import.hpp"
 #include "history/redaction.hpp"
+#include "history/usage.hpp"
 #include "recall/outline.hpp"
 #include "recall/search.hpp"
 #include "recall/show.hpp"
@@ -27,7 +28,7 @@ struct SessionView {
 // What an answer did not look at.
 struct Coverage {
   std::int64_t logs_left = 0;                    // Changed, and not yet imported.
-  std::optional<std::int64_t> other_workspaces;  // Counted only for an empty answer.
+  std::optional<std::int64_t> other_workspaces;  // Counted where their absence could mislead.
 };
 
 struct SearchAnswer {
@@ -51,6 +52,12 @@ struct ShowAnswer {
 struct SessionList {
   std::vector<SessionView> sessions;
   std::int64_t total = 0;
+  Coverage coverage;
+};
+
+struct UsageReport {
+  history::Usage usage;
+  bool wants_csv = false;
   Coverage coverage;
 };
 
@@ -113,8 +120,8 @@ struct Checkup {
 };
 
 using Result =
-    std::variant<SearchAnswer, ShowAnswer, SessionList, history::ImportReport, ExportReport,
-                 ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup>;
+    std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
+                 ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup>;
 
 // One object each, on one line.
 [[nodiscard]] std::string to_json(const Result& result);

@@ -74,6 +74,21 @@ class Setting {
     return value;
   }
 
+  [[nodiscard]] std::vector<std::string> keys() const {
+    std::vector<std::string> keys;
+    if (node_ == nullptr) return keys;
+    if (!node_->is_table()) throw wrong("must be a table");
+    for (const auto& [key, value] : *node_->as_table()) keys.emplace_back(key.str());
+    return keys;
+  }
+
+  [[nodiscard]] std::optional<double> price() const {
+    if (node_ == nullptr) return std::nullopt;
+    const double value = node_->is_number() ? node_->value_or(-1.0) : -1;
+    if (value >= 0 && value <= 1e6) return value;
+    throw wrong("must be a number: US dollars for a million tokens");
+  }
+
   [[nodiscard]] bool is_set() const { return node_ != nullptr; }
 
   [[nodiscard]] Error wrong(std::string_view what, std::string hint = {}) const {
@@ -130,7 +145,7 @@ std::string user_config_path(const Environment& environment) {
 
 Config load_user_config(const Environment& environment) {
   const toml::table file = parse_settings(user_config_path(environment));
-  const Setting root = Setting(&file, "").with_keys({"index", "redact", "store"});
+  const Setting root = Setting(&file, "").with_keys({"index", "prices", "redact", "store"});
   Config config;
 
   for (const Setting& item : root["index"].with_keys({"exclude"})["exclude"].items()) {
@@ -145,6 +160,14 @@ Config load_user_config(const Environment& environment) {
   config.redaction.rules = read_rules(redact["rules"]);
   for (const Setting& item : redact["exceptions"].items()) {
     config.redaction.exceptions.push_back(item.pattern());
+  }
+
+  for (const std::string& model : root["prices"].keys()) {
+    const Setting price = root["prices"][model].with_keys(
+        {"input", "output", "cache_read", "cache_write"},
+        R"(the keys are input, output, cache_read and cache_write; a name with a dot needs quotes: [prices."model-4.1"])");
+    config.prices.push_back({model, price["input"].price(), price["output"].price(),
+                             price["cache_read"].price(), price["cache_write"].price()});
   }
 
   const Setting store = root["store"].with_keys({"cache_mb", "mmap_mb", "checkpoint_mb"});

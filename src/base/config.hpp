@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,17 @@ struct RedactionSettings {
   std::vector<std::string> exceptions;  // Patterns. A finding that one matches whole is kept.
 };
 
+// In US dollars for a million tokens.
+struct Price {
+  std::string model;  // May hold shell wildcards.
+  std::optional<double> input;
+  std::optional<double> output;
+  std::optional<double> cache_read;
+  std::optional<double> cache_write;
+};
+
 struct Config {
+  std::vector<Price> prices;
   RedactionSettings redaction;
   std::vector<std::string> excluded_folders;  // Absolute; may hold shell wildcards.
   std::int64_t cache_mb = 0;                  // Zero in these three: sized to the job.

@@ -1,8 +1,11 @@
 #include "base/hash.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sodium.h>
 #include <xxhash.h>
 
+#include <array>
 #include <vector>
 
 namespace annals {
@@ -15,6 +18,13 @@ Hash hash_number(std::uint64_t number, Hash seed) {
   XXH64_canonical_t bytes;  // The same on every byte order.
   XXH64_canonicalFromHash(&bytes, number);
   return XXH3_64bits_withSeed(&bytes, sizeof bytes, seed);
+}
+
+std::string sha256(std::string_view text) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
+  crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(text.data()),
+                     text.size());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 std::string random_hex(std::size_t bytes) {

@@ -14,6 +14,9 @@ using Hash = std::uint64_t;
 [[nodiscard]] Hash hash_text(std::string_view text, Hash seed = 0);
 [[nodiscard]] Hash hash_number(std::uint64_t number, Hash seed = 0);
 
+// In hexadecimal.
+[[nodiscard]] std::string sha256(std::string_view text);
+
 // Unpredictable; two digits a byte.
 [[nodiscard]] std::string random_hex(std::size_t bytes);
 

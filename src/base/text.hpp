@@ -29,6 +29,9 @@ namespace annals {
 [[nodiscard]] std::string to_lower(std::string_view text);
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string_view without_bom(std::string_view text);
+// That is not blank, trimmed.
+[[nodiscard]] std::string_view last_line(std::string_view text);
+
 // Empty pieces are kept.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -9,6 +9,7 @@ namespace annals::cli {
 [[nodiscard]] Page render(const api::SearchAnswer& answer, const Style& style);
 [[nodiscard]] Page render(const api::ShowAnswer& answer, const Style& style);
 [[nodiscard]] Page render(const api::SessionList& list, const Style& style);
+[[nodiscard]] Page render(const api::UsageReport& report, const Style& style);
 [[nodiscard]] Page render(const history::ImportReport& report, const Style& style);
 [[nodiscard]] Page render(const api::ExportReport& report, const Style& style);
 [[nodiscard]] Page render(const api::ForgetReport& report, const Style& style);

@@ -10,6 +10,9 @@ namespace {
 constexpr std::size_t max_problems_shown = 20;
 
 std::string host_lines(const api::HostHealth& host, const Style& style) {
+  if (host.folders.empty() && host.sessions + host.skipped_lines == 0 &&
+      host.unknown_records.empty())
+    return {};
   std::string text =
       fmt::format("\n{}: {}\n", style.bold(host.title), counted(host.sessions, "session"));
   for (const api::HostHealth::Folder& folder : host.folders) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -45,12 +46,22 @@ Error not_a_log(const std::string& file) {
 
 }  // namespace
 
-logs::Discovery discover_all(Store& store, const Environment& environment) {
+std::vector<std::string> project_folders(Store& store, const Placement& caller) {
+  std::set<std::string> folders{caller.workspace.path, caller.checkout};
+  for (db::Rows rows = store.db().query("SELECT path FROM workspaces"); rows.next();) {
+    folders.insert(rows.text(0));
+  }
+  return {folders.begin(), folders.end()};
+}
+
+logs::Discovery discover_all(Store& store, const Environment& environment,
+                             const std::vector<std::string>& projects) {
   logs::Discovery found;
   for (const logs::Host& host : logs::hosts()) {
-    for (const std::string& folder : host.folders(environment)) {
+    for (const std::string& folder : logs::folders_of(host, environment)) {
       logs::discover_host_folder(host, folder, found);
     }
+    for (const std::string& project : projects) logs::discover_in_workspace(host, project, found);
   }
   for (const std::string& path : named_paths(store)) {
     if (exists(path)) logs::discover_path(path, found);
@@ -87,7 +98,8 @@ std::vector<PendingLog> backlog_of(Store& store, std::vector<logs::Source> sourc
   for (logs::Source& source : sources) {
     ReadPosition position = load_source(store, source).position;
     // It changed without growing, so it was rewritten, perhaps only in the middle.
-    if (source.stamp.size <= position.finished_size) position = {};
+    const bool finds_edits = source.host != nullptr && source.host->finds_edits;
+    if (source.stamp.size <= position.finished_size && !finds_edits) position = {};
     bytes += source.stamp.size - position.cursor.offset;
     backlog.push_back({std::move(source), std::move(position)});
   }

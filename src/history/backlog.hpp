@@ -6,11 +6,16 @@
 
 #include "base/environment.hpp"
 #include "history/pipeline.hpp"
+#include "history/placement.hpp"
 
 namespace annals::history {
 
-// The logs in every host's folders, and below the paths that were named before.
-[[nodiscard]] logs::Discovery discover_all(Store& store, const Environment& environment);
+// Where a host may keep a log beside the code: the caller's folders, and every known workspace.
+[[nodiscard]] std::vector<std::string> project_folders(Store& store, const Placement& caller);
+
+// The logs in every host's folders, in `projects`, and below the paths that were named before.
+[[nodiscard]] logs::Discovery discover_all(Store& store, const Environment& environment,
+                                           const std::vector<std::string>& projects);
 
 // Throws if a path is missing, or if the only one is a file that cannot be a log.
 [[nodiscard]] logs::Discovery discover_named(const std::vector<std::string>& paths);

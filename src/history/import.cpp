@@ -166,7 +166,9 @@ void record_settings(Store& store, const std::vector<std::string>& paths) {
 ImportReport import_logs(Store& store, const Environment& environment,
                          const ImportRequest& request) {
   logs::Discovery found =
-      request.paths.empty() ? discover_all(store, environment) : discover_named(request.paths);
+      request.paths.empty()
+          ? discover_all(store, environment, project_folders(store, request.caller))
+          : discover_named(request.paths);
   ImportReport report{.failures = std::move(found.errors)};
   // Other settings may let in logs that have not changed.
   const bool settings_changed = store.setting("exclusions") != exclusions_of(store.config());

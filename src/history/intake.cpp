@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "redact/exit.hpp"
+
 namespace annals::history {
 namespace {
 
@@ -30,7 +32,10 @@ bool came_first(const Session& one, const Session& other) {
 bool supersedes(const logs::Event& event, const logs::Event& stored) {
   if (event.kind == logs::EventKind::model_call)
     return event.tokens.total() > stored.tokens.total();
-  return event.text != stored.text || event.failed != stored.failed;
+  if (event.failed != stored.failed) return true;
+  // An export of this very store comes back masked, and is no revision.
+  return event.text != stored.text &&
+         event.text != redact::release(stored.text, redact::Destination::outside);
 }
 
 // A revision keeps the time at which the event first appeared.

@@ -43,8 +43,8 @@ void Ledger::tally(Session& session, const Entry& entry, std::int64_t sign) {
   session.tool_calls += event.kind == logs::EventKind::tool_call ? sign : 0;
   if (event.kind != logs::EventKind::model_call) return;
 
-  Usage& usage = usage_changes_[{session.id, event.time / quarter_hour_ms, event.model,
-                                 event.cost_nano_usd.has_value()}];
+  UsageChange& usage = usage_changes_[{session.id, event.time / quarter_hour_ms, event.model,
+                                       event.cost_nano_usd.has_value()}];
   usage.calls += sign;
   usage.tokens += {sign * event.tokens.input, sign * event.tokens.output,
                    sign * event.tokens.cache_read, sign * event.tokens.cache_write};
@@ -134,7 +134,7 @@ void Ledger::flush() {
         session, quarter_hour, model, has_cost, usage.calls, usage.tokens.input,
         usage.tokens.output, usage.tokens.cache_read, usage.tokens.cache_write,
         usage.cost_nano_usd);
-    if (usage.calls < 0)
+    if (usage.calls <= 0)
       store_->db().execute("DELETE FROM usage WHERE session = ? AND calls = 0", session);
   }
 }

@@ -30,13 +30,13 @@ class Ledger {
   void flush();
 
  private:
-  struct Usage {
+  struct UsageChange {
     std::int64_t calls = 0;
     logs::Tokens tokens;
     std::int64_t cost_nano_usd = 0;
   };
   // Session, quarter hour, model, and whether the log states a cost.
-  using UsageKey = std::tuple<SessionId, std::int64_t, std::string, bool>;
+  using UsageCell = std::tuple<SessionId, std::int64_t, std::string, bool>;
 
   Entry& open(Place place);
   void close_block();
@@ -47,7 +47,7 @@ class Ledger {
   WordIndexWriter words_;
   TermCounter counter_;
   std::map<SessionId, Session> sessions_;
-  std::map<UsageKey, Usage> usage_changes_;
+  std::map<UsageCell, UsageChange> usage_changes_;
 
   // The one block that is being read or changed.
   BlockHeader block_;

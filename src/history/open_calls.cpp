@@ -70,6 +70,7 @@ void OpenCalls::pair(Entry& entry) {
     entry.is_own = is_annals_tool(event.tool) || !programs.empty();
     // In `make test; annals board`, the output is mostly another program's.
     const bool has_own_output = entry.is_own && std::ranges::all_of(programs, only_passes_on);
+    std::erase_if(calls_, [&](const Call& open) { return open.id == event.call_id; });
     if (calls_.size() == max_open_calls) calls_.erase(calls_.begin());
     calls_.push_back(
         {event.call_id, event.tool, event.files_read, event.files_edited, has_own_output});

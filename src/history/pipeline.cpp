@@ -101,7 +101,7 @@ class LogWorker {
     while (!stop_.requested()) {
       logs::Batch batch = reader->next();
       const bool is_last = batch.is_last;
-      const std::int64_t bytes_read = batch.cursor.offset - offset;
+      const std::int64_t bytes_read = std::max(batch.bytes_read, batch.cursor.offset - offset);
       offset = batch.cursor.offset;
 
       Delivery delivery{index, prepare(std::move(batch), *sites_, calls, counter_), bytes_read};

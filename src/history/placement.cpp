@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/repository.hpp"
+#include "logs/event.hpp"
 
 namespace annals::history {
 
@@ -38,7 +39,8 @@ Placement Placer::place(const std::string& folder, std::string_view logged_remot
     const Workspace own{hash_text(repository->root), repository->root, remote_of(*repository),
                         true};
     return {remembered(repository->root, true).value_or(own),
-            {hash_text(repository->checkout), own.id}};
+            {hash_text(repository->checkout), own.id},
+            repository->checkout};
   }
   const Workspace own{hash_text(path), path, is_gone ? normalise_remote(logged_remote) : ""};
   return {remembered(path, false).value_or(own)};
@@ -57,6 +59,7 @@ void remember(Store& store, const Placement& placement) {
 
 bool is_excluded(const Config& config, std::string_view folder) {
   for (const std::string& pattern : config.excluded_folders) {
+    if (folder == logs::hashed_folder(sha256(pattern))) return true;
     for (std::string_view above = folder; !above.empty(); above = parent_folder(above)) {
       if (above == pattern || fnmatch(pattern.c_str(), std::string(above).c_str(), 0) == 0) {
         return true;

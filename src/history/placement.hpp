@@ -14,6 +14,7 @@ namespace annals::history {
 struct Placement {
   Workspace workspace;
   std::vector<Hash> folders;  // To remember, for when they are gone.
+  std::string checkout;       // The top of the working tree that holds the folder, in a repository.
 };
 
 // Knows what the store remembered when it was made. Safe to share between threads.

@@ -121,6 +121,14 @@ logs::Tokens tokens_of(Store& store, SessionId session) {
   return tokens;
 }
 
+std::vector<std::string> stored_hosts(Store& store) {
+  std::vector<std::string> hosts;
+  db::Rows rows =
+      store.db().query("SELECT DISTINCT host FROM sessions WHERE entries > 0 ORDER BY host");
+  while (rows.next()) hosts.push_back(rows.text(0));
+  return hosts;
+}
+
 std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filter) {
   db::Rows rows = store.db().query(
       fmt::format("SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "

@@ -48,6 +48,9 @@ struct Session {
 [[nodiscard]] std::string short_id(Store& store, const Session& session);
 [[nodiscard]] logs::Tokens tokens_of(Store& store, SessionId session);
 
+// Also those that came in Annals' own format.
+[[nodiscard]] std::vector<std::string> stored_hosts(Store& store);
+
 struct SessionFilter {
   Scope scope;
   std::string host;

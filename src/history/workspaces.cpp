@@ -6,6 +6,7 @@
 
 #include "base/repository.hpp"
 #include "base/text.hpp"
+#include "logs/event.hpp"
 
 namespace annals::history {
 namespace {
@@ -42,7 +43,7 @@ std::string Scope::condition() const {
 }
 
 Scope scope_of(Store& store, const Workspace& workspace) {
-  Scope scope{.workspaces = {workspace.id}};
+  Scope scope{.workspaces = {workspace.id, hash_text(logs::hashed_folder(sha256(workspace.path)))}};
   if (workspace.is_repository) add_older_subfolders(store, workspace, scope);
   if (workspace.remote.empty()) return scope;
   db::Rows rows = store.db().query(
@@ -66,9 +67,9 @@ std::vector<WorkspaceSummary> list_workspaces(Store& store) {
 }
 
 std::int64_t count_workspaces_outside(Store& store, const Scope& scope) {
-  return store.db().integer(fmt::format(
-      "SELECT count(DISTINCT workspace) FROM sessions WHERE searchable > 0 AND NOT ({})",
-      scope.condition()));
+  return store.db().integer(
+      fmt::format("SELECT count(DISTINCT workspace) FROM sessions WHERE entries > 0 AND NOT ({})",
+                  scope.condition()));
 }
 
 void save_workspace(Store& store, const Workspace& workspace) {

@@ -29,8 +29,8 @@ struct Scope {
   [[nodiscard]] std::string condition() const;
 };
 
-// The workspace, its subfolders from before it was a repository, and workspaces whose folders are
-// gone but whose logs name the same remote.
+// The workspace, also as a log names it by a hash; its subfolders from before it was a repository,
+// and workspaces whose folders are gone but whose logs name the same remote.
 [[nodiscard]] Scope scope_of(Store& store, const Workspace& workspace);
 
 struct WorkspaceSummary {

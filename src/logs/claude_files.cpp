@@ -9,6 +9,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "logs/content.hpp"
+#include "logs/document.hpp"
 #include "logs/jsonl.hpp"
 
 namespace annals::logs::claude {
@@ -48,18 +49,12 @@ std::optional<std::string> read_spilled_output(const std::string& log_path,
 }
 
 void read_subagent_details(const std::string& log_path, SessionInfo& session) {
-  constexpr std::int64_t max_bytes = std::int64_t{1} << 20;
   const std::string log = real_path(log_path);
-  const std::string path = fmt::format("{}/{}.meta.json", parent_folder(log), log_stem(log));
-  if (!stamp_of_file(path)) return;
-  try {
-    json::Parser parser;
-    const json::Value details = parser.parse(read_file(path, max_bytes)).root;
-    session.agent_type = details["agentType"].text();
-    session.title = details["description"].text();
-  } catch (const Error&) {
-    return;  // The log is whole without them.
-  }
+  json::Parser parser;
+  const json::Value details =
+      parse_side_file(fmt::format("{}/{}.meta.json", parent_folder(log), log_stem(log)), parser);
+  session.agent_type = details["agentType"].text();
+  session.title = details["description"].text();
 }
 
 }  // namespace annals::logs::claude

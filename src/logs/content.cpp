@@ -1,5 +1,7 @@
 #include "logs/content.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <charconv>
 #include <cstddef>
@@ -57,9 +59,23 @@ std::string command_line(json::Value command) {
 }
 
 void add_file(json::Value arguments, std::vector<std::string>& files) {
-  const std::string_view path =
-      arguments["file_path"].or_else(arguments["notebook_path"]).or_else(arguments["path"]).text();
-  if (!path.empty()) files.emplace_back(path);
+  json::Value path = arguments.is_text() ? arguments : json::Value();
+  for (const char* name :
+       {"file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path"}) {
+    path = path.or_else(arguments[name]);
+  }
+  if (!path.text().empty()) files.emplace_back(path.text());
+}
+
+bool is_read_tool(std::string_view tool) {
+  return is_one_of(tool, {"Read", "read", "NotebookRead", "read_image", "view_image", "view",
+                          "read_file", "ReadFile"});
+}
+
+bool is_edit_tool(std::string_view tool) {
+  return is_one_of(tool, {"Edit", "edit", "Write", "write", "MultiEdit", "multiedit",
+                          "NotebookEdit", "write_file", "replace", "create", "editor", "StrReplace",
+                          "Delete", "write_to_file", "replace_in_file"});
 }
 
 std::string_view todo_mark(std::string_view status) {
@@ -108,7 +124,8 @@ json::Value decode_arguments(json::Value arguments, json::Parser& parser) {
 
 bool is_shell_tool(std::string_view tool) {
   return is_one_of(tool, {"Bash", "bash", "shell", "shell_command", "exec_command", "local_shell",
-                          "PowerShell", "pwsh"});
+                          "PowerShell", "pwsh", "powershell", "Shell", "run_shell_command",
+                          "run_commands", "execute_command"});
 }
 
 Event tool_call(std::string_view tool, std::string_view call_id, json::Value arguments) {
@@ -117,18 +134,37 @@ Event tool_call(std::string_view tool, std::string_view call_id, json::Value arg
   flatten("input", arguments, call.text);
   if (is_shell_tool(tool)) {
     call.command = command_line(arguments["command"].or_else(arguments["cmd"]));
+    for (const json::Value next : arguments["commands"].items()) {
+      append_line(call.command, command_line(next["command"].or_else(next)));
+    }
     if (contains(call.command, "apply_patch")) add_patched_files(call.command, call);
-  } else if (is_one_of(tool, {"Read", "read", "NotebookRead", "read_image", "view_image"})) {
+  } else if (is_read_tool(tool)) {
     add_file(arguments, call.files_read);
-  } else if (is_one_of(tool, {"Edit", "edit", "Write", "write", "MultiEdit", "NotebookEdit"})) {
+  } else if (tool == "read_files") {
+    for (const json::Value file : arguments["files"].or_else(arguments["file_paths"]).items()) {
+      add_file(file, call.files_read);
+    }
+  } else if (is_edit_tool(tool)) {
     add_file(arguments, call.files_edited);
   } else if (tool == "str_replace_editor") {
     add_file(arguments,
              arguments["command"].text() == "view" ? call.files_read : call.files_edited);
-  } else if (tool == "apply_patch") {
+  } else if (is_one_of(tool, {"apply_patch", "patch", "ApplyPatch"})) {
     add_patched_files(call.text, call);
   }
   return call;
+}
+
+void set_exit_code(Event& result, std::optional<std::int64_t> code) {
+  result.exit_code = code;
+  result.failed = result.failed || code.value_or(0) != 0;
+}
+
+Event own_command(std::string_view command, std::string_view output,
+                  std::optional<std::int64_t> exit_code) {
+  Event notice{.text = fmt::format("!{}", command), .failed = exit_code.value_or(0) != 0};
+  append_line(notice.text, output);
+  return notice;
 }
 
 void add_patched_files(std::string_view text, Event& call) {

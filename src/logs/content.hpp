@@ -32,6 +32,13 @@ void append_line(std::string& text, std::string_view line);
 [[nodiscard]] Event tool_call(std::string_view tool, std::string_view call_id,
                               json::Value arguments);
 [[nodiscard]] bool is_shell_tool(std::string_view tool);
+// Any code but zero is a failure, whatever else the log says.
+void set_exit_code(Event& result, std::optional<std::int64_t> code);
+
+// The notice of a shell command that the person ran.
+[[nodiscard]] Event own_command(std::string_view command, std::string_view output,
+                                std::optional<std::int64_t> exit_code);
+
 // Adds the files that the apply_patch patches in `text` change.
 void add_patched_files(std::string_view text, Event& call);
 

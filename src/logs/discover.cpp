@@ -14,9 +14,25 @@
 namespace annals::logs {
 namespace {
 
+// Null for a file of JSON lines, which many hosts write.
+const Host* host_by_name_alone(std::string_view name) {
+  if (contains(name, ".jsonl")) return nullptr;
+  const auto found =
+      std::ranges::find_if(hosts(), [&](const Host& host) { return host.is_log_name(name); });
+  return found != hosts().end() ? &*found : nullptr;
+}
+
 bool may_be_log_name(std::string_view name) {
   if (is_one_of(name, {"history.jsonl", "session_index.jsonl", "journal.jsonl"})) return false;
-  return name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") || name.ends_with(".jsonl.zstd");
+  return name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") ||
+         name.ends_with(".jsonl.zstd") || host_by_name_alone(name) != nullptr;
+}
+
+Source source_at(std::string path, FileStamp stamp, const Host* host) {
+  const Host* likely = host != nullptr ? host : host_by_name_alone(file_name(path));
+  if (likely != nullptr && likely->stamp_of_all != nullptr)
+    stamp = likely->stamp_of_all(path, stamp);
+  return {std::move(path), stamp, host};
 }
 
 // `sources` are the files of one folder.
@@ -45,12 +61,12 @@ class Walk {
   }
 
   void run() {
-    waiting_ = {root_};
+    waiting_ = {{root_, 0}};
     while (!waiting_.empty()) {
-      const std::string folder = std::move(waiting_.back());
+      const auto [folder, depth] = std::move(waiting_.back());
       waiting_.pop_back();
       try {
-        list(folder);
+        list(folder, depth + 1);
       } catch (const Error& error) {
         found_.errors.emplace_back(error.what());
       }
@@ -58,16 +74,17 @@ class Walk {
   }
 
  private:
-  void list(const std::string& folder) {
+  void list(const std::string& folder, int depth) {
     const std::string prefix = folder.ends_with('/') ? folder : folder + "/";
     std::vector<Source> sources;
     list_folder(folder, [&](const FolderEntry& entry) {
-      if (!(entry.is_folder ? may_hold_logs(entry.name) : is_log_name(entry.name))) return;
+      if (!(entry.is_folder ? may_hold_logs(entry.name, depth) : is_log_name(entry.name))) return;
       std::string path = prefix + std::string(entry.name);
       if (entry.is_folder) {
-        if (!entry.is_link || leads_somewhere_new(path)) waiting_.push_back(std::move(path));
+        if (!entry.is_link || leads_somewhere_new(path))
+          waiting_.emplace_back(std::move(path), depth);
       } else if (const auto stamp = entry.stamp()) {
-        sources.push_back({std::move(path), *stamp, host_});
+        sources.push_back(source_at(std::move(path), *stamp, host_));
       }
     });
     for (const Host& host : host_ ? std::span(host_, 1) : hosts()) drop_superseded(host, sources);
@@ -78,7 +95,9 @@ class Walk {
     return host_ ? host_->is_log_name(name) : may_be_log_name(name);
   }
 
-  [[nodiscard]] bool may_hold_logs(std::string_view name) const {
+  [[nodiscard]] bool may_hold_logs(std::string_view name, int depth) const {
+    if (host_ != nullptr && host_->may_hold_logs != nullptr)
+      return host_->may_hold_logs(name, depth);
     return name != "tool-results" &&
            (host_ != nullptr || !is_one_of(name, {".git", "node_modules"}));
   }
@@ -97,21 +116,31 @@ class Walk {
   const Host* host_;
   std::string root_;
   Discovery& found_;
-  std::vector<std::string> waiting_;
+  std::vector<std::pair<std::string, int>> waiting_;  // Folders, and their depths.
   std::vector<std::string> trees_;  // Real paths: the root's, then those of the links followed.
 };
 
 }  // namespace
 
 void discover_host_folder(const Host& host, const std::string& folder, Discovery& found) {
-  Walk(&host, folder, found).run();
+  if (const auto stamp = stamp_of_file(folder)) {
+    found.sources.push_back(source_at(folder, *stamp, &host));
+  } else {
+    Walk(&host, folder, found).run();
+  }
+}
+
+void discover_in_workspace(const Host& host, const std::string& workspace, Discovery& found) {
+  if (host.log_in_workspace.empty() || !workspace.starts_with('/')) return;
+  const std::string path = fmt::format("{}/{}", workspace, host.log_in_workspace);
+  if (const auto stamp = stamp_of_file(path)) found.sources.push_back({path, *stamp, &host});
 }
 
 void discover_path(const std::string& path, Discovery& found) {
   if (is_folder(path)) {
     Walk(nullptr, path, found).run();
   } else if (const auto stamp = stamp_of_file(path)) {
-    found.sources.push_back({path, *stamp});
+    found.sources.push_back(source_at(path, *stamp, nullptr));
   } else {
     const char* reason = exists(path) ? "not a regular file" : "no such file or folder";
     found.errors.push_back(fmt::format("cannot read {}: {}", path, reason));

@@ -63,12 +63,11 @@ Tokens tokens_in(json::Value usage) {
 
 // The host adds its marker as the last line, and only on failure.
 void read_exit_marker(Event& result) {
-  const std::string_view text = trim(result.text);
-  const std::string_view last_line = text.substr(text.rfind('\n') + 1);
-  if (!last_line.ends_with(']')) return;
-  result.exit_code = number_after("[exit code: ", last_line);
-  result.failed = result.failed || result.exit_code.value_or(0) != 0 ||
-                  starts_with_one_of(last_line, {"[killed by signal: ", "[timed out after "});
+  const std::string_view marker = last_line(result.text);
+  if (!marker.ends_with(']')) return;
+  set_exit_code(result, number_after("[exit code: ", marker));
+  result.failed =
+      result.failed || starts_with_one_of(marker, {"[killed by signal: ", "[timed out after "});
 }
 
 // In the order that the model saw, which after an earlier compaction is not that of the numbers.

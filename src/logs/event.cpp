@@ -21,6 +21,10 @@ std::optional<EventKind> event_kind_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::string hashed_folder(std::string_view sha256_of_path) {
+  return "folder-" + std::string(sha256_of_path.substr(0, 12));
+}
+
 Tokens& Tokens::operator+=(const Tokens& other) {
   input += other.input;
   output += other.output;

@@ -78,6 +78,9 @@ struct Event {
   bool operator==(const Event&) const = default;
 };
 
+// Stands in for a folder that a log names only by the SHA-256 of its path.
+[[nodiscard]] std::string hashed_folder(std::string_view sha256_of_path);
+
 // What a log says of a session. Apart from `host`, `id` and `cwd`, a field is set only in the
 // batch that read it.
 struct SessionInfo {

@@ -7,8 +7,14 @@
 namespace annals::logs {
 
 std::span<const Host> hosts() {
-  static const std::array table = {claude_host(), codex_host(), dsh_host()};
+  static const std::array table = {claude_host(),   codex_host(), dsh_host(),     gemini_host(),
+                                   opencode_host(), pi_host(),    copilot_host(), aider_host(),
+                                   cursor_host(),   cline_host(), neutral_host()};
   return table;
+}
+
+std::vector<std::string> folders_of(const Host& host, const Environment& environment) {
+  return host.folders != nullptr ? host.folders(environment) : std::vector<std::string>();
 }
 
 const Host* host_named(std::string_view name) {

@@ -45,8 +45,9 @@ struct Batch {
   std::vector<Problem> problems;
   std::map<std::string, std::int64_t> unknown_records;  // Counts by type.
   Cursor cursor;                                        // After this batch.
-  bool restarted = false;  // This batch begins at the start of the log.
-  bool is_last = false;    // Nothing more can be read now.
+  std::int64_t bytes_read = 0;  // Only where the cursor's offset does not tell it.
+  bool restarted = false;       // This batch begins at the start of the log.
+  bool is_last = false;         // Nothing more can be read now.
 };
 
 // However a log is cut into batches and readings, the events are the same once those with

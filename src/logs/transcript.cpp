@@ -1,5 +1,7 @@
 #include "logs/transcript.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/text.hpp"
@@ -21,6 +23,11 @@ std::int64_t token_count(json::Value value) {
   return count > 0 && count < (std::int64_t{1} << 40) ? count : 0;
 }
 
+Tokens without_cached_input(Tokens tokens) {
+  tokens.input = std::max<std::int64_t>(0, tokens.input - tokens.cache_read - tokens.cache_write);
+  return tokens;
+}
+
 Time time_of(json::Value value) {
   constexpr Time year_10000 = 253'402'300'800'000;
   const Time time = (value.is_text() ? parse_time(value.text()) : value.integer()).value_or(0);
@@ -28,15 +35,13 @@ Time time_of(json::Value value) {
 }
 
 Transcript::Transcript(std::string_view host, std::string_view fallback_id)
-    : host_hash_(hash_text(host)),
-      fallback_id_(valid_utf8(fallback_id)),
-      session_{.host = std::string(host)} {}
+    : fallback_id_(valid_utf8(fallback_id)), session_{.host = std::string(host)} {}
 
 // The one rule for keys. They are stored, so a change doubles every event that is read again.
 Hash Transcript::key_of(Hash identity, const Event& event) const {
   const Hash content = event.revisable ? 0 : short_digest(event.text);
   const Hash kind = static_cast<Hash>(event.kind);
-  return hash_number(kind << 16 | content, hash_number(identity, host_hash_));
+  return hash_number(kind << 16 | content, hash_number(identity, hash_text(session_.host)));
 }
 
 void Transcript::settle_id() {
@@ -46,6 +51,23 @@ void Transcript::settle_id() {
 const std::string& Transcript::session_id() {
   settle_id();
   return session_.id;
+}
+
+void Transcript::close_session() {
+  if (!session_.title.empty()) settle_id();
+  model_calls_.clear();
+  if (session_.id.empty()) return;
+  // Later batches name one folder, and so the one that decides the workspace.
+  SessionInfo lasting{.host = session_.host,
+                      .id = session_.id,
+                      .cwd = session_.workspace.empty() ? session_.cwd : session_.workspace};
+  batch_.sessions.push_back(
+      {std::exchange(session_, std::move(lasting)), std::exchange(events_, {})});
+}
+
+void Transcript::switch_to(SessionInfo session) {
+  close_session();
+  session_ = std::move(session);
 }
 
 void Transcript::set_cwd(std::string_view cwd) {
@@ -61,9 +83,24 @@ void Transcript::add(Hash identity, Event&& event) {
   event.key = key_of(identity, event);
   event.time = time_;
   event.ordinal = ordinal_;
+  add_as_it_is(std::move(event));
+}
+
+void Transcript::add_as_it_is(Event&& event) {
   text_bytes_ += event.text.size();
   settle_id();
   events_.push_back(std::move(event));
+}
+
+void Transcript::add_revisable(Hash identity, Event&& event) {
+  event.revisable = true;
+  add(identity, std::move(event));
+}
+
+void Transcript::add_unless_known(Hash identity, Event&& event) {
+  const std::size_t before = events_.size();
+  add_revisable(identity, std::move(event));
+  if (events_.size() > before) events_.back().revisable = false;
 }
 
 void Transcript::add(Hash identity, EventKind kind, std::string text) {
@@ -74,14 +111,17 @@ void Transcript::add_error(Hash identity, std::string text) {
   add(identity, {.kind = EventKind::notice, .text = std::move(text), .failed = true});
 }
 
-void Transcript::add_model_call(Hash identity, std::string_view model, const Tokens& tokens) {
+void Transcript::add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
+                                double cost_usd) {
   Event call{.kind = EventKind::model_call, .revisable = true, .tokens = tokens};
+  if (cost_usd > 0 && cost_usd < 1e6) call.cost_nano_usd = std::llround(cost_usd * 1e9);
   const auto [place, is_new] = model_calls_.try_emplace(key_of(identity, call), events_.size());
   if (is_new) {
     call.model = model;
     add(identity, std::move(call));
   } else if (Event& first = events_[place->second]; tokens.total() > first.tokens.total()) {
     first.tokens = tokens;
+    first.cost_nano_usd = call.cost_nano_usd;
   }
 }
 
@@ -102,13 +142,7 @@ void Transcript::report(std::string reason, bool skipped) {
 }
 
 Batch Transcript::take_batch() {
-  if (!session_.title.empty()) settle_id();
-  if (!session_.id.empty()) {
-    SessionInfo lasting{.host = session_.host, .id = session_.id, .cwd = session_.cwd};
-    batch_.sessions.push_back(
-        {std::exchange(session_, std::move(lasting)), std::exchange(events_, {})});
-  }
-  model_calls_.clear();
+  close_session();
   text_bytes_ = 0;
   return std::exchange(batch_, {});
 }

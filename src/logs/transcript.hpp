@@ -1,4 +1,4 @@
-// Collects the events that a host's reader finds in one session, and gives each its key.
+// Collects the events that a host's reader finds, and gives each its key.
 #pragma once
 
 #include <cstddef>
@@ -24,6 +24,9 @@ namespace annals::logs {
 // Zero for anything that is not a plausible count.
 [[nodiscard]] std::int64_t token_count(json::Value value);
 
+// For a host that counts cached tokens as input too.
+[[nodiscard]] Tokens without_cached_input(Tokens tokens);
+
 // From RFC 3339 or milliseconds. Zero for anything else.
 [[nodiscard]] Time time_of(json::Value value);
 
@@ -34,6 +37,9 @@ class Transcript {
 
   [[nodiscard]] SessionInfo& session() { return session_; }
   [[nodiscard]] const std::string& session_id();
+  // In a log of several sessions: the events that follow are of this one.
+  void switch_to(SessionInfo session);
+
   // Only the first counts.
   void set_cwd(std::string_view cwd);
   // Empty ones change nothing.
@@ -51,7 +57,17 @@ class Transcript {
   void add(Hash identity, Event&& event);
   void add(Hash identity, EventKind kind, std::string text);
   void add_error(Hash identity, std::string text);
-  void add_model_call(Hash identity, std::string_view model, const Tokens& tokens);
+  // A cost of zero is how hosts say that they know no price.
+  void add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
+                      double cost_usd = 0);
+
+  // For what the host rewrites in place: the latest content stands.
+  void add_revisable(Hash identity, Event&& event);
+  // As add_revisable(), but what is stored already stands.
+  void add_unless_known(Hash identity, Event&& event);
+  // With the key, time and ordinal that it has.
+  void add_as_it_is(Event&& event);
+  [[nodiscard]] Hash key_of(Hash identity, const Event& event) const;
   // The last event keeps its key.
   void replace_last_text(std::string text);
 
@@ -65,10 +81,9 @@ class Transcript {
   void remember(const Memory& memory);
 
  private:
-  [[nodiscard]] Hash key_of(Hash identity, const Event& event) const;
   void settle_id();
+  void close_session();
 
-  Hash host_hash_;
   std::string fallback_id_;
   SessionInfo session_;
   Batch batch_;

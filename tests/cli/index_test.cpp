@@ -40,11 +40,13 @@ std::string whole_history(Sandbox& box, const std::string& store) {
 std::map<std::string, std::string> counts_by_session(json::Value sessions) {
   std::map<std::string, std::string> counts;
   for (const json::Value session : sessions.items()) {
-    std::string& line = counts[std::string(session["id"].text())];
+    std::string line;
     for (const char* name : {"host", "prompts", "tool_calls"})
       line += session[name].to_json() + " ";
     for (const char* name : {"input", "output", "cache_read", "cache_write"})
       line += session["tokens"][name].to_json() + " ";
+    // Aider gives its runs no ids.
+    counts[session["host"].text() == "aider" ? line : std::string(session["id"].text())] = line;
   }
   return counts;
 }
@@ -55,6 +57,11 @@ void expect_independent_counts(const std::string& home) {
       {{"python3", source_path("tests/logs/count_samples.py"), home}, Environment(box.variables)});
   ASSERT_THAT(counts_by_session(expected.json), Not(IsEmpty())) << home << expected.err;
   box.variables[0] = "HOME=" + home;
+  // Aider's logs are found from inside their projects.
+  for (const auto& project : std::filesystem::directory_iterator(home)) {
+    if (!exists(project.path() / ".aider.chat.history.md")) continue;
+    box.ask({"index", "--workspace", project.path(), "--store", box.path("by-home")});
+  }
   const Output found = box.ask({"sessions", "--all-workspaces", "--store", box.path("by-home")});
   EXPECT_EQ(counts_by_session(found.json["sessions"]), counts_by_session(expected.json)) << home;
   EXPECT_EQ(found.err, "");
@@ -72,7 +79,9 @@ TEST(Index, TheDemoLogsMatchAnIndependentCount) {
 
 TEST(Index, RealLogsMatchAnIndependentCount) {
   if (sample_path("logs").empty()) GTEST_SKIP() << "the real logs in ../shared/data are absent";
-  for (const char* home : {"claude/home", "codex/home", "dsh/home", "dsh/home-plain"}) {
+  for (const char* home :
+       {"claude/home", "codex/home", "dsh/home", "dsh/home-plain", "gemini/home", "pi/home",
+        "copilot/home", "opencode/home", "opencode/home-json", "aider/home"}) {
     expect_independent_counts(sample_path("logs") + "/" + home);
   }
 }

@@ -32,7 +32,7 @@ TEST(Program, AMistakeExitsWithTwoAndSaysWhatWasMeant) {
       {{"search", "x", "--limit", "many"}, "--limit takes a whole number"},
       {{"search", "x", "--since", "03/04/2026"}, "--since takes a time"},
       {{"search", "x", "--literal", "--regex"}, "cannot be used together"},
-      {{"search", "x", "--host", "nope"}, "the hosts are: claude"},
+      {{"search", "x", "--host", "nope"}, "the hosts are: aider"},
       {{"search"}, "QUERY is missing"},
       {{"search", ""}, "the query is empty"},
       {{"doctor", "extra"}, "was not expected"},

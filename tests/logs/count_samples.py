@@ -9,6 +9,7 @@ Usage: count_samples.py HOME
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -134,11 +135,132 @@ def count_dsh(home: Path) -> Iterator[Count]:
         yield count
 
 
+def count_gemini(home: Path) -> Iterator[Count]:
+    for path in home.glob(".gemini/tmp/*/chats/**/*.json*"):
+        log = [json.loads(path.read_bytes())] if path.suffix == ".json" else records(path)
+        messages: dict[str, Record] = {}
+        for record in log:
+            for listed in record.get("$set", record).get("messages", []):
+                messages.setdefault(listed["id"], listed)
+            if "type" in record:
+                messages[record["id"]] = record
+        count = Count(log[0]["sessionId"], "gemini")
+        for message in messages.values():
+            content = message["content"]
+            text = content if isinstance(content, str) else content and content[0].get("text")
+            injected = ("<session_context>", "<scratchpad>", "<state_snapshot>", "System: ")
+            if message["type"] == "user" and text and not text.strip().startswith(injected):
+                count.prompts += 1
+            count.tool_calls += len(message.get("toolCalls", []))
+            if used := message.get("tokens"):
+                output = used["output"] + used["thoughts"]
+                count.spend(used["total"] - output - used["cached"], output, used["cached"], 0)
+        yield count
+
+
+def count_pi(home: Path) -> Iterator[Count]:
+    for path in home.glob(".pi/agent/sessions/*/*.jsonl"):
+        header, *entries = records(path)
+        count = Count(header["id"], "pi")
+        for message in (entry["message"] for entry in entries if "message" in entry):
+            count.prompts += message["role"] == "user"
+            if message["role"] == "assistant":
+                count.tool_calls += sum(b["type"] == "toolCall" for b in message["content"])
+                names = ("input", "output", "cacheRead", "cacheWrite")
+                count.spend(*(message["usage"][name] for name in names))
+        yield count
+
+
+def count_copilot(home: Path) -> Iterator[Count]:
+    """Expects one shutdown a log."""
+    for path in home.glob(".copilot/session-state/*/events.jsonl"):
+        parent = Count(path.parent.name, "copilot")
+        children: dict[str, Count] = {}
+        for event in records(path):
+            kind, data, agent = event["type"], event["data"], event.get("agentId")
+            count = parent
+            if agent and not kind.startswith("subagent."):
+                count = children.setdefault(agent, Count(agent, "copilot"))
+                count.spend(0, data.get("outputTokens", 0), 0, 0)
+                parent.spend(0, -data.get("outputTokens", 0), 0, 0)
+            count.prompts += kind == "user.message"
+            count.tool_calls += len(data.get("toolRequests", []))
+            usages = [metrics["usage"] for metrics in data.get("modelMetrics", {}).values()]
+            for used in filter(None, [*usages, data.get("compactionTokensUsed")]):
+                cached = used["cacheReadTokens"], used["cacheWriteTokens"]
+                parent.spend(used["inputTokens"] - sum(cached), used["outputTokens"], *cached)
+        yield parent
+        yield from children.values()
+
+
+def opencode_count(session: str, messages: list[tuple[Record, list[Record]]]) -> Count:
+    count = Count(session, "opencode")
+    for message, parts in messages:
+        typed = [part for part in parts if part["type"] == "text" and not part.get("synthetic")]
+        count.prompts += len(typed) if message["role"] == "user" else 0
+        tools = [part for part in parts if part["type"] == "tool"]
+        count.tool_calls += sum(tool["state"]["status"] != "pending" for tool in tools)
+        used = message.get("tokens", {})
+        cache = used.get("cache", {})
+        output = used.get("output", 0) + used.get("reasoning", 0)
+        count.spend(used.get("input", 0), output, cache.get("read", 0), cache.get("write", 0))
+    return count
+
+
+def count_opencode_database(home: Path) -> Iterator[Count]:
+    for path in home.glob(".local/share/opencode/*.db"):
+        database = sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
+        messages = database.execute("SELECT id, session_id, data FROM message").fetchall()
+        parts = database.execute("SELECT message_id, data FROM part").fetchall()
+        for session in {row[1] for row in messages}:
+            own = [
+                (json.loads(data), [json.loads(part) for of, part in parts if of == message])
+                for message, owner, data in messages
+                if owner == session
+            ]
+            yield opencode_count(session, own)
+
+
+def count_opencode_files(home: Path) -> Iterator[Count]:
+    def load(folder: Path) -> list[Record]:
+        return [json.loads(path.read_bytes()) for path in folder.glob("*.json")]
+
+    storage = home / ".local/share/opencode/storage"
+    for folder in storage.glob("message/*"):
+        messages = [(message, load(storage / "part" / message["id"])) for message in load(folder)]
+        yield opencode_count(folder.name, messages)
+
+
+def count_aider(home: Path) -> Iterator[Count]:
+    """Expects one run a log, and no cached tokens. A run has no id of its own."""
+    for path in home.glob("*/.aider.chat.history.md"):
+        text = path.read_text()
+        count = Count("", "aider")
+        count.prompts = len(re.findall(r"\n\n#### (?!<blank>)", text))
+        count.tool_calls = text.count("> Applied edit to ")
+        for amounts in re.findall(r"> Tokens: (\S+) sent, (\S+) received", text):
+            count.spend(*(round(float(amount.replace("k", "e3"))) for amount in amounts), 0, 0)
+        yield count
+
+
+COUNTERS = (
+    count_claude,
+    count_codex,
+    count_dsh,
+    count_gemini,
+    count_pi,
+    count_copilot,
+    count_opencode_database,
+    count_opencode_files,
+    count_aider,
+)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     home = Path(sys.argv[1])
-    counts = [*count_claude(home), *count_codex(home), *count_dsh(home)]
+    counts = [count for counter in COUNTERS for count in counter(home)]
     counts.sort(key=lambda count: (count.host, count.id))
     print(json.dumps([asdict(count) for count in counts], indent=2))
 

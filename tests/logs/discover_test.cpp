@@ -19,7 +19,7 @@ Texts paths_below(const std::string& root, const Discovery& found) {
 Discovery discover_home(const std::string& home) {
   Discovery found;
   for (const Host& host : hosts()) {
-    for (const std::string& folder : host.folders(Environment({"HOME=" + home}))) {
+    for (const std::string& folder : folders_of(host, Environment({"HOME=" + home}))) {
       discover_host_folder(host, folder, found);
     }
   }
@@ -73,17 +73,29 @@ TEST(Discovery, AMissingNamedPathIsAnError) {
 }
 
 TEST(Hosts, EachHonoursItsVariableAndHasNoFolderWithoutAHome) {
-  const Environment moved({"HOME=/h", "CLAUDE_CONFIG_DIR=/a", "CODEX_HOME=/b", "DSH_HOME=/c"});
+  const Environment moved({"HOME=/h", "CLAUDE_CONFIG_DIR=/a", "CODEX_HOME=/b", "DSH_HOME=/c",
+                           "GEMINI_CLI_HOME=/d", "XDG_DATA_HOME=/e", "OPENCODE_DB=/f.db",
+                           "PI_CODING_AGENT_DIR=/g", "COPILOT_HOME=/i",
+                           "AIDER_CHAT_HISTORY_FILE=/j.md", "CURSOR_DATA_DIR=/k", "CLINE_DIR=/l"});
   EXPECT_EQ(host_named("claude")->folders(moved), Texts{"/a/projects"});
   EXPECT_EQ(host_named("codex")->folders(moved), (Texts{"/b/sessions", "/b/archived_sessions"}));
   EXPECT_EQ(host_named("dsh")->folders(moved), Texts{"/c/sessions"});
-  for (const Host& host : hosts()) EXPECT_EQ(host.folders(Environment()), Texts{});
+  EXPECT_EQ(host_named("gemini")->folders(moved), Texts{"/d/.gemini/tmp"});
+  EXPECT_EQ(host_named("opencode")->folders(moved), (Texts{"/e/opencode", "/f.db"}));
+  EXPECT_EQ(host_named("pi")->folders(moved), Texts{"/g/sessions"});
+  EXPECT_EQ(host_named("copilot")->folders(moved), Texts{"/i/session-state"});
+  EXPECT_EQ(host_named("aider")->folders(moved), Texts{"/j.md"});
+  EXPECT_EQ(host_named("cursor")->folders(moved), Texts{"/k/projects"});
+  EXPECT_EQ(host_named("cline")->folders(moved).front(), "/l/data/sessions");
+  for (const Host& host : hosts()) EXPECT_EQ(folders_of(host, Environment()), Texts{});
 }
 
 TEST(Hosts, AreToldApartByContentEvenWithoutTheFirstLine) {
   testing::Scratch scratch;
-  for (const std::string_view fixture : {"claude/traps.jsonl", "codex/bare.jsonl",
-                                         "codex/paginated.jsonl", "dsh/v0.jsonl", "dsh/v4.jsonl"}) {
+  for (const std::string_view fixture :
+       {"claude/traps.jsonl", "codex/bare.jsonl", "codex/paginated.jsonl", "dsh/v0.jsonl",
+        "dsh/v4.jsonl", "gemini/operations.jsonl", "pi/tree.jsonl", "copilot/events.jsonl",
+        "cursor/chat.jsonl"}) {
     const std::string log = testing::read_fixture(fixture);
     for (const std::string& content : {log, log.substr(9), testing::zstd_frame(log)}) {
       EXPECT_EQ(detect_host(scratch.write("file", content)), host_named(parent_folder(fixture)))
@@ -114,7 +126,8 @@ TEST(Hosts, ReadTheDemoCleanly) { expect_clean_logs(testing::source_path("exampl
 
 TEST(Hosts, ReadRealLogsCleanly) {
   if (testing::sample_path("logs").empty()) GTEST_SKIP() << "the samples are not here";
-  for (const char* home : {"claude/home", "codex/home", "dsh/home", "dsh/home-plain"}) {
+  for (const char* home : {"claude/home", "codex/home", "dsh/home", "dsh/home-plain", "gemini/home",
+                           "pi/home", "copilot/home", "opencode/home-json"}) {
     expect_clean_logs(testing::sample_path("logs") + "/" + home);
   }
 }

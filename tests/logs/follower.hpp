@@ -69,8 +69,10 @@ struct Follower {
         events.push_back(event);
       } else if (event.kind != EventKind::model_call) {
         ++repeats;
+        if (event.revisable) *known = event;
       } else if (event.tokens.total() > known->tokens.total()) {
         known->tokens = event.tokens;
+        known->cost_nano_usd = event.cost_nano_usd;
       }
     }
   }

@@ -1,0 +1,270 @@
+#include "logs/opencode_database.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "db/foreign_database.hpp"
+#include "logs/opencode_messages.hpp"
+
+namespace annals::logs::opencode {
+namespace {
+
+constexpr std::size_t batch_bytes = std::size_t{1} << 20;
+
+// A part can change while its session's row does not, and only reading every row shows it. In a
+// large database that would take seconds, so it is done for the most recent sessions alone.
+constexpr std::int64_t large_database_bytes = std::int64_t{512} << 20;
+constexpr std::size_t recent_sessions = 100;
+
+struct SessionRow {
+  SessionInfo info;
+  Time updated = 0;
+  bool is_version_2 = false;
+};
+
+// The most recently changed first.
+std::vector<SessionRow> list_sessions(db::ForeignDatabase& database) {
+  std::vector<SessionRow> sessions;
+  std::set<std::string> listed;
+  // Version 2 may leave stale copies in the old tables.
+  for (const bool is_version_2 : {true, false}) {
+    const char* const table = is_version_2 ? "session_v2" : "session";
+    if (!database.has_table(table)) continue;
+    db::Rows rows = database.query(fmt::format(
+        "SELECT id, directory, title, parent_id, time_created, time_updated FROM {}", table));
+    while (rows.next()) {
+      if (!listed.insert(rows.text(0)).second) continue;
+      sessions.push_back({{.host = std::string(host_name),
+                           .id = valid_utf8(rows.bytes(0)),
+                           .cwd = valid_utf8(rows.bytes(1)),
+                           .title = valid_utf8(rows.bytes(2)),
+                           .parent = valid_utf8(rows.bytes(3)),
+                           .is_subagent = !rows.bytes(3).empty(),
+                           .created = rows.integer(4)},
+                          rows.integer(5),
+                          is_version_2});
+    }
+  }
+  std::ranges::stable_sort(sessions, std::greater(), &SessionRow::updated);
+  return sessions;
+}
+
+// What a cursor holds of one session.
+struct Seen {
+  std::int64_t updated = 0;
+  Hash rows = 0;
+  std::int64_t newest_row = 0;
+  bool skips_inherited = false;
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{} {} {} {:d}", updated, static_cast<std::int64_t>(rows), newest_row,
+                       skips_inherited);
+  }
+
+  [[nodiscard]] static Seen in(std::string_view text) {
+    std::vector<std::string_view> words = split(text, ' ');
+    words.resize(4);
+    const auto number = [&](std::size_t at) { return parse_integer(words[at]).value_or(0); };
+    return {number(0), static_cast<Hash>(number(1)), number(2), number(3) != 0};
+  }
+};
+
+class DatabaseReader final : public Reader {
+ public:
+  DatabaseReader(const std::string& path, Cursor cursor)
+      : database_(path),
+        is_large_(stamp_of_file(path).value_or(FileStamp{}).size > large_database_bytes),
+        cursor_(std::move(cursor)),
+        at_top_(cursor_.state.empty()),
+        transcript_(host_name, ""),
+        sessions_(list_sessions(database_)) {}
+
+  Batch next() override {
+    bytes_ = 0;
+    while (bytes_ < batch_bytes && at_ < sessions_.size()) {
+      if (!is_open_ && !open(sessions_[at_])) {
+        ++at_;
+      } else if (messages_.empty()) {
+        cursor_.state[key_of(sessions_[at_++])] = seen_.text();
+        is_open_ = false;
+      } else {
+        read_message(sessions_[at_], messages_.back());
+        messages_.pop_back();
+      }
+    }
+    Batch batch = transcript_.take_batch();
+    batch.is_last = at_ == sessions_.size();
+    batch.restarted = std::exchange(at_top_, false);
+    batch.bytes_read = static_cast<std::int64_t>(bytes_);
+    batch.cursor = cursor_;
+    return batch;
+  }
+
+ private:
+  static std::string key_of(const SessionRow& session) {
+    return fmt::format("{:x}", hash_text(session.info.id));
+  }
+
+  // Returns false if the session has not changed.
+  bool open(const SessionRow& session) {
+    const auto saved = cursor_.state.find(key_of(session));
+    const bool is_known = saved != cursor_.state.end();
+    const Seen before = is_known ? Seen::in(saved->second) : Seen{.newest_row = -1};
+    if (is_known && before.updated == session.updated && is_large_ && at_ >= recent_sessions)
+      return false;
+    seen_ = look_at(session);
+    if (is_known && before.updated == seen_.updated && before.rows == seen_.rows) return false;
+    seen_.skips_inherited = is_known ? before.skips_inherited : has_original(session);
+    counted_through_ = before.newest_row;
+    list_messages(session);
+    transcript_.switch_to(session.info);
+    return is_open_ = true;
+  }
+
+  Seen look_at(const SessionRow& session) {
+    Seen seen{.updated = session.updated, .rows = hash_text(session.info.title)};
+    for (const char* table :
+         session.is_version_2 ? std::vector{"session_message"} : std::vector{"message", "part"}) {
+      const char* const updated = updated_column(session);
+      db::Rows row = database_.query(
+          fmt::format("SELECT count(*), total({0}), max({0}) FROM {1} WHERE session_id = ?",
+                      updated, table),
+          session.info.id);
+      if (!row.next()) continue;
+      seen.rows = hash_number(row.hash(0), hash_number(row.hash(1), seen.rows));
+      seen.newest_row = std::max(seen.newest_row, row.integer(2));
+    }
+    return seen;
+  }
+
+  // The columns of version 2 are known only from descriptions, some of which lack this one.
+  const char* updated_column(const SessionRow& session) {
+    return session.is_version_2 && !database_.has_column("session_message", "time_updated")
+               ? "length(data)"
+               : "time_updated";
+  }
+
+  // A fork copies messages under new ids, with their old times. They are its own only if the
+  // session that they came from is gone.
+  bool has_original(const SessionRow& session) {
+    const Time first = first_message_time(session);
+    if (first == 0 || first >= session.info.created) return false;
+    return std::ranges::any_of(sessions_, [&](const SessionRow& other) {
+      return other.info.created < session.info.created && first_message_time(other) == first;
+    });
+  }
+
+  Time first_message_time(const SessionRow& session) {
+    const auto [known, is_new] = first_times_.try_emplace(session.info.id);
+    if (!is_new) return known->second;
+    db::Rows row = database_.query(
+        session.is_version_2
+            ? "SELECT data FROM session_message WHERE session_id = ? ORDER BY seq LIMIT 1"
+            : "SELECT data FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT 1",
+        session.info.id);
+    if (row.next())
+      known->second = time_of(part_parser_.parse(row.bytes(0)).root["time"]["created"]);
+    return known->second;
+  }
+
+  void list_messages(const SessionRow& session) {
+    db::Rows rows = database_.query(
+        session.is_version_2
+            ? "SELECT id FROM session_message WHERE session_id = ? ORDER BY seq DESC"
+            : "SELECT id FROM message WHERE session_id = ? ORDER BY time_created DESC, id DESC",
+        session.info.id);
+    while (rows.next()) messages_.push_back(rows.text(0));
+  }
+
+  void read_message(const SessionRow& session, const std::string& id) {
+    db::Rows row = database_.query(
+        session.is_version_2
+            ? fmt::format("SELECT data, {}, 0, type FROM session_message WHERE id = ?",
+                          updated_column(session))
+            : "SELECT data, time_updated, time_created FROM message WHERE id = ?",
+        id);
+    if (!row.next()) return;
+    const json::Value data = parse(row, message_parser_);
+    const Time created = time_of(data["time"]["created"]);
+    if (seen_.skips_inherited && created != 0 && created < session.info.created) return;
+    Message message(transcript_, id, data, row.integer(2));
+    if (session.is_version_2) {
+      message.counts_unknown = is_new(row);
+      if (data.exists()) message.read_whole(row.bytes(3));
+      return;
+    }
+    db::Rows parts = database_.query(
+        "SELECT data, time_updated, id FROM part WHERE message_id = ? ORDER BY id", id);
+    while (parts.next()) {
+      message.counts_unknown = is_new(parts);
+      const json::Value part = parse(parts, part_parser_);
+      if (part.exists()) message.read_part(parts.bytes(2), part);
+    }
+    message.finish();
+  }
+
+  // These take a row that begins with its data and the time of its last change.
+  [[nodiscard]] bool is_new(const db::Rows& row) const { return row.integer(1) > counted_through_; }
+
+  json::Value parse(const db::Rows& row, json::Parser& parser) {
+    bytes_ += row.bytes(0).size() + 1;
+    const json::Value data = parser.parse(row.bytes(0)).root;
+    if (data.is_object()) return data;
+    if (is_new(row)) {
+      transcript_.report(fmt::format("a row of session {} is not valid JSON",
+                                     one_line(transcript_.session_id(), 40)),
+                         /*skipped=*/true);
+    }
+    return {};
+  }
+
+  db::ForeignDatabase database_;
+  bool is_large_;
+  Cursor cursor_;
+  bool at_top_;
+  Transcript transcript_;
+  std::vector<SessionRow> sessions_;
+  std::map<std::string, Time> first_times_;
+  json::Parser message_parser_;
+  json::Parser part_parser_;
+  std::size_t bytes_ = 0;  // In this batch.
+
+  // The session being read.
+  std::size_t at_ = 0;
+  bool is_open_ = false;
+  Seen seen_;
+  std::int64_t counted_through_ = 0;
+  std::vector<std::string> messages_;  // The ids of those left, the last first.
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> read_database(const std::string& path, const Cursor& cursor) {
+  return std::make_unique<DatabaseReader>(path, cursor);
+}
+
+bool is_database(const std::string& path) {
+  if (!File::open_to_read(path).read_at(0, 16).starts_with("SQLite format 3")) return false;
+  db::ForeignDatabase database(path);
+  return database.has_table("session_v2") ||
+         (database.has_table("session") && database.has_table("part"));
+}
+
+bool database_holds(const std::string& path, std::string_view session) {
+  try {
+    db::ForeignDatabase database(path);
+    return std::ranges::any_of(std::array{"session_v2", "session"}, [&](const char* table) {
+      return database.has_table(table) &&
+             database.query(fmt::format("SELECT 1 FROM {} WHERE id = ?", table), session).next();
+    });
+  } catch (const Error&) {
+    return false;  // Reading the database itself reports it.
+  }
+}
+
+}  // namespace annals::logs::opencode
