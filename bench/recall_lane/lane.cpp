@@ -1,5 +1,7 @@
 #include "recall_lane/lane.hpp"
 
+#include <unistd.h>
+
 #include <utility>
 
 #include "base/error.hpp"
@@ -50,6 +52,7 @@ void run_recall_lane(Run& run) {
   for (const bool is_large : {false, true}) {
     const Fixture history = make_history(run.folder() + "/history", labels[is_large ? 1 : 0],
                                          small_bytes * (is_large ? 10 : 1));
+    sync();  // Otherwise writing the fixture back to the disk is charged to an engine.
     run.report().fixtures[history.label] = history.description();
     measure_import(run, history, is_large);
     measure_usage(run, history, is_large);

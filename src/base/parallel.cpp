@@ -1,5 +1,6 @@
 #include "base/parallel.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -8,6 +9,24 @@
 #include <vector>
 
 namespace annals {
+
+namespace {
+
+// Linux often queues a new thread behind the one that made it, for milliseconds, while other
+// cores idle. That is as long as a whole search.
+void send_to_another_core([[maybe_unused]] std::jthread& thread) {
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+  const int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(here, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
+}
+
+}  // namespace
 
 std::size_t core_count() {
 #ifdef CPU_COUNT
@@ -20,12 +39,15 @@ std::size_t core_count() {
 }
 
 void run_on_threads(std::size_t threads, const std::function<void(std::size_t)>& work) {
-  std::vector<std::future<void>> others;  // Each waits for its thread when destroyed.
+  std::vector<std::future<void>> results;
+  std::vector<std::jthread> others;
   for (std::size_t number = 1; number < threads; ++number) {
-    others.push_back(std::async(std::launch::async, std::cref(work), number));
+    std::packaged_task<void(std::size_t)> task(std::cref(work));
+    results.push_back(task.get_future());
+    send_to_another_core(others.emplace_back(std::move(task), number));
   }
   work(0);
-  for (std::future<void>& other : others) other.get();
+  for (std::future<void>& result : results) result.get();
 }
 
 }  // namespace annals

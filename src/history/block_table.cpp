@@ -11,7 +11,7 @@ namespace annals::history {
 namespace {
 
 // Fewer are done before another thread has started.
-constexpr std::size_t blocks_worth_a_thread = 8;
+constexpr std::size_t blocks_worth_a_thread = 3;
 
 BlockHeader header_from(const db::Rows& row) {
   return {row.integer(0), row.integer(1), row.integer(2), row.integer(3), row.text(4)};

@@ -30,8 +30,10 @@ bool came_first(const Session& one, const Session& other) {
 }
 
 bool supersedes(const logs::Event& event, const logs::Event& stored) {
-  if (event.kind == logs::EventKind::model_call)
-    return event.tokens.total() > stored.tokens.total();
+  if (event.kind == logs::EventKind::model_call) {
+    return std::pair(event.tokens.total(), event.cost_nano_usd) >
+           std::pair(stored.tokens.total(), stored.cost_nano_usd);
+  }
   if (event.failed != stored.failed) return true;
   // An export of this very store comes back masked, and is no revision.
   return event.text != stored.text &&

@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <iterator>
 #include <span>
 #include <unordered_map>
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "logs/jsonl.hpp"
 
 namespace annals::logs {
@@ -60,35 +64,66 @@ class Walk {
     while (root_.size() > 1 && root_.ends_with('/')) root_.pop_back();
   }
 
+  // A level at a time, so that its folders can be listed on all cores.
   void run() {
-    waiting_ = {{root_, 0}};
-    while (!waiting_.empty()) {
-      const auto [folder, depth] = std::move(waiting_.back());
-      waiting_.pop_back();
-      try {
-        list(folder, depth + 1);
-      } catch (const Error& error) {
-        found_.errors.emplace_back(error.what());
-      }
+    std::vector<std::string> level{root_};
+    for (int depth = 1; !level.empty(); ++depth) {
+      std::vector<Listing> listings(level.size());
+      std::atomic<std::size_t> next = 0;
+      run_on_threads(std::min(core_count(), level.size() / folders_worth_a_thread),
+                     [&](std::size_t /*thread*/) {
+                       for (std::size_t at = next++; at < level.size(); at = next++)
+                         listings[at] = list(level[at], depth);
+                     });
+      level.clear();
+      std::size_t logs = found_.sources.size();
+      for (const Listing& listing : listings) logs += listing.sources.size();
+      found_.sources.reserve(logs);
+      for (Listing& listing : listings) take(listing, level);
     }
   }
 
  private:
-  void list(const std::string& folder, int depth) {
-    const std::string prefix = folder.ends_with('/') ? folder : folder + "/";
+  static constexpr std::size_t folders_worth_a_thread = 3;
+
+  struct Listing {
     std::vector<Source> sources;
-    list_folder(folder, [&](const FolderEntry& entry) {
+    std::vector<std::string> folders;
+    std::vector<std::string> linked_folders;
+    std::string error;
+  };
+
+  [[nodiscard]] Listing list(const std::string& folder, int depth) const {
+    const std::string_view separator = folder.ends_with('/') ? "" : "/";
+    Listing listing;
+    const auto visit = [&](const FolderEntry& entry) {
       if (!(entry.is_folder ? may_hold_logs(entry.name, depth) : is_log_name(entry.name))) return;
-      std::string path = prefix + std::string(entry.name);
+      std::string path;
+      path.reserve(folder.size() + 1 + entry.name.size());
+      path.append(folder).append(separator).append(entry.name);
       if (entry.is_folder) {
-        if (!entry.is_link || leads_somewhere_new(path))
-          waiting_.emplace_back(std::move(path), depth);
+        (entry.is_link ? listing.linked_folders : listing.folders).push_back(std::move(path));
       } else if (const auto stamp = entry.stamp()) {
-        sources.push_back(source_at(std::move(path), *stamp, host_));
+        listing.sources.push_back(source_at(std::move(path), *stamp, host_));
       }
-    });
-    for (const Host& host : host_ ? std::span(host_, 1) : hosts()) drop_superseded(host, sources);
-    for (Source& source : sources) found_.sources.push_back(std::move(source));
+    };
+    try {
+      list_folder(folder, visit);
+    } catch (const Error& error) {
+      listing.error = error.what();
+    }
+    for (const Host& host : host_ ? std::span(host_, 1) : hosts())
+      drop_superseded(host, listing.sources);
+    return listing;
+  }
+
+  void take(Listing& listing, std::vector<std::string>& next_level) {
+    if (!listing.error.empty()) found_.errors.push_back(listing.error);
+    std::ranges::move(listing.sources, std::back_inserter(found_.sources));
+    std::ranges::move(listing.folders, std::back_inserter(next_level));
+    for (std::string& link : listing.linked_folders) {
+      if (leads_somewhere_new(link)) next_level.push_back(std::move(link));
+    }
   }
 
   [[nodiscard]] bool is_log_name(std::string_view name) const {
@@ -116,7 +151,6 @@ class Walk {
   const Host* host_;
   std::string root_;
   Discovery& found_;
-  std::vector<std::pair<std::string, int>> waiting_;  // Folders, and their depths.
   std::vector<std::string> trees_;  // Real paths: the root's, then those of the links followed.
 };
 

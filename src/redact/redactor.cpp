@@ -94,7 +94,8 @@ void drop_exceptions(Scan& scan, const std::vector<Pattern>& exceptions) {
 std::size_t replace_findings(std::string& text, std::vector<Finding>& findings) {
   sort_findings(findings);
   std::string result;
-  result.reserve(text.size());
+  constexpr std::size_t marker_bytes = 32;
+  result.reserve(text.size() + findings.size() * marker_bytes);
   std::size_t copied = 0;
   std::size_t replaced = 0;
   for (auto next = findings.begin(); next != findings.end();) {

@@ -70,7 +70,8 @@ struct Follower {
       } else if (event.kind != EventKind::model_call) {
         ++repeats;
         if (event.revisable) *known = event;
-      } else if (event.tokens.total() > known->tokens.total()) {
+      } else if (std::pair(event.tokens.total(), event.cost_nano_usd) >
+                 std::pair(known->tokens.total(), known->cost_nano_usd)) {
         known->tokens = event.tokens;
         known->cost_nano_usd = event.cost_nano_usd;
       }
