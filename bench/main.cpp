@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/flags.hpp"
 #include "base/text.hpp"
+#include "board_lane/lane.hpp"
 #include "harness/disposable.hpp"
 #include "harness/markdown.hpp"
 #include "harness/report_json.hpp"
@@ -17,7 +18,8 @@
 namespace annals::bench {
 namespace {
 
-constexpr std::array lanes{Lane{"recall", run_recall_lane}};
+constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_board_lane},
+                           Lane{"soak", run_soak_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -26,7 +28,7 @@ constexpr std::string_view help = R"(Examples
 
 Commands
   doctor             list the peers, and how to install those that are missing
-  run LANE           measure, print a summary and save a receipt; the lane is recall
+  run LANE           measure, print a summary and save a receipt; LANE is recall, board or soak
   compare A B        the ratios of two receipts, as a Markdown table
 
 Flags of run

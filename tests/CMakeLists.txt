@@ -23,12 +23,15 @@ endfunction()
 annals_suite(logs annals_logs)
 annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_recall)
+annals_suite(board annals_board GTest::gmock nlohmann_json::nlohmann_json)
 annals_suite(layers)
 annals_suite(cli annals_api GTest::gmock dep::sqlite dep::zstd)
 target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
 add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
-# It checks answers and work counters; no time can fail it.
-add_test(NAME Bench.TheRecallLaneGivesTheKnownAnswers
-  COMMAND annals-bench run recall --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke)
+# These check answers and work counters; no time can fail them.
+foreach(lane recall board soak)
+  add_test(NAME Bench.${lane}
+    COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
+endforeach()

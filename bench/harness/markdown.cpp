@@ -23,12 +23,13 @@ std::string listing(const Properties& properties) {
 }
 
 std::string series_row(const Series& series) {
+  const double steps = series.samples.front().steps;
   const double memory = series.peak_memory_bytes();
-  return fmt::format("| {} | {}{} | {} | {} | {} | {} | {:.0f}%{} |\n", series.request,
+  return fmt::format("| {} | {}{} | {} | {} | {} | {} | {} | {:.0f}%{} |\n", series.request,
                      series.engine, series.is_whole_process ? "" : " (in-process)",
                      number(series.median_ms()), number(series.p95_ms()),
                      number(series.median_cpu_ms()), memory > 0 ? number(memory / 1e6) : "",
-                     100 * series.variation(),
+                     steps > 0 ? number(steps) : "", 100 * series.variation(),
                      series.variation() > noisy_variation ? ", noisy" : "");
 }
 
@@ -59,8 +60,8 @@ std::string summary_of(const Report& report) {
   for (const std::string& condition : report.conditions) text += fmt::format("- {}\n", condition);
 
   text +=
-      "\n| Request | Engine | Median ms | p95 ms | CPU ms | Peak MB | Variation "
-      "|\n|---|---|--:|--:|--:|--:|--:|\n";
+      "\n| Request | Engine | Median ms | p95 ms | CPU ms | Peak MB | VM steps | Variation "
+      "|\n|---|---|--:|--:|--:|--:|--:|--:|\n";
   for (const Series& series : report.series) text += series_row(series);
   text += "\n| Figure | Value | Target |\n|---|--:|---|\n";
   for (const Figure& figure : report.figures) text += figure_row(figure);

@@ -22,8 +22,10 @@ std::string peers_folder() {
 }  // namespace
 
 std::span<const Peer> peers() {
-  static constexpr auto table = std::to_array<Peer>(
-      {{"ripgrep", "rg"}, {"agentsview", "agentsview"}, {"ccusage", "ccusage"}});
+  static constexpr auto table = std::to_array<Peer>({{"ripgrep", "rg"},
+                                                     {"agentsview", "agentsview"},
+                                                     {"ccusage", "ccusage"},
+                                                     {"backlog", "backlog"}});
   return table;
 }
 

@@ -14,6 +14,7 @@ struct Sample {
   double wall_ms = 0;
   double cpu_ms = 0;
   double peak_memory_bytes = 0;  // Zero if it is not known.
+  double steps = 0;              // Of SQLite's virtual machine; likewise.
 };
 
 // One engine's samples of one request.

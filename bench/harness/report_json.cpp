@@ -10,7 +10,7 @@
 namespace annals::bench {
 
 // NOLINTBEGIN(readability-identifier-naming): the names are the library's.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, wall_ms, cpu_ms, peak_memory_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, wall_ms, cpu_ms, peak_memory_bytes, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series, request, engine, is_whole_process, digest, samples)
 
 void to_json(nlohmann::json& json, const Figure& figure) {

@@ -51,7 +51,10 @@ void Arguments::add(const Parameter& parameter, std::string value) {
   const std::string_view expected = expectation_missed(parameter.type, value);
   if (!expected.empty()) {
     throw Error(ErrorCode::usage,
-                fmt::format("--{} takes {}, not \"{}\"", parameter.name, expected, value));
+                fmt::format("{} takes {}, not \"{}\"",
+                            parameter.is_positional() ? std::string(parameter.placeholder)
+                                                      : fmt::format("--{}", parameter.name),
+                            expected, value));
   }
   values_[std::string(parameter.name)].push_back(std::move(value));
 }

@@ -7,7 +7,11 @@
 #include "api/demo.hpp"
 #include "base/error.hpp"
 #include "base/process.hpp"
+#include "base/repository.hpp"
 #include "base/text.hpp"
+#include "history/redaction.hpp"
+#include "insight/identity.hpp"
+#include "insight/worktree.hpp"
 
 namespace annals::api {
 namespace {
@@ -61,16 +65,58 @@ const Environment& Context::environment() {
   return *demo_environment_;
 }
 
+const Config& Context::config() {
+  if (!config_) config_ = load_user_config(environment());
+  return *config_;
+}
+
 history::Store& Context::store() {
-  if (!store_)
-    store_ = std::make_unique<history::Store>(store_folder(), load_user_config(environment()));
+  if (!store_) store_ = std::make_unique<history::Store>(store_folder(), config());
   return *store_;
 }
 
-history::Placement Context::workspace() {
+std::string Context::folder() {
   if (arguments_.has("demo")) return {};
-  const std::string folder = arguments_.has("workspace") ? arguments_.text("workspace") : ".";
-  return history::Placer(store()).place(real_path(environment().expand_home(folder)));
+  return real_path(
+      environment().expand_home(arguments_.has("workspace") ? arguments_.text("workspace") : "."));
+}
+
+std::string Context::checkout() {
+  const std::optional<Repository> repository = find_repository(folder());
+  return repository ? repository->checkout : folder();
+}
+
+history::Placement Context::workspace() { return history::Placer(store()).place(folder()); }
+
+bool Context::has_board_store() { return exists(board::Store::path_in(store_folder())); }
+
+board::Store& Context::board_store() {
+  if (!board_store_) board_store_ = std::make_unique<board::Store>(store_folder());
+  return *board_store_;
+}
+
+board::Board& Context::board() {
+  if (board_) return *board_;
+  const std::string here = folder();
+  const std::string root = find_repository(here).value_or(Repository{here}).root;
+  board::Surroundings surroundings{
+      .redactor = history::redactor_for(config(), root),
+      .stale_after_ms = config().stale_after_ms,
+      .last_seen_in_logs = [this](const std::string& actor) { return last_seen_in_logs(actor); },
+      .tree_hash =
+          [this](const std::string& worktree) {
+            return insight::hash_worktree(worktree, store_folder(), caller_.environment).all;
+          }};
+  return board_.emplace(board_store(),
+                        board_store().scope_of(root, arguments_.has("all-workspaces")),
+                        std::move(surroundings));
+}
+
+Time Context::last_seen_in_logs(const std::string& actor) {
+  // The newest logs are read first, so a short look finds whoever is at work.
+  constexpr std::int64_t look_ms = 500;
+  if (!std::exchange(has_looked_at_logs_, true)) import({}, stop_.within(look_ms));
+  return insight::last_seen_in_logs(store(), actor);
 }
 
 history::Scope Context::scope() {
@@ -129,7 +175,8 @@ void Context::catch_up_fully() {
 std::string Context::output_path(const std::string& named) {
   if (named.empty()) throw Error(ErrorCode::usage, "--out needs a file");
   std::string path = real_path(caller_.environment.expand_home(named));
-  if (path.starts_with(real_path(store().db().path()))) {
+  if (path.starts_with(store_folder() + "/history.db") ||
+      path.starts_with(board::Store::path_in(store_folder()))) {
     throw Error(ErrorCode::refused, fmt::format("{} is part of the store", path),
                 "choose another file");
   }

@@ -10,6 +10,7 @@
 #include "api/arguments.hpp"
 #include "base/environment.hpp"
 #include "base/stop.hpp"
+#include "board/board.hpp"
 #include "history/import.hpp"
 #include "redact/exit.hpp"
 
@@ -20,7 +21,8 @@ struct Caller {
   Environment environment;
   Stop stop;
   redact::Destination destination = redact::Destination::program;
-  bool is_person = false;  // Someone is watching a terminal.
+  bool is_person = false;       // Someone is watching a terminal.
+  bool is_at_terminal = false;  // A person typed the command, wherever its output goes.
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;
@@ -39,6 +41,18 @@ class Context {
   [[nodiscard]] history::Store& store();
   [[nodiscard]] history::Placement workspace();
   [[nodiscard]] history::Scope scope();
+  // The folder that the request is about, and the top of the working tree that holds it.
+  [[nodiscard]] std::string folder();
+  [[nodiscard]] std::string checkout();
+
+  [[nodiscard]] std::string store_folder();
+  [[nodiscard]] const Config& config();
+
+  [[nodiscard]] board::Store& board_store();
+  [[nodiscard]] bool has_board_store();
+  // Opens the history only if it must know whether an owner is still at work.
+  [[nodiscard]] board::Board& board();
+
   // The caller's, with the deadline of --timeout.
   [[nodiscard]] const Stop& stop() const { return stop_; }
 
@@ -58,7 +72,7 @@ class Context {
   [[nodiscard]] File become_importer();
 
  private:
-  [[nodiscard]] std::string store_folder();
+  [[nodiscard]] Time last_seen_in_logs(const std::string& actor);
   void finish_import_detached();
 
   Caller caller_;
@@ -66,6 +80,10 @@ class Context {
   Stop stop_;
   std::optional<Environment> demo_environment_;
   std::unique_ptr<history::Store> store_;
+  std::optional<Config> config_;
+  std::unique_ptr<board::Store> board_store_;
+  std::optional<board::Board> board_;
+  bool has_looked_at_logs_ = false;
   std::int64_t logs_left_ = 0;
 };
 

@@ -31,6 +31,16 @@ HostHealth check_host(Context& context, const logs::Host& host,
   return health;
 }
 
+std::vector<std::string> board_damage(Context& context) {
+  if (!context.has_board_store()) return {};
+  try {
+    return context.board_store().db().check_integrity();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::damaged) throw;
+    return {error.what()};
+  }
+}
+
 constexpr auto doctor_parameters = std::to_array<Parameter>({
     {"rebuild-index", Type::flag, "", "first make the word index anew from the stored events"},
 });
@@ -50,6 +60,8 @@ Result run_doctor(Context& context, const Arguments& arguments) {
                   .is_writable = store.db().is_writable(),
                   .damage = history::find_damage(store),
                   .config = exists(config) ? config : ""};
+  for (const std::string& fault : board_damage(context))
+    checkup.damage.push_back(fault + ": restore board.db from a backup");
   if (!checkup.damage.empty()) return checkup;  // Writing could make it worse.
 
   checkup.failures = context.catch_up().failures;

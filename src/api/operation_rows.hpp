@@ -9,6 +9,25 @@ extern const Operation search_operation;
 extern const Operation show_operation;
 extern const Operation sessions_operation;
 extern const Operation usage_operation;
+extern const Operation task_add_operation;
+extern const Operation task_list_operation;
+extern const Operation task_show_operation;
+extern const Operation task_edit_operation;
+extern const Operation task_claim_operation;
+extern const Operation task_release_operation;
+extern const Operation task_reassign_operation;
+extern const Operation task_handoff_operation;
+extern const Operation task_verify_operation;
+extern const Operation task_submit_operation;
+extern const Operation task_accept_operation;
+extern const Operation task_reject_operation;
+extern const Operation task_cancel_operation;
+extern const Operation task_lead_operation;
+extern const Operation fact_add_operation;
+extern const Operation fact_show_operation;
+extern const Operation board_operation;
+extern const Operation board_import_operation;
+extern const Operation board_export_operation;
 extern const Operation index_operation;
 extern const Operation export_operation;
 extern const Operation forget_operation;
@@ -29,6 +48,12 @@ inline constexpr Parameter dry_run_parameter{"dry-run", Type::flag, "",
 // From the scope, and from the first three parameters above.
 [[nodiscard]] history::SessionFilter session_filter(Context& context, const Arguments& arguments);
 [[nodiscard]] SessionView view_of(history::Store& store, history::Session session);
+using LineWriter = std::function<void(const std::string& line)>;
+
+// To the file of --out, else to the caller's stream, else into the result.
+[[nodiscard]] WrittenLines write_lines(Context& context, const Arguments& arguments,
+                                       const std::function<void(const LineWriter&)>& produce);
+
 // The caller's, for saying where nothing was found.
 [[nodiscard]] Coverage coverage_of(Context& context, bool found_nothing);
 

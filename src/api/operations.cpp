@@ -14,9 +14,20 @@ namespace annals::api {
 
 std::span<const Operation* const> operations() {
   static constexpr std::array table{
-      &search_operation,          &show_operation,   &sessions_operation,
-      &usage_operation,           &index_operation,  &export_operation,
-      &forget_operation,          &redact_operation, &workspace_list_operation,
+      &search_operation,          &show_operation,
+      &sessions_operation,        &usage_operation,
+      &board_operation,           &board_import_operation,
+      &board_export_operation,    &task_add_operation,
+      &task_list_operation,       &task_show_operation,
+      &task_edit_operation,       &task_claim_operation,
+      &task_release_operation,    &task_reassign_operation,
+      &task_handoff_operation,    &task_verify_operation,
+      &task_submit_operation,     &task_accept_operation,
+      &task_reject_operation,     &task_cancel_operation,
+      &task_lead_operation,       &fact_add_operation,
+      &fact_show_operation,       &index_operation,
+      &export_operation,          &forget_operation,
+      &redact_operation,          &workspace_list_operation,
       &workspace_merge_operation, &doctor_operation,
   };
   return table;
@@ -28,6 +39,7 @@ std::span<const Parameter> common_parameters() {
       {"workspace", Type::text, "DIR", "the project to work in (default: the current one)"},
       {"all-workspaces", Type::flag, "", "look in every project"},
       {"store", Type::text, "DIR", "the store's folder (or ANNALS_HOME)"},
+      {"actor", Type::text, "NAME", "who acts on the board (or ANNALS_ACTOR)"},
       {"demo", Type::flag, "", "use the sample history instead of your own"},
       {"timeout", Type::duration, "TIME", "answer with what is known by then: 500ms, 8s"},
       {"for-model", Type::flag, "", "cap recalled text and mark it as history"},
@@ -69,6 +81,26 @@ SessionView view_of(history::Store& store, history::Session session) {
   }
   view.session = std::move(session);
   return view;
+}
+
+WrittenLines write_lines(Context& context, const Arguments& arguments,
+                         const std::function<void(const LineWriter&)>& produce) {
+  WrittenLines written;
+  std::optional<AtomicFile> file;
+  if (arguments.has("out")) file.emplace(written.file = context.output_path(arguments.text("out")));
+  produce([&](const std::string& line) {
+    if (context.stop().requested())
+      throw Error(ErrorCode::busy, "the export was stopped before its end");
+    if (file) {
+      file->write(line);
+    } else if (context.caller().stream) {
+      context.caller().stream(line);
+    } else {
+      written.records.push_back(line);
+    }
+  });
+  if (file) file->commit();
+  return written;
 }
 
 Coverage coverage_of(Context& context, bool found_nothing) {

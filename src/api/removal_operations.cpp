@@ -81,13 +81,26 @@ Result run_redact(Context& context, const Arguments& arguments) {
   const bool is_dry_run = arguments.has("dry-run");
   const auto [outdated, faults] = history::check_rules(context.store());
   for (const std::string& fault : faults) context.caller().warn(fault);
-  if (outdated == 0) return RedactReport{{}, is_dry_run};
+  const auto redact_board = [&context](bool dry_run) -> std::int64_t {
+    std::vector<std::string> ignored;  // Reported above, or by the board's own commands.
+    if (!context.has_board_store()) return 0;
+    return context.board_store().redact(
+        [&](const std::string& workspace) {
+          return history::valid_rules_for(context.config(), workspace, ignored);
+        },
+        dry_run);
+  };
+  RedactReport report{.is_dry_run = is_dry_run, .board_secrets = redact_board(true)};
+  if (outdated == 0 && report.board_secrets == 0) return report;
   if (!is_dry_run) {
-    context.confirm(fmt::format("Apply the current redaction rules to {}, for good?",
-                                counted(outdated, "session")));
+    context.confirm(fmt::format("Apply the current redaction rules to {}{}, for good?",
+                                counted(outdated, "session"),
+                                report.board_secrets > 0 ? " and the board" : ""));
+    report.board_secrets = redact_board(false);
   }
   const File importer = context.become_importer();
-  return RedactReport{history::redact_store(context.store(), is_dry_run), is_dry_run};
+  report.changes = history::redact_store(context.store(), is_dry_run);
+  return report;
 }
 
 }  // namespace

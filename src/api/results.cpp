@@ -2,23 +2,32 @@
 
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "api/encoding.hpp"
 #include "base/text.hpp"
 #include "redact/exit.hpp"
 
 namespace annals::api {
-namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json or_null(const std::optional<std::int64_t>& number) { return number ? Json(*number) : Json(); }
 Json time_json(Time time) { return time == 0 ? Json() : Json(format_time(time)); }
 
-std::string stored(std::string_view text, std::size_t max_characters = 0) {
+std::string stored(std::string_view text, std::size_t max_characters) {
   return redact::release(text, redact::Destination::program, max_characters);
 }
+
+Json with_lines(Json json, const WrittenLines& lines) {
+  if (!lines.file.empty()) {
+    json["out"] = lines.file;
+    return json;
+  }
+  Json& records = json["records"] = Json::array();
+  for (const std::string& record : lines.records) records.push_back(Json::parse(record));
+  return json;
+}
+
+namespace {
 
 Json encode(const logs::Tokens& tokens) {
   return {{"input", tokens.input},
@@ -205,14 +214,9 @@ Json encode(const history::ImportReport& report) {
 }
 
 Json encode(const ExportReport& report) {
-  Json json{{"sessions", report.sessions}, {"events", report.events}};
-  if (report.written_to.empty()) {
-    Json& records = json["records"] = Json::array();
-    for (const std::string& record : report.records) records.push_back(Json::parse(record));
-  } else {
-    json["out"] = report.written_to;
-  }
-  return with_coverage(std::move(json), report.coverage);
+  return with_coverage(
+      with_lines({{"sessions", report.sessions}, {"events", report.events}}, report.lines),
+      report.coverage);
 }
 
 Json encode(const ForgetReport& report) {
@@ -223,6 +227,7 @@ Json encode(const RedactReport& report) {
   return {{"sessions", report.changes.sessions},
           {"events", report.changes.events},
           {"secrets", report.changes.secrets},
+          {"board_secrets", report.board_secrets},
           {"dry_run", report.is_dry_run}};
 }
 
@@ -239,7 +244,10 @@ Json encode(const WorkspaceList& list) {
 }
 
 Json encode(const MergeReport& report) {
-  return {{"from", report.from}, {"into", report.into}, {"sessions", report.sessions}};
+  return {{"from", report.from},
+          {"into", report.into},
+          {"sessions", report.sessions},
+          {"board", report.moved_board}};
 }
 
 Json encode(const Checkup& checkup) {
@@ -259,6 +267,11 @@ Json encode(const Checkup& checkup) {
                        checkup.coverage);
 }
 
+template <class... Kinds>
+bool holds_one_of(const Result& result) {
+  return (std::holds_alternative<Kinds>(result) || ...);
+}
+
 // Paths and arguments need not be UTF-8.
 std::string serialise(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -269,6 +282,20 @@ std::string serialise(const Json& json) {
 std::string_view name_of(recall::SearchMode mode) {
   constexpr std::array names{"words", "literal", "regex"};
   return names.at(static_cast<std::size_t>(mode));
+}
+
+bool is_of_board(const Result& result) {
+  return holds_one_of<TaskAnswer, TaskList, board::Fact, board::View>(result);
+}
+
+bool holds_stored_text(const Result& result) {
+  return holds_one_of<SearchAnswer, ShowAnswer, SessionList>(result) || is_of_board(result);
+}
+
+bool has_failed(const Result& result) {
+  const auto* checkup = std::get_if<Checkup>(&result);
+  const auto* task = std::get_if<TaskAnswer>(&result);
+  return (checkup != nullptr && !checkup->damage.empty()) || (task != nullptr && task->has_failed);
 }
 
 std::string to_json(const Result& result) {

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "board/beads.hpp"
+#include "board/views.hpp"
 #include "history/import.hpp"
 #include "history/redaction.hpp"
 #include "history/usage.hpp"
@@ -61,12 +63,45 @@ struct UsageReport {
   Coverage coverage;
 };
 
+struct WrittenLines {
+  std::string file;
+  std::vector<std::string> records;  // JSON; only if they went neither to a file nor to a stream.
+};
+
 struct ExportReport {
   std::int64_t sessions = 0;
   std::int64_t events = 0;
-  std::string written_to;
-  std::vector<std::string> records;  // JSON; only if they went neither to a file nor to a stream.
+  WrittenLines lines;
   Coverage coverage;
+};
+
+struct TaskAnswer {
+  board::TaskDetail detail;  // In full only if there is no outcome.
+  std::string outcome;       // "Claimed"
+  bool has_failed = false;   // Its verify command did.
+};
+
+struct TaskList {
+  std::vector<board::Task> tasks;
+};
+
+// The board's lists, in their order, and then the summary.
+inline constexpr auto view_names = std::to_array<std::string_view>(
+    {"tasks", "ready", "late", "blockers", "facts", "handoffs", "summary"});
+
+[[nodiscard]] inline std::string_view name_of(const board::View& view) {
+  return view.selection ? view_names.at(static_cast<std::size_t>(view.selection->list))
+                        : view_names.back();
+}
+
+struct BoardImport {
+  std::string file;
+  board::BeadsReport report;
+};
+
+struct BoardExport {
+  std::int64_t tasks = 0;
+  WrittenLines lines;
 };
 
 struct ForgetReport {
@@ -77,6 +112,7 @@ struct ForgetReport {
 struct RedactReport {
   history::RedactionReport changes;
   bool is_dry_run = false;
+  std::int64_t board_secrets = 0;
 };
 
 struct WorkspaceList {
@@ -88,6 +124,7 @@ struct MergeReport {
   std::string from;
   std::string into;
   std::int64_t sessions = 0;
+  bool moved_board = false;
 };
 
 struct HostHealth {
@@ -119,9 +156,17 @@ struct Checkup {
   Coverage coverage;
 };
 
-using Result =
-    std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
-                 ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup>;
+using Result = std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport,
+                            history::ImportReport, ExportReport, ForgetReport, RedactReport,
+                            WorkspaceList, MergeReport, Checkup, TaskAnswer, TaskList, board::Fact,
+                            board::Handoff, board::View, BoardImport, BoardExport>;
+
+// What others wrote, which a model must be told is data.
+[[nodiscard]] bool holds_stored_text(const Result& result);
+[[nodiscard]] bool is_of_board(const Result& result);
+
+// Though it has a result, the command has failed.
+[[nodiscard]] bool has_failed(const Result& result);
 
 // One object each, on one line.
 [[nodiscard]] std::string to_json(const Result& result);

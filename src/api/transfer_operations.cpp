@@ -47,23 +47,10 @@ Result run_export(Context& context, const Arguments& arguments) {
   ExportReport report{.sessions = std::ssize(sessions),
                       .coverage = coverage_of(context, sessions.empty())};
 
-  std::optional<AtomicFile> file;
-  if (arguments.has("out"))
-    file.emplace(report.written_to = context.output_path(arguments.text("out")));
-  const auto write_line = [&](const std::string& line) {
-    if (context.stop().requested())
-      throw Error(ErrorCode::busy, "the export was stopped before its end");
-    if (file) {
-      file->write(line);
-    } else if (context.caller().stream) {
-      context.caller().stream(line);
-    } else {
-      report.records.push_back(line);
-    }
-  };
-  for (const history::SessionId id : sessions)
-    report.events += history::export_session(store, id, write_line);
-  if (file) file->commit();
+  report.lines = write_lines(context, arguments, [&](const LineWriter& write_line) {
+    for (const history::SessionId id : sessions)
+      report.events += history::export_session(store, id, write_line);
+  });
   return report;
 }
 

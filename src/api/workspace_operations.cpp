@@ -43,7 +43,10 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   const std::string to = real_path(context.environment().expand_home(arguments.text("new")));
   history::Placement target = history::Placer(store).place(to);
   std::vector<history::WorkspaceSummary> moving = workspaces_at(store, from);
-  if (moving.empty()) {
+  const bool has_board = context.has_board_store() &&
+                         context.board_store().has_board(real_path(from)) &&
+                         hash_text(real_path(from)) != target.workspace.id;
+  if (moving.empty() && !has_board) {
     throw Error(ErrorCode::not_found, fmt::format("no workspace is at {}", from),
                 "annals workspace list shows them");
   }
@@ -53,14 +56,14 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   }
   std::erase_if(moving,
                 [&](const auto& known) { return known.workspace.id == target.workspace.id; });
-  if (moving.empty())
+  if (moving.empty() && !has_board)
     throw Error(ErrorCode::bad_input, fmt::format("{} and {} are one workspace already", from, to));
 
   history::redactor_for(store.config(), target.workspace.path).apply(target.workspace.path);
-  MergeReport report{from, target.workspace.path};
+  MergeReport report{.from = from, .into = target.workspace.path, .moved_board = has_board};
   for (const history::WorkspaceSummary& known : moving) report.sessions += known.sessions;
-  context.confirm(fmt::format("Move {} from {} to {}?", counted(report.sessions, "session"), from,
-                              report.into));
+  context.confirm(fmt::format("Move {}{} from {} to {}?", counted(report.sessions, "session"),
+                              has_board ? " and the board" : "", from, report.into));
 
   const File importer = context.become_importer();
   db::Transaction transaction = store.db().write();
@@ -69,6 +72,7 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   for (const auto& known : moving)
     history::merge_workspace(store, known.workspace.id, target.workspace.id);
   transaction.commit();
+  if (has_board) context.board_store().merge(real_path(from), target.workspace.path);
   return report;
 }
 

@@ -89,6 +89,13 @@ class Setting {
     throw wrong("must be a number: US dollars for a million tokens");
   }
 
+  [[nodiscard]] std::int64_t duration_ms(std::int64_t otherwise) const {
+    if (node_ == nullptr) return otherwise;
+    const std::optional<std::int64_t> ms = parse_duration(node_->value_or(std::string()));
+    if (!ms) throw wrong(R"(must be a duration in quotes, such as "30m" or "2h")");
+    return *ms;
+  }
+
   [[nodiscard]] bool is_set() const { return node_ != nullptr; }
 
   [[nodiscard]] Error wrong(std::string_view what, std::string hint = {}) const {
@@ -145,7 +152,8 @@ std::string user_config_path(const Environment& environment) {
 
 Config load_user_config(const Environment& environment) {
   const toml::table file = parse_settings(user_config_path(environment));
-  const Setting root = Setting(&file, "").with_keys({"index", "prices", "redact", "store"});
+  const Setting root =
+      Setting(&file, "").with_keys({"board", "index", "prices", "redact", "store"});
   Config config;
 
   for (const Setting& item : root["index"].with_keys({"exclude"})["exclude"].items()) {
@@ -169,6 +177,9 @@ Config load_user_config(const Environment& environment) {
     config.prices.push_back({model, price["input"].price(), price["output"].price(),
                              price["cache_read"].price(), price["cache_write"].price()});
   }
+
+  config.stale_after_ms =
+      root["board"].with_keys({"stale_after"})["stale_after"].duration_ms(config.stale_after_ms);
 
   const Setting store = root["store"].with_keys({"cache_mb", "mmap_mb", "checkpoint_mb"});
   config.cache_mb = store["cache_mb"].megabytes();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/environment.hpp"
+#include "base/time.hpp"
 
 namespace annals {
 
@@ -33,8 +34,9 @@ struct Price {
 struct Config {
   std::vector<Price> prices;
   RedactionSettings redaction;
-  std::vector<std::string> excluded_folders;  // Absolute; may hold shell wildcards.
-  std::int64_t cache_mb = 0;                  // Zero in these three: sized to the job.
+  std::vector<std::string> excluded_folders;     // Absolute; may hold shell wildcards.
+  std::int64_t stale_after_ms = 30 * minute_ms;  // Without a sign of a claim's owner.
+  std::int64_t cache_mb = 0;                     // Zero in these three: sized to the job.
   std::int64_t mmap_mb = 0;
   std::int64_t checkpoint_mb = 0;
 };

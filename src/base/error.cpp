@@ -10,10 +10,12 @@
 namespace annals {
 
 std::string_view name_of(ErrorCode code) {
-  static constexpr std::array names{"usage",   "bad_input", "not_found", "ambiguous",
-                                    "refused", "busy",      "read_only", "newer_format",
-                                    "damaged", "io",        "internal"};
-  static_assert(names.size() == static_cast<std::size_t>(ErrorCode::internal) + 1);
+  static constexpr std::array names{"usage",         "bad_input",   "not_found", "ambiguous",
+                                    "refused",       "busy",        "read_only", "newer_format",
+                                    "damaged",       "io",          "internal",  "conflict",
+                                    "wrong_status",  "not_lead",    "blocked",   "evidence_missing",
+                                    "stale_receipt", "page_changed"};
+  static_assert(names.size() == static_cast<std::size_t>(ErrorCode::page_changed) + 1);
   return names.at(static_cast<std::size_t>(code));
 }
 

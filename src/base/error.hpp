@@ -20,6 +20,14 @@ enum class ErrorCode : std::uint8_t {
   damaged,
   io,
   internal,
+  // The board's refusals.
+  conflict,
+  wrong_status,
+  not_lead,
+  blocked,
+  evidence_missing,
+  stale_receipt,
+  page_changed,
 };
 
 [[nodiscard]] std::string_view name_of(ErrorCode code);

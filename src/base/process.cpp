@@ -1,13 +1,17 @@
 #include "base/process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <memory>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -31,13 +35,21 @@ std::int64_t microseconds(const timeval& time) { return time.tv_sec * 1'000'000 
 
 }  // namespace
 
-Process::Process(const Command& command) {
+Process::Process(const Command& command, int output_descriptor) {
   constexpr int overwrite = O_WRONLY | O_CREAT | O_TRUNC;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, 0, command.input_path.c_str(), O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, 1, command.output_path.c_str(), overwrite, 0600);
-  posix_spawn_file_actions_addopen(&actions, 2, command.error_path.c_str(), overwrite, 0600);
+  if (output_descriptor >= 0) {
+    posix_spawn_file_actions_adddup2(&actions, output_descriptor, 1);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, 1, command.output_path.c_str(), overwrite, 0600);
+  }
+  if (command.error_path.empty()) {
+    posix_spawn_file_actions_adddup2(&actions, 1, 2);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, 2, command.error_path.c_str(), overwrite, 0600);
+  }
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   }
@@ -56,6 +68,14 @@ Process::Process(const Command& command) {
 
 void Process::signal(int number) const { kill(id_, number); }
 
+void Process::signal_all(int number) const { kill(-id_, number); }
+
+bool Process::has_ended() const {
+  siginfo_t state{};
+  return waitid(P_PID, static_cast<id_t>(id_), &state, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         state.si_pid != 0;
+}
+
 Exit Process::wait() const {
   int status = 0;
   rusage usage{};
@@ -70,6 +90,36 @@ Exit Process::wait() const {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
           usage.ru_maxrss * memory_unit};
+}
+
+Captured capture(const Command& command, const Stop& stop, std::size_t keep_bytes) {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw system_error("run", command.words.front());
+  const std::unique_ptr<std::array<int, 2>, void (*)(std::array<int, 2>*)> closer(
+      &ends, [](std::array<int, 2>* open) { std::ranges::for_each(*open, close); });
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  const Process process(command, ends[1]);
+
+  Captured captured;
+  std::string buffer(std::size_t{64} << 10, '\0');
+  const auto read_some = [&](int wait_ms) {
+    pollfd readable{.fd = ends[0], .events = POLLIN};
+    const ssize_t size =
+        poll(&readable, 1, wait_ms) > 0 ? read(ends[0], buffer.data(), buffer.size()) : 0;
+    if (size <= 0) return false;
+    captured.output.append(buffer, 0, static_cast<std::size_t>(size));
+    if (captured.output.size() > 2 * keep_bytes) captured.output.erase(0, keep_bytes);
+    return true;
+  };
+  while (!process.has_ended() && !captured.was_stopped) {
+    read_some(2);
+    captured.was_stopped = stop.requested();
+  }
+  process.signal_all(SIGKILL);
+  captured.status = process.wait().status;
+  // A daemon that it started could write for ever.
+  for (int left = 64; left > 0 && read_some(0);) --left;
+  return captured;
 }
 
 std::string path_of_this_program() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/environment.hpp"
+#include "base/stop.hpp"
 
 namespace annals {
 
@@ -18,7 +19,7 @@ struct Command {
   std::string folder;  // Empty: the current one.
   std::string input_path = "/dev/null";
   std::string output_path = "/dev/null";
-  std::string error_path = "/dev/null";
+  std::string error_path = "/dev/null";  // Empty: with the output.
 };
 
 struct Exit {
@@ -30,14 +31,28 @@ struct Exit {
 // A child in a session of its own. It outlives this object, and this process, unless waited for.
 class Process {
  public:
-  explicit Process(const Command& command);
+  // With a descriptor, the output goes there instead of to the command's path.
+  explicit Process(const Command& command, int output_descriptor = -1);
 
   void signal(int number) const;
+  void signal_all(int number) const;  // Its own children too.
+  [[nodiscard]] bool has_ended() const;
   [[nodiscard]] Exit wait() const;
 
  private:
   pid_t id_ = 0;
 };
+
+struct Captured {
+  int status = 0;
+  std::string output;
+  bool was_stopped = false;
+};
+
+// Runs it to its end or until `stop`, and then ends whatever it left running. Of longer output,
+// at least the last `keep_bytes` are returned.
+[[nodiscard]] Captured capture(const Command& command, const Stop& stop = {},
+                               std::size_t keep_bytes = SIZE_MAX / 2);
 
 [[nodiscard]] std::string path_of_this_program();
 

@@ -35,11 +35,12 @@ Error unknown_command(const std::vector<std::string>& words) {
   std::vector<std::string> group;
   for (const api::Operation* operation : api::operations()) {
     names.push_back(operation->name.substr(0, operation->name.find(' ')));
-    if (names.back() == words[0]) group.push_back(fmt::format("annals {}", operation->name));
+    if (operation->name.starts_with(words[0] + " "))
+      group.emplace_back(operation->name.substr(words[0].size() + 1));
   }
   if (!group.empty()) {
     return {ErrorCode::usage, fmt::format("\"{}\" needs one of its commands", words[0]),
-            join(group, ", or ")};
+            fmt::format("annals {} {}", words[0], join(group, " | "))};
   }
   const std::string_view meant = closest(words[0], names);
   return {ErrorCode::usage, fmt::format("there is no command \"{}\"", words[0]),
@@ -58,11 +59,18 @@ const api::Operation* take_operation(std::vector<std::string>& words, api::Argum
   const bool is_group = std::ranges::any_of(
       api::operations(),
       [&words](const api::Operation* known) { return known->name.starts_with(words[0] + " "); });
-  if (operation == nullptr && is_group) {
-    rest = take_flags(std::move(rest), {}, FlagsEnd::at_first_word, arguments);
-    if (rest.empty() && arguments.has("help")) return nullptr;
-    operation = named(words[0] + " " + (rest.empty() ? "list" : rest[0]));
-    if (!rest.empty()) rest.erase(rest.begin());
+  if (is_group) {
+    // "board" is a command itself, and its flags may come before a second word.
+    api::Arguments early = arguments;
+    std::vector<std::string> after = take_flags(
+        rest, operation != nullptr ? operation->parameters : std::span<const Parameter>(),
+        FlagsEnd::at_first_word, early);
+    if (operation == nullptr || !after.empty()) {
+      arguments = std::move(early);
+      if (after.empty() && arguments.has("help")) return nullptr;
+      operation = named(words[0] + " " + (after.empty() ? "list" : after[0]));
+      rest.assign(after.begin() + (after.empty() ? 0 : 1), after.end());
+    }
   }
   if (operation == nullptr) throw unknown_command(words);
   words = std::move(rest);

@@ -9,23 +9,17 @@
 #include "cli/help.hpp"
 #include "cli/render.hpp"
 #include "cli/terminal.hpp"
+#include "insight/identity.hpp"
 
 namespace annals::cli {
 namespace {
 
 using redact::Destination;
 
-// Hosts set these in the shells that they start.
-bool is_run_by_agent(const Environment& environment) {
-  constexpr std::array variables{"CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI"};
-  return std::ranges::any_of(variables,
-                             [&](const char* name) { return !environment.get(name).empty(); });
-}
-
 Destination destination_of(const api::Arguments& arguments, const Environment& environment) {
   if (arguments.has("json")) return Destination::program;
-  const bool is_for_model =
-      arguments.has("for-model") || (is_run_by_agent(environment) && !is_terminal(Stream::output));
+  const bool is_for_model = arguments.has("for-model") ||
+                            (insight::is_run_by_agent(environment) && !is_terminal(Stream::output));
   return is_for_model ? Destination::model : Destination::terminal;
 }
 
@@ -37,6 +31,8 @@ api::Caller caller_for(const api::Arguments& arguments, const Environment& envir
                        print_message("warning: " + safe(message) + "\n");
                      }};
   caller.is_person = caller.destination == Destination::terminal && is_terminal(Stream::output);
+  caller.is_at_terminal = (is_terminal(Stream::input) || is_terminal(Stream::error)) &&
+                          !insight::is_run_by_agent(environment);
   if (is_terminal(Stream::error)) {
     caller.show_progress = [bar = ProgressBar()](std::int64_t done, std::int64_t in_all) mutable {
       bar.show(done, in_all);
@@ -58,12 +54,11 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
   }
   Page page = std::visit([&style](const auto& typed) { return render(typed, style); }, result);
 
-  const bool is_recalled = std::holds_alternative<api::SearchAnswer>(result) ||
-                           std::holds_alternative<api::ShowAnswer>(result) ||
-                           std::holds_alternative<api::SessionList>(result);
-  if (caller.destination == Destination::model && is_recalled && !page.result.empty()) {
-    // What the caller asked for by number is not cut again.
-    const bool is_sized = arguments.has("budget") || arguments.has("limit");
+  if (caller.destination == Destination::model && api::holds_stored_text(result) &&
+      !page.result.empty()) {
+    // What the caller asked for by number is not cut again, and a page must stay whole.
+    const bool is_sized =
+        arguments.has("budget") || arguments.has("limit") || api::is_of_board(result);
     page.result =
         redact::release(trim(page.result), Destination::model, is_sized ? page.result.size() : 0);
     if (!page.result.ends_with('\n')) page.result += '\n';
@@ -92,8 +87,7 @@ int run(const Invocation& invocation, const Environment& environment) {
   } else {
     print_page(result, arguments, context.caller());
   }
-  const auto* checkup = std::get_if<api::Checkup>(&result);
-  return checkup != nullptr && !checkup->damage.empty() ? 1 : 0;
+  return api::has_failed(result) ? 1 : 0;
 }
 
 // Looks at the words themselves, as parsing may have failed before it reached the flag.

@@ -17,6 +17,13 @@ namespace annals::cli {
 [[nodiscard]] Page render(const api::WorkspaceList& list, const Style& style);
 [[nodiscard]] Page render(const api::MergeReport& report, const Style& style);
 [[nodiscard]] Page render(const api::Checkup& checkup, const Style& style);
+[[nodiscard]] Page render(const api::TaskAnswer& answer, const Style& style);
+[[nodiscard]] Page render(const api::TaskList& list, const Style& style);
+[[nodiscard]] Page render(const board::Fact& fact, const Style& style);
+[[nodiscard]] Page render(const board::Handoff& handoff, const Style& style);
+[[nodiscard]] Page render(const board::View& view, const Style& style);
+[[nodiscard]] Page render(const api::BoardImport& import, const Style& style);
+[[nodiscard]] Page render(const api::BoardExport& report, const Style& style);
 
 [[nodiscard]] std::string session_table(const std::vector<api::SessionView>& sessions,
                                         const Style& style);

@@ -57,7 +57,7 @@ Page render(const history::ImportReport& report, const Style& style) {
 Page render(const api::ExportReport& report, const Style& /*style*/) {
   return {.notes = fmt::format("Exported {} with {}{}\n{}", counted(report.sessions, "session"),
                                counted(report.events, "event"),
-                               report.written_to.empty() ? "." : " to " + report.written_to,
+                               report.lines.file.empty() ? "." : " to " + report.lines.file,
                                coverage_notes(report.coverage))};
 }
 
@@ -73,10 +73,13 @@ Page render(const api::ForgetReport& report, const Style& style) {
 
 Page render(const api::RedactReport& report, const Style& /*style*/) {
   const history::RedactionReport& changes = report.changes;
-  if (changes.sessions == 0) return {"Everything stored is under the current rules.\n"};
-  return {fmt::format("{} {} in {}; {} checked.\n", report.is_dry_run ? "Would redact" : "Redacted",
-                      counted(changes.secrets, "secret"), counted(changes.events, "event"),
-                      counted(changes.sessions, "session"))};
+  if (changes.sessions + report.board_secrets == 0)
+    return {"Everything stored is under the current rules.\n"};
+  return {fmt::format(
+      "{} {} in {}{}; {} checked.\n", report.is_dry_run ? "Would redact" : "Redacted",
+      counted(changes.secrets, "secret"), counted(changes.events, "event"),
+      report.board_secrets > 0 ? fmt::format(", and {} on the board", report.board_secrets) : "",
+      counted(changes.sessions, "session"))};
 }
 
 Page render(const api::WorkspaceList& list, const Style& style) {
@@ -93,8 +96,8 @@ Page render(const api::WorkspaceList& list, const Style& style) {
 }
 
 Page render(const api::MergeReport& report, const Style& /*style*/) {
-  return {safe(fmt::format("Moved {} from {} to {}\n", counted(report.sessions, "session"),
-                           report.from, report.into))};
+  return {safe(fmt::format("Moved {}{} from {} to {}\n", counted(report.sessions, "session"),
+                           report.moved_board ? " and the board" : "", report.from, report.into))};
 }
 
 Page render(const api::Checkup& checkup, const Style& style) {

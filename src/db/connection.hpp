@@ -31,6 +31,8 @@ class Connection {
   }
   [[nodiscard]] Error error(int result) const;
 
+  std::int64_t steps = 0;  // Of SQLite's virtual machine, in statements that have ended.
+
  private:
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close_v2};

@@ -139,6 +139,16 @@ void Database::checkpoint_if_due() {
   sqlite3_busy_timeout(handle, busy_timeout_ms);
 }
 
+std::vector<std::string> Database::check_integrity() {
+  std::vector<std::string> damage;
+  for (Rows rows = query("PRAGMA integrity_check(10)"); rows.next();) {
+    if (rows.bytes(0) != "ok") damage.push_back(rows.text(0));
+  }
+  return damage;
+}
+
+std::int64_t Database::steps() const { return connection_->steps; }
+
 void Database::scrub() {
   const File held = lock();
   connection_->run_script("VACUUM");

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/files.hpp"
 #include "db/rows.hpp"
@@ -89,6 +90,12 @@ class Database {
   void checkpoint();
   // Rewrites the file and empties the WAL, so that nothing deleted is left in either.
   void scrub();
+
+  // What is wrong with the file's pages and indexes. Empty if all is sound.
+  [[nodiscard]] std::vector<std::string> check_integrity();
+
+  // SQLite's count of the work done so far, which no machine's speed changes.
+  [[nodiscard]] std::int64_t steps() const;
 
   [[nodiscard]] bool is_writable() const { return is_writable_; }
   // Throws `read_only` otherwise.

@@ -20,6 +20,7 @@ Rows::Rows(Rows&& other) noexcept
 Rows::~Rows() {
   if (statement_ == nullptr) return;
   sqlite3_reset(statement_);
+  connection_->steps += sqlite3_stmt_status(statement_, SQLITE_STMTSTATUS_VM_STEP, 1);
   sqlite3_finalize(std::exchange(*home_, statement_));
 }
 

@@ -28,6 +28,11 @@ class Rows {
   void bind(Number value) {
     bind_integer(static_cast<std::int64_t>(value));
   }
+  template <class Enumeration>
+    requires std::is_enum_v<Enumeration>
+  void bind(Enumeration value) {
+    bind_integer(static_cast<std::int64_t>(value));
+  }
   void bind(std::string_view text);
   void bind(Blob blob);
 
@@ -43,7 +48,19 @@ class Rows {
   [[nodiscard]] std::string_view bytes(int column) const;
   [[nodiscard]] std::string text(int column) const { return std::string(bytes(column)); }
 
+  // Fills numbers, enumerations and strings from the columns, in order.
+  template <class... Fields>
+  void read(Fields&... fields) const {
+    int column = 0;
+    (read_column(column++, fields), ...);
+  }
+
  private:
+  void read_column(int column, std::string& field) const { field = bytes(column); }
+  template <class Number>
+  void read_column(int column, Number& field) const {
+    field = static_cast<Number>(integer(column));
+  }
   void bind_integer(std::int64_t value);
 
   Connection* connection_;

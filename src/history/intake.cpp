@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "redact/exit.hpp"
-
 namespace annals::history {
 namespace {
 
@@ -34,10 +32,9 @@ bool supersedes(const logs::Event& event, const logs::Event& stored) {
     return std::pair(event.tokens.total(), event.cost_nano_usd) >
            std::pair(stored.tokens.total(), stored.cost_nano_usd);
   }
-  if (event.failed != stored.failed) return true;
-  // An export of this very store comes back masked, and is no revision.
-  return event.text != stored.text &&
-         event.text != redact::release(stored.text, redact::Destination::outside);
+  if (event.is_copy)
+    return event.text.size() > stored.text.size() && event.text.starts_with(stored.text);
+  return event.text != stored.text || event.failed != stored.failed;
 }
 
 // A revision keeps the time at which the event first appeared.

@@ -2,10 +2,36 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 #include "base/repository.hpp"
+#include "base/text.hpp"
 #include "logs/event.hpp"
+#include "redact/exit.hpp"
 
 namespace annals::history {
+
+namespace {
+
+bool fits_or_is_below(std::string_view folder, const std::string& pattern) {
+  for (std::string_view above = folder; !above.empty(); above = parent_folder(above)) {
+    if (above == pattern || fnmatch(pattern.c_str(), std::string(above).c_str(), 0) == 0)
+      return true;
+  }
+  return false;
+}
+
+bool fits_slug(std::string_view slug, const std::string& pattern) {
+  if (slug.empty() || contains(slug, "/")) return false;
+  std::string dashed;
+  for (const char c : pattern + "/*") {
+    const bool is_kept = is_alnum(c) || c == '*';
+    if (is_kept || (!dashed.empty() && !dashed.ends_with('-'))) dashed += is_kept ? c : '-';
+  }
+  return fnmatch(dashed.c_str(), (std::string(slug) + "-").c_str(), 0) == 0;
+}
+
+}  // namespace
 
 Placer::Placer(Store& store) {
   for (db::Rows rows = store.db().query("SELECT * FROM folders"); rows.next();) {
@@ -58,15 +84,12 @@ void remember(Store& store, const Placement& placement) {
 }
 
 bool is_excluded(const Config& config, std::string_view folder) {
-  for (const std::string& pattern : config.excluded_folders) {
-    if (folder == logs::hashed_folder(sha256(pattern))) return true;
-    for (std::string_view above = folder; !above.empty(); above = parent_folder(above)) {
-      if (above == pattern || fnmatch(pattern.c_str(), std::string(above).c_str(), 0) == 0) {
-        return true;
-      }
-    }
-  }
-  return false;
+  return std::ranges::any_of(config.excluded_folders, [folder](const std::string& pattern) {
+    // A log may name a folder only by a hash or a slug, and an export masks the user's name.
+    return fits_or_is_below(folder, pattern) || folder == logs::hashed_folder(sha256(pattern)) ||
+           fits_slug(folder, pattern) ||
+           fits_or_is_below(folder, redact::release(pattern, redact::Destination::outside));
+  });
 }
 
 }  // namespace annals::history

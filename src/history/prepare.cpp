@@ -43,17 +43,18 @@ Sites::Sites(Store& store)
 const Site& Sites::of(const logs::SessionInfo& session) {
   const std::scoped_lock lock(mutex_);
   const std::string& folder = session.workspace.empty() ? session.cwd : session.workspace;
-  const std::pair key(folder, session.remote);
-  const auto known = by_folder_and_remote_.find(key);
-  if (known != by_folder_and_remote_.end()) return known->second;
+  const std::array key{session.cwd, session.workspace, session.remote};
+  const auto known = by_folders_and_remote_.find(key);
+  if (known != by_folders_and_remote_.end()) return known->second;
 
   Site site{placer_.place(folder, session.remote), user_redactor_};
   Workspace& workspace = site.placement.workspace;
-  site.is_excluded = is_excluded(*config_, folder) || is_excluded(*config_, workspace.path);
+  site.is_excluded = is_excluded(*config_, folder) || is_excluded(*config_, session.cwd) ||
+                     is_excluded(*config_, workspace.path);
   if (!site.is_excluded) site.redactor = redactor_for(*config_, workspace.path);
   site.redactor.apply(workspace.path);
   site.redactor.apply(workspace.remote);
-  return by_folder_and_remote_[key] = std::move(site);
+  return by_folders_and_remote_[key] = std::move(site);
 }
 
 PreparedBatch prepare(logs::Batch batch, Sites& sites, OpenCalls& calls, TermCounter& counter) {

@@ -2,6 +2,7 @@
 // and compressed, so that the one writer has little left to do.
 #pragma once
 
+#include <array>
 #include <map>
 #include <mutex>
 #include <string>
@@ -37,7 +38,7 @@ class Sites {
   Placer placer_;
   redact::Redactor user_redactor_;
   std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, Site> by_folder_and_remote_;
+  std::map<std::array<std::string, 3>, Site> by_folders_and_remote_;
 };
 
 struct PreparedSession {

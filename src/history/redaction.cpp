@@ -15,17 +15,6 @@ struct Outdated {
   redact::Redactor redactor;
 };
 
-// One repository's broken file must not keep the user's rules from the whole store.
-redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
-                                 std::vector<std::string>& faults) {
-  try {
-    return redactor_for(config, workspace);
-  } catch (const Error& error) {
-    faults.emplace_back(error.what());
-    return redact::Redactor(config.redaction);
-  }
-}
-
 std::vector<Outdated> sessions_under_old_rules(Store& store, std::vector<std::string>& faults) {
   std::vector<Outdated> outdated;
   std::map<std::string, redact::Redactor> by_workspace;
@@ -91,6 +80,16 @@ redact::Redactor redactor_for(const Config& config, const std::string& workspace
       settings.rules.push_back(std::move(rule));
   }
   return redact::Redactor(settings);
+}
+
+redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
+                                 std::vector<std::string>& faults) {
+  try {
+    return redactor_for(config, workspace);
+  } catch (const Error& error) {
+    faults.emplace_back(error.what());
+    return redact::Redactor(config.redaction);
+  }
 }
 
 RulesCheck check_rules(Store& store) {

@@ -13,6 +13,10 @@ namespace annals::history {
 // The built-in rules, the user's, and those in the workspace's annals.toml.
 [[nodiscard]] redact::Redactor redactor_for(const Config& config, const std::string& workspace);
 
+// One repository's broken file must not keep the user's rules from the whole store.
+[[nodiscard]] redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
+                                               std::vector<std::string>& faults);
+
 // Every field but the host's ids, which look random by design.
 void for_each_text(logs::Event& event, const auto& visit) {
   for (std::string* field : {&event.text, &event.tool, &event.command, &event.model}) visit(*field);

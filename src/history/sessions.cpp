@@ -30,20 +30,10 @@ auto with_columns(ASession& session, Visit visit) {
                info.title, session.first_prompt);
 }
 
-template <class Column>
-void read_column(const db::Rows& row, int index, Column& column) {
-  if constexpr (std::integral<Column>) {
-    column = static_cast<Column>(row.integer(index));
-  } else {
-    column = row.bytes(index);
-  }
-}
-
 Session session_from(const db::Rows& row) {
-  Session session{.id = row.integer(0)};
-  int index = 0;
-  with_columns(session, [&](auto&... columns) { (read_column(row, ++index, columns), ...); });
-  session.workspace_path = row.bytes(++index);
+  Session session;
+  with_columns(session,
+               [&](auto&... columns) { row.read(session.id, columns..., session.workspace_path); });
   return session;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/repository.hpp"
 #include "base/text.hpp"
 #include "logs/content.hpp"
 #include "logs/host_rows.hpp"
@@ -72,7 +73,7 @@ class Run {
   }
 
   void read_notice(std::string_view text) {
-    is_answer_due_ = false;
+    is_answer_due_ = contains(text, "did not conform") || text.starts_with("Retrying");
     if (starts_with_one_of(text, {"Model: ", "Main model: "}))
       model_ = between(text, ": ", " with ");
     if (constexpr std::string_view applied = "Applied edit to "; text.starts_with(applied)) {
@@ -97,6 +98,7 @@ class Run {
   void append(EventKind kind, std::string_view line) {
     if (kind != kind_ || !usage_.empty()) begin(kind);
     if (kind == EventKind::prompt) has_prompt_ = is_answer_due_ = true;
+    if (kind == EventKind::reply && !trim(line).empty()) is_answer_due_ = true;
     text_.append(line).append("\n");
   }
 
@@ -147,6 +149,7 @@ class History final : public Reader {
         transcript_(host_name, ""),
         folder_(valid_utf8(
             real_path(std::string(parent_folder(path.starts_with('/') ? path : "./" + path))))),
+        project_name_(file_name(find_repository(folder_).value_or(Repository{folder_}).root)),
         at_top_(lines_.began_at_top()) {
     if (at_top_) return;
     remember(Memory::loading(cursor));
@@ -210,7 +213,7 @@ class History final : public Reader {
 
   void begin_run() {
     const Time time = parse_local_time(started_).value_or(0);
-    const Hash id = hash_number(repeat_, hash_text(started_, hash_text(folder_)));
+    const Hash id = hash_number(repeat_, hash_text(started_, hash_text(project_name_)));
     transcript_.switch_to({.host = std::string(host_name),
                            .id = fmt::format("{:016x}", id),
                            .cwd = folder_,
@@ -230,6 +233,7 @@ class History final : public Reader {
   Lines lines_;
   Transcript transcript_;
   std::string folder_;
+  std::string project_name_;  // The same in a worktree, and mostly on another machine.
   bool at_top_;
   std::optional<Run> run_;
   Cursor after_heading_;

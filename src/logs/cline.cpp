@@ -111,6 +111,7 @@ class Records final : public Dialect {
     if (message["modelInfo"].is_object()) {
       model_ = message["modelInfo"]["id"].or_else(message["modelInfo"]["modelId"]).text();
     }
+    if (!is_user) answered_by_.push_back(model_);
     const json::Value usage = message["metrics"];
     add_usage(identity,
               without_cached_input(
@@ -200,6 +201,8 @@ class Records final : public Dialect {
     json::Parser parser;
     const json::Value usage = parser.parse(shown["text"].text()).root;
     transcript().set_time(time_of(shown["ts"]));
+    if (requests_ < answered_by_.size()) model_ = answered_by_[requests_++];
+    if (shown["modelInfo"]["modelId"].is_text()) model_ = shown["modelInfo"]["modelId"].text();
     add_usage(hash_text(shown["ts"].to_json(), hash_text(transcript().session_id())),
               {token_count(usage["tokensIn"]), token_count(usage["tokensOut"]),
                token_count(usage["cacheReads"]), token_count(usage["cacheWrites"])},
@@ -213,6 +216,8 @@ class Records final : public Dialect {
 
   std::string path_;
   std::string model_;
+  std::vector<std::string> answered_by_;  // The model of each answer.
+  std::size_t requests_ = 0;
   Ledger shell_calls_;
   std::string call_id_;  // Of the latest call that was only markup.
   bool awaits_output_ = false;

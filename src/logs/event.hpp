@@ -71,6 +71,8 @@ struct Event {
   std::optional<std::int64_t> ordinal;
   std::optional<std::int64_t> compacted_through;
 
+  bool is_copy = false;  // From an export, which may be older than what is stored. Not stored.
+
   std::string model;
   Tokens tokens;
   std::optional<std::int64_t> cost_nano_usd;  // Only where the log states it.

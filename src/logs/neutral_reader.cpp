@@ -116,7 +116,8 @@ class Records final : public Dialect {
   void remember(const Memory& memory) override {
     memory.keep("host", transcript().session().host);
     memory.keep("latest", latest_);
-    memory.keep("in_moment", in_moment_);
+    memory.keep("exported", is_exported_);
+    memory.keep("repeats", repeats_);
   }
 
  private:
@@ -152,7 +153,7 @@ class Records final : public Dialect {
                             .agent_type = line.text("agent_type"),
                             .created = line.time("created")});
     latest_ = transcript().session().created;
-    in_moment_ = 0;
+    is_exported_ = line.flag("exported");
   }
 
   void read_event(EventKind kind, json::Value record) {
@@ -162,29 +163,38 @@ class Records final : public Dialect {
       return;
     }
     Event event = event_in(kind, Fields(record, transcript()));
-    if (const std::optional<Hash> key = exported_key(record["key"].text())) {
+    if (event.cost_nano_usd.value_or(0) < 0) {
+      transcript().report(R"("cost_nano_usd" is negative)", /*skipped=*/false);
+      event.cost_nano_usd.reset();
+    }
+    if (const auto key = exported_key(record["key"].text()); key && is_exported_) {
       event.key = *key;
+      event.is_copy = true;
     } else {
-      event.key =
-          transcript().key_of(hash_number(place_of(record, event), hash_text(session)), event);
+      event.revisable = record["key"].exists();
+      const Hash place = event.revisable ? hash_text(record["key"].to_json()) : place_of(event);
+      event.key = transcript().key_of(hash_number(place, hash_text(session)), event);
       event.failed = event.failed || event.exit_code.value_or(0) != 0;
-      if (event.time == 0) event.time = latest_;
+      latest_ = event.time = event.time != 0 ? event.time : latest_;
     }
     transcript().add_as_it_is(std::move(event));
   }
 
-  // By its own key, else by its time, else by its line.
-  Hash place_of(json::Value record, const Event& event) {
-    const bool is_new_moment = event.time != 0 && event.time != latest_;
-    in_moment_ = is_new_moment ? 0 : in_moment_ + 1;
-    if (is_new_moment) latest_ = event.time;
-    if (record["key"].exists()) return hash_text(record["key"].to_json());
-    if (event.time == 0) return hash_number(transcript().line());
-    return hash_number(in_moment_, hash_number(event.time, hash_text(event.call_id)));
+  // By its time and content, so that it may move in the file; without a time, by its line.
+  Hash place_of(const Event& event) {
+    const Hash likeness = transcript().key_of(
+        hash_text(fmt::format("{} {} {} {} {}", transcript().session_id(), event.time,
+                              event.call_id, event.model, event.tokens.total())),
+        event);
+    if (event.time == 0) return hash_number(transcript().line(), likeness);
+    const std::int64_t repeat = repeats_.take(likeness).value_or(0);
+    repeats_.put(likeness, repeat + 1);
+    return hash_number(repeat, likeness);
   }
 
   Time latest_ = 0;
-  std::int64_t in_moment_ = 0;
+  bool is_exported_ = false;
+  Ledger repeats_;  // Of the latest events that are alike in every way.
 };
 
 bool is_typical(json::Value record) {

@@ -36,6 +36,7 @@ std::string neutral_session_line(const SessionInfo& session) {
   return NeutralLine()
       .with("annals", neutral_format_version)
       .with("kind", std::string_view("session"))
+      .with("exported", true)
       .with("host", session.host)
       .with("id", session.id)
       .with_time("created", session.created)

@@ -79,7 +79,7 @@ class SessionFiles final : public Dialect {
   void read_message(const std::string& file) {
     const json::Value data = parse(file, message_parser_);
     if (!data.exists()) return;
-    Message message(transcript(), data["id"].text(), data, 0);
+    Message message(transcript(), transcript().session_id(), data["id"].text(), data, 0);
     for (const std::string& part_file : files_of(storage_, "part", data["id"].text())) {
       const json::Value part = parse(part_file, part_parser_);
       if (part.exists()) message.read_part(part["id"].text(), part);

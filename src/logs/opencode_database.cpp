@@ -27,6 +27,12 @@ struct SessionRow {
   bool is_version_2 = false;
 };
 
+struct MessageRow {
+  const SessionRow* session = nullptr;
+  std::string id;
+  Time created = 0;
+};
+
 // The most recently changed first.
 std::vector<SessionRow> list_sessions(db::ForeignDatabase& database) {
   std::vector<SessionRow> sessions;
@@ -59,11 +65,11 @@ struct Seen {
   std::int64_t updated = 0;
   Hash rows = 0;
   std::int64_t newest_row = 0;
-  bool skips_inherited = false;
+  bool has_inherited = false;
 
   [[nodiscard]] std::string text() const {
     return fmt::format("{} {} {} {:d}", updated, static_cast<std::int64_t>(rows), newest_row,
-                       skips_inherited);
+                       has_inherited);
   }
 
   [[nodiscard]] static Seen in(std::string_view text) {
@@ -93,7 +99,7 @@ class DatabaseReader final : public Reader {
         cursor_.state[key_of(sessions_[at_++])] = seen_.text();
         is_open_ = false;
       } else {
-        read_message(sessions_[at_], messages_.back());
+        read_message(*messages_.back().session, messages_.back().id);
         messages_.pop_back();
       }
     }
@@ -119,9 +125,16 @@ class DatabaseReader final : public Reader {
       return false;
     seen_ = look_at(session);
     if (is_known && before.updated == seen_.updated && before.rows == seen_.rows) return false;
-    seen_.skips_inherited = is_known ? before.skips_inherited : has_original(session);
     counted_through_ = before.newest_row;
-    list_messages(session);
+    messages_ = list_messages(session);
+    const std::vector<MessageRow> inherited = originals_of(session);
+    seen_.has_inherited = is_known ? before.has_inherited : !inherited.empty();
+    if (seen_.has_inherited) {
+      std::erase_if(messages_,
+                    [&](const MessageRow& row) { return row.created < session.info.created; });
+      messages_.insert(messages_.begin(), inherited.begin(), inherited.end());
+    }
+    std::ranges::reverse(messages_);
     transcript_.switch_to(session.info);
     return is_open_ = true;
   }
@@ -149,36 +162,41 @@ class DatabaseReader final : public Reader {
                : "time_updated";
   }
 
-  // A fork copies messages under new ids, with their old times. They are its own only if the
-  // session that they came from is gone.
-  bool has_original(const SessionRow& session) {
-    const Time first = first_message_time(session);
-    if (first == 0 || first >= session.info.created) return false;
-    return std::ranges::any_of(sessions_, [&](const SessionRow& other) {
-      return other.info.created < session.info.created && first_message_time(other) == first;
-    });
+  // A fork copies messages under new ids, with their old times. It is read with the originals in
+  // their place, as far as those remain.
+  std::vector<MessageRow> originals_of(const SessionRow& fork) {
+    std::vector<MessageRow> originals;
+    if (messages_.empty() || messages_.front().created >= fork.info.created) return originals;
+    const Time first = messages_.front().created;
+    std::set<Time> copied;
+    for (const MessageRow& row : messages_) copied.insert(row.created);
+    for (const SessionRow& other : sessions_) {
+      if (other.info.created >= fork.info.created || other.is_version_2 != fork.is_version_2)
+        continue;
+      const std::vector<MessageRow> opening = list_messages(other, 1);
+      if (opening.empty() || opening.front().created != first) continue;
+      for (MessageRow& row : list_messages(other)) {
+        const bool is_its_own = row.created >= other.info.created;
+        if (is_its_own && row.created < fork.info.created && copied.contains(row.created))
+          originals.push_back(std::move(row));
+      }
+    }
+    std::ranges::stable_sort(originals, {}, &MessageRow::created);
+    return originals;
   }
 
-  Time first_message_time(const SessionRow& session) {
-    const auto [known, is_new] = first_times_.try_emplace(session.info.id);
-    if (!is_new) return known->second;
-    db::Rows row = database_.query(
-        session.is_version_2
-            ? "SELECT data FROM session_message WHERE session_id = ? ORDER BY seq LIMIT 1"
-            : "SELECT data FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT 1",
-        session.info.id);
-    if (row.next())
-      known->second = time_of(part_parser_.parse(row.bytes(0)).root["time"]["created"]);
-    return known->second;
-  }
-
-  void list_messages(const SessionRow& session) {
+  std::vector<MessageRow> list_messages(const SessionRow& session, std::int64_t limit = -1) {
     db::Rows rows = database_.query(
         session.is_version_2
-            ? "SELECT id FROM session_message WHERE session_id = ? ORDER BY seq DESC"
-            : "SELECT id FROM message WHERE session_id = ? ORDER BY time_created DESC, id DESC",
-        session.info.id);
-    while (rows.next()) messages_.push_back(rows.text(0));
+            ? "SELECT id, data FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ?"
+            : "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT ?",
+        session.info.id, limit);
+    std::vector<MessageRow> messages;
+    while (rows.next()) {
+      const Time created = time_of(part_parser_.parse(rows.bytes(1)).root["time"]["created"]);
+      messages.push_back({&session, rows.text(0), created != 0 ? created : session.info.created});
+    }
+    return messages;
   }
 
   void read_message(const SessionRow& session, const std::string& id) {
@@ -190,9 +208,7 @@ class DatabaseReader final : public Reader {
         id);
     if (!row.next()) return;
     const json::Value data = parse(row, message_parser_);
-    const Time created = time_of(data["time"]["created"]);
-    if (seen_.skips_inherited && created != 0 && created < session.info.created) return;
-    Message message(transcript_, id, data, row.integer(2));
+    Message message(transcript_, session.info.id, id, data, row.integer(2));
     if (session.is_version_2) {
       message.counts_unknown = is_new(row);
       if (data.exists()) message.read_whole(row.bytes(3));
@@ -229,7 +245,6 @@ class DatabaseReader final : public Reader {
   bool at_top_;
   Transcript transcript_;
   std::vector<SessionRow> sessions_;
-  std::map<std::string, Time> first_times_;
   json::Parser message_parser_;
   json::Parser part_parser_;
   std::size_t bytes_ = 0;  // In this batch.
@@ -239,7 +254,7 @@ class DatabaseReader final : public Reader {
   bool is_open_ = false;
   Seen seen_;
   std::int64_t counted_through_ = 0;
-  std::vector<std::string> messages_;  // The ids of those left, the last first.
+  std::vector<MessageRow> messages_;  // Those left, the last first.
 };
 
 }  // namespace

@@ -39,15 +39,17 @@ Event result_of(std::string_view tool, std::string_view call_id, json::Value sta
 
 }  // namespace
 
-Message::Message(Transcript& transcript, std::string_view id, json::Value data, Time time)
-    : transcript_(&transcript), identity_(identity_of(id)), data_(data) {
+Message::Message(Transcript& transcript, std::string_view session, std::string_view id,
+                 json::Value data, Time time)
+    : transcript_(&transcript),
+      session_(hash_text(session)),
+      identity_(identity_of(id)),
+      data_(data) {
   transcript.set_time(time);
   transcript.set_time(time_of(data["time"]["created"]));
 }
 
-Hash Message::identity_of(std::string_view id) const {
-  return hash_text(id, hash_text(transcript_->session_id()));
-}
+Hash Message::identity_of(std::string_view id) const { return hash_text(id, session_); }
 
 void Message::add(Hash identity, EventKind kind, std::string text) {
   transcript_->add_revisable(identity, {.kind = kind, .text = std::move(text)});

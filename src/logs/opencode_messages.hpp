@@ -14,8 +14,9 @@ inline constexpr std::string_view host_name = "opencode";
 // One message of the transcript's current session. `data` must outlive it.
 class Message {
  public:
-  // `time` stands in if the data has none.
-  Message(Transcript& transcript, std::string_view id, json::Value data, Time time);
+  // `time` stands in if the data has none. `session` is the one that had the message first.
+  Message(Transcript& transcript, std::string_view session, std::string_view id, json::Value data,
+          Time time);
 
   // Before version 2, parts are kept apart. Give each in order, and then finish.
   void read_part(std::string_view id, json::Value part);
@@ -34,6 +35,7 @@ class Message {
   void add(Hash identity, EventKind kind, std::string text);
 
   Transcript* transcript_;
+  Hash session_;
   Hash identity_;
   json::Value data_;
   std::string summary_;  // If the message is a compaction's.

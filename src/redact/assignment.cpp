@@ -151,7 +151,10 @@ Secrecy secrecy_of_lone_word(const Scan& scan, Span name, Link link, Secrecy usu
     return word == "KEY" || is_one_of(scan.at(name.begin - 1), "?&") ? usual : Secrecy::none;
   }
   if (!same_letters(word, "pass")) return usual;
-  if (link.joint == Joint::equals || opens_string(scan, link.value_begin)) return Secrecy::certain;
+  // After a word it is mostly a verb: "check that the tests pass: `make test`".
+  const bool ends_phrase = scan.at(name.begin - 1) == ' ' && is_alpha(scan.at(name.begin - 2));
+  if (link.joint == Joint::equals || (!ends_phrase && opens_string(scan, link.value_begin)))
+    return Secrecy::certain;
   return word == "pass" ? usual : Secrecy::none;
 }
 

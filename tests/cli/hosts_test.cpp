@@ -29,6 +29,25 @@ TEST(OtherHosts, AFolderKnownOnlyByItsHashIsStillThisWorkspaceAndCanBeExcluded) 
   }
 }
 
+TEST(OtherHosts, AnExclusionHoldsHoweverALogNamesTheFolder) {
+  Sandbox box;
+  box.configure(R"(index.exclude = ["/home/dev/clients/*", "/w/secret"])");
+  box.write("home/.cursor/projects/home-dev-clients-acme/agent-transcripts/a/a.jsonl",
+            read_fixture("cursor/chat.jsonl"));
+  std::string feed;
+  for (const std::string place :
+       {R"("id":"masked","cwd":"/home/user/clients/acme")",
+        R"("id":"below","cwd":"/w/secret","workspace":"/w")", R"("id":"kept","cwd":"/w")"}) {
+    feed += R"({"annals":1,"kind":"session","host":"bot",)" + place +
+            "}\n"
+            R"({"kind":"prompt","text":"hello"})"
+            "\n";
+  }
+  box.ask({"index", box.write("feed.jsonl", feed)});
+  EXPECT_THAT(box.ask({"sessions", "--all-workspaces"}).each("sessions", "id"),
+              ElementsAre("kept"));
+}
+
 TEST(OtherHosts, CopilotsInlineSubagentIsASessionOfItsOwn) {
   Sandbox box;
   box.write("home/.copilot/session-state/c-1/events.jsonl", read_fixture("copilot/events.jsonl"));

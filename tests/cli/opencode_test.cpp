@@ -45,6 +45,7 @@ TEST(OpenCodeDatabase, RowsEditedInPlaceReplaceTheirEvents) {
   EXPECT_THAT(box.ask({"show", "ses_a"}).each("events", "text"),
               ElementsAre("build it", "halfway", "command: make"));
   EXPECT_EQ(box.ask({"index"})["files"], "0");
+  box.ask({"export", "--out", box.path("old.jsonl")});
 
   // Neither the session's row nor the newest time changes.
   host.run(
@@ -54,6 +55,7 @@ UPDATE part SET data = json_patch(data, '{"state":{"status":"completed","output"
   EXPECT_THAT(shown.each("events", "text"),
               ElementsAre("build it", "finished", "command: make", "no rule"));
   EXPECT_EQ(shown.each("events", "failed").back(), "true");
+  box.ask({"index", box.path("old.jsonl")});
   EXPECT_THAT(box.find({"halfway"}), IsEmpty());
   EXPECT_EQ(shown.json["session"]["tokens"].to_json(),
             R"({"input":10,"output":5,"cache_read":20,"cache_write":4})");
@@ -86,6 +88,10 @@ INSERT INTO message SELECT 'f' || id, 'ses_c', time_created, 3000, data FROM mes
 
   box.write(storage + "part/m1/p1.json", R"({"id":"p1","type":"text","text":"rewritten"})");
   EXPECT_THAT(box.find({"rewritten"}), ElementsAre("ses_old:1"));
+
+  box.ask({"forget", "ses_a", "--yes"});
+  EXPECT_THAT(box.ask({"show", "ses_c"}).each("events", "text"),
+              ElementsAre("build it", "halfway", "command: make"));
 }
 
 TEST(OpenCodeDatabase, Version2OutranksTheOldTables) {

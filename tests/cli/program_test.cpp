@@ -36,7 +36,7 @@ TEST(Program, AMistakeExitsWithTwoAndSaysWhatWasMeant) {
       {{"search"}, "QUERY is missing"},
       {{"search", ""}, "the query is empty"},
       {{"doctor", "extra"}, "was not expected"},
-      {{"workspace", "move"}, "annals workspace merge"}};
+      {{"workspace", "move"}, "annals workspace list | merge"}};
   for (auto [words, message] : cases) {
     const Output output = box.run(words);
     EXPECT_EQ(output.status, 2) << message;

@@ -10,9 +10,9 @@ namespace annals::testing {
 namespace {
 
 // A part may include only itself and parts on lower rows.
-const std::map<std::string_view, int> rows{{"cli", 5},     {"api", 4},  {"recall", 3},
-                                           {"history", 2}, {"logs", 1}, {"redact", 1},
-                                           {"db", 0},      {"base", -1}};
+const std::map<std::string_view, int> rows{
+    {"cli", 6},     {"api", 5},  {"insight", 4}, {"board", 2}, {"recall", 3},
+    {"history", 2}, {"logs", 1}, {"redact", 1},  {"db", 0},    {"base", -1}};
 
 std::vector<std::string> parts_included_by(const std::string& source) {
   constexpr std::string_view directive = "#include \"";

@@ -182,6 +182,23 @@ TEST(Neutral, TakesAnyAgentsEventsAndSaysWhatIsWrong) {
                    R"(5: "time" is not a time in RFC 3339 (kept))"}));
 }
 
+TEST(Neutral, CallsAtOneTimeAreAllCountedAndAKeyedEventIsReplaced) {
+  const std::string session = R"({"annals":1,"kind":"session","host":"a","id":"1"})"
+                              "\n";
+  const auto call = [](int second) {
+    return R"({"kind":"model_call","input_tokens":100,"time":)" + std::to_string(second * 1000) +
+           "}\n";
+  };
+  const Follower log =
+      read_log("annals", session + call(1) + call(2) + call(1) + session + call(1) +
+                             R"({"kind":"tool_call","key":"00000000000000aa","text":"draft"}
+{"kind":"tool_call","key":"00000000000000aa","text":"final"}
+{"kind":"tool_result","key":"00000000000000aa","exit_code":2}
+)");
+  EXPECT_EQ(log.tokens().input, 400);
+  EXPECT_EQ(log.outline(), (Texts{"tool_call: final", "tool_result!: "}));
+}
+
 TEST(OtherHosts, ALogThatGrowsAByteAtATimeEqualsTheWhole) {
   for (const std::string_view fixture :
        {"gemini/operations.jsonl", "pi/tree.jsonl", "copilot/events.jsonl", "aider/history.md",

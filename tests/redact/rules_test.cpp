@@ -152,6 +152,7 @@ TEST(Redaction, LookAlikesSurvive) {
       "max_tokens: 128000000",
       "password_file=/run/secrets/db",
       "PASSWORD=short",
+      "see that the tests pass: `make -C src test`",
       "const THEME_KEY = 'shop-theme'; CACHE_KEY=shop-products",
       "rows are identified by their number",
       "settings(TOKEN=config.api_token, debug=True)",

@@ -1,0 +1,26 @@
+// Each result as JSON. Private to src/api.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "api/results.hpp"
+
+namespace annals::api {
+
+using Json = nlohmann::ordered_json;
+
+[[nodiscard]] Json or_null(const std::string& text);
+[[nodiscard]] Json or_null(const std::optional<std::int64_t>& number);
+[[nodiscard]] Json time_json(Time time);
+[[nodiscard]] std::string stored(std::string_view text, std::size_t max_characters = 0);
+[[nodiscard]] Json with_lines(Json json, const WrittenLines& lines);
+
+[[nodiscard]] Json encode(const TaskAnswer& answer);
+[[nodiscard]] Json encode(const TaskList& list);
+[[nodiscard]] Json encode(const board::Fact& fact);
+[[nodiscard]] Json encode(const board::Handoff& handoff);
+[[nodiscard]] Json encode(const board::View& view);
+[[nodiscard]] Json encode(const BoardImport& import);
+[[nodiscard]] Json encode(const BoardExport& report);
+
+}  // namespace annals::api

@@ -1,0 +1,256 @@
+// The steps of a task's life.
+#include <array>
+
+#include "api/board_arguments.hpp"
+#include "insight/verify.hpp"
+
+namespace annals::api {
+namespace {
+
+constexpr std::int64_t usual_verify_limit_ms = 10 * minute_ms;
+
+constexpr std::array plain_step_parameters{task_id_parameter};
+
+constexpr auto claim_parameters = std::to_array<Parameter>({
+    {"id", Type::count, "ID", "the task's number", Use::optional},
+    {"next", Type::flag, "", "the first task that is ready"},
+    {"take-over", Type::flag, "", "from an owner who has gone"},
+    only_run_parameter,
+    only_no_run_parameter,
+});
+
+Result run_claim(Context& context, const Arguments& arguments) {
+  if (arguments.has("id") == arguments.has("next"))
+    throw Error(ErrorCode::usage, "name a task, or say --next");
+  arguments.require_not_both("next", "take-over");
+  board::Board& board = context.board();
+  const board::Actor actor = actor_of(context, arguments);
+  if (arguments.has("next"))
+    return answer_with(context, board.claim_next(only_run(arguments), actor), "Claimed");
+  const board::TaskId id = id_in(arguments, "id");
+  return answer_with(
+      context,
+      arguments.has("take-over") ? board.take_over_claim(id, actor) : board.claim(id, actor),
+      "Claimed");
+}
+
+Result run_release(Context& context, const Arguments& arguments) {
+  return answer_with(context,
+                     context.board().release(id_in(arguments, "id"), actor_of(context, arguments)),
+                     "Released");
+}
+
+Result run_lead(Context& context, const Arguments& arguments) {
+  return answer_with(
+      context, context.board().take_over_lead(id_in(arguments, "id"), actor_of(context, arguments)),
+      "You lead");
+}
+
+constexpr Parameter to_parameter{"to", Type::text, "NAME", "who takes it on"};
+constexpr Parameter handoff_note_parameter{"note", Type::text, "TEXT",
+                                           "what the next one should know"};
+
+std::string required_flag(const Arguments& arguments, const char* name) {
+  if (!arguments.has(name)) throw Error(ErrorCode::usage, fmt::format("--{} is missing", name));
+  return arguments.text(name);
+}
+
+constexpr std::array reassign_parameters{task_id_parameter, to_parameter, handoff_note_parameter};
+
+Result run_reassign(Context& context, const Arguments& arguments) {
+  return answer_with(
+      context,
+      context.board().reassign(id_in(arguments, "id"), required_flag(arguments, "to"),
+                               arguments.text("note"), actor_of(context, arguments)),
+      "Reassigned");
+}
+
+constexpr std::array handoff_parameters{task_id_parameter, to_parameter, handoff_note_parameter,
+                                        run_parameter, no_run_parameter};
+
+Result run_handoff(Context& context, const Arguments& arguments) {
+  return context.board().hand_off(id_in(arguments, "id"), required_flag(arguments, "to"),
+                                  required_flag(arguments, "note"), run_of(context, arguments),
+                                  actor_of(context, arguments));
+}
+
+constexpr std::array submit_parameters{task_id_parameter, handoff_note_parameter};
+
+Result run_submit(Context& context, const Arguments& arguments) {
+  const board::Task task = context.board().submit(id_in(arguments, "id"), arguments.text("note"),
+                                                  actor_of(context, arguments));
+  if (task.open_blockers > 0) {
+    context.caller().warn(fmt::format("task {} has {}, and cannot be accepted yet", task.id,
+                                      counted(task.open_blockers, "open blocker")));
+  }
+  return answer_with(context, task, "Submitted");
+}
+
+constexpr auto accept_parameters = std::to_array<Parameter>({
+    task_id_parameter,
+    {"waive", Type::text, "REASON", "go without evidence or a receipt; this is recorded"},
+});
+
+Result run_accept(Context& context, const Arguments& arguments) {
+  const auto waiver =
+      arguments.has("waive") ? std::optional(arguments.text("waive")) : std::nullopt;
+  return answer_with(
+      context, context.board().accept(id_in(arguments, "id"), waiver, actor_of(context, arguments)),
+      "Accepted");
+}
+
+constexpr auto reason_parameters =
+    std::to_array<Parameter>({task_id_parameter, {"reason", Type::text, "TEXT", "why"}});
+
+Result run_reject(Context& context, const Arguments& arguments) {
+  return answer_with(
+      context,
+      context.board().reject(id_in(arguments, "id"), required_flag(arguments, "reason"),
+                             actor_of(context, arguments)),
+      "Rejected");
+}
+
+Result run_cancel(Context& context, const Arguments& arguments) {
+  return answer_with(context,
+                     context.board().cancel(id_in(arguments, "id"), arguments.text("reason"),
+                                            actor_of(context, arguments)),
+                     "Cancelled");
+}
+
+constexpr auto verify_parameters = std::to_array<Parameter>({
+    task_id_parameter,
+    {"command", Type::text, "COMMAND", "the task's command, repeated, if someone else set it"},
+    {"time-limit", Type::duration, "TIME", "stop it after this long (default 10m)"},
+
+});
+
+// Another actor's command must not run under this one's permissions unseen.
+void require_consent(Context& context, const Arguments& arguments, const board::Task& task,
+                     const board::Actor& actor) {
+  const std::string repeated =
+      fmt::format("annals task verify {} --command {}", task.id, shell_quoted(task.verify));
+  if (arguments.has("command") && arguments.text("command") != task.verify) {
+    throw Error(ErrorCode::bad_input,
+                fmt::format("that is not the verify command of task {}", task.id), repeated);
+  }
+  if (arguments.has("command") || actor.name == task.verify_by) return;
+  if (!context.caller().ask && !arguments.has("yes")) {
+    throw Error(
+        ErrorCode::refused,
+        fmt::format("{} set the verify command of task {}; read it, and repeat it to run it",
+                    task.verify_by, task.id),
+        repeated);
+  }
+  context.confirm(fmt::format("Run this command, which {} set?\n{}\n", task.verify_by,
+                              shell_quoted(task.verify)));
+}
+
+Result run_verify(Context& context, const Arguments& arguments) {
+  board::Board& board = context.board();
+  const board::Actor actor = actor_of(context, arguments);
+  const board::Task task = board.task(id_in(arguments, "id"));
+  if (task.verify.empty()) {
+    throw Error(ErrorCode::bad_input, fmt::format("task {} has no verify command", task.id),
+                fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
+  }
+  if (arguments.has("all-workspaces") || arguments.has("demo")) {
+    throw Error(ErrorCode::usage, "a task is verified in a worktree of its own project",
+                "run this there, or pass --workspace DIR");
+  }
+  board::require_name("an actor", actor.name);
+  board.store().db().require_writable();
+  require_consent(context, arguments, task, actor);
+  const board::Receipt receipt = insight::run_verify_command(
+      task,
+      {context.checkout(), context.store_folder(), context.caller().environment,
+       arguments.duration_ms("time-limit").value_or(usual_verify_limit_ms), context.stop()},
+      board.surroundings().redactor);
+  const board::Task verified = board.add_receipt(receipt, actor);
+  TaskAnswer answer =
+      answer_with(context, verified, receipt.passed() ? "Verified" : "Could not verify");
+  answer.detail.receipt = board::load_receipt(board.store(), verified.receipt);
+  answer.has_failed = !receipt.passed();
+  return answer;
+}
+
+}  // namespace
+
+constinit const Operation task_claim_operation{
+    .name = "task claim",
+    .summary = "Take a task; of several who try, one wins",
+    .examples = "task claim --next\ntask claim 42\ntask claim 42 --take-over",
+    .parameters = claim_parameters,
+    .doors = Doors::all,
+    .run = run_claim};
+
+constinit const Operation task_release_operation{.name = "task release",
+                                                 .summary = "Give a task back",
+                                                 .examples = "task release 42",
+                                                 .parameters = plain_step_parameters,
+                                                 .doors = Doors::all,
+                                                 .run = run_release};
+
+constinit const Operation task_reassign_operation{
+    .name = "task reassign",
+    .summary = "Give a task to someone else",
+    .examples = "task reassign 42 --to reviewer --note \"only the docs are left\"",
+    .parameters = reassign_parameters,
+    .doors = Doors::all,
+    .run = run_reassign};
+
+constinit const Operation task_handoff_operation{
+    .name = "task handoff",
+    .summary = "Leave a note for someone; the owner stays",
+    .examples = "task handoff 42 --to reviewer --note \"start with pool.py\"",
+    .parameters = handoff_parameters,
+    .doors = Doors::all,
+    .run = run_handoff};
+
+constinit const Operation task_verify_operation{
+    .name = "task verify",
+    .summary = "Run a task's verify command, and record a receipt",
+    .examples = "task verify 42\ntask verify 42 --command \"make test\" --time-limit 30m",
+    .parameters = verify_parameters,
+    .run = run_verify};
+
+constinit const Operation task_submit_operation{
+    .name = "task submit",
+    .summary = "Say that a task is done, for its lead to judge",
+    .examples = "task submit 42",
+    .parameters = submit_parameters,
+    .doors = Doors::all,
+    .run = run_submit};
+
+constinit const Operation task_accept_operation{
+    .name = "task accept",
+    .summary = "Finish a submitted task that has evidence and no blocker",
+    .examples = "task accept 42\ntask accept 42 --waive \"docs only\"",
+    .parameters = accept_parameters,
+    .doors = Doors::all,
+    .run = run_accept};
+
+constinit const Operation task_reject_operation{
+    .name = "task reject",
+    .summary = "Send a task back, or reopen it",
+    .examples = "task reject 42 --reason \"fails under load\"",
+    .parameters = reason_parameters,
+    .doors = Doors::all,
+    .run = run_reject};
+
+constinit const Operation task_cancel_operation{
+    .name = "task cancel",
+    .summary = "Drop a pending task",
+    .examples = "task cancel 42 --reason \"superseded by 43\"",
+    .parameters = reason_parameters,
+    .doors = Doors::all,
+    .run = run_cancel};
+
+constinit const Operation task_lead_operation{
+    .name = "task lead",
+    .summary = "Take the lead of a task whose lead has gone",
+    .examples = "task lead 42",
+    .parameters = plain_step_parameters,
+    .doors = Doors::all,
+    .run = run_lead};
+
+}  // namespace annals::api

@@ -1,0 +1,126 @@
+// How a task ends, and the gate that makes "accepted" mean something.
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "board/authority.hpp"
+#include "board/board.hpp"
+#include "board/pages.hpp"
+
+namespace annals::board {
+
+void Board::require_predecessors_finished(const Task& task, std::string_view action) {
+  const std::vector<TaskId> waiting_for = unfinished_predecessors_of(*store_, task.id);
+  if (waiting_for.empty()) return;
+  const Task first = load_task(*store_, waiting_for.front());
+  throw Error(
+      ErrorCode::blocked,
+      fmt::format("task {} cannot be {}: it comes after task {} (\"{}\"), which is {}", task.id,
+                  action, first.id, one_line(first.title, 80), name_of(first.status)),
+      fmt::format("finish that first: annals task show {}", first.id));
+}
+
+void Board::require_no_open_blockers(const Task& task) {
+  const std::vector<Place> newest =
+      members_after(*store_, scope_, {.list = List::blockers, .task = task.id}, {}, 1);
+  if (newest.empty()) return;
+  const Fact blocker = load_fact(*store_, newest.front().id);
+  throw Error(
+      ErrorCode::blocked,
+      fmt::format(
+          "task {} cannot be accepted: blocker {} is open (\"{}\"){}", task.id, blocker.id,
+          one_line(blocker.text, 80),
+          task.open_blockers > 1 ? fmt::format(", and {} more", task.open_blockers - 1) : ""),
+      how_to_resolve(blocker));
+}
+
+// `tree_hash` is of the worktree of the receipt that `checked` had.
+void Board::require_evidence(const Task& task, const Task& checked, const std::string& tree_hash) {
+  const auto refusal = [&task](ErrorCode code, std::string_view cause, std::string_view step) {
+    return Error(code, fmt::format("task {} cannot be accepted: {}", task.id, cause),
+                 fmt::format("{}; or accept it with --waive REASON, which is recorded", step));
+  };
+  if (task.verify.empty()) {
+    if (task.evidence > 0) return;
+    throw refusal(
+        ErrorCode::evidence_missing,
+        task.facts == 0 ? "it has no evidence" : "none of its facts counts as current evidence",
+        fmt::format("annals fact add \"what shows that it works\" --task {}", task.id));
+  }
+  const std::string verify = fmt::format("annals task verify {}", task.id);
+  if (task.receipt == 0)
+    throw refusal(ErrorCode::evidence_missing, "its verify command has not been run", verify);
+  const Receipt receipt = load_receipt(*store_, task.receipt);
+  if (!receipt.passed())
+    throw refusal(ErrorCode::evidence_missing, "its verify command failed when it was last run",
+                  "mend that, then " + verify);
+  if (task.receipt != checked.receipt || tree_hash.empty() || tree_hash != receipt.tree_hash) {
+    throw refusal(ErrorCode::stale_receipt,
+                  fmt::format("{} has changed since it was verified", receipt.worktree), verify);
+  }
+}
+
+Task Board::submit(TaskId id, const std::string& note, const Actor& actor) {
+  Ledger ledger = begin(actor);
+  Task done = task(id);
+  require_owner_or_lead(done, actor, "submitted");
+  require_status(done, {Status::open, Status::claimed}, "submitted");
+  done.status = Status::submitted;
+  return conclude(ledger, done, actor, "submitted", text("a note", note));
+}
+
+Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Actor& actor) {
+  // Hashing a tree can take a while, and must not keep other writers waiting.
+  const Task checked = task(id);
+  const bool needs_hash = !waiver && checked.receipt != 0 && checked.status == Status::submitted;
+  const std::string tree_hash =
+      needs_hash ? surroundings_.tree_hash(load_receipt(*store_, checked.receipt).worktree) : "";
+
+  Ledger ledger = begin(actor);
+  Task done = task(id);
+  require_lead(done, actor, "accepted");
+  require_status(done, {Status::submitted}, "accepted");
+  require_no_open_blockers(done);
+  require_predecessors_finished(done, "accepted");
+  if (!waiver) require_evidence(done, checked, tree_hash);
+  done.status = Status::accepted;
+  if (!waiver) return conclude(ledger, done, actor, "accepted");
+  return conclude(ledger, done, actor, "accepted with a waiver",
+                  required_text("a waiver's reason", *waiver));
+}
+
+Task Board::reject(TaskId id, const std::string& reason, const Actor& actor) {
+  Ledger ledger = begin(actor);
+  Task undone = task(id);
+  require_lead(undone, actor, "rejected");
+  require_status(undone, {Status::submitted, Status::accepted, Status::cancelled}, "rejected");
+  undone.status = Status::rejected;
+  undone.evidence = undone.receipt = 0;
+  return conclude(ledger, undone, actor, "rejected", required_text("a reason", reason));
+}
+
+Task Board::cancel(TaskId id, const std::string& reason, const Actor& actor) {
+  Ledger ledger = begin(actor);
+  Task dropped = task(id);
+  require_owner_or_lead(dropped, actor, "cancelled");
+  require_pending(dropped, "cancelled");
+  dropped.status = Status::cancelled;
+  return conclude(ledger, dropped, actor, "cancelled", text("a reason", reason));
+}
+
+Task Board::add_receipt(Receipt receipt, const Actor& actor) {
+  Ledger ledger = begin(actor);
+  Task verified = task(receipt.task);
+  if (verified.verify != receipt.command) {
+    throw Error(ErrorCode::conflict,
+                fmt::format("the verify command of task {} was changed while it ran", verified.id),
+                fmt::format("annals task verify {}", verified.id));
+  }
+  receipt.actor = actor.name;
+  receipt.output = text("the output", receipt.output);
+  insert_row(*store_, receipt);
+  verified.receipt = receipt.id;
+  return conclude(ledger, verified, actor, receipt.passed() ? "verified" : "failed to verify");
+}
+
+}  // namespace annals::board

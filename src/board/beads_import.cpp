@@ -1,0 +1,281 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "board/beads.hpp"
+#include "board/beads_record.hpp"
+
+namespace annals::board {
+namespace {
+
+struct Issue {
+  std::int64_t line = 0;
+  Time created = 0;
+  std::string record;  // Redacted JSON.
+};
+
+// Empty if the record is an issue to import.
+std::string reason_to_skip(json::Value record, std::size_t bytes) {
+  if (!record.is_object()) return "not a JSON object";
+  if (record["_type"].is_text() && record["_type"].text() != "issue") return "not an issue";
+  if (record["id"].text().empty() || record["id"].text().size() > max_name_bytes)
+    return "an issue needs an id of 1 to 200 bytes";
+  if (record["status"].text() == "tombstone") return "a deleted issue";
+  if (trim(record["title"].text()).empty()) return "an issue needs a title";
+  return bytes > 8 * max_text_bytes ? "an issue may have at most 8 MiB" : "";
+}
+
+// The oldest first, so that ids follow age.
+std::vector<Issue> read_issues(std::string_view lines, const redact::Redactor& redactor,
+                               BeadsReport& report) {
+  std::vector<Issue> issues;
+  json::Parser parser;
+  std::int64_t number = 0;
+  bool has_record = false;
+  for (const std::string_view line : split(lines, '\n')) {
+    ++number;
+    if (trim(without_bom(line)).empty()) continue;
+    const json::Parsed parsed = parser.parse(without_bom(line));
+    has_record = has_record || parsed.root["id"].is_text();
+    if (const std::string reason = reason_to_skip(parsed.root, line.size()); !reason.empty()) {
+      report.problems.push_back({number, reason + "; skipped"});
+      ++report.skipped;
+      continue;
+    }
+    if (parsed.had_invalid_utf8) report.problems.push_back({number, "invalid UTF-8 was replaced"});
+    Issue& issue = issues.emplace_back(Issue{
+        number, parse_time(parsed.root["created_at"].text()).value_or(0), parsed.root.to_json()});
+    redact_beads_record(issue.record, redactor);
+  }
+  if (!has_record && report.skipped > 0) {
+    throw Error(ErrorCode::bad_input, "no line of the file is a beads issue",
+                "it must be UTF-8 with one JSON object a line, as .beads/issues.jsonl is");
+  }
+  std::ranges::stable_sort(issues, {}, &Issue::created);
+  return issues;
+}
+
+class BeadsImport {
+ public:
+  BeadsImport(Board& board, const Actor& actor, BeadsReport& report)
+      : store_(&board.store()),
+        board_(&board),
+        actor_(&actor),
+        report_(&report),
+        ledger_(board.store(), board.scope()),
+        time_(board.surroundings().clock()) {
+    ledger_.note_activity(actor.name, time_);
+    for (const Task& task : tasks_in(*store_, board.scope(), true)) ids_[task.beads_id] = task.id;
+  }
+
+  void take(const Issue& issue) {
+    const BeadsRecord record = BeadsRecord::parse(issue.record);
+    const Task theirs = task_in(record);
+    const auto [known, is_new] = ids_.try_emplace(theirs.beads_id);
+    if (is_new) known->second = add(theirs);
+    const Task ours = load_task(*store_, known->second);
+    StoredRecord stored = load_record(*store_, ours.id);
+    const bool is_newer = is_new || theirs.updated > ours.updated;
+    if (is_newer && !is_new) update(ours, theirs, record);
+    if (is_newer) stored.hold = set_hold(ours.id, record, stored.hold);
+    // Even where the task has changed since, its other fields have not.
+    if (is_newer || (!stored.record.empty() && theirs.updated > task_in(stored.record).updated)) {
+      store_->db().execute("DELETE FROM beads WHERE task = ?", ours.id);
+      store_->db().execute("INSERT INTO beads VALUES (?, ?, ?)", ours.id, stored.hold,
+                           issue.record);
+    }
+    add_comments(ours.id, record);
+    lines_[ours.id] = issue.line;
+    if (is_newer) renewed_.insert(ours.id);
+    if (is_new) {
+      ++report_->added;
+    } else {
+      ++(is_newer ? report_->updated : report_->unchanged);
+    }
+  }
+
+  // Every stored record's edges are looked at, as this file may hold what an earlier one lacked.
+  void finish() {
+    for (const auto& [beads_id, id] : ids_) read_edges(id, beads_id);
+    for (const auto& [id, edges] : edges_) set_parent(id, edges.parent);
+    std::map<TaskId, std::set<TaskId>> wanted;
+    for (const auto& [id, edges] : edges_) wanted[id] = drop_old_edges(id);
+    for (const auto& [id, predecessors] : wanted) {
+      for (const TaskId predecessor : predecessors) add_edge(id, predecessor);
+    }
+    ledger_.commit();
+  }
+
+ private:
+  struct Edges {
+    TaskId parent = 0;
+    std::set<TaskId> after;
+  };
+
+  TaskId add(Task task) {
+    task.board = board_->scope().own();
+    task.creator = task.lead = actor_->name;
+    if (task.created == 0) task.created = time_;
+    const TaskId id = ledger_.add(task).id;
+    ledger_.record(id, {time_, actor_->name, "imported", "as " + task.beads_id});
+    return id;
+  }
+
+  void update(Task ours, const Task& theirs, const BeadsRecord& record) {
+    // Beads has no word for these two, so an export of ours says the same either way.
+    const bool is_same_status =
+        (ours.status == Status::submitted && theirs.status == Status::claimed) ||
+        (ours.status == Status::rejected && theirs.status == Status::open);
+    if (ours.is_finished() && !theirs.is_finished()) ours.evidence = ours.receipt = 0;
+    if (!is_same_status) ours.status = theirs.status;
+    ours.title = theirs.title;
+    ours.note = theirs.note;
+    ours.priority = theirs.priority;
+    ours.labels = theirs.labels;
+    ours.owner = theirs.owner;
+    ours.updated = theirs.updated;
+    ledger_.save(ours);
+    ledger_.record(ours.id, {time_, actor_->name, "updated by an import",
+                             one_line(text_in(record, "status"), 40)});
+  }
+
+  // Returns the open blocker that now stands for the status, if any.
+  FactId set_hold(TaskId task, const BeadsRecord& record, FactId hold) {
+    const bool is_held = hold != 0 && load_fact(*store_, hold).standing != Standing::settled;
+    if (is_held == is_on_hold(record)) return is_held ? hold : 0;
+    const Fact added = ledger_.add(
+        Fact{.task = task,
+             .kind = is_held ? FactKind::decision : FactKind::blocker,
+             .resolves = is_held ? hold : 0,
+             .time = time_,
+             .actor = std::string(status_actor),
+             .text = fmt::format("In beads it is {}", one_line(text_in(record, "status"), 40))});
+    return is_held ? 0 : added.id;
+  }
+
+  void add_comments(TaskId task, const BeadsRecord& record) {
+    if (list_in(record, "comments").empty()) return;
+    std::set<Hash> known;
+    for (const Fact& fact : facts_of(*store_, task)) known.insert(comment_key(fact));
+    for (const BeadsRecord& comment : list_in(record, "comments")) {
+      Fact fact = fact_in(comment);
+      fact.task = task;
+      if (fact.text.empty() || !known.insert(comment_key(fact)).second) continue;
+      ledger_.add(std::move(fact));
+      ++report_->facts;
+    }
+  }
+
+  void report(TaskId task, std::string reason) {
+    if (const auto line = lines_.find(task); line != lines_.end())
+      report_->problems.push_back({line->second, std::move(reason)});
+  }
+
+  void read_edges(TaskId id, const std::string& beads_id) {
+    const BeadsRecord record = load_record(*store_, id).record;
+    if (record.empty()) return;
+    Edges& edges = edges_[id];
+    for (const BeadsRecord& edge : list_in(record, "dependencies")) {
+      const std::string type = text_in(edge, "type");
+      const std::string other = text_in(edge, "depends_on_id");
+      const auto target = ids_.find(other);
+      if (target == ids_.end()) {
+        report(id,
+               fmt::format("{} depends on {}, which is missing", beads_id, one_line(other, 80)));
+      } else if (type == "blocks") {
+        edges.after.insert(target->second);
+      } else if (type == "parent-child") {
+        edges.parent = target->second;
+      }
+      if (type != "blocks" && type != "parent-child" && type != "related" &&
+          type != "discovered-from") {
+        report(id,
+               fmt::format("{} has a dependency of the unknown type \"{}\", which orders nothing",
+                           beads_id, one_line(type, 40)));
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_part_of(TaskId part, TaskId whole) {
+    while (part != 0 && part != whole) part = load_task(*store_, part).parent;
+    return part == whole;
+  }
+
+  void set_parent(TaskId id, TaskId parent) {
+    Task task = load_task(*store_, id);
+    if (task.parent == parent || (task.parent != 0 && !renewed_.contains(id))) return;
+    if (is_part_of(parent, id)) {
+      report(id,
+             fmt::format("{} would be a part of itself; its parent is left out", task.beads_id));
+      return;
+    }
+    task.parent = parent;
+    ledger_.save(task);
+  }
+
+  // Returns the predecessors that are still to be added. In beads, a child waits for whatever its
+  // parents wait for, other than their own parts.
+  std::set<TaskId> drop_old_edges(TaskId id) {
+    std::set<TaskId> wanted = edges_[id].after;
+    for (TaskId above = load_task(*store_, id).parent; above != 0;
+         above = load_task(*store_, above).parent) {
+      if (!edges_.contains(above) || load_task(*store_, above).is_finished()) break;
+      for (const TaskId predecessor : edges_[above].after) {
+        if (!is_part_of(predecessor, above)) wanted.insert(predecessor);
+      }
+    }
+    std::vector<TaskId> old;
+    for (db::Rows rows =
+             store_->db().query("SELECT predecessor, origin FROM edges WHERE task = ?", id);
+         rows.next();) {
+      if (wanted.erase(rows.integer(0)) == 0 &&
+          static_cast<Origin>(rows.integer(1)) == Origin::beads)
+        old.push_back(rows.integer(0));
+    }
+    for (const TaskId predecessor : old) ledger_.set_edge(id, predecessor, std::nullopt);
+    return wanted;
+  }
+
+  void add_edge(TaskId id, TaskId predecessor) {
+    const std::vector<TaskId> chain = chain_of_predecessors(*store_, predecessor, id);
+    if (chain.empty()) {
+      ledger_.set_edge(id, predecessor, Origin::beads);
+      return;
+    }
+    std::vector<std::string> names{load_task(*store_, id).beads_id};
+    for (const TaskId link : chain) names.push_back(load_task(*store_, link).beads_id);
+    report(id, fmt::format("the first dependency of this cycle orders nothing: {}",
+                           one_line(join(names, " after "), 400)));
+  }
+
+  Store* store_;
+  Board* board_;
+  const Actor* actor_;
+  BeadsReport* report_;
+  Ledger ledger_;
+  Time time_;
+  std::map<std::string, TaskId> ids_;
+  std::map<TaskId, std::int64_t> lines_;  // Of the tasks in this file.
+  std::set<TaskId> renewed_;
+  std::map<TaskId, Edges> edges_;
+};
+
+}  // namespace
+
+BeadsReport import_beads(Board& board, std::string_view lines, const Actor& actor) {
+  require_name("an actor", actor.name);
+  BeadsReport report;
+  const std::vector<Issue> issues = read_issues(lines, board.surroundings().redactor, report);
+  BeadsImport import(board, actor, report);
+  for (const Issue& issue : issues) import.take(issue);
+  import.finish();
+  std::ranges::stable_sort(report.problems, {}, &BeadsProblem::line);
+  return report;
+}
+
+}  // namespace annals::board

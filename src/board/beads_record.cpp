@@ -1,0 +1,126 @@
+#include "board/beads_record.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "board/beads.hpp"
+
+namespace annals::board {
+namespace {
+
+std::string as_name(std::string_view text) {
+  const std::string line = one_line(text, max_name_bytes);
+  return line.substr(0, character_start(line, max_name_bytes));
+}
+
+// 1, "1" or "P1".
+std::int64_t priority_in(const BeadsRecord& record) {
+  const auto found = record.find("priority");
+  if (found == record.end()) return usual_priority;
+  const std::string text = found->is_string() ? to_lower(found->get<std::string>()) : found->dump();
+  const auto number = parse_integer(std::string_view(text).substr(text.starts_with('p') ? 1 : 0));
+  return std::clamp<std::int64_t>(number.value_or(usual_priority), 0, lowest_priority);
+}
+
+}  // namespace
+
+std::string text_in(const BeadsRecord& record, const char* name) {
+  const auto found = record.find(name);
+  return found != record.end() && found->is_string() ? found->get<std::string>() : "";
+}
+
+const BeadsRecord& list_in(const BeadsRecord& record, const char* name) {
+  static const BeadsRecord none = BeadsRecord::array();
+  const auto found = record.find(name);
+  return found != record.end() && found->is_array() ? *found : none;
+}
+
+Time time_in(const BeadsRecord& record, const char* name) {
+  return std::max<Time>(0, parse_time(text_in(record, name)).value_or(0));
+}
+
+Task task_in(const BeadsRecord& record) {
+  Task task{.priority = priority_in(record),
+            .title = text_in(record, "title"),
+            .note = text_in(record, "description"),
+            .owner = as_name(text_in(record, "assignee")),
+            .beads_id = text_in(record, "id"),
+            .created = time_in(record, "created_at")};
+  task.updated = std::max(task.created, time_in(record, "updated_at"));
+  if (const std::string notes = text_in(record, "notes"); !notes.empty())
+    task.note += (task.note.empty() ? "" : "\n\n") + notes;
+  for (const BeadsRecord& label : list_in(record, "labels")) {
+    if (std::string name = label.is_string() ? as_name(label.get<std::string>()) : "";
+        !name.empty())
+      task.labels.push_back(std::move(name));
+  }
+  const std::string status = text_in(record, "status");
+  if (status == "closed")
+    task.status =
+        text_in(record, "close_reason") == "cancelled" ? Status::cancelled : Status::accepted;
+  if (status == "in_progress" || status == "hooked") {
+    task.status = Status::claimed;
+    if (task.owner.empty()) task.owner = "beads";
+  }
+  return task;
+}
+
+bool is_on_hold(const BeadsRecord& record) {
+  const std::string status = text_in(record, "status");
+  return !status.empty() && status != "open" && task_in(record).status == Status::open;
+}
+
+Fact fact_in(const BeadsRecord& comment) {
+  const std::string author = as_name(text_in(comment, "author"));
+  // An export of ours names these. Only what was evidence there may be evidence here.
+  const std::string kind = text_in(comment, "kind");
+  return {.kind = kind == "decision" || kind == "blocker" ? FactKind::decision : FactKind::fact,
+          .confidence = text_in(comment, "confidence") == "refuted" ? Confidence::refuted
+                                                                    : Confidence::plausible,
+          .time = time_in(comment, "created_at"),
+          .actor = author.empty() ? "beads" : author,
+          .text = text_in(comment, "text")};
+}
+
+Hash comment_key(const Fact& fact) {
+  return hash_text(fact.text, hash_text(fact.actor, static_cast<Hash>(fact.time / second_ms)));
+}
+
+StoredRecord load_record(Store& store, TaskId task) {
+  db::Rows row = store.db().query("SELECT record, hold FROM beads WHERE task = ?", task);
+  return row.next() ? StoredRecord{BeadsRecord::parse(row.bytes(0)), row.integer(1)}
+                    : StoredRecord();
+}
+
+std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
+                          const std::string& name) {
+  std::size_t secrets = 0;
+  if (value.is_structured()) {
+    for (const auto& member : value.items())
+      secrets += redact_record(member.value(), redactor, value.is_object() ? member.key() : name);
+    return secrets;
+  }
+  // Ids and hashes look random by design.
+  if (!value.is_string() || name == "id" || name == "issue_id" || name == "depends_on_id" ||
+      name == "content_hash")
+    return 0;
+  auto& text = value.get_ref<std::string&>();
+  secrets = redactor.apply(text);
+  // Some values are known for secrets only by their names.
+  const std::string prefix = "\"" + name + "\": \"";
+  std::string named = prefix + text + "\"";
+  if (secrets > 0 || contains(text, "\n") || redactor.apply(named) == 0 ||
+      !named.starts_with(prefix) || !named.ends_with('"'))
+    return secrets;
+  text = named.substr(prefix.size(), named.size() - prefix.size() - 1);
+  return 1;
+}
+
+std::size_t redact_beads_record(std::string& record, const redact::Redactor& redactor) {
+  BeadsRecord parsed = BeadsRecord::parse(record);
+  const std::size_t secrets = redact_record(parsed, redactor);
+  record = parsed.dump();
+  return secrets;
+}
+
+}  // namespace annals::board

@@ -1,0 +1,42 @@
+// How one beads issue maps to a task. Private to src/board.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "board/records.hpp"
+#include "board/store.hpp"
+
+namespace annals::board {
+
+using BeadsRecord = nlohmann::ordered_json;
+
+// Writes the blockers that stand for a status, and their resolvers.
+inline constexpr std::string_view status_actor = "beads status";
+
+// Empty if the member is missing or of another type.
+[[nodiscard]] std::string text_in(const BeadsRecord& record, const char* name);
+[[nodiscard]] const BeadsRecord& list_in(const BeadsRecord& record, const char* name);
+[[nodiscard]] Time time_in(const BeadsRecord& record, const char* name);
+
+// With its title, note, priority, labels, owner, status and times.
+[[nodiscard]] Task task_in(const BeadsRecord& record);
+
+// For a status such as "deferred", which keeps an open task from being ready.
+[[nodiscard]] bool is_on_hold(const BeadsRecord& record);
+
+// The same for a comment and the fact that was made from it, or it from.
+[[nodiscard]] Fact fact_in(const BeadsRecord& comment);
+[[nodiscard]] Hash comment_key(const Fact& fact);
+
+struct StoredRecord {
+  BeadsRecord record = BeadsRecord::object();  // Empty for a task that was made here.
+  FactId hold = 0;                             // The blocker that stands for its status.
+};
+
+[[nodiscard]] StoredRecord load_record(Store& store, TaskId task);
+
+std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
+                          const std::string& name = {});
+
+}  // namespace annals::board

@@ -1,0 +1,112 @@
+// The board's rules. Each call is one durable transaction, and many processes may call at once.
+// A refusal is an Error whose hint is the next step, and changes nothing.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "board/ledger.hpp"
+
+namespace annals::board {
+
+inline constexpr std::size_t max_text_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t max_name_bytes = 200;
+inline constexpr std::size_t max_labels = 32;
+
+// What the board is told of the world outside it.
+struct Surroundings {
+  redact::Redactor redactor = redact::Redactor();
+  std::int64_t stale_after_ms = 30 * minute_ms;
+  std::function<Time()> clock = now;
+  // When the actor last wrote to an agent's log; zero if never. Asked with no lock held.
+  std::function<Time(const std::string& actor)> last_seen_in_logs;
+  // Of a worktree's content now; empty if it is gone. Asked with no lock held.
+  std::function<std::string(const std::string& worktree)> tree_hash;
+};
+
+// Of a new task, or of a change to one. What is not set stays.
+struct Plan {
+  std::optional<std::string> title;
+  std::optional<std::string> note;
+  std::optional<std::int64_t> priority;
+  std::optional<std::vector<std::string>> labels;
+  std::optional<TaskId> parent;
+  std::optional<std::string> verify;
+  std::vector<TaskId> after;
+  std::vector<TaskId> not_after;
+};
+
+class Board {
+ public:
+  Board(Store& store, Scope scope, Surroundings surroundings);
+
+  [[nodiscard]] Store& store() { return *store_; }
+  [[nodiscard]] const Scope& scope() const { return scope_; }
+  [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
+
+  // These throw `not_found`, also for a row outside the scope.
+  [[nodiscard]] Task task(TaskId id);
+  [[nodiscard]] Fact fact(FactId id);
+
+  // Whether it is claimed by someone who has shown no activity for too long.
+  [[nodiscard]] bool is_stale(const Task& task);
+
+  Task add_task(const Plan& plan, const std::string& run, const Actor& actor);
+  Task edit(TaskId id, const Plan& plan, const Actor& actor);
+  // Takes the kind, confidence, task, run, pointer, evidence and text of `fact`.
+  Fact add_fact(Fact fact, const Actor& actor);
+  Handoff hand_off(TaskId id, const std::string& to, const std::string& note,
+                   const std::string& run, const Actor& actor);
+
+  Task claim(TaskId id, const Actor& actor);
+  // The first ready task. Without a run, of any.
+  Task claim_next(const std::optional<std::string>& run, const Actor& actor);
+  Task take_over_claim(TaskId id, const Actor& actor);
+  Task take_over_lead(TaskId id, const Actor& actor);
+  Task release(TaskId id, const Actor& actor);
+  Task reassign(TaskId id, const std::string& to, const std::string& note, const Actor& actor);
+  Task submit(TaskId id, const std::string& note, const Actor& actor);
+  // A waiver is the reason to go without evidence or a receipt.
+  Task accept(TaskId id, const std::optional<std::string>& waiver, const Actor& actor);
+  Task reject(TaskId id, const std::string& reason, const Actor& actor);
+  Task cancel(TaskId id, const std::string& reason, const Actor& actor);
+  Task add_receipt(Receipt receipt, const Actor& actor);
+
+ private:
+  [[nodiscard]] Ledger begin(const Actor& actor);
+  // Saves the task, records the step and commits.
+  Task conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
+                const std::string& note = {});
+  Task give_to(Ledger& ledger, Task task, const Actor& actor);
+  void apply(const Plan& plan, Task& task, const Actor& actor);
+  void link(Ledger& ledger, const Task& task, const Plan& plan);
+  void require_resolvable(const Fact& resolver);
+  void require_predecessors_finished(const Task& task, std::string_view action);
+  void require_no_open_blockers(const Task& task);
+  void require_evidence(const Task& task, const Task& checked, const std::string& tree_hash);
+
+  [[nodiscard]] Time last_on_board(const std::string& actor);
+  [[nodiscard]] bool is_recent(Time time) const;
+  // Zero if that need not be known.
+  [[nodiscard]] Time last_in_logs(const std::string& actor);
+  void require_gone(const std::string& holder, const std::string& asked_about, Time in_logs,
+                    const Task& task);
+
+  // These throw `bad_input`, and redact.
+  [[nodiscard]] std::string text(std::string_view what, std::string_view typed) const;
+  [[nodiscard]] std::string required_text(std::string_view what, std::string_view typed) const;
+
+  Store* store_;
+  Scope scope_;
+  Surroundings surroundings_;
+};
+
+// Of an actor, a run or a label. Throws `bad_input`.
+void require_name(std::string_view what, std::string_view name);
+
+// The command that resolves a blocker.
+[[nodiscard]] std::string how_to_resolve(const Fact& blocker);
+
+}  // namespace annals::board

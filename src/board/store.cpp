@@ -1,0 +1,189 @@
+#include "board/store.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/files.hpp"
+#include "base/repository.hpp"
+#include "board/beads.hpp"
+
+namespace annals::board {
+namespace {
+
+// Zero and '' mean "none". Long texts come last in a row, so that reading the rest skips them.
+// Each list that has pages has an index for each way to narrow it.
+constexpr std::array<const char*, 1> board_migrations{R"sql(
+CREATE TABLE boards(id INTEGER PRIMARY KEY, merged_into INTEGER NOT NULL, path TEXT NOT NULL);
+CREATE TABLE actors(name TEXT PRIMARY KEY, active INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE tasks(
+  id INTEGER PRIMARY KEY, is_ready INTEGER, facts INTEGER, open_blockers INTEGER, newest_fact INTEGER,
+  board INTEGER, status INTEGER, priority INTEGER, parent INTEGER, created INTEGER, updated INTEGER,
+  evidence INTEGER, receipt INTEGER, run TEXT, creator TEXT, lead TEXT, owner TEXT, verify_by TEXT,
+  beads_id TEXT, labels TEXT, title TEXT, verify TEXT, note TEXT);
+CREATE UNIQUE INDEX tasks_by_beads_id ON tasks(board, beads_id);
+CREATE INDEX pending_by_board ON tasks(board, id) WHERE status < 4;
+CREATE INDEX pending_by_run ON tasks(board, run, id) WHERE status < 4;
+CREATE INDEX pending_by_owner ON tasks(owner, board) WHERE status < 4;
+CREATE INDEX ready_by_board ON tasks(board, priority, created, id) WHERE is_ready = 1;
+CREATE INDEX ready_by_run ON tasks(board, run, priority, created, id) WHERE is_ready = 1;
+
+CREATE TABLE edges(
+  task INTEGER, predecessor INTEGER, origin INTEGER NOT NULL, PRIMARY KEY(task, predecessor)) WITHOUT ROWID;
+CREATE INDEX edges_by_predecessor ON edges(predecessor);
+
+CREATE TABLE facts(
+  id INTEGER PRIMARY KEY, board INTEGER, task INTEGER, kind INTEGER, confidence INTEGER, standing INTEGER,
+  resolves INTEGER, time INTEGER, line INTEGER, run TEXT, actor TEXT, path TEXT, text TEXT);
+CREATE INDEX facts_by_board ON facts(board, id);
+CREATE INDEX facts_by_run ON facts(board, run, id);
+CREATE INDEX facts_by_task ON facts(task, id);
+CREATE INDEX facts_by_task_and_run ON facts(task, run, id);
+CREATE INDEX blockers_by_board ON facts(board, standing, id) WHERE standing != 0;
+CREATE INDEX blockers_by_run ON facts(board, standing, run, id) WHERE standing != 0;
+CREATE INDEX blockers_by_task ON facts(task, standing, id) WHERE standing != 0;
+CREATE INDEX blockers_by_task_and_run ON facts(task, standing, run, id) WHERE standing != 0;
+
+CREATE TABLE handoffs(
+  id INTEGER PRIMARY KEY, board INTEGER, task INTEGER, time INTEGER, run TEXT, giver TEXT, taker TEXT, note TEXT);
+CREATE INDEX handoffs_by_board ON handoffs(board, id);
+CREATE INDEX handoffs_by_run ON handoffs(board, run, id);
+CREATE INDEX handoffs_by_task ON handoffs(task, id);
+CREATE INDEX handoffs_by_task_and_run ON handoffs(task, run, id);
+
+CREATE TABLE receipts(
+  id INTEGER PRIMARY KEY, task INTEGER, time INTEGER, duration_ms INTEGER, exit_status INTEGER,
+  timed_out INTEGER, actor TEXT, command TEXT, worktree TEXT, tree_hash TEXT, output TEXT);
+CREATE TABLE steps(id INTEGER PRIMARY KEY, task INTEGER, time INTEGER, actor TEXT, action TEXT, note TEXT);
+CREATE INDEX steps_by_task ON steps(task, id);
+CREATE TABLE beads(task INTEGER PRIMARY KEY, hold INTEGER NOT NULL, record TEXT NOT NULL);
+
+CREATE TABLE changes(id INTEGER PRIMARY KEY, list INTEGER, board INTEGER, task INTEGER, run TEXT, member INTEGER);
+CREATE TABLE counts(
+  board INTEGER, task INTEGER, run TEXT, counter INTEGER, value INTEGER NOT NULL,
+  PRIMARY KEY(board, task, run, counter)) WITHOUT ROWID;
+)sql"};
+
+std::string board_database_in(const std::string& folder) {
+  make_private_folder(folder);
+  return Store::path_in(folder);
+}
+
+struct KnownBoard {
+  BoardId id = 0;
+  BoardId merged_into = 0;
+  std::string path;
+};
+
+std::vector<KnownBoard> known_boards(db::Database& db) {
+  std::vector<KnownBoard> boards;
+  for (db::Rows rows = db.query("SELECT id, merged_into, path FROM boards"); rows.next();) {
+    KnownBoard& board = boards.emplace_back();
+    rows.read(board.id, board.merged_into, board.path);
+  }
+  return boards;
+}
+
+bool is_older_subfolder(const std::string& folder, const std::string& workspace) {
+  if (workspace.empty() || !is_within(folder, workspace)) return false;
+  const std::optional<Repository> nearest = find_repository(folder);
+  return nearest && nearest->root == workspace;
+}
+
+struct TextColumn {
+  const char* table;
+  const char* key;
+  const char* column;
+};
+
+constexpr auto text_columns = std::to_array<TextColumn>({
+    {"tasks", "id", "title"},
+    {"tasks", "id", "note"},
+    {"tasks", "id", "labels"},
+    {"tasks", "id", "verify"},
+    {"facts", "id", "text"},
+    {"facts", "id", "path"},
+    {"handoffs", "id", "note"},
+    {"steps", "id", "note"},
+    {"receipts", "id", "output"},
+    {"receipts", "id", "command"},
+    {"beads", "task", "record"},
+});
+
+}  // namespace
+
+bool Scope::holds(BoardId board) const {
+  return is_everything || std::ranges::find(boards, board) != boards.end();
+}
+
+Store::Store(const std::string& folder)
+    : database_(board_database_in(folder),
+                {.migrations = board_migrations, .sync_each_commit = true}) {}
+
+Scope Store::scope_of(const std::string& workspace, bool is_everything) {
+  Scope scope{.workspace = workspace, .is_everything = is_everything};
+  const std::vector<KnownBoard> known = known_boards(database_);
+  const auto own = std::ranges::find(known, scope.own(), &KnownBoard::id);
+  const BoardId head = own != known.end() && own->merged_into != 0 ? own->merged_into : scope.own();
+  scope.boards = {scope.own()};
+  for (const KnownBoard& board : known) {
+    if (board.id == scope.own()) continue;
+    if (is_everything || board.id == head || board.merged_into == head ||
+        is_older_subfolder(board.path, workspace)) {
+      scope.boards.push_back(board.id);
+    }
+  }
+  return scope;
+}
+
+bool Store::has_board(const std::string& workspace) {
+  return database_.integer("SELECT count(*) FROM boards WHERE ? IN (id, merged_into)",
+                           hash_text(workspace)) > 0;
+}
+
+void Store::merge(const std::string& from, const std::string& into) {
+  db::Transaction transaction = database_.write();
+  const BoardId head = hash_text(into);
+  database_.execute("UPDATE boards SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", head,
+                    hash_text(from));
+  database_.execute("UPDATE boards SET merged_into = 0 WHERE id = ?", head);
+  transaction.commit();
+}
+
+std::int64_t Store::redact(const std::function<redact::Redactor(const std::string&)>& rules_for,
+                           bool dry_run) {
+  db::Transaction transaction = database_.write();
+  std::int64_t secrets = 0;
+  for (const KnownBoard& board : known_boards(database_)) {
+    const redact::Redactor redactor = rules_for(board.path);
+    for (const auto& [table, key, column] : text_columns) {
+      const std::string_view name = table;
+      const char* const condition = name == "tasks" || name == "facts"
+                                        ? "board = ?"
+                                        : "task IN (SELECT id FROM tasks WHERE board = ?)";
+      std::vector<std::pair<std::int64_t, std::string>> changed;
+      for (db::Rows rows = database_.query(
+               fmt::format("SELECT {}, {} FROM {} WHERE {}", key, column, table, condition),
+               board.id);
+           rows.next();) {
+        std::string text = rows.text(1);
+        const std::size_t found =
+            name == "beads" ? redact_beads_record(text, redactor) : redactor.apply(text);
+        secrets += static_cast<std::int64_t>(found);
+        if (found > 0) changed.emplace_back(rows.integer(0), std::move(text));
+      }
+      for (const auto& [id, text] : changed) {
+        database_.execute(fmt::format("UPDATE {} SET {} = ? WHERE {} = ?", table, column, key),
+                          text, id);
+      }
+    }
+  }
+  if (dry_run || secrets == 0) return secrets;
+  transaction.commit();
+  database_.scrub();
+  return secrets;
+}
+
+}  // namespace annals::board

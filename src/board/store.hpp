@@ -1,0 +1,51 @@
+// The boards' store: board.db in the store's folder. It is apart from the history, so that a long
+// import never delays a claim.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "board/records.hpp"
+#include "db/database.hpp"
+#include "redact/redactor.hpp"
+
+namespace annals::board {
+
+// The boards that a request sees.
+struct Scope {
+  std::string workspace;  // New tasks and facts go to its board.
+  std::vector<BoardId> boards;
+  bool is_everything = false;
+
+  [[nodiscard]] BoardId own() const { return hash_text(workspace); }
+  [[nodiscard]] bool holds(BoardId board) const;
+};
+
+class Store {
+ public:
+  // Creates the folder, for its owner alone, and the database.
+  explicit Store(const std::string& folder);
+
+  [[nodiscard]] static std::string path_in(const std::string& folder) {
+    return folder + "/board.db";
+  }
+  [[nodiscard]] db::Database& db() { return database_; }
+
+  // The workspace's board, those merged into it, and those of its subfolders from before it was a
+  // repository.
+  [[nodiscard]] Scope scope_of(const std::string& workspace, bool is_everything = false);
+
+  [[nodiscard]] bool has_board(const std::string& workspace);
+  void merge(const std::string& from, const std::string& into);
+
+  // Applies the rules for each board's workspace to all its text, and leaves no trace of what
+  // they replace. Returns the number of secrets.
+  std::int64_t redact(const std::function<redact::Redactor(const std::string&)>& rules_for,
+                      bool dry_run);
+
+ private:
+  db::Database database_;
+};
+
+}  // namespace annals::board

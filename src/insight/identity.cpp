@@ -1,0 +1,40 @@
+#include "insight/identity.hpp"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+namespace annals::insight {
+
+bool is_run_by_agent(const Environment& environment) {
+  constexpr std::array variables{"CLAUDECODE", "CODEX_SANDBOX", "GEMINI_CLI"};
+  return !agent_session(environment).empty() ||
+         std::ranges::any_of(variables,
+                             [&](const char* name) { return !environment.get(name).empty(); });
+}
+
+std::string agent_session(const Environment& environment) {
+  for (const char* name :
+       {"CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "GEMINI_SESSION_ID", "DSH_SESSION_ID"}) {
+    if (!environment.get(name).empty()) return std::string(environment.get(name));
+  }
+  return {};
+}
+
+std::string system_user(const Environment& environment) {
+  if (!environment.get("USER").empty()) return std::string(environment.get("USER"));
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 4096> buffer{};
+  getpwuid_r(geteuid(), &entry, buffer.data(), buffer.size(), &found);
+  return found != nullptr ? found->pw_name : "user-" + std::to_string(geteuid());
+}
+
+Time last_seen_in_logs(history::Store& store, const std::string& actor) {
+  return store.db().integer(
+      "SELECT max(ended) FROM sessions WHERE name = ?1 OR (parent = ?1 AND is_subagent)", actor);
+}
+
+}  // namespace annals::insight

@@ -1,0 +1,49 @@
+#include "insight/verify.hpp"
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "insight/worktree.hpp"
+
+namespace annals::insight {
+namespace {
+
+// Far more is redacted than is kept, so that the cut cannot hide what a secret is known by.
+constexpr std::size_t redacted_output_bytes = std::size_t{1} << 20;
+constexpr std::size_t kept_output_bytes = 8000;
+
+std::string end_of_output(std::string_view raw, const redact::Redactor& redactor) {
+  std::string output = valid_utf8(raw);
+  redactor.apply(output);
+  if (output.size() <= kept_output_bytes) return output;
+  return "…" + output.substr(character_start(output, output.size() - kept_output_bytes));
+}
+
+}  // namespace
+
+board::Receipt run_verify_command(const board::Task& task, const Verification& where,
+                                  const redact::Redactor& redactor) {
+  const TreeHashes before = hash_worktree(where.worktree, where.store, where.environment);
+  const std::int64_t started_ms = steady_ms();
+  const Captured run = capture({.words = {"/bin/sh", "-c", "--", task.verify},
+                                .environment = where.environment,
+                                .folder = where.worktree,
+                                .error_path = ""},
+                               where.stop.within(where.time_limit_ms), redacted_output_bytes);
+  if (where.stop.requested())
+    throw Error(ErrorCode::refused, "the verify command was stopped; nothing was recorded");
+  const std::int64_t duration_ms = steady_ms() - started_ms;
+  // Tests may leave files behind. But a tracked file that changed under them was not tested.
+  const TreeHashes after = hash_worktree(where.worktree, where.store, where.environment);
+  return {.task = task.id,
+          .time = now(),
+          .duration_ms = duration_ms,
+          .exit_status = run.status,
+          .timed_out = run.was_stopped && run.status != 0,
+          .command = task.verify,
+          .worktree = where.worktree,
+          .tree_hash = before.tracked == after.tracked ? after.all : "",
+          .output = end_of_output(run.output, redactor)};
+}
+
+}  // namespace annals::insight

@@ -1,0 +1,24 @@
+// Runs a task's verify command, and makes the receipt.
+#pragma once
+
+#include <string>
+
+#include "base/environment.hpp"
+#include "base/stop.hpp"
+#include "board/board.hpp"
+
+namespace annals::insight {
+
+struct Verification {
+  std::string worktree;  // The command runs at its top.
+  std::string store;
+  Environment environment;
+  std::int64_t time_limit_ms = 0;
+  Stop stop;
+};
+
+// Nothing is recorded yet. Throws if `stop` comes first.
+[[nodiscard]] board::Receipt run_verify_command(const board::Task& task, const Verification& where,
+                                                const redact::Redactor& redactor);
+
+}  // namespace annals::insight

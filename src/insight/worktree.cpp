@@ -1,0 +1,97 @@
+#include "insight/worktree.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <map>
+
+#include "base/files.hpp"
+#include "base/git.hpp"
+#include "base/hash.hpp"
+#include "base/parallel.hpp"
+
+namespace annals::insight {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Paths, and whether git tracks each.
+using Listing = std::map<std::string, bool>;
+
+void list_files(const std::string& folder, const Environment& environment, Listing& files) {
+  if (!exists(folder + "/.git")) {
+    list_folder(folder, [&](const FolderEntry& entry) {
+      const std::string path = fmt::format("{}/{}", folder, entry.name);
+      if (entry.is_folder && !entry.is_link) {
+        list_files(path, environment, files);
+      } else {
+        files.emplace(path, false);
+      }
+    });
+    return;
+  }
+  // Each record is a letter, a space and a path.
+  for (const std::string& record :
+       git_records(folder, {"ls-files", "-zt", "--cached", "--others", "--exclude-standard"},
+                   environment)) {
+    std::string path = fmt::format("{}/{}", folder, record.substr(2));
+    if (path.ends_with('/')) path.pop_back();
+    if (fs::is_directory(fs::symlink_status(path))) {
+      list_files(path, environment, files);  // A submodule, or a repository within.
+    } else {
+      files.emplace(std::move(path), record.front() != '?');
+    }
+  }
+}
+
+// Zero for a file that is gone, and for a socket or a pipe.
+Hash hash_of_file(const std::string& path, std::string& buffer) {
+  const fs::file_status status = fs::symlink_status(path);
+  if (fs::is_symlink(status)) return hash_text(fs::read_symlink(path).native(), 2);
+  if (!fs::is_regular_file(status)) return 0;
+  Hash hash =
+      hash_number((status.permissions() & fs::perms::owner_exec) != fs::perms::none ? 1 : 0);
+  const File file = File::open_to_read(path);
+  for (std::int64_t offset = 0;;) {
+    const std::size_t size = file.read_at(offset, buffer);
+    hash = hash_text({buffer.data(), size}, hash);
+    offset += static_cast<std::int64_t>(size);
+    if (size < buffer.size()) return hash;
+  }
+}
+
+}  // namespace
+
+TreeHashes hash_worktree(const std::string& folder, const std::string& store,
+                         const Environment& environment) {
+  if (!is_folder(folder)) return {};
+  Listing listing;
+  list_files(folder, environment, listing);
+  std::vector<std::pair<std::string, bool>> files(listing.begin(), listing.end());
+  std::erase_if(files, [&](const auto& file) {
+    return is_within(file.first, store) && !is_within(folder, store);
+  });
+
+  std::vector<Hash> contents(files.size());
+  std::atomic<std::size_t> next = 0;
+  run_on_threads(core_count(), [&](std::size_t /*thread*/) {
+    std::string buffer(std::size_t{1} << 20, '\0');
+    for (std::size_t at = next++; at < files.size(); at = next++)
+      contents[at] = hash_of_file(files[at].first, buffer);
+  });
+
+  Hash all = 0;
+  Hash tracked = 0;
+  for (std::size_t at = 0; at < files.size(); ++at) {
+    if (contents[at] == 0) continue;
+    const Hash file =
+        hash_text(std::string_view(files[at].first).substr(folder.size()), contents[at]);
+    all = hash_number(file, all);
+    if (files[at].second) tracked = hash_number(file, tracked);
+  }
+  return {fmt::format("{:016x}", all), fmt::format("{:016x}", tracked)};
+}
+
+}  // namespace annals::insight
