@@ -69,6 +69,7 @@ Json fields_of(const board::Receipt& receipt) {
           {"output", stored(receipt.output)},
           {"worktree", receipt.worktree},
           {"tree_hash", or_null(receipt.tree_hash)},
+          {"changed", or_null(stored(receipt.changed))},
           {"actor", receipt.actor},
           {"time", time_json(receipt.time)},
           {"duration_ms", receipt.duration_ms}};
@@ -101,7 +102,12 @@ Json encode(const TaskAnswer& answer) {
                        {"evidence", task.evidence},
                        {"beads_id", task.beads_id}});
   if (detail.receipt) json["receipt"] = fields_of(*detail.receipt);
-  if (answer.has_failed) {
+  if (answer.has_failed && detail.receipt && detail.receipt->passed()) {
+    json["error"] = {
+        {"code", "stale_receipt"},
+        {"message", stored(detail.receipt->changed) + " changed while the verify command ran"},
+        {"hint", "verify it again; if the command writes that file, have git ignore it"}};
+  } else if (answer.has_failed) {
     json["error"] = {{"code", "verify_failed"},
                      {"message", "the verify command failed"},
                      {"hint", "its output is in the receipt"}};

@@ -64,6 +64,9 @@ Result run_board(Context& context, const Arguments& arguments) {
     throw Error(ErrorCode::bad_input, "this page token is empty, or belongs to another view",
                 "start again without --page");
   }
+  if (view_names.at(view) == "summary" && arguments.has("task"))
+    throw Error(ErrorCode::bad_input, "the summary is of all tasks",
+                "annals task show ID shows one task");
   if (view_names.at(view) == "summary")
     return board::view_summary(context.board(), only_run(arguments));
   return board::view_page(

@@ -98,14 +98,16 @@ board::Store& Context::board_store() {
 board::Board& Context::board() {
   if (board_) return *board_;
   const std::string here = folder();
-  const std::string root = find_repository(here).value_or(Repository{here}).root;
+  const std::optional<Repository> repository = find_repository(here);
+  const std::string root = repository ? repository->root : here;
   board::Surroundings surroundings{
       .redactor = history::redactor_for(config(), root),
       .stale_after_ms = config().stale_after_ms,
+      .worktree = repository ? repository->checkout : here,
       .last_seen_in_logs = [this](const std::string& actor) { return last_seen_in_logs(actor); },
       .tree_hash =
           [this](const std::string& worktree) {
-            return insight::hash_worktree(worktree, store_folder(), caller_.environment).all;
+            return insight::hash_worktree(worktree, store_folder(), caller_.environment).hash;
           }};
   return board_.emplace(board_store(),
                         board_store().scope_of(root, arguments_.has("all-workspaces")),

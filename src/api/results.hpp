@@ -82,7 +82,7 @@ struct TaskAnswer {
 };
 
 struct TaskList {
-  std::vector<board::Task> tasks;
+  std::vector<board::TaskLine> tasks;
 };
 
 // The board's lists, in their order, and then the summary.

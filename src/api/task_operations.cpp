@@ -101,14 +101,19 @@ Result run_task_list(Context& context, const Arguments& arguments) {
       choice_of(arguments, "status", board::status_names, board::Status::open);
   const std::optional<std::string> run = only_run(arguments);
   const std::string label = arguments.text("label");
-  TaskList list{board::tasks_in(context.board().store(), context.board().scope(),
-                                arguments.has("all") || status >= board::Status::accepted)};
-  std::erase_if(list.tasks, [&](const board::Task& task) {
+  const db::Transaction snapshot = context.board_store().db().snapshot();
+  std::vector<board::Task> tasks =
+      board::tasks_in(context.board().store(), context.board().scope(),
+                      arguments.has("all") || status >= board::Status::accepted);
+  std::erase_if(tasks, [&](const board::Task& task) {
     return (arguments.has("status") && task.status != status) || (run && task.run != *run) ||
            (arguments.has("owner") && task.owner != arguments.text("owner")) ||
            (arguments.has("parent") && task.parent != arguments.count("parent")) ||
            (!label.empty() && std::ranges::find(task.labels, label) == task.labels.end());
   });
+  TaskList list;
+  for (board::Task& task : tasks)
+    list.tasks.push_back(board::line_of(context.board(), std::move(task)));
   return list;
 }
 

@@ -149,27 +149,28 @@ Result run_verify(Context& context, const Arguments& arguments) {
   board::Board& board = context.board();
   const board::Actor actor = actor_of(context, arguments);
   const board::Task task = board.task(id_in(arguments, "id"));
-  if (task.verify.empty()) {
-    throw Error(ErrorCode::bad_input, fmt::format("task {} has no verify command", task.id),
-                fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
-  }
+  board.require_verifiable(task, actor);
   if (arguments.has("all-workspaces") || arguments.has("demo")) {
     throw Error(ErrorCode::usage, "a task is verified in a worktree of its own project",
                 "run this there, or pass --workspace DIR");
   }
-  board::require_name("an actor", actor.name);
   board.store().db().require_writable();
   require_consent(context, arguments, task, actor);
+  if (!task.worktree.empty() && task.worktree != context.checkout() && is_folder(task.worktree)) {
+    context.caller().warn(fmt::format(
+        "task {} was submitted in another worktree; unless that work is here too, use: {}", task.id,
+        board::how_to_verify(task, context.checkout())));
+  }
   const board::Receipt receipt = insight::run_verify_command(
       task,
       {context.checkout(), context.store_folder(), context.caller().environment,
        arguments.duration_ms("time-limit").value_or(usual_verify_limit_ms), context.stop()},
       board.surroundings().redactor);
   const board::Task verified = board.add_receipt(receipt, actor);
-  TaskAnswer answer =
-      answer_with(context, verified, receipt.passed() ? "Verified" : "Could not verify");
+  const bool holds = receipt.passed() && receipt.changed.empty();
+  TaskAnswer answer = answer_with(context, verified, holds ? "Verified" : "Could not verify");
   answer.detail.receipt = board::load_receipt(board.store(), verified.receipt);
-  answer.has_failed = !receipt.passed();
+  answer.has_failed = !holds;
   return answer;
 }
 

@@ -47,14 +47,21 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
         task.facts == 0 ? "it has no evidence" : "none of its facts counts as current evidence",
         fmt::format("annals fact add \"what shows that it works\" --task {}", task.id));
   }
-  const std::string verify = fmt::format("annals task verify {}", task.id);
+  const std::string verify = how_to_verify(task, surroundings_.worktree);
   if (task.receipt == 0)
     throw refusal(ErrorCode::evidence_missing, "its verify command has not been run", verify);
   const Receipt receipt = load_receipt(*store_, task.receipt);
   if (!receipt.passed())
     throw refusal(ErrorCode::evidence_missing, "its verify command failed when it was last run",
                   "mend that, then " + verify);
-  if (task.receipt != checked.receipt || tree_hash.empty() || tree_hash != receipt.tree_hash) {
+  if (!receipt.changed.empty())
+    throw refusal(ErrorCode::stale_receipt,
+                  fmt::format("{} changed while it was verified", receipt.changed), verify);
+  if (task.receipt == checked.receipt && tree_hash.empty())
+    throw refusal(ErrorCode::stale_receipt,
+                  fmt::format("{}, where it was verified, is gone", receipt.worktree),
+                  fmt::format("annals task verify {}, where the work is now", task.id));
+  if (task.receipt != checked.receipt || tree_hash != receipt.tree_hash) {
     throw refusal(ErrorCode::stale_receipt,
                   fmt::format("{} has changed since it was verified", receipt.worktree), verify);
   }
@@ -66,6 +73,7 @@ Task Board::submit(TaskId id, const std::string& note, const Actor& actor) {
   require_owner_or_lead(done, actor, "submitted");
   require_status(done, {Status::open, Status::claimed}, "submitted");
   done.status = Status::submitted;
+  if (done.owner.empty() || done.owner == actor.name) done.worktree = surroundings_.worktree;
   return conclude(ledger, done, actor, "submitted", text("a note", note));
 }
 
@@ -108,14 +116,27 @@ Task Board::cancel(TaskId id, const std::string& reason, const Actor& actor) {
   return conclude(ledger, dropped, actor, "cancelled", text("a reason", reason));
 }
 
+void Board::require_verifiable(const Task& task, const Actor& actor) const {
+  require_plain_name("an actor", actor.name);
+  require_pending(task, "verified");
+  if (!task.verify.empty()) return;
+  throw Error(ErrorCode::bad_input, fmt::format("task {} has no verify command", task.id),
+              fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
+}
+
 Task Board::add_receipt(Receipt receipt, const Actor& actor) {
   Ledger ledger = begin(actor);
   Task verified = task(receipt.task);
-  if (verified.verify != receipt.command) {
+  require_verifiable(verified, actor);
+  const bool was_rejected =
+      last_rejection_of(*store_, verified.id) > receipt.time - receipt.duration_ms;
+  if (was_rejected || verified.verify != receipt.command) {
     throw Error(ErrorCode::conflict,
-                fmt::format("the verify command of task {} was changed while it ran", verified.id),
+                fmt::format("task {} was {} while it was verified", verified.id,
+                            was_rejected ? "rejected" : "given another verify command"),
                 fmt::format("annals task verify {}", verified.id));
   }
+  receipt.changed = text("a path", receipt.changed);
   receipt.actor = actor.name;
   receipt.output = text("the output", receipt.output);
   insert_row(*store_, receipt);

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "board/beads.hpp"
 #include "board/beads_record.hpp"
@@ -60,23 +60,41 @@ void write_edge(BeadsRecord& record, const std::string& other, const char* type,
   }
 }
 
-void write_edges(Store& store, const Task& task, BeadsRecord& record) {
+// Of the parents that its record names, the one that an import takes.
+std::string imported_parent(Store& store, const Task& task, const BeadsRecord& record) {
+  std::string parent;
+  for (const BeadsRecord& edge : list_in(record, "dependencies")) {
+    const std::string other = text_in(edge, "depends_on_id");
+    if (text_in(edge, "type") == "parent-child" &&
+        store.db().integer("SELECT id FROM tasks WHERE board = ? AND beads_id = ?", task.board,
+                           other) != 0)
+      parent = other;
+  }
+  return parent;
+}
+
+void write_edges(Store& store, const Task& task, bool was_changed, BeadsRecord& record) {
   db::Rows rows = store.db().query(
       "SELECT beads_id, origin FROM edges JOIN tasks ON id = predecessor WHERE task = ? AND origin "
       "!= ? ORDER BY id",
       task.id, Origin::beads);
   while (rows.next())
     write_edge(record, rows.text(0), "blocks", static_cast<Origin>(rows.integer(1)) == Origin::own);
-  if (task.parent != 0)
-    write_edge(record, load_task(store, task.parent).beads_id, "parent-child", true);
+  const std::string parent = task.parent != 0 ? load_task(store, task.parent).beads_id : "";
+  if (const std::string former = imported_parent(store, task, record);
+      was_changed && former != parent)
+    write_edge(record, former, "parent-child", false);
+  if (!parent.empty()) write_edge(record, parent, "parent-child", true);
 }
 
 void write_comments(Store& store, const Task& task, BeadsRecord& record) {
-  std::set<Hash> known;
+  std::map<Hash, std::int64_t> places;
+  std::int64_t count = 0;
   for (const BeadsRecord& comment : list_in(record, "comments"))
-    known.insert(comment_key(fact_in(comment)));
+    places.emplace(comment_key(fact_in(comment)), count++);
   for (const Fact& fact : facts_of(store, task.id)) {
-    if (known.contains(comment_key(fact)) || fact.actor == status_actor) continue;
+    if (fact.actor == status_actor || !places.emplace(comment_key(fact), count).second) continue;
+    ++count;
     BeadsRecord comment{{"id", fact.id},
                         {"issue_id", task.beads_id},
                         {"author", fact.actor},
@@ -84,6 +102,15 @@ void write_comments(Store& store, const Task& task, BeadsRecord& record) {
                         {"created_at", format_time(fact.time)}};
     if (fact.kind != FactKind::fact) comment["kind"] = name_of(fact.kind);
     if (fact.confidence != Confidence::plausible) comment["confidence"] = name_of(fact.confidence);
+    if (!fact.run.empty()) comment["run"] = fact.run;
+    if (!fact.path.empty()) comment["path"] = fact.path;
+    if (fact.line != 0) comment["line"] = fact.line;
+    // By its place in the list, as the ids of comments come from several trackers.
+    if (const auto blocker = fact.resolves != 0
+                                 ? places.find(comment_key(load_fact(store, fact.resolves)))
+                                 : places.end();
+        blocker != places.end())
+      comment["resolves"] = blocker->second;
     append_to(record, "comments", std::move(comment));
   }
 }
@@ -96,8 +123,9 @@ std::int64_t export_beads(Board& board, const std::function<void(const std::stri
   const std::vector<Task> tasks = tasks_in(store, board.scope(), true);
   for (const Task& task : tasks) {
     auto [record, hold] = load_record(store, task.id);
+    const bool was_changed = task.updated != task_in(record).updated;
     write_fields(task, hold != 0 && load_fact(store, hold).standing == Standing::settled, record);
-    write_edges(store, task, record);
+    write_edges(store, task, was_changed, record);
     write_comments(store, task, record);
     write_line(record.dump() + "\n");
   }

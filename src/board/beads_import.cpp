@@ -79,6 +79,7 @@ class BeadsImport {
     const auto [known, is_new] = ids_.try_emplace(theirs.beads_id);
     if (is_new) known->second = add(theirs);
     const Task ours = load_task(*store_, known->second);
+    lines_[ours.id] = issue.line;
     StoredRecord stored = load_record(*store_, ours.id);
     const bool is_newer = is_new || theirs.updated > ours.updated;
     if (is_newer && !is_new) update(ours, theirs, record);
@@ -90,9 +91,9 @@ class BeadsImport {
                            issue.record);
     }
     add_comments(ours.id, record);
-    lines_[ours.id] = issue.line;
     if (is_newer) renewed_.insert(ours.id);
     if (is_new) {
+      added_.insert(ours.id);
       ++report_->added;
     } else {
       ++(is_newer ? report_->updated : report_->unchanged);
@@ -132,7 +133,14 @@ class BeadsImport {
         (ours.status == Status::submitted && theirs.status == Status::claimed) ||
         (ours.status == Status::rejected && theirs.status == Status::open);
     if (ours.is_finished() && !theirs.is_finished()) ours.evidence = ours.receipt = 0;
-    if (!is_same_status) ours.status = theirs.status;
+    if (theirs.status == Status::accepted && !ours.is_finished() && !ours.verify.empty()) {
+      ours.status = Status::submitted;
+      report(ours.id,
+             fmt::format("{} is closed there, but must be verified here; it is now submitted",
+                         ours.beads_id));
+    } else if (!is_same_status) {
+      ours.status = theirs.status;
+    }
     ours.title = theirs.title;
     ours.note = theirs.note;
     ours.priority = theirs.priority;
@@ -160,15 +168,34 @@ class BeadsImport {
 
   void add_comments(TaskId task, const BeadsRecord& record) {
     if (list_in(record, "comments").empty()) return;
-    std::set<Hash> known;
-    for (const Fact& fact : facts_of(*store_, task)) known.insert(comment_key(fact));
+    std::map<Hash, FactId> known;
+    for (const Fact& fact : facts_of(*store_, task)) known[comment_key(fact)] = fact.id;
+    const Time rejected = last_rejection_of(*store_, task);
+    std::vector<FactId> in_order;
     for (const BeadsRecord& comment : list_in(record, "comments")) {
       Fact fact = fact_in(comment);
-      fact.task = task;
-      if (fact.text.empty() || !known.insert(comment_key(fact)).second) continue;
-      ledger_.add(std::move(fact));
-      ++report_->facts;
+      FactId& id = known[comment_key(fact)];
+      if (id == 0 && !fact.text.empty()) {
+        fact.task = task;
+        fact.resolves = blocker_resolved_by(fact, comment, in_order);
+        const bool may_be_evidence = fact.time > rejected || rejected == 0;
+        id = ledger_.add(std::move(fact), may_be_evidence).id;
+        ++report_->facts;
+      }
+      in_order.push_back(id);
     }
+  }
+
+  FactId blocker_resolved_by(const Fact& fact, const BeadsRecord& comment,
+                             const std::vector<FactId>& earlier) {
+    const auto place = comment.find("resolves");
+    if (place == comment.end() || !place->is_number_unsigned() ||
+        place->get<std::size_t>() >= earlier.size() || fact.kind != FactKind::decision ||
+        fact.confidence == Confidence::refuted)
+      return 0;
+    const std::optional<Fact> blocker = find_fact(*store_, earlier[place->get<std::size_t>()]);
+    return blocker && blocker->kind == FactKind::blocker && blocker->run == fact.run ? blocker->id
+                                                                                     : 0;
   }
 
   void report(TaskId task, std::string reason) {
@@ -208,7 +235,9 @@ class BeadsImport {
 
   void set_parent(TaskId id, TaskId parent) {
     Task task = load_task(*store_, id);
-    if (task.parent == parent || (task.parent != 0 && !renewed_.contains(id))) return;
+    if (task.parent == parent ||
+        !(renewed_.contains(id) || (task.parent == 0 && added_.contains(parent))))
+      return;
     if (is_part_of(parent, id)) {
       report(id,
              fmt::format("{} would be a part of itself; its parent is left out", task.beads_id));
@@ -261,6 +290,7 @@ class BeadsImport {
   Time time_;
   std::map<std::string, TaskId> ids_;
   std::map<TaskId, std::int64_t> lines_;  // Of the tasks in this file.
+  std::set<TaskId> added_;
   std::set<TaskId> renewed_;
   std::map<TaskId, Edges> edges_;
 };
@@ -268,7 +298,7 @@ class BeadsImport {
 }  // namespace
 
 BeadsReport import_beads(Board& board, std::string_view lines, const Actor& actor) {
-  require_name("an actor", actor.name);
+  board.require_plain_name("an actor", actor.name);
   BeadsReport report;
   const std::vector<Issue> issues = read_issues(lines, board.surroundings().redactor, report);
   BeadsImport import(board, actor, report);

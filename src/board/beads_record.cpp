@@ -72,14 +72,22 @@ bool is_on_hold(const BeadsRecord& record) {
 
 Fact fact_in(const BeadsRecord& comment) {
   const std::string author = as_name(text_in(comment, "author"));
-  // An export of ours names these. Only what was evidence there may be evidence here.
-  const std::string kind = text_in(comment, "kind");
-  return {.kind = kind == "decision" || kind == "blocker" ? FactKind::decision : FactKind::fact,
-          .confidence = text_in(comment, "confidence") == "refuted" ? Confidence::refuted
-                                                                    : Confidence::plausible,
-          .time = time_in(comment, "created_at"),
-          .actor = author.empty() ? "beads" : author,
-          .text = text_in(comment, "text")};
+  // An export of ours has more fields than beads gives a comment.
+  const auto choice = [&](const auto& names, const char* name, auto otherwise) {
+    const auto found = std::ranges::find(names, text_in(comment, name));
+    return found == names.end() ? otherwise
+                                : static_cast<decltype(otherwise)>(found - names.begin());
+  };
+  const auto line = comment.find("line");
+  return {
+      .kind = choice(fact_kind_names, "kind", FactKind::fact),
+      .confidence = choice(confidence_names, "confidence", Confidence::plausible),
+      .time = time_in(comment, "created_at"),
+      .line = line != comment.end() && line->is_number_unsigned() ? line->get<std::int64_t>() : 0,
+      .run = as_name(text_in(comment, "run")),
+      .actor = author.empty() ? "beads" : author,
+      .path = text_in(comment, "path"),
+      .text = text_in(comment, "text")};
 }
 
 Hash comment_key(const Fact& fact) {
@@ -102,7 +110,7 @@ std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
   }
   // Ids and hashes look random by design.
   if (!value.is_string() || name == "id" || name == "issue_id" || name == "depends_on_id" ||
-      name == "content_hash")
+      name == "content_hash" || name == "run")
     return 0;
   auto& text = value.get_ref<std::string&>();
   secrets = redactor.apply(text);

@@ -11,9 +11,6 @@ namespace annals::board {
 
 using BeadsRecord = nlohmann::ordered_json;
 
-// Writes the blockers that stand for a status, and their resolvers.
-inline constexpr std::string_view status_actor = "beads status";
-
 // Empty if the member is missing or of another type.
 [[nodiscard]] std::string text_in(const BeadsRecord& record, const char* name);
 [[nodiscard]] const BeadsRecord& list_in(const BeadsRecord& record, const char* name);

@@ -28,7 +28,7 @@ Fact Board::fact(FactId id) {
 }
 
 Ledger Board::begin(const Actor& actor) {
-  require_name("an actor", actor.name);
+  require_plain_name("an actor", actor.name);
   Ledger ledger(*store_, scope_);
   ledger.note_activity(actor.name, surroundings_.clock());
   return ledger;
@@ -61,8 +61,10 @@ Time Board::last_in_logs(const std::string& actor) {
 
 // A task that was just given to someone is not stale, however long they were away before.
 bool Board::is_stale(const Task& task) {
-  return task.status == Status::claimed && !is_recent(task.updated) &&
-         !is_recent(last_on_board(task.owner)) && !is_recent(last_in_logs(task.owner));
+  const bool is_held =
+      task.status == Status::claimed || (task.status == Status::rejected && !task.owner.empty());
+  return is_held && !is_recent(task.updated) && !is_recent(last_on_board(task.owner)) &&
+         !is_recent(last_in_logs(task.owner));
 }
 
 std::string Board::text(std::string_view what, std::string_view typed) const {
@@ -90,6 +92,23 @@ void require_name(std::string_view what, std::string_view name) {
   throw Error(ErrorCode::bad_input,
               fmt::format("the name of {} must be one line of 1 to {} bytes", what, max_name_bytes),
               "choose a short, plain name");
+}
+
+void Board::require_plain_name(std::string_view what, std::string_view name) const {
+  require_name(what, name);
+  std::string redacted(name);
+  // The ids of sessions look random by design.
+  if (surroundings_.redactor.apply(redacted) == 0 || contains(redacted, "[redacted:high-entropy]"))
+    return;
+  throw Error(ErrorCode::bad_input,
+              fmt::format("the name of {} holds what looks like a secret", what),
+              "choose a short, plain name");
+}
+
+std::string how_to_verify(const Task& task, const std::string& from_worktree) {
+  const bool is_elsewhere = !task.worktree.empty() && task.worktree != from_worktree;
+  return fmt::format("annals task verify {}{}", task.id,
+                     is_elsewhere ? " --workspace " + shell_quoted(task.worktree) : "");
 }
 
 std::string how_to_resolve(const Fact& blocker) {

@@ -19,6 +19,7 @@ inline constexpr std::size_t max_labels = 32;
 struct Surroundings {
   redact::Redactor redactor = redact::Redactor();
   std::int64_t stale_after_ms = 30 * minute_ms;
+  std::string worktree;  // The caller's.
   std::function<Time()> clock = now;
   // When the actor last wrote to an agent's log; zero if never. Asked with no lock held.
   std::function<Time(const std::string& actor)> last_seen_in_logs;
@@ -50,8 +51,11 @@ class Board {
   [[nodiscard]] Task task(TaskId id);
   [[nodiscard]] Fact fact(FactId id);
 
-  // Whether it is claimed by someone who has shown no activity for too long.
+  // Whether it is held by someone who has shown no activity for too long.
   [[nodiscard]] bool is_stale(const Task& task);
+
+  // A name is stored as it is, so one that holds a secret is refused.
+  void require_plain_name(std::string_view what, std::string_view name) const;
 
   Task add_task(const Plan& plan, const std::string& run, const Actor& actor);
   Task edit(TaskId id, const Plan& plan, const Actor& actor);
@@ -72,6 +76,8 @@ class Board {
   Task accept(TaskId id, const std::optional<std::string>& waiver, const Actor& actor);
   Task reject(TaskId id, const std::string& reason, const Actor& actor);
   Task cancel(TaskId id, const std::string& reason, const Actor& actor);
+  // Throws unless the task can take a receipt.
+  void require_verifiable(const Task& task, const Actor& actor) const;
   Task add_receipt(Receipt receipt, const Actor& actor);
 
  private:
@@ -106,6 +112,7 @@ class Board {
 // Of an actor, a run or a label. Throws `bad_input`.
 void require_name(std::string_view what, std::string_view name);
 
+[[nodiscard]] std::string how_to_verify(const Task& task, const std::string& from_worktree);
 // The command that resolves a blocker.
 [[nodiscard]] std::string how_to_resolve(const Fact& blocker);
 

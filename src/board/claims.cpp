@@ -100,7 +100,7 @@ Task Board::release(TaskId id, const Actor& actor) {
 
 Task Board::reassign(TaskId id, const std::string& to, const std::string& note,
                      const Actor& actor) {
-  require_name("an actor", to);
+  require_plain_name("an actor", to);
   Ledger ledger = begin(actor);
   Task held = task(id);
   require_held(held, actor, "reassigned");

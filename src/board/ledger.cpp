@@ -63,7 +63,7 @@ void Ledger::move_blockers(const Task& task) {
       task.id, from);
 }
 
-Fact Ledger::add(Fact fact) {
+Fact Ledger::add(Fact fact, bool may_be_evidence) {
   const std::optional<Task> task = find_task(*store_, fact.task);
   const bool is_blocker = fact.kind == FactKind::blocker;
   if (task) fact.board = task->board;
@@ -77,7 +77,7 @@ Fact Ledger::add(Fact fact) {
   store_->db().execute(
       "UPDATE tasks SET facts = facts + 1, newest_fact = ?, open_blockers = open_blockers + ?, "
       "evidence = evidence + ? WHERE id = ?",
-      fact.id, is_blocker, fact.is_evidence(), fact.task);
+      fact.id, is_blocker, may_be_evidence && fact.is_evidence(), fact.task);
   if (fact.resolves != 0 || (is_blocker && task->is_ready))
     update_readiness(load_task(*store_, fact.task));
   return fact;

@@ -29,7 +29,7 @@ class Ledger {
   // These return the record as it is stored.
   Task add(Task task);
   Task save(const Task& task);
-  Fact add(Fact fact);
+  Fact add(Fact fact, bool may_be_evidence = true);
   Handoff add(Handoff handoff);
 
   // Without an origin, the edge is removed.

@@ -68,7 +68,7 @@ void Board::link(Ledger& ledger, const Task& task, const Plan& plan) {
 }
 
 Task Board::add_task(const Plan& plan, const std::string& run, const Actor& actor) {
-  if (!run.empty()) require_name("a run", run);
+  if (!run.empty()) require_plain_name("a run", run);
   Ledger ledger = begin(actor);
   for (const TaskId predecessor : plan.after) std::ignore = task(predecessor);
   const Time time = surroundings_.clock();
@@ -117,7 +117,7 @@ void Board::require_resolvable(const Fact& resolver) {
 }
 
 Fact Board::add_fact(Fact fact, const Actor& actor) {
-  if (!fact.run.empty()) require_name("a run", fact.run);
+  if (!fact.run.empty()) require_plain_name("a run", fact.run);
   if (fact.line != 0 && fact.path.empty()) {
     throw Error(ErrorCode::bad_input, "a line needs a file", "add --evidence PATH");
   }
@@ -136,14 +136,20 @@ Fact Board::add_fact(Fact fact, const Actor& actor) {
                 "if something is wrong with it, add --kind blocker; otherwise leave out --task");
   }
   fact = ledger.add(std::move(fact));
-  ledger.commit();
+  // Lifting the hold of a beads status is a change that an older file must not undo.
+  if (fact.resolves != 0 && fact.task != 0 &&
+      load_fact(*store_, fact.resolves).actor == status_actor) {
+    conclude(ledger, task(fact.task), actor, "lifted its hold");
+  } else {
+    ledger.commit();
+  }
   return fact;
 }
 
 Handoff Board::hand_off(TaskId id, const std::string& to, const std::string& note,
                         const std::string& run, const Actor& actor) {
-  require_name("an actor", to);
-  if (!run.empty()) require_name("a run", run);
+  require_plain_name("an actor", to);
+  if (!run.empty()) require_plain_name("a run", run);
   Ledger ledger = begin(actor);
   Handoff handoff = ledger.add(Handoff{0, task(id).board, id, surroundings_.clock(), run,
                                        actor.name, to, required_text("a note", note)});

@@ -46,6 +46,9 @@ struct Actor {
   bool leads_all = false;  // A person at a terminal, who named no actor.
 };
 
+// Writes the blockers that stand for a status in beads, and their resolvers.
+inline constexpr std::string_view status_actor = "beads status";
+
 struct Task {
   TaskId id = 0;
   BoardId board = 0;
@@ -61,6 +64,7 @@ struct Task {
   std::string owner;
   std::string verify;     // A shell command.
   std::string verify_by;  // Who set it.
+  std::string worktree;   // Where it was last submitted.
   std::string beads_id;
   Time created = 0;
   Time updated = 0;
@@ -123,7 +127,8 @@ struct Receipt {
   std::string actor;
   std::string command;
   std::string worktree;
-  std::string tree_hash;  // Empty if tracked files changed while the command ran.
+  std::string tree_hash;  // Empty if a file changed while the command ran.
+  std::string changed;    // The first such file.
   std::string output;     // Its end.
 
   [[nodiscard]] bool passed() const { return exit_status == 0 && !timed_out; }

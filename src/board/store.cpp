@@ -22,7 +22,7 @@ CREATE TABLE tasks(
   id INTEGER PRIMARY KEY, is_ready INTEGER, facts INTEGER, open_blockers INTEGER, newest_fact INTEGER,
   board INTEGER, status INTEGER, priority INTEGER, parent INTEGER, created INTEGER, updated INTEGER,
   evidence INTEGER, receipt INTEGER, run TEXT, creator TEXT, lead TEXT, owner TEXT, verify_by TEXT,
-  beads_id TEXT, labels TEXT, title TEXT, verify TEXT, note TEXT);
+  worktree TEXT, beads_id TEXT, labels TEXT, title TEXT, verify TEXT, note TEXT);
 CREATE UNIQUE INDEX tasks_by_beads_id ON tasks(board, beads_id);
 CREATE INDEX pending_by_board ON tasks(board, id) WHERE status < 4;
 CREATE INDEX pending_by_run ON tasks(board, run, id) WHERE status < 4;
@@ -55,7 +55,7 @@ CREATE INDEX handoffs_by_task_and_run ON handoffs(task, run, id);
 
 CREATE TABLE receipts(
   id INTEGER PRIMARY KEY, task INTEGER, time INTEGER, duration_ms INTEGER, exit_status INTEGER,
-  timed_out INTEGER, actor TEXT, command TEXT, worktree TEXT, tree_hash TEXT, output TEXT);
+  timed_out INTEGER, actor TEXT, command TEXT, worktree TEXT, tree_hash TEXT, changed TEXT, output TEXT);
 CREATE TABLE steps(id INTEGER PRIMARY KEY, task INTEGER, time INTEGER, actor TEXT, action TEXT, note TEXT);
 CREATE INDEX steps_by_task ON steps(task, id);
 CREATE TABLE beads(task INTEGER PRIMARY KEY, hold INTEGER NOT NULL, record TEXT NOT NULL);
@@ -109,6 +109,7 @@ constexpr auto text_columns = std::to_array<TextColumn>({
     {"steps", "id", "note"},
     {"receipts", "id", "output"},
     {"receipts", "id", "command"},
+    {"receipts", "id", "changed"},
     {"beads", "task", "record"},
 });
 

@@ -15,7 +15,8 @@ namespace {
 auto with_task_columns(auto& task, auto& labels, auto visit) {
   return visit(task.board, task.status, task.priority, task.parent, task.created, task.updated,
                task.evidence, task.receipt, task.run, task.creator, task.lead, task.owner,
-               task.verify_by, task.beads_id, labels, task.title, task.verify, task.note);
+               task.verify_by, task.worktree, task.beads_id, labels, task.title, task.verify,
+               task.note);
 }
 
 void with_columns(Fact& fact, auto visit) {
@@ -30,7 +31,8 @@ void with_columns(Handoff& handoff, auto visit) {
 
 void with_columns(Receipt& receipt, auto visit) {
   visit(receipt.task, receipt.time, receipt.duration_ms, receipt.exit_status, receipt.timed_out,
-        receipt.actor, receipt.command, receipt.worktree, receipt.tree_hash, receipt.output);
+        receipt.actor, receipt.command, receipt.worktree, receipt.tree_hash, receipt.changed,
+        receipt.output);
 }
 
 Task task_from(const db::Rows& row) {
@@ -172,6 +174,11 @@ std::vector<Step> last_steps_of(Store& store, TaskId task, std::int64_t count) {
   return steps;
 }
 
+Time last_rejection_of(Store& store, TaskId task) {
+  return store.db().integer("SELECT max(time) FROM steps WHERE task = ? AND action = 'rejected'",
+                            task);
+}
+
 // It searches from `to`, as the task that gains a predecessor is mostly new and has no successor.
 std::vector<TaskId> chain_of_predecessors(Store& store, TaskId from, TaskId to) {
   std::map<TaskId, TaskId> reached_from{{to, 0}};
@@ -204,8 +211,8 @@ void update_row(Store& store, const Task& task) {
     store.db().execute(
         "UPDATE tasks SET (board, status, priority, parent, created, updated, evidence, receipt, "
         "run, creator, lead, "
-        "owner, verify_by, beads_id, labels, title, verify, note) = "
-        "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?) WHERE id = ?",
+        "owner, verify_by, worktree, beads_id, labels, title, verify, note) = "
+        "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?) WHERE id = ?",
         columns..., task.id);
   });
 }

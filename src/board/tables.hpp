@@ -29,6 +29,8 @@ enum class Origin : std::uint8_t { own, beads, dropped };
 [[nodiscard]] std::vector<TaskId> successors_of(Store& store, TaskId task);
 [[nodiscard]] std::vector<Step> last_steps_of(Store& store, TaskId task, std::int64_t count);
 
+// Zero if there was none.
+[[nodiscard]] Time last_rejection_of(Store& store, TaskId task);
 // The pending ones: those that are claimed first, then the most recently changed.
 [[nodiscard]] std::vector<Task> tasks_owned_by(Store& store, const Scope& scope,
                                                std::string_view actor);

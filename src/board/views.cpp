@@ -122,6 +122,7 @@ View view_page(Board& board, const Selection& selection, std::string_view token,
   const Page page =
       read_page(board.store(), board.scope(), selection, token, std::min(limit, max_page_rows));
   View view{.selection = selection,
+            .limit = std::min(limit, max_page_rows),
             .listed = page.total,
             .totals = Totals(board.store(), board.scope(), 0, selection.run)};
   std::size_t size = page_frame_bytes;

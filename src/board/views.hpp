@@ -30,6 +30,7 @@ struct Item {
 struct View {
   std::optional<Selection> selection;  // Nothing for the summary.
   std::vector<Item> items;
+  std::size_t limit = usual_page_rows;
   std::string next_page;
   std::int64_t listed = 0;  // In the whole list.
   Totals totals;            // Of the board, or of the selected run.

@@ -109,9 +109,11 @@ std::string receipt_text(const board::Receipt& receipt, const Style& style) {
                   static_cast<double>(receipt.duration_ms) / 1000, safe_line(receipt.worktree));
   if (!receipt.passed())
     return text + (trim(receipt.output).empty() ? "" : indented(receipt.output));
-  return receipt.tree_hash.empty()
-             ? text + "Tracked files changed while it ran, so verify it again.\n"
-             : text;
+  if (receipt.changed.empty()) return text;
+  return text + fmt::format(
+                    "But {} changed while it ran. Verify it again; if the command writes that "
+                    "file, have git ignore it.\n",
+                    safe_line(receipt.changed));
 }
 
 std::string details_of(const board::TaskDetail& detail, const Style& style) {
@@ -163,6 +165,7 @@ std::string next_page_command(const board::Selection& selection, const board::Vi
   if (selection.task != 0) command += fmt::format(" --task {}", selection.task);
   if (selection.run)
     command += selection.run->empty() ? " --no-run" : " --run " + shell_quoted(*selection.run);
+  if (view.limit != board::usual_page_rows) command += fmt::format(" --limit {}", view.limit);
   return command + " --page " + view.next_page;
 }
 
@@ -175,7 +178,8 @@ Page render(const api::TaskAnswer& answer, const Style& style) {
                                  style.name(std::to_string(task.id)), safe_line(task.title, 200));
   if (answer.detail.receipt) text += receipt_text(*answer.detail.receipt, style);
   const bool has_more =
-      answer.outcome == "Claimed" && (!task.note.empty() || task.facts > 0 || !task.verify.empty());
+      answer.outcome == "Claimed" &&
+      (!task.worktree.empty() || !task.note.empty() || task.facts > 0 || !task.verify.empty());
   return {text,
           has_more ? fmt::format("{} task show {} says more.\n", style.program, task.id) : ""};
 }
@@ -185,7 +189,7 @@ Page render(const api::TaskList& list, const Style& style) {
     return {.notes = fmt::format("No task matches. {} task add TITLE adds one.\n", style.program)};
   std::vector<Cells> rows;
   rows.reserve(list.tasks.size());
-  for (const board::Task& task : list.tasks) rows.push_back(cells_of(board::TaskLine{task}));
+  for (const board::TaskLine& line : list.tasks) rows.push_back(cells_of(line));
   return {table_of(board::List::tasks, std::move(rows), style)};
 }
 

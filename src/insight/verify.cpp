@@ -19,11 +19,20 @@ std::string end_of_output(std::string_view raw, const redact::Redactor& redactor
   return "…" + output.substr(character_start(output, output.size() - kept_output_bytes));
 }
 
+// Tests may leave new files behind. But a file that changed under them was not tested.
+std::string first_changed(const TreeContent& before, const TreeContent& after) {
+  for (const auto& [path, content] : before.files) {
+    const auto now = after.files.find(path);
+    if (now == after.files.end() || now->second != content) return path;
+  }
+  return {};
+}
+
 }  // namespace
 
 board::Receipt run_verify_command(const board::Task& task, const Verification& where,
                                   const redact::Redactor& redactor) {
-  const TreeHashes before = hash_worktree(where.worktree, where.store, where.environment);
+  const TreeContent before = hash_worktree(where.worktree, where.store, where.environment);
   const std::int64_t started_ms = steady_ms();
   const Captured run = capture({.words = {"/bin/sh", "-c", "--", task.verify},
                                 .environment = where.environment,
@@ -33,8 +42,8 @@ board::Receipt run_verify_command(const board::Task& task, const Verification& w
   if (where.stop.requested())
     throw Error(ErrorCode::refused, "the verify command was stopped; nothing was recorded");
   const std::int64_t duration_ms = steady_ms() - started_ms;
-  // Tests may leave files behind. But a tracked file that changed under them was not tested.
-  const TreeHashes after = hash_worktree(where.worktree, where.store, where.environment);
+  const TreeContent after = hash_worktree(where.worktree, where.store, where.environment);
+  const std::string changed = first_changed(before, after);
   return {.task = task.id,
           .time = now(),
           .duration_ms = duration_ms,
@@ -42,7 +51,8 @@ board::Receipt run_verify_command(const board::Task& task, const Verification& w
           .timed_out = run.was_stopped && run.status != 0,
           .command = task.verify,
           .worktree = where.worktree,
-          .tree_hash = before.tracked == after.tracked ? after.all : "",
+          .tree_hash = changed.empty() ? after.hash : "",
+          .changed = valid_utf8(changed),
           .output = end_of_output(run.output, redactor)};
 }
 

@@ -5,29 +5,29 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
-#include <map>
+#include <set>
 
 #include "base/files.hpp"
 #include "base/git.hpp"
-#include "base/hash.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 
 namespace annals::insight {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Paths, and whether git tracks each.
-using Listing = std::map<std::string, bool>;
+using Listing = std::set<std::string>;
 
 void list_files(const std::string& folder, const Environment& environment, Listing& files) {
   if (!exists(folder + "/.git")) {
+    if (folder.ends_with("/__pycache__") || exists(folder + "/CACHEDIR.TAG")) return;
     list_folder(folder, [&](const FolderEntry& entry) {
       const std::string path = fmt::format("{}/{}", folder, entry.name);
       if (entry.is_folder && !entry.is_link) {
         list_files(path, environment, files);
       } else {
-        files.emplace(path, false);
+        files.insert(path);
       }
     });
     return;
@@ -40,8 +40,8 @@ void list_files(const std::string& folder, const Environment& environment, Listi
     if (path.ends_with('/')) path.pop_back();
     if (fs::is_directory(fs::symlink_status(path))) {
       list_files(path, environment, files);  // A submodule, or a repository within.
-    } else {
-      files.emplace(std::move(path), record.front() != '?');
+    } else if (record.front() != '?' || !contains(path, "/__pycache__/")) {
+      files.insert(std::move(path));
     }
   }
 }
@@ -64,34 +64,32 @@ Hash hash_of_file(const std::string& path, std::string& buffer) {
 
 }  // namespace
 
-TreeHashes hash_worktree(const std::string& folder, const std::string& store,
-                         const Environment& environment) {
+TreeContent hash_worktree(const std::string& folder, const std::string& store,
+                          const Environment& environment) {
   if (!is_folder(folder)) return {};
   Listing listing;
   list_files(folder, environment, listing);
-  std::vector<std::pair<std::string, bool>> files(listing.begin(), listing.end());
-  std::erase_if(files, [&](const auto& file) {
-    return is_within(file.first, store) && !is_within(folder, store);
-  });
-
+  std::vector<std::string> files(listing.begin(), listing.end());
+  if (!is_within(folder, store))
+    std::erase_if(files, [&](const std::string& file) { return is_within(file, store); });
   std::vector<Hash> contents(files.size());
   std::atomic<std::size_t> next = 0;
   run_on_threads(core_count(), [&](std::size_t /*thread*/) {
     std::string buffer(std::size_t{1} << 20, '\0');
     for (std::size_t at = next++; at < files.size(); at = next++)
-      contents[at] = hash_of_file(files[at].first, buffer);
+      contents[at] = hash_of_file(files[at], buffer);
   });
 
   Hash all = 0;
-  Hash tracked = 0;
+  TreeContent tree;
   for (std::size_t at = 0; at < files.size(); ++at) {
     if (contents[at] == 0) continue;
-    const Hash file =
-        hash_text(std::string_view(files[at].first).substr(folder.size()), contents[at]);
-    all = hash_number(file, all);
-    if (files[at].second) tracked = hash_number(file, tracked);
+    std::string path = files[at].substr(folder.size() + 1);
+    all = hash_number(hash_text(path, contents[at]), all);
+    tree.files.emplace_hint(tree.files.end(), std::move(path), contents[at]);
   }
-  return {fmt::format("{:016x}", all), fmt::format("{:016x}", tracked)};
+  tree.hash = fmt::format("{:016x}", all);
+  return tree;
 }
 
 }  // namespace annals::insight

@@ -1,19 +1,22 @@
 // What a worktree holds, as a hash. Committing or touching a file does not change it.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "base/environment.hpp"
+#include "base/hash.hpp"
 
 namespace annals::insight {
 
-struct TreeHashes {
-  std::string all;      // Of every file that git does not ignore; outside a repository, of all.
-  std::string tracked;  // Of those that git tracks.
+// Every file that git does not ignore; outside a repository, every file that is not in a cache.
+struct TreeContent {
+  std::map<std::string, Hash> files;  // By their paths from the top.
+  std::string hash;                   // Of them all. Empty if the folder is gone.
 };
 
-// Leaves out `store`, which may lie inside it. Both are empty if the folder is gone.
-[[nodiscard]] TreeHashes hash_worktree(const std::string& folder, const std::string& store,
-                                       const Environment& environment);
+// Leaves out `store`, which may lie inside it.
+[[nodiscard]] TreeContent hash_worktree(const std::string& folder, const std::string& store,
+                                        const Environment& environment);
 
 }  // namespace annals::insight

@@ -94,6 +94,57 @@ TEST(Beads, ImportingAgainAddsNothingAndAnOlderFileUndoesNothing) {
   EXPECT_EQ(elsewhere.board.task(2).evidence, 0);
 }
 
+TEST(Beads, BlockersAndTheirResolversSurviveAnExport) {
+  TestBoard test;
+  const TaskId id = test.add();
+  const FactId first = test.note(id, FactKind::blocker, "first");
+  test.note(id, FactKind::blocker, "second");
+  test.board.add_fact({.task = id,
+                       .kind = FactKind::decision,
+                       .resolves = first,
+                       .line = 4,
+                       .path = "a.txt",
+                       .text = "fine"},
+                      lead);
+  TestBoard elsewhere;
+  std::ignore = import_beads(elsewhere.board, exported(test), lead);
+  EXPECT_THAT(ids_in(view_page(elsewhere.board, {List::blockers}, "", 9)), ElementsAre(2));
+  EXPECT_EQ(elsewhere.board.fact(3).path, "a.txt");
+  EXPECT_EQ(elsewhere.board.fact(3).line, 4);
+}
+
+TEST(Beads, ALiftedHoldAndADroppedParentStaySo) {
+  TestBoard test;
+  const auto file = [](const std::string& year) {
+    return R"({"id":"p","title":"p"})"
+           "\n"
+           R"({"id":"c","title":"c","status":"deferred","updated_at":")" +
+           year +
+           R"(-01-01T00:00:00Z","dependencies":[{"depends_on_id":"p","type":"parent-child"}]})";
+  };
+  std::ignore = import_beads(test.board, file("2020"), lead);
+  test.board.add_fact({.task = 2, .kind = FactKind::decision, .resolves = 1, .text = "go"}, lead);
+  std::ignore = import_beads(test.board, file("2021"), lead);
+  EXPECT_TRUE(test.board.task(2).is_ready);
+  test.board.edit(2, {.parent = 0}, lead);
+  std::ignore = import_beads(test.board, file("2021"), lead);
+  EXPECT_EQ(test.board.task(2).parent, 0);
+  EXPECT_EQ(issues_in(exported(test))["c"]["dependencies"].dump(), "[]");
+}
+
+TEST(Beads, AFileDoesNotOpenTheGate) {
+  TestBoard test;
+  const TaskId id = test.add({.verify = "make"});
+  test.board.submit(id, "", lead);
+  test.board.reject(id, "no", lead);
+  nlohmann::json issue = issues_in(exported(test)).begin()->second;
+  issue.update({{"status", "closed"}, {"updated_at", "2999-01-01T00:00:00Z"}});
+  issue["comments"] = {{{"text", "works"}, {"created_at", "2020-01-01T00:00:00Z"}}};
+  EXPECT_EQ(import_beads(test.board, issue.dump(), lead).problems.size(), 1);
+  EXPECT_EQ(test.board.task(id).status, Status::submitted);
+  EXPECT_EQ(test.board.task(id).evidence, 0);
+}
+
 TEST(Beads, TheRealFileComesBackWhole) {
   const std::string path = testing::sample_path("beads/beads-issues.jsonl");
   if (path.empty()) GTEST_SKIP() << "the real file in ../shared/data is absent";

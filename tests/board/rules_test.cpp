@@ -9,8 +9,12 @@ TEST(Gate, OnlyTheNewestReceiptCountsAndOnlyForTheTreeThatItSaw) {
   const TaskId id = test.add({.verify = "make"});
   test.note(id);
   const auto verify = [&](int status) {
-    test.board.add_receipt(
-        {.task = id, .exit_status = status, .command = "make", .tree_hash = test.tree}, worker);
+    test.board.add_receipt({.task = id,
+                            .time = test.time,
+                            .exit_status = status,
+                            .command = "make",
+                            .tree_hash = test.tree},
+                           worker);
   };
   const auto accept = [&] { return outcome_of([&] { return test.board.accept(id, {}, lead); }); };
   test.board.submit(id, "", lead);

@@ -68,6 +68,7 @@ TEST(Verify, AReceiptHoldsForTheContentThatWasTestedInItsOwnWorktree) {
   box.folder = box.path("side");
   const Output failed = box.run({"task", "verify", "1"});
   EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, HasSubstr("--workspace " + box.project()));
   EXPECT_THAT(failed.out, HasSubstr("  checking\n"));
   box.write("side/code.txt", "mended");
   EXPECT_EQ(box.ask({"task", "verify", "1"}).json["receipt"]["worktree"].text(), box.path("side"));
@@ -84,10 +85,24 @@ TEST(Verify, AReceiptHoldsForTheContentThatWasTestedInItsOwnWorktree) {
   box.git(box.path("side"), {"commit", "-qam", "mend"});
   EXPECT_EQ(try_to(box, {"task", "accept", "1"}), "ok");
 
+  EXPECT_EQ(try_to(box, {"task", "verify", "1"}), "wrong_status");
+}
+
+TEST(Verify, AFileThatChangesMeanwhileIsNamedAndVoidsTheReceipt) {
+  Sandbox box;
+  box.write("project/code.txt", "");
   box.ask({"task", "add", "edited meanwhile", "--verify", "echo more >> code.txt"});
-  box.ask({"task", "submit", "2"});
-  box.ask({"task", "verify", "2"});
-  EXPECT_EQ(try_to(box, {"task", "accept", "2"}), "stale_receipt");
+  box.ask({"task", "submit", "1"});
+  EXPECT_EQ(try_to(box, {"task", "verify", "1"}), "stale_receipt");
+  EXPECT_THAT(box.run({"task", "accept", "1"}).err, HasSubstr("code.txt changed while"));
+}
+
+TEST(Verify, ARunThatBeganBeforeARejectionDoesNotCount) {
+  Sandbox box;
+  box.ask({"task", "add", "t", "--verify",
+           "sleep 0.01; " + box.command({}).words.front() + " task reject 1 --reason no"});
+  box.ask({"task", "submit", "1"});
+  EXPECT_EQ(try_to(box, {"task", "verify", "1"}), "conflict");
 }
 
 TEST(Verify, AnotherActorsCommandRunsOnlyWhenRepeatedOrConfirmed) {
@@ -169,6 +184,8 @@ TEST(Board, StoresNoSecretAndTakesNewRules) {
   box.ask(
       {"fact", "add", secret + " codename walrus\x1B]0;x\a", "--task", "1", "--evidence", secret});
   box.ask({"task", "verify", "1"});
+  for (const char* flag : {"--run", "--actor"})
+    EXPECT_EQ(try_to(box, {"task", "add", "t", flag, secret}), "bad_input");
   box.ask({"task", "handoff", "1", "--to", "next", "--note", secret});
   box.ask({"task", "cancel", "1", "--reason", secret});
   EXPECT_THAT(box.store_contents(), Not(HasSubstr("Zq7Xw")));
