@@ -13,13 +13,14 @@
 #include "harness/disposable.hpp"
 #include "harness/markdown.hpp"
 #include "harness/report_json.hpp"
+#include "hook_lane/lane.hpp"
 #include "recall_lane/lane.hpp"
 
 namespace annals::bench {
 namespace {
 
 constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_board_lane},
-                           Lane{"soak", run_soak_lane}};
+                           Lane{"soak", run_soak_lane}, Lane{"hook", run_hook_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -28,7 +29,7 @@ constexpr std::string_view help = R"(Examples
 
 Commands
   doctor             list the peers, and how to install those that are missing
-  run LANE           measure, print a summary and save a receipt; LANE is recall, board or soak
+  run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak or hook
   compare A B        the ratios of two receipts, as a Markdown table
 
 Flags of run

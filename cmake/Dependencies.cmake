@@ -25,6 +25,7 @@ annals_dependency(sqlite sqlite3.h sqlite3 ${CMAKE_DL_LIBS})
 annals_dependency(stemmer libstemmer.h stemmer)
 annals_dependency(utf8proc utf8proc.h utf8proc)
 annals_dependency(xxhash xxhash.h xxhash)
+annals_dependency(yaml yaml.h yaml)
 annals_dependency(zstd zstd.h zstd)
 
 # Header-only, for the same reason.

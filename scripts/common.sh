@@ -12,12 +12,12 @@ build_packages=(
   libfmt-dev:fmt libhowardhinnant-date-dev:howard-hinnant-date libre2-dev:re2
   libsimdjson-dev:simdjson libsodium-dev:libsodium libsqlite3-dev:sqlite libstemmer-dev:snowball
   libtomlplusplus-dev:tomlplusplus libutf8proc-dev:utf8proc libxxhash-dev:xxhash libzstd-dev:zstd
-  nlohmann-json3-dev:nlohmann-json
+  libyaml-dev:libyaml nlohmann-json3-dev:nlohmann-json
 )
 # shellcheck disable=SC2034
 test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
-  ccache:ccache:ccache git:git:git python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
+  ccache:ccache:ccache git:git:git nodejs:node:node npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
 )
 
 fail() {
@@ -86,6 +86,11 @@ quietly() {
     return 1
   }
 }
+
+install_node_modules() {
+  [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
+    quietly npm ci --prefix "$root"
+} >&2 </dev/null
 
 # build TARGET [CMAKE_OPTION...]
 build() (

@@ -24,14 +24,18 @@ annals_suite(logs annals_logs)
 annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_recall)
 annals_suite(board annals_board GTest::gmock nlohmann_json::nlohmann_json)
+annals_suite(guard annals_guard GTest::gmock)
 annals_suite(layers)
-annals_suite(cli annals_api GTest::gmock dep::sqlite dep::zstd)
+annals_suite(cli annals_api GTest::gmock dep::sqlite dep::zstd nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
 add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak)
+foreach(lane recall board soak hook)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()
+
+add_test(NAME Mcp.OfficialClients
+  COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/clients/mcp_sdk.mjs $<TARGET_FILE:annals>)

@@ -103,7 +103,9 @@ std::string engine_name(std::string_view way, const BoardFixture& fixture) {
 // Returns Annals' time on the largest board over that on the smallest.
 double measure_page(Run& run, const std::string& name, const BoardFixtures& fixtures,
                     bool of_one_task, Position position) {
-  Contest contest{name};
+  Contest contest{name + ", every way"};
+  // The sizes take many short turns, so that a change in the machine's speed hits them alike.
+  Contest alone{name};
   for (const auto& fixture : fixtures) {
     const PageRequest request = page_request(*fixture, of_one_task, position);
     for (const std::string_view way : {ours,
@@ -116,16 +118,23 @@ double measure_page(Run& run, const std::string& name, const BoardFixtures& fixt
           {engine_name(way, *fixture),
            [&fixture, request, way] { return try_page(*fixture, request, way); }, request.expected,
            false});
+      if (way == ours) alone.engines.push_back(contest.engines.back());
     }
   }
   run.hold_slow(contest);
+  run.hold_quick(alone);
   const Series* small = run.report().find(name, engine_name(ours, *fixtures.front()));
   const Series* large = run.report().find(name, engine_name(ours, *fixtures.back()));
   if (small == nullptr || large == nullptr) return 0;
   if (large->samples.front().steps > small->samples.front().steps) {
     run.report().failures.push_back(name + ": the page takes more steps on the larger board");
   }
-  return large->median_ms() / small->median_ms();
+  std::vector<double> ratios;
+  ratios.reserve(large->samples.size());
+  for (std::size_t turn = 0; turn < large->samples.size(); ++turn)
+    ratios.push_back(large->samples[turn].wall_ms / small->samples[turn].wall_ms);
+  std::ranges::sort(ratios);
+  return ratios[ratios.size() / 2];
 }
 
 }  // namespace

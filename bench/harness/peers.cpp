@@ -25,7 +25,8 @@ std::span<const Peer> peers() {
   static constexpr auto table = std::to_array<Peer>({{"ripgrep", "rg"},
                                                      {"agentsview", "agentsview"},
                                                      {"ccusage", "ccusage"},
-                                                     {"backlog", "backlog"}});
+                                                     {"backlog", "backlog"},
+                                                     {"node", "node"}});
   return table;
 }
 

@@ -4,12 +4,31 @@
 
 namespace annals::api {
 
+namespace {
+
+// Empty for a person, or for an agent whose host tells nothing.
+insight::Identity agent_identity(Context& context) {
+  const Environment& environment = context.caller().environment;
+  if (!context.caller().identity.actor.empty()) return context.caller().identity;
+  const std::string session = insight::agent_session(environment);
+  if (const std::string_view thread = environment.get("CODEX_THREAD_ID"); !thread.empty()) {
+    const std::string_view root = environment.get("CODEX_SESSION_ID");
+    return {session, std::string(root.empty() ? thread : root)};
+  }
+  if (!context.caller().is_command_line || !insight::is_run_by_agent(environment))
+    return {session, session};
+  return insight::shell_caller(context.store_folder(), session, context.root())
+      .value_or(insight::Identity{session, session});
+}
+
+}  // namespace
+
 board::Actor actor_of(Context& context, const Arguments& arguments) {
   const Caller& caller = context.caller();
   if (arguments.has("actor")) return {arguments.text("actor")};
   if (const std::string_view named = caller.environment.get("ANNALS_ACTOR"); !named.empty())
     return {std::string(named)};
-  if (std::string session = insight::agent_session(caller.environment); !session.empty())
+  if (std::string session = agent_identity(context).actor; !session.empty())
     return {std::move(session)};
   return {insight::system_user(caller.environment), caller.is_at_terminal};
 }
@@ -23,7 +42,14 @@ std::optional<std::string> only_run(const Arguments& arguments) {
 }
 
 std::string run_of(Context& context, const Arguments& arguments) {
-  return only_run(arguments).value_or(insight::agent_session(context.caller().environment));
+  if (std::optional<std::string> named = only_run(arguments)) return std::move(*named);
+  try {
+    return agent_identity(context).run;
+  } catch (const Error& error) {
+    // An actor that is in doubt has named itself by now, and that says nothing of its run.
+    if (error.code() != ErrorCode::ambiguous) throw;
+    return insight::agent_session(context.caller().environment);
+  }
 }
 
 std::int64_t id_in(const Arguments& arguments, std::string_view name) {

@@ -86,6 +86,11 @@ std::string Context::checkout() {
   return repository ? repository->checkout : folder();
 }
 
+std::string Context::root() {
+  const std::string here = folder();
+  return find_repository(here).value_or(Repository{here}).root;
+}
+
 history::Placement Context::workspace() { return history::Placer(store()).place(folder()); }
 
 bool Context::has_board_store() { return exists(board::Store::path_in(store_folder())); }
@@ -151,15 +156,16 @@ history::ImportReport Context::catch_up() {
   if (!store().db().is_writable()) {
     caller_.warn("the store cannot be written here, so the newest logs are not in this answer");
   } else if (stop.reason() == StopReason::deadline && !arguments_.has("demo")) {
-    finish_import_detached();
+    import_detached();
   }
   return report;
 }
 
-void Context::finish_import_detached() {
+void Context::import_detached() {
   try {
+    if (!history::Store::is_idle(store_folder())) return;
     const Process importer(
-        {.words = {"nice", path_of_this_program(), "index", "--store", store().folder()},
+        {.words = {"nice", path_of_this_program(), "index", "--store", store_folder()},
          .environment = environment()});
   } catch (const Error& error) {
     caller_.warn(fmt::format("{}; run annals index to import the rest", error.what()));
@@ -175,6 +181,8 @@ void Context::catch_up_fully() {
 }
 
 std::string Context::output_path(const std::string& named) {
+  if (!caller_.is_command_line)
+    throw Error(ErrorCode::refused, "only a command line can write a file");
   if (named.empty()) throw Error(ErrorCode::usage, "--out needs a file");
   std::string path = real_path(caller_.environment.expand_home(named));
   if (path.starts_with(store_folder() + "/history.db") ||

@@ -12,6 +12,7 @@
 #include "base/stop.hpp"
 #include "board/board.hpp"
 #include "history/import.hpp"
+#include "insight/callers.hpp"
 #include "redact/exit.hpp"
 
 namespace annals::api {
@@ -23,6 +24,8 @@ struct Caller {
   redact::Destination destination = redact::Destination::program;
   bool is_person = false;       // Someone is watching a terminal.
   bool is_at_terminal = false;  // A person typed the command, wherever its output goes.
+  bool is_command_line = true;
+  insight::Identity identity;  // Where the door knows it.
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;
@@ -45,6 +48,8 @@ class Context {
   [[nodiscard]] std::string folder();
   [[nodiscard]] std::string checkout();
 
+  // The main working tree of its repository, else the folder.
+  [[nodiscard]] std::string root();
   [[nodiscard]] std::string store_folder();
   [[nodiscard]] const Config& config();
 
@@ -60,6 +65,8 @@ class Context {
   history::ImportReport import(std::vector<std::string> paths, const Stop& stop);
   // Before reading history. It leaves time for the answer, and a detached import does the rest.
   history::ImportReport catch_up();
+  // At low priority. Does nothing if an import is running.
+  void import_detached();
   // Before changing history. Throws unless everything was imported.
   void catch_up_fully();
   [[nodiscard]] std::int64_t logs_left() const { return logs_left_; }
@@ -73,7 +80,6 @@ class Context {
 
  private:
   [[nodiscard]] Time last_seen_in_logs(const std::string& actor);
-  void finish_import_detached();
 
   Caller caller_;
   Arguments arguments_;

@@ -2,6 +2,7 @@
 #include "history/backlog.hpp"
 #include "history/health.hpp"
 #include "history/word_index.hpp"
+#include "insight/hook_records.hpp"
 #include "logs/discover.hpp"
 
 namespace annals::api {
@@ -64,6 +65,8 @@ Result run_doctor(Context& context, const Arguments& arguments) {
     checkup.damage.push_back(fault + ": restore board.db from a backup");
   if (!checkup.damage.empty()) return checkup;  // Writing could make it worse.
 
+  checkup.hooks = setup::check_hooks(context.environment());
+  checkup.hook_problems = insight::latest_hook_problems(store.folder());
   checkup.failures = context.catch_up().failures;
   checkup.coverage = coverage_of(context, false);
   const db::Transaction snapshot = store.db().snapshot();

@@ -15,6 +15,8 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] std::string stored(std::string_view text, std::size_t max_characters = 0);
 [[nodiscard]] Json with_lines(Json json, const WrittenLines& lines);
 
+[[nodiscard]] Json encode(const GuardReport& report);
+[[nodiscard]] Json encode(const SetupReport& report);
 [[nodiscard]] Json encode(const TaskAnswer& answer);
 [[nodiscard]] Json encode(const TaskList& list);
 [[nodiscard]] Json encode(const board::Fact& fact);

@@ -35,6 +35,10 @@ extern const Operation redact_operation;
 extern const Operation workspace_list_operation;
 extern const Operation workspace_merge_operation;
 extern const Operation doctor_operation;
+extern const Operation setup_operation;
+extern const Operation guard_operation;
+extern const Operation hook_operation;
+extern const Operation mcp_operation;
 
 inline constexpr Parameter host_parameter{"host", Type::text, "HOST",
                                           "only this agent's: claude, codex, gemini, ..."};

@@ -14,23 +14,47 @@ namespace annals::api {
 
 std::span<const Operation* const> operations() {
   static constexpr std::array table{
-      &search_operation,          &show_operation,
-      &sessions_operation,        &usage_operation,
-      &board_operation,           &board_import_operation,
-      &board_export_operation,    &task_add_operation,
-      &task_list_operation,       &task_show_operation,
-      &task_edit_operation,       &task_claim_operation,
-      &task_release_operation,    &task_reassign_operation,
-      &task_handoff_operation,    &task_verify_operation,
-      &task_submit_operation,     &task_accept_operation,
-      &task_reject_operation,     &task_cancel_operation,
-      &task_lead_operation,       &fact_add_operation,
-      &fact_show_operation,       &index_operation,
-      &export_operation,          &forget_operation,
-      &redact_operation,          &workspace_list_operation,
-      &workspace_merge_operation, &doctor_operation,
+      &search_operation,
+      &show_operation,
+      &sessions_operation,
+      &usage_operation,
+      &board_operation,
+      &board_import_operation,
+      &board_export_operation,
+      &task_add_operation,
+      &task_list_operation,
+      &task_show_operation,
+      &task_edit_operation,
+      &task_claim_operation,
+      &task_release_operation,
+      &task_reassign_operation,
+      &task_handoff_operation,
+      &task_verify_operation,
+      &task_submit_operation,
+      &task_accept_operation,
+      &task_reject_operation,
+      &task_cancel_operation,
+      &task_lead_operation,
+      &fact_add_operation,
+      &fact_show_operation,
+      &index_operation,
+      &export_operation,
+      &forget_operation,
+      &redact_operation,
+      &workspace_list_operation,
+      &workspace_merge_operation,
+      &doctor_operation,
+      &setup_operation,
+      &guard_operation,
+      &hook_operation,
+      &mcp_operation,
   };
   return table;
+}
+
+const Operation* operation_named(std::string_view name) {
+  const auto found = std::ranges::find(operations(), name, &Operation::name);
+  return found != operations().end() ? *found : nullptr;
 }
 
 std::span<const Parameter> common_parameters() {

@@ -21,10 +21,13 @@ struct Operation {
   std::string_view examples;  // One a line, without the program's name.
   std::span<const Parameter> parameters;
   Doors doors = Doors::command_line;
+  // Null for a command that starts another door.
   Result (*run)(Context& context, const Arguments& arguments) = nullptr;
 };
 
 [[nodiscard]] std::span<const Operation* const> operations();
+// Null if there is none.
+[[nodiscard]] const Operation* operation_named(std::string_view name);
 // Those that every operation takes.
 [[nodiscard]] std::span<const Parameter> common_parameters();
 

@@ -198,7 +198,10 @@ Json encode(const UsageReport& report) {
     for (std::size_t at = 0; at < keys.size(); ++at) json[keys[at]] = or_null(row.labels[at]);
     json.update(encode(row.spending));
   }
-  return with_coverage({{"by", keys}, {"rows", rows}, {"totals", encode(report.usage.total)}},
+  return with_coverage({{"by", keys},
+                        {"rows", rows},
+                        {"totals", encode(report.usage.total)},
+                        {"hook_tokens", report.hook_tokens}},
                        report.coverage);
 }
 
@@ -251,6 +254,10 @@ Json encode(const MergeReport& report) {
 }
 
 Json encode(const Checkup& checkup) {
+  Json hooks = Json::array();
+  for (const auto& [host, command, fault] : checkup.hooks)
+    hooks.push_back(
+        {{"host", host}, {"command", command}, {"ok", fault.empty()}, {"fault", or_null(fault)}});
   return with_coverage({{"ok", checkup.damage.empty()},
                         {"store",
                          {{"path", checkup.store},
@@ -261,6 +268,8 @@ Json encode(const Checkup& checkup) {
                         {"config", or_null(checkup.config)},
                         {"sessions_under_old_rules", checkup.sessions_under_old_rules},
                         {"hosts", encode_each(checkup.hosts)},
+                        {"hooks", hooks},
+                        {"hook_problems", checkup.hook_problems},
                         {"named_paths", checkup.named_paths},
                         {"problems", problems_in(checkup.troubled_logs)},
                         {"unreadable", checkup.failures}},
@@ -289,7 +298,8 @@ bool is_of_board(const Result& result) {
 }
 
 bool holds_stored_text(const Result& result) {
-  return holds_one_of<SearchAnswer, ShowAnswer, SessionList>(result) || is_of_board(result);
+  return holds_one_of<SearchAnswer, ShowAnswer, SessionList, GuardReport>(result) ||
+         is_of_board(result);
 }
 
 bool has_failed(const Result& result) {

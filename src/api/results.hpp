@@ -11,12 +11,14 @@
 #include "base/error.hpp"
 #include "board/beads.hpp"
 #include "board/views.hpp"
+#include "guard/replay.hpp"
 #include "history/import.hpp"
 #include "history/redaction.hpp"
 #include "history/usage.hpp"
 #include "recall/outline.hpp"
 #include "recall/search.hpp"
 #include "recall/show.hpp"
+#include "setup/setup.hpp"
 
 namespace annals::api {
 
@@ -60,6 +62,7 @@ struct SessionList {
 struct UsageReport {
   history::Usage usage;
   bool wants_csv = false;
+  std::int64_t hook_tokens = 0;  // An estimate of what Annals itself added.
   Coverage coverage;
 };
 
@@ -141,6 +144,19 @@ struct HostHealth {
   std::map<std::string, std::int64_t> unknown_records;
 };
 
+struct GuardReport {
+  SessionView session;
+  std::vector<guard::Occasion> occasions;
+  Coverage coverage;
+};
+
+struct SetupReport {
+  std::vector<setup::HostPlan> plans;
+  bool is_removal = false;
+  bool is_dry_run = false;
+  bool was_shown = false;  // The changes, in a question.
+};
+
 struct Checkup {
   std::string store;
   std::int64_t format_version = 0;
@@ -150,16 +166,19 @@ struct Checkup {
   std::string config;               // Empty if there is no file.
   std::int64_t sessions_under_old_rules = 0;
   std::vector<HostHealth> hosts;
+  std::vector<setup::HookCheck> hooks;
+  std::vector<std::string> hook_problems;
   std::vector<std::string> named_paths;
   std::vector<history::LogNotes> troubled_logs;
   std::vector<std::string> failures;
   Coverage coverage;
 };
 
-using Result = std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport,
-                            history::ImportReport, ExportReport, ForgetReport, RedactReport,
-                            WorkspaceList, MergeReport, Checkup, TaskAnswer, TaskList, board::Fact,
-                            board::Handoff, board::View, BoardImport, BoardExport>;
+using Result =
+    std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
+                 ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
+                 TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
+                 BoardExport, GuardReport, SetupReport>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

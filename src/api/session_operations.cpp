@@ -103,6 +103,7 @@ constinit const Operation show_operation{
         "show 4da8d241\nshow 4da8d241 --around 37\nshow 4da8d241 --outline --budget 2000\n"
         "show 4da8d241 --out session.md",
     .parameters = show_parameters,
+    .doors = Doors::all,
     .run = run_show};
 
 }  // namespace annals::api

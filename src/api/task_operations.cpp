@@ -17,7 +17,7 @@ constexpr Parameter parent_parameter{"parent", Type::count, "ID", "the task that
 constexpr Parameter verify_parameter{"verify", Type::text, "COMMAND",
                                      "must pass before the task is accepted"};
 
-board::Plan plan_in(const Arguments& arguments) {
+board::Plan plan_in(const Context& context, const Arguments& arguments) {
   const auto text = [&](const char* name) {
     return arguments.has(name) ? std::optional(arguments.text(name)) : std::nullopt;
   };
@@ -25,7 +25,8 @@ board::Plan plan_in(const Arguments& arguments) {
                    .note = text("note"),
                    .priority = arguments.count("priority"),
                    .parent = arguments.count("parent"),
-                   .verify = text("verify")};
+                   .verify = text("verify"),
+                   .is_verify_unseen = !context.caller().is_command_line};
   if (arguments.has("label")) {
     std::vector<std::string> labels = arguments.list("label");
     std::erase(labels, "");
@@ -51,8 +52,8 @@ constexpr auto task_add_parameters = std::to_array<Parameter>({
 });
 
 Result run_task_add(Context& context, const Arguments& arguments) {
-  const board::Task task = context.board().add_task(plan_in(arguments), run_of(context, arguments),
-                                                    actor_of(context, arguments));
+  const board::Task task = context.board().add_task(
+      plan_in(context, arguments), run_of(context, arguments), actor_of(context, arguments));
   return answer_with(context, task, "Added");
 }
 
@@ -75,7 +76,7 @@ Result run_task_edit(Context& context, const Arguments& arguments) {
   if (std::ranges::none_of(task_edit_parameters, is_change))
     throw Error(ErrorCode::usage, "say what to change");
   return answer_with(context,
-                     context.board().edit(id_in(arguments, "id"), plan_in(arguments),
+                     context.board().edit(id_in(arguments, "id"), plan_in(context, arguments),
                                           actor_of(context, arguments)),
                      "Edited");
 }

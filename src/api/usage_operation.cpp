@@ -6,6 +6,7 @@
 
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
+#include "insight/hook_records.hpp"
 
 namespace annals::api {
 namespace {
@@ -43,6 +44,10 @@ Result run_usage(Context& context, const Arguments& arguments) {
   UsageReport report{
       .usage = history::total_usage(context.store(), session_filter(context, arguments), keys),
       .wants_csv = arguments.has("csv")};
+  report.hook_tokens = insight::added_tokens(
+      context.store_folder(),
+      {arguments.has("all-workspaces") ? "" : context.root(), to_lower(arguments.text("host")),
+       arguments.start_time("since"), arguments.end_time("until")});
   // A total that silently left out other projects would mislead.
   report.coverage = coverage_of(context, !arguments.has("all-workspaces"));
   return report;

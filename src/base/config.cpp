@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/error.hpp"
@@ -67,8 +68,8 @@ class Setting {
     return expression;
   }
 
-  [[nodiscard]] std::int64_t megabytes() const {
-    if (node_ == nullptr) return 0;
+  [[nodiscard]] std::int64_t count(std::int64_t otherwise = 0) const {
+    if (node_ == nullptr) return otherwise;
     const std::int64_t value = node_->value_exact<std::int64_t>().value_or(0);
     if (value < 1 || value > 1'000'000) throw wrong("must be a whole number from 1 to 1000000");
     return value;
@@ -94,6 +95,11 @@ class Setting {
     const std::optional<std::int64_t> ms = parse_duration(node_->value_or(std::string()));
     if (!ms) throw wrong(R"(must be a duration in quotes, such as "30m" or "2h")");
     return *ms;
+  }
+
+  [[nodiscard]] bool flag(bool otherwise) const {
+    if (node_ != nullptr && !node_->is_boolean()) throw wrong("must be true or false");
+    return node_ != nullptr ? node_->as_boolean()->get() : otherwise;
   }
 
   [[nodiscard]] bool is_set() const { return node_ != nullptr; }
@@ -143,6 +149,26 @@ std::vector<RedactionRule> read_rules(const Setting& list) {
   return rules;
 }
 
+HookSettings read_hook_settings(const Setting& root) {
+  const Setting hooks =
+      root["hooks"].with_keys({"guard", "context", "outline", "import", "max_tokens"});
+  const Setting guard = root["guard"].with_keys({"sensitivity", "block"});
+  constexpr auto levels =
+      std::to_array<std::string_view>({"conservative", "balanced", "aggressive"});
+  const Setting sensitivity = guard["sensitivity"];
+  const auto* level =
+      std::ranges::find(levels, sensitivity.is_set() ? sensitivity.text() : "balanced");
+  if (level == levels.end())
+    throw sensitivity.wrong(R"(must be "conservative", "balanced" or "aggressive")");
+  return {.guard = hooks["guard"].flag(true),
+          .context = hooks["context"].flag(true),
+          .outline = hooks["outline"].flag(true),
+          .imports = hooks["import"].flag(true),
+          .max_tokens = hooks["max_tokens"].count(HookSettings().max_tokens),
+          .sensitivity = static_cast<Sensitivity>(level - levels.begin()),
+          .blocks = guard["block"].flag(false)};
+}
+
 }  // namespace
 
 std::string user_config_path(const Environment& environment) {
@@ -152,9 +178,9 @@ std::string user_config_path(const Environment& environment) {
 
 Config load_user_config(const Environment& environment) {
   const toml::table file = parse_settings(user_config_path(environment));
-  const Setting root =
-      Setting(&file, "").with_keys({"board", "index", "prices", "redact", "store"});
-  Config config;
+  const Setting root = Setting(&file, "").with_keys(
+      {"board", "guard", "hooks", "index", "prices", "redact", "store"});
+  Config config{.hooks = read_hook_settings(root)};
 
   for (const Setting& item : root["index"].with_keys({"exclude"})["exclude"].items()) {
     const std::string folder = environment.expand_home(item.text());
@@ -182,9 +208,9 @@ Config load_user_config(const Environment& environment) {
       root["board"].with_keys({"stale_after"})["stale_after"].duration_ms(config.stale_after_ms);
 
   const Setting store = root["store"].with_keys({"cache_mb", "mmap_mb", "checkpoint_mb"});
-  config.cache_mb = store["cache_mb"].megabytes();
-  config.mmap_mb = store["mmap_mb"].megabytes();
-  config.checkpoint_mb = store["checkpoint_mb"].megabytes();
+  config.cache_mb = store["cache_mb"].count();
+  config.mmap_mb = store["mmap_mb"].count();
+  config.checkpoint_mb = store["checkpoint_mb"].count();
   return config;
 }
 

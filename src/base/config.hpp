@@ -31,7 +31,20 @@ struct Price {
   std::optional<double> cache_write;
 };
 
+enum class Sensitivity : std::uint8_t { conservative, balanced, aggressive };
+
+struct HookSettings {
+  bool guard = true;
+  bool context = true;
+  bool outline = true;
+  bool imports = true;
+  std::int64_t max_tokens = 2000;  // Added to one session between compactions.
+  Sensitivity sensitivity = Sensitivity::balanced;
+  bool blocks = false;
+};
+
 struct Config {
+  HookSettings hooks;
   std::vector<Price> prices;
   RedactionSettings redaction;
   std::vector<std::string> excluded_folders;     // Absolute; may hold shell wildcards.

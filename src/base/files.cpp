@@ -106,6 +106,23 @@ void File::write(std::string_view bytes) {
   }
 }
 
+void File::append(std::string_view bytes) {
+  if (lseek(descriptor_, 0, SEEK_END) < 0) throw system_error("write", path_);
+  write(bytes);
+}
+
+void File::replace(std::string_view bytes) {
+  if (lseek(descriptor_, 0, SEEK_SET) < 0) throw system_error("write", path_);
+  write(bytes);
+  if (ftruncate(descriptor_, static_cast<off_t>(bytes.size())) != 0)
+    throw system_error("write", path_);
+}
+
+void File::copy_mode_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0) fchmod(descriptor_, status.st_mode & 0777);
+}
+
 void File::sync() {
   if (fsync(descriptor_) != 0) throw system_error("write", path_);
 }
@@ -142,6 +159,7 @@ AtomicFile::AtomicFile(const std::string& path)
 AtomicFile::~AtomicFile() { unlink(draft_.path().c_str()); }
 
 void AtomicFile::commit() {
+  draft_.copy_mode_of(path_);
   draft_.sync();
   if (std::rename(draft_.path().c_str(), path_.c_str()) != 0) throw system_error("write", path_);
 }

@@ -38,6 +38,10 @@ class File {
   [[nodiscard]] std::size_t read_at(std::int64_t offset, std::span<char> buffer) const;
   [[nodiscard]] std::string read_at(std::int64_t offset, std::size_t max_bytes) const;
   void write(std::string_view bytes);
+  void append(std::string_view bytes);
+  // Of all its content, in place.
+  void replace(std::string_view bytes);
+  void copy_mode_of(const std::string& path);
   void sync();
   // An exclusive flock, held until the file is closed.
   [[nodiscard]] bool try_lock();

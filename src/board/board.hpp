@@ -35,6 +35,7 @@ struct Plan {
   std::optional<std::vector<std::string>> labels;
   std::optional<TaskId> parent;
   std::optional<std::string> verify;
+  bool is_verify_unseen = false;  // It was not set on a command line, so running it needs consent.
   std::vector<TaskId> after;
   std::vector<TaskId> not_after;
 };

@@ -47,7 +47,7 @@ void Board::apply(const Plan& plan, Task& task, const Actor& actor) {
                 "have it read the secret from a variable or a file");
   }
   task.verify = trim(*plan.verify).empty() ? "" : *plan.verify;
-  task.verify_by = actor.name;
+  task.verify_by = actor.name + (plan.is_verify_unseen ? " (not on a command line)" : "");
   task.receipt = 0;
 }
 

@@ -119,9 +119,9 @@ bool Scope::holds(BoardId board) const {
   return is_everything || std::ranges::find(boards, board) != boards.end();
 }
 
-Store::Store(const std::string& folder)
+Store::Store(const std::string& folder, std::int64_t patience_ms)
     : database_(board_database_in(folder),
-                {.migrations = board_migrations, .sync_each_commit = true}) {}
+                {.migrations = board_migrations, .sync_each_commit = true}, patience_ms) {}
 
 Scope Store::scope_of(const std::string& workspace, bool is_everything) {
   Scope scope{.workspace = workspace, .is_everything = is_everything};

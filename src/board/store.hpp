@@ -25,7 +25,7 @@ struct Scope {
 class Store {
  public:
   // Creates the folder, for its owner alone, and the database.
-  explicit Store(const std::string& folder);
+  explicit Store(const std::string& folder, std::int64_t patience_ms = db::usual_patience_ms);
 
   [[nodiscard]] static std::string path_in(const std::string& folder) {
     return folder + "/board.db";

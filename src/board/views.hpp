@@ -56,4 +56,17 @@ struct TaskDetail {
 
 [[nodiscard]] TaskDetail detail_of(Board& board, TaskId id);
 
+// How far the board's records have come.
+struct Marks {
+  std::int64_t step = 0;
+  FactId fact = 0;
+  static auto fields(auto& self) { return std::tie(self.step, self.fact); }
+};
+
+[[nodiscard]] Marks marks_of(Store& store);
+// Whether anyone but `actor` has since changed one of two tasks, their blockers or the late ones.
+// A step that the actor followed with one of its own does not count.
+[[nodiscard]] bool others_have_changed(Store& store, Marks since, const std::string& actor,
+                                       std::pair<TaskId, TaskId> tasks);
+
 }  // namespace annals::board

@@ -50,12 +50,8 @@ Error unknown_command(const std::vector<std::string>& words) {
 
 // Takes the operation's name off the front of `words`.
 const api::Operation* take_operation(std::vector<std::string>& words, api::Arguments& arguments) {
-  const auto named = [](std::string_view name) {
-    const auto found = std::ranges::find(api::operations(), name, &api::Operation::name);
-    return found != api::operations().end() ? *found : nullptr;
-  };
   std::vector<std::string> rest(words.begin() + 1, words.end());
-  const api::Operation* operation = named(words[0]);
+  const api::Operation* operation = api::operation_named(words[0]);
   const bool is_group = std::ranges::any_of(
       api::operations(),
       [&words](const api::Operation* known) { return known->name.starts_with(words[0] + " "); });
@@ -68,7 +64,7 @@ const api::Operation* take_operation(std::vector<std::string>& words, api::Argum
     if (operation == nullptr || !after.empty()) {
       arguments = std::move(early);
       if (after.empty() && arguments.has("help")) return nullptr;
-      operation = named(words[0] + " " + (after.empty() ? "list" : after[0]));
+      operation = api::operation_named(words[0] + " " + (after.empty() ? "list" : after[0]));
       rest.assign(after.begin() + (after.empty() ? 0 : 1), after.end());
     }
   }

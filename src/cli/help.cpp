@@ -9,6 +9,7 @@ namespace {
 
 using api::Parameter;
 using api::Use;
+using render::Style;
 
 std::string as_typed(const Parameter& parameter) {
   switch (parameter.use) {

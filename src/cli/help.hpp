@@ -4,11 +4,11 @@
 #include <string>
 
 #include "api/operations.hpp"
-#include "cli/page.hpp"
+#include "render/page.hpp"
 
 namespace annals::cli {
 
 // For the whole program if `operation` is null.
-[[nodiscard]] std::string help_for(const api::Operation* operation, const Style& style);
+[[nodiscard]] std::string help_for(const api::Operation* operation, const render::Style& style);
 
 }  // namespace annals::cli

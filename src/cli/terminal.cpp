@@ -13,6 +13,9 @@
 #include "base/text.hpp"
 
 namespace annals::cli {
+
+using render::byte_size;
+using render::safe;
 namespace {
 
 constexpr std::int64_t progress_delay_ms = 250;

@@ -7,9 +7,11 @@
 
 #include "base/environment.hpp"
 #include "base/stop.hpp"
-#include "cli/page.hpp"
+#include "render/page.hpp"
 
 namespace annals::cli {
+
+using render::Style;
 
 enum class Stream : std::uint8_t { input, output, error };
 

@@ -35,7 +35,12 @@ Connection::Connection(std::string path, bool writable) : path_(std::move(path))
   check(result);
   check(sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
   check(sqlite3_wal_autocheckpoint(opened, 0));
-  check(sqlite3_busy_timeout(opened, busy_timeout_ms));
+  wait_at_most(busy_timeout_ms);
+}
+
+void Connection::wait_at_most(std::int64_t ms) const {
+  check(sqlite3_busy_timeout(handle(),
+                             static_cast<int>(std::min<std::int64_t>(ms, busy_timeout_ms))));
 }
 
 Connection::~Connection() {

@@ -24,6 +24,7 @@ class Connection {
   // The place of the idle statement for `sql`. It is null at first, and while that one is in use.
   [[nodiscard]] sqlite3_stmt*& idle_statement(std::string_view sql);
   [[nodiscard]] sqlite3_stmt* prepare(std::string_view sql) const;
+  void wait_at_most(std::int64_t ms) const;  // For SQLite's own locks.
   void run_script(const std::string& sql) const;
 
   void check(int result) const {

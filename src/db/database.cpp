@@ -12,7 +12,6 @@ namespace annals::db {
 namespace {
 
 constexpr std::int64_t application_id = 0x416E6E6C;  // "Annl"
-constexpr std::int64_t lock_timeout_ms = 60'000;
 
 bool can_write(const std::string& path) {
   if (!exists(path)) return true;  // If it cannot be made, that is the error to report.
@@ -51,14 +50,15 @@ void Transaction::commit() {
   lock_.reset();
 }
 
-Database::Database(std::string path, const Schema& schema)
-    : path_(std::move(path)), is_writable_(can_write(path_)) {
+Database::Database(std::string path, const Schema& schema, std::int64_t patience_ms)
+    : path_(std::move(path)), patience_ms_(patience_ms), is_writable_(can_write(path_)) {
   std::optional<File> first_opener;
   if (is_writable_ && size_of(path_) == 0) {
     first_opener = lock();
     if (!exists(path_)) File::open_to_write(path_).write({});
   }
   connection_ = std::make_unique<Connection>(path_, is_writable_);
+  connection_->wait_at_most(patience_ms_);
   if (first_opener) connection_->run_script("PRAGMA journal_mode = WAL");
   first_opener.reset();
 
@@ -107,7 +107,7 @@ void Database::require_writable() const {
 
 File Database::lock() {
   require_writable();
-  std::optional<File> taken = take_lock(path_ + ".lock", Stop().within(lock_timeout_ms));
+  std::optional<File> taken = take_lock(path_ + ".lock", Stop().within(patience_ms_));
   if (!taken) {
     throw Error(ErrorCode::busy, fmt::format("another process keeps {} locked", path_),
                 "try again when it has finished");
@@ -133,10 +133,10 @@ void Database::checkpoint() {
 void Database::checkpoint_if_due() {
   if (size_of(path_ + "-wal") < tuning_.checkpoint_mb << 20) return;
   sqlite3* const handle = connection_->handle();
-  sqlite3_busy_timeout(handle, 0);
+  connection_->wait_at_most(0);
   // If it fails, the commits are still safe in the WAL, and the next writer tries again.
   sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
-  sqlite3_busy_timeout(handle, busy_timeout_ms);
+  connection_->wait_at_most(patience_ms_);
 }
 
 std::vector<std::string> Database::check_integrity() {

@@ -31,6 +31,8 @@ struct Tuning {
   std::int64_t checkpoint_mb = 1;
 };
 
+inline constexpr std::int64_t usual_patience_ms = 60'000;
+
 class Database;
 
 // Rolls back unless committed.
@@ -54,7 +56,8 @@ class Database {
  public:
   // Creates or migrates the file. One from a newer release is refused untouched, and one that
   // cannot be written is opened for reading.
-  Database(std::string path, const Schema& schema);
+  // It waits for another process's lock for at most `patience_ms`.
+  Database(std::string path, const Schema& schema, std::int64_t patience_ms = usual_patience_ms);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
@@ -111,6 +114,7 @@ class Database {
   void checkpoint_if_due();
 
   std::string path_;
+  std::int64_t patience_ms_;
   bool is_writable_ = true;
   std::unique_ptr<Connection> connection_;
   Tuning tuning_;

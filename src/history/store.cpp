@@ -83,6 +83,10 @@ std::optional<File> Store::become_importer(const Stop& stop) {
   return take_lock(folder_ + "/import.lock", stop);
 }
 
+bool Store::is_idle(const std::string& folder) {
+  return File::open_to_write(folder + "/import.lock").try_lock();
+}
+
 std::uint64_t Store::setting(std::string_view name) {
   return static_cast<std::uint64_t>(
       database_.integer("SELECT value FROM settings WHERE name = ?", name));

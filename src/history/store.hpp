@@ -30,6 +30,9 @@ class Store {
   // transactions. Empty if `stop` came first.
   [[nodiscard]] std::optional<File> become_importer(const Stop& stop);
 
+  // Whether no process is the importer of the store in this folder.
+  [[nodiscard]] static bool is_idle(const std::string& folder);
+
   // Zero if it was never set.
   [[nodiscard]] std::uint64_t setting(std::string_view name);
   void set(std::string_view name, std::uint64_t value);

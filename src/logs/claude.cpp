@@ -23,11 +23,27 @@ bool is_uuid(std::string_view text) {
 }
 
 bool is_bookkeeping(std::string_view type) {
-  return is_one_of(
-      type, {"progress", "file-history-snapshot", "file-history-delta", "queue-operation",
-             "last-prompt", "permission-mode", "mode", "worktree-state", "atis-latch", "summary",
-             "agent-name", "agent-color", "agent-setting", "tag", "pr-link", "attribution-snapshot",
-             "content-replacement"});
+  return is_one_of(type, {"progress",
+                          "file-history-snapshot",
+                          "file-history-delta",
+                          "queue-operation",
+                          "last-prompt",
+                          "permission-mode",
+                          "mode",
+                          "worktree-state",
+                          "atis-latch",
+                          "summary",
+                          "agent-name",
+                          "agent-color",
+                          "agent-setting",
+                          "tag",
+                          "pr-link",
+                          "attribution-snapshot",
+                          "content-replacement",
+                          "call-started",
+                          "cost-state",
+                          "tools-used"}) ||
+         type.starts_with("api-request");
 }
 
 std::string task_id(json::Value id) { return id.is_text() ? std::string(id.text()) : id.to_json(); }
@@ -211,6 +227,7 @@ class Records final : public Dialect {
         .subagent = std::string(details["agentId"].text()),
         .failed = block["is_error"].is_true(),
         .duration_ms = details["totalDurationMs"].or_else(details["durationMs"]).integer()};
+    result.runs_on = details["isAsync"].is_true() || details["status"].text() == "async_launched";
     if (result.failed) result.exit_code = number_after("Exit code ", result.text);
     const std::string preview = is_preview(result.text) ? result.text : "";
     transcript().add(identity, std::move(result));

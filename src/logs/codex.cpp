@@ -188,7 +188,12 @@ class Records final : public Dialect {
       add_reasoning(item["summary"], item["content"], /*is_item=*/true);
     } else if (type == "function_call" || type == "custom_tool_call") {
       model_has_answered_ = true;
-      calls_.read_call(item["name"].text(), item, item["arguments"].or_else(item["input"]));
+      const std::string_view server = item["namespace"].text();
+      const std::string prefix = server.starts_with("mcp__")
+                                     ? std::string(server) + (server.ends_with("__") ? "" : "__")
+                                     : "";
+      calls_.read_call(prefix + std::string(item["name"].text()), item,
+                       item["arguments"].or_else(item["input"]));
     } else if (is_one_of(type, {"local_shell_call", "web_search_call", "tool_search_call"})) {
       calls_.read_call(type.substr(0, type.rfind('_')), item,
                        item["action"].or_else(item["arguments"]));

@@ -41,6 +41,7 @@ void Calls::read_output(json::Value item) {
   const auto kind = static_cast<CallKind>(open_calls_.take(call).value_or(0));
   if (kind == CallKind::process) unwrap_process_output(result, parser_);
   if (kind == CallKind::spawn) result.subagent = parser_.parse(result.text).root["agent_id"].text();
+  result.runs_on = !result.subagent.empty();
   if (const auto code = exit_codes_.take(call)) result.exit_code = code;
   result.failed = result.failed || result.exit_code.value_or(0) != 0;
   if (call == open_script_) open_script_ = 0;
@@ -69,6 +70,12 @@ void Calls::read_patch_end(std::string_view id, json::Value end) {
   }
   append_line(notice.text, end["stderr"].text());
   transcript_.add(turns_.of_call(id, "patch"), std::move(notice));
+}
+
+std::optional<std::int64_t> exit_code_of_open_call(const Cursor& cursor, std::string_view id) {
+  Ledger exit_codes;
+  Memory::loading(cursor).keep("exit_codes", exit_codes);
+  return exit_codes.take(hash_text(id));
 }
 
 void Calls::remember(const Memory& memory) {

@@ -29,4 +29,8 @@ class Calls {
   Ledger exit_codes_;  // Of open calls.
 };
 
+// Of a call that has ended, and whose output the log does not have yet.
+[[nodiscard]] std::optional<std::int64_t> exit_code_of_open_call(const Cursor& cursor,
+                                                                 std::string_view id);
+
 }  // namespace annals::logs::codex

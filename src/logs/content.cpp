@@ -160,6 +160,14 @@ void set_exit_code(Event& result, std::optional<std::int64_t> code) {
   result.failed = result.failed || code.value_or(0) != 0;
 }
 
+void read_exit_marker(Event& result) {
+  const std::string_view marker = last_line(result.text);
+  if (!marker.ends_with(']')) return;
+  set_exit_code(result, number_after("[exit code: ", marker));
+  result.failed =
+      result.failed || starts_with_one_of(marker, {"[killed by signal: ", "[timed out after "});
+}
+
 Event own_command(std::string_view command, std::string_view output,
                   std::optional<std::int64_t> exit_code) {
   Event notice{.text = fmt::format("!{}", command), .failed = exit_code.value_or(0) != 0};

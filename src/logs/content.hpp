@@ -35,6 +35,8 @@ void append_line(std::string& text, std::string_view line);
 // Any code but zero is a failure, whatever else the log says.
 void set_exit_code(Event& result, std::optional<std::int64_t> code);
 
+// DeepSeek Harness ends the output of a command that failed with a line that says how.
+void read_exit_marker(Event& result);
 // The notice of a shell command that the person ran.
 [[nodiscard]] Event own_command(std::string_view command, std::string_view output,
                                 std::optional<std::int64_t> exit_code);

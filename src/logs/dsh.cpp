@@ -61,15 +61,6 @@ Tokens tokens_in(json::Value usage) {
           .cache_write = token_count(usage["cacheWriteTokens"])};
 }
 
-// The host adds its marker as the last line, and only on failure.
-void read_exit_marker(Event& result) {
-  const std::string_view marker = last_line(result.text);
-  if (!marker.ends_with(']')) return;
-  set_exit_code(result, number_after("[exit code: ", marker));
-  result.failed =
-      result.failed || starts_with_one_of(marker, {"[killed by signal: ", "[timed out after "});
-}
-
 // In the order that the model saw, which after an earlier compaction is not that of the numbers.
 std::optional<std::int64_t> last_shadowed(json::Value summary) {
   json::Value last;
@@ -208,6 +199,7 @@ class Records final : public Dialect {
     if (kind == CallKind::subagent && result.text.starts_with(started)) {
       const std::string_view rest = std::string_view(result.text).substr(started.size());
       result.subagent = rest.substr(0, rest.find_first_of(" \n"));
+      result.runs_on = true;
     }
     transcript().add(hash_text(id, anchor_), std::move(result));
   }

@@ -73,6 +73,9 @@ struct Event {
 
   bool is_copy = false;  // From an export, which may be older than what is stored. Not stored.
 
+  bool is_relisted = false;  // The host lists it again, long after it happened. Not stored.
+  bool runs_on = false;      // The subagent of this result is still at work. Not stored.
+
   std::string model;
   Tokens tokens;
   std::optional<std::int64_t> cost_nano_usd;  // Only where the log states it.

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "logs/content.hpp"
 #include "logs/document.hpp"
+#include "logs/gemini_text.hpp"
 #include "logs/host_rows.hpp"
 
 namespace annals::logs {
@@ -39,30 +40,13 @@ std::string said(json::Value content) {
   const auto is_injected = [](std::string_view text) {
     return starts_with_one_of(trim(text), {"<session_context>", "<hook_context>"});
   };
-  std::string text(content["text"].or_else(content).text());
+  std::string text(without_hook_context(content["text"].or_else(content).text()));
   if (is_injected(text)) return {};
   for (const json::Value part : content.items()) {
-    const std::string_view piece = part["text"].or_else(part).text();
+    const std::string_view piece = without_hook_context(part["text"].or_else(part).text());
     if (!part["thought"].is_true() && !is_injected(piece)) append_line(text, piece);
   }
   return text;
-}
-
-// The host's report follows the command's output, which may hold such lines too.
-void read_shell_report(Event& result) {
-  const std::vector<std::string_view> lines = split(trim(result.text), '\n');
-  for (std::size_t left = lines.size(); left > 0; --left) {
-    const std::string_view line = lines[left - 1];
-    if (line.starts_with("Exit Code: ")) {
-      set_exit_code(result, number_after("Exit Code: ", line));
-      return;
-    }
-    if (line.starts_with("Signal: ")) {
-      result.failed = result.failed || !contains(line, "(none)");
-    } else if (!starts_with_one_of(line, {"Process Group PGID: ", "Background PIDs: ", "</"})) {
-      return;
-    }
-  }
 }
 
 Event result_of(json::Value call) {
@@ -79,6 +63,7 @@ Event result_of(json::Value call) {
     result.failed = result.failed || response["error"].exists();
     if (tool.empty()) tool = part["functionResponse"]["name"].text();
   }
+  result.text = std::string(without_hook_context(result.text));
   if (is_shell_tool(tool)) read_shell_report(result);
   return result;
 }

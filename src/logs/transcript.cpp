@@ -100,7 +100,9 @@ void Transcript::add_revisable(Hash identity, Event&& event) {
 void Transcript::add_unless_known(Hash identity, Event&& event) {
   const std::size_t before = events_.size();
   add_revisable(identity, std::move(event));
-  if (events_.size() > before) events_.back().revisable = false;
+  if (events_.size() == before) return;
+  events_.back().revisable = false;
+  events_.back().is_relisted = true;
 }
 
 void Transcript::add(Hash identity, EventKind kind, std::string text) {

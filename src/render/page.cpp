@@ -1,4 +1,4 @@
-#include "cli/page.hpp"
+#include "render/page.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "redact/exit.hpp"
 
-namespace annals::cli {
+namespace annals::render {
 namespace {
 
 constexpr std::size_t min_last_column = 24;
@@ -66,4 +66,4 @@ std::string table(const std::vector<std::vector<std::string>>& rows, std::string
   return text;
 }
 
-}  // namespace annals::cli
+}  // namespace annals::render

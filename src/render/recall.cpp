@@ -5,9 +5,9 @@
 
 #include "api/markdown.hpp"
 #include "base/text.hpp"
-#include "cli/render.hpp"
+#include "render/render.hpp"
 
-namespace annals::cli {
+namespace annals::render {
 namespace {
 
 constexpr std::size_t title_characters = 60;
@@ -145,7 +145,7 @@ std::string coverage_notes(const api::Coverage& coverage) {
   return notes;
 }
 
-Page render(const api::SearchAnswer& answer, const Style& style) {
+Page page_of(const api::SearchAnswer& answer, const Style& style) {
   Page page{.notes = search_summary(answer) + coverage_notes(answer.coverage)};
   const std::vector<recall::Hit>& hits = answer.result.findings.hits;
   for (const recall::Hit& hit : hits) {
@@ -165,7 +165,7 @@ Page render(const api::SearchAnswer& answer, const Style& style) {
   return page;
 }
 
-Page render(const api::ShowAnswer& answer, const Style& style) {
+Page page_of(const api::ShowAnswer& answer, const Style& style) {
   Page page{.notes = coverage_notes(answer.coverage)};
   if (!answer.written_to.empty()) {
     page.notes += fmt::format("Wrote {}\n", answer.written_to);
@@ -205,7 +205,7 @@ std::string session_table(const std::vector<api::SessionView>& sessions, const S
   return sessions.empty() ? "" : table(rows, "lllrrrll", style);
 }
 
-Page render(const api::SessionList& list, const Style& style) {
+Page page_of(const api::SessionList& list, const Style& style) {
   Page page{session_table(list.sessions, style), list.total == 0 ? "No sessions.\n" : ""};
   if (std::ssize(list.sessions) < list.total) {
     page.notes += fmt::format("{} of {}; --limit shows more.\n", list.sessions.size(),
@@ -215,4 +215,4 @@ Page render(const api::SessionList& list, const Style& style) {
   return page;
 }
 
-}  // namespace annals::cli
+}  // namespace annals::render

@@ -5,9 +5,9 @@
 
 #include "base/csv.hpp"
 #include "base/text.hpp"
-#include "cli/render.hpp"
+#include "render/render.hpp"
 
-namespace annals::cli {
+namespace annals::render {
 namespace {
 
 std::string usage_csv(const history::Usage& usage) {
@@ -74,7 +74,7 @@ std::string usage_table(const history::Usage& usage, const Style& style) {
 
 }  // namespace
 
-Page render(const api::UsageReport& report, const Style& style) {
+Page page_of(const api::UsageReport& report, const Style& style) {
   const history::Usage& usage = report.usage;
   Page page{.notes = coverage_notes(report.coverage)};
   if (report.wants_csv) {
@@ -89,7 +89,10 @@ Page render(const api::UsageReport& report, const Style& style) {
           counted(usage.total.unpriced_tokens, "token"));
     }
   }
+  if (report.hook_tokens > 0)
+    page.notes += fmt::format("Annals' hooks added about {} to these sessions.\n",
+                              counted(report.hook_tokens, "token"));
   return page;
 }
 
-}  // namespace annals::cli
+}  // namespace annals::render

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/render.hpp"
+#include "render/render.hpp"
 
-namespace annals::cli {
+namespace annals::render {
 namespace {
 
 constexpr std::size_t max_problems_shown = 20;
@@ -40,7 +40,7 @@ std::string listed(std::string_view title, const std::vector<std::string>& lines
 
 }  // namespace
 
-Page render(const history::ImportReport& report, const Style& style) {
+Page page_of(const history::ImportReport& report, const Style& style) {
   Page page{.notes = coverage_notes({report.files_left})};
   if (report.files == 0 && report.events == 0) {
     page.result = "Nothing new.\n";
@@ -54,14 +54,14 @@ Page render(const history::ImportReport& report, const Style& style) {
   return page;
 }
 
-Page render(const api::ExportReport& report, const Style& /*style*/) {
+Page page_of(const api::ExportReport& report, const Style& /*style*/) {
   return {.notes = fmt::format("Exported {} with {}{}\n{}", counted(report.sessions, "session"),
                                counted(report.events, "event"),
                                report.lines.file.empty() ? "." : " to " + report.lines.file,
                                coverage_notes(report.coverage))};
 }
 
-Page render(const api::ForgetReport& report, const Style& style) {
+Page page_of(const api::ForgetReport& report, const Style& style) {
   if (report.sessions.empty()) return {"No session matches.\n"};
   return {fmt::format("{}{} {}.\n", session_table(report.sessions, style),
                       report.is_dry_run ? "Would forget" : "Forgot",
@@ -71,7 +71,7 @@ Page render(const api::ForgetReport& report, const Style& style) {
               : "The agents' own logs were not touched; Annals will not import them again.\n"};
 }
 
-Page render(const api::RedactReport& report, const Style& /*style*/) {
+Page page_of(const api::RedactReport& report, const Style& /*style*/) {
   const history::RedactionReport& changes = report.changes;
   if (changes.sessions + report.board_secrets == 0)
     return {"Everything stored is under the current rules.\n"};
@@ -82,7 +82,7 @@ Page render(const api::RedactReport& report, const Style& /*style*/) {
       counted(changes.sessions, "session"))};
 }
 
-Page render(const api::WorkspaceList& list, const Style& style) {
+Page page_of(const api::WorkspaceList& list, const Style& style) {
   if (list.workspaces.empty()) return {.notes = "No workspace has history yet.\n"};
   std::vector<std::vector<std::string>> rows{{"", "SESSIONS", "LAST ACTIVE (UTC)", "WORKSPACE"}};
   for (const auto& [workspace, sessions, last_active] : list.workspaces) {
@@ -95,12 +95,12 @@ Page render(const api::WorkspaceList& list, const Style& style) {
   return {table(rows, "lrll", uncut)};
 }
 
-Page render(const api::MergeReport& report, const Style& /*style*/) {
+Page page_of(const api::MergeReport& report, const Style& /*style*/) {
   return {safe(fmt::format("Moved {}{} from {} to {}\n", counted(report.sessions, "session"),
                            report.moved_board ? " and the board" : "", report.from, report.into))};
 }
 
-Page render(const api::Checkup& checkup, const Style& style) {
+Page page_of(const api::Checkup& checkup, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold("Store"), safe_line(checkup.store));
   if (!checkup.damage.empty()) {
     return {text + listed("Damaged", checkup.damage, style)};
@@ -122,9 +122,16 @@ Page render(const api::Checkup& checkup, const Style& style) {
       problems.push_back(fmt::format("{}:{}: {}", log.path, problem.line, problem.reason));
     }
   }
+  std::vector<std::string> hooks;
+  for (const setup::HookCheck& hook : checkup.hooks)
+    hooks.push_back(fmt::format("{}: {}: {}", hook.host, hook.command,
+                                hook.fault.empty() ? "runs" : hook.fault));
+  if (hooks.empty()) hooks.emplace_back("none is registered; annals setup adds them");
+  text += listed("Hooks", hooks, style) +
+          listed("Hooks' latest problems", checkup.hook_problems, style);
   return {text + listed("Also kept up with", checkup.named_paths, style) +
               listed("Problems", problems, style),
           coverage_notes(checkup.coverage)};
 }
 
-}  // namespace annals::cli
+}  // namespace annals::render

@@ -1,4 +1,5 @@
-// The command-line door: parse a request, call one operation, render its result.
+#include "cli/run.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,14 +8,15 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/help.hpp"
-#include "cli/render.hpp"
 #include "cli/terminal.hpp"
 #include "insight/identity.hpp"
+#include "render/render.hpp"
 
 namespace annals::cli {
 namespace {
 
 using redact::Destination;
+using render::safe;
 
 Destination destination_of(const api::Arguments& arguments, const Environment& environment) {
   if (arguments.has("json")) return Destination::program;
@@ -52,23 +54,18 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
     const std::string value = arguments.text(flag);
     style.program += fmt::format(" --{}{}", flag, value.empty() ? "" : " " + shell_quoted(value));
   }
-  Page page = std::visit([&style](const auto& typed) { return render(typed, style); }, result);
-
-  if (caller.destination == Destination::model && api::holds_stored_text(result) &&
-      !page.result.empty()) {
-    // What the caller asked for by number is not cut again, and a page must stay whole.
-    const bool is_sized =
-        arguments.has("budget") || arguments.has("limit") || api::is_of_board(result);
-    page.result =
-        redact::release(trim(page.result), Destination::model, is_sized ? page.result.size() : 0);
-    if (!page.result.ends_with('\n')) page.result += '\n';
-  }
+  // What the caller asked for by number is not cut again, and a page must stay whole.
+  const bool is_sized =
+      arguments.has("budget") || arguments.has("limit") || api::is_of_board(result);
+  const render::Page page =
+      render::page_for(result, style, caller.destination, is_sized ? SIZE_MAX : 0);
   print_result(page.result);
   flush_results();
   print_message(style_for(Stream::error, caller.environment).dim(safe(page.notes)));
 }
 
-int run(const Invocation& invocation, const Environment& environment) {
+int answer(const Invocation& invocation, const Environment& environment,
+           std::span<const Server> servers) {
   const api::Arguments& arguments = invocation.arguments;
   if (arguments.has("version")) {
     print_result(arguments.has("json") ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
@@ -79,6 +76,8 @@ int run(const Invocation& invocation, const Environment& environment) {
     print_result(help_for(invocation.operation, style_for(Stream::output, environment)));
     return 0;
   }
+  const auto server = std::ranges::find(servers, invocation.operation->name, &Server::operation);
+  if (server != servers.end()) return server->serve(arguments, environment);
   api::Context context(caller_for(arguments, environment), arguments);
   const api::Result result = invocation.operation->run(context, arguments);
   if (arguments.has("json")) {
@@ -118,20 +117,26 @@ int report(Error error, const Invocation& invocation, std::span<char*> words,
 }
 
 }  // namespace
-}  // namespace annals::cli
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
-int main(int count, char** values) {
-  using namespace annals;
-  const std::span<char*> words(values + 1, values + count);
-  const Environment environment = Environment::of_process();
-  cli::Invocation invocation;
+int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers) {
+  Invocation invocation;
+  const auto fail = [&](const Error& error) {
+    // A host takes a hook's failure for a veto.
+    const bool is_hook = invocation.operation != nullptr
+                             ? invocation.operation->name == "hook"
+                             : std::ranges::find(words, std::string_view("hook")) != words.end();
+    if (!is_hook) return report(error, invocation, words, environment);
+    if (is_terminal(Stream::error)) report(error, invocation, {}, environment);
+    return 0;
+  };
   try {
-    cli::parse_command_line(words, invocation);
-    return cli::run(invocation, environment);
+    parse_command_line(words, invocation);
+    return answer(invocation, environment, servers);
   } catch (const Error& error) {
-    return cli::report(error, invocation, words, environment);
+    return fail(error);
   } catch (const std::exception& error) {
-    return cli::report(Error(ErrorCode::internal, error.what()), invocation, words, environment);
+    return fail(Error(ErrorCode::internal, error.what()));
   }
 }
+
+}  // namespace annals::cli

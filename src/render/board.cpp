@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "cli/render.hpp"
 #include "recall/outline.hpp"
+#include "render/render.hpp"
 
-namespace annals::cli {
+namespace annals::render {
 namespace {
 
 using Cells = std::vector<std::string>;
@@ -171,7 +171,7 @@ std::string next_page_command(const board::Selection& selection, const board::Vi
 
 }  // namespace
 
-Page render(const api::TaskAnswer& answer, const Style& style) {
+Page page_of(const api::TaskAnswer& answer, const Style& style) {
   if (answer.outcome.empty()) return {details_of(answer.detail, style)};
   const board::Task& task = answer.detail.line.task;
   std::string text = fmt::format("{} task {}: {}\n", answer.outcome,
@@ -184,7 +184,7 @@ Page render(const api::TaskAnswer& answer, const Style& style) {
           has_more ? fmt::format("{} task show {} says more.\n", style.program, task.id) : ""};
 }
 
-Page render(const api::TaskList& list, const Style& style) {
+Page page_of(const api::TaskList& list, const Style& style) {
   if (list.tasks.empty())
     return {.notes = fmt::format("No task matches. {} task add TITLE adds one.\n", style.program)};
   std::vector<Cells> rows;
@@ -193,7 +193,7 @@ Page render(const api::TaskList& list, const Style& style) {
   return {table_of(board::List::tasks, std::move(rows), style)};
 }
 
-Page render(const board::Fact& fact, const Style& style) {
+Page page_of(const board::Fact& fact, const Style& style) {
   return {fmt::format("{} ({}){}, by {}\n{}", style.name(fmt::format("Fact {}", fact.id)),
                       kind_of(fact), fact.task != 0 ? fmt::format(" of task {}", fact.task) : "",
                       safe_line(fact.actor), indented(text_with_evidence(fact))),
@@ -202,11 +202,11 @@ Page render(const board::Fact& fact, const Style& style) {
               : ""};
 }
 
-Page render(const board::Handoff& handoff, const Style& /*style*/) {
+Page page_of(const board::Handoff& handoff, const Style& /*style*/) {
   return {fmt::format("Left a note on task {} for {}.\n", handoff.task, safe_line(handoff.to))};
 }
 
-Page render(const board::View& view, const Style& style) {
+Page page_of(const board::View& view, const Style& style) {
   if (!view.selection) {
     std::string text;
     for (std::size_t at = 0; at < board::status_names.size(); ++at) {
@@ -235,7 +235,7 @@ Page render(const board::View& view, const Style& style) {
   return page;
 }
 
-Page render(const api::BoardImport& import, const Style& /*style*/) {
+Page page_of(const api::BoardImport& import, const Style& /*style*/) {
   const board::BeadsReport& report = import.report;
   Page page{fmt::format("Added {} and {}; {} updated, {} unchanged, {} skipped.\n",
                         counted(report.added, "task"), counted(report.facts, "fact"),
@@ -252,9 +252,9 @@ Page render(const api::BoardImport& import, const Style& /*style*/) {
   return page;
 }
 
-Page render(const api::BoardExport& report, const Style& /*style*/) {
+Page page_of(const api::BoardExport& report, const Style& /*style*/) {
   return {.notes = fmt::format("Exported {}{}\n", counted(report.tasks, "task"),
                                report.lines.file.empty() ? "." : " to " + report.lines.file)};
 }
 
-}  // namespace annals::cli
+}  // namespace annals::render

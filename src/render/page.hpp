@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace annals::cli {
+namespace annals::render {
 
 struct Style {
   bool has_colour = false;
@@ -43,4 +43,4 @@ struct Page {
 [[nodiscard]] std::string table(const std::vector<std::vector<std::string>>& rows,
                                 std::string_view alignment, const Style& style);
 
-}  // namespace annals::cli
+}  // namespace annals::render

@@ -1,0 +1,34 @@
+#include "api/hook.hpp"
+
+#include "history/redaction.hpp"
+#include "insight/hook_records.hpp"
+
+namespace annals::api {
+
+insight::Advice run_hook(Context& context, const std::string& host, logs::HookPayload payload) {
+  using logs::Moment;
+  const HookSettings& settings = context.config().hooks;
+  const std::string store = context.store_folder();
+  const std::string root = context.root();
+  const Moment moment = payload.moment;
+  make_private_folder(store);
+  insight::note_caller(store, host, root, payload);
+
+  const bool is_at_an_end =
+      (moment == Moment::start || moment == Moment::stop) && payload.subagent.empty();
+  if (is_at_an_end && settings.imports) context.import_detached();
+  if (moment == Moment::stop) {
+    if (is_at_an_end) insight::drop_old_hook_state(store);
+    return {};
+  }
+  const std::string_view named = context.caller().environment.get("ANNALS_ACTOR");
+  const insight::HookSurroundings around{logs::host_named(host),
+                                         store,
+                                         root,
+                                         named.empty() ? payload.actor() : std::string(named),
+                                         settings,
+                                         history::redactor_for(context.config(), root)};
+  return insight::advise(std::move(payload), around);
+}
+
+}  // namespace annals::api

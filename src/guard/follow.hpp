@@ -1,0 +1,55 @@
+// Folds a live log, a tail at a time. The result is that of folding all of it afresh.
+#pragma once
+
+#include "base/files.hpp"
+#include "base/stop.hpp"
+#include "guard/bearings.hpp"
+#include "guard/watch.hpp"
+#include "logs/hosts.hpp"
+
+namespace annals::guard {
+
+struct Fold {
+  Watch watch;
+  Bearings bearings;
+  std::vector<Hash> recent_events;  // Hosts write some events more than once.
+  std::vector<Hash> recent_model_calls;
+
+  void add(const logs::Event& event, const redact::Redactor& redactor);
+
+  static auto fields(auto& self) {
+    return std::tie(self.watch, self.bearings, self.recent_events, self.recent_model_calls);
+  }
+  bool operator==(const Fold&) const = default;
+};
+
+// Of the start of a file. It can be extended without reading that again.
+struct Digest {
+  std::int64_t bytes = 0;
+  Hash of_whole_chunks = 0;
+  Hash of_all = 0;
+  bool operator==(const Digest&) const = default;
+};
+
+struct Follower {
+  Fold fold;
+  logs::Cursor cursor;
+  FileStamp stamp;  // When it was last read.
+  Digest digest;
+  bool is_at_end = false;
+  std::int64_t bytes_folded = 0;  // By the last reading.
+};
+
+struct Reading {
+  const logs::Host* host = nullptr;
+  std::string log;
+  std::string cursor_file;
+  // Otherwise, of a large file that has grown, only both ends of what was read are checked.
+  bool checks_all = false;
+  Stop stop;
+};
+
+// Gets as far as it can, and the next reading goes on from there. A missing log has no events.
+[[nodiscard]] Follower follow(const Reading& reading, const redact::Redactor& redactor);
+
+}  // namespace annals::guard

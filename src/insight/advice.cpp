@@ -1,0 +1,204 @@
+#include "insight/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/state_file.hpp"
+#include "base/text.hpp"
+#include "guard/follow.hpp"
+#include "insight/hook_records.hpp"
+#include "insight/working_context.hpp"
+#include "redact/exit.hpp"
+
+namespace annals::insight {
+namespace {
+
+using logs::Moment;
+
+constexpr std::int64_t lock_patience_ms = 120;
+constexpr std::int64_t tool_reading_ms = 100;
+constexpr std::int64_t turn_reading_ms = 1500;
+constexpr std::int64_t bytes_a_token = 4;
+constexpr std::int64_t max_outline_bytes = 1800;
+
+// What a session has been told.
+struct Told {
+  std::int64_t finding_step = 0;
+  Hash board_lines = 0;  // As the agent knows them, from us or by its own doing.
+  board::TaskId task = 0;
+  board::Marks marks;
+  Hash context = 0;  // The copy that the model can still see.
+  std::int64_t compactions = 0;
+  bool is_ahead_of_log = false;  // By a compaction.
+  std::int64_t tokens = 0;       // Since the last compaction.
+
+  static auto fields(auto& self) {
+    return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.context,
+                    self.compactions, self.is_ahead_of_log, self.tokens);
+  }
+};
+
+Hash hash_or_zero(std::string_view text) { return text.empty() ? 0 : hash_text(text); }
+
+std::int64_t tokens_in(std::string_view text) {
+  return (std::ssize(text) + bytes_a_token - 1) / bytes_a_token;
+}
+
+std::string fenced(std::string_view text) {
+  return redact::release(trim(text), redact::Destination::model, SIZE_MAX);
+}
+
+class Adviser {
+ public:
+  Adviser(logs::HookPayload payload, const HookSurroundings& around)
+      : payload_(std::move(payload)),
+        around_(&around),
+        name_(fmt::format("{:016x}", hash_text(payload_.actor(), hash_text(around.host->name)))),
+        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 1,
+              Stop().within(lock_patience_ms)),
+        told_(file_.load<Told>()) {}
+
+  Advice advise() {
+    const bool is_of_tool = !payload_.call.tool.empty();
+    log_ = guard::follow(
+        {around_->host, payload_.log, fmt::format("{}/cache/guard/{}", around_->store, name_),
+         !is_of_tool, Stop().within(is_of_tool ? tool_reading_ms : turn_reading_ms)},
+        around_->redactor);
+    if (payload_.moment == Moment::after_tool && !exists(payload_.log))
+      record_hook_problem(around_->store, around_->host->name,
+                          "the session's log is missing: " + payload_.log);
+    // Not every host passes on context before a call, so news waits until after it.
+    const bool takes_news = payload_.moment != Moment::before_tool;
+    const bool was_compacted = takes_news && notice_compaction();
+    if (around_->settings.guard && log_.is_at_end) tell_of_loop();
+    if (around_->settings.context && takes_news) tell_context(was_compacted);
+    if (around_->settings.outline && was_compacted) tell_outline();
+    file_.save(told_);
+    if (!advice_.text.empty())
+      record_added_tokens(around_->store, around_->host->name, around_->workspace,
+                          tokens_in(advice_.text));
+    return advice_;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t tokens_left() const {
+    return around_->settings.max_tokens - told_.tokens;
+  }
+
+  bool say(const std::string& text) {
+    const std::string piece = (advice_.text.empty() ? "" : "\n\n") + text;
+    if (tokens_in(piece) > tokens_left()) return false;
+    told_.tokens += tokens_in(piece);
+    advice_.text += piece;
+    return true;
+  }
+
+  // A host's hook and its log tell of the same compaction, in either order.
+  bool notice_compaction() {
+    const bool is_announced = payload_.source == "compact";
+    const std::int64_t logged =
+        log_.is_at_end ? log_.fold.bearings.compactions() : told_.compactions;
+    const bool is_logged = logged > std::exchange(told_.compactions, logged);
+    const bool is_new = is_announced || (is_logged && !told_.is_ahead_of_log);
+    if (is_announced || is_logged) told_.is_ahead_of_log = !is_logged;
+    if (is_new || payload_.source == "clear") {
+      told_.tokens = 0;
+      told_.context = 0;
+    }
+    return is_new;
+  }
+
+  std::optional<guard::Finding> find_loop() {
+    const guard::Limits limits = guard::limits_for(around_->settings.sensitivity);
+    guard::Watch& watch = log_.fold.watch;
+    if (payload_.call.tool.empty()) {
+      watch.end_step();
+      return watch.newest(limits);
+    }
+    complete_from_log(payload_, log_.cursor);
+    return watch.loop_at(watch.add(payload_), limits);
+  }
+
+  void tell_of_loop() {
+    const std::optional<guard::Finding> finding = find_loop();
+    if (!finding) return;
+    std::string text = fmt::format(
+        "Annals loop guard: {}. {}", finding->description(),
+        finding->loop == guard::Loop::stall
+            ? "Try a different approach: take one small, concrete step, or say what is in the way."
+            : "Doing it again is unlikely to help. Work out why, and try a different approach.");
+    if (const logs::Event& call = payload_.call; !call.text.empty())
+      text +=
+          "\nThe latest call: " +
+          fenced(guard::brief(call.command.empty() ? call.text : call.command, around_->redactor));
+    if (payload_.moment == Moment::before_tool && around_->settings.blocks) {
+      advice_ = {text, true};
+      return;
+    }
+    const bool is_heard = payload_.moment != Moment::before_tool || around_->host->name == "claude";
+    if (is_heard && !finding->is_hushed_by(told_.finding_step) && say(text))
+      told_.finding_step = finding->step;
+  }
+
+  // Also says whether someone else has changed it.
+  std::pair<BoardPart, bool> read_board() {
+    if (!exists(board::Store::path_in(around_->store))) return {};
+    board::Store store(around_->store, lock_patience_ms);
+    const db::Transaction snapshot = store.db().snapshot();
+    BoardPart part = board_part(store, store.scope_of(around_->workspace), around_->actor);
+    const bool is_news =
+        hash_or_zero(part.lines) != told_.board_lines &&
+        others_have_changed(store, told_.marks, around_->actor, {told_.task, part.task});
+    return {std::move(part), is_news};
+  }
+
+  void tell_context(bool was_compacted) {
+    const auto [part, is_news] = read_board();
+    told_.board_lines = hash_or_zero(part.lines);
+    told_.task = part.task;
+    told_.marks = part.marks;
+    const bool is_start = payload_.moment == Moment::start;
+    if (!is_news && !is_start && !was_compacted) return;
+    const std::string lines = part.lines + session_lines(log_.fold.bearings);
+    const bool needs_name = is_start && !payload_.subagent.empty() && part.has_pending_tasks;
+    if (lines.empty() && !needs_name) {
+      if (is_news || told_.context != 0)
+        say("Annals: you now hold no task, and any earlier working context is void.");
+      told_.context = 0;
+      return;
+    }
+    if (!is_news && hash_text(lines) == told_.context && payload_.source != "resume") return;
+    if (say("Annals working context, which replaces any earlier one. " +
+            fenced(fmt::format("{}Your actor name on the board: {}", lines,
+                               one_line(around_->actor, 200)))))
+      told_.context = hash_text(lines);
+  }
+
+  void tell_outline() {
+    const std::int64_t room =
+        std::clamp<std::int64_t>(tokens_left() * bytes_a_token / 2, 0, max_outline_bytes);
+    const std::string outline =
+        log_.fold.bearings.outline(told_.is_ahead_of_log, static_cast<std::size_t>(room));
+    if (outline.empty() || !log_.is_at_end) return;
+    say(fmt::format("Annals outline. {}\nIn full: annals show {} --outline --compacted",
+                    fenced(outline), shell_quoted(one_line(payload_.actor(), 200))));
+  }
+
+  logs::HookPayload payload_;
+  const HookSurroundings* around_;
+  std::string name_;  // Of the session's files.
+  StateFile file_;
+  Told told_;
+  guard::Follower log_;
+  Advice advice_;
+};
+
+}  // namespace
+
+Advice advise(logs::HookPayload payload, const HookSurroundings& around) {
+  return Adviser(std::move(payload), around).advise();
+}
+
+}  // namespace annals::insight

@@ -1,0 +1,29 @@
+// What a hook tells its agent: the guard's finding, the working context, and after a compaction
+// the outline. What was said is remembered for each session, across processes and resumes.
+#pragma once
+
+#include "base/config.hpp"
+#include "logs/hook_payload.hpp"
+#include "logs/hosts.hpp"
+#include "redact/redactor.hpp"
+
+namespace annals::insight {
+
+struct Advice {
+  std::string text;  // Empty: no opinion.
+  bool denies = false;
+};
+
+struct HookSurroundings {
+  const logs::Host* host = nullptr;
+  std::string store;
+  std::string workspace;
+  std::string actor;
+  HookSettings settings;
+  redact::Redactor redactor = redact::Redactor();
+};
+
+// Waits for nothing for long, and throws instead.
+[[nodiscard]] Advice advise(logs::HookPayload payload, const HookSurroundings& around);
+
+}  // namespace annals::insight

@@ -1,0 +1,75 @@
+#include "mcp/call.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "render/render.hpp"
+
+namespace annals::mcp {
+namespace {
+
+constexpr std::size_t max_result_characters = 24'000;
+constexpr std::size_t max_note_characters = 2000;
+constexpr std::size_t line_characters = 200;
+
+Json text_result(const std::string& text, bool is_error) {
+  return {{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", is_error}};
+}
+
+insight::Identity identity_of(json::Value parameters, const std::string& store) {
+  const json::Value meta = parameters["_meta"];
+  const std::optional<insight::Identity> noted =
+      insight::take_mcp_caller(store, meta["claudecode/toolUseId"].or_else(meta["callId"]).text(),
+                               logs::digest_of(parameters["arguments"]));
+  if (!meta["threadId"].is_text()) return noted.value_or(insight::Identity());
+  return {std::string(meta["threadId"].text()),
+          std::string(meta["sessionId"].or_else(meta["threadId"]).text())};
+}
+
+void require_folder(const api::Caller& caller, const api::Arguments& arguments) {
+  if (!arguments.has("workspace") || arguments.has("demo")) return;
+  const std::string folder = api::Context(caller, arguments).folder();
+  if (!is_folder(folder))
+    throw Error(ErrorCode::not_found, fmt::format("there is no folder {}", folder),
+                "leave out workspace");
+}
+
+}  // namespace
+
+Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
+               const Environment& environment, const Stop& stop) {
+  std::string warnings;
+  try {
+    const ToolRequest request =
+        request_for(parameters["name"].text(), parameters["arguments"], server_arguments);
+    api::Caller caller{
+        .environment = environment,
+        .stop = stop,
+        .destination = redact::Destination::model,
+        .is_command_line = false,
+        .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; }};
+    require_folder(caller, request.arguments);
+    if (request.operation->name.starts_with("task") || request.operation->name.starts_with("fact"))
+      caller.identity =
+          identity_of(parameters, api::Context(caller, request.arguments).store_folder());
+    api::Context context(std::move(caller), request.arguments);
+    const api::Result result = request.operation->run(context, request.arguments);
+    const render::Style style{
+        .columns = std::holds_alternative<board::View>(result) ? line_characters : 0};
+    const render::Page page =
+        render::page_for(result, style, redact::Destination::model, max_result_characters);
+    return text_result(page.result + render::safe(page.notes + warnings, max_note_characters),
+                       api::has_failed(result));
+  } catch (const Error& error) {
+    const std::string hint = error.hint().empty() ? "" : "\nhint: " + error.hint();
+    return text_result(
+        render::safe(fmt::format("error ({}): {}{}", name_of(error.code()), error.what(), hint),
+                     max_note_characters),
+        true);
+  } catch (const std::exception& error) {
+    return text_result(
+        render::safe(fmt::format("error (internal): {}", error.what()), max_note_characters), true);
+  }
+}
+
+}  // namespace annals::mcp

@@ -1,0 +1,12 @@
+// One call of a tool.
+#pragma once
+
+#include "mcp/tools.hpp"
+
+namespace annals::mcp {
+
+// A tool's failure is a result too. `parameters` are those of the request.
+[[nodiscard]] Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
+                             const Environment& environment, const Stop& stop);
+
+}  // namespace annals::mcp

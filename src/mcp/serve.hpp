@@ -1,0 +1,13 @@
+// The MCP door: JSON-RPC on the standard streams, in the handshake revisions and the stateless one.
+// Calls run one at a time, in order. Between them nothing is open.
+#pragma once
+
+#include "api/arguments.hpp"
+#include "base/environment.hpp"
+
+namespace annals::mcp {
+
+// Returns at the end of the input, once the calls before it are answered.
+int serve(const api::Arguments& arguments, const Environment& environment);
+
+}  // namespace annals::mcp

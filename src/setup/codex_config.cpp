@@ -1,0 +1,180 @@
+// Codex's config.toml. It is edited as text, which keeps comments, and parsed again as a check.
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "base/text.hpp"
+#include "setup/files.hpp"
+
+namespace annals::setup {
+namespace {
+
+constexpr std::string_view sandbox_table = "sandbox_workspace_write";
+constexpr std::string_view roots_path = "sandbox_workspace_write.writable_roots";
+
+std::size_t offset_of(std::string_view text, toml::source_position place) {
+  std::size_t at = text.size() - without_bom(text).size();
+  for (std::size_t line = 1; line < place.line; ++line) at = text.find('\n', at) + 1;
+  return at + first_characters(text.substr(at), place.column - 1).size();
+}
+
+class CodexConfig {
+ public:
+  explicit CodexConfig(const std::string& path)
+      : edit_(begin_edit(path)), text_(edit_.before.value_or("")) {
+    try {
+      table_ = toml::parse(text_);
+    } catch (const toml::parse_error& error) {
+      throw unusable(path,
+                     fmt::format("line {}: {}", error.source().begin.line, error.description()));
+    }
+  }
+
+  void remove_server() {
+    while (const toml::table* server = table_.at_path("mcp_servers.annals").as_table()) {
+      // Codex adds tables below it, for the tools that were approved.
+      const toml::table* last = server;
+      for (bool goes_down = true; goes_down;) {
+        const auto inner = std::find_if(last->begin(), last->end(), [](const auto& entry) {
+          return entry.second.is_table() && !entry.second.as_table()->is_inline();
+        });
+        goes_down = inner != last->end();
+        if (goes_down) last = inner->second.as_table();
+      }
+      remove_table(*last);
+    }
+  }
+
+  void set_server(const Server& server) {
+    std::string block = fmt::format("[mcp_servers.annals]\ncommand = {}\nargs = {}\n",
+                                    Json(server.program).dump(), Json(server.arguments).dump());
+    std::vector<std::string> variables;
+    for (const auto& variable : server.variables.items())
+      variables.push_back(variable.key() + " = " + variable.value().dump());
+    if (!variables.empty()) block += fmt::format("env = {{ {} }}\n", join(variables, ", "));
+    const toml::table wanted = toml::parse(block);
+    const auto holds = [&](const char* path) {
+      return std::as_const(table_).at_path(path) == wanted.at_path(path);
+    };
+    if (holds("mcp_servers.annals.command") && holds("mcp_servers.annals.args")) return;
+    remove_server();
+    change([&] { append_block(text_, block); });
+  }
+
+  [[nodiscard]] const toml::node* root_for(const std::string& store) const {
+    const toml::array* roots = table_.at_path(roots_path).as_array();
+    for (std::size_t at = 0; roots != nullptr && at < roots->size(); ++at) {
+      if ((*roots)[at].value_or(std::string()) == store) return roots->get(at);
+    }
+    return nullptr;
+  }
+
+  void add_root(const std::string& store) {
+    if (root_for(store) != nullptr) return;
+    const std::string line = fmt::format("writable_roots = [{}]\n", Json(store).dump());
+    change([&] {
+      if (const toml::array* roots = table_.at_path(roots_path).as_array()) {
+        text_.insert(offset_of(text_, roots->source().begin) + 1,
+                     Json(store).dump() + (roots->empty() ? "" : ", "));
+      } else if (const toml::table* sandbox = table_[sandbox_table].as_table()) {
+        const std::size_t end = std::min(
+            text_.find_first_of("\r\n", offset_of(text_, sandbox->source().begin)), text_.size());
+        text_.insert(end, with_line_ends_of(text_, "\n" + std::string(trim(line))));
+      } else {
+        append_block(text_, fmt::format("[{}]\n{}", sandbox_table, line));
+      }
+    });
+    if (root_for(store) == nullptr) throw odd_form();
+  }
+
+  void remove_root(const std::string& store) {
+    const toml::node* root = root_for(store);
+    if (root == nullptr) return;
+    const toml::table& sandbox = *table_[sandbox_table].as_table();
+    const toml::array& roots = *table_.at_path(roots_path).as_array();
+    if (roots.size() == 1 && !sandbox.is_inline()) {
+      const toml::source_region lines =
+          sandbox.size() == 1 ? toml::source_region{sandbox.source().begin, roots.source().end}
+                              : roots.source();
+      change([&] { cut_lines(text_, lines.begin.line - 1, lines.end.line); });
+      return;
+    }
+    const std::size_t begin = offset_of(text_, root->source().begin);
+    std::size_t end = offset_of(text_, root->source().end);
+    if (text_[end] == ',') end = text_.find_first_not_of(' ', end + 1);
+    change([&] { text_.erase(begin, end - begin); });
+  }
+
+  Edit finish() {
+    if (edit_.changes.empty()) return edit_;
+    if (without_our_parts(table_) != without_our_parts(toml::parse(edit_.before.value_or(""))))
+      throw odd_form();
+    const Edit backup = begin_edit(backup_path(edit_.path));
+    edit_.after = backup.before && trim(*backup.before) == trim(text_) ? backup.before : text_;
+    if (text_.empty() && edit_.after != backup.before && !std::filesystem::is_symlink(edit_.path))
+      edit_.after.reset();
+    return edit_;
+  }
+
+ private:
+  [[nodiscard]] Error odd_form() const {
+    return unusable(
+        edit_.path,
+        "mcp_servers and sandbox_workspace_write must be written as tables with [headings]");
+  }
+
+  static toml::table without_our_parts(toml::table table) {
+    for (const auto& [name, key] :
+         {std::pair<std::string_view, std::string_view>("mcp_servers", "annals"),
+          {sandbox_table, "writable_roots"}}) {
+      toml::table* part = table[name].as_table();
+      if (part == nullptr) continue;
+      part->erase(key);
+      if (part->empty()) table.erase(name);
+    }
+    return table;
+  }
+
+  void remove_table(const toml::table& table) {
+    const std::size_t first = table.source().begin.line;
+    std::size_t last = first;
+    for (const auto& [key, value] : table)
+      last = std::max<std::size_t>(last, value.source().end.line);
+    change([&] { cut_lines(text_, first - 1, last); });
+  }
+
+  void change(const std::function<void()>& edit_text) {
+    const std::string before = text_;
+    edit_text();
+    try {
+      table_ = toml::parse(text_);
+    } catch (const toml::parse_error&) {
+      throw odd_form();
+    }
+    describe_lines(edit_, before, text_);
+  }
+
+  Edit edit_;
+  std::string text_;
+  toml::table table_;
+};
+
+}  // namespace
+
+Edit edit_codex_config(const std::string& path, const Server& server, const Wish& wish,
+                       bool& is_store_writable) {
+  CodexConfig config(path);
+  if (wish.removes) {
+    config.remove_root(wish.store);
+    config.remove_server();
+  } else {
+    config.set_server(server);
+    if (wish.opens_sandbox) config.add_root(wish.store);
+  }
+  is_store_writable = config.root_for(wish.store) != nullptr;
+  return config.finish();
+}
+
+}  // namespace annals::setup

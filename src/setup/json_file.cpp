@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "base/text.hpp"
+#include "setup/files.hpp"
+
+namespace annals::setup {
+namespace {
+
+constexpr int max_settings_depth = 200;
+
+// Refuses what would not be written back as it is.
+Json parse_object(const Edit& file) {
+  const std::string_view text = file.before ? without_bom(*file.before) : "";
+  if (trim(text).empty()) return Json::object();
+  std::vector<std::set<std::string>> keys;
+  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (depth > max_settings_depth) throw unusable(file.path, "it is nested too deeply");
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second)
+      throw unusable(file.path, fmt::format("it has the key {} twice", value.dump()));
+    if (value.is_number_float() && std::abs(value.get<double>()) >= 0x1p63)
+      throw unusable(file.path, "it has a number that is too large to be kept exactly");
+    return true;
+  };
+  try {
+    Json root = Json::parse(text, check);
+    if (!root.is_object()) throw unusable(file.path, "it is not a JSON object");
+    return root;
+  } catch (const Json::exception& error) {
+    if (Json::accept(text, /*ignore_comments=*/true))
+      throw unusable(file.path, "its comments would be lost");
+    // What follows quotes the file, which may hold secrets.
+    const std::string_view message = error.what();
+    const std::string_view reason = message.substr(message.find("] ") + 2);
+    throw unusable(file.path, "it is not JSON in UTF-8: " +
+                                  std::string(reason.substr(0, reason.find("; last read"))));
+  }
+}
+
+std::string written_like(std::string_view old, const Json& root) {
+  const std::size_t second_line = std::min(old.find('\n'), old.size() - 1) + 1;
+  const std::size_t indent =
+      old.empty() ? 0
+                  : std::min(old.find_first_not_of(" \t", second_line), old.size()) - second_line;
+  const std::string text =
+      indent == 0 ? root.dump(2) : root.dump(static_cast<int>(indent), old[second_line]);
+  return std::string(old.substr(0, old.size() - without_bom(old).size())) +
+         with_line_ends_of(old, text + (old.ends_with('}') ? "" : "\n"));
+}
+
+void describe(const std::string& name, const Json& before, const Json& after,
+              std::vector<std::string>& changes) {
+  if (before == after) return;
+  const auto is_group = [](const Json& value) {
+    return value.is_null() || (value.is_object() && !value.contains("command"));
+  };
+  if (is_group(before) && is_group(after)) {
+    Json both = before.is_null() ? Json::object() : before;
+    if (!after.is_null()) both.update(after);
+    for (const auto& member : both.items()) {
+      const auto in = [&](const Json& object) {
+        return object.contains(member.key()) ? object[member.key()] : Json();
+      };
+      describe(name + (name.empty() ? "" : ".") + member.key(), in(before), in(after), changes);
+    }
+    return;
+  }
+  const auto list = [&](char sign, const Json& own, const Json& other) {
+    for (const Json& item : own.is_array() ? own : Json::array({own})) {
+      if (!item.is_null() &&
+          !(other.is_array() && std::find(other.begin(), other.end(), item) != other.end()))
+        changes.push_back(fmt::format("{} {}: {}", sign, name, item.dump()));
+    }
+  };
+  list('-', before, after);
+  list('+', after, before);
+}
+
+// Without the empty objects and lists that taking Annals out cannot tell from its own.
+Json without_empty_parts(const Json& value) {
+  if (!value.is_object()) return value;
+  Json kept = Json::object();
+  for (const auto& member : value.items()) {
+    Json part = without_empty_parts(member.value());
+    if (!part.is_structured() || !part.empty()) kept[member.key()] = std::move(part);
+  }
+  return kept;
+}
+
+bool is_same_as_backup(const Edit& backup, const Json& root) try {
+  return backup.before && without_empty_parts(parse_object(backup)) == without_empty_parts(root);
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace
+
+Json read_json(const std::string& path) { return parse_object(begin_edit(path)); }
+
+Edit edit_json(const std::string& path, const std::function<void(Json&)>& change) {
+  Edit edit = begin_edit(path);
+  const Json before = parse_object(edit);
+  Json after = before;
+  try {
+    change(after);
+  } catch (const Json::type_error&) {
+    throw unusable(path, "its hooks, MCP servers or sandbox settings do not have the usual shape");
+  }
+  if (after == before) return edit;
+  describe("", before, after, edit.changes);
+  // Undoing gives back the very bytes, unless the file has been changed otherwise since.
+  if (const Edit backup = begin_edit(backup_path(path)); is_same_as_backup(backup, after)) {
+    edit.after = backup.before;
+  } else if (after.empty() && !std::filesystem::is_symlink(path)) {
+    edit.after.reset();
+  } else {
+    edit.after = written_like(edit.before.value_or(""), after);
+  }
+  return edit;
+}
+
+}  // namespace annals::setup

@@ -1,0 +1,43 @@
+// The official clients of both kinds of revision list and call every tool.
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { Client as NewClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as NewTransport } from "@modelcontextprotocol/client/stdio";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+const calls = [
+  ["search", { query: "connection pool" }, /89a489d2 #\d+/],
+  ["expand", { session: "89a489d2", around: 3 }, /#3 .*◀/],
+  ["outline", { session: "89a489d2" }, /\n1 .* prompt: /],
+  ["task", { action: "add", title: "Bound the pool" }, /Added task 1/],
+  ["fact", { text: "it leaks", task: 1, kind: "blocker" }, /open blocker/],
+  ["board", {}, /Bound the pool · it leaks/],
+];
+
+async function exercise(client, Transport) {
+  const home = mkdtempSync(join(tmpdir(), "annals-mcp-"));
+  try {
+    const server = { command: process.argv[2], args: ["mcp", "--demo"], env: { HOME: home } };
+    await client.connect(new Transport(server));
+    const { tools } = await client.listTools();
+    assert.deepEqual(tools.map((tool) => tool.name).sort(), calls.map(([name]) => name).sort());
+    for (const [name, given, expected] of calls) {
+      const result = await client.callTool({ name, arguments: given });
+      assert.equal(result.isError, false, result.content[0].text);
+      assert.match(result.content[0].text, expected);
+    }
+    const refusal = await client.callTool({ name: "task", arguments: { action: "accept", id: 1 } });
+    assert.equal(refusal.isError, true);
+  } finally {
+    await client.close();
+    rmSync(home, { recursive: true });
+  }
+}
+
+const about = { name: "annals-test", version: "1" };
+await exercise(new Client(about), StdioClientTransport);
+await exercise(new NewClient(about, { versionNegotiation: { mode: { pin: "2026-07-28" } } }), NewTransport);
