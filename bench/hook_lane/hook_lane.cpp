@@ -110,7 +110,7 @@ void run_hook_lane(Run& run) {
   const std::string request = "A tool hook after one appended event";
   const std::int64_t unit = run.options().is_full_scale ? 1000 : 2;
   // The first is near the largest log that is hashed whole at every call.
-  std::array sessions{HookedSession(run, 5 * unit), HookedSession(run, 100 * unit),
+  std::array sessions{HookedSession(run, 3 * unit), HookedSession(run, 100 * unit),
                       HookedSession(run, 1000 * unit)};
   Contest contest{request, Rows{"right"}};
   for (HookedSession& session : sessions) contest.engines.push_back(session.engine());

@@ -193,16 +193,23 @@ TEST(Hook, GeminiLogsAreReadWithoutWhatHooksAdded) {
   EXPECT_THAT(shown.out, HasSubstr(R"("failed":true)"));
 }
 
-TEST(Guard, SaysNothingOfTheRealLogs) {
+TEST(Guard, FindsOnlyTheRealLoopsInTheSampleLogs) {
   const std::string samples = sample_path("logs");
   if (samples.empty()) GTEST_SKIP() << "the real logs in ../shared/data are absent";
   Agent agent;
   agent.run({"index", samples});
   const Words sessions = agent.ask({"sessions", "--all-workspaces"}).each("sessions", "id");
   EXPECT_GT(sessions.size(), 20);
-  for (const std::string& id : sessions)
-    EXPECT_THAT(agent.ask({"guard", id, "--all-workspaces"}).each("findings", "message"), IsEmpty())
-        << id;
+  Words looping;
+  for (const std::string& id : sessions) {
+    for (const std::string& kind :
+         agent.ask({"guard", id, "--all-workspaces"}).each("findings", "kind"))
+      looping.push_back(id + " " + kind);
+  }
+  // In each, one edit fails three times for want of the same text.
+  EXPECT_THAT(looping, UnorderedElementsAre("ses_fxe1000000000lanechild echo",
+                                            "ses_fx1000000000000revert echo",
+                                            "ses_fx8000000000000trouble echo"));
 }
 
 }  // namespace
