@@ -14,13 +14,15 @@
 #include "harness/markdown.hpp"
 #include "harness/report_json.hpp"
 #include "hook_lane/lane.hpp"
+#include "impact_lane/lane.hpp"
 #include "recall_lane/lane.hpp"
 
 namespace annals::bench {
 namespace {
 
 constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_board_lane},
-                           Lane{"soak", run_soak_lane}, Lane{"hook", run_hook_lane}};
+                           Lane{"soak", run_soak_lane}, Lane{"hook", run_hook_lane},
+                           Lane{"impact", run_impact_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -29,13 +31,14 @@ constexpr std::string_view help = R"(Examples
 
 Commands
   doctor             list the peers, and how to install those that are missing
-  run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak or hook
+  run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak, hook or impact
   compare A B        the ratios of two receipts, as a Markdown table
 
 Flags of run
   --scale SCALE      smoke (the default) checks the answers in seconds; full is for figures
   --samples N        of each slow request; quick ones get five times as many (default 5)
   --require-all      fail if a peer is missing
+  --checkout DIR     impact: plan the uncommitted changes there, not in generated projects
   --out DIR          for receipts, their history and the fixtures (default: bench-results)
 )";
 
@@ -64,7 +67,8 @@ int measure(const std::string& name, FlagValues flags) {
       .out = real_path(flags["out"]),
       .is_full_scale = flags["scale"] == "full",
       .samples = parse_integer(flags["samples"]).value_or(0),
-      .requires_all_peers = flags.contains("require-all")};
+      .requires_all_peers = flags.contains("require-all"),
+      .checkout = flags["checkout"]};
   if (!options.is_full_scale && flags["scale"] != "smoke")
     throw Error(ErrorCode::usage, "--scale takes smoke or full");
   if (options.samples < 1 || options.samples > 1000)
@@ -77,8 +81,8 @@ int measure(const std::string& name, FlagValues flags) {
 }
 
 int run_command(std::vector<std::string> arguments) {
-  const std::vector<Flag> known{
-      {"scale", true}, {"samples", true}, {"out", true}, {"require-all"}, {"help"}};
+  const std::vector<Flag> known{{"scale", true},    {"samples", true}, {"out", true},
+                                {"checkout", true}, {"require-all"},   {"help"}};
   FlagValues flags;
   const Words words = parse_flags(
       std::move(arguments), known, FlagsEnd::at_double_dash,

@@ -25,6 +25,7 @@ annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_recall)
 annals_suite(board annals_board GTest::gmock nlohmann_json::nlohmann_json)
 annals_suite(guard annals_guard GTest::gmock)
+annals_suite(impact annals_impact GTest::gmock)
 annals_suite(layers)
 annals_suite(cli annals_api GTest::gmock dep::sqlite dep::zstd nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
@@ -32,10 +33,22 @@ add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak hook)
+foreach(lane recall board soak hook impact)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()
 
 add_test(NAME Mcp.OfficialClients
   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/clients/mcp_sdk.mjs $<TARGET_FILE:annals>)
+
+add_executable(print_imports oracles/print_imports.cpp)
+target_link_libraries(print_imports PRIVATE annals_impact)
+set_target_properties(print_imports PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME Scanner.AgreesWithTypeScript COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/oracles/typescript_imports.mjs
+  $<TARGET_FILE:print_imports> ${PROJECT_SOURCE_DIR}/node_modules/@modelcontextprotocol/sdk ${PROJECT_SOURCE_DIR}/node_modules/zod/src)
+add_test(NAME Scanner.AgreesWithPython COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/oracles/python_imports.py
+  $<TARGET_FILE:print_imports>)
+
+# scripts/fuzz links it with libFuzzer; here it is only kept compiling.
+add_library(fuzz_targets OBJECT fuzz/scanner.cpp)
+target_link_libraries(fuzz_targets PRIVATE annals_impact)

@@ -26,7 +26,9 @@ std::span<const Peer> peers() {
                                                      {"agentsview", "agentsview"},
                                                      {"ccusage", "ccusage"},
                                                      {"backlog", "backlog"},
-                                                     {"node", "node"}});
+                                                     {"node", "node"},
+                                                     {"jest", "jest"},
+                                                     {"vitest", "vitest"}});
   return table;
 }
 

@@ -19,6 +19,7 @@ struct RunOptions {
   bool is_full_scale = false;
   std::int64_t samples = 5;
   bool requires_all_peers = false;
+  std::string checkout;  // For the impact lane, in place of its own projects.
 };
 
 class Run {

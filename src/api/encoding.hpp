@@ -17,6 +17,7 @@ using Json = nlohmann::ordered_json;
 
 [[nodiscard]] Json encode(const GuardReport& report);
 [[nodiscard]] Json encode(const SetupReport& report);
+[[nodiscard]] Json encode(const AffectedAnswer& answer);
 [[nodiscard]] Json encode(const TaskAnswer& answer);
 [[nodiscard]] Json encode(const TaskList& list);
 [[nodiscard]] Json encode(const board::Fact& fact);

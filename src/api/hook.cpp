@@ -12,7 +12,8 @@ insight::Advice run_hook(Context& context, const std::string& host, logs::HookPa
   const std::string root = context.root();
   const Moment moment = payload.moment;
   make_private_folder(store);
-  insight::note_caller(store, host, root, payload);
+  // Codex names the caller itself.
+  if (host != "codex") insight::note_caller(store, root, payload);
 
   const bool is_at_an_end =
       (moment == Moment::start || moment == Moment::stop) && payload.subagent.empty();

@@ -35,6 +35,7 @@ extern const Operation redact_operation;
 extern const Operation workspace_list_operation;
 extern const Operation workspace_merge_operation;
 extern const Operation doctor_operation;
+extern const Operation affected_operation;
 extern const Operation setup_operation;
 extern const Operation guard_operation;
 extern const Operation hook_operation;

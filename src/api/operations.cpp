@@ -18,6 +18,7 @@ std::span<const Operation* const> operations() {
       &show_operation,
       &sessions_operation,
       &usage_operation,
+      &affected_operation,
       &board_operation,
       &board_import_operation,
       &board_export_operation,

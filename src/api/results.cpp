@@ -302,10 +302,14 @@ bool holds_stored_text(const Result& result) {
          is_of_board(result);
 }
 
-bool has_failed(const Result& result) {
+int exit_status_of(const Result& result) {
+  if (const auto* affected = std::get_if<AffectedAnswer>(&result))
+    return affected->run ? affected->run->status : 0;
   const auto* checkup = std::get_if<Checkup>(&result);
   const auto* task = std::get_if<TaskAnswer>(&result);
-  return (checkup != nullptr && !checkup->damage.empty()) || (task != nullptr && task->has_failed);
+  return (checkup != nullptr && !checkup->damage.empty()) || (task != nullptr && task->has_failed)
+             ? 1
+             : 0;
 }
 
 std::string to_json(const Result& result) {

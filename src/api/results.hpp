@@ -15,6 +15,7 @@
 #include "history/import.hpp"
 #include "history/redaction.hpp"
 #include "history/usage.hpp"
+#include "impact/run.hpp"
 #include "recall/outline.hpp"
 #include "recall/search.hpp"
 #include "recall/show.hpp"
@@ -144,6 +145,16 @@ struct HostHealth {
   std::map<std::string, std::int64_t> unknown_records;
 };
 
+struct AffectedAnswer {
+  impact::Plan plan;
+  std::string fingerprint;
+  std::string caller_folder;     // From the top of the repository.
+  std::optional<char> path_end;  // Where only paths are wanted.
+  std::optional<impact::CacheCounts> stats;
+  std::optional<impact::RunReport> run;
+  bool is_shadow = false;
+};
+
 struct GuardReport {
   SessionView session;
   std::vector<guard::Occasion> occasions;
@@ -178,14 +189,14 @@ using Result =
     std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
                  ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
-                 BoardExport, GuardReport, SetupReport>;
+                 BoardExport, GuardReport, SetupReport, AffectedAnswer>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);
 [[nodiscard]] bool is_of_board(const Result& result);
 
-// Though it has a result, the command has failed.
-[[nodiscard]] bool has_failed(const Result& result);
+// Though it has a result, the command may have failed.
+[[nodiscard]] int exit_status_of(const Result& result);
 
 // One object each, on one line.
 [[nodiscard]] std::string to_json(const Result& result);

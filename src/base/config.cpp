@@ -5,122 +5,18 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/pattern.hpp"
+#include "base/setting.hpp"
 #include "base/text.hpp"
 
 namespace annals {
 namespace {
 
 constexpr std::int64_t max_config_bytes = 1 << 20;
-
-// One value of a settings file, which knows its own name and place for error messages.
-class Setting {
- public:
-  Setting(const toml::node* node, std::string name) : node_(node), name_(std::move(name)) {}
-
-  // This table, once it is known to hold no other keys.
-  [[nodiscard]] Setting with_keys(const std::vector<std::string_view>& known,
-                                  std::string_view hint = {}) const {
-    if (node_ == nullptr) return *this;
-    if (!node_->is_table()) throw wrong("must be a table");
-    for (const auto& [key, value] : *node_->as_table()) {
-      if (std::ranges::find(known, key.str()) != known.end()) continue;
-      const std::string_view meant = closest(key.str(), known);
-      const std::string keys_here =
-          "the keys here are: " + join({known.begin(), known.end()}, ", ");
-      throw(*this)[key.str()].first_leaf().wrong(
-          "is an unknown key", !meant.empty()
-                                   ? fmt::format("did you mean {}?", (*this)[meant].name_)
-                                   : std::string(hint.empty() ? keys_here : hint));
-    }
-    return *this;
-  }
-
-  [[nodiscard]] Setting operator[](std::string_view key) const {
-    return {node_ != nullptr ? node_->as_table()->get(key) : nullptr,
-            name_.empty() ? std::string(key) : fmt::format("{}.{}", name_, key)};
-  }
-
-  [[nodiscard]] std::vector<Setting> items() const {
-    std::vector<Setting> items;
-    if (node_ == nullptr) return items;
-    if (!node_->is_array()) throw wrong("must be a list");
-    for (const toml::node& item : *node_->as_array()) items.emplace_back(&item, name_);
-    return items;
-  }
-
-  [[nodiscard]] std::string text() const {
-    if (!node_->is_string()) throw wrong("must be text in quotes");
-    return node_->as_string()->get();
-  }
-
-  [[nodiscard]] std::string pattern() const {
-    std::string expression = text();
-    try {
-      const Pattern checked(expression);
-    } catch (const Error& error) {
-      throw wrong(fmt::format("has a {}", error.what()), error.hint());
-    }
-    return expression;
-  }
-
-  [[nodiscard]] std::int64_t count(std::int64_t otherwise = 0) const {
-    if (node_ == nullptr) return otherwise;
-    const std::int64_t value = node_->value_exact<std::int64_t>().value_or(0);
-    if (value < 1 || value > 1'000'000) throw wrong("must be a whole number from 1 to 1000000");
-    return value;
-  }
-
-  [[nodiscard]] std::vector<std::string> keys() const {
-    std::vector<std::string> keys;
-    if (node_ == nullptr) return keys;
-    if (!node_->is_table()) throw wrong("must be a table");
-    for (const auto& [key, value] : *node_->as_table()) keys.emplace_back(key.str());
-    return keys;
-  }
-
-  [[nodiscard]] std::optional<double> price() const {
-    if (node_ == nullptr) return std::nullopt;
-    const double value = node_->is_number() ? node_->value_or(-1.0) : -1;
-    if (value >= 0 && value <= 1e6) return value;
-    throw wrong("must be a number: US dollars for a million tokens");
-  }
-
-  [[nodiscard]] std::int64_t duration_ms(std::int64_t otherwise) const {
-    if (node_ == nullptr) return otherwise;
-    const std::optional<std::int64_t> ms = parse_duration(node_->value_or(std::string()));
-    if (!ms) throw wrong(R"(must be a duration in quotes, such as "30m" or "2h")");
-    return *ms;
-  }
-
-  [[nodiscard]] bool flag(bool otherwise) const {
-    if (node_ != nullptr && !node_->is_boolean()) throw wrong("must be true or false");
-    return node_ != nullptr ? node_->as_boolean()->get() : otherwise;
-  }
-
-  [[nodiscard]] bool is_set() const { return node_ != nullptr; }
-
-  [[nodiscard]] Error wrong(std::string_view what, std::string hint = {}) const {
-    const toml::source_region& place = node_->source();
-    return {ErrorCode::bad_input,
-            fmt::format("{}:{}: {} {}", *place.path, place.begin.line, name_, what),
-            std::move(hint)};
-  }
-
- private:
-  [[nodiscard]] Setting first_leaf() const {
-    const toml::table* table = node_->as_table();
-    if (table == nullptr || table->empty()) return *this;
-    return (*this)[table->cbegin()->first.str()].first_leaf();
-  }
-
-  const toml::node* node_;
-  std::string name_;
-};
 
 toml::table parse_settings(const std::string& path) {
   if (path.empty() || !exists(path)) return {};
@@ -147,6 +43,25 @@ std::vector<RedactionRule> read_rules(const Setting& list) {
     rules.push_back({kind, rule["pattern"].pattern()});
   }
   return rules;
+}
+
+ImpactSettings read_impact_settings(const Setting& root, const ImpactSettings& usual) {
+  const Setting impact = root["impact"].with_keys(
+      {"tests", "exclude", "always", "ignore", "runner", "inputs", "cache"});
+  const Setting cache = impact["cache"].with_keys({"enabled", "max_entries", "max_bytes"});
+  ImpactSettings settings{
+      .tests = impact["tests"].texts(usual.tests),
+      .exclude = impact["exclude"].texts(usual.exclude),
+      .always = impact["always"].texts(usual.always),
+      .ignore = impact["ignore"].texts(usual.ignore),
+      .runner = impact["runner"].texts(usual.runner),
+      .inputs = usual.inputs,
+      .uses_cache = cache["enabled"].flag(usual.uses_cache),
+      .cache_entries = cache["max_entries"].count(usual.cache_entries),
+      .cache_bytes = cache["max_bytes"].count(usual.cache_bytes, std::int64_t{1} << 30)};
+  for (const std::string& tests : impact["inputs"].keys())
+    settings.inputs.emplace_back(tests, impact["inputs"][tests].texts());
+  return settings;
 }
 
 HookSettings read_hook_settings(const Setting& root) {
@@ -179,8 +94,8 @@ std::string user_config_path(const Environment& environment) {
 Config load_user_config(const Environment& environment) {
   const toml::table file = parse_settings(user_config_path(environment));
   const Setting root = Setting(&file, "").with_keys(
-      {"board", "guard", "hooks", "index", "prices", "redact", "store"});
-  Config config{.hooks = read_hook_settings(root)};
+      {"board", "guard", "hooks", "impact", "index", "prices", "redact", "store"});
+  Config config{.hooks = read_hook_settings(root), .impact = read_impact_settings(root, {})};
 
   for (const Setting& item : root["index"].with_keys({"exclude"})["exclude"].items()) {
     const std::string folder = environment.expand_home(item.text());
@@ -221,6 +136,23 @@ std::vector<RedactionRule> load_workspace_rules(const std::string& workspace) {
   const toml::table file = parse_settings(workspace + "/annals.toml");
   const Setting root = Setting(&file, "").with_keys({"redact", "impact"}, hint);
   return read_rules(root["redact"].with_keys({"rules"}, hint)["rules"]);
+}
+
+ImpactSettings load_impact_settings(const std::string& project, const Config& user) {
+  std::ignore = load_workspace_rules(project);  // It checks the other keys.
+  const toml::table file = parse_settings(project + "/annals.toml");
+  return read_impact_settings(Setting(&file, ""), user.impact);
+}
+
+std::string toml_as_json(std::string_view text) {
+  try {
+    std::ostringstream json;
+    json << toml::json_formatter(toml::parse(text));
+    return json.str();
+  } catch (const toml::parse_error& error) {
+    throw Error(ErrorCode::bad_input,
+                fmt::format("line {} is not TOML", error.source().begin.line));
+  }
 }
 
 }  // namespace annals

@@ -43,8 +43,23 @@ struct HookSettings {
   bool blocks = false;
 };
 
+// The lists hold patterns for paths.
+struct ImpactSettings {
+  std::vector<std::string> tests;
+  std::vector<std::string> exclude;
+  std::vector<std::string> always;
+  std::vector<std::string> ignore;
+  std::vector<std::string> runner;  // A command's words.
+  std::vector<std::pair<std::string, std::vector<std::string>>>
+      inputs;  // Tests, and the files that they use.
+  bool uses_cache = false;
+  std::int64_t cache_entries = 50'000;
+  std::int64_t cache_bytes = std::int64_t{32} << 20;
+};
+
 struct Config {
   HookSettings hooks;
+  ImpactSettings impact;
   std::vector<Price> prices;
   RedactionSettings redaction;
   std::vector<std::string> excluded_folders;     // Absolute; may hold shell wildcards.
@@ -58,7 +73,13 @@ struct Config {
 [[nodiscard]] std::string user_config_path(const Environment& environment);
 [[nodiscard]] Config load_user_config(const Environment& environment);
 
-// A repository is untrusted: it may add redaction rules for its own sessions, and nothing else.
+// A repository is untrusted: it may add redaction rules for its own sessions, and impact settings.
 [[nodiscard]] std::vector<RedactionRule> load_workspace_rules(const std::string& workspace);
+
+// The project's annals.toml, over the user's.
+[[nodiscard]] ImpactSettings load_impact_settings(const std::string& project, const Config& user);
+
+// Of another tool's settings. Throws `bad_input`.
+[[nodiscard]] std::string toml_as_json(std::string_view text);
 
 }  // namespace annals

@@ -14,6 +14,12 @@ using Hash = std::uint64_t;
 [[nodiscard]] Hash hash_text(std::string_view text, Hash seed = 0);
 [[nodiscard]] Hash hash_number(std::uint64_t number, Hash seed = 0);
 
+// Cannot be predicted without the key.
+inline constexpr std::int64_t hash_key_bytes = 16;
+[[nodiscard]] Hash keyed_hash(std::string_view key, std::string_view text);
+
+[[nodiscard]] std::string random_bytes(std::size_t count);
+
 // In hexadecimal.
 [[nodiscard]] std::string sha256(std::string_view text);
 

@@ -96,4 +96,22 @@ std::optional<Pattern::Match> Pattern::find_with_group(std::string_view text,
   return Match{span_in(text, groups[0]), span_in(text, group)};
 }
 
+std::string Pattern::replace(std::string_view text, std::string_view replacement,
+                             bool is_whole) const {
+  std::string rewrite;
+  for (std::size_t at = 0; at < replacement.size(); ++at) {
+    const char next = at + 1 < replacement.size() ? replacement[at + 1] : '\0';
+    const bool is_group = replacement[at] == '$' && next >= '0' && next <= '9' &&
+                          next - '0' <= compiled_->NumberOfCapturingGroups();
+    rewrite.append(replacement[at] == '\\' ? 2 : 1, is_group ? '\\' : replacement[at]);
+  }
+  std::string result(text);
+  if (is_whole) {
+    RE2::Extract({text.data(), text.size()}, *compiled_, rewrite, &result);
+  } else {
+    RE2::Replace(&result, *compiled_, rewrite);
+  }
+  return result;
+}
+
 }  // namespace annals

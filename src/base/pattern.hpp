@@ -41,6 +41,11 @@ class Pattern {
   };
   [[nodiscard]] std::optional<Match> find_with_group(std::string_view text, std::size_t from) const;
 
+  // The first match, or with `is_whole` all of a text that has one, becomes `replacement`, in which
+  // $1 is a group.
+  [[nodiscard]] std::string replace(std::string_view text, std::string_view replacement,
+                                    bool is_whole) const;
+
  private:
   std::shared_ptr<const re2::RE2> compiled_;
 };

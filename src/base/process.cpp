@@ -39,7 +39,8 @@ Process::Process(const Command& command, int output_descriptor) {
   constexpr int overwrite = O_WRONLY | O_CREAT | O_TRUNC;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, 0, command.input_path.c_str(), O_RDONLY, 0);
+  if (!command.is_in_foreground)
+    posix_spawn_file_actions_addopen(&actions, 0, command.input_path.c_str(), O_RDONLY, 0);
   if (output_descriptor >= 0) {
     posix_spawn_file_actions_adddup2(&actions, output_descriptor, 1);
   } else {
@@ -47,7 +48,7 @@ Process::Process(const Command& command, int output_descriptor) {
   }
   if (command.error_path.empty()) {
     posix_spawn_file_actions_adddup2(&actions, 1, 2);
-  } else {
+  } else if (!command.is_in_foreground) {
     posix_spawn_file_actions_addopen(&actions, 2, command.error_path.c_str(), overwrite, 0600);
   }
   if (!command.folder.empty()) {
@@ -55,7 +56,7 @@ Process::Process(const Command& command, int output_descriptor) {
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  if (!command.is_in_foreground) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
   const int failure = posix_spawnp(&id_, command.words.front().c_str(), &actions, &attributes,
                                    as_c_strings(command.words).data(),

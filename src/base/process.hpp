@@ -20,6 +20,7 @@ struct Command {
   std::string input_path = "/dev/null";
   std::string output_path = "/dev/null";
   std::string error_path = "/dev/null";  // Empty: with the output.
+  bool is_in_foreground = false;         // It shares our input, our error stream and our Ctrl-C.
 };
 
 struct Exit {

@@ -9,6 +9,7 @@
 #include "cli/command_line.hpp"
 #include "cli/help.hpp"
 #include "cli/terminal.hpp"
+#include "insight/hook_records.hpp"
 #include "insight/identity.hpp"
 #include "render/render.hpp"
 
@@ -86,7 +87,7 @@ int answer(const Invocation& invocation, const Environment& environment,
   } else {
     print_page(result, arguments, context.caller());
   }
-  return api::has_failed(result) ? 1 : 0;
+  return api::exit_status_of(result);
 }
 
 // Looks at the words themselves, as parsing may have failed before it reached the flag.
@@ -127,6 +128,9 @@ int run(std::span<char*> words, const Environment& environment, std::span<const 
                              : std::ranges::find(words, std::string_view("hook")) != words.end();
     if (!is_hook) return report(error, invocation, words, environment);
     if (is_terminal(Stream::error)) report(error, invocation, {}, environment);
+    if (!environment.get("HOME").empty())
+      insight::record_hook_problem(api::Context({environment}, {}).store_folder(), "hook",
+                                   error.what());
     return 0;
   };
   try {

@@ -50,6 +50,9 @@ Hash digest_of_result(std::string_view text) {
     if (text.starts_with(wrapper)) text.remove_prefix(wrapper.size());
     if (text.ends_with(wrapper)) text.remove_suffix(wrapper.size());
   }
+  // Codex gives a hook the output without this line.
+  if (logs::starts_with_one_of(text, {"Process exited with code ", "Exit code: "}))
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
   const std::size_t trailer = text.size() - std::min(text.size(), trailer_bytes);
   return hash_text(trim(text.substr(0, text.find("Process Group PGID: ", trailer)))) | 1;
 }

@@ -84,10 +84,12 @@ std::optional<std::size_t> Watch::add(const logs::Event& event) {
     act();
   } else if (event.kind == EventKind::tool_call) {
     act();
+    ++calls_in_turn_;
     if (calls_.size() == calls_kept) calls_.erase(calls_.begin());
     calls_.push_back({hash_text(event.call_id), signature_of(event), gist_of(event),
                       plain_name(event.tool), event.time, step_, is_waiting(event)});
   } else if (event.kind != EventKind::todo && event.kind != EventKind::notice) {
+    if (event.kind == EventKind::prompt) calls_in_turn_ = 0;
     has_usage_ = has_usage_ || event.kind == EventKind::model_call;
     end_step();
   }

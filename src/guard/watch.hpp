@@ -50,9 +50,12 @@ class Watch {
   // With the newest step or call.
   [[nodiscard]] std::optional<Finding> newest(const Limits& limits) const;
 
+  // A person may have mended the cause, and asked for it again.
+  [[nodiscard]] bool is_first_call_of_turn() const { return calls_in_turn_ <= 1; }
+
   static auto fields(auto& self) {
-    return std::tie(self.calls_, self.step_, self.in_step_, self.has_acted_, self.has_usage_,
-                    self.thought_, self.silent_steps_, self.longest_silence_);
+    return std::tie(self.calls_, self.calls_in_turn_, self.step_, self.in_step_, self.has_acted_,
+                    self.has_usage_, self.thought_, self.silent_steps_, self.longest_silence_);
   }
   bool operator==(const Watch&) const = default;
 
@@ -86,6 +89,7 @@ class Watch {
 
   std::vector<Call> calls_;  // The latest, in the order in which they were made.
   std::int64_t step_ = 0;    // A step is one answer of the model.
+  std::int64_t calls_in_turn_ = 0;
   bool in_step_ = false;
   bool has_acted_ = false;    // In this step, by text or a call.
   bool has_usage_ = false;    // The log shows where each answer ends.

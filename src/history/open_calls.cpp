@@ -63,6 +63,10 @@ std::vector<std::string> programs_with_annals(std::string_view command) {
 
 }  // namespace
 
+bool calls_annals(const logs::Event& call) {
+  return is_annals_tool(call.tool) || !programs_with_annals(call.command).empty();
+}
+
 void OpenCalls::pair(Entry& entry) {
   logs::Event& event = entry.event;
   if (event.kind == logs::EventKind::tool_call) {

@@ -76,6 +76,9 @@ int serve(const api::Arguments& arguments, const Environment& environment) {
 
   const std::string host = to_lower(arguments.text("host"));
   const auto record = [&](const std::string& problem) {
+    if (environment.get("HOME").empty() && environment.get("ANNALS_HOME").empty() &&
+        !arguments.has("store"))
+      return;
     insight::record_hook_problem(api::Context({environment}, arguments).store_folder(), host,
                                  problem);
   };

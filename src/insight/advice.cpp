@@ -20,6 +20,7 @@ using logs::Moment;
 constexpr std::int64_t lock_patience_ms = 120;
 constexpr std::int64_t tool_reading_ms = 100;
 constexpr std::int64_t turn_reading_ms = 1500;
+constexpr std::size_t max_workspaces = 4;
 constexpr std::int64_t bytes_a_token = 4;
 constexpr std::int64_t max_outline_bytes = 1800;
 
@@ -29,14 +30,15 @@ struct Told {
   Hash board_lines = 0;  // As the agent knows them, from us or by its own doing.
   board::TaskId task = 0;
   board::Marks marks;
-  Hash context = 0;  // The copy that the model can still see.
+  std::vector<std::string> workspaces;  // Whose boards it may hold a task on.
+  Hash context = 0;                     // The copy that the model can still see.
   std::int64_t compactions = 0;
   bool is_ahead_of_log = false;  // By a compaction.
   std::int64_t tokens = 0;       // Since the last compaction.
 
   static auto fields(auto& self) {
-    return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.context,
-                    self.compactions, self.is_ahead_of_log, self.tokens);
+    return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.workspaces,
+                    self.context, self.compactions, self.is_ahead_of_log, self.tokens);
   }
 };
 
@@ -87,9 +89,11 @@ class Adviser {
     return around_->settings.max_tokens - told_.tokens;
   }
 
-  bool say(const std::string& text) {
+  // A fifth of the allowance is kept for the guard.
+  bool say(const std::string& text, bool is_finding = false) {
     const std::string piece = (advice_.text.empty() ? "" : "\n\n") + text;
-    if (tokens_in(piece) > tokens_left()) return false;
+    if (tokens_in(piece) > tokens_left() - (is_finding ? 0 : around_->settings.max_tokens / 5))
+      return false;
     told_.tokens += tokens_in(piece);
     advice_.text += piece;
     return true;
@@ -133,12 +137,13 @@ class Adviser {
       text +=
           "\nThe latest call: " +
           fenced(guard::brief(call.command.empty() ? call.text : call.command, around_->redactor));
-    if (payload_.moment == Moment::before_tool && around_->settings.blocks) {
+    if (payload_.moment == Moment::before_tool && around_->settings.blocks &&
+        !log_.fold.watch.is_first_call_of_turn()) {
       advice_ = {text, true};
       return;
     }
     const bool is_heard = payload_.moment != Moment::before_tool || around_->host->name == "claude";
-    if (is_heard && !finding->is_hushed_by(told_.finding_step) && say(text))
+    if (is_heard && !finding->is_hushed_by(told_.finding_step) && say(text, true))
       told_.finding_step = finding->step;
   }
 
@@ -147,7 +152,13 @@ class Adviser {
     if (!exists(board::Store::path_in(around_->store))) return {};
     board::Store store(around_->store, lock_patience_ms);
     const db::Transaction snapshot = store.db().snapshot();
-    BoardPart part = board_part(store, store.scope_of(around_->workspace), around_->actor);
+    std::vector<board::BoardId> boards;
+    for (const std::string& workspace : told_.workspaces) {
+      for (const board::BoardId id : store.scope_of(workspace).boards) {
+        if (std::ranges::find(boards, id) == boards.end()) boards.push_back(id);
+      }
+    }
+    BoardPart part = board_part(store, {around_->workspace, boards}, around_->actor);
     const bool is_news =
         hash_or_zero(part.lines) != told_.board_lines &&
         others_have_changed(store, told_.marks, around_->actor, {told_.task, part.task});
@@ -155,6 +166,11 @@ class Adviser {
   }
 
   void tell_context(bool was_compacted) {
+    if (std::ranges::find(told_.workspaces, around_->workspace) == told_.workspaces.end()) {
+      if (told_.workspaces.size() == max_workspaces)
+        told_.workspaces.erase(told_.workspaces.begin() + 1);
+      told_.workspaces.push_back(around_->workspace);
+    }
     const auto [part, is_news] = read_board();
     told_.board_lines = hash_or_zero(part.lines);
     told_.task = part.task;

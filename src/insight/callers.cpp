@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/state_file.hpp"
-#include "base/text.hpp"
+#include "history/open_calls.hpp"
 
 namespace annals::insight {
 namespace {
@@ -20,7 +20,7 @@ struct CallerNote {
   std::string call_id;
   Hash arguments = 0;
   bool is_shell = false;
-  Hash workspace = 0;  // Only where the host hides the session from a shell.
+  Hash workspace = 0;
 
   static auto fields(auto& self) {
     return std::tie(self.identity.actor, self.identity.run, self.time, self.call_id, self.arguments,
@@ -47,15 +47,13 @@ class CallerNotes {
 
 }  // namespace
 
-void note_caller(const std::string& store, std::string_view host, const std::string& workspace,
+void note_caller(const std::string& store, const std::string& workspace,
                  const logs::HookPayload& payload) {
   using logs::Moment;
   const logs::Event& call = payload.call;
   const bool is_of_tool =
       payload.moment == Moment::before_tool || payload.moment == Moment::after_tool;
-  if (is_of_tool ? !contains(call.tool, "annals") && !contains(call.command, "annals")
-                 : !exists(CallerNotes::path_in(store)))
-    return;
+  if (is_of_tool ? !history::calls_annals(call) : !exists(CallerNotes::path_in(store))) return;
   CallerNotes notes(store);
   std::erase_if(notes.all(), [&](const CallerNote& note) {
     return note.identity.actor == payload.actor() &&
@@ -68,13 +66,13 @@ void note_caller(const std::string& store, std::string_view host, const std::str
                            call.call_id,
                            payload.arguments,
                            !call.command.empty(),
-                           host == "codex" ? 0 : hash_text(workspace)});
+                           hash_text(workspace)});
   }
   notes.save();
 }
 
 std::optional<Identity> take_mcp_caller(const std::string& store, std::string_view call_id,
-                                        Hash arguments) {
+                                        Hash arguments, const std::string& workspace) {
   if (!exists(CallerNotes::path_in(store))) return std::nullopt;
   CallerNotes notes(store);
   std::vector<CallerNote>& all = notes.all();
@@ -82,7 +80,10 @@ std::optional<Identity> take_mcp_caller(const std::string& store, std::string_vi
   const bool is_named = best != all.end();
   // Equal calls arrive in the order of their hooks, but an old note may be of one that was denied.
   for (auto note = all.begin(); note != all.end() && !is_named; ++note) {
-    if (note->is_shell || note->arguments != arguments) continue;
+    const bool is_another_call = !call_id.empty() && !note->call_id.empty();
+    if (note->is_shell || is_another_call || note->arguments != arguments ||
+        note->workspace != hash_text(workspace))
+      continue;
     if (best == all.end() || now() - best->time > fresh_note_ms) best = note;
   }
   if (best == all.end()) return std::nullopt;

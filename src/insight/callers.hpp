@@ -12,12 +12,13 @@ struct Identity {
 };
 
 // Leaves a note before a call of Annals, and drops those of calls that are over.
-void note_caller(const std::string& store, std::string_view host, const std::string& workspace,
+void note_caller(const std::string& store, const std::string& workspace,
                  const logs::HookPayload& payload);
 
 // Takes the note for a call over MCP. `call_id` may be empty.
 [[nodiscard]] std::optional<Identity> take_mcp_caller(const std::string& store,
-                                                      std::string_view call_id, Hash arguments);
+                                                      std::string_view call_id, Hash arguments,
+                                                      const std::string& workspace);
 // Of the shell commands that are running Annals now: in `run`, or where the host hides that, in
 // `workspace`. Throws `ambiguous` if several actors' are.
 [[nodiscard]] std::optional<Identity> shell_caller(const std::string& store, const std::string& run,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "insight/identity.hpp"
 #include "render/render.hpp"
 
 namespace annals::mcp {
@@ -16,11 +17,11 @@ Json text_result(const std::string& text, bool is_error) {
   return {{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", is_error}};
 }
 
-insight::Identity identity_of(json::Value parameters, const std::string& store) {
+insight::Identity identity_of(json::Value parameters, api::Context server) {
   const json::Value meta = parameters["_meta"];
-  const std::optional<insight::Identity> noted =
-      insight::take_mcp_caller(store, meta["claudecode/toolUseId"].or_else(meta["callId"]).text(),
-                               logs::digest_of(parameters["arguments"]));
+  const std::optional<insight::Identity> noted = insight::take_mcp_caller(
+      server.store_folder(), meta["claudecode/toolUseId"].or_else(meta["callId"]).text(),
+      logs::digest_of(parameters["arguments"]), server.root());
   if (!meta["threadId"].is_text()) return noted.value_or(insight::Identity());
   return {std::string(meta["threadId"].text()),
           std::string(meta["sessionId"].or_else(meta["threadId"]).text())};
@@ -50,16 +51,22 @@ Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
         .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; }};
     require_folder(caller, request.arguments);
     if (request.operation->name.starts_with("task") || request.operation->name.starts_with("fact"))
-      caller.identity =
-          identity_of(parameters, api::Context(caller, request.arguments).store_folder());
+      caller.identity = identity_of(parameters, api::Context(caller, server_arguments));
+    if (request.operation->name == "task claim" && caller.identity.actor.empty() &&
+        !request.arguments.has("actor") && environment.get("ANNALS_ACTOR").empty() &&
+        insight::agent_session(environment).empty())
+      caller.warn(
+          "your host does not name your session, so you act as the user; where several agents "
+          "share the board, pass actor");
     api::Context context(std::move(caller), request.arguments);
     const api::Result result = request.operation->run(context, request.arguments);
     const render::Style style{
         .columns = std::holds_alternative<board::View>(result) ? line_characters : 0};
     const render::Page page =
         render::page_for(result, style, redact::Destination::model, max_result_characters);
-    return text_result(page.result + render::safe(page.notes + warnings, max_note_characters),
-                       api::has_failed(result));
+    return text_result(render::safe(page.result, max_result_characters + max_note_characters) +
+                           render::safe(page.notes + warnings, max_note_characters),
+                       api::exit_status_of(result) != 0);
   } catch (const Error& error) {
     const std::string hint = error.hint().empty() ? "" : "\nhint: " + error.hint();
     return text_result(

@@ -41,6 +41,10 @@ constexpr auto tools = std::to_array<Tool>({
     {"outline",
      "Outline a session, one line an event. With compacted, what you lost to compaction.", "show",
      "", "session compacted budget workspace", "outline"},
+    {"affected",
+     "Name the test files that the uncommitted changes can reach, and why, for JavaScript, "
+     "TypeScript and Python. It runs nothing.",
+     "affected", "", "base changed workspace"},
     {"board", "See the project's shared task board: what is pending, ready or blocked.", "board",
      "", "view task limit page workspace"},
     {"task",
@@ -130,6 +134,11 @@ void add_value(const Parameter& parameter, json::Value value, api::Arguments& ar
     if (value.is_true()) arguments.add(parameter, "");
     return;
   }
+  if (const std::int64_t whole = value.integer().value_or(0);
+      value.number() == static_cast<double>(whole)) {
+    arguments.add(parameter, std::to_string(whole));
+    return;
+  }
   arguments.add(parameter, value.is_text() ? std::string(value.text()) : value.to_json());
 }
 
@@ -187,8 +196,9 @@ ToolRequest request_for(std::string_view name, json::Value given, api::Arguments
   if (given.exists() && !given.is_object())
     throw Error(ErrorCode::usage, "the arguments must be an object");
   const std::vector<std::string_view> actions = split(tool.actions, ' ');
-  const std::string_view action =
-      given["action"].exists() && !tool.actions.empty() ? given["action"].text() : actions.front();
+  const std::string_view action = !given["action"].text().empty() && !tool.actions.empty()
+                                      ? given["action"].text()
+                                      : actions.front();
   if (std::ranges::find(actions, action) == actions.end())
     throw Error(ErrorCode::usage, fmt::format("there is no action \"{}\"", one_line(action, 60)),
                 fmt::format("the actions are: {}", tool.actions));

@@ -11,6 +11,7 @@ namespace annals::render {
 [[nodiscard]] Page page_for(const api::Result& result, const Style& style,
                             redact::Destination destination, std::size_t max_characters);
 
+[[nodiscard]] Page page_of(const api::AffectedAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::GuardReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SetupReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SearchAnswer& answer, const Style& style);

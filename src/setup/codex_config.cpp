@@ -59,8 +59,20 @@ class CodexConfig {
       return std::as_const(table_).at_path(path) == wanted.at_path(path);
     };
     if (holds("mcp_servers.annals.command") && holds("mcp_servers.annals.args")) return;
-    remove_server();
-    change([&] { append_block(text_, block); });
+    if (!has_server()) {
+      change([&] { append_block(text_, block); });
+      return;
+    }
+    // What the user has added to the entry stays.
+    set_value("command", Json(server.program).dump());
+    set_value("args", Json(server.arguments).dump());
+  }
+
+  [[nodiscard]] bool has_server() const { return table_.at_path("mcp_servers.annals").is_table(); }
+
+  // Empty for the usual one.
+  [[nodiscard]] std::string registered_store() const {
+    return table_.at_path("mcp_servers.annals.args[2]").value_or(std::string());
   }
 
   [[nodiscard]] const toml::node* root_for(const std::string& store) const {
@@ -137,6 +149,21 @@ class CodexConfig {
     return table;
   }
 
+  void set_value(const std::string& key, const std::string& value) {
+    const toml::node* old = table_.at_path("mcp_servers.annals." + key).node();
+    const std::size_t heading =
+        offset_of(text_, table_.at_path("mcp_servers.annals").node()->source().begin);
+    const std::size_t begin = old != nullptr
+                                  ? offset_of(text_, old->source().begin)
+                                  : std::min(text_.find_first_of("\r\n", heading), text_.size());
+    const std::size_t length = old != nullptr ? offset_of(text_, old->source().end) - begin : 0;
+    change([&] {
+      text_.replace(
+          begin, length,
+          old != nullptr ? value : with_line_ends_of(text_, fmt::format("\n{} = {}", key, value)));
+    });
+  }
+
   void remove_table(const toml::table& table) {
     const std::size_t first = table.source().begin.line;
     std::size_t last = first;
@@ -167,7 +194,9 @@ Edit edit_codex_config(const std::string& path, const Server& server, const Wish
                        bool& is_store_writable) {
   CodexConfig config(path);
   if (wish.removes) {
-    config.remove_root(wish.store);
+    if (config.has_server())
+      config.remove_root(config.registered_store().empty() ? wish.store
+                                                           : config.registered_store());
     config.remove_server();
   } else {
     config.set_server(server);

@@ -14,8 +14,12 @@ namespace {
 constexpr std::string_view first_mark = "# Added by annals setup";
 constexpr std::string_view last_mark = "# End of annals setup";
 
-// Returns the line of a list that is written as [].
-std::optional<std::size_t> require_list(const std::string& path, const std::string& text) {
+struct ListShape {
+  std::optional<std::size_t> empty_line;  // Where it is written as [].
+  std::size_t indent = 0;
+};
+
+ListShape require_list(const std::string& path, const std::string& text) {
   yaml_parser_t parser;
   yaml_parser_initialize(&parser);
   const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> parser_owner(
@@ -23,7 +27,7 @@ std::optional<std::size_t> require_list(const std::string& path, const std::stri
   yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()),
                                text.size());
   yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
-  std::optional<std::size_t> empty_list;
+  ListShape shape;
   for (bool is_first = true;; is_first = false) {
     yaml_document_t document;
     if (yaml_parser_load(&parser, &document) == 0)
@@ -32,11 +36,16 @@ std::optional<std::size_t> require_list(const std::string& path, const std::stri
     const std::unique_ptr<yaml_document_t, decltype(&yaml_document_delete)> owner(
         &document, yaml_document_delete);
     const yaml_node_t* root = yaml_document_get_root_node(&document);
-    if (root == nullptr) return empty_list;
+    if (root == nullptr) return shape;
     if (!is_first || root->type != YAML_SEQUENCE_NODE)
       throw unusable(path, "it is not one YAML list");
-    if (root->data.sequence.items.start == root->data.sequence.items.top)
-      empty_list = root->start_mark.line;
+    if (root->data.sequence.items.start == root->data.sequence.items.top) {
+      shape.empty_line = root->start_mark.line;
+    } else if (root->data.sequence.style == YAML_FLOW_SEQUENCE_STYLE) {
+      throw unusable(path, "its list must be written with dashes, not in brackets");
+    } else {
+      shape.indent = root->start_mark.column;
+    }
   }
 }
 
@@ -66,9 +75,13 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   Edit edit = begin_edit(path);
   const std::string before = edit.before.value_or("");
   std::string text(without_bom(before));
-  const std::optional<std::size_t> empty_list = require_list(path, text);
-  const std::string patch = patch_for(server, hooks_file);
-  if (wish.removes ? !contains(text, first_mark) : contains(text, with_line_ends_of(text, patch)))
+  const ListShape shape = require_list(path, text);
+  const std::string plain = patch_for(server, hooks_file);
+  std::string patch;
+  for (const std::string_view line : split(trim(plain), '\n'))
+    patch += fmt::format("{}{}\n", std::string(shape.indent, ' '), line);
+  if (wish.removes ? !contains(text, first_mark)
+                   : contains(text, patch) || contains(text, with_line_ends_of(text, patch)))
     return edit;
 
   const std::vector<std::string_view> lines = split(text, '\n');
@@ -80,7 +93,11 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   } else if (contains(text, "annals-hooks")) {
     throw unusable(path, "the comments around Annals' own item are gone; take that item out");
   }
-  if (empty_list) cut_lines(text, *empty_list, *empty_list + 1);
+  if (shape.empty_line) {
+    const std::string_view line = split(text, '\n').at(*shape.empty_line);
+    const std::size_t open = text.find('[', static_cast<std::size_t>(line.data() - text.data()));
+    text.erase(open, text.find(']', open) + 1 - open);
+  }
   if (!wish.removes) append_block(text, patch);
   std::ignore = require_list(path, text);
   describe_lines(edit, without_bom(before), text);
@@ -88,8 +105,8 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   const Edit backup = begin_edit(backup_path(path));
   const std::string old(without_bom(backup.before.value_or("")));
   std::string old_items = old;
-  if (const std::size_t brackets = old.rfind("[]"); trim(old).ends_with("[]"))
-    old_items.erase(brackets);
+  if (const std::size_t brackets = old.rfind("[]"); brackets != std::string::npos)
+    old_items.erase(brackets, 2);
   if (wish.removes && backup.before && (trim(old) == trim(text) || trim(old_items) == trim(text))) {
     edit.after = backup.before;
   } else if (text.empty() && !std::filesystem::is_symlink(path)) {

@@ -82,12 +82,14 @@ void describe(const std::string& name, const Json& before, const Json& after,
 }
 
 // Without the empty objects and lists that taking Annals out cannot tell from its own.
-Json without_empty_parts(const Json& value) {
+Json without_empty_parts(const Json& value, bool is_root = true) {
   if (!value.is_object()) return value;
   Json kept = Json::object();
   for (const auto& member : value.items()) {
-    Json part = without_empty_parts(member.value());
-    if (!part.is_structured() || !part.empty()) kept[member.key()] = std::move(part);
+    const bool is_ours = !is_root || member.key() == "hooks" || member.key() == "sandbox" ||
+                         member.key().starts_with("mcp");
+    Json part = is_ours ? without_empty_parts(member.value(), false) : member.value();
+    if (!is_ours || !part.is_structured() || !part.empty()) kept[member.key()] = std::move(part);
   }
   return kept;
 }

@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "logs/hosts.hpp"
+#include "redact/redactor.hpp"
 #include "setup/hook_entries.hpp"
 
 namespace annals::setup {
@@ -28,6 +29,7 @@ struct Work {
   HostPlan plan;
 
   void add(Edit edit) {
+    for (std::string& change : edit.changes) redact::Redactor().apply(change);
     if (edit.before != edit.after) plan.edits.push_back(std::move(edit));
   }
   void set_own_hooks(Json& settings) const;
@@ -94,8 +96,9 @@ void set_claude_sandbox(Json& settings, Work& work) {
 
 void plan_claude(Work& work) {
   work.add(edit_json(work.hooks_file(), [&](Json& settings) {
+    if (!work.wish.removes || !own_commands(settings, work.target.host).empty())
+      set_claude_sandbox(settings, work);
     work.set_own_hooks(settings);
-    set_claude_sandbox(settings, work);
   }));
   work.add(edit_json(
       real_path(work.wish.environment.folder(work.target.variable, "")) + "/.claude.json",

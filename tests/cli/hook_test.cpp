@@ -49,6 +49,43 @@ TEST(Hook, CodexTellsOfAFailureOnlyInItsLog) {
   EXPECT_THAT(told, HasSubstr("failed 3 times"));
 }
 
+TEST(Hook, ACycleOfFailuresIsFoundThoughCodexWordsThemDifferentlyInItsLog) {
+  Agent agent;
+  std::string told;
+  for (int step = 0; step < 6; ++step) {
+    const std::string id = std::to_string(step);
+    const std::string command = step % 2 == 0 ? "make" : "make x";
+    const auto add = [&](const Json& payload) {
+      return agent.append("rollout.jsonl",
+                          Json{{"type", "response_item"}, {"payload", payload}}.dump() + "\n");
+    };
+    const std::string path = add({{"type", "function_call"},
+                                  {"name", "exec_command"},
+                                  {"call_id", id},
+                                  {"arguments", Json{{"cmd", command}}.dump()}});
+    told = agent.hook("PostToolUse",
+                      {{"transcript_path", path},
+                       {"tool_name", "Bash"},
+                       {"tool_use_id", id},
+                       {"tool_input", {{"command", command}}},
+                       {"tool_response", "no rule"}},
+                      "codex");
+    add({{"type", "function_call_output"},
+         {"call_id", id},
+         {"output", "Process exited with code 2\nOutput:\nno rule"}});
+  }
+  EXPECT_THAT(told, HasSubstr("repeated 3 times"));
+}
+
+TEST(Hook, AVisitToAnotherProjectLosesNoTask) {
+  Agent agent;
+  agent.ask({"task", "add", "t"});
+  agent.ask({"task", "claim", "1", "--actor", "s1"});
+  agent.hook("SessionStart");
+  EXPECT_THAT(agent.hook("SessionStart", {{"cwd", agent.path("home")}, {"source", "compact"}}),
+              HasSubstr("Your task 1"));
+}
+
 TEST(Hook, BlocksOnlyWhereThatIsConfigured) {
   const Json again{
       {"tool_name", "Bash"}, {"tool_use_id", "next"}, {"tool_input", {{"command", "make"}}}};
@@ -58,6 +95,8 @@ TEST(Hook, BlocksOnlyWhereThatIsConfigured) {
     EXPECT_EQ(contains(agent.hook("PreToolUse", again), R"("permissionDecision":"deny")"), blocks);
     EXPECT_EQ(
         agent.hook("PreToolUse", {{"tool_name", "Bash"}, {"tool_input", {{"command", "ls"}}}}), "");
+    agent.session.prompt("I have mended it; try again");
+    EXPECT_THAT(agent.hook("PreToolUse", again), Not(HasSubstr("deny")));
   }
 }
 
@@ -174,6 +213,9 @@ TEST(Hook, NamesTheSubagentBehindAShellCommand) {
   agent.variables.emplace_back("CLAUDE_CODE_SESSION_ID=s1");
   EXPECT_THAT(agent.hook("SubagentStart", {{"agent_id", "a1"}}),
               HasSubstr("name on the board: a1"));
+  agent.hook(
+      "PreToolUse",
+      {{"agent_id", "a3"}, {"tool_name", "Bash"}, {"tool_input", {{"command", "ls annals/"}}}});
   agent.hook("PreToolUse", call_of("a1"));
   EXPECT_EQ(agent.ask({"task", "claim", "1"}).json["task"]["owner"].text(), "a1");
   agent.hook("PreToolUse", call_of("a2"));

@@ -26,6 +26,8 @@ TEST(Setup, KeepsEverythingElseChangesNothingASecondTimeAndIsUndone) {
             "'/mine']\n[mcp_servers.other]\ncommand = 'x'\n"},
            {"dsh", "home/.dsh/cordis.patch.yml", "# mine\n[]\n"},
            {"dsh", "home/.dsh/cordis.patch.yml", "- id: mine\n  disabled: true"},
+           {"dsh", "home/.dsh/cordis.patch.yml", "  - id: mine\n"},
+           {"dsh", "home/.dsh/cordis.patch.yml", "[] # mine\n"},
            {"opencode", "home/.config/opencode/opencode.json", R"({"mcp":{"mine":{}}})"}}) {
     Sandbox box;
     const std::string file = box.write(path, text);
@@ -55,6 +57,17 @@ TEST(Setup, RemovingKeepsWhatWasAddedSince) {
   box.ask({"setup", "codex", "--remove", "--yes"});
   EXPECT_EQ(trim(read_whole(config)), "[later]\nx = 1");
   EXPECT_FALSE(exists(box.path("home/.codex/hooks.json")));
+}
+
+TEST(Setup, MovingTheProgramKeepsTheUsersOwnKeysAndShowsNoSecret) {
+  Sandbox box;
+  const std::string config = box.write(
+      "home/.codex/config.toml",
+      "[mcp_servers.annals]\ncommand = 'annals' # mine\nenv = { PASSWORD = 'Zq7Xw12345' }\n");
+  box.ask({"setup", "codex", "--yes"});
+  EXPECT_THAT(read_whole(config),
+              ::testing::AllOf(HasSubstr("/annals\" # mine\nenv"), HasSubstr(R"(args = ["mcp"])")));
+  EXPECT_THAT(box.run({"setup", "codex", "--remove", "--dry-run"}).out, Not(HasSubstr("Zq7Xw")));
 }
 
 TEST(Setup, AFileThatItCannotKeepWholeIsRefusedAndNothingIsWritten) {

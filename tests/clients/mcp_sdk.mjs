@@ -1,6 +1,6 @@
 // The official clients of both kinds of revision list and call every tool.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -15,13 +15,17 @@ const calls = [
   ["outline", { session: "89a489d2" }, /\n1 .* prompt: /],
   ["task", { action: "add", title: "Bound the pool" }, /Added task 1/],
   ["fact", { text: "it leaks", task: 1, kind: "blocker" }, /open blocker/],
+  ["affected", {}, /pool.test.js/],
   ["board", {}, /Bound the pool · it leaks/],
 ];
 
 async function exercise(client, Transport) {
   const home = mkdtempSync(join(tmpdir(), "annals-mcp-"));
   try {
-    const server = { command: process.argv[2], args: ["mcp", "--demo"], env: { HOME: home } };
+    cpSync(new URL("../../examples/demo/home", import.meta.url), home, { recursive: true });
+    writeFileSync(join(home, "pool.test.js"), "");
+    const args = ["mcp", "--all-workspaces"];
+    const server = { command: process.argv[2], args, cwd: home, env: { HOME: home } };
     await client.connect(new Transport(server));
     const { tools } = await client.listTools();
     assert.deepEqual(tools.map((tool) => tool.name).sort(), calls.map(([name]) => name).sort());

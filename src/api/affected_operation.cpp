@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include "api/operation_rows.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "impact/paths.hpp"
+
+namespace annals::api {
+namespace {
+
+constexpr std::int64_t max_plan_bytes = std::int64_t{256} << 20;
+
+constexpr auto affected_parameters = std::to_array<Parameter>({
+    {"base", Type::text, "REV", "compare with where HEAD left this branch (default: HEAD)"},
+    {"changed", Type::text, "FILE", "take these files as the change, not what git says",
+     Use::repeatable},
+    {"types", Type::flag, "", "also follow imports of types"},
+    {"paths", Type::flag, "", "print only the tests' paths, one a line"},
+    {"null", Type::flag, "", "as --paths, with NUL after each, for xargs -0"},
+    {"run", Type::flag, "", "run those tests, and exit as the runner does"},
+    {"shadow", Type::flag, "", "run all tests, and report any failure that the plan missed"},
+    {"plan", Type::text, "FILE", "refuse if the tree differs from that of this earlier --json"},
+    {"native", Type::flag, "", "ask the runner for its settings, which runs project code"},
+    {"stats", Type::flag, "", "count scans and the cache's work"},
+});
+
+// A name is from the caller's folder, unless only the top has it.
+std::vector<std::string> named_changes(const Arguments& arguments, const std::string& here,
+                                       const std::string& top) {
+  std::vector<std::string> paths;
+  for (const std::string& name : arguments.list("changed")) {
+    const bool is_from_top = !exists(here + "/" + name) && exists(top + "/" + name);
+    const std::string typed =
+        name.starts_with('/') ? name : fmt::format("{}/{}", is_from_top ? top : here, name);
+    const std::string path =
+        fmt::format("{}/{}", real_path(std::string(parent_folder(typed))), file_name(typed));
+    if (name.empty() || !is_within(path, top))
+      throw Error(ErrorCode::bad_input, fmt::format("\"{}\" is not a file in {}", name, top),
+                  "--changed takes a path in this repository");
+    paths.push_back(impact::joined("", path.substr(top.size())));
+  }
+  return paths;
+}
+
+void require_same_tree(std::string_view planned, std::string_view found) {
+  if (planned != found)
+    throw Error(ErrorCode::conflict,
+                "the files have changed since the plan was made; no test was run",
+                "make the plan again");
+}
+
+std::string fingerprint_in(const std::string& path) {
+  json::Parser parser;
+  const json::Value fingerprint =
+      parser.parse(without_bom(read_file(path, max_plan_bytes))).root["fingerprint"];
+  if (!fingerprint.is_text())
+    throw Error(ErrorCode::bad_input, path + " is not a plan in UTF-8",
+                "make one: annals affected --json > plan.json");
+  return std::string(fingerprint.text());
+}
+
+Result run_affected(Context& context, const Arguments& arguments) {
+  arguments.require_not_both("run", "shadow");
+  arguments.require_not_both("base", "changed");
+  if (!context.caller().is_command_line && (arguments.has("run") || arguments.has("shadow") ||
+                                            arguments.has("native") || arguments.has("plan")))
+    throw Error(ErrorCode::refused, "only a command line can run a project's code");
+  if (arguments.has("demo"))
+    throw Error(ErrorCode::usage, "the demo has a history, but no code",
+                "run annals affected in a project");
+  const std::string here = context.folder();
+  if (!is_folder(here)) throw Error(ErrorCode::not_found, "there is no folder " + here);
+  impact::TreeRequest wanted{.top = context.checkout(),
+                             .base = arguments.text("base"),
+                             .environment = context.caller().environment};
+  if (arguments.has("base") && wanted.base.empty())
+    throw Error(ErrorCode::usage, "--base needs a commit or a branch");
+  if (arguments.has("changed")) wanted.changed = named_changes(arguments, here, wanted.top);
+  const std::string folder = impact::project_folder(wanted.top, here);
+  const std::string store = context.store_folder();
+  const impact::PlanRequest request{
+      load_impact_settings(wanted.top + (folder.empty() ? "" : "/" + folder), context.config()),
+      impact::failed_last_time(store, wanted.top), arguments.has("types"), context.stop()};
+
+  const impact::Tree tree(wanted);
+  if (arguments.has("plan"))
+    require_same_tree(fingerprint_in(arguments.text("plan")), tree.fingerprint());
+  const impact::Project project(tree, folder, request.settings, arguments.has("native"));
+  impact::SummaryCache cache(store, request.settings);
+  AffectedAnswer answer{.plan = impact::make_plan(project, request, cache),
+                        .fingerprint = tree.fingerprint(),
+                        .caller_folder = impact::joined("", here.substr(wanted.top.size()))};
+  if (const impact::CacheCounts counts = cache.save(); arguments.has("stats"))
+    answer.stats = counts;
+  if (arguments.has("paths") || arguments.has("null"))
+    answer.path_end = arguments.has("null") ? '\0' : '\n';
+  if (!arguments.has("run") && !arguments.has("shadow")) return answer;
+
+  require_same_tree(tree.fingerprint(), impact::Tree(wanted).fingerprint());
+  answer.run = impact::run_tests(project, answer.plan,
+                                 {store, request.settings.runner, arguments.has("shadow"),
+                                  arguments.has("json"), context.stop()});
+  if (!answer.run->unsaved.empty())
+    context.caller().warn("the failures will not be remembered: " + answer.run->unsaved);
+  answer.is_shadow = arguments.has("shadow");
+  return answer;
+}
+
+}  // namespace
+
+constinit const Operation affected_operation{
+    .name = "affected",
+    .summary = "Name or run the tests that a change can reach",
+    .examples =
+        "affected\naffected --base origin/main --run\naffected --changed src/pool.ts\naffected "
+        "--null | xargs -0 -r npx vitest run",
+    .parameters = affected_parameters,
+    .doors = Doors::all,
+    .run = run_affected};
+
+}  // namespace annals::api

@@ -1,0 +1,54 @@
+// Paths from the top of the repository, which itself is "", and what their names say.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace annals::impact {
+
+[[nodiscard]] inline bool is_among(std::string_view word,
+                                   std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+[[nodiscard]] std::string_view folder_of(std::string_view path);
+// With its dot.
+[[nodiscard]] std::string_view extension_of(std::string_view path);
+// A `path` that starts with a slash is from the top. One that leaves the top starts with "..".
+[[nodiscard]] std::string joined(std::string_view folder, std::string_view path);
+[[nodiscard]] bool is_under(std::string_view path, std::string_view folder);
+// `path` must be under `folder`.
+[[nodiscard]] std::string_view below(std::string_view folder, std::string_view path);
+[[nodiscard]] bool is_relative(std::string_view specifier);
+
+// Visits the folders that hold `path`, the nearest first, until `visit` returns true.
+bool any_folder_above(std::string_view path, const auto& visit) {
+  do {
+    path = folder_of(path);
+    if (visit(path)) return true;
+  } while (!path.empty());
+  return false;
+}
+
+[[nodiscard]] bool is_script(std::string_view path);  // JavaScript or TypeScript.
+[[nodiscard]] bool is_python(std::string_view path);
+[[nodiscard]] bool is_source(std::string_view path);
+[[nodiscard]] bool is_declaration(std::string_view path);
+[[nodiscard]] bool is_documentation(std::string_view path);
+// In an installed package or a tool's cache.
+[[nodiscard]] bool is_installed(std::string_view path);
+[[nodiscard]] bool has_test_name(std::string_view path);
+[[nodiscard]] bool is_type_test(std::string_view path);
+
+enum class ConfigKind : std::uint8_t {
+  none,
+  of_folder,   // A manifest, a lockfile or a tool's settings.
+  of_runner,   // Code that runs before the tests of its package.
+  of_bundler,  // Code that does not.
+};
+[[nodiscard]] ConfigKind config_kind_of(std::string_view path);
+
+}  // namespace annals::impact
