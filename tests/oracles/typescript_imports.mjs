@@ -14,23 +14,25 @@ function scriptsIn(folder) {
 }
 
 // The node of its specifier, and whether only types are imported.
-function importIn(node) {
+function importIn(node, loaders) {
   if (ts.isImportDeclaration(node)) return [node.moduleSpecifier, node.importClause?.isTypeOnly];
   if (ts.isExportDeclaration(node)) return [node.moduleSpecifier, node.isTypeOnly];
   if (ts.isExternalModuleReference(node)) return [node.expression, node.parent.isTypeOnly];
   if (ts.isImportTypeNode(node)) return [node.argument.literal, node.isTypeOf];
   if (!ts.isCallExpression(node)) return [];
   const loads = /^(import|(module\.)?require|jest\.requireActual|vi\.importActual)$/;
-  return node.expression.getWidth() < 20 && loads.test(node.expression.getText())
-    ? [node.arguments[0]]
-    : [];
+  const callee = node.expression.getWidth() < 80 ? node.expression.getText() : "";
+  const isLoader = loaders.includes(callee) || /^(\w+\.)?createRequire\([^()]*\)$/.test(callee);
+  return isLoader || loads.test(callee) ? [node.arguments[0]] : [];
 }
 
 function importsOf(file) {
   const found = new Set();
+  const made = file.text.matchAll(/\b([\w$]+) = (?:\/\*.{0,30}\*\/ )?(?:\w+\.)?createRequire\(/g);
+  const loaders = [...made].map((match) => match[1]);
   for (const nodes = [file]; nodes.length > 0; ) {
     const node = nodes.pop();
-    const [specifier, isType] = importIn(node);
+    const [specifier, isType] = importIn(node, loaders);
     if (specifier && ts.isStringLiteralLike(specifier)) {
       found.add((isType ? "type " : "") + specifier.text);
     }
