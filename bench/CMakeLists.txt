@@ -6,6 +6,7 @@ target_compile_definitions(bench_harness PRIVATE ANNALS_SOURCE_DIR="${PROJECT_SO
 
 file(GLOB lane_sources CONFIGURE_DEPENDS *_lane/*.cpp)
 add_executable(annals-bench main.cpp ${lane_sources})
-target_link_libraries(annals-bench PRIVATE bench_harness annals_board annals_logs annals_redact dep::sqlite)
+target_link_libraries(annals-bench PRIVATE bench_harness annals_board annals_logs annals_redact dep::sqlite
+  PkgConfig::HTTPLIB)
 add_dependencies(annals-bench annals)
 install(TARGETS annals-bench)

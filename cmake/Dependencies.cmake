@@ -28,6 +28,8 @@ annals_dependency(xxhash xxhash.h xxhash)
 annals_dependency(yaml yaml.h yaml)
 annals_dependency(zstd zstd.h zstd)
 
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+
 # Header-only, for the same reason.
 find_path(toml_INCLUDE_DIR toml++/toml.h REQUIRED)
 add_library(dep::toml INTERFACE IMPORTED)

@@ -33,13 +33,16 @@ add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak hook impact)
+foreach(lane recall board soak hook impact proxy)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()
 
 add_test(NAME Mcp.OfficialClients
   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/clients/mcp_sdk.mjs $<TARGET_FILE:annals>)
+
+add_test(NAME Proxy.AgainstScriptedServers
+  COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/proxy/proxy_test.py $<TARGET_FILE:annals>)
 
 add_executable(print_imports oracles/print_imports.cpp)
 target_link_libraries(print_imports PRIVATE annals_impact)

@@ -12,8 +12,7 @@ constexpr std::int64_t max_plan_bytes = std::int64_t{256} << 20;
 
 constexpr auto affected_parameters = std::to_array<Parameter>({
     {"base", Type::text, "REV", "compare with where HEAD left this branch (default: HEAD)"},
-    {"changed", Type::text, "FILE", "take these files as the change, not what git says",
-     Use::repeatable},
+    {"changed", Type::text, "FILE", "take these files as the change, not what git says", Use::list},
     {"types", Type::flag, "", "also follow imports of types"},
     {"paths", Type::flag, "", "print only the tests' paths, one a line"},
     {"null", Type::flag, "", "as --paths, with NUL after each, for xargs -0"},
@@ -85,6 +84,10 @@ Result run_affected(Context& context, const Arguments& arguments) {
   const impact::Tree tree(wanted);
   if (arguments.has("plan"))
     require_same_tree(fingerprint_in(arguments.text("plan")), tree.fingerprint());
+  for (const std::string& path : named_changes(arguments, here, wanted.top)) {
+    if (!exists(wanted.top + "/" + path))
+      context.caller().warn(path + " is not there, and is taken as deleted");
+  }
   const impact::Project project(tree, folder, request.settings, arguments.has("native"));
   impact::SummaryCache cache(store, request.settings);
   AffectedAnswer answer{.plan = impact::make_plan(project, request, cache),

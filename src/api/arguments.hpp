@@ -16,8 +16,17 @@ namespace annals::api {
 
 enum class Type : std::uint8_t { flag, text, count, duration, time };
 
-// The first two are named; the others go by position.
-enum class Use : std::uint8_t { option, repeatable, required, optional, one_or_more, any_number };
+// The first three are named, and a list takes all the words after its name. The others go by
+// position.
+enum class Use : std::uint8_t {
+  option,
+  repeatable,
+  list,
+  required,
+  optional,
+  one_or_more,
+  any_number
+};
 
 struct Parameter {
   std::string_view name;

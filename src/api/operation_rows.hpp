@@ -35,6 +35,12 @@ extern const Operation redact_operation;
 extern const Operation workspace_list_operation;
 extern const Operation workspace_merge_operation;
 extern const Operation doctor_operation;
+extern const Operation profile_operation;
+extern const Operation profile_prefix_operation;
+extern const Operation profile_compare_operation;
+extern const Operation profile_gate_operation;
+extern const Operation record_operation;
+
 extern const Operation affected_operation;
 extern const Operation setup_operation;
 extern const Operation guard_operation;

@@ -298,13 +298,15 @@ bool is_of_board(const Result& result) {
 }
 
 bool holds_stored_text(const Result& result) {
-  return holds_one_of<SearchAnswer, ShowAnswer, SessionList, GuardReport>(result) ||
+  return holds_one_of<SearchAnswer, ShowAnswer, SessionList, GuardReport, ProfileAnswer,
+                      PrefixAnswer, ComparisonAnswer>(result) ||
          is_of_board(result);
 }
 
 int exit_status_of(const Result& result) {
   if (const auto* affected = std::get_if<AffectedAnswer>(&result))
     return affected->run ? affected->run->status : 0;
+  if (const auto* gate = std::get_if<profile::Gate>(&result)) return gate->has_passed() ? 0 : 1;
   const auto* checkup = std::get_if<Checkup>(&result);
   const auto* task = std::get_if<TaskAnswer>(&result);
   return (checkup != nullptr && !checkup->damage.empty()) || (task != nullptr && task->has_failed)

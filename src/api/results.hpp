@@ -16,6 +16,8 @@
 #include "history/redaction.hpp"
 #include "history/usage.hpp"
 #include "impact/run.hpp"
+#include "profile/comparison.hpp"
+#include "profile/prefix.hpp"
 #include "recall/outline.hpp"
 #include "recall/search.hpp"
 #include "recall/show.hpp"
@@ -155,6 +157,24 @@ struct AffectedAnswer {
   bool is_shadow = false;
 };
 
+struct ProfileAnswer {
+  profile::Profile profile;
+  std::optional<profile::Floor> floor;
+  bool is_brief = false;
+  bool wants_markdown = false;
+};
+
+struct PrefixAnswer {
+  std::string session;
+  std::vector<profile::Family> families;
+  bool wants_markdown = false;
+};
+
+struct ComparisonAnswer {
+  profile::Comparison comparison;
+  bool wants_markdown = false;
+};
+
 struct GuardReport {
   SessionView session;
   std::vector<guard::Occasion> occasions;
@@ -189,7 +209,8 @@ using Result =
     std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
                  ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
-                 BoardExport, GuardReport, SetupReport, AffectedAnswer>;
+                 BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
+                 ComparisonAnswer, profile::Gate>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

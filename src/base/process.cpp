@@ -123,6 +123,12 @@ Captured capture(const Command& command, const Stop& stop, std::size_t keep_byte
   return captured;
 }
 
+void become(const std::string& program, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), program);
+  execv(program.c_str(), as_c_strings(arguments).data());
+  throw system_error("run", program);
+}
+
 std::string path_of_this_program() {
 #ifdef __APPLE__
   std::array<char, 4096> path{};

@@ -55,6 +55,9 @@ struct Captured {
 [[nodiscard]] Captured capture(const Command& command, const Stop& stop = {},
                                std::size_t keep_bytes = SIZE_MAX / 2);
 
+// Replaces this process. Returns only by throwing.
+[[noreturn]] void become(const std::string& program, std::vector<std::string> arguments);
+
 [[nodiscard]] std::string path_of_this_program();
 
 }  // namespace annals

@@ -61,7 +61,10 @@ const api::Operation* take_operation(std::vector<std::string>& words, api::Argum
     std::vector<std::string> after = take_flags(
         rest, operation != nullptr ? operation->parameters : std::span<const Parameter>(),
         FlagsEnd::at_first_word, early);
-    if (operation == nullptr || !after.empty()) {
+    const bool is_argument = operation != nullptr && !after.empty() &&
+                             api::operation_named(words[0] + " " + after[0]) == nullptr &&
+                             std::ranges::any_of(operation->parameters, &Parameter::is_positional);
+    if (operation == nullptr || (!after.empty() && !is_argument)) {
       arguments = std::move(early);
       if (after.empty() && arguments.has("help")) return nullptr;
       operation = api::operation_named(words[0] + " " + (after.empty() ? "list" : after[0]));
@@ -71,6 +74,29 @@ const api::Operation* take_operation(std::vector<std::string>& words, api::Argum
   if (operation == nullptr) throw unknown_command(words);
   words = std::move(rest);
   return operation;
+}
+
+// "--vs A B" becomes "--vs A --vs B".
+std::vector<std::string> with_lists_spelled_out(const std::vector<std::string>& words,
+                                                const api::Operation& operation) {
+  std::vector<std::string> spelled;
+  std::string list;
+  bool has_ended = false;
+  for (const std::string& word : words) {
+    has_ended = has_ended || word == "--";
+    if (word.starts_with('-') || has_ended) {
+      const bool starts_list =
+          std::ranges::any_of(operation.parameters, [&](const Parameter& parameter) {
+            return parameter.use == Use::list &&
+                   word.substr(0, word.find('=')) == fmt::format("--{}", parameter.name);
+          });
+      list = starts_list && !has_ended ? word.substr(0, word.find('=')) : "";
+    } else if (!list.empty() && spelled.back() != list) {
+      spelled.push_back(list);
+    }
+    spelled.push_back(word);
+  }
+  return spelled;
 }
 
 void assign_positionals(const std::vector<std::string>& words, const api::Operation& operation,
@@ -100,9 +126,9 @@ void parse_command_line(std::span<char*> words, Invocation& invocation) {
   invocation.operation = take_operation(rest, arguments);
   if (invocation.operation == nullptr) return;
   const api::Operation& operation = *invocation.operation;
-  assign_positionals(
-      take_flags(std::move(rest), operation.parameters, FlagsEnd::at_double_dash, arguments),
-      operation, arguments);
+  assign_positionals(take_flags(with_lists_spelled_out(rest, operation), operation.parameters,
+                                FlagsEnd::at_double_dash, arguments),
+                     operation, arguments);
   if (!arguments.has("help") && !arguments.has("version"))
     arguments.require_complete(operation.parameters);
 }

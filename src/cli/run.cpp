@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/help.hpp"
@@ -56,8 +57,8 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
     style.program += fmt::format(" --{}{}", flag, value.empty() ? "" : " " + shell_quoted(value));
   }
   // What the caller asked for by number is not cut again, and a page must stay whole.
-  const bool is_sized =
-      arguments.has("budget") || arguments.has("limit") || api::is_of_board(result);
+  const bool is_sized = arguments.has("budget") || arguments.has("limit") ||
+                        api::is_of_board(result) || arguments.has("run");
   const render::Page page =
       render::page_for(result, style, caller.destination, is_sized ? SIZE_MAX : 0);
   print_result(page.result);
@@ -65,7 +66,7 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
   print_message(style_for(Stream::error, caller.environment).dim(safe(page.notes)));
 }
 
-int answer(const Invocation& invocation, const Environment& environment,
+int answer(const Invocation& invocation, std::span<char*> words, const Environment& environment,
            std::span<const Server> servers) {
   const api::Arguments& arguments = invocation.arguments;
   if (arguments.has("version")) {
@@ -79,6 +80,10 @@ int answer(const Invocation& invocation, const Environment& environment,
   }
   const auto server = std::ranges::find(servers, invocation.operation->name, &Server::operation);
   if (server != servers.end()) return server->serve(arguments, environment);
+  if (invocation.operation->run == nullptr)
+    become(fmt::format("{}/libexec/annals/annals-http",
+                       parent_folder(parent_folder(path_of_this_program()))),
+           {words.begin(), words.end()});
   api::Context context(caller_for(arguments, environment), arguments);
   const api::Result result = invocation.operation->run(context, arguments);
   if (arguments.has("json")) {
@@ -135,7 +140,7 @@ int run(std::span<char*> words, const Environment& environment, std::span<const 
   };
   try {
     parse_command_line(words, invocation);
-    return answer(invocation, environment, servers);
+    return answer(invocation, words, environment, servers);
   } catch (const Error& error) {
     return fail(error);
   } catch (const std::exception& error) {

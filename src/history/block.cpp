@@ -28,7 +28,7 @@ void for_each_detail(AnEntry& entry, Visit visit) {
        event.failed, event.revisable, event.model, event.tokens.input, event.tokens.output,
        event.tokens.cache_read, event.tokens.cache_write, event.exit_code, event.duration_ms,
        entry.is_replay, entry.is_own, event.subagent, event.amends, event.ordinal,
-       event.compacted_through, event.cost_nano_usd);
+       event.compacted_through, event.cost_nano_usd, event.marks);
 }
 
 void put(ByteWriter& /*out*/, bool /*is_set*/) {}

@@ -15,8 +15,9 @@ namespace annals::history {
 // An event or a model call, redacted, as it is stored.
 struct Entry {
   logs::Event event;
-  bool is_replay = false;  // Only the kind, key and time are here: another session has the rest.
-  bool is_own = false;     // A call of Annals, or its output.
+  bool is_replay = false;     // Only the kind, key and time are here: another session has the rest.
+  bool is_own = false;        // A call of Annals, or its output.
+  bool is_inherited = false;  // A replay that was filled in; not stored.
   std::uint32_t words = 0;
   std::vector<std::uint64_t> terms;  // For the word index; not stored.
 

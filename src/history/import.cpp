@@ -163,6 +163,21 @@ void record_settings(Store& store, const std::vector<std::string>& paths) {
 
 }  // namespace
 
+void import_events(Store& store, logs::SessionEvents events, const Stop& stop) {
+  const std::optional<File> importer = store.become_importer(stop);
+  if (!importer) throw Error(ErrorCode::busy, "an import keeps the store busy");
+  finish_upkeep(store);
+  Sites sites(store);
+  OpenCalls calls;
+  TermCounter counter;
+  PreparedBatch batch = prepare({.sessions = {std::move(events)}}, sites, calls, counter);
+  Intake intake(store);
+  db::Transaction transaction = store.db().write();
+  std::ignore = intake.take(std::move(batch.sessions.front()));
+  intake.flush();
+  transaction.commit();
+}
+
 ImportReport import_logs(Store& store, const Environment& environment,
                          const ImportRequest& request) {
   logs::Discovery found =

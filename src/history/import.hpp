@@ -36,6 +36,9 @@ struct ImportReport {
   bool was_locked_out = false;
 };
 
+// For events that are in no log; each needs its key. Throws `busy` if `stop` comes first.
+void import_events(Store& store, logs::SessionEvents events, const Stop& stop);
+
 // Other processes may import at the same time; they take turns. When nothing changed, it takes
 // no lock and writes nothing.
 [[nodiscard]] ImportReport import_logs(Store& store, const Environment& environment,

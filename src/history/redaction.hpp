@@ -20,6 +20,7 @@ namespace annals::history {
 // Every field but the host's ids, which look random by design.
 void for_each_text(logs::Event& event, const auto& visit) {
   for (std::string* field : {&event.text, &event.tool, &event.command, &event.model}) visit(*field);
+  for (std::string& mark : event.marks) visit(mark);
   for (std::string& path : event.files_read) visit(path);
   for (std::string& path : event.files_edited) visit(path);
 }

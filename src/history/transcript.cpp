@@ -39,7 +39,10 @@ void for_each_entry(Store& store, const Session& session, const EntryVisitor& vi
     if (block.seq_at(block.size()) < from_seq) continue;
     std::int64_t seq = block.first_seq;
     for (Entry& entry : load_entries(store, block.id)) {
-      if (entry.is_replay) entry = originals.read(entry.event.key);
+      if (entry.is_replay) {
+        entry = originals.read(entry.event.key);
+        entry.is_inherited = true;
+      }
       const std::int64_t next_seq = seq + (entry.is_numbered() ? 1 : 0);
       if (seq >= from_seq && !visit(seq, entry)) return;
       seq = next_seq;

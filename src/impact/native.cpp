@@ -32,6 +32,13 @@ const tests = found.map((test) => test.moduleId ?? test[1]);
 process.stdout.write(`\nannals-answer:${JSON.stringify({ tests, projects })}\n`, () => process.exit(0));
 )js";
 
+// The runner finds the others by itself.
+bool names_settings(const Suite& suite) {
+  const std::string_view name = file_name(suite.config);
+  return !name.empty() && suite.runner != Runner::pytest && name != "package.json" &&
+         !contains(name, ".workspace.") && !contains(name, ".projects.");
+}
+
 // With absolute paths turned into paths from the top, which start with a slash.
 std::string output_of(const Tree& tree, const Suite& suite, std::vector<std::string> words) {
   std::vector<std::string> variables = tree.environment().entries();
@@ -63,8 +70,7 @@ Value answer_in(const std::string& output, std::size_t start, Runner runner) {
 
 std::vector<Suite> ask_vitest(const Tree& tree, const Suite& blank) {
   std::vector<std::string> words{"node", "--input-type=module", "-e", vitest_script};
-  if (contains(file_name(blank.config), ".config."))
-    words.push_back(tree.top() + "/" + blank.config);
+  if (names_settings(blank)) words.push_back(tree.top() + "/" + blank.config);
   const std::string output = output_of(tree, blank, words);
   const Value answer =
       answer_in(output, std::min(output.rfind(answer_mark), output.size()) + answer_mark.size(),
@@ -157,7 +163,7 @@ std::vector<std::string> command_for(const Tree& tree, const Suite& suite) {
   if (suite.runner == Runner::vitest) words.emplace_back("run");
   if (suite.runner == Runner::playwright) words.emplace_back("test");
   if (suite.runner == Runner::node) words.emplace_back("--test");
-  if (contains(file_name(suite.config), ".config."))
+  if (names_settings(suite))
     words.insert(words.end(), {"--config", tree.top() + "/" + suite.config});
   return words;
 }

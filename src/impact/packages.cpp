@@ -50,6 +50,10 @@ Packages::Packages(const Tree& tree) : tree_(&tree) {
     for (const char* list : dependency_lists) {
       for (const std::string& name : package.manifest[list].keys) {
         const std::string& version = package.manifest[list][name].text;
+        const std::string_view other = std::string_view(version).substr(version.find(':') + 1);
+        for (const Package* target :
+             named(version.starts_with("workspace:") ? other.substr(0, other.find('@', 1)) : ""))
+          by_name_.emplace(name, static_cast<std::size_t>(target - packages_.data()));
         if (!version.starts_with("file:") && !version.starts_with("link:")) continue;
         if (const auto target = by_folder_.find(joined(package.folder, version.substr(5)));
             target != by_folder_.end())

@@ -101,8 +101,8 @@ bool has_test_name(std::string_view path) {
   const std::string_view name = file_name(path);
   if (is_python(path)) return name.starts_with("test_") || name.ends_with("_test.py");
   return is_script(path) && !is_declaration(path) &&
-         (contains(name, ".test.") || contains(name, ".spec.") || is_type_test(path) ||
-          has_folder(path, {"__tests__"}));
+         (is_among(name.substr(0, name.rfind('.')), {"test", "spec"}) || contains(name, ".test.") ||
+          contains(name, ".spec.") || is_type_test(path) || has_folder(path, {"__tests__"}));
 }
 
 bool is_type_test(std::string_view path) {

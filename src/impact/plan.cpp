@@ -31,7 +31,13 @@ class Planner {
         graph_(*tree_, project.packages(), project.resolver(), cache),
         is_accounted_(graph_.size()),
         has_inputs_(graph_.size()) {
-    for (const Test& test : project.tests()) tests_.push_back(test.file);
+    checks_types_.resize(graph_.size());
+    for (const auto& [test, suite] : project.tests()) {
+      tests_.push_back(test);
+      checks_types_[test] =
+          is_type_test(path_of(test)) ||
+          (suite != nullptr && matches_any(suite->type_tests, "/" + path_of(test)));
+    }
     const std::vector<Pattern> ignored = project.compiled(request.settings.ignore);
     for (const FileId file : tree_->changed()) {
       if (!matches_any(ignored, path_of(file))) changed_.push_back(file);
@@ -63,7 +69,7 @@ class Planner {
   }
 
   [[nodiscard]] bool follows_types(FileId test) const {
-    return request_->follows_types || is_type_test(path_of(test));
+    return request_->follows_types || checks_types_[test];
   }
   [[nodiscard]] bool is_near(const std::string& scope) const {
     return is_under(scope, project_->folder()) || is_under(project_->folder(), scope);
@@ -150,7 +156,7 @@ class Planner {
             ? graph_.reached_from({use.file},
                                   [&](EdgeKind kind) {
                                     return kind == EdgeKind::import || kind == EdgeKind::read ||
-                                           (use.is_setup && kind == EdgeKind::named);
+                                           (use.is_setup && kind != EdgeKind::type);
                                   })
             : Graph::Trail();
     const auto reaches = [&](FileId node) {
@@ -322,6 +328,7 @@ class Planner {
   std::vector<FileId> changed_;
   std::vector<bool> is_accounted_;
   std::vector<bool> has_inputs_;
+  std::vector<bool> checks_types_;
   bool has_types_ = false;
   Plan plan_;
 };

@@ -12,11 +12,29 @@
 namespace annals::impact {
 namespace {
 
-Runner runner_named_in(std::string_view script) {
-  for (const Runner runner : {Runner::vitest, Runner::jest, Runner::mocha, Runner::playwright}) {
-    if (contains(script, name_of(runner))) return runner;
+// Among the settings that name a test, those that its runner would be started with come first.
+auto rank_of(const Suite& suite, const Packages& packages) {
+  const std::string_view name = file_name(suite.config);
+  return std::tuple(suite.folder.size(),
+                    runner_started_with(packages, suite.config) != Runner::unknown,
+                    folder_of(suite.config) == suite.folder, std::ranges::count(name, '.') <= 2);
+}
+
+std::string common_folder(std::string folder, const std::vector<std::string>& others) {
+  for (const std::string& other : others) {
+    while (!is_under(other, folder)) folder.resize(folder_of(folder).size());
   }
-  return contains(script, "node") && contains(script, "--test") ? Runner::node : Runner::unknown;
+  return folder;
+}
+
+// Mocha's settings come in several languages, and load whatever script they name.
+std::vector<std::string> scripts_named_in(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return contains("\"',[]\r\n", {&c, 1}); }, ' ');
+  std::vector<std::string> names;
+  for (const std::string_view word : split(text, ' ')) {
+    if (contains(word, "/") || is_script(word)) names.emplace_back(word);
+  }
+  return names;
 }
 
 }  // namespace
@@ -45,6 +63,12 @@ Project::Project(const Tree& tree, std::string folder, const ImpactSettings& set
   resolver_.emplace(tree, packages_, suites_);
   find_tests(settings);
   find_configuration();
+  if (tests_.empty() && usual_suite().runner != Runner::unknown)
+    faults_.push_back({{joined(folder_, usual_suite().config.empty()
+                                            ? "package.json"
+                                            : std::string(file_name(usual_suite().config))),
+                        0, "no test of its runner was found"},
+                       folder_});
 }
 
 std::vector<Pattern> Project::compiled(const std::vector<std::string>& globs) const {
@@ -73,6 +97,14 @@ Suite Project::usual_suite_of(const std::string& path) const {
     if (runner != Runner::unknown) return {runner, "", package->folder, package->folder};
   }
   return {Runner::unknown, "", folder_, folder_};
+}
+
+Suite Project::usual_suite() const {
+  const auto own = std::ranges::find_if(suites_, [&](const Suite& suite) {
+    return suite.runner != Runner::unknown && suite.folder == folder_;
+  });
+  return own != suites_.end() ? Suite{own->runner, own->config, folder_}
+                              : usual_suite_of(joined(folder_, "package.json"));
 }
 
 void Project::ask_runners() {
@@ -137,14 +169,21 @@ std::optional<Test> Project::as_test(FileId file) const {
   const Suite* owner = nullptr;
   std::optional<std::size_t> nearest;  // The length of the folder of the nearest settings.
   for (const Suite& suite : suites_) {
-    const bool is_owner =
-        (owner == nullptr || suite.folder.size() > owner->folder.size()) && suite.has_test(path);
-    if (is_owner) owner = &suite;
+    if (suite.has_test(path) &&
+        (owner == nullptr || rank_of(suite, packages_) > rank_of(*owner, packages_)))
+      owner = &suite;
     if (suite.runner != Runner::unknown && suite.runner != Runner::playwright &&
         is_python(path) == (suite.runner == Runner::pytest) && is_under(path, suite.folder))
       nearest = std::max(nearest.value_or(0), suite.folder.size());
   }
   if (owner != nullptr) return Test{file, owner};
+  if (is_script(path) && contains(path, "test/")) {
+    const Suite usual = usual_suite_of(path);
+    const std::string folder = joined(usual.folder, "test");
+    if ((usual.runner == Runner::node && is_under(path, folder)) ||
+        (usual.runner == Runner::mocha && folder_of(path) == folder))
+      return Test{file};
+  }
   if (!has_test_name(path)) return std::nullopt;
   const Package* package = is_python(path) ? nullptr : packages_.holding(path);
   const bool has_own_runner = package != nullptr && package->folder.size() > nearest &&
@@ -173,16 +212,26 @@ void Project::find_configuration() {
     if (kind == ConfigKind::none) continue;
     const bool is_of_folder = kind == ConfigKind::of_folder;
     const bool is_setup = contains(file_name(path), "setup") && !is_of_folder;
-    configuration_.push_back(
-        {file, is_of_folder ? std::string(folder_of(path)) : packages_.folder_holding(path),
-         kind == ConfigKind::of_runner && !contains(path, "playwright."), is_setup});
+    const std::string folder(folder_of(path));
+    const bool runs = kind == ConfigKind::of_runner && !contains(path, "playwright.") &&
+                      !is_superseded(*tree_, path);
+    configuration_.push_back({file, folder, runs, is_setup});
+    // From a subfolder, settings may still serve the whole package.
+    if (!is_of_folder && folder != packages_.folder_holding(path))
+      configuration_.push_back({file, packages_.folder_holding(path), runs && is_setup, is_setup});
+    if (!file_name(path).starts_with(".mocharc")) continue;
+    for (const std::string& name : scripts_named_in(tree_->read(file).value_or(""))) {
+      for (const FileId script : resolver_->setup_files({.root = folder}, name))
+        configuration_.push_back({script, folder, true, true});
+    }
   }
   for (const Suite& suite : suites_) {
     for (const std::string& fault : suite.faults)
       faults_.push_back({{suite.config, 0, fault}, suite.folder});
     for (const std::string& specifier : suite.setup) {
       for (const FileId file : resolver_->setup_files(suite, specifier))
-        configuration_.push_back({file, suite.folder, true, true});
+        configuration_.push_back(
+            {file, common_folder(suite.folder, suite.test_folders), true, true});
     }
   }
   // A test script can load files by itself, as with --require.

@@ -37,6 +37,8 @@ class Project {
   // The runner that a package's manifest names.
   [[nodiscard]] Suite usual_suite_of(const std::string& path) const;
 
+  [[nodiscard]] Suite usual_suite() const;
+
  private:
   void ask_runners();
   [[nodiscard]] std::optional<Test> as_test(FileId file) const;

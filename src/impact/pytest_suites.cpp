@@ -16,7 +16,9 @@ namespace {
 Value ini_section(std::string_view text, std::string_view heading) {
   Value section{Value::Kind::absent};
   bool is_inside = false;
-  for (std::string_view line : split(without_bom(text), '\n')) {
+  std::string lines(without_bom(text));
+  std::ranges::replace(lines, '\r', '\n');
+  for (std::string_view line : split(lines, '\n')) {
     if (line.starts_with('[')) is_inside = trim(line).starts_with(heading);
     if (is_inside) section.kind = Value::Kind::object;
     line = line.substr(0, line.find_first_of("#;"));
@@ -38,6 +40,14 @@ Value pytest_settings(std::string_view name, const std::string& text) {
   const Value file = read_data(toml_as_json(text));
   const Value& table = name == "pytest.toml" ? file["pytest"] : file["tool"]["pytest"];
   return table["ini_options"].is_set() ? table["ini_options"] : table;
+}
+
+std::vector<std::string> plugins_in(const std::string& project) {
+  const Value file = read_data(toml_as_json(project));
+  std::vector<std::string> modules;
+  for (const Value& entry : file["project"]["entry-points"]["pytest11"].items)
+    modules.push_back(entry.text.substr(0, entry.text.find(':')));
+  return modules;
 }
 
 std::vector<std::string> words_in(const Value& setting) {
@@ -75,6 +85,7 @@ void read_pytest_settings(const Value& settings, Suite& suite) {
   const std::vector<std::string> options = words_in(settings["addopts"]);
   for (std::size_t at = 0; at < options.size(); ++at) {
     if (at > 0 && options[at - 1] == "-p") suite.setup.push_back(options[at]);
+    if (options[at].starts_with("--ds=")) suite.setup.push_back(options[at].substr(5));
     if (options[at].starts_with("--ignore="))
       suite.exclude.push_back(compile_glob(
           "/" + escaped_for_glob(joined(suite.root, options[at].substr(9))) + "{,/**}"));
@@ -100,8 +111,13 @@ std::vector<Suite> read_pytest_suites(const Tree& tree) {
         const std::string text = tree.read(file).value_or("");
         if (contains(text, {"\0", 1})) throw Error(ErrorCode::bad_input, "it is not UTF-8");
         const Value settings = pytest_settings(name, text);
-        if (!settings.is_set() && !contains(name, "pytest")) continue;
+        if (name == "pyproject.toml") suite.setup = plugins_in(text);
+        if (!settings.is_set() && suite.setup.empty() && !contains(name, "pytest")) continue;
         read_pytest_settings(settings, suite);
+        // With none of its paths there, pytest looks everywhere.
+        std::erase_if(suite.test_folders, [&](const std::string& path) {
+          return !tree.find(path) && tree.range_under(path).first == tree.range_under(path).second;
+        });
       } catch (const Error& error) {
         suite.faults.emplace_back(error.what());
       }

@@ -15,6 +15,16 @@ std::string as_path(std::string_view dotted) {
   return path;
 }
 
+// Names of the standard library that packages often give to modules of their own.
+bool is_often_shadowed(std::string_view name) {
+  return is_among(
+      name, {"abc",    "asyncio",   "collections", "csv",     "dataclasses", "datetime", "email",
+             "enum",   "functools", "html",        "http",    "io",          "json",     "logging",
+             "math",   "os",        "pickle",      "queue",   "random",      "re",       "signal",
+             "socket", "string",    "subprocess",  "sys",     "time",        "token",    "types",
+             "typing", "unittest",  "uuid",        "warnings"});
+}
+
 }  // namespace
 
 // A star may import any module that the package lists.
@@ -77,7 +87,7 @@ Resolver::Outcome Resolver::add_python_module(const std::string& from, std::stri
         const std::string& module = tree_->paths()[file];
         const bool is_top_level =
             !tree_->find(module.substr(0, module.size() - (path + ending).size()) + "__init__.py");
-        if (is_top_level) found.push_back(file);
+        if (is_top_level || !is_often_shadowed(path)) found.push_back(file);
       }
     }
   }

@@ -184,8 +184,11 @@ class PythonScanner {
   void read_open(std::size_t name, bool is_of_receiver) {
     const std::vector<std::size_t> arguments = tokens_.items_in(name + 1);
     const std::size_t mode = is_of_receiver ? 0 : 1;
-    if (arguments.size() > mode && tokens_[arguments[mode]].kind == TokenKind::string &&
-        is_among(tokens_[arguments[mode]].text, {"w", "wb", "wt", "a", "ab", "x", "xb"}))
+    const std::size_t given = arguments.size() > mode
+                                  ? arguments[mode] + (tokens_[arguments[mode]].is("mode") ? 2 : 0)
+                                  : SIZE_MAX;
+    if (tokens_[given].kind == TokenKind::string &&
+        is_among(tokens_[given].text, {"w", "wb", "wt", "a", "ab", "x", "xb"}))
       return;
     if (is_of_receiver) {
       read_path(name, start_of_receiver(name - 1), name - 1);

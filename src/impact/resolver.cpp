@@ -58,6 +58,11 @@ Resolver::Resolver(const Tree& tree, const Packages& packages, const std::vector
       return false;
     });
     previous = path;
+    const std::string_view platform =
+        extension_of(path.substr(0, path.size() - extension_of(path).size()));
+    if (is_among(platform, {".ios", ".android", ".native", ".web"}) &&
+        std::ranges::count(platforms_, platform) == 0)
+      platforms_.emplace_back(platform);
     if (const std::size_t at = path.rfind(mocks_folder); at != std::string_view::npos) {
       std::string_view name = path.substr(at + mocks_folder.size());
       name.remove_suffix(extension_of(name).size());

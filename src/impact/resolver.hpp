@@ -72,6 +72,7 @@ class Resolver {
   const std::vector<Suite>* suites_;
   std::multimap<std::string, FileId, std::less<>> mocks_;  // By the name that each stands in for.
   std::multimap<std::string, std::string, std::less<>> folders_;  // By their own names.
+  std::vector<std::string> platforms_;  // Such as ".ios", where a file has it before its extension.
   bool mocks_all_ = false;
 };
 

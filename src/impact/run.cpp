@@ -46,12 +46,19 @@ class TestRun {
   }
 
   RunReport run() {
-    const std::vector<Group> selected = groups_of(plan_->tests);
-    const std::vector<Group> rest =
-        groups_of(request_->is_shadow ? plan_->others : std::vector<std::string>());
-    for (const Group& group : selected) run_group(group, false, report_.failed);
-    for (const Group& group : rest) run_group(group, true, report_.missed);
-    report_.failed.insert(report_.failed.end(), report_.missed.begin(), report_.missed.end());
+    std::vector<std::string> wanted = plan_->tests;
+    if (request_->is_shadow)
+      wanted.insert(wanted.end(), plan_->others.begin(), plan_->others.end());
+    std::ranges::sort(wanted);
+    const std::vector<Group> groups = groups_of(wanted);
+    if (groups.empty() && (plan_->mode == Mode::full || request_->is_shadow) &&
+        request_->runner.empty() && project_->usual_suite().runner != Runner::unknown)
+      start(project_->usual_suite(), {});
+    for (const Group& group : groups) run_group(group);
+    for (const std::string& test : report_.failed) {
+      if (plan_->mode != Mode::full && !std::ranges::binary_search(plan_->tests, test))
+        report_.missed.push_back(test);
+    }
     std::ranges::sort(report_.failed);
     std::ranges::sort(report_.missed);
     return report_;
@@ -146,9 +153,10 @@ class TestRun {
     return failed;
   }
 
-  void run_group(const Group& group, bool must_name_failures, std::vector<std::string>& failed) {
+  void run_group(const Group& group) {
     // Left to itself, a runner also finds the tests that we could not.
-    const bool is_unnamed = plan_->mode == Mode::full && group.suite.runner != Runner::unknown &&
+    const bool is_unnamed = (plan_->mode == Mode::full || request_->is_shadow) &&
+                            group.suite.runner != Runner::unknown &&
                             group.suite.runner <= Runner::pytest &&
                             group.suite.folder == project_->folder();
     for (std::span<const std::string> rest = group.tests; !rest.empty();) {
@@ -160,11 +168,11 @@ class TestRun {
       rest = rest.subspan(count);
       if (start(group.suite, batch.first(is_unnamed ? 0 : count)) == 0) continue;
       const std::set<std::string> reported = reported_failures(group.suite);
-      for (const std::string& test : batch) {
-        const bool is_cleared = reported.empty() ? must_name_failures && count > 1 &&
-                                                       start(group.suite, {&test, 1}) == 0
-                                                 : !reported.contains(test);
-        if (!is_cleared) failed.push_back(test);
+      report_.failed.insert(report_.failed.end(), reported.begin(), reported.end());
+      // Without a report, only running a test alone tells whether it is the one that fails.
+      for (const std::string& test : reported.empty() ? batch : batch.first(0)) {
+        if (!request_->is_shadow || count == 1 || start(group.suite, {&test, 1}) != 0)
+          report_.failed.push_back(test);
       }
     }
   }

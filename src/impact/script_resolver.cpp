@@ -69,6 +69,7 @@ bool Resolver::add_module_file(const std::string& path, Found& found) const {
     if (const std::optional<FileId> file = tree_->find(path)) found.push_back(*file);
   }
   if (found.size() == before) add_with_extension(path, true);
+  for (const std::string& platform : platforms_) add_with_extension(path + platform, false);
   if (found.size() == before) {
     if (const std::optional<FileId> file = tree_->find(path)) found.push_back(*file);
   }

@@ -39,7 +39,7 @@ class ScriptScanner {
     }
     if (tokens_.has_jsx) notes_->add(Link::jsx, pragma("@jsxImportSource"), tokens_.source.data());
     if (const std::string environment = pragma("@jest-environment "); is_relative(environment))
-      notes_->add(Link::mention, environment, tokens_.source.data());
+      notes_->add(Link::optional, environment, tokens_.source.data());
     notes_->add_fault_of(tokens_);
   }
 

@@ -27,6 +27,7 @@ struct Suite {
   bool checks_types = false;
   std::vector<Pattern> include;
   std::vector<Pattern> exclude;
+  std::vector<Pattern> type_tests;
   std::vector<std::string> test_folders;           // None: anywhere under the root.
   std::optional<std::vector<std::string>> listed;  // By the runner itself; sorted.
 
@@ -40,6 +41,12 @@ struct Suite {
   [[nodiscard]] bool has_test(const std::string& path) const;
 };
 
+[[nodiscard]] Runner runner_named_in(std::string_view script);
+// The runner to which its package's test script gives this file as its settings.
+[[nodiscard]] Runner runner_started_with(const Packages& packages, const std::string& path);
+// Vitest reads Vite's settings only if it has none of its own.
+[[nodiscard]] bool is_superseded(const Tree& tree, const std::string& path);
+
 // Without running anything.
 [[nodiscard]] std::vector<Suite> read_script_suites(const Tree& tree, const Packages& packages);
 [[nodiscard]] std::vector<Suite> read_pytest_suites(const Tree& tree);
@@ -47,6 +54,8 @@ struct Suite {
 // These take evaluated settings too.
 void read_jest_settings(const Value& settings, Suite& suite);
 void read_vitest_settings(const Value& settings, Suite& suite);
+void add_test_globs(const Value& globs, const std::string& folder, Suite& suite);
+void add_setup(const Value& files, const char* name, Suite& suite);
 void read_vite_aliases(const Value& aliases, Suite& suite);
 
 // Runs the runner, and so the project's code, once. Throws if that fails.

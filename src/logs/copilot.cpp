@@ -87,6 +87,9 @@ class Records final : public Dialect {
       read_start(data);
       return;
     }
+    if (type == "permission.requested") transcript().begin_wait();
+    if (type == "permission.completed") transcript().end_wait();
+    transcript().set_summing(type == "session.shutdown");
     if (is_bookkeeping(type)) return;
     const Hash identity = identity_of(record["id"].text());
     const std::string_view agent = record["agentId"].or_else(data["parentToolCallId"]).text();

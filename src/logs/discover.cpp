@@ -167,7 +167,11 @@ void discover_host_folder(const Host& host, const std::string& folder, Discovery
 void discover_in_workspace(const Host& host, const std::string& workspace, Discovery& found) {
   if (host.log_in_workspace.empty() || !workspace.starts_with('/')) return;
   const std::string path = fmt::format("{}/{}", workspace, host.log_in_workspace);
-  if (const auto stamp = stamp_of_file(path)) found.sources.push_back({path, *stamp, &host});
+  if (path.ends_with('/')) {
+    discover_host_folder(host, path, found);
+  } else if (const auto stamp = stamp_of_file(path)) {
+    found.sources.push_back({path, *stamp, &host});
+  }
 }
 
 void discover_path(const std::string& path, Discovery& found) {

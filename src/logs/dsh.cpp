@@ -77,6 +77,9 @@ class Records final : public Dialect {
     const std::string_view type = record["type"].text();
     if (type == "session") {
       read_header(record);
+    } else if (type == "approval/asked" || type == "approval/decided") {
+      transcript().set_time(time_of(record["time"]));
+      type == "approval/asked" ? transcript().begin_wait() : transcript().end_wait();
     } else if (!is_bookkeeping(type)) {
       locate(record);
       // A replacement is a summary or a shortened copy of what the log already holds.

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 
+#include "base/text.hpp"
+
 namespace annals::logs {
 namespace {
 
@@ -31,6 +33,28 @@ Tokens& Tokens::operator+=(const Tokens& other) {
   cache_read += other.cache_read;
   cache_write += other.cache_write;
   return *this;
+}
+
+void Event::mark(std::string_view name, std::string_view value) {
+  if (!value.empty()) marks.push_back(std::string(name).append("=").append(value));
+}
+
+void Event::mark(std::string_view name, std::optional<std::int64_t> number) {
+  if (number) mark(name, std::to_string(*number));
+}
+
+std::string_view Event::marked(std::string_view name) const {
+  for (const std::string_view entry : marks) {
+    if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
+      return entry.substr(name.size() + 1);
+  }
+  return {};
+}
+
+std::optional<std::int64_t> Event::marked_number(std::string_view name) const {
+  constexpr std::int64_t largest = std::int64_t{1} << 50;  // So that sums cannot overflow.
+  const std::optional<std::int64_t> number = parse_integer(marked(name));
+  return number >= 0 && number < largest ? number : std::nullopt;
 }
 
 }  // namespace annals::logs

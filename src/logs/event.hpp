@@ -80,6 +80,14 @@ struct Event {
   Tokens tokens;
   std::optional<std::int64_t> cost_nano_usd;  // Only where the log states it.
 
+  // "name=value": what only some logs measure or state. docs/format.md lists the names.
+  std::vector<std::string> marks;
+
+  void mark(std::string_view name, std::string_view value);  // An empty value adds nothing.
+  void mark(std::string_view name, std::optional<std::int64_t> number);
+  [[nodiscard]] std::string_view marked(std::string_view name) const;
+  [[nodiscard]] std::optional<std::int64_t> marked_number(std::string_view name) const;
+
   bool operator==(const Event&) const = default;
 };
 

@@ -15,6 +15,7 @@ namespace annals::logs {
 [[nodiscard]] Host aider_host();
 [[nodiscard]] Host cursor_host();
 [[nodiscard]] Host cline_host();
+[[nodiscard]] Host commandagent_host();
 [[nodiscard]] Host neutral_host();
 
 // The named folders inside a host's own. None if that is unknown.

@@ -7,9 +7,10 @@
 namespace annals::logs {
 
 std::span<const Host> hosts() {
-  static const std::array table = {claude_host(),   codex_host(), dsh_host(),     gemini_host(),
-                                   opencode_host(), pi_host(),    copilot_host(), aider_host(),
-                                   cursor_host(),   cline_host(), neutral_host()};
+  static const std::array table = {claude_host(),  codex_host(),        dsh_host(),
+                                   gemini_host(),  opencode_host(),     pi_host(),
+                                   copilot_host(), aider_host(),        cursor_host(),
+                                   cline_host(),   commandagent_host(), neutral_host()};
   return table;
 }
 

@@ -43,7 +43,8 @@ struct Host {
   // For a log that is spread over several files: a stamp that changes when any of them does.
   FileStamp (*stamp_of_all)(const std::string& path, FileStamp own) = nullptr;
 
-  // The name of the log that it keeps in each project's own folder, if it does.
+  // The name of the log that it keeps in each project's own folder, if it does; with a slash at
+  // its end, a folder of them.
   std::string_view log_in_workspace;
 
   // Its reader finds what was edited in place, and so keeps its cursor when the file has not grown.

@@ -88,7 +88,8 @@ Event event_in(EventKind kind, const Fields& line) {
           .model = line.text("model"),
           .tokens = {line.count("input_tokens"), line.count("output_tokens"),
                      line.count("cache_read_tokens"), line.count("cache_write_tokens")},
-          .cost_nano_usd = line.number("cost_nano_usd")};
+          .cost_nano_usd = line.number("cost_nano_usd"),
+          .marks = line.texts("marks")};
 }
 
 std::optional<Hash> exported_key(std::string_view hex) {

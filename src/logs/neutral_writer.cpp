@@ -76,6 +76,7 @@ std::string neutral_event_line(const Event& event) {
       .with("cache_read_tokens", event.tokens.cache_read)
       .with("cache_write_tokens", event.tokens.cache_write)
       .with("cost_nano_usd", event.cost_nano_usd)
+      .with("marks", event.marks)
       .text();
 }
 

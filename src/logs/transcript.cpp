@@ -83,6 +83,11 @@ void Transcript::add(Hash identity, Event&& event) {
   event.key = key_of(identity, event);
   event.time = time_;
   event.ordinal = ordinal_;
+  if (event.kind == EventKind::tool_result && wait_until_ != 0) {
+    event.mark("waited_from", std::exchange(wait_from_, 0));
+    event.mark("waited_until", std::exchange(wait_until_, 0));
+  }
+  if (event.kind == EventKind::prompt) wait_from_ = wait_until_ = 0;
   add_as_it_is(std::move(event));
 }
 
@@ -116,6 +121,7 @@ void Transcript::add_error(Hash identity, std::string text) {
 void Transcript::add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
                                 double cost_usd) {
   Event call{.kind = EventKind::model_call, .revisable = true, .tokens = tokens};
+  if (is_summing_) call.mark("is_total", 1);
   if (cost_usd > 0 && cost_usd < 1e6) call.cost_nano_usd = std::llround(cost_usd * 1e9);
   const auto [place, is_new] = model_calls_.try_emplace(key_of(identity, call), events_.size());
   if (is_new) {
@@ -153,6 +159,8 @@ void Transcript::remember(const Memory& memory) {
   memory.keep("id", session_.id);
   memory.keep(cwd_key, session_.cwd);
   memory.keep("time", time_);
+  memory.keep("wait_from", wait_from_);
+  memory.keep("wait_until", wait_until_);
 }
 
 }  // namespace annals::logs

@@ -68,6 +68,12 @@ class Transcript {
   // With the key, time and ordinal that it has.
   void add_as_it_is(Event&& event);
   [[nodiscard]] Hash key_of(Hash identity, const Event& event) const;
+  // A wait for the person's permission, at the current time. It is marked on the next result.
+  void begin_wait() { wait_from_ = wait_from_ != 0 ? wait_from_ : time_; }
+  void end_wait() { wait_until_ = wait_from_ != 0 ? time_ : 0; }
+  // The model calls that are added meanwhile stand for many.
+  void set_summing(bool is_summing) { is_summing_ = is_summing; }
+
   // The last event keeps its key.
   void replace_last_text(std::string text);
 
@@ -92,6 +98,9 @@ class Transcript {
   std::size_t text_bytes_ = 0;
   std::int64_t line_ = 0;
   Time time_ = 0;
+  Time wait_from_ = 0;
+  Time wait_until_ = 0;
+  bool is_summing_ = false;
   std::optional<std::int64_t> ordinal_;
 };
 

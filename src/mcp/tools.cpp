@@ -45,6 +45,8 @@ constexpr auto tools = std::to_array<Tool>({
      "Name the test files that the uncommitted changes can reach, and why, for JavaScript, "
      "TypeScript and Python. It runs nothing.",
      "affected", "", "base changed workspace"},
+    {"profile", "Where a session's time and tokens went, and what would save the most.", "profile",
+     "", "run target workspace", "brief"},
     {"board", "See the project's shared task board: what is pending, ready or blocked.", "board",
      "", "view task limit page workspace"},
     {"task",
@@ -82,6 +84,10 @@ const Parameter* parameter_of(const api::Operation& operation, std::string_view 
   return nullptr;
 }
 
+bool takes_several(const Parameter& parameter) {
+  return parameter.use == Use::repeatable || parameter.use == Use::list;
+}
+
 std::string as_property(std::string_view name) {
   std::string property(name);
   std::ranges::replace(property, '-', '_');
@@ -91,7 +97,7 @@ std::string as_property(std::string_view name) {
 Json schema_of(const Parameter& parameter, const std::vector<std::string>& only_for) {
   const char* type = parameter.type == Type::count ? "integer" : "string";
   Json schema{{"type", parameter.type == Type::flag ? "boolean" : type}};
-  if (parameter.use == Use::repeatable) schema = {{"type", "array"}, {"items", schema}};
+  if (takes_several(parameter)) schema = {{"type", "array"}, {"items", schema}};
   schema["description"] =
       (only_for.empty() ? "" : join(only_for, ", ") + ": ") + std::string(parameter.help);
   return schema;
@@ -159,7 +165,7 @@ void add_member(const Tool& tool, const json::Member& member, ToolRequest& reque
         fmt::format("{} takes no \"{}\"", request.operation->name, one_line(member.name, 60)),
         "leave it out");
   }
-  if (!member.value.is_array() || parameter->use != Use::repeatable) {
+  if (!member.value.is_array() || !takes_several(*parameter)) {
     add_value(*parameter, member.value, request.arguments);
     return;
   }

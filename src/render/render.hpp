@@ -12,6 +12,10 @@ namespace annals::render {
                             redact::Destination destination, std::size_t max_characters);
 
 [[nodiscard]] Page page_of(const api::AffectedAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::ProfileAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::PrefixAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::ComparisonAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const profile::Gate& gate, const Style& style);
 [[nodiscard]] Page page_of(const api::GuardReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SetupReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SearchAnswer& answer, const Style& style);

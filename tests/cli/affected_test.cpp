@@ -106,6 +106,47 @@ TEST(Affected, ReadsTheRunnersSettings) {
   });
 }
 
+TEST(Affected, FindsSetupFilesAndTestsWhereverTheSettingsPutThem) {
+  const std::map<std::string, std::string> setup{{"src/a.js", "full"}, {"src/b.js", ""}};
+  expect_selections({
+      {{{"vitest.config.js", "import shared from './shared'; export default {test: {...shared}}"},
+        {"shared.js", "export default {setupFiles: ['./src/a.js']}"},
+        {"vite.config.js", "eval(x)"},
+        {"examples/vite.config.js", "eval(x)"}},
+       setup},
+      {{{"jest.config.js", "module.exports = require('./base')"},
+        {"base.js", "module.exports = {preset: '@r/preset'}"},
+        {"p/package.json", R"({"name":"@r/preset"})"},
+        {"p/jest-preset.json", R"({"setupFiles":["<rootDir>/src/a.js"]})"}},
+       setup},
+      {{{"package.json", R"({"scripts":{"test":"jest --config c/j.json"}})"},
+        {"c/j.json", R"({"rootDir":"..","setupFiles":["<rootDir>/src/a.js"]})"}},
+       setup},
+      {{{"jest.config.js",
+         "module.exports = e2e ? {testMatch: ['x']} : {setupFiles: ['./src/a.js']}"}},
+       setup},
+      {{{".mocharc.yml", "require:\n  - ./src/a.js\n"}}, setup},
+      {{{"package.json",
+         R"({"scripts":{"test":"node --test"},"dependencies":{"ui":"workspace:@r/ui@*"}})"},
+        {"test/a.js", "require('ui')"},
+        {"src/test.js", "require('./a')"},
+        {"ui/package.json", R"({"name":"@r/ui"})"}},
+       {{"ui/index.js", "test/a.js"}, {"src/a.ios.js", "src/test.js"}}},
+      {{{"vitest.config.js",
+         "export default {test: {include: ['t/*.js'], projects: [{extends: true, test: {root: "
+         "'p'}}]}}"},
+        {"p/t/a.js", "import '../a'"}},
+       {{"p/a.js", "p/t/a.js"}}},
+      {{{"pytest.ini", "[pytest]\rtestpaths = gone\raddopts = -p plug\r"},
+        {"plug.py", "patch('shop.b.X')\nopen(p, mode='w')"},
+        {"shop/__init__.py", ""},
+        {"tests/test_a.py", "sys.path.insert(0, 'shop')\nimport a"}},
+       {{"shop/a.py", "tests/test_a.py"}, {"shop/b.py", "full"}}},
+  });
+  Checkout none_found({{"package.json", R"({"scripts":{"test":"mocha spec"}})"}, {"a.js", ""}});
+  EXPECT_EQ(none_found.selected({"--changed", "a.js"}), "full");
+}
+
 TEST(Affected, ATestThatReachesAWarningRunsOnWhatItCouldHide) {
   expect_selections({
       {{{"a.test.js", "import './loader'"},

@@ -16,6 +16,7 @@ const calls = [
   ["task", { action: "add", title: "Bound the pool" }, /Added task 1/],
   ["fact", { text: "it leaks", task: 1, kind: "blocker" }, /open blocker/],
   ["affected", {}, /pool.test.js/],
+  ["profile", { run: "89a489d2" }, /provider \d+%/],
   ["board", {}, /Bound the pool · it leaks/],
 ];
 

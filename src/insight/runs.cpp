@@ -1,0 +1,147 @@
+#include "insight/runs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "base/repository.hpp"
+#include "base/text.hpp"
+#include "guard/watch.hpp"
+#include "history/redaction.hpp"
+#include "history/transcript.hpp"
+#include "logs/discover.hpp"
+
+namespace annals::insight {
+namespace {
+
+constexpr std::size_t max_subagents = 10'000;
+
+bool has_loop(const profile::Run& run) {
+  guard::Watch watch;
+  return std::ranges::any_of(run.events, [&](const logs::Event& event) {
+    const std::optional<std::size_t> answered = watch.add(event);
+    return watch.stall({}) || (answered && watch.loop_at(*answered, {}));
+  });
+}
+
+profile::Run own_events(history::Store& store, const history::Session& session) {
+  profile::Run run{session.info};
+  history::for_each_entry(store, session, [&](std::int64_t seq, history::Entry& entry) {
+    if (entry.is_inherited) return true;
+    if (run.events.empty()) run.events_before = seq - 1;
+    run.events.push_back(std::move(entry.event));
+    return true;
+  });
+  return run;
+}
+
+// Merges what a log says twice, as an import does.
+class Collector {
+ public:
+  void read(const std::string& path, const logs::Host& host, std::vector<std::string>& problems) {
+    const std::unique_ptr<logs::Reader> reader = host.open(path, {});
+    for (bool is_last = false; !is_last;) {
+      logs::Batch batch = reader->next();
+      is_last = batch.is_last;
+      for (const logs::Problem& problem : batch.problems)
+        problems.push_back(fmt::format("{}:{}: {}", path, problem.line, problem.reason));
+      for (logs::SessionEvents& part : batch.sessions) add(part);
+    }
+  }
+
+  [[nodiscard]] std::map<std::string, profile::Run>& runs() { return runs_; }
+
+ private:
+  void add(logs::SessionEvents& part) {
+    profile::Run& run =
+        runs_.try_emplace(part.session.id, profile::Run{part.session}).first->second;
+    if (run.session.cwd.empty()) run.session.cwd = part.session.cwd;
+    if (run.session.agent_type.empty()) run.session.agent_type = part.session.agent_type;
+    for (logs::Event& event : part.events) {
+      const auto [place, is_new] = places_.try_emplace(event.key, &run, run.events.size());
+      if (is_new) {
+        run.events.push_back(std::move(event));
+        continue;
+      }
+      logs::Event& old = place->second.first->events[place->second.second];
+      if (event.kind == logs::EventKind::model_call && event.tokens.total() > old.tokens.total())
+        old.tokens = event.tokens;
+      if (event.kind != logs::EventKind::model_call && event.revisable) old = std::move(event);
+    }
+  }
+
+  std::map<std::string, profile::Run> runs_;
+  std::unordered_map<Hash, std::pair<profile::Run*, std::size_t>> places_;
+};
+
+}  // namespace
+
+profile::Run stored_run(history::Store& store, const history::Session& session) {
+  profile::Run run = own_events(store, session);
+  std::vector<std::string> parents{session.info.id};
+  for (std::size_t at = 0; at < std::min(parents.size(), max_subagents); ++at) {
+    std::vector<history::SessionId> children;
+    const std::string parent = parents[at];
+    for (db::Rows rows = store.db().query(
+             "SELECT id FROM sessions WHERE parent = ? AND is_subagent ORDER BY id", parent);
+         rows.next();)
+      children.push_back(rows.integer(0));
+    for (const history::SessionId id : children) {
+      const history::Session child = history::load_session(store, id);
+      if (std::ranges::find(parents, child.info.id) != parents.end()) continue;
+      parents.push_back(child.info.id);
+      run.subagents.push_back(own_events(store, child));
+    }
+  }
+  run.has_loop = has_loop(run);
+  return run;
+}
+
+profile::Run logged_run(const std::string& path, const Config& config,
+                        std::vector<std::string>& problems) {
+  logs::Discovery found;
+  logs::discover_path(path, found);
+  if (!found.errors.empty()) throw Error(ErrorCode::io, found.errors.front());
+  // Subagents' logs lie in a folder that is named after their parent's.
+  if (const std::string folder = path.substr(0, path.rfind('.')) + "/subagents";
+      !is_folder(path) && is_folder(folder))
+    logs::discover_path(folder, found);
+  Collector collector;
+  for (const logs::Source& source : found.sources) {
+    if (const logs::Host* host = logs::detect_host(source.path))
+      collector.read(source.path, *host, problems);
+  }
+  std::vector<profile::Run> runs;
+  for (auto& [id, run] : collector.runs()) {
+    std::vector<std::string> faults;
+    const redact::Redactor redactor = history::valid_rules_for(
+        config,
+        run.session.cwd.starts_with('/')
+            ? find_repository(run.session.cwd).value_or(Repository{run.session.cwd}).root
+            : "",
+        faults);
+    history::redact_fields(redactor, run.session);
+    for (logs::Event& event : run.events) history::redact_fields(redactor, event);
+    if (!run.events.empty()) runs.push_back(std::move(run));
+  }
+  if (runs.empty())
+    throw Error(ErrorCode::bad_input, path + " holds no run that Annals can read",
+                "it must be an agent's log, in UTF-8");
+  const auto subagents = std::ranges::stable_partition(
+      runs, [](const profile::Run& run) { return !run.session.is_subagent; });
+  if (subagents.begin() - runs.begin() > 1) {
+    throw Error(
+        ErrorCode::bad_input,
+        fmt::format("{} holds {} runs", path, subagents.begin() - runs.begin()),
+        fmt::format("annals index {}, and name one of annals sessions", shell_quoted(path)));
+  }
+  profile::Run run = std::move(runs.front());
+  std::move(runs.begin() + 1, runs.end(), std::back_inserter(run.subagents));
+  run.has_loop = has_loop(run);
+  return run;
+}
+
+}  // namespace annals::insight

@@ -1,0 +1,131 @@
+#include "profile/ending.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "logs/jsonl.hpp"
+
+namespace annals::profile {
+namespace {
+
+constexpr std::size_t turns_that_show_a_habit = 3;
+
+std::string_view last_marked(const Run& run, std::string_view name) {
+  std::string_view value;
+  for (const logs::Event& event : run.events) {
+    if (!event.marked(name).empty()) value = event.marked(name);
+  }
+  return value;
+}
+
+bool is_interruption(const logs::Event& event) {
+  return event.kind == logs::EventKind::notice &&
+         logs::starts_with_one_of(event.text, {"[Request interrupted", "Turn aborted",
+                                               "Turn ended: ", "Aborted", "Request cancelled"});
+}
+
+bool names_path_outside(const Run& run, const Turn& turn) {
+  for (std::size_t at = turn.first; at <= turn.last && run.session.cwd.starts_with('/'); ++at) {
+    for (const std::string& path : run.events[at].files_edited) {
+      if (path.starts_with("../") || (path.starts_with('/') && !is_within(path, run.session.cwd)))
+        return true;
+    }
+  }
+  return false;
+}
+
+std::string derived_failure(const Run& run, const std::vector<Turn>& turns,
+                            const logs::Event* last) {
+  if (last != nullptr && is_interruption(*last)) return "interrupted";
+  if (turns.empty())
+    return last != nullptr && last->failed && last->marks.empty() ? "provider_error" : "unknown";
+  const Turn& final = turns.back();
+  if (final.call != nullptr && !final.call->marked("failure").empty())
+    return std::string(final.call->marked("failure"));
+  if ((final.call != nullptr && final.call->failed) ||
+      (last != nullptr && last->kind == logs::EventKind::notice && last->failed &&
+       last->marks.empty()))
+    return "provider_error";
+  if (run.has_loop) return "loop";
+  if (last_marked(run, "failure") == "path_outside_workspace" || names_path_outside(run, final))
+    return "path_outside_workspace";
+  // A planner is not meant to call tools.
+  const auto talked =
+      std::find_if(turns.rbegin(), turns.rend(),
+                   [](const Turn& turn) {
+                     return turn.type != TurnType::prose_only || turn.scope == "planner";
+                   }) -
+      turns.rbegin();
+  if (std::cmp_greater_equal(talked, turns_that_show_a_habit)) return "no_tool_call";
+  const auto before_repair = std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) {
+    return !turn.scope.ends_with("repair") || turn.type <= TurnType::edit;
+  });
+  const bool has_edited = before_repair != turns.rend() && before_repair->scope.ends_with("repair");
+  return before_repair != turns.rbegin() && !has_edited ? "repair_without_edit" : "unknown";
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  constexpr std::array names{"completed", "failed", "no ending"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
+  const logs::Event* last = nullptr;
+  for (const logs::Event& event : run.events) {
+    const bool is_aside =
+        event.kind == logs::EventKind::model_call || event.kind == logs::EventKind::todo ||
+        event.kind == logs::EventKind::compaction ||
+        (event.kind == logs::EventKind::notice && !event.failed && !is_interruption(event));
+    if (!is_aside) last = &event;
+  }
+  const std::string_view stated = last_marked(run, "ending");
+  if (stated == "completed" ||
+      (stated.empty() && last != nullptr && last->kind == logs::EventKind::reply))
+    return {Status::completed};
+  const Status status =
+      !stated.empty() || (last != nullptr && last->kind == logs::EventKind::notice)
+          ? Status::failed
+          : Status::unended;
+  for (const std::string_view reason :
+       {last_marked(run, "reason"), stated == "failed" ? "" : stated, last_marked(run, "stall")}) {
+    if (!reason.empty()) return {status, one_line(reason, 80)};
+  }
+  return {status, derived_failure(run, turns, last)};
+}
+
+std::map<std::string, std::string> settings_of(const Run& run, const std::vector<Turn>& turns) {
+  constexpr std::string_view prefix = "setting.";
+  std::map<std::string, std::string> settings{{"agent", run.session.host}};
+  std::set<std::string_view> phases;
+  std::set<std::string_view> phases_done;
+  for (const logs::Event& event : run.events) {
+    for (const std::string& mark : event.marks) {
+      const std::size_t equals = mark.find('=');
+      if (mark.starts_with(prefix) && equals != std::string::npos)
+        settings.emplace(mark.substr(prefix.size(), equals - prefix.size()),
+                         mark.substr(equals + 1));
+    }
+    if (!event.marked("phase").empty() && event.marked("phase") != "unscoped")
+      phases.insert(event.marked("phase"));
+    if (!event.marked("phase_done").empty()) phases_done.insert(event.marked("phase_done"));
+  }
+  if (!phases.empty())
+    settings.emplace("phases_done",
+                     std::to_string((phases_done.empty() ? phases : phases_done).size()));
+  std::set<std::string> models;
+  for (const Turn& turn : turns) {
+    if (turn.call != nullptr && !turn.call->model.empty() && turn.scope != "planner")
+      models.insert(turn.call->model);
+  }
+  if (!models.empty()) settings.emplace("model", join({models.begin(), models.end()}, ", "));
+  const auto prompt = std::ranges::find(run.events, logs::EventKind::prompt, &logs::Event::kind);
+  if (prompt != run.events.end()) settings.emplace("scenario", prompt->text);
+  return settings;
+}
+
+}  // namespace annals::profile

@@ -1,0 +1,105 @@
+#include "profile/growth.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+
+namespace annals::profile {
+namespace {
+
+constexpr std::int64_t bytes_a_token = 4;
+constexpr std::size_t results_listed = 5;
+
+struct Added {
+  std::int64_t result_bytes = 0;
+  std::int64_t prompt_bytes = 0;
+  std::int64_t model_bytes = 0;
+};
+
+Added added_in(const Run& run, std::size_t begin, std::size_t end) {
+  Added added;
+  for (std::size_t at = begin; at < end; ++at) {
+    const logs::Event& event = run.events[at];
+    if (event.kind == logs::EventKind::tool_result) added.result_bytes += std::ssize(event.text);
+    if (event.kind == logs::EventKind::reply || event.kind == logs::EventKind::tool_call)
+      added.model_bytes += std::ssize(event.text);
+    // A notice with marks is about the run, and was not sent.
+    if (event.kind == logs::EventKind::prompt ||
+        (event.kind == logs::EventKind::notice && event.marks.empty()))
+      added.prompt_bytes += std::ssize(event.text);
+  }
+  return added;
+}
+
+void attribute(const Run& run, const Turn& earlier, const Turn& turn, Growth& growth) {
+  std::int64_t tokens = turn.prompt_tokens() - earlier.prompt_tokens();
+  if (tokens <= 0) return;
+  const std::int64_t said = std::min(tokens, earlier.output_tokens());
+  growth.model_text += said;
+  tokens -= said;
+  const Added added = added_in(run, earlier.first, turn.first);
+  const auto bytes = static_cast<double>(added.result_bytes + added.prompt_bytes);
+  const double by_type = earlier.type == TurnType::prose_only ? 0 : 1;
+  const auto of_results = static_cast<std::int64_t>(
+      static_cast<double>(tokens) *
+      (bytes > 0 ? static_cast<double>(added.result_bytes) / bytes : by_type));
+  growth.tool_results += of_results;
+  growth.prompts += tokens - of_results;
+}
+
+void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth) {
+  std::vector<std::int64_t> later_turns(run.events.size() + 1);
+  for (const Turn& turn : turns) later_turns[turn.first] = 1;
+  for (std::size_t left = run.events.size(); left > 0; --left) {
+    if (run.events[left - 1].kind != logs::EventKind::compaction)
+      later_turns[left - 1] += later_turns[left];
+  }
+  std::map<std::string_view, const logs::Event*> calls;
+  std::int64_t seq = run.events_before;
+  for (std::size_t at = 0; at < run.events.size(); ++at) {
+    const logs::Event& event = run.events[at];
+    seq += event.kind != logs::EventKind::model_call ? 1 : 0;
+    if (event.kind == logs::EventKind::tool_call) calls[event.call_id] = &event;
+    if (event.kind != logs::EventKind::tool_result) continue;
+    const logs::Event* call = calls[event.call_id];
+    const std::int64_t bytes = std::ssize(event.text);
+    const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
+    LargeResult result{seq, "", bytes, bytes * later_turns[at] / bytes_a_token,
+                       clipped * later_turns[at] / bytes_a_token};
+    if (call != nullptr)
+      result.call =
+          one_line(call->tool + " " + (call->command.empty() ? call->text : call->command), 80);
+    add_known(growth.resent_tokens, result.resent_tokens);
+    add_known(growth.saved_tokens, result.saved_tokens);
+    growth.largest.push_back(std::move(result));
+  }
+  std::ranges::stable_sort(growth.largest, std::greater(), &LargeResult::bytes);
+  growth.largest.resize(std::min(growth.largest.size(), results_listed));
+}
+
+}  // namespace
+
+Growth growth_of(const Run& run, const std::vector<Turn>& turns, std::int64_t clip_bytes) {
+  Growth growth{.clip_bytes = clip_bytes};
+  std::map<std::string, const Turn*> latest;
+  for (const Turn& turn : turns) {
+    if (turn.prompt_tokens() == 0) continue;
+    if (!growth.is_from_usage) growth.first_prompt_tokens = turn.prompt_tokens();
+    growth.is_from_usage = true;
+    growth.largest_prompt_tokens = std::max(growth.largest_prompt_tokens, turn.prompt_tokens());
+    const Turn*& earlier = latest[turn.scope + "\n" + turn.call->model];
+    if (earlier != nullptr) attribute(run, *earlier, turn, growth);
+    earlier = &turn;
+  }
+  if (!growth.is_from_usage) {
+    const Added added = added_in(run, 0, run.events.size());
+    growth.tool_results = added.result_bytes / bytes_a_token;
+    growth.model_text = added.model_bytes / bytes_a_token;
+    growth.prompts = added.prompt_bytes / bytes_a_token;
+  }
+  add_results(run, turns, growth);
+  return growth;
+}
+
+}  // namespace annals::profile

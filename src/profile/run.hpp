@@ -1,0 +1,52 @@
+// One run of an agent, as turns of the model.
+#pragma once
+
+#include "logs/event.hpp"
+
+namespace annals::profile {
+
+// All its text is redacted.
+struct Run {
+  logs::SessionInfo session;
+  std::vector<logs::Event> events;
+  std::vector<Run> subagents;      // At any depth.
+  std::int64_t events_before = 0;  // That a fork replays; they are left out.
+  bool has_loop = false;           // As the guard sees it.
+};
+
+// The first that applies to a turn is its type.
+enum class TurnType : std::uint8_t { write, edit, tool_call, prose_only };
+
+[[nodiscard]] std::string_view name_of(TurnType type);
+
+// One answer of the model.
+struct Turn {
+  const logs::Event* call = nullptr;  // Null in a log without usage.
+  std::size_t first = 0;              // Its events, among the run's.
+  std::size_t last = 0;
+  std::string scope;
+  TurnType type = TurnType::prose_only;
+  std::int64_t bytes_written = 0;
+  std::int64_t bytes_edited = 0;
+
+  // Zero if it is not known.
+  [[nodiscard]] std::int64_t prompt_tokens() const {
+    return call != nullptr ? call->tokens.total() - call->tokens.output : 0;
+  }
+  [[nodiscard]] std::int64_t output_tokens() const {
+    return call != nullptr ? call->tokens.output : 0;
+  }
+};
+
+[[nodiscard]] bool is_model_output(const logs::Event& event);
+// A model call that only sums up many.
+[[nodiscard]] bool is_total(const logs::Event& event);
+// They point into the run.
+[[nodiscard]] std::vector<Turn> turns_of(const Run& run);
+
+// The sum stays unknown only while all its parts are.
+void add_known(std::optional<std::int64_t>& sum, std::optional<std::int64_t> more);
+// Of the values, which must not be empty.
+[[nodiscard]] double median_of(std::vector<double> values);
+
+}  // namespace annals::profile

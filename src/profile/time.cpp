@@ -1,0 +1,177 @@
+#include "profile/time.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "base/text.hpp"
+#include "logs/jsonl.hpp"
+
+namespace annals::profile {
+namespace {
+
+using logs::Activity;
+using logs::Event;
+
+constexpr std::int64_t longest_silent_answer_ms = hour_ms;
+// A call that took this much longer than its tool says it ran has waited for permission.
+constexpr std::int64_t least_wait_ms = 5 * second_ms;
+
+// Where they overlap, the first of these counts. An activity is one of `tools`.
+enum class Use : std::uint8_t { waiting, tools, provider, idle };
+
+struct Stretch {
+  Time begin = 0;
+  Time end = 0;
+  Use use = Use::idle;
+  Activity activity = Activity::other;
+  std::size_t event = 0;
+};
+
+bool waits_for_person(const Event& call, const Event& result) {
+  return logs::is_one_of(call.tool,
+                         {"AskUserQuestion", "ExitPlanMode", "ask_user", "ask_user_question",
+                          "question", "request_user_input", "ask_followup_question"}) ||
+         (result.failed &&
+          logs::starts_with_one_of(result.text, {"The user doesn't want to proceed",
+                                                 "The user rejected", "exec command rejected"})) ||
+         (result.failed && result.time - call.time > longest_silent_answer_ms &&
+          contains(to_lower(result.text.substr(0, 200)), "interrupted"));
+}
+
+void add_tool_stretches(const Event& call, const Event& result, std::vector<Stretch>& stretches) {
+  const Time waited_until = result.marked_number("waited_until").value_or(0);
+  if (waited_until != 0)
+    stretches.push_back(
+        {result.marked_number("waited_from").value_or(waited_until), waited_until, Use::waiting});
+  Time begin = call.time;
+  if (result.duration_ms >= 0 && waited_until == 0 &&
+      result.time - begin - result.duration_ms.value_or(0) > least_wait_ms)
+    begin = result.time - result.duration_ms.value_or(0);
+  if (!waits_for_person(call, result))
+    stretches.push_back({begin, result.time, Use::tools, logs::activity_of(call.command)});
+}
+
+std::vector<Stretch> stretches_of(const Run& run) {
+  std::vector<Stretch> stretches;
+  std::map<std::string_view, const Event*> calls;
+  std::vector<std::size_t> timed;
+  for (std::size_t at = 0; at < run.events.size(); ++at) {
+    const Event& event = run.events[at];
+    if (event.time == 0 || is_total(event)) continue;
+    timed.push_back(at);
+    if (event.kind == logs::EventKind::tool_call) calls[event.call_id] = &event;
+    if (const auto call = calls.find(event.call_id);
+        event.kind == logs::EventKind::tool_result && call != calls.end())
+      add_tool_stretches(*call->second, event, stretches);
+    if (event.kind == logs::EventKind::model_call && event.duration_ms)
+      stretches.push_back(
+          {event.time - *event.duration_ms, event.time, Use::provider, Activity::other, at});
+  }
+  // A gap belongs to whoever ends it.
+  std::ranges::stable_sort(timed, {}, [&](std::size_t at) { return run.events[at].time; });
+  for (std::size_t next = 1; next < timed.size(); ++next) {
+    const Event& event = run.events[timed[next]];
+    const Event& before = run.events[timed[next - 1]];
+    const bool is_error = event.kind == logs::EventKind::notice && event.failed &&
+                          before.kind != logs::EventKind::reply;
+    const bool is_answer = is_model_output(event) || is_error ||
+                           (event.kind == logs::EventKind::model_call && !event.duration_ms);
+    stretches.push_back({before.time, event.time,
+                         is_answer && event.time - before.time <= longest_silent_answer_ms
+                             ? Use::provider
+                             : Use::idle,
+                         Activity::other, timed[next]});
+  }
+  return stretches;
+}
+
+void add_to_turn(const std::vector<Turn>& turns, std::size_t event, std::int64_t ms,
+                 TimeSplit& split) {
+  const auto turn = std::ranges::lower_bound(turns, event, {}, &Turn::last);
+  if (turn != turns.end())
+    add_known(split.turn_ms[static_cast<std::size_t>(turn - turns.begin())], ms);
+}
+
+void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& split) {
+  const std::vector<Stretch> stretches = stretches_of(run);
+  std::vector<std::pair<Time, std::size_t>> changes;
+  for (std::size_t at = 0; at < stretches.size(); ++at) {
+    if (stretches[at].begin < stretches[at].end)
+      changes.insert(changes.end(), {{stretches[at].begin, at}, {stretches[at].end, at}});
+  }
+  std::ranges::sort(changes);
+  Work work;
+  std::int64_t idle_ms = 0;
+  std::set<std::tuple<Use, Activity, std::size_t>> open;
+  for (std::size_t next = 0; next < changes.size(); ++next) {
+    const std::int64_t ms = next > 0 ? changes[next].first - changes[next - 1].first : 0;
+    const Stretch& first = open.empty() ? Stretch() : stretches[std::get<2>(*open.begin())];
+    if (first.use == Use::tools) {
+      work.by_activity.at(static_cast<std::size_t>(first.activity)) += ms;
+    } else if (first.use == Use::provider) {
+      work.provider_ms += ms;
+      add_to_turn(turns, first.event, ms, split);
+    } else {
+      idle_ms += ms;
+    }
+    const std::size_t at = changes[next].second;
+    const std::tuple key{stretches[at].use, stretches[at].activity, at};
+    if (open.erase(key) == 0) open.insert(key);
+  }
+  // Some logs give a time only to a session, or to its prompts.
+  if (work.total_ms() == 0) return;
+  split.work = work;
+  split.idle_ms = idle_ms;
+  split.is_estimate = std::ranges::any_of(
+      turns, [](const Turn& turn) { return turn.call == nullptr || !turn.call->duration_ms; });
+  for (std::optional<std::int64_t>& ms : split.turn_ms) add_known(ms, 0);
+}
+
+void add_stated(const Event& event, Work& work) {
+  const auto* name = std::ranges::find(logs::activity_names, event.marked("activity"));
+  const std::size_t activity = std::min<std::size_t>(
+      static_cast<std::size_t>(name - logs::activity_names.begin()), work.by_activity.size() - 1);
+  (event.kind == logs::EventKind::model_call ? work.provider_ms : work.by_activity.at(activity)) +=
+      std::max<std::int64_t>(0, event.duration_ms.value_or(0));
+}
+
+}  // namespace
+
+std::int64_t Work::tools_ms() const {
+  return std::accumulate(by_activity.begin(), by_activity.end(), std::int64_t{0});
+}
+
+TimeSplit split_time(const Run& run, const std::vector<Turn>& turns) {
+  TimeSplit split{.turn_ms = std::vector<std::optional<std::int64_t>>(turns.size())};
+  split_by_clock(run, turns, split);
+  std::optional<Work> stated;
+  std::int64_t total_ns = 0;
+  for (const Event& event : run.events) {
+    add_known(split.provider.prefill_ns, event.marked_number("prefill_ns"));
+    add_known(split.provider.generation_ns, event.marked_number("generation_ns"));
+    add_known(split.provider.load_ns, event.marked_number("load_ns"));
+    total_ns += event.marked_number("total_ns").value_or(0);
+    if (!event.duration_ms) continue;
+    if (stated || event.kind == logs::EventKind::model_call || !event.marked("activity").empty())
+      add_stated(event, stated ? *stated : stated.emplace());
+    const std::string_view name = event.marked("phase");
+    if (name.empty()) continue;
+    auto phase = std::ranges::find(split.phases, name, &std::pair<std::string, Work>::first);
+    if (phase == split.phases.end()) phase = split.phases.emplace(phase, name, Work());
+    add_stated(event, phase->second);
+  }
+  if (!split.work) split.work = stated;
+  ProviderSplit& provider = split.provider;
+  provider.whole_ns =
+      std::max(total_ns, provider.prefill_ns.value_or(0) + provider.generation_ns.value_or(0) +
+                             provider.load_ns.value_or(0));
+  for (std::size_t at = 0; at < turns.size(); ++at) {
+    if (turns[at].call != nullptr && turns[at].call->duration_ms)
+      split.turn_ms[at] = turns[at].call->duration_ms;
+  }
+  return split;
+}
+
+}  // namespace annals::profile
