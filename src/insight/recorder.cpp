@@ -138,6 +138,10 @@ void Recorder::take(Exchange exchange) {
   call.duration_ms = exchange.duration_ms;
   if (!request->model.empty()) call.model = request->model;
   call.mark("scope", one_line(valid_utf8(exchange.scope), 60));
+  // Clients hang up as soon as they have the end.
+  if (exchange.failure == "interrupted" && !call.marked("is_whole").empty())
+    exchange.failure.clear();
+  if (!exchange.failure.empty()) std::erase(call.marks, "failure=cut_off");
   call.mark("failure", exchange.failure);
   if (!call.failed && !exchange.failure.empty()) {
     call.failed = true;

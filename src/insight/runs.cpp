@@ -127,6 +127,9 @@ profile::Run logged_run(const std::string& path, const Config& config,
     for (logs::Event& event : run.events) history::redact_fields(redactor, event);
     if (!run.events.empty()) runs.push_back(std::move(run));
   }
+  // An agent that died at its start leaves an empty log.
+  if (runs.empty() && found.sources.size() == 1 && found.sources.front().stamp.size == 0)
+    return {{.id = path}};
   if (runs.empty())
     throw Error(ErrorCode::bad_input, path + " holds no run that Annals can read",
                 "it must be an agent's log, in UTF-8");

@@ -79,8 +79,10 @@ class Records final : public Dialect {
   void read_model_call(json::Value record) {
     Event call{.kind = EventKind::model_call,
                .failed = record["ok"].is_false() || record["timed_out"].is_true(),
-               .duration_ms = token_count(record["duration_ms"]),
+               .duration_ms = record["duration_ms"].integer(),
                .model = std::string(record["model"].text())};
+    if (!call.duration_ms)
+      transcript().report("its duration_ms is not a number", /*skipped=*/false);
     read_ollama_counts(record, call);
     std::string_view scope = record["caller_scope"].text();
     if (scope == "planner_ultra" || scope == "planner_step") scope = "planner";

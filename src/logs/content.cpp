@@ -67,6 +67,16 @@ void add_file(json::Value arguments, std::vector<std::string>& files) {
   if (!path.text().empty()) files.emplace_back(path.text());
 }
 
+std::int64_t new_bytes_in(json::Value arguments) {
+  std::int64_t bytes = 0;
+  for (const auto [name, value] : arguments.members()) {
+    if (name.starts_with("new") || is_one_of(name, {"content", "contents", "file_text"}))
+      bytes += std::ssize(value.text());
+    for (const json::Value edit : value.items()) bytes += new_bytes_in(edit);
+  }
+  return bytes;
+}
+
 bool is_read_tool(std::string_view tool) {
   return is_one_of(tool, {"Read", "read", "NotebookRead", "read_image", "view_image", "view",
                           "read_file", "ReadFile"});
@@ -146,9 +156,11 @@ Event tool_call(std::string_view tool, std::string_view call_id, json::Value arg
     }
   } else if (is_edit_tool(tool)) {
     add_file(arguments, call.files_edited);
+    call.mark("bytes", new_bytes_in(arguments));
   } else if (tool == "str_replace_editor") {
     add_file(arguments,
              arguments["command"].text() == "view" ? call.files_read : call.files_edited);
+    if (!call.files_edited.empty()) call.mark("bytes", new_bytes_in(arguments));
   } else if (is_one_of(tool, {"apply_patch", "patch", "ApplyPatch"})) {
     add_patched_files(call.text, call);
   }

@@ -1,9 +1,11 @@
 #include <cmath>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
 #include "logs/content.hpp"
 #include "logs/exchange.hpp"
+#include "logs/jsonl.hpp"
 #include "logs/transcript.hpp"
 
 namespace annals::logs {
@@ -25,6 +27,7 @@ class Reply {
     if (const json::Value error = whole["error"]; error.exists())
       error_ = error["message"].or_else(error).text();
     const json::Value choice = record["choices"].first_item();
+    read_ending(whole, choice);
     read_message(
         choice["delta"].or_else(choice["message"]).or_else(record["message"]).or_else(record));
     text_.append(choice["text"].text()).append(record["response"].text());
@@ -45,13 +48,20 @@ class Reply {
   std::vector<Event> finish() {
     call_.tokens = counts_.tokens;
     call_.marks = counts_.marks;
+    if (has_ended_) call_.mark("is_whole", 1);
+    if (is_cut_ || (awaits_end_ && !has_ended_)) call_.mark("failure", "cut_off");
     call_.failed = error_.has_value();
     std::vector<Event> events{call_};
     if (!trim(thought_).empty()) events.push_back({.kind = EventKind::reasoning, .text = thought_});
     if (!trim(text_).empty()) events.push_back({.kind = EventKind::reply, .text = text_});
     json::Parser parser;
-    for (const auto& [place, call] : calls_)
-      events.push_back(tool_call(call.name, call.id, parser.parse(call.arguments).root));
+    for (const auto& [place, call] : calls_) {
+      // A custom tool takes plain text.
+      json::Value arguments = parser.parse(call.arguments).root;
+      if (!arguments.exists() && !call.arguments.empty())
+        arguments = parser.parse(nlohmann::json(call.arguments).dump()).root;
+      events.push_back(tool_call(call.name, call.id, arguments));
+    }
     if (error_)
       events.push_back({.text = "The server reported an error: " + *error_, .failed = true});
     return events;
@@ -66,6 +76,20 @@ class Reply {
 
   [[nodiscard]] std::int64_t next_place() const {
     return calls_.empty() ? 0 : calls_.rbegin()->first + 1;
+  }
+
+  void read_ending(json::Value record, json::Value choice) {
+    const std::string_view reason = choice["finish_reason"]
+                                        .or_else(record["done_reason"])
+                                        .or_else(record["stop_reason"])
+                                        .or_else(record["delta"]["stop_reason"])
+                                        .or_else(record["stop_type"])
+                                        .or_else(record["status"])
+                                        .text();
+    is_cut_ = is_cut_ || is_one_of(reason, {"length", "max_tokens", "limit", "incomplete"});
+    has_ended_ = has_ended_ || record["done"].or_else(record["stop"]).is_true() ||
+                 !is_one_of(reason, {"", "none", "in_progress", "queued"});
+    awaits_end_ = awaits_end_ || record["done"].is_false();
   }
 
   void add_to_call(std::int64_t place, json::Value id, json::Value name, json::Value arguments) {
@@ -132,6 +156,9 @@ class Reply {
 
   Event call_{.kind = EventKind::model_call};
   Event counts_;
+  bool has_ended_ = false;
+  bool awaits_end_ = false;
+  bool is_cut_ = false;
   bool has_timings_ = false;
   std::string text_;
   std::string thought_;

@@ -24,7 +24,9 @@ Event result_in(json::Value holder) {
 
 void add_part(std::string_view role, std::string_view text, ModelRequest& request) {
   request.prompt += fmt::format("[[{}]]\n{}\n", one_line(role, 20), text);
-  if (role == "user" && request.first_message.empty()) request.first_message = text;
+  if (role == "user" && request.first_message.empty() && !text.starts_with('<') &&
+      !text.starts_with("# AGENTS.md"))
+    request.first_message = text;
 }
 
 // The marks of where to cache move from one request to the next, and are no part of the prompt.
@@ -107,7 +109,8 @@ std::optional<ModelRequest> read_request(std::string_view body) {
   json::Parser parser;
   const json::Value root = parser.parse(without_bom(body)).root;
   const json::Value content = root["messages"].or_else(root["input"]).or_else(root["prompt"]);
-  if (!content.exists()) return std::nullopt;
+  // An empty one only loads or unloads a model.
+  if (!content.first_item().exists() && content.text().empty()) return std::nullopt;
   ModelRequest request{.model = std::string(root["model"].text())};
   if (root["tools"].first_item().exists())
     add_part("tools", text_of_blocks(root["tools"]), request);

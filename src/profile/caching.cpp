@@ -3,8 +3,25 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 namespace annals::profile {
+
+namespace {
+
+// Reading a prompt is faster than generating, but rarely by this much unless it was cached.
+constexpr double most_cold_speedup = 150;
+
+bool seems_cold(const Turn& turn) {
+  const auto per_token = [&](const char* mark, std::int64_t tokens) {
+    return static_cast<double>(turn.call->marked_number(mark).value_or(0)) /
+           static_cast<double>(std::max<std::int64_t>(tokens, 1));
+  };
+  return per_token("prefill_ns", turn.prompt_tokens()) * most_cold_speedup >=
+         per_token("generation_ns", turn.output_tokens());
+}
+
+}  // namespace
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array names{"unknown", "first", "hit", "partial", "miss"};
@@ -19,15 +36,25 @@ CacheJudge::CacheJudge(const std::vector<Turn>& turns) {
   if (sizes.empty()) return;
   // A short prompt's time is mostly overhead.
   const double least_size = median_of(sizes) / 4;
+  std::map<std::string, double> fastest;
+  std::set<std::string> seen_cold;
   for (const Turn& turn : turns) {
     const auto size = static_cast<double>(turn.prompt_tokens());
     if (size == 0) continue;
     has_cached_tokens_ =
         has_cached_tokens_ || turn.call->tokens.cache_read + turn.call->tokens.cache_write > 0;
     double& slowest = cold_ns_a_token_[turn.call->model];
-    if (size >= least_size)
-      slowest = std::max(
-          slowest, static_cast<double>(turn.call->marked_number("prefill_ns").value_or(0)) / size);
+    if (size < least_size) continue;
+    const double own =
+        static_cast<double>(turn.call->marked_number("prefill_ns").value_or(0)) / size;
+    slowest = std::max(slowest, own);
+    fastest[turn.call->model] =
+        std::min(fastest.try_emplace(turn.call->model, own).first->second, own);
+    if (seems_cold(turn)) seen_cold.insert(turn.call->model);
+  }
+  // On a server that was warm throughout, there is nothing to measure against.
+  for (auto& [model, slowest] : cold_ns_a_token_) {
+    if (!seen_cold.contains(model) && slowest < 3 * fastest[model]) slowest = 0;
   }
 }
 
@@ -55,20 +82,12 @@ CacheUse CacheJudge::judge(const Turn& turn, const Turn* earlier) const {
   return use;
 }
 
-std::vector<CacheUse> judge_cache(const Run& run, const std::vector<Turn>& turns) {
+std::vector<CacheUse> judge_cache(const std::vector<Turn>& turns) {
   const CacheJudge judge(turns);
-  std::map<std::string, const Turn*> latest;
   std::vector<CacheUse> uses;
-  for (const Turn& turn : turns) {
-    const std::string model = turn.call != nullptr ? turn.call->model : "";
-    // A change of scope alone may keep the conversation.
-    const Turn* earlier = latest.contains(model + "\n" + turn.scope)
-                              ? latest[model + "\n" + turn.scope]
-                              : latest[model];
-    uses.push_back(judge.judge(turn, earlier));
-    if (turn.prompt_tokens() > 0) latest[model] = latest[model + "\n" + turn.scope] = &turn;
-    if (run.events[turn.last].kind == logs::EventKind::compaction) latest.clear();
-  }
+  uses.reserve(turns.size());
+  for (std::size_t at = 0; at < turns.size(); ++at)
+    uses.push_back(judge.judge(turns[at], turn_before(turns, at)));
   return uses;
 }
 

@@ -31,7 +31,6 @@ class CacheJudge {
   std::map<std::string, double> cold_ns_a_token_;  // By model: the slowest prefill.
 };
 
-// Each against the latest turn of its model and scope, since a compaction.
-[[nodiscard]] std::vector<CacheUse> judge_cache(const Run& run, const std::vector<Turn>& turns);
+[[nodiscard]] std::vector<CacheUse> judge_cache(const std::vector<Turn>& turns);
 
 }  // namespace annals::profile

@@ -80,10 +80,14 @@ Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
     const bool is_aside =
         event.kind == logs::EventKind::model_call || event.kind == logs::EventKind::todo ||
         event.kind == logs::EventKind::compaction ||
-        (event.kind == logs::EventKind::notice && !event.failed && !is_interruption(event));
+        (event.kind == logs::EventKind::notice &&
+         (!event.failed || event.text.starts_with("Patch failed")) && !is_interruption(event));
     if (!is_aside) last = &event;
   }
   const std::string_view stated = last_marked(run, "ending");
+  if (const logs::Event* call = turns.empty() ? nullptr : turns.back().call;
+      stated.empty() && call != nullptr && call->marked("failure") == "cut_off")
+    return {Status::failed, "cut_off"};
   if (stated == "completed" ||
       (stated.empty() && last != nullptr && last->kind == logs::EventKind::reply))
     return {Status::completed};

@@ -82,15 +82,13 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
 
 Growth growth_of(const Run& run, const std::vector<Turn>& turns, std::int64_t clip_bytes) {
   Growth growth{.clip_bytes = clip_bytes};
-  std::map<std::string, const Turn*> latest;
-  for (const Turn& turn : turns) {
+  for (std::size_t at = 0; at < turns.size(); ++at) {
+    const Turn& turn = turns[at];
     if (turn.prompt_tokens() == 0) continue;
     if (!growth.is_from_usage) growth.first_prompt_tokens = turn.prompt_tokens();
     growth.is_from_usage = true;
     growth.largest_prompt_tokens = std::max(growth.largest_prompt_tokens, turn.prompt_tokens());
-    const Turn*& earlier = latest[turn.scope + "\n" + turn.call->model];
-    if (earlier != nullptr) attribute(run, *earlier, turn, growth);
-    earlier = &turn;
+    if (const Turn* earlier = turn_before(turns, at)) attribute(run, *earlier, turn, growth);
   }
   if (!growth.is_from_usage) {
     const Added added = added_in(run, 0, run.events.size());

@@ -86,6 +86,10 @@ Cause cause_at(const Lines& before, const Lines& after, std::size_t line, const 
                                      std::min<std::size_t>({old_rest.size(), new_rest.size(), 3});
   if (differs_in_number)
     return time.find(around(after[line], column, 24)) ? Cause::timestamp : Cause::counter;
+  static const Pattern day(
+      R"(\b((Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b)");
+  if (day.find(around(before[line], column, 10)) && day.find(around(after[line], column, 10)))
+    return Cause::timestamp;
   if (found.part == "tools") return Cause::changed_tools;
   if (found.part == "system" || found.part == "developer") return Cause::edited_text;
   if (std::any_of(before.begin() + static_cast<std::ptrdiff_t>(line) + 1, before.end(),

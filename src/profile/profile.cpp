@@ -39,7 +39,7 @@ Profile profile_of(const Run& run, std::int64_t clip_bytes) {
                   .settings = settings_of(run, turns),
                   .time = split_time(run, turns),
                   .growth = growth_of(run, turns, clip_bytes),
-                  .cache = judge_cache(run, turns)};
+                  .cache = judge_cache(turns)};
   add_turns(run, turns, profile.time, profile);
   for (const Run& subagent : run.subagents) {
     const std::vector<Turn> own = turns_of(subagent);

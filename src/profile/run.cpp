@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.hpp"
 #include "logs/jsonl.hpp"
@@ -10,28 +11,6 @@ namespace annals::profile {
 namespace {
 
 using logs::EventKind;
-
-// Of the values of these arguments. A value ends where a line names another that such tools take.
-std::int64_t bytes_of_arguments(std::string_view text,
-                                std::initializer_list<std::string_view> names) {
-  std::int64_t bytes = 0;
-  bool is_inside = false;
-  for (const std::string_view line : split(text, '\n')) {
-    const std::string_view name = line.substr(0, line.find(": "));
-    if (name != line && logs::is_one_of(name, names) && !is_inside) {
-      is_inside = true;
-      bytes += std::ssize(line) - std::ssize(name) - 2;
-    } else if (name != line &&
-               logs::is_one_of(
-                   name, {"file_path", "filePath", "path", "old_string", "oldString", "oldText",
-                          "old_str", "replace_all", "replaceAll", "instruction"})) {
-      is_inside = false;
-    } else if (is_inside) {
-      bytes += std::ssize(line) + 1;
-    }
-  }
-  return bytes;
-}
 
 void add_patch(std::string_view patch, Turn& turn) {
   bool is_new_file = false;
@@ -49,15 +28,30 @@ void add_call(const logs::Event& call, Turn& turn) {
   if (logs::is_one_of(call.tool, {"Write", "write", "write_file", "create", "write_to_file"}) ||
       (edits && contains(call.text, "file_text: "))) {
     turn.type = TurnType::write;
-    turn.bytes_written += call.marked_number("bytes").value_or(
-        bytes_of_arguments(call.text, {"content", "contents", "file_text"}));
+    turn.bytes_written += call.marked_number("bytes").value_or(0);
   } else if (edits && contains(call.text, "*** Begin Patch")) {
     add_patch(call.text, turn);
   } else if (edits || call.tool == "Edit") {
     turn.type = std::min(turn.type, TurnType::edit);
-    turn.bytes_edited += call.marked_number("bytes").value_or(bytes_of_arguments(
-        call.text, {"new_string", "newString", "newText", "new_str", "new_text", "new_source"}));
+    turn.bytes_edited += call.marked_number("bytes").value_or(0);
   }
+}
+
+bool is_call(const logs::Event& event) {
+  return event.kind == EventKind::model_call && !is_total(event);
+}
+
+// Some hosts log a call's usage before what it said, and others after. What follows a prompt tells.
+bool does_usage_lead(const Run& run) {
+  int votes = 0;
+  int weight = 1;  // The start of a log counts for less than a prompt.
+  for (const logs::Event& event : run.events) {
+    if (event.kind == EventKind::prompt) weight = 2;
+    if (event.kind == EventKind::compaction) weight = 0;
+    if (is_call(event) || is_model_output(event))
+      votes += (is_call(event) ? 1 : -1) * std::exchange(weight, 0);
+  }
+  return votes >= 0;
 }
 
 void describe(const Run& run, Turn& turn) {
@@ -93,18 +87,8 @@ bool is_model_output(const logs::Event& event) {
 bool is_total(const logs::Event& event) { return !event.marked("is_total").empty(); }
 
 std::vector<Turn> turns_of(const Run& run) {
-  const auto is_call = [](const logs::Event& event) {
-    return event.kind == EventKind::model_call && !is_total(event);
-  };
-  const auto first_call = std::ranges::find_if(run.events, is_call);
-  const bool has_usage = first_call != run.events.end();
-  // Some hosts log a call's usage before what it said, and others after.
-  const bool usage_leads =
-      first_call < std::ranges::find_if(
-                       run.events,
-                       [](const logs::Event& event) {
-                         return is_model_output(event) && event.kind != EventKind::compaction;
-                       });
+  const bool has_usage = std::ranges::any_of(run.events, is_call);
+  const bool usage_leads = has_usage && does_usage_lead(run);
   std::vector<Turn> turns;
   bool is_open = false;
   for (std::size_t at = 0; at < run.events.size(); ++at) {
@@ -118,10 +102,31 @@ std::vector<Turn> turns_of(const Run& run) {
       turns.push_back({.first = at});
     turns.back().last = at;
     if (is_call(event)) turns.back().call = &event;
-    is_open = (usage_leads || !is_call(event)) && event.kind != EventKind::compaction;
+    const bool awaits_usage =
+        !usage_leads && at + 1 < run.events.size() && is_call(run.events[at + 1]);
+    is_open =
+        (usage_leads || !is_call(event)) && (event.kind != EventKind::compaction || awaits_usage);
   }
   for (Turn& turn : turns) describe(run, turn);
   return turns;
+}
+
+const Turn* turn_before(const std::vector<Turn>& turns, std::size_t place) {
+  constexpr std::size_t turns_tried = 8;
+  const Turn& turn = turns[place];
+  const Turn* best = nullptr;
+  std::pair<bool, bool> best_fit;
+  for (std::size_t back = 1;
+       back <= std::min(place, turns_tried) && turns[place - back].scope != "compaction"; ++back) {
+    const Turn& other = turns[place - back];
+    if (other.prompt_tokens() == 0 || other.prompt_tokens() > 2 * turn.prompt_tokens() ||
+        other.call->model != turn.call->model)
+      continue;
+    const std::pair fit(2 * other.prompt_tokens() >= turn.prompt_tokens(),
+                        other.scope == turn.scope);
+    if (best == nullptr || fit > best_fit) std::tie(best, best_fit) = std::pair(&other, fit);
+  }
+  return best;
 }
 
 void add_known(std::optional<std::int64_t>& sum, std::optional<std::int64_t> more) {

@@ -44,6 +44,10 @@ struct Turn {
 // They point into the run.
 [[nodiscard]] std::vector<Turn> turns_of(const Run& run);
 
+// The latest turn whose prompt this one's seems to build on; null if there is none. Conversations
+// that take turns on one model are told apart by their sizes.
+[[nodiscard]] const Turn* turn_before(const std::vector<Turn>& turns, std::size_t place);
+
 // The sum stays unknown only while all its parts are.
 void add_known(std::optional<std::int64_t>& sum, std::optional<std::int64_t> more);
 // Of the values, which must not be empty.

@@ -60,6 +60,24 @@ TEST(Profile, AWaitForPermissionIsIdle) {
   EXPECT_EQ(time["idle_ms"], 60'000);
 }
 
+TEST(Profile, ConversationsThatTakeTurnsAreToldApartAndAWarmServerIsNoMiss) {
+  Sandbox box;
+  std::string lines;
+  for (const int tokens : {5000, 200, 5020, 200, 5040})
+    lines += Json{{"event", "provider_turn_duration"},
+                  {"duration_ms", 1},
+                  {"prompt_eval_count", tokens},
+                  {"prompt_eval_duration", tokens * 1000},
+                  {"eval_count", 1},
+                  {"eval_duration", 1'000'000}}
+                 .dump() +
+             "\n";
+  const Json profile = profiled(box, {box.write("run.jsonl", lines)});
+  EXPECT_EQ(profile["history"]["growth_tokens"],
+            Json::parse(R"({"model_text":2,"prompts":38,"tool_results":0})"));
+  EXPECT_EQ(profile["cache"][2]["verdict"], "unknown");
+}
+
 struct Runs : Sandbox {
   // Each letter is a turn: e executes with an edit, t only talks, r repairs by reading, x fails.
   std::string add(const std::string& name, std::string_view turns, const char* status,
@@ -228,6 +246,10 @@ TEST(Profile, OnTheSampleLogsThePartsAddUpToTheWallTimeAndTheTokensToTheSessions
     ++timed;
   }
   EXPECT_GT(timed, 15);
+  EXPECT_EQ(
+      profiled(box, {"ses_fxb00000000000compact",
+                     "--all-workspaces"})["generation"]["by_scope"]["compaction"]["output_tokens"],
+      900);
 }
 
 }  // namespace

@@ -57,11 +57,15 @@ STREAMS = {
         {"usage": {"output_tokens": 7}},
     ],
 }
+ENDINGS = {
+    "/api/generate": [{"response": "Hello", "done": True, "done_reason": "length"}],
+    "/completion": [{"content": "Hello", "stop": True}],
+}
 
 
 def chunks_of(path):
     form = "{}\n" if path == "/api/chat" else "data: {}\n\n"
-    return [form.format(json.dumps(event)).encode() for event in STREAMS[path]]
+    return [form.format(json.dumps(event)).encode() for event in (STREAMS | ENDINGS)[path]]
 
 
 def chat(system, *messages, **more):
@@ -188,6 +192,20 @@ class ProxyTest(unittest.TestCase):
             self.assertTrue(self.server.hung_up.acquire(timeout=60), way)
         proxy.stop()
         self.assertEqual(proxy.ask("profile")["failure"], "interrupted")
+
+    def test_a_reply_that_was_cut_off_fails_a_run_but_leaving_after_the_end_does_not(self):
+        proxy = self.start()
+        reply = proxy.post("/completion", {"prompt": "go"}, {"X-Way": "hang"})
+        reply.read(len(chunks_of("/completion")[0]))
+        reply.close()
+        self.assertTrue(self.server.hung_up.acquire(timeout=60))
+        proxy.post("/api/chat", {"messages": [], "keep_alive": 0}).read()
+        proxy.stop()
+        self.assertEqual(proxy.ask("profile")["status"], "completed")
+        with record(ANNALS, self.url) as cut:
+            cut.post("/api/generate", {"prompt": "go"}).read()
+            cut.stop()
+            self.assertEqual(cut.ask("profile")["failure"], "cut_off")
 
     def test_only_this_machine_is_served_and_only_the_upstream_is_reached(self):
         proxy = self.start()

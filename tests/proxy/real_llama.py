@@ -54,7 +54,7 @@ def converse(annals: str, url: str, counter_is_on_top: bool) -> None:
         for turn in range(1, 5):
             text = f"Turn {turn}\n{RULES}" if counter_is_on_top else f"{RULES}\nTurn {turn}"
             request = {"messages": [{"role": "user", "content": text}], "stream": True}
-            request |= {"max_tokens": 4, "grammar": "root ::= [a-z]+"}
+            request |= {"max_tokens": 4, "grammar": "root ::= [a-z]"}
             lines = proxy.post("/v1/chat/completions", request).read().decode().splitlines()
             last = next(line for line in reversed(lines) if '"timings"' in line)
             timings.append(json.loads(last.removeprefix("data: "))["timings"])
@@ -73,7 +73,7 @@ def main(annals: str, llama_server: str, folder: Path) -> None:
     write_model(folder / "model.gguf")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    flags = f"-m model.gguf --host 127.0.0.1 --port {port} --parallel 1 --chat-template chatml"
+    flags = f"-m model.gguf --host 127.0.0.1 --port {port} --parallel 1 -t 1 --chat-template chatml"
     server = subprocess.Popen(
         [llama_server, *flags.split(), "--log-disable"], cwd=folder, env={"HOME": str(folder)}
     )
