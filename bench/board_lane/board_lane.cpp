@@ -27,8 +27,9 @@ void measure_fresh_processes(Run& run, const std::string& home, const std::strin
                       return ask_board(run, home, {"board", "--view", "late", "--limit", "100"},
                                        "totals", "late");
                     }}}});
-  if (const Series* ours = run.report().find(page, "annals")) {
-    run.report().figures.push_back({page + ": memory in MB", ours->peak_memory_bytes() / 1e6, 30});
+  if (const Series* measured = run.report().find(page, "annals")) {
+    run.report().figures.push_back(
+        {page + ": memory in MB", measured->peak_memory_bytes() / 1e6, 30});
   }
 
   std::int64_t wal_bytes = 0;

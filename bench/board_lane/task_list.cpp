@@ -62,9 +62,9 @@ void measure_task_list(Run& run) {
   run.hold_quick(contest);
   run.add_ratio(contest.request + " over Backlog.md", {contest.request, "annals"},
                 {contest.request, "Backlog.md"}, 0.01);
-  if (const Series* ours = run.report().find(contest.request, "annals")) {
+  if (const Series* measured = run.report().find(contest.request, "annals")) {
     run.report().figures.push_back(
-        {contest.request + ": memory in MB", ours->peak_memory_bytes() / 1e6, 30});
+        {contest.request + ": memory in MB", measured->peak_memory_bytes() / 1e6, 30});
   }
 }
 

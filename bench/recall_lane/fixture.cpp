@@ -153,7 +153,9 @@ Fixture make_one_session(const std::string& home, std::int64_t bytes, std::int64
   while (writer.fixture().log_bytes < bytes || log.events() + max_events_a_turn < events)
     log.add_turn();
   while (log.events() < events) log.add_prompt(writer.corpus().prose(50));
-  return writer.finish();
+  Fixture fixture = writer.finish();
+  fixture.tokens = log.tokens();
+  return fixture;
 }
 
 std::int64_t append_prompt(const Fixture& fixture, const std::string& text) {

@@ -28,7 +28,8 @@ std::vector<std::string> named_changes(const Arguments& arguments, const std::st
                                        const std::string& top) {
   std::vector<std::string> paths;
   for (const std::string& name : arguments.list("changed")) {
-    const bool is_from_top = !exists(here + "/" + name) && exists(top + "/" + name);
+    const bool is_from_top =
+        !exists(fmt::format("{}/{}", here, name)) && exists(fmt::format("{}/{}", top, name));
     const std::string typed =
         name.starts_with('/') ? name : fmt::format("{}/{}", is_from_top ? top : here, name);
     const std::string path =

@@ -56,7 +56,7 @@ constexpr auto board_parameters = std::to_array<Parameter>({
 });
 
 Result run_board(Context& context, const Arguments& arguments) {
-  const std::size_t view = choice_of<std::size_t>(
+  const auto view = choice_of<std::size_t>(
       arguments, "view", view_names,
       arguments.has("task") ? static_cast<std::size_t>(board::List::facts) : 0);
   if (arguments.has("page") &&

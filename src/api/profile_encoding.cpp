@@ -72,11 +72,15 @@ Json growth_json(const profile::Growth& growth) {
 }
 
 Json cache_json(const profile::CacheUse& use) {
-  return {{"verdict", name_of(use.verdict)},
-          {"estimated", use.is_estimate},
-          {"prompt_tokens", use.prompt_tokens > 0 ? Json(use.prompt_tokens) : Json()},
-          {"cached_tokens", or_null(use.cached_tokens)},
-          {"prefill_ms", or_null(use.prefill_ms)}};
+  // One for every request, so without the copies that a braced list makes.
+  Json::object_t json;
+  json.reserve(5);
+  json.emplace_back("verdict", name_of(use.verdict));
+  json.emplace_back("estimated", use.is_estimate);
+  json.emplace_back("prompt_tokens", use.prompt_tokens > 0 ? Json(use.prompt_tokens) : Json());
+  json.emplace_back("cached_tokens", or_null(use.cached_tokens));
+  json.emplace_back("prefill_ms", or_null(use.prefill_ms));
+  return json;
 }
 
 Json difference_json(const profile::Difference& difference) {
@@ -107,7 +111,8 @@ Json encode(const ProfileAnswer& answer) {
             {"history", growth_json(profile.growth)},
             {"cache", Json::array()},
             {"findings", Json::array()}};
-  for (const profile::CacheUse& use : profile.cache) json["cache"].push_back(cache_json(use));
+  Json& cache = json["cache"];
+  for (const profile::CacheUse& use : profile.cache) cache.push_back(cache_json(use));
   for (const auto& [text, ms, tokens] : profile.findings)
     json["findings"].push_back({{"text", text},
                                 {"saves_ms", ms > 0 ? Json(ms) : Json()},
@@ -167,10 +172,11 @@ Json encode(const ComparisonAnswer& answer) {
             {"decided_by", name_of(found.judgement)}};
   for (const profile::Difference& difference : found.differences)
     json["differences"].push_back(difference_json(difference));
+  const auto whole = [](const std::optional<double>& median) {
+    return median ? Json(std::llround(*median)) : Json();
+  };
   for (const auto& [name, medians] : found.measures)
-    json["medians"][std::string(name)] = {
-        {"a", medians[0] ? Json(std::llround(*medians[0])) : Json()},
-        {"b", medians[1] ? Json(std::llround(*medians[1])) : Json()}};
+    json["medians"][std::string(name)] = {{"a", whole(medians[0])}, {"b", whole(medians[1])}};
   for (const profile::FailureClass& failure : found.failures)
     json["failures"].push_back({{"class", failure.name},
                                 {"a", failure.runs[0]},

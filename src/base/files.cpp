@@ -118,7 +118,7 @@ void File::replace(std::string_view bytes) {
     throw system_error("write", path_);
 }
 
-void File::copy_mode_of(const std::string& path) {
+void File::copy_mode_of(const std::string& path) const {
   struct stat status{};
   if (stat(path.c_str(), &status) == 0) fchmod(descriptor_, status.st_mode & 0777);
 }

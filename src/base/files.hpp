@@ -41,7 +41,7 @@ class File {
   void append(std::string_view bytes);
   // Of all its content, in place.
   void replace(std::string_view bytes);
-  void copy_mode_of(const std::string& path);
+  void copy_mode_of(const std::string& path) const;
   void sync();
   // An exclusive flock, held until the file is closed.
   [[nodiscard]] bool try_lock();

@@ -235,9 +235,8 @@ class BeadsImport {
 
   void set_parent(TaskId id, TaskId parent) {
     Task task = load_task(*store_, id);
-    if (task.parent == parent ||
-        !(renewed_.contains(id) || (task.parent == 0 && added_.contains(parent))))
-      return;
+    const bool may_move = renewed_.contains(id) || (task.parent == 0 && added_.contains(parent));
+    if (task.parent == parent || !may_move) return;
     if (is_part_of(parent, id)) {
       report(id,
              fmt::format("{} would be a part of itself; its parent is left out", task.beads_id));

@@ -35,7 +35,7 @@ Ledger Board::begin(const Actor& actor) {
 }
 
 Task Board::conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
-                     const std::string& note) {
+                     const std::string& note) const {
   const Time time = surroundings_.clock();
   // An import compares these times, and another machine's clock may have been ahead.
   task.updated = std::max(time, task.updated + 1);

@@ -17,7 +17,7 @@ inline constexpr std::size_t max_labels = 32;
 
 // What the board is told of the world outside it.
 struct Surroundings {
-  redact::Redactor redactor = redact::Redactor();
+  redact::Redactor redactor;
   std::int64_t stale_after_ms = 30 * minute_ms;
   std::string worktree;  // The caller's.
   std::function<Time()> clock = now;
@@ -85,7 +85,7 @@ class Board {
   [[nodiscard]] Ledger begin(const Actor& actor);
   // Saves the task, records the step and commits.
   Task conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
-                const std::string& note = {});
+                const std::string& note = {}) const;
   Task give_to(Ledger& ledger, Task task, const Actor& actor);
   void apply(const Plan& plan, Task& task, const Actor& actor);
   void link(Ledger& ledger, const Task& task, const Plan& plan);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "base/text.hpp"
@@ -95,8 +96,7 @@ std::optional<std::size_t> Watch::add(const logs::Event& event) {
   }
   if (event.kind != EventKind::tool_result) return std::nullopt;
   const auto call =
-      std::find_if(calls_.rbegin(), calls_.rend(),
-                   [id = hash_text(event.call_id)](const Call& made) { return made.id == id; });
+      std::ranges::find(calls_ | std::views::reverse, hash_text(event.call_id), &Call::id);
   if (call == calls_.rend()) return std::nullopt;
   call->outcome = event.failed ? Outcome::failed : Outcome::passed;
   call->result = digest_of_result(event.text);

@@ -61,6 +61,11 @@ void Graph::explore(const std::vector<FileId>& roots, bool with_types, const Sto
     if (!is_explored_[node]) waiting.push_back(node);
     is_explored_[node] = true;
   };
+  const auto follow_edges = [&](FileId node) {
+    for (const Edge& edge : links_[node].edges) {
+      if (with_types || edge.kind != EdgeKind::type) find(edge.to);
+    }
+  };
   std::ranges::for_each(roots, find);
   std::mutex mutex;
   std::condition_variable changed;
@@ -81,11 +86,7 @@ void Graph::explore(const std::vector<FileId>& roots, bool with_types, const Sto
     }
     lock.lock();
     --busy;
-    for (const FileId node : turn) {
-      for (const Edge& edge : links_[node].edges) {
-        if (with_types || edge.kind != EdgeKind::type) find(edge.to);
-      }
-    }
+    std::ranges::for_each(turn, follow_edges);
     changed.notify_all();
   };
   if (waiting.empty()) return;

@@ -47,7 +47,7 @@ std::string output_of(const Tree& tree, const Suite& suite, std::vector<std::str
       capture({std::move(words), Environment(variables), tree.top() + "/" + suite.folder},
               Stop().within(native_limit_ms));
   constexpr int pytest_found_none = 5;
-  if (run.status != 0 && !(suite.runner == Runner::pytest && run.status == pytest_found_none))
+  if (run.status != 0 && (suite.runner != Runner::pytest || run.status != pytest_found_none))
     throw Error(ErrorCode::io, fmt::format("{} could not list its tests (exit status {})",
                                            name_of(suite.runner), run.status));
   std::string text;

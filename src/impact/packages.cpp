@@ -45,27 +45,29 @@ Packages::Packages(const Tree& tree) : tree_(&tree) {
     packages_.push_back({folder, read(file, folder)});
     by_name_.emplace(packages_.back().manifest["name"].text, packages_.size() - 1);
   }
-  // A dependency on a folder may give it any name.
-  for (const Package& package : packages_) {
-    for (const char* list : dependency_lists) {
-      for (const std::string& name : package.manifest[list].keys) {
-        const std::string& version = package.manifest[list][name].text;
-        const std::string_view other = std::string_view(version).substr(version.find(':') + 1);
-        for (const Package* target :
-             named(version.starts_with("workspace:") ? other.substr(0, other.find('@', 1)) : ""))
-          by_name_.emplace(name, static_cast<std::size_t>(target - packages_.data()));
-        if (!version.starts_with("file:") && !version.starts_with("link:")) continue;
-        if (const auto target = by_folder_.find(joined(package.folder, version.substr(5)));
-            target != by_folder_.end())
-          by_name_.emplace(name, target->second);
-      }
-    }
-  }
+  for (const Package& package : packages_) add_names_given_by(package);
   for (const char* name : {"tsconfig.json", "jsconfig.json", "tsconfig.test.json",
                            "tsconfig.spec.json", "tsconfig.base.json"}) {
     for (const FileId file : tree.ending_in(name)) {
       std::vector<FileId> seen;
       add_options(file, std::string(folder_of(tree.paths()[file])), seen);
+    }
+  }
+}
+
+// A dependency on a folder may give it any name.
+void Packages::add_names_given_by(const Package& package) {
+  for (const char* list : dependency_lists) {
+    for (const std::string& name : package.manifest[list].keys) {
+      const std::string& version = package.manifest[list][name].text;
+      const std::string_view other = std::string_view(version).substr(version.find(':') + 1);
+      for (const Package* target :
+           named(version.starts_with("workspace:") ? other.substr(0, other.find('@', 1)) : ""))
+        by_name_.emplace(name, static_cast<std::size_t>(target - packages_.data()));
+      if (!version.starts_with("file:") && !version.starts_with("link:")) continue;
+      if (const auto target = by_folder_.find(joined(package.folder, version.substr(5)));
+          target != by_folder_.end())
+        by_name_.emplace(name, target->second);
     }
   }
 }

@@ -61,6 +61,7 @@ class Packages {
   }
 
  private:
+  void add_names_given_by(const Package& package);
   Value read(FileId file, const std::string& scope);
   [[nodiscard]] std::optional<FileId> find_config(std::string_view from,
                                                   const std::string& name) const;

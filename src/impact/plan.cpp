@@ -148,6 +148,11 @@ class Planner {
     });
   }
 
+  [[nodiscard]] std::vector<std::string> scopes_of(const ConfigUse& use) const {
+    const bool is_manifest = config_kind_of(path_of(use.file)) == ConfigKind::of_folder;
+    return is_manifest ? project_->packages().with_dependents(use.scope) : std::vector{use.scope};
+  }
+
   void select_by_use(const ConfigUse& use, std::map<std::string, std::string>& changed_scopes) {
     const bool has_edges =
         !graph_[use.file].edges.empty() && (use.is_setup || !is_python(path_of(use.file)));
@@ -173,10 +178,7 @@ class Planner {
       is_accounted_[file] = true;
       const Reason reason{"", Cause::configuration, path_of(file), chain_to(file),
                           "configuration changed: " + path_of(file)};
-      const bool is_manifest = config_kind_of(path_of(use.file)) == ConfigKind::of_folder;
-      for (const std::string& scope :
-           is_manifest ? project_->packages().with_dependents(use.scope) : std::vector{use.scope})
-        add_for_scope(scope, reason);
+      for (const std::string& scope : scopes_of(use)) add_for_scope(scope, reason);
       if (!use.is_setup) changed_scopes.emplace(use.scope, reason.message);
     }
     for (FileId node = 0; node < graph_.size() && use.runs_with_tests && is_near(use.scope);
@@ -213,7 +215,8 @@ class Planner {
       for (auto [file, end] = tree_->range_under(scope);
            file < end && plan_.mode != Mode::full && fault.first.file.ends_with(".json"); ++file)
         files.push_back(file);
-      select_reaching(files, Cause::warning, [&](FileId /*file*/) { return message; });
+      select_reaching(files, Cause::warning,
+                      [&](FileId /*file*/) -> const std::string& { return message; });
     }
   }
 

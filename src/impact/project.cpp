@@ -60,9 +60,10 @@ Project::Project(const Tree& tree, std::string folder, const ImpactSettings& set
   for (Suite& suite : read_pytest_suites(tree)) suites_.push_back(std::move(suite));
   if (asks_runners) ask_runners();
   add_playwright_suites();
-  resolver_.emplace(tree, packages_, suites_);
+  resolver_ = std::make_unique<Resolver>(tree, packages_, suites_);
   find_tests(settings);
   find_configuration();
+  find_setup_files();
   if (tests_.empty() && usual_suite().runner != Runner::unknown)
     faults_.push_back({{joined(folder_, usual_suite().config.empty()
                                             ? "package.json"
@@ -225,6 +226,9 @@ void Project::find_configuration() {
         configuration_.push_back({script, folder, true, true});
     }
   }
+}
+
+void Project::find_setup_files() {
   for (const Suite& suite : suites_) {
     for (const std::string& fault : suite.faults)
       faults_.push_back({{suite.config, 0, fault}, suite.folder});

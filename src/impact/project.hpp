@@ -1,6 +1,8 @@
 // A project's tests and configuration, as its files and settings tell them.
 #pragma once
 
+#include <memory>
+
 #include "base/config.hpp"
 #include "impact/resolver.hpp"
 
@@ -44,13 +46,14 @@ class Project {
   [[nodiscard]] std::optional<Test> as_test(FileId file) const;
   void find_tests(const ImpactSettings& settings);
   void find_configuration();
+  void find_setup_files();
   void add_playwright_suites();
 
   const Tree* tree_;
   std::string folder_;
   Packages packages_;
   std::vector<Suite> suites_;
-  std::optional<Resolver> resolver_;
+  std::unique_ptr<Resolver> resolver_;
   std::vector<Test> tests_;
   std::vector<ConfigUse> configuration_;
   std::vector<std::pair<Warning, std::string>> faults_;

@@ -42,15 +42,20 @@ class PythonLexer {
       } else {
         open += static_cast<int>(c == '(' || c == '[' || c == '{') -
                 static_cast<int>(c == ')' || c == ']' || c == '}');
-        if (c == ';' || ((c == '\n' || c == '\r') && open + depth == 0)) {
-          add(TokenKind::line_end, at_, at_ + 1);
-        } else if (!is_space(c)) {
-          add(TokenKind::mark, at_, at_ + 1);
-        }
-        ++at_;
+        lex_mark(open + depth == 0);
       }
     }
     return depth == 0;
+  }
+
+  void lex_mark(bool is_outside_brackets) {
+    const char c = text_[at_];
+    if (c == ';' || ((c == '\n' || c == '\r') && is_outside_brackets)) {
+      add(TokenKind::line_end, at_, at_ + 1);
+    } else if (!is_space(c)) {
+      add(TokenKind::mark, at_, at_ + 1);
+    }
+    ++at_;
   }
 
   bool lex_word_or_string(int depth) {
@@ -101,8 +106,10 @@ class PythonLexer {
       }
       if (c == '\\') {
         at_ += escape_bytes(contains(prefix, "r"), has_fields);
-      } else if (c != '{' || !has_fields || sees("{{")) {
-        at_ += c == '{' && has_fields ? 2 : 1;
+      } else if (c != '{' || !has_fields) {
+        ++at_;
+      } else if (sees("{{")) {
+        at_ += 2;
       } else {
         add(is_first ? TokenKind::template_start : TokenKind::template_middle, begin, at_);
         is_first = false;

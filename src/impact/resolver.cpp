@@ -11,6 +11,10 @@
 namespace annals::impact {
 namespace {
 
+bool must_resolve(Link link) {
+  return link == Link::import || link == Link::located || link == Link::script;
+}
+
 EdgeKind edge_kind_of(Link link) {
   switch (link) {
     case Link::type_import:
@@ -153,8 +157,7 @@ void Resolver::add_reference(const std::string& from, const Reference& reference
     if (link == Link::import && links.imported_runner == Runner::unknown)
       links.imported_runner = runner_imported_as(text);
   }
-  if (outcome == Outcome::missing &&
-      (link == Link::import || link == Link::located || link == Link::script))
+  if (outcome == Outcome::missing && must_resolve(link))
     links.warnings.push_back(
         {Link::hidden_code, "\"" + one_line(valid_utf8(text), 200) + "\" is not found", line});
   for (const FileId file : found) links.edges.push_back({file, edge_kind_of(link)});

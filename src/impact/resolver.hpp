@@ -50,6 +50,9 @@ class Resolver {
 
   // JavaScript.
   Outcome add_specifier(const std::string& from, std::string_view specifier, Found& found) const;
+  // Whether a target should have been one of the project's files.
+  bool add_alias_targets(const std::string& from, std::string_view specifier, const Suite& suite,
+                         const Alias& alias, Found& found) const;
   Outcome add_aliased(const std::string& from, std::string_view specifier, bool of_own_suites,
                       Found& found) const;
   Outcome add_bare(const std::string& from, std::string_view specifier, Found& found,

@@ -85,7 +85,7 @@ class ScriptLexer {
       if (is_name_byte(c) || c == '#') {
         wants_operand = lex_word();
       } else if (c == '"' || c == '\'' || c == '`') {
-        if (c == '`' ? !lex_template(depth) : !lex_string()) return false;
+        if (!lex_quoted(depth)) return false;
         wants_operand = false;
       } else if (wants_operand && ((c == '/' && lex_regex()) || (c == '<' && try_element(depth)))) {
         wants_operand = false;
@@ -97,6 +97,8 @@ class ScriptLexer {
     }
     return false;
   }
+
+  bool lex_quoted(int depth) { return peek() == '`' ? lex_template(depth) : lex_string(); }
 
   // These two return whether an operand comes next.
   bool lex_word() {
@@ -129,7 +131,8 @@ class ScriptLexer {
       parentheses.pop_back();
       return starts_statement;
     }
-    return c != ']' && !(follows_operand && (c == '!' || (is_doubled && c != '<')));
+    const bool is_postfix = follows_operand && (c == '!' || (is_doubled && c != '<'));
+    return c != ']' && !is_postfix;
   }
 
   bool lex_string() {

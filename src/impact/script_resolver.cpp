@@ -110,6 +110,21 @@ bool Resolver::add_module(const std::string& path, Found& found) const {
   return found.size() > before;
 }
 
+bool Resolver::add_alias_targets(const std::string& from, std::string_view specifier,
+                                 const Suite& suite, const Alias& alias, Found& found) const {
+  bool is_missing = alias.targets.empty();
+  for (const std::string& target : alias.targets) {
+    const std::string name = alias.find.replace(specifier, target, alias.replaces_whole);
+    const bool is_path = is_relative(name) || name.starts_with('/');
+    if (is_relative(name)) add_module(joined(folder_of(from), name), found);
+    if (name.starts_with('/')) add_module(joined("", name), found);
+    add_module(joined(suite.root, "./" + name), found);
+    is_missing = is_missing || (is_path ? !contains(name, "node_modules")
+                                        : add_bare(from, name, found) == Outcome::missing);
+  }
+  return is_missing;
+}
+
 // A runner's aliases also hold in the other packages that its tests reach.
 Resolver::Outcome Resolver::add_aliased(const std::string& from, std::string_view specifier,
                                         bool of_own_suites, Found& found) const {
@@ -119,16 +134,7 @@ Resolver::Outcome Resolver::add_aliased(const std::string& from, std::string_vie
     for (const Alias& alias : suite.aliases) {
       if (!alias.find.find(specifier)) continue;
       const std::size_t before = found.size();
-      bool is_missing = alias.targets.empty();
-      for (const std::string& target : alias.targets) {
-        const std::string name = alias.find.replace(specifier, target, alias.replaces_whole);
-        const bool is_path = is_relative(name) || name.starts_with('/');
-        if (is_relative(name)) add_module(joined(folder_of(from), name), found);
-        if (name.starts_with('/')) add_module(joined("", name), found);
-        add_module(joined(suite.root, "./" + name), found);
-        is_missing = is_missing || (is_path ? !contains(name, "node_modules")
-                                            : add_bare(from, name, found) == Outcome::missing);
-      }
+      const bool is_missing = add_alias_targets(from, specifier, suite, alias, found);
       if (found.size() > before) outcome = Outcome::found;
       if (outcome == Outcome::external && is_missing) outcome = Outcome::missing;
     }

@@ -37,9 +37,10 @@ class ScriptScanner {
     for (std::size_t at = 0; (uses_files_ || uses_processes_) && at < tokens_.all.size(); ++at) {
       if (tokens_[at].kind == TokenKind::name) read_access(at);
     }
-    if (tokens_.has_jsx) notes_->add(Link::jsx, pragma("@jsxImportSource"), tokens_.source.data());
+    if (tokens_.has_jsx)
+      notes_->add(Link::jsx, pragma("@jsxImportSource"), std::to_address(tokens_.source.begin()));
     if (const std::string environment = pragma("@jest-environment "); is_relative(environment))
-      notes_->add(Link::optional, environment, tokens_.source.data());
+      notes_->add(Link::optional, environment, std::to_address(tokens_.source.begin()));
     notes_->add_fault_of(tokens_);
   }
 
@@ -99,7 +100,7 @@ class ScriptScanner {
     const bool is_import = tokens_[keyword].is("import");
     const Token& second = tokens_[keyword + 2];
     const bool is_type = tokens_[keyword + 1].is("type") && !second.is(",") && !second.is("=") &&
-                         !(second.is("from") && tokens_[keyword + 3].kind == TokenKind::string);
+                         (!second.is("from") || tokens_[keyword + 3].kind != TokenKind::string);
     const Token& first = tokens_[keyword + (is_type ? 2 : 1)];
     if (!is_import && !first.is("{") && !first.is("*")) return;
     for (std::size_t at = keyword + 1; at < tokens_.all.size(); at = tokens_.after(at)) {

@@ -62,6 +62,22 @@ class ScriptSettings {
     return true;
   }
 
+  // Whether it describes tests.
+  bool read_vite_object(const Value& object, Suite& suite) {
+    if (object["root"].is_text()) suite.root = joined(suite.root, object["root"].text);
+    read_vite_aliases(object["alias"], common_);
+    for (const char* key : {"setupFiles", "globalSetup"}) add_setup(object[key], key, common_);
+    if (!object["test"].is_set() || object["test"].kind == Value::Kind::regex) return false;
+    if (!object["test"].is_object())
+      common_.faults.emplace_back("its test settings cannot be read");
+    if (object["test"]["root"].is_text()) suite.root = blank_->root;
+    if (object["test"]["projects"].is_set()) inherited_tests_ = object["test"]["include"];
+    read_vitest_settings(object["test"], suite);
+    if (object["extends"].is_set() && !inherited_tests_.texts().empty())
+      add_test_globs(inherited_tests_, suite.root, suite);
+    return true;
+  }
+
   void read_object(const Value& object, std::size_t open) {
     for (const char* key : {"jsxImportSource", "importSource"}) {
       if (object[key].is_text()) common_.jsx_sources.push_back(object[key].text);
@@ -85,18 +101,8 @@ class ScriptSettings {
            !tokens_[open - 3].is("?")))
         return;
       read_jest_settings(object, suite);
-    } else {
-      if (object["root"].is_text()) suite.root = joined(suite.root, object["root"].text);
-      read_vite_aliases(object["alias"], common_);
-      for (const char* key : {"setupFiles", "globalSetup"}) add_setup(object[key], key, common_);
-      if (!object["test"].is_set() || object["test"].kind == Value::Kind::regex) return;
-      if (!object["test"].is_object())
-        common_.faults.emplace_back("its test settings cannot be read");
-      if (object["test"]["root"].is_text()) suite.root = blank_->root;
-      if (object["test"]["projects"].is_set()) inherited_tests_ = object["test"]["include"];
-      read_vitest_settings(object["test"], suite);
-      if (object["extends"].is_set() && !inherited_tests_.texts().empty())
-        add_test_globs(inherited_tests_, suite.root, suite);
+    } else if (!read_vite_object(object, suite)) {
+      return;
     }
     suites_->push_back(std::move(suite));
   }

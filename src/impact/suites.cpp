@@ -56,6 +56,20 @@ std::string jest_expression(const Suite& suite, const Value& expression) {
   return text;
 }
 
+void read_jest_patterns(const Value& settings, Suite& suite) {
+  add_test_globs(settings["testMatch"], "", suite);
+  for (const Value& expression : settings["testRegex"].as_list()) {
+    suite.has_usual_tests = expression.text.empty();
+    if (expression.text.empty()) suite.faults.emplace_back("its patterns for tests cannot be read");
+    if (!expression.text.empty()) suite.include.emplace_back(jest_expression(suite, expression));
+  }
+  for (const char* key : {"testPathIgnorePatterns", "modulePathIgnorePatterns"}) {
+    for (const Value& expression : settings[key].as_list()) {
+      if (!expression.text.empty()) suite.exclude.emplace_back(jest_expression(suite, expression));
+    }
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(Runner runner) {
@@ -84,17 +98,7 @@ void read_jest_settings(const Value& settings, Suite& suite) {
       suite.test_folders.push_back(joined(suite.root, jest_path(suite, folder)));
   }
   if (suite.test_folders.empty()) suite.test_folders = {suite.root};
-  add_test_globs(settings["testMatch"], "", suite);
-  for (const Value& expression : settings["testRegex"].as_list()) {
-    suite.has_usual_tests = expression.text.empty();
-    if (expression.text.empty()) suite.faults.emplace_back("its patterns for tests cannot be read");
-    if (!expression.text.empty()) suite.include.emplace_back(jest_expression(suite, expression));
-  }
-  for (const char* key : {"testPathIgnorePatterns", "modulePathIgnorePatterns"}) {
-    for (const Value& expression : settings[key].as_list()) {
-      if (!expression.text.empty()) suite.exclude.emplace_back(jest_expression(suite, expression));
-    }
-  }
+  read_jest_patterns(settings, suite);
   add_alias_table(settings["moduleNameMapper"], true, suite);
   for (const char* key : {"setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown",
                           "snapshotSerializers", "snapshotResolver"})

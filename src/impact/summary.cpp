@@ -68,7 +68,7 @@ void Notes::add_mention(std::string_view text) {
   if (extension.size() < 2 || extension.size() > 8 || extension.size() == text.size() ||
       !is_alpha(extension[1]) || text.find_first_of(" \n\t:*<{") != std::string_view::npos)
     return;
-  add(Link::mention, std::string(text), text.data());
+  add(Link::mention, std::string(text), std::to_address(text.begin()));
 }
 
 bool is_scanned(std::string_view path) { return is_source(path) || is_style(path); }

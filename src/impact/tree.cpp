@@ -138,7 +138,7 @@ void Tree::index(const std::vector<std::string>& changed) {
 }
 
 std::optional<FileId> Tree::find(std::string_view path) const {
-  const auto found = std::lower_bound(paths_.begin(), paths_.end(), path);
+  const auto found = std::ranges::lower_bound(paths_, path, std::less());
   if (found == paths_.end() || *found != path) return std::nullopt;
   return static_cast<FileId>(found - paths_.begin());
 }

@@ -1,6 +1,7 @@
 #include "impact/value.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "impact/paths.hpp"
@@ -40,7 +41,7 @@ Value path_from(const std::vector<Value>& parts, bool restarts_at_slash) {
 
 const Value& Value::operator[](std::string_view key) const {
   static const Value nothing{Kind::absent};
-  const auto found = std::find(keys.rbegin(), keys.rend(), key);
+  const auto found = std::ranges::find(keys | std::views::reverse, key);
   return found == keys.rend() ? nothing : items[static_cast<std::size_t>(keys.rend() - found) - 1];
 }
 

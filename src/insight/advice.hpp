@@ -20,7 +20,7 @@ struct HookSurroundings {
   std::string workspace;
   std::string actor;
   HookSettings settings;
-  redact::Redactor redactor = redact::Redactor();
+  redact::Redactor redactor;
 };
 
 // Waits for nothing for long, and throws instead.

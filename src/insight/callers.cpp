@@ -87,7 +87,7 @@ std::optional<Identity> take_mcp_caller(const std::string& store, std::string_vi
     if (best == all.end() || now() - best->time > fresh_note_ms) best = note;
   }
   if (best == all.end()) return std::nullopt;
-  const Identity identity = best->identity;
+  Identity identity = best->identity;
   all.erase(best);
   notes.save();
   return identity;

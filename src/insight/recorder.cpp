@@ -105,6 +105,18 @@ void Recorder::append(logs::Event event, Time time) {
   unstored_.push_back(std::move(event));
 }
 
+void Recorder::close_calls(std::vector<logs::Event>& results, Time time) {
+  for (logs::Event& result : results) {
+    // Ollama's calls have no ids, and their results come in their order.
+    const auto call = result.call_id.empty() ? open_calls_.begin()
+                                             : std::ranges::find(open_calls_, result.call_id);
+    if (call == open_calls_.end()) continue;
+    result.call_id = *call;
+    open_calls_.erase(call);
+    append(result, time);
+  }
+}
+
 void Recorder::take(Exchange exchange) {
   std::size_t unstored_bytes = 0;
   for (const logs::Event& event : unstored_) unstored_bytes += event.text.size();
@@ -113,15 +125,7 @@ void Recorder::take(Exchange exchange) {
   }
   std::optional<logs::ModelRequest> request = logs::read_request(exchange.request);
   if (!request || unstored_bytes > max_unstored_bytes) return;
-  for (logs::Event& result : request->new_results) {
-    // Ollama's calls have no ids, and their results come in their order.
-    const auto call = result.call_id.empty() ? open_calls_.begin()
-                                             : std::ranges::find(open_calls_, result.call_id);
-    if (call == open_calls_.end()) continue;
-    result.call_id = *call;
-    open_calls_.erase(call);
-    append(result, exchange.started);
-  }
+  close_calls(request->new_results, exchange.started);
   logs::Event prompt = prompt_event(*request);
   if (requests_ == 1) {
     recording_.redactor.apply(request->first_message);

@@ -31,7 +31,7 @@ struct Recording {
   Config config;
   logs::SessionInfo session;
   std::vector<std::pair<std::string, std::string>> settings;
-  redact::Redactor redactor = redact::Redactor();
+  redact::Redactor redactor;
   std::function<void(const std::string&)> warn;
 };
 
@@ -54,6 +54,7 @@ class Recorder {
   };
 
   void work();
+  void close_calls(std::vector<logs::Event>& results, Time time);
   void take(Exchange exchange);
   [[nodiscard]] logs::Event prompt_event(const logs::ModelRequest& request);
   void append(logs::Event event, Time time);

@@ -10,8 +10,8 @@
 #include "base/repository.hpp"
 #include "base/text.hpp"
 #include "guard/watch.hpp"
+#include "history/block_table.hpp"
 #include "history/redaction.hpp"
-#include "history/transcript.hpp"
 #include "logs/discover.hpp"
 
 namespace annals::insight {
@@ -28,13 +28,38 @@ bool has_loop(const profile::Run& run) {
 }
 
 profile::Run own_events(history::Store& store, const history::Session& session) {
-  profile::Run run{session.info};
-  history::for_each_entry(store, session, [&](std::int64_t seq, history::Entry& entry) {
-    if (entry.is_inherited) return true;
-    if (run.events.empty()) run.events_before = seq - 1;
-    run.events.push_back(std::move(entry.event));
-    return true;
-  });
+  const std::vector<history::BlockHeader> blocks = history::blocks_of(store, session.id);
+  std::vector<history::BlockId> ids;
+  std::vector<std::size_t> starts{0};
+  for (const history::BlockHeader& block : blocks) {
+    ids.push_back(block.id);
+    starts.push_back(starts.back() + static_cast<std::size_t>(block.size()));
+  }
+  profile::Run run{session.info, std::vector<logs::Event>(starts.back())};
+  std::vector<std::uint8_t> is_own(starts.back());
+  history::visit_blocks(
+      store, ids, {},
+      [&](std::size_t index, const history::UnpackedBlock& block, std::size_t /*thread*/) {
+        std::vector<history::Entry> entries = block.entries();
+        if (entries.size() != starts[index + 1] - starts[index])
+          throw Error(ErrorCode::damaged, "a block does not hold what its header lists");
+        std::size_t at = starts[index];
+        for (history::Entry& entry : entries) {
+          is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
+          run.events[at++] = std::move(entry.event);
+        }
+        return true;
+      });
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    for (std::size_t at = starts[index]; at < starts[index + 1]; ++at) {
+      if (is_own[at] == 0) continue;
+      if (kept == 0) run.events_before = blocks[index].seq_at(at - starts[index]) - 1;
+      if (kept != at) run.events[kept] = std::move(run.events[at]);
+      ++kept;
+    }
+  }
+  run.events.resize(kept);
   return run;
 }
 
@@ -96,7 +121,7 @@ profile::Run stored_run(history::Store& store, const history::Session& session) 
       run.subagents.push_back(own_events(store, child));
     }
   }
-  run.has_loop = has_loop(run);
+  run.has_loop = has_loop;
   return run;
 }
 
@@ -143,7 +168,7 @@ profile::Run logged_run(const std::string& path, const Config& config,
   }
   profile::Run run = std::move(runs.front());
   std::move(runs.begin() + 1, runs.end(), std::back_inserter(run.subagents));
-  run.has_loop = has_loop(run);
+  run.has_loop = has_loop;
   return run;
 }
 

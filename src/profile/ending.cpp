@@ -1,6 +1,7 @@
 #include "profile/ending.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -49,20 +50,21 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns,
       (last != nullptr && last->kind == logs::EventKind::notice && last->failed &&
        last->marks.empty()))
     return "provider_error";
-  if (run.has_loop) return "loop";
+  if (run.has_loop != nullptr && run.has_loop(run)) return "loop";
   if (last_marked(run, "failure") == "path_outside_workspace" || names_path_outside(run, final))
     return "path_outside_workspace";
   // A planner is not meant to call tools.
   const auto talked =
-      std::find_if(turns.rbegin(), turns.rend(),
-                   [](const Turn& turn) {
-                     return turn.type != TurnType::prose_only || turn.scope == "planner";
-                   }) -
+      std::ranges::find_if(turns | std::views::reverse,
+                           [](const Turn& turn) {
+                             return turn.type != TurnType::prose_only || turn.scope == "planner";
+                           }) -
       turns.rbegin();
   if (std::cmp_greater_equal(talked, turns_that_show_a_habit)) return "no_tool_call";
-  const auto before_repair = std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) {
-    return !turn.scope.ends_with("repair") || turn.type <= TurnType::edit;
-  });
+  const auto before_repair =
+      std::ranges::find_if(turns | std::views::reverse, [](const Turn& turn) {
+        return !turn.scope.ends_with("repair") || turn.type <= TurnType::edit;
+      });
   const bool has_edited = before_repair != turns.rend() && before_repair->scope.ends_with("repair");
   return before_repair != turns.rbegin() && !has_edited ? "repair_without_edit" : "unknown";
 }

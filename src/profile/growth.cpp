@@ -1,7 +1,7 @@
 #include "profile/growth.hpp"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
 #include "base/text.hpp"
 
@@ -55,27 +55,28 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     if (run.events[left - 1].kind != logs::EventKind::compaction)
       later_turns[left - 1] += later_turns[left];
   }
-  std::map<std::string_view, const logs::Event*> calls;
+  std::unordered_map<std::string_view, const logs::Event*> calls(turns.size());
   std::int64_t seq = run.events_before;
   for (std::size_t at = 0; at < run.events.size(); ++at) {
     const logs::Event& event = run.events[at];
     seq += event.kind != logs::EventKind::model_call ? 1 : 0;
     if (event.kind == logs::EventKind::tool_call) calls[event.call_id] = &event;
     if (event.kind != logs::EventKind::tool_result) continue;
-    const logs::Event* call = calls[event.call_id];
     const std::int64_t bytes = std::ssize(event.text);
     const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
     LargeResult result{seq, "", bytes, bytes * later_turns[at] / bytes_a_token,
                        clipped * later_turns[at] / bytes_a_token};
-    if (call != nullptr)
-      result.call =
-          one_line(call->tool + " " + (call->command.empty() ? call->text : call->command), 80);
     add_known(growth.resent_tokens, result.resent_tokens);
     add_known(growth.saved_tokens, result.saved_tokens);
-    growth.largest.push_back(std::move(result));
+    if (growth.largest.size() == results_listed && bytes <= growth.largest.back().bytes) continue;
+    if (const logs::Event* call = calls[event.call_id])
+      result.call =
+          one_line(call->tool + " " + (call->command.empty() ? call->text : call->command), 80);
+    growth.largest.insert(
+        std::ranges::upper_bound(growth.largest, bytes, std::greater(), &LargeResult::bytes),
+        std::move(result));
+    if (growth.largest.size() > results_listed) growth.largest.pop_back();
   }
-  std::ranges::stable_sort(growth.largest, std::greater(), &LargeResult::bytes);
-  growth.largest.resize(std::min(growth.largest.size(), results_listed));
 }
 
 }  // namespace

@@ -81,9 +81,10 @@ Cause cause_at(const Lines& before, const Lines& after, std::size_t line, const 
   };
   const std::string old_rest = without_digits(before[line].substr(column, 40));
   const std::string new_rest = without_digits(after[line].substr(column, 40));
+  const std::size_t shared_after_number =
+      std::min({old_rest.size(), new_rest.size(), std::size_t{3}});
   const bool differs_in_number = is_number_at(before[line]) && is_number_at(after[line]) &&
-                                 common_start(old_rest, new_rest) >=
-                                     std::min<std::size_t>({old_rest.size(), new_rest.size(), 3});
+                                 common_start(old_rest, new_rest) >= shared_after_number;
   if (differs_in_number)
     return time.find(around(after[line], column, 24)) ? Cause::timestamp : Cause::counter;
   static const Pattern day(
@@ -149,6 +150,14 @@ class Prompts {
  private:
   std::map<std::int64_t, Lines> by_request_;
 };
+
+std::optional<Divergence> divergence_between(const Request& earlier, const Request& later) {
+  if (earlier.stored == nullptr || later.stored == nullptr) return std::nullopt;
+  // The base was the best of the latest few, so no more lines were kept from any of them.
+  const bool was_candidate = later.number - earlier.number <= logs::requests_kept_as_bases;
+  return divergence_of(earlier.prompt, later.prompt,
+                       was_candidate ? later.stored->marked_number("lines_kept") : std::nullopt);
+}
 
 }  // namespace
 
@@ -225,13 +234,7 @@ std::vector<Family> families_of(const Run& run) {
       family = kin->first;
       RequestPair& pair = families[family].pairs.emplace_back(
           RequestPair{kin->second.number, number, {}, judge.judge(turn, kin->second.turn)});
-      if (request.stored != nullptr && kin->second.stored != nullptr) {
-        // The base was the best of the latest few, so no more lines were kept from any of them.
-        const bool was_candidate = number - kin->second.number <= logs::requests_kept_as_bases;
-        pair.divergence = divergence_of(
-            kin->second.prompt, request.prompt,
-            was_candidate ? request.stored->marked_number("lines_kept") : std::nullopt);
-      }
+      pair.divergence = divergence_between(kin->second, request);
       latest.erase(kin);
     }
     families[family].requests.push_back(number);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
+
 namespace annals::profile {
 namespace {
 
@@ -34,12 +36,18 @@ void add_turns(const Run& run, const std::vector<Turn>& turns, const TimeSplit& 
 
 Profile profile_of(const Run& run, std::int64_t clip_bytes) {
   const std::vector<Turn> turns = turns_of(run);
-  Profile profile{.session = run.session,
-                  .ending = ending_of(run, turns),
-                  .settings = settings_of(run, turns),
-                  .time = split_time(run, turns),
-                  .growth = growth_of(run, turns, clip_bytes),
-                  .cache = judge_cache(turns)};
+  Profile profile{.session = run.session};
+  // Two halves that take about as long.
+  run_on_threads(2, [&](std::size_t thread) {
+    if (thread == 0) {
+      profile.time = split_time(run, turns);
+      profile.growth = growth_of(run, turns, clip_bytes);
+      return;
+    }
+    profile.ending = ending_of(run, turns);
+    profile.settings = settings_of(run, turns);
+    profile.cache = judge_cache(turns);
+  });
   add_turns(run, turns, profile.time, profile);
   for (const Run& subagent : run.subagents) {
     const std::vector<Turn> own = turns_of(subagent);

@@ -11,7 +11,8 @@ struct Run {
   std::vector<logs::Event> events;
   std::vector<Run> subagents;      // At any depth.
   std::int64_t events_before = 0;  // That a fork replays; they are left out.
-  bool has_loop = false;           // As the guard sees it.
+  // As the guard sees it. It replays the whole run, so it is asked only to name a failure.
+  bool (*has_loop)(const Run& run) = nullptr;
 };
 
 // The first that applies to a turn is its type.

@@ -1,9 +1,9 @@
 #include "profile/time.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "logs/jsonl.hpp"
@@ -55,25 +55,26 @@ void add_tool_stretches(const Event& call, const Event& result, std::vector<Stre
 
 std::vector<Stretch> stretches_of(const Run& run) {
   std::vector<Stretch> stretches;
-  std::map<std::string_view, const Event*> calls;
-  std::vector<std::size_t> timed;
+  std::unordered_map<std::string_view, const Event*> calls;
+  std::vector<std::pair<Time, std::size_t>> timed;
   for (std::size_t at = 0; at < run.events.size(); ++at) {
     const Event& event = run.events[at];
     if (event.time == 0 || is_total(event)) continue;
-    timed.push_back(at);
+    timed.emplace_back(event.time, at);
     if (event.kind == logs::EventKind::tool_call) calls[event.call_id] = &event;
-    if (const auto call = calls.find(event.call_id);
-        event.kind == logs::EventKind::tool_result && call != calls.end())
-      add_tool_stretches(*call->second, event, stretches);
+    if (const Event* call =
+            event.kind == logs::EventKind::tool_result ? calls[event.call_id] : nullptr)
+      add_tool_stretches(*call, event, stretches);
     if (event.kind == logs::EventKind::model_call && event.duration_ms)
       stretches.push_back(
           {event.time - *event.duration_ms, event.time, Use::provider, Activity::other, at});
   }
   // A gap belongs to whoever ends it.
-  std::ranges::stable_sort(timed, {}, [&](std::size_t at) { return run.events[at].time; });
+  std::ranges::stable_sort(timed);
+  stretches.reserve(stretches.size() + timed.size());
   for (std::size_t next = 1; next < timed.size(); ++next) {
-    const Event& event = run.events[timed[next]];
-    const Event& before = run.events[timed[next - 1]];
+    const Event& event = run.events[timed[next].second];
+    const Event& before = run.events[timed[next - 1].second];
     const bool is_error = event.kind == logs::EventKind::notice && event.failed &&
                           before.kind != logs::EventKind::reply;
     const bool is_answer = is_model_output(event) || is_error ||
@@ -82,7 +83,7 @@ std::vector<Stretch> stretches_of(const Run& run) {
                          is_answer && event.time - before.time <= longest_silent_answer_ms
                              ? Use::provider
                              : Use::idle,
-                         Activity::other, timed[next]});
+                         Activity::other, timed[next].second});
   }
   return stretches;
 }
@@ -101,7 +102,7 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
     if (stretches[at].begin < stretches[at].end)
       changes.insert(changes.end(), {{stretches[at].begin, at}, {stretches[at].end, at}});
   }
-  std::ranges::sort(changes);
+  std::ranges::stable_sort(changes);  // Merging is faster on what is nearly in order.
   Work work;
   std::int64_t idle_ms = 0;
   std::set<std::tuple<Use, Activity, std::size_t>> open;
@@ -149,6 +150,7 @@ TimeSplit split_time(const Run& run, const std::vector<Turn>& turns) {
   std::optional<Work> stated;
   std::int64_t total_ns = 0;
   for (const Event& event : run.events) {
+    if (event.marks.empty() && !event.duration_ms) continue;
     add_known(split.provider.prefill_ns, event.marked_number("prefill_ns"));
     add_known(split.provider.generation_ns, event.marked_number("generation_ns"));
     add_known(split.provider.load_ns, event.marked_number("load_ns"));

@@ -13,8 +13,9 @@ namespace annals::redact {
 // Safe to share between threads. With no settings it costs nothing to make.
 class Redactor {
  public:
+  Redactor() : Redactor(RedactionSettings()) {}
   // Throws bad_input if a pattern is not valid.
-  explicit Redactor(const RedactionSettings& settings = {});
+  explicit Redactor(const RedactionSettings& settings);
 
   // Returns the number of secrets replaced. It also drops a terminal's colour codes, which could
   // hide one. Applying it again changes nothing.

@@ -123,6 +123,7 @@ Page page_of(const api::Checkup& checkup, const Style& style) {
     }
   }
   std::vector<std::string> hooks;
+  hooks.reserve(checkup.hooks.size());
   for (const setup::HookCheck& hook : checkup.hooks)
     hooks.push_back(fmt::format("{}: {}: {}", hook.host, hook.command,
                                 hook.fault.empty() ? "runs" : hook.fault));

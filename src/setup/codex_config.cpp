@@ -37,9 +37,11 @@ class CodexConfig {
       // Codex adds tables below it, for the tools that were approved.
       const toml::table* last = server;
       for (bool goes_down = true; goes_down;) {
-        const auto inner = std::find_if(last->begin(), last->end(), [](const auto& entry) {
-          return entry.second.is_table() && !entry.second.as_table()->is_inline();
-        });
+        const auto inner =
+            std::find_if(  // NOLINT(modernize-use-ranges): a TOML table is no std range.
+                last->begin(), last->end(), [](const auto& entry) {
+                  return entry.second.is_table() && !entry.second.as_table()->is_inline();
+                });
         goes_down = inner != last->end();
         if (goes_down) last = inner->second.as_table();
       }

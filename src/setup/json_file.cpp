@@ -53,6 +53,16 @@ std::string written_like(std::string_view old, const Json& root) {
          with_line_ends_of(old, text + (old.ends_with('}') ? "" : "\n"));
 }
 
+void list_missing(char sign, const std::string& name, const Json& own, const Json& other,
+                  std::vector<std::string>& changes) {
+  for (const Json& item : own.is_array() ? own : Json::array({own})) {
+    const bool is_kept =
+        other.is_array() && std::ranges::count(other.get_ref<const Json::array_t&>(), item) > 0;
+    if (!item.is_null() && !is_kept)
+      changes.push_back(fmt::format("{} {}: {}", sign, name, item.dump()));
+  }
+}
+
 void describe(const std::string& name, const Json& before, const Json& after,
               std::vector<std::string>& changes) {
   if (before == after) return;
@@ -70,15 +80,8 @@ void describe(const std::string& name, const Json& before, const Json& after,
     }
     return;
   }
-  const auto list = [&](char sign, const Json& own, const Json& other) {
-    for (const Json& item : own.is_array() ? own : Json::array({own})) {
-      if (!item.is_null() &&
-          !(other.is_array() && std::find(other.begin(), other.end(), item) != other.end()))
-        changes.push_back(fmt::format("{} {}: {}", sign, name, item.dump()));
-    }
-  };
-  list('-', before, after);
-  list('+', after, before);
+  list_missing('-', name, before, after, changes);
+  list_missing('+', name, after, before, changes);
 }
 
 // Without the empty objects and lists that taking Annals out cannot tell from its own.

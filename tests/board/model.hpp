@@ -48,7 +48,7 @@ struct Model {
     return from == to ||
            std::ranges::any_of(job(from).after, [&](TaskId other) { return reaches(other, to); });
   }
-  bool is(TaskId id, std::set<Status> statuses) { return statuses.contains(job(id).status); }
+  bool is(TaskId id, const std::set<Status>& statuses) { return statuses.contains(job(id).status); }
   bool holds(TaskId id, const std::string& actor) {
     return actor == job(id).lead || actor == job(id).owner;
   }

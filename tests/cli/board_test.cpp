@@ -1,4 +1,5 @@
 // The board through the real program.
+#include <fmt/core.h>
 #include <filesystem>
 #include <set>
 
@@ -22,7 +23,7 @@ std::multiset<std::string> race(Sandbox& box, const std::string& steps) {
   std::vector<Process> racers;
   for (int racer = 0; racer < 32; ++racer) {
     Command command = box.command({});
-    command.words = {"sh", "-c", "a() { \"$0\" --json --actor \"$me\" \"$@\"; }; me=$1; " + steps,
+    command.words = {"sh", "-c", R"(a() { "$0" --json --actor "$me" "$@"; }; me=$1; )" + steps,
                      command.words.front(), "racer-" + std::to_string(racer)};
     command.output_path = box.path("racer-" + std::to_string(racer));
     racers.emplace_back(command);
@@ -155,8 +156,8 @@ TEST(Board, APageIsBoundedAndNamesWhatItClips) {
   std::string file;
   for (int id = 0; id < 120; ++id) {
     const std::string text = json_string(std::string(3000, id % 2 == 0 ? '"' : '\x01'));
-    file += R"({"id":"i)" + std::to_string(id) + R"(","title":)" + text +
-            R"(,"comments":[{"text":)" + text + "}]}\n";
+    file += fmt::format(R"({{"id":"i{0}","title":{1},"comments":[{{"text":{1}}}]}}{2})", id, text,
+                        '\n');
   }
   box.ask({"board", "import", box.write("issues.jsonl", file)});
   for (const char* view : {"tasks", "facts"}) {

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include "base/lock.hpp"
 #include "cli/agent.hpp"
 
@@ -246,7 +247,7 @@ TEST(Guard, FindsOnlyTheRealLoopsInTheSampleLogs) {
   for (const std::string& id : sessions) {
     for (const std::string& kind :
          agent.ask({"guard", id, "--all-workspaces"}).each("findings", "kind"))
-      looping.push_back(id + " " + kind);
+      looping.push_back(fmt::format("{} {}", id, kind));
   }
   // In each, one edit fails three times for want of the same text.
   EXPECT_THAT(looping, UnorderedElementsAre("ses_fxe1000000000lanechild echo",

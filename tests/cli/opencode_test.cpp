@@ -1,4 +1,5 @@
 // OpenCode's database, changed in place while Annals keeps up with it.
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 #include "cli/sandbox.hpp"
@@ -76,9 +77,9 @@ INSERT INTO session SELECT 'ses_c', NULL, directory, 'Fork', 3000, 3000 FROM ses
 INSERT INTO message SELECT 'f' || id, 'ses_c', time_created, 3000, data FROM message WHERE session_id = 'ses_a')");
   const std::string storage = "home/.local/share/opencode/storage/";
   for (const std::string id : {"ses_a", "ses_old"}) {
-    box.write(storage + "session/p/" + id + ".json",
+    box.write(fmt::format("{}session/p/{}.json", storage, id),
               R"({"id":")" + id + R"(","directory":")" + box.project() + "\"}");
-    box.write(storage + "message/" + id + "/m1.json", R"({"id":"m1","role":"user"})");
+    box.write(fmt::format("{}message/{}/m1.json", storage, id), R"({"id":"m1","role":"user"})");
   }
   box.write(storage + "part/m1/p1.json", R"({"id":"p1","type":"text","text":"stale"})");
   EXPECT_EQ(box.ask({"index"})["skipped_lines"], "1");

@@ -88,9 +88,10 @@ TEST(Guard, OneLongStepOfReasoningIsAStallUnlessItActs) {
 struct Followed {
   testing::Scratch scratch;
   std::string log = scratch.path("s.jsonl");
-  redact::Redactor redactor = redact::Redactor();
+  redact::Redactor redactor;
 
-  Follower read(const std::string& cursor, bool checks_all = false, const Stop& stop = {}) const {
+  [[nodiscard]] Follower read(const std::string& cursor, bool checks_all = false,
+                              const Stop& stop = {}) const {
     return follow({logs::host_named("claude"), log, scratch.path(cursor), checks_all, stop},
                   redactor);
   }
