@@ -9,9 +9,16 @@
 
 namespace annals::impact {
 
+// As ==, whose call of memcmp was a sixth of a scan.
+[[nodiscard]] constexpr bool is_same_word(std::string_view one, std::string_view other) {
+  if (one.size() != other.size()) return false;
+  return one.empty() || (one.front() == other.front() && (one.size() == 1 || one == other));
+}
+
 [[nodiscard]] inline bool is_among(std::string_view word,
                                    std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::any_of(words,
+                             [word](std::string_view any) { return is_same_word(any, word); });
 }
 
 [[nodiscard]] std::string_view folder_of(std::string_view path);

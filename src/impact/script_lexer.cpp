@@ -18,7 +18,7 @@ class ScriptLexer {
   ScriptLexer(std::string_view source, bool allows_jsx)
       : text_(source), allows_jsx_(allows_jsx), patience_(8 * source.size() + 65536) {
     tokens_.source = source;
-    tokens_.all.reserve(source.size() / 5);
+    tokens_.all.reserve(source.size() / 4);
   }
 
   Tokens lex() {
@@ -44,7 +44,10 @@ class ScriptLexer {
   }
 
   void add(TokenKind kind, std::size_t begin, std::size_t end) {
-    tokens_.all.push_back({text_.substr(begin, end - begin), 0, kind});
+    // Filled in place: copying a token that was just written field by field stalls the processor.
+    Token& token = tokens_.all.emplace_back();
+    token.text = text_.substr(begin, end - begin);
+    token.kind = kind;
   }
 
   [[nodiscard]] std::size_t wide_space_bytes() const {

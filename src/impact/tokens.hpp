@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "impact/paths.hpp"
+
 namespace annals::impact {
 
 enum class TokenKind : std::uint8_t {
@@ -29,7 +31,7 @@ struct Token {
   TokenKind kind = TokenKind::end;
 
   [[nodiscard]] bool is(std::string_view word) const {
-    return kind <= TokenKind::mark && text == word;
+    return kind <= TokenKind::mark && is_same_word(text, word);
   }
 };
 

@@ -235,9 +235,9 @@ bool is_log_name(std::string_view name) {
 
 std::vector<std::string> folders(const Environment& environment) {
   const auto set = [&](const char* name) { return !environment.get(name).empty(); };
-  const std::string data = set("CLINE_DATA_DIR")
-                               ? environment.folder("CLINE_DATA_DIR", "")
-                               : environment.folder("CLINE_DIR", ".cline") + "/data";
+  std::string data = set("CLINE_DIR") ? environment.folder("CLINE_DIR", "") + "/data"
+                                      : environment.folder("CLINE_DIR", ".cline/data");
+  if (set("CLINE_DATA_DIR")) data = environment.folder("CLINE_DATA_DIR", "");
   std::vector<std::string> all = folders_in(data, {"sessions", "tasks"});
   if (set("CLINE_SESSION_DATA_DIR"))
     all.push_back(environment.folder("CLINE_SESSION_DATA_DIR", ""));
