@@ -33,7 +33,7 @@ profile::Run own_events(history::Store& store, const history::Session& session) 
   std::vector<std::size_t> starts{0};
   for (const history::BlockHeader& block : blocks) {
     ids.push_back(block.id);
-    starts.push_back(starts.back() + static_cast<std::size_t>(block.size()));
+    starts.push_back(starts.back() + block.size());
   }
   profile::Run run{session.info, std::vector<logs::Event>(starts.back())};
   std::vector<std::uint8_t> is_own(starts.back());
