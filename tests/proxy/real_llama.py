@@ -74,6 +74,8 @@ def main(annals: str, llama_server: str, folder: Path) -> None:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = f"-m model.gguf --host 127.0.0.1 --port {port} --parallel 1 -t 1 --chat-template chatml"
+    # On a CPU, flash attention is as slow for a few new tokens as for a whole prompt.
+    flags += " --flash-attn off"
     server = subprocess.Popen(
         [llama_server, *flags.split(), "--log-disable"], cwd=folder, env={"HOME": str(folder)}
     )
