@@ -153,7 +153,7 @@ void measure_pages(Run& run, const std::string& shape, const BoardFixtures& fixt
                                               fixtures.back()->label(), fixtures.front()->label()),
                                   worst, 1.5});
   if (shape != "Dense") return;
-  const std::string middle = "Dense: middle page of all";
+  const std::string middle = "Dense: middle page of all, every way";
   run.add_ratio("A continuation over hashing all members, " + fixtures[1]->label(),
                 {middle, engine_name(ours, *fixtures[1])},
                 {middle, engine_name(baseline, *fixtures[1])}, 0.05);
