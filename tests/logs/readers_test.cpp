@@ -20,7 +20,7 @@ std::string after_header(const std::string& log) { return log.substr(log.find('\
 
 TEST(Claude, ReadsAConversation) {
   const Follower log = read_log("claude", read_fixture("claude/three_turns.jsonl"));
-  const std::string edit = "file_path: /work/app/total.ts\nold_string: i < n\nnew_string: i <= n";
+  const std::string edit = "file_path: /code/app/total.ts\nold_string: i < n\nnew_string: i <= n";
   EXPECT_EQ(log.outline(),
             (Texts{"prompt: Why does the \"café\" test fail?", "reasoning: Run it first.",
                    "tool_call: command: npm test", "tool_result!: Exit code 1\nexpected 3, got 2",
@@ -32,7 +32,7 @@ TEST(Claude, ReadsAConversation) {
   EXPECT_EQ(log.session.parent, "");
   EXPECT_EQ(format_time(log.events.at(0).time), "2026-09-01T10:00:01.000Z");
   EXPECT_EQ(log.of_kind(EventKind::tool_call).at(0).command, "npm test");
-  EXPECT_EQ(log.of_kind(EventKind::tool_call).at(1).files_edited, Texts{"/work/app/total.ts"});
+  EXPECT_EQ(log.of_kind(EventKind::tool_call).at(1).files_edited, Texts{"/code/app/total.ts"});
   EXPECT_EQ(log.of_kind(EventKind::tool_result).at(0).exit_code, 1);
   EXPECT_EQ(log.of_kind(EventKind::tool_result).at(0).call_id, "toolu_1");
 }
@@ -55,7 +55,7 @@ TEST(Claude, OnlyWhatAPersonTypedIsAPrompt) {
                    "notice!: API Error: overloaded", "notice!: API error 529: Overloaded"}));
   EXPECT_EQ(log.of_kind(EventKind::model_call).size(), 5) << "a synthetic message is no call";
   EXPECT_EQ(log.session.title, "My title");
-  EXPECT_EQ(log.session.cwd, "/work/app");
+  EXPECT_EQ(log.session.cwd, "/code/app");
   EXPECT_EQ(log.unknown_records, (decltype(log.unknown_records){{"hologram", 1}}));
 }
 
@@ -152,7 +152,7 @@ TEST(Codex, ReadsBareItems) {
             (Texts{"prompt: Run the tests", "reasoning: Use make.",
                    "tool_call: command: bash -lc make \"all tests\"", "tool_result!: 1 \"failure\"",
                    "reply: One fails.", "prompt: Run the tests"}));
-  EXPECT_EQ(log.session.cwd, "/work/app");
+  EXPECT_EQ(log.session.cwd, "/code/app");
   EXPECT_EQ(log.events.at(2).command, "make \"all tests\"");
   EXPECT_EQ(log.events.at(3).exit_code, 2);
   EXPECT_EQ(log.events.at(3).duration_ms, 1500);
@@ -318,7 +318,7 @@ TEST(Readers, ADamagedHeaderLeavesTheIdToThePath) {
       read_log("codex", "{\"times\n" + read_fixture("codex/envelope.jsonl"),
                std::string("rollout-2026-09-02T10-00-00-") + fork_id + "_2.jsonl");
   EXPECT_EQ(codex.session.id, fork_id);
-  EXPECT_EQ(codex.session.cwd, "/work/app");
+  EXPECT_EQ(codex.session.cwd, "/code/app");
   EXPECT_EQ(codex.outline().size(), 15);
 
   const Follower dsh = read_log("dsh", "{\"type\n" + after_header(read_fixture("dsh/v4.jsonl")),
