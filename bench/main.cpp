@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <filesystem>
 #include <map>
 
 #include "base/error.hpp"
 #include "base/flags.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "board_lane/lane.hpp"
 #include "harness/disposable.hpp"
@@ -18,6 +20,8 @@
 #include "profile_lane/lane.hpp"
 #include "proxy_lane/lane.hpp"
 #include "recall_lane/lane.hpp"
+#include "remote/ec2.hpp"
+#include "snb_lane/lane.hpp"
 
 namespace annals::bench {
 namespace {
@@ -25,7 +29,7 @@ namespace {
 constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_board_lane},
                            Lane{"soak", run_soak_lane},     Lane{"hook", run_hook_lane},
                            Lane{"impact", run_impact_lane}, Lane{"profile", run_profile_lane},
-                           Lane{"proxy", run_proxy_lane}};
+                           Lane{"proxy", run_proxy_lane},   Lane{"snb", run_snb_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -35,7 +39,8 @@ constexpr std::string_view help = R"(Examples
 Commands
   doctor             list the peers, and how to install those that are missing
   run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak,
-                     hook, impact, profile or proxy
+                     hook, impact, profile, proxy or snb
+  remote LANE        the same on another machine, over SSH or on a throw-away EC2 instance
   compare A B        the ratios of two receipts, as a Markdown table
 
 Flags of run
@@ -43,7 +48,17 @@ Flags of run
   --samples N        of each slow request; quick ones get five times as many (default 5)
   --require-all      fail if a peer is missing
   --checkout DIR     impact: plan the uncommitted changes there, not in generated projects
+  --data DIR         snb: also these files, such as an official data set
+  --factor N         snb: also generated data of this scale factor, such as 10
   --out DIR          for receipts, their history and the fixtures (default: bench-results)
+
+Flags of remote, besides those
+  --host [USER@]HOST a Debian machine; without --program, the last commit is sent and built there
+  --ec2 --allow CIDR an instance made by your aws command, which those addresses may reach
+  --image ID         its image (default: Debian 12); --user NAME is its login (default: admin)
+  --engines A,B      fail unless these are in the report; peers among them are installed
+  --program PATH     an annals-bench that is on that machine already
+  --ssh-config FILE  in place of ~/.ssh/config
 )";
 
 using FlagValues = std::map<std::string, std::string>;
@@ -61,32 +76,90 @@ int check_peers() {
   return 0;
 }
 
-int measure(const std::string& name, FlagValues flags) {
+const Lane& lane_named(const std::string& name) {
   const auto* const lane = std::ranges::find(lanes, name, &Lane::name);
   if (lane == lanes.end())
     throw Error(ErrorCode::usage, fmt::format("there is no lane \"{}\"", name));
-  flags.insert({{"scale", "smoke"}, {"samples", "5"}, {"out", "bench-results"}});
-  const RunOptions options{
-      .program = fmt::format("{}/annals", parent_folder(path_of_this_program())),
-      .out = real_path(flags["out"]),
-      .is_full_scale = flags["scale"] == "full",
-      .samples = parse_integer(flags["samples"]).value_or(0),
-      .requires_all_peers = flags.contains("require-all"),
-      .checkout = flags["checkout"]};
+  return *lane;
+}
+
+RunOptions options_in(FlagValues flags) {
+  flags.insert({{"scale", "smoke"}, {"samples", "5"}, {"out", "bench-results"}, {"factor", "0"}});
+  RunOptions options{.program = fmt::format("{}/annals", parent_folder(path_of_this_program())),
+                     .out = real_path(flags["out"]),
+                     .is_full_scale = flags["scale"] == "full",
+                     .samples = parse_integer(flags["samples"]).value_or(0),
+                     .requires_all_peers = flags.contains("require-all"),
+                     .checkout = flags["checkout"],
+                     .data = flags["data"],
+                     .factor = parse_integer(flags["factor"]).value_or(-1)};
   if (!options.is_full_scale && flags["scale"] != "smoke")
     throw Error(ErrorCode::usage, "--scale takes smoke or full");
   if (options.samples < 1 || options.samples > 1000)
     throw Error(ErrorCode::usage, "--samples takes a whole number from 1 to 1000");
+  if (options.factor < 0 || options.factor > 100)
+    throw Error(ErrorCode::usage, "--factor takes a whole number up to 100");
+  return options;
+}
 
-  const Receipt receipt = run_lane(*lane, options);
+RemoteJob job_for(const Lane& lane, const FlagValues& flags) {
+  RemoteJob job{.lane = std::string(lane.name)};
+  for (const auto& [name, value] : flags) {
+    if (name == "require-all") job.flags.emplace_back("--require-all");
+    if (name == "scale" || name == "samples" || name == "factor" || name == "data" ||
+        name == "checkout")
+      job.flags.insert(job.flags.end(), {"--" + name, value});
+    if (name == "program") job.program = value;
+    if (name != "engines") continue;
+    for (const std::string_view engine : split(value, ',')) job.engines.emplace_back(trim(engine));
+  }
+  return job;
+}
+
+int measure_remotely(const Lane& lane, FlagValues flags) {
+  if (flags.contains("host") == flags.contains("ec2") ||
+      flags.contains("ec2") != flags.contains("allow"))
+    throw Error(ErrorCode::usage, "give --host, or --ec2 and --allow");
+  const RunOptions options = options_in(flags);
+  const std::string name = fmt::format("annals-bench-{}-{}", lane.name, random_hex(4));
+  RemoteJob job = job_for(lane, flags);
+  job.folder = fmt::format("{}/{}", options.out, name);
+  make_private_folder(job.folder);
+
+  static std::atomic<bool> is_interrupted = false;
+  for (const int number : {SIGINT, SIGTERM, SIGHUP})
+    std::ignore = std::signal(number, [](int /*signal*/) { is_interrupted = true; });
+  const Stop stop(is_interrupted);
+  Instance instance(name, job.folder);
+  flags.emplace("user", "admin");
+  Machine machine = flags.contains("host")
+                        ? Machine{flags["host"]}
+                        : instance.start({flags["image"], flags["user"], flags["allow"],
+                                          options.is_full_scale, options.factor},
+                                         stop);
+  if (flags.contains("ssh-config"))
+    machine.ssh_options.insert(machine.ssh_options.end(), {"-F", flags["ssh-config"]});
+  if (flags.contains("ec2")) wait_for_ssh(machine, stop);
+  run_remotely(job, machine, stop);
+  fmt::print("{}", summary_of(load_report(job.folder + "/report.json")));
+  fmt::print(stderr, "Receipt: {}/report.json\n", job.folder);
+  instance.remove();
+  return 0;
+}
+
+int measure(const Lane& lane, const RunOptions& options) {
+  const Receipt receipt = run_lane(lane, options);
   fmt::print("{}", summary_of(receipt.report));
   fmt::print(stderr, "Receipt: {}\n", receipt.path);
   return receipt.report.failures.empty() ? 0 : 1;
 }
 
 int run_command(std::vector<std::string> arguments) {
-  const std::vector<Flag> known{{"scale", true},    {"samples", true}, {"out", true},
-                                {"checkout", true}, {"require-all"},   {"help"}};
+  const std::vector<Flag> known{
+      {"scale", true},   {"samples", true},    {"out", true},   {"checkout", true},
+      {"data", true},    {"factor", true},     {"host", true},  {"ec2"},
+      {"allow", true},   {"image", true},      {"user", true},  {"engines", true},
+      {"program", true}, {"ssh-config", true}, {"require-all"}, {"help"}};
   FlagValues flags;
   const Words words = parse_flags(
       std::move(arguments), known, FlagsEnd::at_double_dash,
@@ -96,9 +169,12 @@ int run_command(std::vector<std::string> arguments) {
     return 0;
   }
   if (words[0] == "doctor" && words.size() == 1) return check_peers();
-  if (words[0] == "run" && words.size() == 2) return measure(words[1], flags);
+  if (words[0] == "run" && words.size() == 2)
+    return measure(lane_named(words[1]), options_in(flags));
+  if (words[0] == "remote" && words.size() == 2)
+    return measure_remotely(lane_named(words[1]), flags);
   if (words[0] != "compare" || words.size() != 3)
-    throw Error(ErrorCode::usage, "expected doctor, run LANE, or compare A B");
+    throw Error(ErrorCode::usage, "expected doctor, run LANE, remote LANE, or compare A B");
   fmt::print("{}", comparison_of(load_report(words[1]), load_report(words[2])));
   return 0;
 }

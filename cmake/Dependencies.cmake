@@ -29,6 +29,7 @@ annals_dependency(yaml yaml.h yaml)
 annals_dependency(zstd zstd.h zstd)
 
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq)
 
 # Header-only, for the same reason.
 find_path(toml_INCLUDE_DIR toml++/toml.h REQUIRED)

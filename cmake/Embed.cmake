@@ -12,7 +12,7 @@ function(annals_embed output function header folder)
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
 #include "@header@"
 
-std::span<const annals::api::EmbeddedFile> @function@() {
+std::span<const annals::EmbeddedFile> @function@() {
   static constexpr EmbeddedFile files[] = {
 @rows@  };
   return files;

@@ -13,12 +13,13 @@ build_packages=(
   libsimdjson-dev:simdjson libsodium-dev:libsodium libsqlite3-dev:sqlite libstemmer-dev:snowball
   libtomlplusplus-dev:tomlplusplus libutf8proc-dev:utf8proc libxxhash-dev:xxhash libzstd-dev:zstd
   libyaml-dev:libyaml nlohmann-json3-dev:nlohmann-json libcpp-httplib-dev:cpp-httplib libssl-dev:openssl
-  libbrotli-dev zlib1g-dev
+  libbrotli-dev zlib1g-dev libpq-dev:libpq
 )
 # shellcheck disable=SC2034
 test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
   ccache:ccache:ccache git:git:git nodejs:node:node openssl:openssl:openssl npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
+  postgresql:postgresql
 )
 
 fail() {

@@ -26,14 +26,15 @@ annals_suite(history annals_recall)
 annals_suite(board annals_board GTest::gmock nlohmann_json::nlohmann_json)
 annals_suite(guard annals_guard GTest::gmock)
 annals_suite(impact annals_impact GTest::gmock)
+annals_suite(graph annals_postgres bench_harness GTest::gmock)
 annals_suite(layers)
-annals_suite(cli annals_api GTest::gmock dep::sqlite dep::zstd nlohmann_json::nlohmann_json)
+annals_suite(cli annals_api bench_harness GTest::gmock dep::sqlite dep::zstd nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
 add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak hook impact profile proxy)
+foreach(lane recall board soak hook impact profile proxy snb)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()
@@ -52,6 +53,12 @@ add_test(NAME Scanner.AgreesWithTypeScript COMMAND node ${CMAKE_CURRENT_SOURCE_D
 add_test(NAME Scanner.AgreesWithPython COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/oracles/python_imports.py
   $<TARGET_FILE:print_imports>)
 
-# scripts/fuzz links it with libFuzzer; here it is only kept compiling.
-add_library(fuzz_targets OBJECT fuzz/scanner.cpp)
-target_link_libraries(fuzz_targets PRIVATE annals_impact)
+# Without libFuzzer it is only kept compiling.
+if(ANNALS_FUZZ)
+  add_executable(fuzz fuzz/targets.cpp)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzz OBJECT fuzz/targets.cpp)
+endif()
+target_link_libraries(fuzz PRIVATE annals_graph annals_impact)
+target_compile_definitions(fuzz PRIVATE ANNALS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -28,7 +28,10 @@ std::span<const Peer> peers() {
                                                      {"backlog", "backlog"},
                                                      {"node", "node"},
                                                      {"jest", "jest"},
-                                                     {"vitest", "vitest"}});
+                                                     {"vitest", "vitest"},
+                                                     {"ladybug", "ladybug"},
+                                                     {"neo4j", "neo4j"},
+                                                     {"postgres", "pg_config"}});
   return table;
 }
 

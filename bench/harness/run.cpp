@@ -62,7 +62,13 @@ void Run::add_ratio(std::string name, const SeriesName& over, const SeriesName& 
                     std::optional<double> at_most) {
   const Series* top = report_->find(over.request, over.engine);
   const Series* bottom = report_->find(under.request, under.engine);
-  if (top == nullptr || bottom == nullptr) return;
+  if (top == nullptr || bottom == nullptr) {
+    const bool lacks_a_peer =
+        std::ranges::any_of(peer_paths_, [](const auto& peer) { return peer.second.empty(); });
+    if (!lacks_a_peer && report_->failures.empty())
+      report_->failures.push_back(name + ": one of its series did not run");
+    return;
+  }
   report_->figures.push_back({std::move(name), top->median_ms() / bottom->median_ms(), at_most});
 }
 

@@ -19,7 +19,9 @@ struct RunOptions {
   bool is_full_scale = false;
   std::int64_t samples = 5;
   bool requires_all_peers = false;
-  std::string checkout;  // For the impact lane, in place of its own projects.
+  std::string checkout;     // For the impact lane, in place of its own projects.
+  std::string data;         // For the snb lane: a data set besides those it generates.
+  std::int64_t factor = 0;  // Likewise: a further scale factor.
 };
 
 class Run {
@@ -48,7 +50,7 @@ class Run {
     std::string request;
     std::string engine;
   };
-  // Of medians; left out if either series is missing.
+  // Of medians; left out if a peer is unavailable or a request failed.
   void add_ratio(std::string name, const SeriesName& over, const SeriesName& under,
                  std::optional<double> at_most);
 

@@ -11,11 +11,15 @@
 #include "base/environment.hpp"
 #include "base/stop.hpp"
 #include "board/board.hpp"
+#include "graph/backend.hpp"
 #include "history/import.hpp"
 #include "insight/callers.hpp"
 #include "redact/exit.hpp"
 
 namespace annals::api {
+
+using OpenServer = std::unique_ptr<graph::Backend> (*)(const std::string& url,
+                                                       const std::string& graph);
 
 // What a door provides.
 struct Caller {
@@ -28,6 +32,7 @@ struct Caller {
   insight::Identity identity;  // Where the door knows it.
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
+  OpenServer open_server = nullptr;
   std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;
   std::function<bool(const std::string& question)> ask;
   std::function<void(std::string_view bytes)> stream;  // For output too large to return.

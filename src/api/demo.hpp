@@ -3,16 +3,11 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
+#include "base/embedded.hpp"
 #include "base/environment.hpp"
 
 namespace annals::api {
-
-struct EmbeddedFile {
-  std::string_view path;
-  std::string_view content;
-};
 
 // Generated from examples/demo/home.
 [[nodiscard]] std::span<const EmbeddedFile> demo_files();

@@ -35,6 +35,11 @@ extern const Operation redact_operation;
 extern const Operation workspace_list_operation;
 extern const Operation workspace_merge_operation;
 extern const Operation doctor_operation;
+extern const Operation query_operation;
+extern const Operation graph_create_operation;
+extern const Operation graph_load_operation;
+extern const Operation graph_schema_operation;
+
 extern const Operation profile_operation;
 extern const Operation profile_prefix_operation;
 extern const Operation profile_compare_operation;

@@ -299,7 +299,7 @@ bool is_of_board(const Result& result) {
 
 bool holds_stored_text(const Result& result) {
   return holds_one_of<SearchAnswer, ShowAnswer, SessionList, GuardReport, ProfileAnswer,
-                      PrefixAnswer, ComparisonAnswer>(result) ||
+                      PrefixAnswer, ComparisonAnswer, QueryAnswer>(result) ||
          is_of_board(result);
 }
 

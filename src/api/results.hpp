@@ -11,6 +11,8 @@
 #include "base/error.hpp"
 #include "board/beads.hpp"
 #include "board/views.hpp"
+#include "graph/graph.hpp"
+#include "graph/load.hpp"
 #include "guard/replay.hpp"
 #include "history/import.hpp"
 #include "history/redaction.hpp"
@@ -175,6 +177,23 @@ struct ComparisonAnswer {
   bool wants_markdown = false;
 };
 
+struct QueryAnswer {
+  graph::Answer answer;
+  bool wants_csv = false;
+  std::string sql;  // These two in place of rows, for --explain.
+  std::string plan;
+};
+
+struct GraphSchema {
+  std::string name;
+  graph::Schema schema;
+  bool is_new = false;
+};
+
+struct GraphLoad {
+  std::vector<graph::LoadedFile> files;
+};
+
 struct GuardReport {
   SessionView session;
   std::vector<guard::Occasion> occasions;
@@ -210,7 +229,7 @@ using Result =
                  ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
-                 ComparisonAnswer, profile::Gate>;
+                 ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

@@ -58,7 +58,7 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
   }
   // What the caller asked for by number is not cut again, and a page must stay whole.
   const bool is_sized = arguments.has("budget") || arguments.has("limit") ||
-                        api::is_of_board(result) || arguments.has("run");
+                        api::is_of_board(result) || arguments.has("run") || arguments.has("graph");
   const render::Page page =
       render::page_for(result, style, caller.destination, is_sized ? SIZE_MAX : 0);
   print_result(page.result);
@@ -67,7 +67,7 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
 }
 
 int answer(const Invocation& invocation, std::span<char*> words, const Environment& environment,
-           std::span<const Server> servers) {
+           std::span<const Server> servers, api::OpenServer open_server) {
   const api::Arguments& arguments = invocation.arguments;
   if (arguments.has("version")) {
     print_result(arguments.has("json") ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
@@ -80,11 +80,13 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
   }
   const auto server = std::ranges::find(servers, invocation.operation->name, &Server::operation);
   if (server != servers.end()) return server->serve(arguments, environment);
-  if (invocation.operation->run == nullptr)
-    become(fmt::format("{}/libexec/annals/annals-http",
+  if (invocation.operation->run == nullptr || (arguments.has("db") && open_server == nullptr))
+    become(fmt::format("{}/libexec/annals/annals-network",
                        parent_folder(parent_folder(path_of_this_program()))),
            {words.begin(), words.end()});
-  api::Context context(caller_for(arguments, environment), arguments);
+  api::Caller caller = caller_for(arguments, environment);
+  caller.open_server = open_server;
+  api::Context context(std::move(caller), arguments);
   const api::Result result = invocation.operation->run(context, arguments);
   if (arguments.has("json")) {
     print_result(api::to_json(result) + "\n");
@@ -124,7 +126,8 @@ int report(Error error, const Invocation& invocation, std::span<char*> words,
 
 }  // namespace
 
-int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers) {
+int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers,
+        api::OpenServer open_server) {
   Invocation invocation;
   const auto fail = [&](const Error& error) {
     // A host takes a hook's failure for a veto.
@@ -140,7 +143,7 @@ int run(std::span<char*> words, const Environment& environment, std::span<const 
   };
   try {
     parse_command_line(words, invocation);
-    return answer(invocation, words, environment, servers);
+    return answer(invocation, words, environment, servers, open_server);
   } catch (const Error& error) {
     return fail(error);
   } catch (const std::exception& error) {

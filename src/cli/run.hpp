@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "api/arguments.hpp"
+#include "api/context.hpp"
 #include "base/environment.hpp"
 
 namespace annals::cli {
@@ -15,6 +15,7 @@ struct Server {
 };
 
 // Returns the exit status.
-int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers);
+int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers,
+        api::OpenServer open_server = nullptr);
 
 }  // namespace annals::cli

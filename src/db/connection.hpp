@@ -1,4 +1,4 @@
-// The SQLite handle, its prepared statements and its errors. Private to src/db.
+// The SQLite handle, its prepared statements and its errors.
 #pragma once
 
 #include <sqlite3.h>

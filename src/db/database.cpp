@@ -30,6 +30,12 @@ std::int64_t size_of(const std::string& path) {
 
 }  // namespace
 
+Tuning Tuning::with(const Config& config) const {
+  const auto chosen = [](std::int64_t set, std::int64_t own) { return set != 0 ? set : own; };
+  return {chosen(config.cache_mb, cache_mb), chosen(config.mmap_mb, mmap_mb),
+          chosen(config.checkpoint_mb, checkpoint_mb)};
+}
+
 Transaction::Transaction(Database& database, std::optional<File> lock)
     : database_(&database), lock_(std::move(lock)) {
   database.execute(lock_ ? "BEGIN IMMEDIATE" : "BEGIN");

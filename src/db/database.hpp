@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/config.hpp"
 #include "base/files.hpp"
 #include "db/rows.hpp"
 
@@ -29,6 +30,8 @@ struct Tuning {
   std::int64_t mmap_mb = 0;
   // The first process to open the file reads the whole WAL, so it is kept short.
   std::int64_t checkpoint_mb = 1;
+
+  [[nodiscard]] Tuning with(const Config& config) const;  // What the user set comes first.
 };
 
 inline constexpr std::int64_t usual_patience_ms = 60'000;
@@ -100,6 +103,8 @@ class Database {
   // SQLite's count of the work done so far, which no machine's speed changes.
   [[nodiscard]] std::int64_t steps() const;
 
+  // For statements whose values and types are known only as they run.
+  [[nodiscard]] Connection& connection() { return *connection_; }
   [[nodiscard]] bool is_writable() const { return is_writable_; }
   // Throws `read_only` otherwise.
   void require_writable() const;

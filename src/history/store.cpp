@@ -72,10 +72,7 @@ void Store::tune_for(Job job) {
   db::Tuning tuning;
   if (job == Job::scan) tuning.mmap_mb = 2047;
   if (job == Job::bulk_write) tuning = {.cache_mb = 32, .checkpoint_mb = 64};
-  if (config_.cache_mb != 0) tuning.cache_mb = config_.cache_mb;
-  if (config_.mmap_mb != 0) tuning.mmap_mb = config_.mmap_mb;
-  if (config_.checkpoint_mb != 0) tuning.checkpoint_mb = config_.checkpoint_mb;
-  database_.tune(tuning);
+  database_.tune(tuning.with(config_));
 }
 
 std::optional<File> Store::become_importer(const Stop& stop) {

@@ -16,6 +16,9 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const api::PrefixAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::ComparisonAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const profile::Gate& gate, const Style& style);
+[[nodiscard]] Page page_of(const api::QueryAnswer& result, const Style& style);
+[[nodiscard]] Page page_of(const api::GraphSchema& result, const Style& style);
+[[nodiscard]] Page page_of(const api::GraphLoad& result, const Style& style);
 [[nodiscard]] Page page_of(const api::GuardReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SetupReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SearchAnswer& answer, const Style& style);

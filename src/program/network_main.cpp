@@ -1,12 +1,15 @@
-// The commands that need HTTP and TLS. `annals` hands over to this, and so starts without them.
+// The commands that need HTTP, TLS or PostgreSQL. `annals` hands over to this, and so starts
+// without them.
 #include <array>
 
 #include "cli/run.hpp"
 #include "http/record.hpp"
+#include "postgres/graph_backend.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
 int main(int count, char** values) {
   using namespace annals;
   constexpr std::array servers{cli::Server{"record", http::record}};
-  return cli::run({values + 1, values + count}, Environment::of_process(), servers);
+  return cli::run({values + 1, values + count}, Environment::of_process(), servers,
+                  postgres::open_graph);
 }

@@ -1,0 +1,51 @@
+// A social network as files that every engine loads, and the requests to make of it.
+#pragma once
+
+#include <array>
+
+#include "harness/contest.hpp"
+
+namespace annals::bench {
+
+struct NetworkFile {
+  std::string_view name;
+  std::string_view type;
+  std::string_view columns;  // Of an edge, those after its ends.
+  std::string_view from;
+  std::string_view to;
+
+  [[nodiscard]] bool is_of_edges() const { return !from.empty(); }
+  [[nodiscard]] std::string path_in(const std::string& folder) const;
+  [[nodiscard]] std::vector<std::string> column_names() const;
+};
+
+// Nodes come first.
+[[nodiscard]] std::span<const NetworkFile> network_files();
+[[nodiscard]] bool is_number_column(std::string_view name);
+
+inline constexpr std::size_t short_reads = 7;
+
+struct KnownAnswer {
+  std::size_t query = 0;  // From 0.
+  std::int64_t id = 0;
+  Rows rows;  // As JSON.
+};
+
+struct Network {
+  std::string label;
+  std::string folder;
+  std::int64_t nodes = 0;
+  std::int64_t edges = 0;
+  std::vector<std::int64_t> persons;   // To ask about.
+  std::vector<std::int64_t> messages;  // Likewise, as many of each category.
+  std::vector<KnownAnswer> known;
+};
+
+// Of the official shape, with skewed degrees.
+[[nodiscard]] Network generate_network(const std::string& folder, double factor);
+// Only what the reads use, with dates as numbers. An expected.json there gives the known answers.
+[[nodiscard]] Network copy_network(const std::string& folder, const std::string& source);
+// Counts its rows, and draws its requests.
+void survey(Network& network);
+
+}  // namespace annals::bench

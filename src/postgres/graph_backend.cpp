@@ -1,0 +1,229 @@
+#include "postgres/graph_backend.hpp"
+
+#include <fmt/core.h>
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <array>
+#include <unordered_map>
+#include <utility>
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+
+namespace annals::postgres {
+namespace {
+
+using graph::Kind;
+using graph::Row;
+using graph::Type;
+using graph::Value;
+using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+constexpr int stop_check_ms = 20;
+constexpr std::size_t copy_chunk_bytes = std::size_t{256} << 10;
+
+std::string text_of(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : graph::to_json(value);
+}
+
+Value value_from(std::string_view text, const Type& type) {
+  if (type.depth > 0) return graph::list_from_json(text, type);
+  if (type.is(Kind::text)) return std::string(text);
+  if (type.is(Kind::boolean)) return text == "t";
+  return type.is(Kind::real) ? Value(graph::parse_real(text).value_or(0))
+                             : Value(parse_integer(text).value_or(0));
+}
+
+class Server final : public graph::Backend {
+ public:
+  Server(const std::string& url, const std::string& name)
+      : schema_("annals_graph_" + sha256(name).substr(0, 24)) {
+    // libpq's own message would quote a URL that it cannot parse.
+    PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
+    if (parsed == nullptr)
+      throw Error(ErrorCode::usage, "--db takes a URL, such as postgresql://user@host/database");
+    PQconninfoFree(parsed);
+    constexpr std::array<const char*, 4> names{"connect_timeout", "dbname", "client_encoding",
+                                               nullptr};
+    const std::array<const char*, 4> values{"10", url.c_str(), "UTF8", nullptr};
+    connection_.reset(PQconnectdbParams(names.data(), values.data(), 1));
+    if (PQstatus(handle()) != CONNECTION_OK)
+      throw Error(ErrorCode::io, one_line(PQerrorMessage(handle()), 400));
+    script(
+        fmt::format("SET client_min_messages = error; SET jit = off; SET join_collapse_limit = 11; "
+                    "SET search_path = {}",
+                    schema_));
+  }
+
+  [[nodiscard]] graph::Dialect dialect() const override { return graph::Dialect::postgres; }
+
+  std::vector<Row> run(const std::string& sql, const Row& values, const std::vector<Type>& columns,
+                       std::size_t max_rows) override {
+    std::vector<std::string> texts;
+    texts.reserve(values.size());
+    std::vector<const char*> pointers;
+    pointers.reserve(values.size());
+    for (const Value& value : values)
+      pointers.push_back(value.is_null() ? nullptr : texts.emplace_back(text_of(value)).c_str());
+    const std::string& name = prepared(
+        max_rows < INT32_MAX ? fmt::format("{} LIMIT {}", sql, max_rows + 1) : sql, values.size());
+    const Result result =
+        finish(PQsendQueryPrepared(handle(), name.c_str(), static_cast<int>(pointers.size()),
+                                   pointers.data(), nullptr, nullptr, 0));
+    std::vector<Row> rows(static_cast<std::size_t>(PQntuples(result.get())));
+    for (int at = 0; at < PQntuples(result.get()); ++at) {
+      Row& row = rows[static_cast<std::size_t>(at)];
+      for (const Type& type : columns) {
+        const auto column = static_cast<int>(row.size());
+        row.push_back(PQgetisnull(result.get(), at, column) != 0
+                          ? Value()
+                          : value_from(PQgetvalue(result.get(), at, column), type));
+      }
+    }
+    return rows;
+  }
+
+  std::string explain(const std::string& sql, const Row& values) override {
+    std::string plan;
+    for (const Row& row : run("EXPLAIN " + sql, values, {{Kind::text}}, SIZE_MAX))
+      plan += text_of(row.front()) + "\n";
+    return plan;
+  }
+
+  std::unique_ptr<graph::BulkInsert> insert_into(const std::string& table,
+                                                 std::size_t /*columns*/) override {
+    script(fmt::format("COPY {} FROM STDIN (FORMAT csv)", table));
+    return std::make_unique<Copy>(*this);
+  }
+
+  void in_transaction(bool writes, const std::function<void()>& work) override {
+    try {
+      script(writes
+                 ? fmt::format("BEGIN; SELECT pg_advisory_xact_lock({})", hash_text(schema_) >> 1)
+                 : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+      work();
+    } catch (...) {
+      PQclear(PQexec(handle(), "ROLLBACK"));
+      throw;
+    }
+    script("COMMIT");
+  }
+
+  void make_room() override {
+    script(
+        fmt::format("CREATE SCHEMA IF NOT EXISTS {}; CREATE TABLE IF NOT EXISTS graph(version "
+                    "bigint, schema text)",
+                    schema_));
+  }
+
+  // Without the vacuum, it cannot answer from an index alone.
+  void gather_statistics(const std::vector<std::string>& tables) override {
+    script("VACUUM ANALYZE " + join(tables, ", "));
+  }
+
+  [[nodiscard]] std::int64_t trips() const override { return trips_; }
+
+ private:
+  class Copy final : public graph::BulkInsert {
+   public:
+    explicit Copy(Server& server) : server_(&server) {}
+
+    void add(const Row& row) override {
+      for (const Value& value : row) {
+        if (const auto* text = std::get_if<std::string>(&value)) {
+          lines_ += '"';
+          for (const char c : *text) lines_.append(c == '"' ? 2 : 1, c);
+          lines_ += '"';
+        } else if (!value.is_null()) {
+          lines_ += graph::to_json(value);
+        }
+        lines_ += &value == &row.back() ? '\n' : ',';
+      }
+      if (lines_.size() > copy_chunk_bytes) flush();
+    }
+
+    void finish() override {
+      flush();
+      server_->finish(PQputCopyEnd(server_->handle(), nullptr));
+    }
+
+   private:
+    void flush() {
+      server_->require(
+          PQputCopyData(server_->handle(), lines_.data(), static_cast<int>(lines_.size())));
+      lines_.clear();
+    }
+
+    Server* server_;
+    std::string lines_;
+  };
+
+  [[nodiscard]] PGconn* handle() const { return connection_.get(); }
+
+  void require(int was_sent) const {
+    if (was_sent != 1) throw Error(ErrorCode::io, one_line(PQerrorMessage(handle()), 400));
+  }
+
+  void wait_for_result() const {
+    for (bool is_cancelled = false; PQisBusy(handle()) != 0; require(PQconsumeInput(handle()))) {
+      pollfd readable{.fd = PQsocket(handle()), .events = POLLIN};
+      if (poll(&readable, 1, stop_check_ms) > 0 || !stop.requested() ||
+          std::exchange(is_cancelled, true))
+        continue;
+      const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> cancel(PQgetCancel(handle()),
+                                                                      PQfreeCancel);
+      std::array<char, 256> reason{};
+      PQcancel(cancel.get(), reason.data(), reason.size());
+    }
+  }
+
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most statements return nothing.
+  Result finish(int was_sent) const {
+    require(was_sent);
+    ++trips_;
+    Result last(nullptr, PQclear);
+    for (wait_for_result(); PGresult* next = PQgetResult(handle()); wait_for_result()) {
+      last.reset(next);
+      if (PQresultStatus(next) == PGRES_COPY_IN) break;
+    }
+    if (PQresultStatus(last.get()) != PGRES_FATAL_ERROR) return last;
+    const char* field = PQresultErrorField(last.get(), PG_DIAG_SQLSTATE);
+    const std::string_view state = field != nullptr ? field : "";
+    if (state == "57014") throw graph::query_stopped();
+    const std::string message =
+        one_line(split(PQresultErrorMessage(last.get()), '\n').front(), 400);
+    throw state.starts_with("22") || state.starts_with("54")
+        ? Error(ErrorCode::bad_input, "the query cannot be answered: " + message)
+        : Error(ErrorCode::io, "the server says: " + message);
+  }
+
+  void script(const std::string& sql) const { finish(PQsendQuery(handle(), sql.c_str())); }
+
+  const std::string& prepared(const std::string& sql, std::size_t parameters) {
+    if (const auto known = names_.find(sql); known != names_.end()) return known->second;
+    std::string name = fmt::format("s{}", names_.size());
+    // One that the statement ends up not using needs a type too.
+    constexpr Oid text_type = 25;
+    std::vector<Oid> types(parameters);
+    for (std::size_t at = 0; at < parameters; ++at)
+      types[at] = contains(sql, fmt::format("${}::", at + 1)) ? 0 : text_type;
+    finish(PQsendPrepare(handle(), name.c_str(), sql.c_str(), static_cast<int>(parameters),
+                         types.data()));
+    return names_.emplace(sql, std::move(name)).first->second;
+  }
+
+  mutable std::int64_t trips_ = 0;
+  std::string schema_;
+  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
+  std::unordered_map<std::string, std::string> names_;  // Of prepared statements.
+};
+
+}  // namespace
+
+std::unique_ptr<graph::Backend> open_graph(const std::string& url, const std::string& name) {
+  return std::make_unique<Server>(url, name);
+}
+
+}  // namespace annals::postgres

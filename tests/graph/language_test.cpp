@@ -1,0 +1,73 @@
+#include "base/text.hpp"
+#include "graph/test_graph.hpp"
+
+namespace annals::testing {
+namespace {
+
+ON_BOTH_DATABASES(Language);
+
+TEST_P(Language, EachCaseHasItsKnownAnswer) {
+  Town town(GetParam());
+  const std::string cases = read_fixture("graph/cases.txt");
+  const std::vector<std::string_view> lines = split(trim(cases), '\n');
+  ASSERT_GT(lines.size(), 80U);
+  for (std::size_t at = 0; at < lines.size(); at += 2) {
+    const std::string_view expected = trim(lines[at + 1]);
+    if (expected.starts_with("error: ")) {
+      EXPECT_THAT(town.ask(lines[at]), HasSubstr(expected.substr(7))) << lines[at];
+    } else {
+      EXPECT_EQ(town.ask(lines[at]), expected) << lines[at];
+    }
+  }
+}
+
+TEST_P(Language, NoValueOrNameReachesTheSql) {
+  Town town(GetParam());
+  const graph::Parameters parameters{{"hidden", {"Zebra"}}};
+  const std::string sql = town.graph
+                              .prepare(
+                                  "MATCH (walker:Robot {model: 'Yak'})-[e:KNOWS|BOSS*1..7654]-(x) "
+                                  "WHERE x.name IN [$hidden, 'Gnu'] AND x.age > 4321 RETURN "
+                                  "labels(x) AS Okapi, type(e[0]), 0.625 SKIP 987 LIMIT 789",
+                                  parameters)
+                              .statement.sql;
+  for (const char* word : {"walker", "Robot", "model", "Yak", "KNOWS", "7654", "hidden", "Zebra",
+                           "Gnu", "4321", "Okapi", "625", "987", "789"})
+    EXPECT_FALSE(contains(sql, word)) << word;
+}
+
+TEST_P(Language, AParameterAsTypedIsTextWhereTextIsWanted) {
+  Town town(GetParam());
+  town.ask("CREATE (:Robot {id: 7, name: '7', model: 'm'})");
+  const graph::Parameters parameters{{"x", graph::typed_argument("7")},
+                                     {"ids", graph::typed_argument("[1, 7]")}};
+  EXPECT_EQ(
+      town.ask("MATCH (b {name: $x, id: $x}) WHERE b.id IN $ids RETURN b LIMIT $x", parameters),
+      R"([{"_type":"Robot","id":7,"name":"7","model":"m"}])");
+}
+
+TEST_P(Language, TooManyRowsOrTooMuchTimeIsAnError) {
+  Town town(GetParam());
+  EXPECT_EQ(town.ask("UNWIND [1, 2] AS x RETURN x", {}, {.max_rows = 2}), "[1] [2]");
+  EXPECT_THAT(town.ask("UNWIND [1, 2, 3] AS x RETURN x", {}, {.max_rows = 2}),
+              HasSubstr("more than 2 rows"));
+  town.backend->stop = Stop().within(50);
+  EXPECT_THAT(town.ask("MATCH (a)-[*]-(b)-[*]-(c) RETURN count(*)"), HasSubstr("stopped"));
+}
+
+TEST(QueryParser, DeepNestingIsRefused) {
+  const auto repeated = [](std::string_view part, int times) {
+    return join(std::vector<std::string>(times, std::string(part)), "");
+  };
+  EXPECT_NO_THROW(std::ignore =
+                      graph::parse_query("RETURN " + repeated("(", 60) + "1" + repeated(")", 60)));
+  for (const char* part :
+       {"(", "[", "abs(", "NOT ", "1+", "CASE ", "EXISTS{(a)WHERE ", "(a{b:", "[x IN "}) {
+    EXPECT_THAT([&] { std::ignore = graph::parse_query("RETURN " + repeated(part, 3000) + "1"); },
+                ::testing::ThrowsMessage<Error>(HasSubstr("nested too deeply")))
+        << part;
+  }
+}
+
+}  // namespace
+}  // namespace annals::testing
