@@ -22,8 +22,16 @@ std::vector<Expression> pair_of(Expression left, Expression right) {
 }
 
 std::size_t size_of(const Expression& expression) {
-  std::size_t size = expression.match ? max_copied_parts + 1 : 1;
+  std::size_t size = 1;
   for (const Expression& argument : expression.arguments) size += size_of(argument);
+  if (!expression.match) return size;
+  for (const Expression& condition : expression.match->conditions) size += size_of(condition);
+  for (const Chain& chain : expression.match->patterns) {
+    for (const Element& element : chain) {
+      ++size;
+      for (const auto& [name, value] : element.properties) size += size_of(value);
+    }
+  }
   return size;
 }
 

@@ -170,7 +170,8 @@ bool Scope::bind_special(Expression& expression) const {
     std::ranges::transform(arguments, std::back_inserter(parts),
                            [](Expression& part) { return &part; });
     expression.type = unified(parts);
-  } else if (name == "[]" && first.depth > 0 && arguments[1].type.is(Kind::integer)) {
+  } else if (name == "[]" && first.depth > 0 &&
+             (arguments[1].type.is(Kind::integer) || arguments[1].type.is(Kind::null))) {
     expression.type = first.item();
   } else if (arguments.size() == 1 && name == "labels" && first.is(Kind::node)) {
     expression.type = Type{Kind::text}.list();

@@ -68,7 +68,8 @@ class Select {
   void require(std::string condition);
   void match(const Match& match);
   void match_optionally(const Match& match);
-  void reach(const Element& node, const std::string& id);
+  [[nodiscard]] bool can_stray(const Hop& hop) const;
+  void reach(const Hop& hop, const std::string& id);
   [[nodiscard]] std::string step_over(const Hop& hop, const std::string& from, std::string& edge);
   void cross(const Hop& hop);
   void walk(const Hop& hop, bool keeps_edges);

@@ -48,7 +48,10 @@ std::string Select::source_of(Kind kind, TypeSet members) const {
   for (const std::size_t table : schema_->tables_of(kind, members))
     parts.push_back(fmt::format("SELECT {} FROM {} r WHERE {}", columns, rows_of(table),
                                 is_among(kind, table, "r", members)));
-  if (parts.empty()) parts.emplace_back("SELECT 0 AS id, 0 AS source, 0 AS target WHERE false");
+  if (parts.empty())
+    parts.emplace_back(
+        "SELECT n AS id, n AS source, n AS target FROM (SELECT CAST(0 AS bigint) AS n) r WHERE "
+        "false");
   return "(" + annals::join(parts, " UNION ALL ") + ")";
 }
 
@@ -73,13 +76,28 @@ void Select::require(std::string condition) {
     conditions_.push_back(std::move(condition));
 }
 
+// Whether the edge can also lead to tables in which the next node is not looked for.
+bool Select::can_stray(const Hop& hop) const {
+  const bool is_either = hop.edge->direction == Element::Direction::either;
+  const bool goes_along = hop.goes_right == (hop.edge->direction == Element::Direction::right);
+  TypeSet ends = hop.edge->is_path ? type_of(hop.from->variable).members : 0;
+  for (const EntityType& type : schema_->edges) {
+    if ((type.members & hop.edge->members) == 0) continue;
+    for (const auto& [from, to] : type.endpoints)
+      ends |= (is_either || goes_along ? to : 0) | (is_either || !goes_along ? from : 0);
+  }
+  const TypeSet wanted = type_of(hop.to->variable).members;
+  return schema_->tables_of(Kind::node, ends | wanted) != schema_->tables_of(Kind::node, wanted);
+}
+
 // With an empty `id`, it is searched for.
-void Select::reach(const Element& node, const std::string& id) {
+void Select::reach(const Hop& hop, const std::string& id) {
+  const Element& node = *hop.to;
   const Type& type = type_of(node.variable);
   const std::vector<std::size_t> tables = schema_->tables_of(Kind::node, type.members);
   const auto [entry, is_new] = bindings_.try_emplace(node.variable, Binding{id});
   Binding& binding = entry->second;
-  if (is_new && !id.empty() && !state_->target.reads_past) {
+  if (is_new && !id.empty() && !state_->target.reads_past && !can_stray(hop)) {
     // An edge's ends exist, so the row is read only if something of it is used.
     bind(node.variable, id);
   } else if (is_new && (tables.size() == 1 || id.empty())) {
@@ -123,7 +141,7 @@ void Select::cross(const Hop& hop) {
   const bool has_row =
       std::has_single_bit(members) && type_of(hop.edge->variable).members == members;
   bindings_[hop.edge->variable] = {edge + ".id", has_row ? edge : ""};
-  reach(*hop.to, node);
+  reach(hop, node);
   if (!has_row || node != edge + ".source" || state_->target.reads_past) return;
   const Table& table = schema_->tables[schema_->tables_of(Kind::edge, members).front()];
   if (!table.sorted_by.empty())
@@ -164,7 +182,7 @@ void Select::walk(const Hop& hop, bool keeps_edges) {
   if (keeps_edges) columns.push_back(edges);
   columns = join_lateral(ends, columns, {{Kind::node}, list}, false, prelude);
   if (keeps_edges) bindings_[hop.edge->variable] = {columns[1]};
-  reach(*hop.to, columns[0]);
+  reach(hop, columns[0]);
 }
 
 void Select::keep_edges_apart(const Element& one, const Element& other) {
@@ -187,7 +205,7 @@ void Select::match(const Match& match) {
   const std::vector<Hop> plan = plan_match(match, known, *schema_);
   for (const Hop& hop : plan) {
     if (hop.edge == nullptr) {
-      reach(*hop.to, "");
+      reach(hop, "");
       continue;
     }
     const auto could_share = [&](const Hop& other) {
