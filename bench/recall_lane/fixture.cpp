@@ -136,6 +136,7 @@ Fixture make_history(const std::string& home, std::string label, std::int64_t by
       if (literals.is_due(fixture.log_bytes)) {
         log.add_shell_call("make check", fmt::format("await {};\nE{}-drain-late", planted_literal,
                                                      1000 + random.below(9000)));
+        log.add_fix(planted_error, planted_file);
         fixture.pattern[log.id()] = ++fixture.literal[log.id()];
       }
       while (passages.is_due(fixture.log_bytes)) questions.plant_next(log);

@@ -17,6 +17,9 @@ inline constexpr const char* rare_word = "quokkafish";
 inline constexpr const char* common_word = "the";
 inline constexpr const char* planted_literal = "pool.drain(4711)";
 inline constexpr const char* planted_pattern = "E[0-9]{4}-[a-z]+-late";
+// These two come with each planted literal. The error's words are common ones.
+inline constexpr const char* planted_error = "error: the request state has no config value";
+inline constexpr const char* planted_file = "src/db/index.ts";
 inline constexpr const char* decoy_workspace = "/projects/decoy";
 inline constexpr const char* main_workspace = "/projects/p0";
 

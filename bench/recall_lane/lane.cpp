@@ -57,6 +57,7 @@ void run_recall_lane(Run& run) {
     measure_import(run, history, is_large);
     measure_usage(run, history, is_large);
     measure_searches(run, history, is_large);
+    measure_insights(run, history, is_large);
     if (is_large) measure_cancellation(run, history);
     if (!is_large) score_ranking(run, history);
     check_decoy(run, history);

@@ -18,6 +18,7 @@ void run_recall_lane(Run& run);
 void measure_import(Run& run, const Fixture& history, bool is_large);
 void measure_usage(Run& run, const Fixture& history, bool is_large);
 void measure_searches(Run& run, const Fixture& history, bool is_large);
+void measure_insights(Run& run, const Fixture& history, bool is_large);
 void score_ranking(Run& run, const Fixture& history);
 void measure_cancellation(Run& run, const Fixture& history);
 // Damages the store, and so comes last.

@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::size_t page_hits = 10;
 
-Words search_everywhere(Words arguments) {
-  arguments.insert(arguments.begin(), {"search", "--all-workspaces"});
+Words search_everywhere(Words arguments, const std::string& command = "search") {
+  arguments.insert(arguments.begin(), {command, "--all-workspaces"});
   return arguments;
 }
 
@@ -66,14 +66,15 @@ struct Search {
   std::optional<double> at_most;  // Times ripgrep.
   AnswerOf answer_of = hits_by_session;
   std::optional<Rows> ripgrep_expected;
+  std::string command = "search";
 };
 
 void measure_search(Run& run, const Fixture& history, const Search& search) {
   const std::string request = fmt::format("{}, {}", search.name, history.label);
-  Contest contest{
-      request,
-      search.expected,
-      {annals_engine(run, history.home, search_everywhere(search.ours), search.answer_of)}};
+  Contest contest{request,
+                  search.expected,
+                  {annals_engine(run, history.home, search_everywhere(search.ours, search.command),
+                                 search.answer_of)}};
   const std::string program = run.peer("ripgrep");
   if (!program.empty() && !search.ripgreps.empty()) {
     contest.engines.push_back(ripgrep(run, program, history, search.ripgreps));
@@ -152,6 +153,41 @@ void measure_searches(Run& run, const Fixture& history, bool is_large) {
       {"Pattern without hits", {"--regex", "[a-z]+-[0-9]{6}-early"}, {"[a-z]+-[0-9]{6}-early"}, {}},
   };
   for (const Search& search : searches) measure_search(run, history, search);
+}
+
+void measure_insights(Run& run, const Fixture& history, bool is_large) {
+  const std::optional<double> target = is_large ? std::optional(0.1) : std::nullopt;
+  const auto edits_by_session = [](json::Value output) {
+    CountsBySession counts;
+    for (const json::Value session : output["sessions"].items()) {
+      for (const json::Value turn : session["turns"].items())
+        counts[std::string(session["id"].text())] += turn["edits"].integer().value_or(0);
+    }
+    return rows_of(counts);
+  };
+  measure_search(run, history,
+                 {.name = "Why",
+                  .ours = {planted_file},
+                  .ripgreps = {"-F", planted_file},
+                  .expected = rows_of(history.literal),
+                  .at_most = target,
+                  .answer_of = edits_by_session,
+                  .command = "why"});
+  const auto fixes_by_session = [](json::Value output) {
+    CountsBySession counts;
+    for (const json::Value fix : output["fixes"].items())
+      counts[std::string(fix["session"].text())] +=
+          fix["files"].first_item().text() == planted_file ? 1 : 0;
+    return rows_of(counts);
+  };
+  measure_search(run, history,
+                 {.name = "Fix",
+                  .ours = {planted_error, "--limit", "20"},
+                  .ripgreps = {"-F", planted_error},
+                  .expected = rows_of(history.literal),
+                  .at_most = target,
+                  .answer_of = fixes_by_session,
+                  .command = "fix"});
 }
 
 void score_ranking(Run& run, const Fixture& history) {

@@ -100,7 +100,7 @@ void SessionLog::add_reply(const std::string& text) {
 
 void SessionLog::add_call(std::string_view tool,
                           const std::vector<std::pair<std::string_view, std::string>>& input,
-                          const std::string& output) {
+                          const std::string& output, bool has_failed) {
   start_response();
   if (random_->chance(0.3)) {
     const std::string thought = corpus_->prose(random_->size_between(60, 1500));
@@ -123,14 +123,23 @@ void SessionLog::add_call(std::string_view tool,
   add_line(
       "user",
       fmt::format(
-          R"("message":{{"role":"user","content":[{{"tool_use_id":"{0}","type":"tool_result","content":{1}}}]}},)"
+          R"("message":{{"role":"user","content":[{{"tool_use_id":"{0}","type":"tool_result","content":{1}{2}}}]}},)"
           R"("toolUseResult":{{"stdout":{1},"stderr":"","interrupted":false}})",
-          call_id, json_quoted(output)),
+          call_id, json_quoted(output), has_failed ? R"(,"is_error":true)" : ""),
       output);
 }
 
-void SessionLog::add_shell_call(const std::string& command, const std::string& output) {
-  add_call("Bash", {{"command", command}, {"description", corpus_->prose(1)}}, output);
+void SessionLog::add_shell_call(const std::string& command, const std::string& output,
+                                bool has_failed) {
+  add_call("Bash", {{"command", command}, {"description", corpus_->prose(1)}}, output, has_failed);
+}
+
+void SessionLog::add_fix(const std::string& error, const std::string& file) {
+  add_shell_call("make all", fmt::format("{}:{}: {}", corpus_->path(), random_->below(900), error),
+                 true);
+  add_call("Edit", {{"file_path", cwd_ + "/" + file}, {"old_string", "1"}, {"new_string", "2"}},
+           "The file has been updated.");
+  add_shell_call("make all", "Done.");
 }
 
 void SessionLog::add_tool_step() {
@@ -138,7 +147,7 @@ void SessionLog::add_tool_step() {
   const double kind = random_->fraction();
   if (kind < 0.4) {
     const std::string command = corpus_->command();
-    add_shell_call(command, corpus_->build_output(random_->size_between(40, 12'000)));
+    add_shell_call(command, corpus_->build_output(random_->size_between(40, 12'000)), kind < 0.04);
   } else if (kind < 0.7) {
     const std::string code = corpus_->code(random_->size_between(300, 12'000));
     add_call("Read", {{"file_path", path}}, with_line_numbers(code, random_->rank_below(500) + 1));

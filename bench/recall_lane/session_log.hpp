@@ -28,7 +28,10 @@ class SessionLog {
   void add_turn();
   void add_prompt(const std::string& text);
   void add_reply(const std::string& text);
-  void add_shell_call(const std::string& command, const std::string& output);
+  void add_shell_call(const std::string& command, const std::string& output,
+                      bool has_failed = false);
+  // A build fails, the file is edited, and the build passes.
+  void add_fix(const std::string& error, const std::string& file);
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::int64_t events() const { return events_; }
@@ -38,7 +41,7 @@ class SessionLog {
   void add_tool_step();
   void add_call(std::string_view tool,
                 const std::vector<std::pair<std::string_view, std::string>>& input,
-                const std::string& output);
+                const std::string& output, bool has_failed = false);
   void start_response();
   void add_block(const std::string& block, std::string_view text);
   void add_line(std::string_view type, const std::string& fields, std::string_view text);

@@ -14,7 +14,7 @@
 namespace annals::bench {
 namespace {
 
-constexpr std::size_t requests_a_category = 20;
+constexpr std::size_t requests_a_category = 10;
 
 class Reservoir {
  public:

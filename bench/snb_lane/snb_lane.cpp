@@ -144,7 +144,7 @@ class NetworkRun {
       contest.engines.push_back(engine_of(contender, query, ids_for(query, network_), sample_ms_));
       // Java compiles only what has run for a while.
       if (contender.name == "neo4j")
-        engine_of(contender, query, ids_for(query, network_), 160 * sample_ms_).run();
+        engine_of(contender, query, ids_for(query, network_), 80 * sample_ms_).run();
     }
     run_->hold_slow(contest);
     const auto median = [&](const char* engine) {
@@ -222,7 +222,7 @@ void run_snb_lane(Run& run) {
   run.report().conditions.insert(run.report().conditions.end(),
                                  {"Derived from the LDBC Social Network Benchmark; no official "
                                   "result. Data named by its factor is generated.",
-                                  "A read's sample is the mean over 100 seeded requests. Each load "
+                                  "A read's sample is the mean over 50 seeded requests. Each load "
                                   "is timed once, and is durable at its end."});
   const auto generated = [&](double factor) {
     return NetworkRun(run,

@@ -65,16 +65,18 @@ Result run_affected(Context& context, const Arguments& arguments) {
   if (!context.caller().is_command_line && (arguments.has("run") || arguments.has("shadow") ||
                                             arguments.has("native") || arguments.has("plan")))
     throw Error(ErrorCode::refused, "only a command line can run a project's code");
-  if (arguments.has("demo"))
-    throw Error(ErrorCode::usage, "the demo has a history, but no code",
+  const bool is_demo = arguments.has("demo");
+  if (is_demo && (arguments.has("run") || arguments.has("shadow") || arguments.has("native")))
+    throw Error(ErrorCode::usage, "the demo's code cannot be run",
                 "run annals affected in a project");
-  const std::string here = context.folder();
+  const std::string here = is_demo ? context.worktree().top : context.folder();
   if (!is_folder(here)) throw Error(ErrorCode::not_found, "there is no folder " + here);
-  impact::TreeRequest wanted{.top = context.checkout(),
+  impact::TreeRequest wanted{.top = context.worktree().top,
                              .base = arguments.text("base"),
                              .environment = context.caller().environment};
   if (arguments.has("base") && wanted.base.empty())
     throw Error(ErrorCode::usage, "--base needs a commit or a branch");
+  if (is_demo) wanted.changed = {"src/db/transaction.ts"};
   if (arguments.has("changed")) wanted.changed = named_changes(arguments, here, wanted.top);
   const std::string folder = impact::project_folder(wanted.top, here);
   const std::string store = context.store_folder();

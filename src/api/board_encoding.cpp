@@ -1,4 +1,5 @@
 #include "api/encoding.hpp"
+#include "base/text.hpp"
 
 namespace annals::api {
 namespace {
@@ -67,6 +68,7 @@ Json fields_of(const board::Receipt& receipt) {
           {"timed_out", receipt.timed_out},
           {"command", stored(receipt.command)},
           {"output", stored(receipt.output)},
+          {"tests", receipt.tests.empty() ? Json::array() : Json(split(receipt.tests, '\n'))},
           {"worktree", receipt.worktree},
           {"tree_hash", or_null(receipt.tree_hash)},
           {"changed", or_null(stored(receipt.changed))},
@@ -155,5 +157,8 @@ Json encode(const BoardImport& import) {
 Json encode(const BoardExport& report) {
   return with_lines({{"tasks", report.tasks}}, report.lines);
 }
+
+Json encode_briefly(const board::Task& task) { return fields_of(task); }
+Json encode_briefly(const board::Fact& fact) { return fields_of(fact); }
 
 }  // namespace annals::api

@@ -86,6 +86,11 @@ std::string Context::checkout() {
   return repository ? repository->checkout : folder();
 }
 
+insight::Worktree Context::worktree() {
+  return {arguments_.has("demo") ? environment().expand_home("~/shop-api") : checkout(),
+          store_folder(), caller_.environment, &config()};
+}
+
 std::string Context::root() {
   const std::string here = folder();
   return find_repository(here).value_or(Repository{here}).root;
@@ -93,10 +98,18 @@ std::string Context::root() {
 
 history::Placement Context::workspace() { return history::Placer(store()).place(folder()); }
 
-bool Context::has_board_store() { return exists(board::Store::path_in(store_folder())); }
+board::Scope Context::board_scope() {
+  return board_store().scope_of(root(), arguments_.has("all-workspaces"));
+}
+
+bool Context::has_board_store() {
+  return arguments_.has("demo") || exists(board::Store::path_in(store_folder()));
+}
 
 board::Store& Context::board_store() {
-  if (!board_store_) board_store_ = std::make_unique<board::Store>(store_folder());
+  if (board_store_) return *board_store_;
+  board_store_ = std::make_unique<board::Store>(store_folder());
+  if (arguments_.has("demo")) install_demo_board(*board_store_, store_folder());
   return *board_store_;
 }
 
@@ -113,10 +126,16 @@ board::Board& Context::board() {
       .tree_hash =
           [this](const std::string& worktree) {
             return insight::hash_worktree(worktree, store_folder(), caller_.environment).hash;
+          },
+      .baseline = [this] { return insight::take_baseline(checkout(), caller_.environment); },
+      .has_code_to_test =
+          [this](const std::string& top, const std::string& baseline) {
+            insight::Worktree where = worktree();
+            if (is_folder(top)) where.top = top;
+            return exists(where.top + "/.git") &&
+                   insight::reach_since(where, baseline).has_code_to_test();
           }};
-  return board_.emplace(board_store(),
-                        board_store().scope_of(root, arguments_.has("all-workspaces")),
-                        std::move(surroundings));
+  return board_.emplace(board_store(), board_scope(), std::move(surroundings));
 }
 
 Time Context::last_seen_in_logs(const std::string& actor) {

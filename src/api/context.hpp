@@ -14,6 +14,7 @@
 #include "graph/backend.hpp"
 #include "history/import.hpp"
 #include "insight/callers.hpp"
+#include "insight/changes.hpp"
 #include "redact/exit.hpp"
 
 namespace annals::api {
@@ -53,11 +54,14 @@ class Context {
   [[nodiscard]] std::string folder();
   [[nodiscard]] std::string checkout();
 
+  // The checkout, or the demo's own code.
+  [[nodiscard]] insight::Worktree worktree();
   // The main working tree of its repository, else the folder.
   [[nodiscard]] std::string root();
   [[nodiscard]] std::string store_folder();
   [[nodiscard]] const Config& config();
 
+  [[nodiscard]] board::Scope board_scope();
   [[nodiscard]] board::Store& board_store();
   [[nodiscard]] bool has_board_store();
   // Opens the history only if it must know whether an owner is still at work.

@@ -6,6 +6,7 @@
 
 #include "base/embedded.hpp"
 #include "base/environment.hpp"
+#include "board/store.hpp"
 
 namespace annals::api {
 
@@ -18,5 +19,8 @@ namespace annals::api {
 
 // Writes the sample logs below `folder`, and returns an environment whose home holds only them.
 [[nodiscard]] Environment install_demo(const std::string& folder);
+
+// The tasks and facts of the sample sessions, unless the board has some.
+void install_demo_board(board::Store& store, const std::string& folder);
 
 }  // namespace annals::api

@@ -4,6 +4,7 @@
 
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
+#include "insight/history_graph.hpp"
 
 namespace annals::api {
 namespace {
@@ -75,17 +76,22 @@ Result run_graph_load(Context& context, const Arguments& arguments) {
                         context.caller().environment.expand_home(arguments.text("folder")))};
 }
 
-constexpr std::array graph_schema_parameters{graph_name_parameter, db_parameter};
+constexpr std::array graph_schema_parameters{
+    Parameter{"name", Type::text, "NAME", "the graph's name (default: the history's)",
+              Use::optional},
+    db_parameter};
 
 Result run_graph_schema(Context& context, const Arguments& arguments) {
   const std::string name = arguments.text("name");
+  if (!arguments.has("name"))
+    return GraphSchema{name, graph::read_schema(insight::history_graph_schema())};
   return GraphSchema{name, graph_in(*open_backend(context, arguments, name, false), name).schema()};
 }
 
 constexpr auto query_parameters = std::to_array<Parameter>({
     {"text", Type::text, "TEXT", "an openCypher-style query", Use::optional},
     {"file", Type::text, "FILE", "the query, in place of TEXT"},
-    {"graph", Type::text, "NAME", "the graph to ask"},
+    {"graph", Type::text, "NAME", "a graph of your own (default: the history and the board)"},
     {"param", Type::text, "KEY=VALUE", "the value of $KEY: text, or a number or list as in JSON",
      Use::repeatable},
     {"as-of", Type::time, "TIME", "read the graph as it was then"},
@@ -106,11 +112,7 @@ graph::Parameters parameters_in(const Arguments& arguments) {
   return parameters;
 }
 
-Result run_query(Context& context, const Arguments& arguments) {
-  arguments.require_not_both("csv", "json");
-  if (arguments.has("text") == arguments.has("file"))
-    throw Error(ErrorCode::usage, "give a query, or --file");
-  if (!arguments.has("graph")) throw Error(ErrorCode::usage, "--graph is missing");
+Result ask_graph(graph::Graph graph, Context& context, const Arguments& arguments) {
   const std::string text =
       arguments.has("text")
           ? arguments.text("text")
@@ -120,11 +122,10 @@ Result run_query(Context& context, const Arguments& arguments) {
   graph::QueryOptions options{.max_rows = static_cast<std::size_t>(
                                   arguments.count("max-rows").value_or(graph::usual_max_rows))};
   if (arguments.has("as-of")) options.as_of = arguments.start_time("as-of");
-  const std::unique_ptr<graph::Backend> backend =
-      open_backend(context, arguments, arguments.text("graph"), false);
-  if (!arguments.has("timeout")) backend->stop = context.stop().within(usual_query_limit_ms);
-  graph::Graph graph = graph_in(*backend, arguments.text("graph"));
   const graph::PreparedQuery query = graph.prepare(text, parameters, options);
+  if (query.bound.writes && (!arguments.has("graph") || !context.caller().is_command_line))
+    throw Error(ErrorCode::refused, "this graph can only be read here",
+                "on a command line, a graph of your own can be changed");
   if (arguments.has("explain"))
     return QueryAnswer{.answer = {query.bound.columns},
                        .sql = query.statement.sql,
@@ -132,15 +133,55 @@ Result run_query(Context& context, const Arguments& arguments) {
   return QueryAnswer{.answer = graph.run(query, parameters), .wants_csv = arguments.has("csv")};
 }
 
+Stop query_deadline(Context& context, const Arguments& arguments) {
+  return arguments.has("timeout") ? context.stop() : context.stop().within(usual_query_limit_ms);
+}
+
+Result ask_history(Context& context, const Arguments& arguments) {
+  if (arguments.has("as-of"))
+    throw Error(ErrorCode::usage, "--as-of is for a graph of your own",
+                "compare times in WHERE: s.started < datetime('2026-03-14')");
+  context.catch_up();
+  const db::Transaction snapshot = context.store().db().snapshot();
+  insight::GraphSources sources{.history = &context.store(),
+                                .scope = context.scope(),
+                                .stop = query_deadline(context, arguments)};
+  std::optional<db::Transaction> board_snapshot;
+  if (context.has_board_store()) {
+    sources.board = &context.board_store();
+    board_snapshot.emplace(sources.board->db().snapshot());
+    sources.boards = context.board_scope();
+  }
+  if (context.logs_left() > 0)
+    context.caller().warn(counted(context.logs_left(), "log") + " had not been imported yet");
+  const std::unique_ptr<graph::Backend> backend = insight::open_history_graph(sources);
+  backend->stop = sources.stop;
+  return ask_graph({*backend, insight::history_graph_schema()}, context, arguments);
+}
+
+Result run_query(Context& context, const Arguments& arguments) {
+  arguments.require_not_both("csv", "json");
+  if (arguments.has("text") == arguments.has("file"))
+    throw Error(ErrorCode::usage, "give a query, or --file");
+  if (arguments.has("file") && !context.caller().is_command_line)
+    throw Error(ErrorCode::refused, "only a command line can name a file");
+  if (!arguments.has("graph")) return ask_history(context, arguments);
+  const std::unique_ptr<graph::Backend> backend =
+      open_backend(context, arguments, arguments.text("graph"), false);
+  backend->stop = query_deadline(context, arguments);
+  return ask_graph(graph_in(*backend, arguments.text("graph")), context, arguments);
+}
+
 }  // namespace
 
 constinit const Operation query_operation{
     .name = "query",
-    .summary = "Ask a graph, or change it",
+    .summary = "Ask the history as a graph, or a graph of your own",
     .examples =
-        "query --graph shop 'MATCH (p:Person)-[:KNOWS]-(f) RETURN p.name, count(f)'\nquery --graph "
-        "snb --file examples/snb/is3.cypher --param personId=933",
+        "query 'MATCH (:ToolCall)-[:EDITED]->(f) RETURN f.path, count(*) AS n ORDER BY n "
+        "DESC'\nquery --graph snb --file examples/snb/is3.cypher --param personId=933",
     .parameters = query_parameters,
+    .doors = Doors::all,
     .run = run_query};
 
 constinit const Operation graph_create_operation{
@@ -159,8 +200,9 @@ constinit const Operation graph_load_operation{
 
 constinit const Operation graph_schema_operation{.name = "graph schema",
                                                  .summary = "Show what can be asked of a graph",
-                                                 .examples = "graph schema snb",
+                                                 .examples = "graph schema\ngraph schema snb",
                                                  .parameters = graph_schema_parameters,
+                                                 .doors = Doors::all,
                                                  .run = run_graph_schema};
 
 }  // namespace annals::api

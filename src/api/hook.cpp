@@ -20,7 +20,7 @@ insight::Advice run_hook(Context& context, const std::string& host, logs::HookPa
   if (is_at_an_end && settings.imports) context.import_detached();
   if (moment == Moment::stop) {
     if (is_at_an_end) insight::drop_old_hook_state(store);
-    return {};
+    if (!settings.untested || payload.is_sent_back || payload.event == "SessionEnd") return {};
   }
   const std::string_view named = context.caller().environment.get("ANNALS_ACTOR");
   const insight::HookSurroundings around{logs::host_named(host),
@@ -28,7 +28,8 @@ insight::Advice run_hook(Context& context, const std::string& host, logs::HookPa
                                          root,
                                          named.empty() ? payload.actor() : std::string(named),
                                          settings,
-                                         history::redactor_for(context.config(), root)};
+                                         history::redactor_for(context.config(), root),
+                                         context.worktree()};
   return insight::advise(std::move(payload), around);
 }
 

@@ -5,6 +5,10 @@
 
 namespace annals::api {
 
+extern const Operation status_operation;
+extern const Operation why_operation;
+extern const Operation fix_operation;
+extern const Operation handoff_operation;
 extern const Operation search_operation;
 extern const Operation show_operation;
 extern const Operation sessions_operation;

@@ -14,7 +14,11 @@ namespace annals::api {
 
 std::span<const Operation* const> operations() {
   static constexpr std::array table{
+      &status_operation,
       &search_operation,
+      &why_operation,
+      &fix_operation,
+      &handoff_operation,
       &show_operation,
       &sessions_operation,
       &usage_operation,

@@ -27,8 +27,6 @@ Json with_lines(Json json, const WrittenLines& lines) {
   return json;
 }
 
-namespace {
-
 Json encode(const logs::Tokens& tokens) {
   return {{"input", tokens.input},
           {"output", tokens.output},
@@ -54,6 +52,10 @@ Json encode(const SessionView& view) {
           {"tokens", encode(view.tokens)},
           {"resume", or_null(view.resume)}};
 }
+
+namespace {
+
+using api::encode;
 
 Json encode(const recall::ShownEvent& shown) {
   const logs::Event& event = shown.event;
@@ -299,7 +301,8 @@ bool is_of_board(const Result& result) {
 
 bool holds_stored_text(const Result& result) {
   return holds_one_of<SearchAnswer, ShowAnswer, SessionList, GuardReport, ProfileAnswer,
-                      PrefixAnswer, ComparisonAnswer, QueryAnswer>(result) ||
+                      PrefixAnswer, ComparisonAnswer, QueryAnswer, WhyAnswer, FixAnswer,
+                      BriefAnswer, Glance>(result) ||
          is_of_board(result);
 }
 

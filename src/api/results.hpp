@@ -18,8 +18,11 @@
 #include "history/redaction.hpp"
 #include "history/usage.hpp"
 #include "impact/run.hpp"
+#include "insight/brief.hpp"
+#include "insight/why.hpp"
 #include "profile/comparison.hpp"
 #include "profile/prefix.hpp"
+#include "recall/fixes.hpp"
 #include "recall/outline.hpp"
 #include "recall/search.hpp"
 #include "recall/show.hpp"
@@ -194,6 +197,34 @@ struct GraphLoad {
   std::vector<graph::LoadedFile> files;
 };
 
+struct WhyAnswer {
+  insight::Why why;
+  std::vector<SessionView> sessions;  // As in `why`.
+  Coverage coverage;
+};
+
+struct FixAnswer {
+  std::string error;  // The line that was looked for.
+  std::vector<recall::Fix> fixes;
+  std::vector<SessionView> sessions;  // One a fix.
+  bool was_stopped = false;
+  Coverage coverage;
+};
+
+struct BriefAnswer {
+  insight::Brief brief;
+  SessionView session;
+};
+
+struct Glance {
+  std::string workspace;
+  SessionList latest;
+  board::Totals totals;
+  std::vector<board::Task> ready;
+  std::vector<std::pair<std::string, std::string>>
+      next;  // A command's arguments, and what it gives.
+};
+
 struct GuardReport {
   SessionView session;
   std::vector<guard::Occasion> occasions;
@@ -229,7 +260,8 @@ using Result =
                  ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
-                 ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad>;
+                 ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad, WhyAnswer,
+                 FixAnswer, BriefAnswer, Glance>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "api/board_arguments.hpp"
+#include "board/links.hpp"
 #include "insight/verify.hpp"
 
 namespace annals::api {
@@ -155,18 +156,28 @@ Result run_verify(Context& context, const Arguments& arguments) {
                 "run this there, or pass --workspace DIR");
   }
   board.store().db().require_writable();
-  require_consent(context, arguments, task, actor);
+  if (!task.verify.empty() || arguments.has("command"))
+    require_consent(context, arguments, task, actor);
   if (!task.worktree.empty() && task.worktree != context.checkout() && is_folder(task.worktree)) {
     context.caller().warn(fmt::format(
         "task {} was submitted in another worktree; unless that work is here too, use: {}", task.id,
         board::how_to_verify(task, context.checkout())));
   }
+  const std::string baseline = board::baseline_of(board.store(), task.id);
+  const insight::Reach reach =
+      task.verify.empty() ? insight::reach_since(context.worktree(), baseline) : insight::Reach();
+  if (task.verify.empty() && !reach.has_runner) {
+    throw Error(
+        ErrorCode::bad_input,
+        fmt::format("task {} has no verify command, and no test runner was found here", task.id),
+        fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
+  }
   const board::Receipt receipt = insight::run_verify_command(
       task,
       {context.checkout(), context.store_folder(), context.caller().environment,
-       arguments.duration_ms("time-limit").value_or(usual_verify_limit_ms), context.stop()},
+       arguments.duration_ms("time-limit").value_or(usual_verify_limit_ms), context.stop(), reach},
       board.surroundings().redactor);
-  const board::Task verified = board.add_receipt(receipt, actor);
+  const board::Task verified = board.add_receipt(receipt, actor, reach.plan.changed);
   const bool holds = receipt.passed() && receipt.changed.empty();
   TaskAnswer answer = answer_with(context, verified, holds ? "Verified" : "Could not verify");
   answer.detail.receipt = board::load_receipt(board.store(), verified.receipt);
@@ -209,7 +220,7 @@ constinit const Operation task_handoff_operation{
 
 constinit const Operation task_verify_operation{
     .name = "task verify",
-    .summary = "Run a task's verify command, and record a receipt",
+    .summary = "Run a task's verify command or its affected tests, for a receipt",
     .examples = "task verify 42\ntask verify 42 --command \"make test\" --time-limit 30m",
     .parameters = verify_parameters,
     .run = run_verify};

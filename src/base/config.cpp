@@ -65,8 +65,8 @@ ImpactSettings read_impact_settings(const Setting& root, const ImpactSettings& u
 }
 
 HookSettings read_hook_settings(const Setting& root) {
-  const Setting hooks =
-      root["hooks"].with_keys({"guard", "context", "outline", "import", "max_tokens"});
+  const Setting hooks = root["hooks"].with_keys(
+      {"guard", "context", "outline", "import", "fixes", "untested", "max_tokens"});
   const Setting guard = root["guard"].with_keys({"sensitivity", "block"});
   constexpr auto levels =
       std::to_array<std::string_view>({"conservative", "balanced", "aggressive"});
@@ -79,6 +79,8 @@ HookSettings read_hook_settings(const Setting& root) {
           .context = hooks["context"].flag(true),
           .outline = hooks["outline"].flag(true),
           .imports = hooks["import"].flag(true),
+          .fixes = hooks["fixes"].flag(true),
+          .untested = hooks["untested"].flag(false),
           .max_tokens = hooks["max_tokens"].count(HookSettings().max_tokens),
           .sensitivity = static_cast<Sensitivity>(level - levels.begin()),
           .blocks = guard["block"].flag(false)};

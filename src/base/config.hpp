@@ -38,6 +38,8 @@ struct HookSettings {
   bool context = true;
   bool outline = true;
   bool imports = true;
+  bool fixes = true;
+  bool untested = false;
   std::int64_t max_tokens = 2000;  // Added to one session between compactions.
   Sensitivity sensitivity = Sensitivity::balanced;
   bool blocks = false;

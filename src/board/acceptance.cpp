@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "board/authority.hpp"
 #include "board/board.hpp"
+#include "board/links.hpp"
 #include "board/pages.hpp"
 
 namespace annals::board {
@@ -35,24 +36,32 @@ void Board::require_no_open_blockers(const Task& task) {
 }
 
 // `tree_hash` is of the worktree of the receipt that `checked` had.
-void Board::require_evidence(const Task& task, const Task& checked, const std::string& tree_hash) {
+void Board::require_evidence(const Task& task, const Task& checked, const std::string& tree_hash,
+                             bool needs_tests) {
   const auto refusal = [&task](ErrorCode code, std::string_view cause, std::string_view step) {
     return Error(code, fmt::format("task {} cannot be accepted: {}", task.id, cause),
                  fmt::format("{}; or accept it with --waive REASON, which is recorded", step));
   };
-  if (task.verify.empty()) {
-    if (task.evidence > 0) return;
+  // A run of no tests shows nothing.
+  const bool goes_by_facts =
+      task.verify.empty() &&
+      (!needs_tests || (task.receipt != 0 && load_receipt(*store_, task.receipt).tests.empty()));
+  if (goes_by_facts && task.evidence == 0) {
     throw refusal(
         ErrorCode::evidence_missing,
         task.facts == 0 ? "it has no evidence" : "none of its facts counts as current evidence",
         fmt::format("annals fact add \"what shows that it works\" --task {}", task.id));
   }
+  if (task.verify.empty() && !needs_tests) return;
+  const char* check = task.verify.empty() ? "its affected tests have" : "its verify command has";
   const std::string verify = how_to_verify(task, surroundings_.worktree);
   if (task.receipt == 0)
-    throw refusal(ErrorCode::evidence_missing, "its verify command has not been run", verify);
+    throw refusal(ErrorCode::evidence_missing, fmt::format("{} not been run", check), verify);
   const Receipt receipt = load_receipt(*store_, task.receipt);
   if (!receipt.passed())
-    throw refusal(ErrorCode::evidence_missing, "its verify command failed when it was last run",
+    throw refusal(ErrorCode::evidence_missing,
+                  task.verify.empty() ? "its affected tests failed when they were last run"
+                                      : "its verify command failed when it was last run",
                   "mend that, then " + verify);
   if (!receipt.changed.empty())
     throw refusal(ErrorCode::stale_receipt,
@@ -83,14 +92,21 @@ Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Ac
   const bool needs_hash = !waiver && checked.receipt != 0 && checked.status == Status::submitted;
   const std::string tree_hash =
       needs_hash ? surroundings_.tree_hash(load_receipt(*store_, checked.receipt).worktree) : "";
-
+  const bool needs_tests =
+      !waiver && checked.status == Status::submitted && checked.verify.empty() &&
+      surroundings_.has_code_to_test &&
+      surroundings_.has_code_to_test(checked.worktree, baseline_of(*store_, id));
   Ledger ledger = begin(actor);
   Task done = task(id);
   require_lead(done, actor, "accepted");
   require_status(done, {Status::submitted}, "accepted");
   require_no_open_blockers(done);
   require_predecessors_finished(done, "accepted");
-  if (!waiver) require_evidence(done, checked, tree_hash);
+  if (!waiver && done.verify.empty() && done.updated != checked.updated &&
+      surroundings_.has_code_to_test)
+    throw Error(ErrorCode::conflict, fmt::format("task {} changed while it was checked", id),
+                "try again");
+  if (!waiver) require_evidence(done, checked, tree_hash, needs_tests);
   done.status = Status::accepted;
   if (!waiver) return conclude(ledger, done, actor, "accepted");
   return conclude(ledger, done, actor, "accepted with a waiver",
@@ -119,12 +135,10 @@ Task Board::cancel(TaskId id, const std::string& reason, const Actor& actor) {
 void Board::require_verifiable(const Task& task, const Actor& actor) const {
   require_plain_name("an actor", actor.name);
   require_pending(task, "verified");
-  if (!task.verify.empty()) return;
-  throw Error(ErrorCode::bad_input, fmt::format("task {} has no verify command", task.id),
-              fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
 }
 
-Task Board::add_receipt(Receipt receipt, const Actor& actor) {
+Task Board::add_receipt(Receipt receipt, const Actor& actor,
+                        const std::vector<std::string>& files) {
   Ledger ledger = begin(actor);
   Task verified = task(receipt.task);
   require_verifiable(verified, actor);
@@ -139,7 +153,12 @@ Task Board::add_receipt(Receipt receipt, const Actor& actor) {
   receipt.changed = text("a path", receipt.changed);
   receipt.actor = actor.name;
   receipt.output = text("the output", receipt.output);
+  receipt.tests = text("the list of tests", receipt.tests);
   insert_row(*store_, receipt);
+  std::vector<std::string> paths;
+  paths.reserve(files.size());
+  for (const std::string& path : files) paths.push_back(text("a path", path));
+  set_files(*store_, verified.id, paths);
   verified.receipt = receipt.id;
   return conclude(ledger, verified, actor, receipt.passed() ? "verified" : "failed to verify");
 }

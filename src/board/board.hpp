@@ -25,6 +25,10 @@ struct Surroundings {
   std::function<Time(const std::string& actor)> last_seen_in_logs;
   // Of a worktree's content now; empty if it is gone. Asked with no lock held.
   std::function<std::string(const std::string& worktree)> tree_hash;
+  // These two may be empty, and are asked with no lock held too.
+  std::function<std::string()> baseline;  // Of the caller's worktree now.
+  // Whether code that a known test runner covers has changed there since then.
+  std::function<bool(const std::string& worktree, const std::string& baseline)> has_code_to_test;
 };
 
 // Of a new task, or of a change to one. What is not set stays.
@@ -79,20 +83,23 @@ class Board {
   Task cancel(TaskId id, const std::string& reason, const Actor& actor);
   // Throws unless the task can take a receipt.
   void require_verifiable(const Task& task, const Actor& actor) const;
-  Task add_receipt(Receipt receipt, const Actor& actor);
+  // `files` have changed since the task was claimed.
+  Task add_receipt(Receipt receipt, const Actor& actor, const std::vector<std::string>& files = {});
 
  private:
   [[nodiscard]] Ledger begin(const Actor& actor);
   // Saves the task, records the step and commits.
   Task conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
                 const std::string& note = {}) const;
-  Task give_to(Ledger& ledger, Task task, const Actor& actor);
+  [[nodiscard]] std::string baseline() const;
+  Task give_to(Ledger& ledger, Task task, const Actor& actor, const std::string& baseline);
   void apply(const Plan& plan, Task& task, const Actor& actor);
   void link(Ledger& ledger, const Task& task, const Plan& plan);
   void require_resolvable(const Fact& resolver);
   void require_predecessors_finished(const Task& task, std::string_view action);
   void require_no_open_blockers(const Task& task);
-  void require_evidence(const Task& task, const Task& checked, const std::string& tree_hash);
+  void require_evidence(const Task& task, const Task& checked, const std::string& tree_hash,
+                        bool needs_tests);
 
   [[nodiscard]] Time last_on_board(const std::string& actor);
   [[nodiscard]] bool is_recent(Time time) const;

@@ -5,16 +5,22 @@
 #include "base/text.hpp"
 #include "board/authority.hpp"
 #include "board/board.hpp"
+#include "board/links.hpp"
 #include "board/pages.hpp"
 
 namespace annals::board {
 
-Task Board::give_to(Ledger& ledger, Task task, const Actor& actor) {
+std::string Board::baseline() const {
+  return surroundings_.baseline ? text("the list of changed files", surroundings_.baseline()) : "";
+}
+
+Task Board::give_to(Ledger& ledger, Task task, const Actor& actor, const std::string& baseline) {
   if (task.status == Status::claimed && task.owner == actor.name) {
     ledger.commit();  // It is still a sign of life.
     return task;
   }
   if (task.status != Status::claimed) require_predecessors_finished(task, "claimed");
+  keep_first_baseline(*store_, task.id, baseline);
   const std::string former = std::exchange(task.owner, actor.name);
   task.status = Status::claimed;
   if (former.empty() || former == actor.name) return conclude(ledger, task, actor, "claimed");
@@ -22,6 +28,7 @@ Task Board::give_to(Ledger& ledger, Task task, const Actor& actor) {
 }
 
 Task Board::claim(TaskId id, const Actor& actor) {
+  const std::string before = baseline();
   Ledger ledger = begin(actor);
   const Task wanted = task(id);
   require_status(wanted, {Status::open, Status::claimed, Status::rejected}, "claimed");
@@ -32,10 +39,11 @@ Task Board::claim(TaskId id, const Actor& actor) {
                             "task claim {} --take-over",
                             id));
   }
-  return give_to(ledger, wanted, actor);
+  return give_to(ledger, wanted, actor, before);
 }
 
 Task Board::claim_next(const std::optional<std::string>& run, const Actor& actor) {
+  const std::string before = baseline();
   Ledger ledger = begin(actor);
   const std::vector<Place> first =
       members_after(*store_, scope_, {.list = List::ready, .run = run}, {}, 1);
@@ -43,7 +51,7 @@ Task Board::claim_next(const std::optional<std::string>& run, const Actor& actor
     throw Error(ErrorCode::not_found, "no task is ready",
                 "annals board shows what the pending tasks wait for");
   }
-  return give_to(ledger, task(first.front().id), actor);
+  return give_to(ledger, task(first.front().id), actor, before);
 }
 
 // The logs were asked before the transaction began, about whoever held the task then.
@@ -57,6 +65,7 @@ void Board::require_gone(const std::string& holder, const std::string& asked_abo
 }
 
 Task Board::take_over_claim(TaskId id, const Actor& actor) {
+  const std::string before = baseline();
   const std::string owner = task(id).owner;
   const Time in_logs = last_in_logs(owner);
   Ledger ledger = begin(actor);
@@ -64,7 +73,7 @@ Task Board::take_over_claim(TaskId id, const Actor& actor) {
   require_status(wanted, {Status::open, Status::claimed, Status::rejected}, "claimed");
   if (!wanted.owner.empty() && wanted.owner != actor.name)
     require_gone(wanted.owner, owner, std::max(in_logs, wanted.updated), wanted);
-  return give_to(ledger, wanted, actor);
+  return give_to(ledger, wanted, actor, before);
 }
 
 Task Board::take_over_lead(TaskId id, const Actor& actor) {

@@ -116,7 +116,7 @@ struct Handoff {
   std::string note;
 };
 
-// One run of a task's verify command.
+// One run of a task's verify command, or of the tests that its changes can reach.
 struct Receipt {
   std::int64_t id = 0;
   TaskId task = 0;
@@ -130,6 +130,7 @@ struct Receipt {
   std::string tree_hash;  // Empty if a file changed while the command ran.
   std::string changed;    // The first such file.
   std::string output;     // Its end.
+  std::string tests;      // One a line, if it has no command.
 
   [[nodiscard]] bool passed() const { return exit_status == 0 && !timed_out; }
 };

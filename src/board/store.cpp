@@ -14,7 +14,7 @@ namespace {
 
 // Zero and '' mean "none". Long texts come last in a row, so that reading the rest skips them.
 // Each list that has pages has an index for each way to narrow it.
-constexpr std::array<const char*, 1> board_migrations{R"sql(
+constexpr std::array<const char*, 2> board_migrations{R"sql(
 CREATE TABLE boards(id INTEGER PRIMARY KEY, merged_into INTEGER NOT NULL, path TEXT NOT NULL);
 CREATE TABLE actors(name TEXT PRIMARY KEY, active INTEGER NOT NULL) WITHOUT ROWID;
 
@@ -64,6 +64,14 @@ CREATE TABLE changes(id INTEGER PRIMARY KEY, list INTEGER, board INTEGER, task I
 CREATE TABLE counts(
   board INTEGER, task INTEGER, run TEXT, counter INTEGER, value INTEGER NOT NULL,
   PRIMARY KEY(board, task, run, counter)) WITHOUT ROWID;
+)sql",
+                                                      R"sql(
+ALTER TABLE receipts ADD COLUMN tests TEXT NOT NULL DEFAULT '';
+CREATE TABLE baselines(task INTEGER PRIMARY KEY, state TEXT NOT NULL);
+CREATE TABLE task_files(task INTEGER, path TEXT, PRIMARY KEY(task, path)) WITHOUT ROWID;
+CREATE INDEX task_files_by_path ON task_files(path);
+CREATE INDEX facts_by_path ON facts(path) WHERE path != '';
+CREATE INDEX steps_by_actor ON steps(actor, task);
 )sql"};
 
 std::string board_database_in(const std::string& folder) {
@@ -92,6 +100,18 @@ bool is_older_subfolder(const std::string& folder, const std::string& workspace)
   return nearest && nearest->root == workspace;
 }
 
+std::int64_t drop_secret_files(db::Database& db, BoardId board, const redact::Redactor& redactor) {
+  std::vector<std::string> paths;
+  for (db::Rows rows = db.query(
+           "SELECT path FROM task_files WHERE task IN (SELECT id FROM tasks WHERE board = ?)",
+           board);
+       rows.next();) {
+    if (std::string path = rows.text(0); redactor.apply(path) > 0) paths.push_back(rows.text(0));
+  }
+  for (const std::string& path : paths) db.execute("DELETE FROM task_files WHERE path = ?", path);
+  return std::ssize(paths);
+}
+
 struct TextColumn {
   const char* table;
   const char* key;
@@ -110,6 +130,8 @@ constexpr auto text_columns = std::to_array<TextColumn>({
     {"receipts", "id", "output"},
     {"receipts", "id", "command"},
     {"receipts", "id", "changed"},
+    {"receipts", "id", "tests"},
+    {"baselines", "task", "state"},
     {"beads", "task", "record"},
 });
 
@@ -159,6 +181,7 @@ std::int64_t Store::redact(const std::function<redact::Redactor(const std::strin
   std::int64_t secrets = 0;
   for (const KnownBoard& board : known_boards(database_)) {
     const redact::Redactor redactor = rules_for(board.path);
+    secrets += drop_secret_files(database_, board.id, redactor);
     for (const auto& [table, key, column] : text_columns) {
       const std::string_view name = table;
       const char* const condition = name == "tasks" || name == "facts"

@@ -32,7 +32,7 @@ void with_columns(Handoff& handoff, auto visit) {
 void with_columns(Receipt& receipt, auto visit) {
   visit(receipt.task, receipt.time, receipt.duration_ms, receipt.exit_status, receipt.timed_out,
         receipt.actor, receipt.command, receipt.worktree, receipt.tree_hash, receipt.changed,
-        receipt.output);
+        receipt.output, receipt.tests);
 }
 
 Task task_from(const db::Rows& row) {
@@ -81,12 +81,6 @@ std::int64_t insert_values(Store& store, std::string_view table, const Values&..
 void insert_record(Store& store, std::string_view table, auto& record) {
   with_columns(
       record, [&](const auto&... columns) { record.id = insert_values(store, table, columns...); });
-}
-
-std::vector<TaskId> ids_from(db::Rows rows) {
-  std::vector<TaskId> ids;
-  while (rows.next()) ids.push_back(rows.integer(0));
-  return ids;
 }
 
 }  // namespace
@@ -143,22 +137,22 @@ std::vector<Fact> facts_of(Store& store, TaskId task) {
 }
 
 std::vector<TaskId> predecessors_of(Store& store, TaskId task) {
-  return ids_from(store.db().query(
+  return store.db().integers(
       "SELECT predecessor FROM edges WHERE task = ? AND origin != ? ORDER BY predecessor", task,
-      Origin::dropped));
+      Origin::dropped);
 }
 
 std::vector<TaskId> unfinished_predecessors_of(Store& store, TaskId task) {
-  return ids_from(
-      store.db().query("SELECT predecessor FROM edges JOIN tasks ON id = predecessor "
-                       "WHERE task = ? AND origin != ? AND status < 4 ORDER BY predecessor",
-                       task, Origin::dropped));
+  return store.db().integers(
+      "SELECT predecessor FROM edges JOIN tasks ON id = predecessor "
+      "WHERE task = ? AND origin != ? AND status < 4 ORDER BY predecessor",
+      task, Origin::dropped);
 }
 
 std::vector<TaskId> successors_of(Store& store, TaskId task) {
-  return ids_from(
-      store.db().query("SELECT task FROM edges WHERE predecessor = ? AND origin != ? ORDER BY task",
-                       task, Origin::dropped));
+  return store.db().integers(
+      "SELECT task FROM edges WHERE predecessor = ? AND origin != ? ORDER BY task", task,
+      Origin::dropped);
 }
 
 std::vector<Step> last_steps_of(Store& store, TaskId task, std::int64_t count) {

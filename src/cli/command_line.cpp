@@ -122,7 +122,8 @@ void parse_command_line(std::span<char*> words, Invocation& invocation) {
     arguments.add({.name = "help"}, "");
     rest.erase(rest.begin());
   }
-  if (rest.empty()) return;
+  if (rest.empty() && (arguments.has("help") || arguments.has("version"))) return;
+  if (rest.empty()) rest = {"status"};
   invocation.operation = take_operation(rest, arguments);
   if (invocation.operation == nullptr) return;
   const api::Operation& operation = *invocation.operation;

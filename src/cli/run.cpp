@@ -58,7 +58,9 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
   }
   // What the caller asked for by number is not cut again, and a page must stay whole.
   const bool is_sized = arguments.has("budget") || arguments.has("limit") ||
-                        api::is_of_board(result) || arguments.has("run") || arguments.has("graph");
+                        api::is_of_board(result) || arguments.has("run") ||
+                        std::holds_alternative<api::QueryAnswer>(result) ||
+                        std::holds_alternative<api::BriefAnswer>(result);
   const render::Page page =
       render::page_for(result, style, caller.destination, is_sized ? SIZE_MAX : 0);
   print_result(page.result);

@@ -86,6 +86,15 @@ class Database {
     return rows.next() ? rows.integer(0) : 0;
   }
 
+  // The first column of every row.
+  template <class... Arguments>
+  [[nodiscard]] std::vector<std::int64_t> integers(std::string_view sql,
+                                                   const Arguments&... arguments) {
+    std::vector<std::int64_t> column;
+    for (Rows rows = query(sql, arguments...); rows.next();) column.push_back(rows.integer(0));
+    return column;
+  }
+
   // Waits for the writer lock; throws `busy` if it stays taken.
   [[nodiscard]] Transaction write();
   // All reads until it ends see one state.

@@ -48,7 +48,7 @@ class Backend {
   Stop stop;  // A statement that is running then throws `busy`.
 };
 
-inline constexpr db::Tuning usual_tuning{.cache_mb = 128, .mmap_mb = 2047};
+inline constexpr db::Tuning usual_tuning{.cache_mb = 32, .mmap_mb = 2047};
 
 [[nodiscard]] std::unique_ptr<Backend> open_sqlite(const std::string& path,
                                                    const db::Tuning& tuning = usual_tuning);

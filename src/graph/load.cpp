@@ -78,7 +78,7 @@ class Loader {
     const std::unique_ptr<BulkInsert> insert = backend_->insert_into(table.name, row.size());
     std::int64_t id = first_id;
     for (; reader.next(fields); ++id) {
-      if (backend_->stop.requested()) throw query_stopped();
+      if (id % 1024 == 0 && backend_->stop.requested()) throw query_stopped();
       if (fields.size() != places.size())
         throw reader.error(fmt::format("it has {}, and the header has {}",
                                        counted(std::ssize(fields), "field"), places.size()));

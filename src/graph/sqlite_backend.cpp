@@ -1,11 +1,12 @@
+#include "graph/sqlite_backend.hpp"
+
 #include <fmt/core.h>
 
 #include <array>
-#include <unordered_map>
+#include <utility>
 
-#include "db/connection.hpp"
+#include "base/parallel.hpp"
 #include "db/database.hpp"
-#include "graph/backend.hpp"
 #include "graph/sqlite_functions.hpp"
 
 namespace annals::graph {
@@ -16,7 +17,7 @@ constexpr std::array<const char*, 1> graph_migrations{
     "CREATE TABLE graph(version INTEGER, schema TEXT);"};
 constexpr int steps_between_checks = 10'000;
 
-using Prepared = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+using Resetter = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)>;
 
 void bind_values(sqlite3_stmt* statement, const Row& values) {
   int number = 0;
@@ -51,54 +52,15 @@ Value column_value(sqlite3_stmt* statement, int column, const Type& type) {
   return type.depth > 0 ? list_from_json(text, type) : Value(std::string(text));
 }
 
-class SqliteBackend final : public Backend {
+class GraphFile final : public SqliteBackend {
  public:
-  SqliteBackend(const std::string& path, const db::Tuning& tuning)
-      : database_(path, {.migrations = graph_migrations, .sync_each_commit = true}),
-        connection_(&database_.connection()) {
+  GraphFile(const std::string& path, const db::Tuning& tuning)
+      : database_(path, {.migrations = graph_migrations, .sync_each_commit = true}) {
     database_.tune(tuning);
-    add_graph_functions(connection_->handle());
-    sqlite3_progress_handler(
-        connection_->handle(), steps_between_checks,
-        [](void* own) { return static_cast<const Stop*>(own)->requested() ? 1 : 0; }, &stop);
-  }
-
-  [[nodiscard]] Dialect dialect() const override { return Dialect::sqlite; }
-
-  std::vector<Row> run(const std::string& sql, const Row& values, const std::vector<Type>& columns,
-                       std::size_t max_rows) override {
-    sqlite3_stmt* statement = prepared(sql);
-    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(statement,
-                                                                           sqlite3_reset);
-    bind_values(statement, values);
-    std::vector<Row> rows;
-    while (rows.size() <= max_rows && step(statement)) {
-      Row& row = rows.emplace_back();
-      row.reserve(columns.size());
-      for (const Type& type : columns)
-        row.push_back(column_value(statement, static_cast<int>(row.size()), type));
-    }
-    return rows;
-  }
-
-  std::string explain(const std::string& sql, const Row& values) override {
-    std::unordered_map<std::int64_t, std::size_t> depths;
-    std::string plan;
-    for (const Row& row :
-         run("EXPLAIN QUERY PLAN " + sql, values,
-             {{Kind::integer}, {Kind::integer}, {Kind::integer}, {Kind::text}}, SIZE_MAX)) {
-      const std::size_t depth = depths[row[1].integer()];
-      depths[row[0].integer()] = depth + 1;
-      plan += std::string(2 * depth, ' ') + std::get<std::string>(row[3]) + "\n";
-    }
-    return plan;
-  }
-
-  std::unique_ptr<BulkInsert> insert_into(const std::string& table, std::size_t columns) override {
-    std::string marks = "?";
-    for (; columns > 1; --columns) marks += ", ?";
-    return std::make_unique<Insert>(
-        *this, prepared(fmt::format("INSERT INTO {} VALUES ({})", table, marks)));
+    // For the sorting that builds an index.
+    sqlite3_limit(database_.connection().handle(), SQLITE_LIMIT_WORKER_THREADS,
+                  static_cast<int>(core_count()));
+    use(database_.connection());
   }
 
   void in_transaction(bool writes, const std::function<void()>& work) override {
@@ -108,65 +70,116 @@ class SqliteBackend final : public Backend {
   }
 
   void gather_statistics(const std::vector<std::string>& /*tables*/) override {
-    in_transaction(true,
-                   [this] { connection_->run_script("PRAGMA analysis_limit = 1000; ANALYZE"); });
-  }
-
-  [[nodiscard]] std::int64_t trips() const override {
-    int misses = 0;
-    int unused = 0;
-    sqlite3_db_status(connection_->handle(), SQLITE_DBSTATUS_CACHE_MISS, &misses, &unused, 0);
-    return misses;
+    in_transaction(true, [this] {
+      database_.connection().run_script("PRAGMA analysis_limit = 1000; ANALYZE");
+    });
   }
 
  private:
-  class Insert final : public BulkInsert {
-   public:
-    Insert(SqliteBackend& backend, sqlite3_stmt* statement)
-        : backend_(&backend), statement_(statement) {}
-    void add(const Row& row) override {
-      const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(statement_,
-                                                                             sqlite3_reset);
-      bind_values(statement_, row);
-      backend_->step(statement_);
-    }
-    void finish() override {}
-
-   private:
-    SqliteBackend* backend_;
-    sqlite3_stmt* statement_;
-  };
-
-  [[nodiscard]] Error failure(int result) const {
-    if (result == SQLITE_INTERRUPT) return query_stopped();
-    if (result != SQLITE_ERROR && result != SQLITE_TOOBIG) return connection_->error(result);
-    return {ErrorCode::bad_input,
-            fmt::format("the query cannot be answered: {}", sqlite3_errmsg(connection_->handle()))};
-  }
-
-  sqlite3_stmt* prepared(const std::string& sql) {
-    if (const auto known = statements_.find(sql); known != statements_.end())
-      return known->second.get();
-    sqlite3_stmt* statement = nullptr;
-    if (const int result =
-            sqlite3_prepare_v2(connection_->handle(), sql.c_str(), -1, &statement, nullptr);
-        result != SQLITE_OK)
-      throw failure(result);
-    return statements_.emplace(sql, Prepared(statement, sqlite3_finalize)).first->second.get();
-  }
-
-  bool step(sqlite3_stmt* statement) {
-    const int result = sqlite3_step(statement);
-    if (result != SQLITE_ROW && result != SQLITE_DONE) throw failure(result);
-    return result == SQLITE_ROW;
-  }
-
   db::Database database_;
-  db::Connection* connection_;
-  std::unordered_map<std::string, Prepared> statements_;
 };
 
 }  // namespace
+
+class SqliteBackend::Insert final : public BulkInsert {
+ public:
+  Insert(SqliteBackend& backend, sqlite3_stmt* statement)
+      : backend_(&backend), statement_(statement) {}
+  void add(const Row& row) override {
+    const Resetter resetter(statement_, sqlite3_reset);
+    bind_values(statement_, row);
+    backend_->step(statement_);
+  }
+  void finish() override {}
+
+ private:
+  SqliteBackend* backend_;
+  sqlite3_stmt* statement_;
+};
+
+void SqliteBackend::use(db::Connection& connection) {
+  connection_ = &connection;
+  add_graph_functions(connection.handle());
+  sqlite3_progress_handler(
+      connection.handle(), steps_between_checks,
+      [](void* own) { return static_cast<const Stop*>(own)->requested() ? 1 : 0; }, &stop);
+}
+
+std::vector<Row> SqliteBackend::run(const std::string& sql, const Row& values,
+                                    const std::vector<Type>& columns, std::size_t max_rows) {
+  sqlite3_stmt* statement = prepared(sql);
+  const Resetter resetter(statement, sqlite3_reset);
+  bind_values(statement, values);
+  std::vector<Row> rows;
+  while (rows.size() <= max_rows && step(statement)) {
+    Row& row = rows.emplace_back();
+    row.reserve(columns.size());
+    for (const Type& type : columns)
+      row.push_back(column_value(statement, static_cast<int>(row.size()), type));
+  }
+  return rows;
+}
+
+std::string SqliteBackend::explain(const std::string& sql, const Row& values) {
+  std::unordered_map<std::int64_t, std::size_t> depths;
+  std::string plan;
+  for (const Row& row :
+       run("EXPLAIN QUERY PLAN " + sql, values,
+           {{Kind::integer}, {Kind::integer}, {Kind::integer}, {Kind::text}}, SIZE_MAX)) {
+    const std::size_t depth = depths[row[1].integer()];
+    depths[row[0].integer()] = depth + 1;
+    plan += std::string(2 * depth, ' ') + std::get<std::string>(row[3]) + "\n";
+  }
+  return plan;
+}
+
+std::unique_ptr<BulkInsert> SqliteBackend::insert_into(const std::string& table,
+                                                       std::size_t columns) {
+  std::string marks = "?";
+  for (; columns > 1; --columns) marks += ", ?";
+  return std::make_unique<Insert>(
+      *this, prepared(fmt::format("INSERT INTO {} VALUES ({})", table, marks)));
+}
+
+std::int64_t SqliteBackend::trips() const {
+  int misses = 0;
+  int unused = 0;
+  sqlite3_db_status(connection_->handle(), SQLITE_DBSTATUS_CACHE_MISS, &misses, &unused, 0);
+  return misses;
+}
+
+Error SqliteBackend::failure(int result) const {
+  if (result == SQLITE_INTERRUPT) return query_stopped();
+  if (result != SQLITE_ERROR && result != SQLITE_TOOBIG) return connection_->error(result);
+  return {ErrorCode::bad_input,
+          fmt::format("the query cannot be answered: {}", sqlite3_errmsg(connection_->handle()))};
+}
+
+sqlite3_stmt* SqliteBackend::prepared(const std::string& sql) {
+  if (const auto known = statements_.find(sql); known != statements_.end())
+    return known->second.get();
+  sqlite3_stmt* statement = nullptr;
+  if (const int result =
+          sqlite3_prepare_v2(connection_->handle(), sql.c_str(), -1, &statement, nullptr);
+      result != SQLITE_OK)
+    throw failure(result);
+  return statements_.emplace(sql, Prepared(statement, sqlite3_finalize)).first->second.get();
+}
+
+bool SqliteBackend::step(sqlite3_stmt* statement) {
+  const int result = sqlite3_step(statement);
+  if (callback_failure) std::rethrow_exception(std::exchange(callback_failure, nullptr));
+  if (result != SQLITE_ROW && result != SQLITE_DONE) throw failure(result);
+  return result == SQLITE_ROW;
+}
+
+void set_result(sqlite3_context* context, const Value& value) {
+  if (const auto* truth = std::get_if<bool>(&value)) sqlite3_result_int(context, *truth ? 1 : 0);
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) sqlite3_result_int64(context, *whole);
+  if (const auto* real = std::get_if<double>(&value)) sqlite3_result_double(context, *real);
+  if (const auto* text = std::get_if<std::string>(&value))
+    sqlite3_result_text64(context, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+}
 
 Error query_stopped() {
   return {ErrorCode::busy, "the query was stopped before its end; nothing was changed",
@@ -174,7 +187,7 @@ Error query_stopped() {
 }
 
 std::unique_ptr<Backend> open_sqlite(const std::string& path, const db::Tuning& tuning) {
-  return std::make_unique<SqliteBackend>(path, tuning);
+  return std::make_unique<GraphFile>(path, tuning);
 }
 
 }  // namespace annals::graph

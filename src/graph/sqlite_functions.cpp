@@ -9,6 +9,7 @@
 
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "graph/sqlite_backend.hpp"
 #include "graph/value.hpp"
 
 namespace annals::graph {
@@ -167,11 +168,7 @@ void call_added(sqlite3_context* context, int count, Given given) try {
   for (int at = 0; at < count; ++at) {
     if (sqlite3_value_type(given[at]) == SQLITE_NULL) return;
   }
-  const Value result = static_cast<const Added*>(sqlite3_user_data(context))->compute(given);
-  if (const auto* whole = std::get_if<std::int64_t>(&result)) sqlite3_result_int64(context, *whole);
-  if (const auto* real = std::get_if<double>(&result)) sqlite3_result_double(context, *real);
-  if (const auto* text = std::get_if<std::string>(&result))
-    sqlite3_result_text64(context, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+  set_result(context, static_cast<const Added*>(sqlite3_user_data(context))->compute(given));
 } catch (const std::exception& error) {
   sqlite3_result_error(context, error.what(), -1);
 }

@@ -7,7 +7,7 @@
 namespace annals::guard {
 namespace {
 
-constexpr Hash cursor_version = 2;  // Raise it with any change to a fold or a reader.
+constexpr Hash cursor_version = 3;  // Raise it with any change to a fold or a reader.
 constexpr std::size_t keys_kept = 96;
 constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
 constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;
@@ -83,6 +83,7 @@ void Fold::add(const logs::Event& event, const redact::Redactor& redactor) {
     return;
   watch.add(event);
   bearings.add(event, redactor);
+  progress.add(event, redactor);
 }
 
 Follower follow(const Reading& reading, const redact::Redactor& redactor) {

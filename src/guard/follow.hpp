@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "base/stop.hpp"
 #include "guard/bearings.hpp"
+#include "guard/progress.hpp"
 #include "guard/watch.hpp"
 #include "logs/hosts.hpp"
 
@@ -12,13 +13,15 @@ namespace annals::guard {
 struct Fold {
   Watch watch;
   Bearings bearings;
+  Progress progress;
   std::vector<Hash> recent_events;  // Hosts write some events more than once.
   std::vector<Hash> recent_model_calls;
 
   void add(const logs::Event& event, const redact::Redactor& redactor);
 
   static auto fields(auto& self) {
-    return std::tie(self.watch, self.bearings, self.recent_events, self.recent_model_calls);
+    return std::tie(self.watch, self.bearings, self.progress, self.recent_events,
+                    self.recent_model_calls);
   }
   bool operator==(const Fold&) const = default;
 };

@@ -42,6 +42,7 @@ void delete_rows_without_session(Store& store) {
   for (const char* sql : {
            "DELETE FROM originals WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM replays WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM copied_sessions WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM usage WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM blocks WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM block_bodies WHERE id NOT IN (SELECT id FROM blocks)",

@@ -165,6 +165,8 @@ Intake::Verdict Intake::take(PreparedSession prepared) {
     if (!is_new) prepared.blocks.clear();
     if (is_new || reconcile(session, entry, accepted)) accepted.push_back(std::move(entry));
   }
+  if (!accepted.empty() && accepted.front().event.is_copy)
+    store_->db().execute("INSERT OR IGNORE INTO copied_sessions VALUES (?)", session.id);
   if (session.entries == 0 && !accepted.empty()) ++sessions_added_;
   ledger_.append(session, std::move(accepted), std::move(prepared.blocks));
   return verdict;

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "logs/hosts.hpp"
 
 namespace annals::history {
 namespace {
@@ -109,6 +110,13 @@ logs::Tokens tokens_of(Store& store, SessionId session) {
   while (rows.next())
     tokens += {rows.integer(0), rows.integer(1), rows.integer(2), rows.integer(3)};
   return tokens;
+}
+
+bool is_from_elsewhere(Store& store, const Session& session) {
+  const logs::Host* host = logs::host_named(session.info.host);
+  return host == nullptr || !host->log_in_workspace.empty() ||
+         store.db().integer("SELECT count(*) FROM copied_sessions WHERE session = ?", session.id) >
+             0;
 }
 
 std::vector<std::string> stored_hosts(Store& store) {

@@ -48,6 +48,8 @@ struct Session {
 [[nodiscard]] std::string short_id(Store& store, const Session& session);
 [[nodiscard]] logs::Tokens tokens_of(Store& store, SessionId session);
 
+// Whether any of it came from an export, or from a log that a repository can hold.
+[[nodiscard]] bool is_from_elsewhere(Store& store, const Session& session);
 // Also those that came in Annals' own format.
 [[nodiscard]] std::vector<std::string> stored_hosts(Store& store);
 

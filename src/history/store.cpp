@@ -10,7 +10,7 @@ namespace {
 
 // Columns named `key`, and workspaces' ids, are hashes: what was forgotten or redacted can still
 // be recognised without being kept.
-constexpr std::array<const char*, 1> migrations{R"sql(
+constexpr std::array<const char*, 2> migrations{R"sql(
 CREATE TABLE settings(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE named_paths(path TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -52,6 +52,9 @@ CREATE TABLE usage(
 
 CREATE TABLE word_segments(id INTEGER PRIMARY KEY, shelf INTEGER NOT NULL, size INTEGER NOT NULL);
 CREATE TABLE word_pages(id INTEGER PRIMARY KEY, body BLOB NOT NULL);
+)sql",
+                                                R"sql(
+CREATE TABLE copied_sessions(session INTEGER PRIMARY KEY);
 )sql"};
 
 std::string database_in(const std::string& folder) {
@@ -61,10 +64,10 @@ std::string database_in(const std::string& folder) {
 
 }  // namespace
 
-Store::Store(std::string folder, Config config)
+Store::Store(std::string folder, Config config, std::int64_t patience_ms)
     : folder_(std::move(folder)),
       config_(std::move(config)),
-      database_(database_in(folder_), {.migrations = migrations}) {
+      database_(database_in(folder_), {.migrations = migrations}, patience_ms) {
   tune_for(Job::lookup);
 }
 

@@ -17,7 +17,7 @@ enum class Job : std::uint8_t { lookup, scan, bulk_write };
 class Store {
  public:
   // Creates the folder, for its owner alone, and the database.
-  Store(std::string folder, Config config);
+  Store(std::string folder, Config config, std::int64_t patience_ms = db::usual_patience_ms);
 
   [[nodiscard]] db::Database& db() { return database_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }

@@ -1,6 +1,9 @@
 #include "history/transcript.hpp"
 
+#include <algorithm>
+#include <map>
 #include "base/error.hpp"
+#include "history/word_index.hpp"
 
 namespace annals::history {
 namespace {
@@ -48,6 +51,77 @@ void for_each_entry(Store& store, const Session& session, const EntryVisitor& vi
       seq = next_seq;
     }
   }
+}
+
+std::int64_t Transcript::size() const {
+  return blocks_.empty()
+             ? 0
+             : blocks_.back().first_position + static_cast<std::int64_t>(blocks_.back().size());
+}
+
+const BlockHeader& Transcript::block_at(std::int64_t position) const {
+  if (position < 0 || position >= size())
+    throw Error(ErrorCode::damaged, "a stored event is missing");
+  return *std::prev(std::ranges::upper_bound(blocks_, position, {}, &BlockHeader::first_position));
+}
+
+const Entry& Transcript::at(std::int64_t position) {
+  const BlockHeader& block = block_at(position);
+  if (loaded_ != block.id) entries_ = load_entries(*store_, block.id);
+  loaded_ = block.id;
+  return entries_.at(static_cast<std::size_t>(position - block.first_position));
+}
+
+std::int64_t Transcript::seq_at(std::int64_t position) const {
+  const BlockHeader& block = block_at(position);
+  return block.seq_at(static_cast<std::size_t>(position - block.first_position));
+}
+
+logs::EventKind Transcript::kind_at(std::int64_t position) const {
+  const BlockHeader& block = block_at(position);
+  return Facts::at(block.facts, static_cast<std::size_t>(position - block.first_position)).kind;
+}
+
+std::optional<std::int64_t> Transcript::prompt_before(std::int64_t position) const {
+  while (--position >= 0) {
+    if (kind_at(position) == logs::EventKind::prompt) return position;
+  }
+  return std::nullopt;
+}
+
+logs::Event Transcript::whole_at(std::int64_t position) {
+  const Entry& entry = at(position);
+  return entry.is_replay ? OriginalReader(*store_).read(entry.event.key).event : entry.event;
+}
+
+std::vector<Findings> find_entries(Store& store, const Scope& scope,
+                                   const std::vector<Term>& terms) {
+  std::vector<Posting> entries = postings_of(store, terms.front());
+  for (const Term term : std::span(terms).subspan(1)) {
+    if (entries.empty()) break;
+    std::vector<Posting> both;
+    std::ranges::set_intersection(entries, postings_of(store, term), std::back_inserter(both), {},
+                                  &Posting::entry, &Posting::entry);
+    entries = std::move(both);
+  }
+  std::map<SessionId, std::vector<std::int64_t>> by_session;
+  std::optional<BlockHeader> block;
+  for (const Posting& posting : entries) {
+    if (!block || block->id != block_of(posting.entry))
+      block = find_block(store, block_of(posting.entry));
+    if (block)
+      by_session[block->session].push_back(block->first_position +
+                                           static_cast<std::int64_t>(slot_of(posting.entry)));
+  }
+  std::vector<Findings> found;
+  if (by_session.empty()) return found;
+  for (const SessionSize& session : select_sessions(store, {.scope = scope})) {
+    const auto own = by_session.find(session.id);
+    if (own == by_session.end()) continue;
+    std::ranges::sort(own->second);
+    found.push_back({session.id, std::move(own->second)});
+  }
+  return found;
 }
 
 }  // namespace annals::history

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "history/clues.hpp"
 #include "history/words.hpp"
 
 namespace annals::history {
@@ -89,6 +90,7 @@ void TermCounter::analyse(Entry& entry) {
     }
   }
 
+  for (const Term clue : clues_in(entry.event)) count(clue);
   entry.terms.reserve(used_.size());
   for (const std::size_t place : used_) {
     const std::uint64_t counted = std::exchange(counts_[place], 0);

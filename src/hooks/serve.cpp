@@ -39,6 +39,8 @@ std::string read_input() {
 nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
                                 const insight::Advice& advice) {
   if (advice.denies && host == "gemini") return {{"decision", "deny"}, {"reason", advice.text}};
+  if (advice.denies && event.ends_with("Stop"))
+    return {{"decision", "block"}, {"reason", advice.text}};
   nlohmann::ordered_json output{{"hookEventName", event}};
   if (advice.denies) output["permissionDecision"] = "deny";
   output[advice.denies ? "permissionDecisionReason" : "additionalContext"] = advice.text;

@@ -40,7 +40,7 @@ Tree::Tree(TreeRequest request) : request_(std::move(request)) {
   try {
     ask_git(changed);
   } catch (const Error& error) {
-    fault_ = error.what();
+    if (!request_.changed || exists(top() + "/.git")) fault_ = error.what();
     if (paths_.empty()) list_without_git("");
   }
   index(changed);

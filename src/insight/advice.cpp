@@ -8,8 +8,11 @@
 #include "base/state_file.hpp"
 #include "base/text.hpp"
 #include "guard/follow.hpp"
+#include "insight/brief.hpp"
 #include "insight/hook_records.hpp"
+#include "insight/known_fix.hpp"
 #include "insight/working_context.hpp"
+#include "recall/file_names.hpp"
 #include "redact/exit.hpp"
 
 namespace annals::insight {
@@ -21,7 +24,8 @@ constexpr std::int64_t lock_patience_ms = 120;
 constexpr std::int64_t tool_reading_ms = 100;
 constexpr std::int64_t turn_reading_ms = 1500;
 constexpr std::size_t max_workspaces = 4;
-constexpr std::int64_t bytes_a_token = 4;
+constexpr std::size_t max_error_bytes = std::size_t{256} << 10;
+constexpr std::size_t tests_named = 10;
 constexpr std::int64_t max_outline_bytes = 1800;
 
 // What a session has been told.
@@ -33,19 +37,22 @@ struct Told {
   std::vector<std::string> workspaces;  // Whose boards it may hold a task on.
   Hash context = 0;                     // The copy that the model can still see.
   std::int64_t compactions = 0;
-  bool is_ahead_of_log = false;  // By a compaction.
-  std::int64_t tokens = 0;       // Since the last compaction.
+  bool is_ahead_of_log = false;     // By a compaction.
+  std::int64_t tokens = 0;          // Since the last compaction.
+  std::vector<Hash> errors;         // Those whose fix it was told.
+  std::int64_t untested_edits = 0;  // How many it had made when it was last told to test.
 
   static auto fields(auto& self) {
     return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.workspaces,
-                    self.context, self.compactions, self.is_ahead_of_log, self.tokens);
+                    self.context, self.compactions, self.is_ahead_of_log, self.tokens, self.errors,
+                    self.untested_edits);
   }
 };
 
 Hash hash_or_zero(std::string_view text) { return text.empty() ? 0 : hash_text(text); }
 
 std::int64_t tokens_in(std::string_view text) {
-  return (std::ssize(text) + bytes_a_token - 1) / bytes_a_token;
+  return (std::ssize(text) + logs::bytes_a_token - 1) / logs::bytes_a_token;
 }
 
 std::string fenced(std::string_view text) {
@@ -58,7 +65,7 @@ class Adviser {
       : payload_(std::move(payload)),
         around_(&around),
         name_(fmt::format("{:016x}", hash_text(payload_.actor(), hash_text(around.host->name)))),
-        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 1,
+        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 2,
               Stop().within(lock_patience_ms)),
         told_(file_.load<Told>()) {}
 
@@ -71,12 +78,7 @@ class Adviser {
     if (payload_.moment == Moment::after_tool && !exists(payload_.log))
       record_hook_problem(around_->store, around_->host->name,
                           "the session's log is missing: " + payload_.log);
-    // Not every host passes on context before a call, so news waits until after it.
-    const bool takes_news = payload_.moment != Moment::before_tool;
-    const bool was_compacted = takes_news && notice_compaction();
-    if (around_->settings.guard && log_.is_at_end) tell_of_loop();
-    if (around_->settings.context && takes_news) tell_context(was_compacted);
-    if (around_->settings.outline && was_compacted) tell_outline();
+    payload_.moment == Moment::stop ? tell_of_tests() : tell_news();
     file_.save(told_);
     if (!advice_.text.empty())
       record_added_tokens(around_->store, around_->host->name, around_->workspace,
@@ -85,6 +87,48 @@ class Adviser {
   }
 
  private:
+  void tell_news() {
+    // Not every host passes on context before a call, so news waits until after it.
+    const bool takes_news = payload_.moment != Moment::before_tool;
+    const bool was_compacted = takes_news && notice_compaction();
+    if (!payload_.call.tool.empty()) complete_from_log(payload_, log_.cursor);
+    if (around_->settings.guard && log_.is_at_end) tell_of_loop();
+    if (around_->settings.fixes && payload_.result.failed) tell_of_fix();
+    if (around_->settings.context && takes_news) tell_context(was_compacted);
+    if (around_->settings.outline && was_compacted) tell_outline();
+  }
+
+  void tell_of_fix() {
+    std::string output = payload_.result.text.substr(0, max_error_bytes);
+    around_->redactor.apply(output);
+    const recall::ErrorLine error = recall::main_error_in(output);
+    const Hash key = hash_text(join(error.words, " "));
+    if (!error.is_specific() || std::ranges::count(told_.errors, key) > 0) return;
+    const std::string fix = known_fix(error, around_->worktree, Stop().within(tool_reading_ms));
+    if (!fix.empty() && say("Annals: this error was fixed here before. " + fenced(fix)))
+      told_.errors.push_back(key);
+  }
+
+  void tell_of_tests() {
+    const guard::Progress& progress = log_.fold.progress;
+    if (!log_.is_at_end ||
+        std::exchange(told_.untested_edits, progress.edits()) == progress.edits())
+      return;
+    const history::Session session{.info = {.cwd = payload_.cwd},
+                                   .workspace_path = around_->workspace};
+    recall::FileNames names;
+    std::vector<std::string> files;
+    for (const std::string& logged : progress.edited()) files.push_back(names.of(logged, session));
+    std::vector<std::string> tests = tests_not_run(progress, files, around_->worktree);
+    const std::string count = counted(std::ssize(tests), "test file");
+    tests.resize(std::min(tests.size(), tests_named));
+    advice_.denies =
+        !tests.empty() && say(fmt::format("Annals: your edits can reach {} that you have not run "
+                                          "since. Run them, or say why not. {}",
+                                          count, fenced(join(tests, "\n"))),
+                              true);
+  }
+
   [[nodiscard]] std::int64_t tokens_left() const {
     return around_->settings.max_tokens - told_.tokens;
   }
@@ -121,7 +165,6 @@ class Adviser {
       watch.end_step();
       return watch.newest(limits);
     }
-    complete_from_log(payload_, log_.cursor);
     return watch.loop_at(watch.add(payload_), limits);
   }
 
@@ -194,7 +237,7 @@ class Adviser {
 
   void tell_outline() {
     const std::int64_t room =
-        std::clamp<std::int64_t>(tokens_left() * bytes_a_token / 2, 0, max_outline_bytes);
+        std::clamp<std::int64_t>(tokens_left() * logs::bytes_a_token / 2, 0, max_outline_bytes);
     const std::string outline =
         log_.fold.bearings.outline(told_.is_ahead_of_log, static_cast<std::size_t>(room));
     if (outline.empty() || !log_.is_at_end) return;

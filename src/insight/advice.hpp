@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/config.hpp"
+#include "insight/changes.hpp"
 #include "logs/hook_payload.hpp"
 #include "logs/hosts.hpp"
 #include "redact/redactor.hpp"
@@ -10,8 +11,8 @@
 namespace annals::insight {
 
 struct Advice {
-  std::string text;  // Empty: no opinion.
-  bool denies = false;
+  std::string text;     // Empty: no opinion.
+  bool denies = false;  // A call, or at a stop the stopping.
 };
 
 struct HookSurroundings {
@@ -21,6 +22,7 @@ struct HookSurroundings {
   std::string actor;
   HookSettings settings;
   redact::Redactor redactor;
+  Worktree worktree;
 };
 
 // Waits for nothing for long, and throws instead.

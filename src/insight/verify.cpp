@@ -19,6 +19,15 @@ std::string end_of_output(std::string_view raw, const redact::Redactor& redactor
   return "…" + output.substr(character_start(output, output.size() - kept_output_bytes));
 }
 
+std::vector<std::string> command_for(const board::Task& task, const Verification& where) {
+  if (!task.verify.empty()) return {"/bin/sh", "-c", "--", task.verify};
+  if (where.reach.plan.mode == impact::Mode::none) return {"true"};
+  std::vector<std::string> words{path_of_this_program(), "affected", "--run", "--store",
+                                 where.store};
+  words.insert(words.end(), where.reach.flags.begin(), where.reach.flags.end());
+  return words;
+}
+
 // Tests may leave new files behind. But a file that changed under them was not tested.
 std::string first_changed(const TreeContent& before, const TreeContent& after) {
   for (const auto& [path, content] : before.files) {
@@ -34,7 +43,7 @@ board::Receipt run_verify_command(const board::Task& task, const Verification& w
                                   const redact::Redactor& redactor) {
   const TreeContent before = hash_worktree(where.worktree, where.store, where.environment);
   const std::int64_t started_ms = steady_ms();
-  const Captured run = capture({.words = {"/bin/sh", "-c", "--", task.verify},
+  const Captured run = capture({.words = command_for(task, where),
                                 .environment = where.environment,
                                 .folder = where.worktree,
                                 .error_path = ""},
@@ -53,7 +62,8 @@ board::Receipt run_verify_command(const board::Task& task, const Verification& w
           .worktree = where.worktree,
           .tree_hash = changed.empty() ? after.hash : "",
           .changed = valid_utf8(changed),
-          .output = end_of_output(run.output, redactor)};
+          .output = end_of_output(run.output, redactor),
+          .tests = task.verify.empty() ? join(where.reach.plan.tests, "\n") : ""};
 }
 
 }  // namespace annals::insight

@@ -1,4 +1,5 @@
-// Runs a task's verify command, and makes the receipt.
+// Runs a task's verify command, or else the tests that its changes can reach, and makes the
+// receipt.
 #pragma once
 
 #include <string>
@@ -6,6 +7,7 @@
 #include "base/environment.hpp"
 #include "base/stop.hpp"
 #include "board/board.hpp"
+#include "insight/changes.hpp"
 
 namespace annals::insight {
 
@@ -15,6 +17,7 @@ struct Verification {
   Environment environment;
   std::int64_t time_limit_ms = 0;
   Stop stop;
+  Reach reach;  // For a task without a command.
 };
 
 // Nothing is recorded yet. Throws if `stop` comes first.

@@ -47,7 +47,7 @@ void list_files(const std::string& folder, const Environment& environment, Listi
 }
 
 // Zero for a file that is gone, and for a socket or a pipe.
-Hash hash_of_file(const std::string& path, std::string& buffer) {
+Hash content_hash(const std::string& path, std::string& buffer) {
   const fs::file_status status = fs::symlink_status(path);
   if (fs::is_symlink(status)) return hash_text(fs::read_symlink(path).native(), 2);
   if (!fs::is_regular_file(status)) return 0;
@@ -64,6 +64,11 @@ Hash hash_of_file(const std::string& path, std::string& buffer) {
 
 }  // namespace
 
+Hash hash_of_file(const std::string& path) {
+  std::string buffer(std::size_t{64} << 10, '\0');
+  return content_hash(path, buffer);
+}
+
 TreeContent hash_worktree(const std::string& folder, const std::string& store,
                           const Environment& environment) {
   if (!is_folder(folder)) return {};
@@ -77,7 +82,7 @@ TreeContent hash_worktree(const std::string& folder, const std::string& store,
   run_on_threads(core_count(), [&](std::size_t /*thread*/) {
     std::string buffer(std::size_t{1} << 20, '\0');
     for (std::size_t at = next++; at < files.size(); at = next++)
-      contents[at] = hash_of_file(files[at], buffer);
+      contents[at] = content_hash(files[at], buffer);
   });
 
   Hash all = 0;

@@ -19,4 +19,7 @@ struct TreeContent {
 [[nodiscard]] TreeContent hash_worktree(const std::string& folder, const std::string& store,
                                         const Environment& environment);
 
+// Zero for a file that is gone.
+[[nodiscard]] Hash hash_of_file(const std::string& path);
+
 }  // namespace annals::insight

@@ -28,6 +28,9 @@ enum class EventKind : std::uint8_t {
 [[nodiscard]] std::string_view name_of(EventKind kind);
 [[nodiscard]] std::optional<EventKind> event_kind_named(std::string_view name);
 
+// For estimates, where a log gives no count.
+inline constexpr std::int64_t bytes_a_token = 4;
+
 struct Tokens {
   std::int64_t input = 0;   // Without cached tokens.
   std::int64_t output = 0;  // With reasoning.

@@ -76,6 +76,7 @@ HookPayload read_hook_payload(std::string_view host, std::string_view bytes) {
     throw Error(ErrorCode::bad_input, "the input is not a JSON object with a hook_event_name");
   HookPayload payload{.event = std::string(record["hook_event_name"].text()),
                       .source = std::string(record["source"].text()),
+                      .is_sent_back = record["stop_hook_active"].is_true(),
                       .session = std::string(record["session_id"].text()),
                       .subagent = std::string(record["agent_id"].text()),
                       .log = std::string(record["transcript_path"].text()),

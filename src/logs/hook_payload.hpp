@@ -11,7 +11,8 @@ enum class Moment : std::uint8_t { other, start, prompt, before_tool, after_tool
 struct HookPayload {
   std::string event;  // The host's name for it.
   Moment moment = Moment::other;
-  std::string source;  // Of a start: "resume", "compact", ...
+  std::string source;         // Of a start: "resume", "compact", ...
+  bool is_sent_back = false;  // Of a stop: a hook has kept the agent going already.
   std::string session;
   std::string subagent;
   std::string log;  // The subagent's own, inside one. It may not exist yet.

@@ -41,6 +41,16 @@ constexpr auto tools = std::to_array<Tool>({
     {"outline",
      "Outline a session, one line an event. With compacted, what you lost to compaction.", "show",
      "", "session compacted budget workspace", "outline"},
+    {"why", "The prompts, tasks, decisions, commits and tests behind a file.", "why", "",
+     "path workspace"},
+    {"fix", "What was edited and run when this error was fixed before.", "fix", "",
+     "error workspace"},
+    {"query",
+     "A read-only openCypher-style query on the history. Nodes: Session, Prompt, ToolCall, File, "
+     "Command, Error, Task, Fact. "
+     "(Session)-PROMPTED->(Prompt)-LED_TO->(ToolCall)-READ|EDITED|RAN|FAILED_WITH->(). `annals "
+     "graph schema` lists the rest.",
+     "query", "", "text param workspace"},
     {"affected",
      "Name the test files that the uncommitted changes can reach, and why, for JavaScript, "
      "TypeScript and Python. It runs nothing.",

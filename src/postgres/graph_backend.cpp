@@ -52,7 +52,8 @@ class Server final : public graph::Backend {
     if (PQstatus(handle()) != CONNECTION_OK)
       throw Error(ErrorCode::io, one_line(PQerrorMessage(handle()), 400));
     script(
-        fmt::format("SET client_min_messages = error; SET jit = off; SET join_collapse_limit = 11; "
+        fmt::format("SET client_min_messages = error; SET plan_cache_mode = force_generic_plan; "
+                    "SET jit = off; SET join_collapse_limit = 11; "
                     "SET search_path = {}",
                     schema_));
   }

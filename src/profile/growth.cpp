@@ -8,7 +8,6 @@
 namespace annals::profile {
 namespace {
 
-constexpr std::int64_t bytes_a_token = 4;
 constexpr std::size_t results_listed = 5;
 
 struct Added {
@@ -64,8 +63,8 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     if (event.kind != logs::EventKind::tool_result) continue;
     const std::int64_t bytes = std::ssize(event.text);
     const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
-    LargeResult result{seq, "", bytes, bytes * later_turns[at] / bytes_a_token,
-                       clipped * later_turns[at] / bytes_a_token};
+    LargeResult result{seq, "", bytes, bytes * later_turns[at] / logs::bytes_a_token,
+                       clipped * later_turns[at] / logs::bytes_a_token};
     add_known(growth.resent_tokens, result.resent_tokens);
     add_known(growth.saved_tokens, result.saved_tokens);
     if (growth.largest.size() == results_listed && bytes <= growth.largest.back().bytes) continue;
@@ -93,9 +92,9 @@ Growth growth_of(const Run& run, const std::vector<Turn>& turns, std::int64_t cl
   }
   if (!growth.is_from_usage) {
     const Added added = added_in(run, 0, run.events.size());
-    growth.tool_results = added.result_bytes / bytes_a_token;
-    growth.model_text = added.model_bytes / bytes_a_token;
-    growth.prompts = added.prompt_bytes / bytes_a_token;
+    growth.tool_results = added.result_bytes / logs::bytes_a_token;
+    growth.model_text = added.model_bytes / logs::bytes_a_token;
+    growth.prompts = added.prompt_bytes / logs::bytes_a_token;
   }
   add_results(run, turns, growth);
   return growth;

@@ -107,6 +107,8 @@ std::string receipt_text(const board::Receipt& receipt, const Style& style) {
   std::string text =
       fmt::format("{} after {:.1f} s, in {}\n", verdict,
                   static_cast<double>(receipt.duration_ms) / 1000, safe_line(receipt.worktree));
+  if (receipt.command.empty())
+    text += receipt.tests.empty() ? "No test reaches what has changed.\n" : indented(receipt.tests);
   if (!receipt.passed())
     return text + (trim(receipt.output).empty() ? "" : indented(receipt.output));
   if (receipt.changed.empty()) return text;

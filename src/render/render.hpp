@@ -19,6 +19,10 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const api::QueryAnswer& result, const Style& style);
 [[nodiscard]] Page page_of(const api::GraphSchema& result, const Style& style);
 [[nodiscard]] Page page_of(const api::GraphLoad& result, const Style& style);
+[[nodiscard]] Page page_of(const api::WhyAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::FixAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::BriefAnswer& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::Glance& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::GuardReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SetupReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SearchAnswer& answer, const Style& style);

@@ -1,0 +1,28 @@
+// What ties a board to code and to sessions.
+#pragma once
+
+#include <optional>
+#include "board/store.hpp"
+
+namespace annals::board {
+
+// The worktree when the task was first claimed, in a form that the board does not read. Empty if
+// it is not known.
+[[nodiscard]] std::string baseline_of(Store& store, TaskId task);
+// Those that had changed since then, when it was verified. From the top of the worktree.
+[[nodiscard]] std::vector<std::string> files_of(Store& store, TaskId task);
+// Call these in a transaction.
+void keep_first_baseline(Store& store, TaskId task, const std::string& state);
+void set_files(Store& store, TaskId task, const std::vector<std::string>& files);
+
+// These may be of any board.
+[[nodiscard]] std::vector<TaskId> tasks_changing(Store& store, const std::string& path);
+[[nodiscard]] std::vector<TaskId> tasks_worked_on_by(Store& store, const std::string& actor);
+[[nodiscard]] std::vector<FactId> facts_citing(Store& store, const std::string& path);
+
+// The newest first. Of a task; or with none, of a run; or with neither, all.
+[[nodiscard]] std::vector<FactId> latest_facts(Store& store, const Scope& scope,
+                                               std::optional<FactKind> kind, TaskId task,
+                                               const std::string& run, std::int64_t limit);
+
+}  // namespace annals::board

@@ -1,0 +1,47 @@
+// What a session has edited, and which tests it has run. All its text is short and redacted.
+#pragma once
+
+#include "logs/event.hpp"
+#include "redact/redactor.hpp"
+
+namespace annals::guard {
+
+class Progress {
+ public:
+  // Each event once.
+  void add(const logs::Event& event, const redact::Redactor& redactor);
+
+  // As the log names them; the latest last.
+  [[nodiscard]] const std::vector<std::string>& edited() const { return edited_; }
+  [[nodiscard]] std::int64_t edits() const { return edits_; }
+  // Whether a command since the last edit took in this test, which is named from the top.
+  [[nodiscard]] bool has_run(std::string_view test) const;
+  // Test commands that failed when they, or all tests, were last run.
+  [[nodiscard]] std::vector<std::string> failing() const;
+
+  static auto fields(auto& self) { return std::tie(self.edited_, self.edits_, self.runs_); }
+  bool operator==(const Progress&) const = default;
+
+ private:
+  struct TestRun {
+    Hash call = 0;
+    std::string command;
+    std::vector<std::string> filters;  // None: all tests.
+    std::int64_t edits_before = 0;
+    bool has_failed = false;
+
+    static auto fields(auto& self) {
+      return std::tie(self.call, self.command, self.filters, self.edits_before, self.has_failed);
+    }
+    bool operator==(const TestRun&) const = default;
+  };
+
+  void add_command(const logs::Event& call, const redact::Redactor& redactor);
+  void add_result(const logs::Event& result);
+
+  std::vector<std::string> edited_;
+  std::int64_t edits_ = 0;
+  std::vector<TestRun> runs_;
+};
+
+}  // namespace annals::guard

@@ -1,0 +1,34 @@
+// What has changed in a worktree since a task was claimed, and the tests that this can reach.
+#pragma once
+
+#include "base/config.hpp"
+#include "impact/plan.hpp"
+
+namespace annals::insight {
+
+struct Worktree {
+  std::string top;
+  std::string store;
+  Environment environment;
+  const Config* config = nullptr;
+};
+
+// The commit, and the files that differ from it. Empty outside a repository.
+[[nodiscard]] std::string take_baseline(const std::string& top, const Environment& environment);
+
+struct Reach {
+  impact::Plan plan;
+  bool has_runner = false;
+  std::vector<std::string> flags;  // With these, `annals affected` makes the same plan.
+
+  [[nodiscard]] bool has_code_to_test() const {
+    return has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty());
+  }
+};
+
+// Without a baseline, of what is not committed.
+[[nodiscard]] Reach reach_since(const Worktree& worktree, const std::string& baseline);
+// `files` are from the top. It is empty if the folder is gone.
+[[nodiscard]] Reach reach_of(const Worktree& worktree, std::vector<std::string> files);
+
+}  // namespace annals::insight

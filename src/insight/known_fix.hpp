@@ -1,0 +1,14 @@
+// The best earlier fix of an error, for a hook: only commands and file names, and only from the
+// workspace's own local logs. Tool output could hold anything, and is never passed on.
+#pragma once
+
+#include "insight/changes.hpp"
+#include "recall/error_text.hpp"
+
+namespace annals::insight {
+
+// Empty if there is none.
+[[nodiscard]] std::string known_fix(const recall::ErrorLine& error, const Worktree& worktree,
+                                    const Stop& stop);
+
+}  // namespace annals::insight

@@ -1,0 +1,32 @@
+// Why a file is as it is: from the history, the board, git and the import graph.
+#pragma once
+
+#include "board/store.hpp"
+#include "insight/changes.hpp"
+#include "recall/edits.hpp"
+
+namespace annals::insight {
+
+struct FileCommit {
+  history::Commit commit;
+  std::string session;  // Empty if no log reports it.
+};
+
+struct Why {
+  std::string path;
+  std::vector<recall::EditingSession> sessions;
+  bool has_more_sessions = false;
+  std::vector<FileCommit> commits;
+  std::vector<board::Task> tasks;
+  std::vector<board::Fact> decisions;
+  impact::Plan tests;
+};
+
+// `path` is from the top of the worktree.
+[[nodiscard]] Why explain_file(const std::string& path, std::size_t max_sessions,
+                               history::Store& store, const history::Scope& scope,
+                               const Worktree& worktree);
+void add_board_part(Why& why, board::Store& store, const board::Scope& scope,
+                    const std::string& top);
+
+}  // namespace annals::insight

@@ -1,0 +1,118 @@
+#include "recall/error_text.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "history/words.hpp"
+
+namespace annals::recall {
+namespace {
+
+constexpr std::size_t max_error_line_bytes = 2000;
+
+bool is_listed(std::string_view word, std::string_view list) {
+  for (std::size_t at = list.find(word); at != std::string_view::npos;
+       at = list.find(word, at + 1)) {
+    if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
+  }
+  return false;
+}
+
+constexpr std::string_view file_extensions =
+    " c cc cjs cpp cs css go h hpp html java js json jsx kt lock md mjs php py rb rs sh sql swift "
+    "toml ts tsx txt vue xml yaml yml ";
+constexpr std::string_view fault_words =
+    " cannot denied failed failure invalid missing not refused timeout unable undefined unexpected "
+    "unknown unresolved such ";
+constexpr std::string_view plain_words =
+    " a above an and assert assertionerror at be by call code command details e elifecycle equal "
+    "err error errors exception exit exited expected fail failed failure failures false fatal file "
+    "files for found in is last line make most no non none not npm of on passed process recent "
+    "returned run see status test tests the to traceback true was with zero ";
+
+bool is_path(std::string_view token) {
+  if (token.find_first_of("/\\") != std::string_view::npos) return true;
+  for (std::size_t dot = token.find('.'); dot != std::string_view::npos;
+       dot = token.find('.', dot + 1)) {
+    const std::string_view rest = token.substr(dot + 1);
+    const std::string_view extension = rest.substr(0, rest.find_first_of(":(),'\"`"));
+    if (!extension.empty() && is_listed(extension, file_extensions)) return true;
+  }
+  return false;
+}
+
+// Codes such as TS2339 and E0308 say which error it is.
+bool is_number(std::string_view word) {
+  return is_digit(word.front()) ||
+         (word.front() != 'E' && std::ranges::any_of(word, is_digit) &&
+          to_lower(word).find_first_not_of("0123456789abcdef") == std::string::npos);
+}
+
+bool is_identifier(std::string_view token) {
+  return token.size() >= 36 && std::ranges::count(token, '-') >= 4 &&
+         std::ranges::count_if(token, is_digit) >= 8;
+}
+
+std::vector<std::string> words_of(std::string_view line) {
+  std::vector<std::string> words;
+  for (const std::string_view token : split(line.substr(0, max_error_line_bytes), ' ')) {
+    if (is_path(token) || is_identifier(token)) continue;
+    for (auto word = history::next_word(token, 0); word;
+         word = history::next_word(token, word->span.end)) {
+      if (!is_number(word->span.in(token))) words.push_back(to_lower(word->span.in(token)));
+    }
+  }
+  return words;
+}
+
+bool holds_in_a_row(const std::vector<std::string>& line, const std::vector<std::string>& words) {
+  return !std::ranges::search(line, words).empty();
+}
+
+// 2 for "TypeError: ..." or "error TS2339: ...", 1 for "... not found", else 0.
+int fault_rank(std::string_view line, const std::vector<std::string>& words) {
+  const std::string lower = to_lower(line);
+  for (const std::string_view marker : {"error", "exception", "fatal", "panic"}) {
+    const std::size_t at = lower.find(marker);
+    const std::size_t colon = lower.find(':', at);
+    if (colon != std::string::npos && colon - at < 20 && lower[at + marker.size()] != '(') return 2;
+  }
+  return std::ranges::any_of(words,
+                             [](const std::string& word) {
+                               return word == "error" || is_listed(word, fault_words);
+                             })
+             ? 1
+             : 0;
+}
+
+}  // namespace
+
+bool ErrorLine::is_in(std::string_view output) const {
+  return std::ranges::any_of(split(output, '\n'), [this](std::string_view line) {
+    return contains(to_lower(line), telling.empty() ? words.front() : telling.front()) &&
+           holds_in_a_row(words_of(line), words);
+  });
+}
+
+ErrorLine main_error_in(std::string_view output) {
+  ErrorLine best;
+  std::pair<int, int> best_rank;
+  for (const std::string_view line : split(output, '\n')) {
+    ErrorLine error{.words = words_of(line)};
+    std::ranges::copy_if(error.words, std::back_inserter(error.telling),
+                         [](const std::string& word) { return !is_listed(word, plain_words); });
+    const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
+    const std::pair rank(error.telling.size() >= 2 ? fault + 1 : 0,
+                         error.words.empty() ? 0 : fault + 1);
+    if (rank <= best_rank) continue;
+    std::ranges::stable_sort(error.telling, std::greater(), &std::string::size);
+    error.text = one_line(line, 300);
+    error.names_a_fault = fault > 0;
+    best = std::move(error);
+    best_rank = rank;
+    if (rank.first == 3) break;
+  }
+  return best;
+}
+
+}  // namespace annals::recall

@@ -1,0 +1,23 @@
+// What makes two errors the same: their words, without paths, numbers and addresses.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace annals::recall {
+
+struct ErrorLine {
+  std::string text;
+  std::vector<std::string> words;    // In lower case.
+  std::vector<std::string> telling;  // Those that few errors have, the longest first.
+  bool names_a_fault = false;
+
+  // "Exit code 1" and "2 tests failed" are not.
+  [[nodiscard]] bool is_specific() const { return names_a_fault && telling.size() >= 2; }
+  [[nodiscard]] bool is_in(std::string_view output) const;
+};
+
+// The line of a tool's output that says best what went wrong. It has no words if there is none.
+[[nodiscard]] ErrorLine main_error_in(std::string_view output);
+
+}  // namespace annals::recall
