@@ -48,7 +48,8 @@ annals_layer(api PUBLIC annals_insight annals_setup PRIVATE nlohmann_json::nlohm
 target_compile_definitions(annals_api PUBLIC ANNALS_VERSION="${PROJECT_VERSION}")
 
 annals_embed(demo_files.cpp annals::api::demo_files api/demo.hpp ${PROJECT_SOURCE_DIR}/examples/demo/home)
-target_sources(annals_api PRIVATE ${PROJECT_BINARY_DIR}/demo_files.cpp)
+annals_embed(web_files.cpp annals::api::web_files api/web.hpp ${PROJECT_SOURCE_DIR}/web)
+target_sources(annals_api PRIVATE ${PROJECT_BINARY_DIR}/demo_files.cpp ${PROJECT_BINARY_DIR}/web_files.cpp)
 
 annals_layer(render PUBLIC annals_api)
 annals_layer(cli PUBLIC annals_render)

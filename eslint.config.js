@@ -5,4 +5,5 @@ export default [
   { ignores: ["build*/"] },
   js.configs.recommended,
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/**", "tests/page/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -17,6 +17,7 @@
 #include "harness/report_json.hpp"
 #include "hook_lane/lane.hpp"
 #include "impact_lane/lane.hpp"
+#include "page_lane/lane.hpp"
 #include "profile_lane/lane.hpp"
 #include "proxy_lane/lane.hpp"
 #include "recall_lane/lane.hpp"
@@ -29,7 +30,8 @@ namespace {
 constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_board_lane},
                            Lane{"soak", run_soak_lane},     Lane{"hook", run_hook_lane},
                            Lane{"impact", run_impact_lane}, Lane{"profile", run_profile_lane},
-                           Lane{"proxy", run_proxy_lane},   Lane{"snb", run_snb_lane}};
+                           Lane{"proxy", run_proxy_lane},   Lane{"snb", run_snb_lane},
+                           Lane{"page", run_page_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -39,7 +41,7 @@ constexpr std::string_view help = R"(Examples
 Commands
   doctor             list the peers, and how to install those that are missing
   run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak,
-                     hook, impact, profile, proxy or snb
+                     hook, impact, profile, proxy, snb or page
   remote LANE        the same on another machine, over SSH or on a throw-away EC2 instance
   compare A B        the ratios of two receipts, as a Markdown table
 

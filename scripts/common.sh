@@ -19,7 +19,7 @@ build_packages=(
 test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
   ccache:ccache:ccache git:git:git nodejs:node:node openssl:openssl:openssl npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
-  postgresql:postgresql
+  postgresql:postgresql chromium:chromium:chromium
 )
 
 fail() {

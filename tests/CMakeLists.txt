@@ -34,13 +34,16 @@ add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak hook impact profile proxy snb)
+foreach(lane recall board soak hook impact profile proxy snb page)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()
 
 add_test(NAME Mcp.OfficialClients
   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/clients/mcp_sdk.mjs $<TARGET_FILE:annals>)
+
+add_test(NAME Page.InChromium COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.mjs $<TARGET_FILE:annals>)
+add_test(NAME Page.Api COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/api_test.mjs $<TARGET_FILE:annals>)
 
 add_test(NAME Proxy.AgainstScriptedServers
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/proxy/proxy_test.py $<TARGET_FILE:annals>)

@@ -141,8 +141,9 @@ void run_impact_lane(Run& run) {
        run.options().is_full_scale ? std::vector{240, 2400, 24'000} : std::vector{48}) {
     Planning planning(run, make_project(run, files));
     planning.measure(files < 24'000 ? 0.1 : 0.25, files < 24'000 ? 0.05 : 0.1);
-    run.add_ratio(planning.request() + " over a tenth of that",
-                  {planning.request(), "annals, cache off"}, {smaller, "annals, cache off"}, 12);
+    if (!smaller.empty())
+      run.add_ratio(planning.request() + " over a tenth of that",
+                    {planning.request(), "annals, cache off"}, {smaller, "annals, cache off"}, 12);
     smaller = planning.request();
   }
 }

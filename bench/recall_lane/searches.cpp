@@ -81,6 +81,7 @@ void measure_search(Run& run, const Fixture& history, const Search& search) {
     contest.engines.back().expected = search.ripgrep_expected;
   }
   run.hold_quick(contest);
+  if (search.ripgreps.empty()) return;
   run.add_ratio(fmt::format("{} over ripgrep, {}", search.name, history.label), {request, "annals"},
                 {request, "ripgrep"}, search.at_most);
 }
@@ -167,7 +168,7 @@ void measure_insights(Run& run, const Fixture& history, bool is_large) {
   };
   measure_search(run, history,
                  {.name = "Why",
-                  .ours = {planted_file},
+                  .ours = {planted_file, "--workspace", main_workspace},
                   .ripgreps = {"-F", planted_file},
                   .expected = rows_of(history.literal),
                   .at_most = target,

@@ -69,6 +69,7 @@ Machine Instance::start(const InstanceRequest& request, const Stop& stop) {
 }
 
 void Instance::remove() {
+  remove_tree(folder_ + "/key");
   if (!group_.empty()) {
     // The answer that held its id may have been lost.
     if (id_.empty())
@@ -83,7 +84,6 @@ void Instance::remove() {
   }
   if (has_key_) ec2({"delete-key-pair", "--key-name", name_});
   has_key_ = false;
-  remove_tree(folder_ + "/key");
 }
 
 Instance::~Instance() {

@@ -28,8 +28,8 @@ class Instance {
   void remove();
 
  private:
-  std::string ec2(std::vector<std::string> arguments,
-                  const Stop& stop = {}) const;  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most calls are made for their effect.
+  std::string ec2(std::vector<std::string> arguments, const Stop& stop = {}) const;
 
   std::string name_;
   std::string folder_;

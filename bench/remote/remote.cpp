@@ -43,7 +43,8 @@ void send_source(const RemoteJob& job, const Machine& machine, const std::string
                  const Stop& stop) {
   const DisposableFolder staging(job.folder + "/staging");
   const Environment environment = scratch_environment(staging.path());
-  require_output({{"git", "clone", "--quiet", "--depth=1", "file://" ANNALS_SOURCE_DIR, "source"},
+  require_output({{"git", "clone", "--quiet", "--depth=1",
+                   std::string("file://") + ANNALS_SOURCE_DIR, "source"},
                   environment,
                   staging.path()},
                  stop);

@@ -71,6 +71,9 @@ constexpr auto hook_parameters = std::to_array<Parameter>({
     {"host", Type::text, "HOST", "claude, codex, gemini or dsh", Use::required},
 });
 
+constexpr std::array serve_parameters{
+    Parameter{"port", Type::count, "N", "on loopback (default: a free one)"}};
+
 }  // namespace
 
 constinit const Operation guard_operation{
@@ -97,5 +100,10 @@ constinit const Operation mcp_operation{
     .name = "mcp",
     .summary = "Serve MCP on standard input and output; setup registers this",
     .examples = "mcp"};
+
+constinit const Operation serve_operation{.name = "serve",
+                                          .summary = "Show it all in a browser, on this machine",
+                                          .examples = "serve\n--demo serve --port 7420",
+                                          .parameters = serve_parameters};
 
 }  // namespace annals::api

@@ -109,7 +109,7 @@ constinit const Operation fact_add_operation{
         "migration drops a column\" --task 42 --kind blocker\nfact add \"keep the column\" --task "
         "42 --kind decision --resolves 108",
     .parameters = fact_add_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_fact_add};
 
 constinit const Operation fact_show_operation{.name = "fact show",

@@ -10,6 +10,7 @@
 #include "base/repository.hpp"
 #include "base/text.hpp"
 #include "history/redaction.hpp"
+#include "history/sources.hpp"
 #include "insight/identity.hpp"
 #include "insight/worktree.hpp"
 
@@ -165,6 +166,8 @@ history::ImportReport Context::import(std::vector<std::string> paths, const Stop
 }
 
 history::ImportReport Context::catch_up() {
+  if (arguments_.has("demo") && history::named_paths(store()).empty())
+    import({environment().expand_home("~/recordings")}, stop_);
   Stop stop = stop_;
   const std::optional<std::int64_t> timeout = arguments_.duration_ms("timeout");
   if (timeout || !caller_.show_progress)

@@ -24,6 +24,7 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] Json encode(const FixAnswer& answer);
 [[nodiscard]] Json encode(const BriefAnswer& answer);
 [[nodiscard]] Json encode(const Glance& answer);
+[[nodiscard]] Json encode(const SharedPage& page);
 [[nodiscard]] Json encode(const GuardReport& report);
 [[nodiscard]] Json encode(const SetupReport& report);
 [[nodiscard]] Json encode(const AffectedAnswer& answer);

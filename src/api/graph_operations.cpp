@@ -26,6 +26,8 @@ std::unique_ptr<graph::Backend> open_backend(Context& context, const Arguments& 
   if (name.empty() || name.size() > 60 ||
       !std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '_' || c == '-'; }))
     throw Error(ErrorCode::bad_input, "a graph's name is 1 to 60 letters, digits, - or _");
+  if (arguments.has("db") && !context.caller().is_command_line)
+    throw Error(ErrorCode::refused, "only a command line can name a server");
   const std::string folder = arguments.has("db") ? "" : context.store_folder() + "/graphs";
   const std::string path = fmt::format("{}/{}.db", folder, name);
   if (!folder.empty() && creates) {

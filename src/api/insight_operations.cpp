@@ -72,7 +72,7 @@ Result run_fix(Context& context, const Arguments& arguments) {
   history::redactor_for(context.config(), context.root()).apply(text);
   const recall::ErrorLine error = recall::main_error_in(text);
   if (error.words.empty())
-    throw Error(ErrorCode::bad_input, "that has no words besides paths and numbers",
+    throw Error(ErrorCode::bad_input, "no line of that names a fault in words",
                 "give the error's message");
   context.catch_up();
   history::Store& store = context.store();

@@ -55,6 +55,7 @@ extern const Operation setup_operation;
 extern const Operation guard_operation;
 extern const Operation hook_operation;
 extern const Operation mcp_operation;
+extern const Operation serve_operation;
 
 inline constexpr Parameter host_parameter{"host", Type::text, "HOST",
                                           "only this agent's: claude, codex, gemini, ..."};

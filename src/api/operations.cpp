@@ -21,6 +21,7 @@ std::span<const Operation* const> operations() {
       &handoff_operation,
       &show_operation,
       &sessions_operation,
+      &serve_operation,
       &usage_operation,
       &profile_operation,
       &profile_prefix_operation,

@@ -13,7 +13,8 @@ namespace annals::api {
 
 // Whatever destroys, runs a command or writes to a named path is for the command line only,
 // where an agent's own permission prompt sees it.
-enum class Doors : std::uint8_t { command_line, all };
+// Over HTTP, one that changes the board takes a POST.
+enum class Doors : std::uint8_t { command_line, all, all_to_write };
 
 struct Operation {
   std::string_view name;  // One word, or two.

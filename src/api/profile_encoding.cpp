@@ -111,6 +111,10 @@ Json encode(const ProfileAnswer& answer) {
             {"history", growth_json(profile.growth)},
             {"cache", Json::array()},
             {"findings", Json::array()}};
+  Json& timeline = json["timeline"] = Json::array();
+  for (const auto& [provider_ms, tools_ms, idle_ms] : profile.time.timeline)
+    timeline.push_back(
+        {{"provider_ms", provider_ms}, {"tools_ms", tools_ms}, {"idle_ms", idle_ms}});
   Json& cache = json["cache"];
   for (const profile::CacheUse& use : profile.cache) cache.push_back(cache_json(use));
   for (const auto& [text, ms, tokens] : profile.findings)

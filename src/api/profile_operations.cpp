@@ -5,6 +5,7 @@
 
 #include "api/operation_rows.hpp"
 #include "api/recording.hpp"
+#include "api/web.hpp"
 #include "base/text.hpp"
 #include "history/redaction.hpp"
 #include "insight/runs.hpp"
@@ -54,9 +55,16 @@ constexpr auto profile_parameters = std::to_array<Parameter>({
      "say what clipping tool results to this would save (default 4000)"},
     {"brief", Type::flag, "", "only the totals and the findings"},
     markdown_parameter,
+    html_parameter,
+    {"out", Type::text, "FILE", "with --html, write the page to this file"},
 });
 
+Result run_prefix(Context& context, const Arguments& arguments);
+
 Result run_profile(Context& context, const Arguments& arguments) {
+  arguments.require_not_both("markdown", "html");
+  if (arguments.has("out") && !arguments.has("html"))
+    throw Error(ErrorCode::usage, "--out goes with --html");
   arguments.require_not_both("markdown", "json");
   const std::optional<std::int64_t> target_ms = arguments.duration_ms("target");
   if (target_ms == 0) throw Error(ErrorCode::usage, "--target must be longer than no time");
@@ -69,6 +77,10 @@ Result run_profile(Context& context, const Arguments& arguments) {
                        .wants_markdown = arguments.has("markdown")};
   if (target_ms) answer.floor = profile::floor_of(profiles, *target_ms);
   answer.profile = std::move(profiles.front());
+  if (arguments.has("html"))
+    return share(
+        context, arguments,
+        {{"profile", std::move(answer)}, {"profile/prefix", run_prefix(context, arguments)}});
   return answer;
 }
 

@@ -225,6 +225,11 @@ struct Glance {
       next;  // A command's arguments, and what it gives.
 };
 
+struct SharedPage {
+  std::string file;
+  std::string html;  // Unless it went to a file.
+};
+
 struct GuardReport {
   SessionView session;
   std::vector<guard::Occasion> occasions;
@@ -261,7 +266,7 @@ using Result =
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
                  ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad, WhyAnswer,
-                 FixAnswer, BriefAnswer, Glance>;
+                 FixAnswer, BriefAnswer, Glance, SharedPage>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

@@ -3,6 +3,7 @@
 
 #include "api/markdown.hpp"
 #include "api/operation_rows.hpp"
+#include "api/web.hpp"
 
 namespace annals::api {
 namespace {
@@ -44,11 +45,13 @@ constexpr auto show_parameters = std::to_array<Parameter>({
     {"compacted", Type::flag, "", "only what compaction pushed out of the model's view"},
     {"budget", Type::count, "N", "at most this many characters"},
     {"full", Type::flag, "", "on a terminal, do not shorten long events"},
-    {"out", Type::text, "FILE", "write Markdown to this file"},
+    {"out", Type::text, "FILE", "write Markdown, or with --html the page, to this file"},
+    html_parameter,
 });
 
 std::size_t budget_for(const Caller& caller, const Arguments& arguments) {
-  const bool is_capped = caller.destination == redact::Destination::model && !arguments.has("out");
+  const bool is_capped = caller.destination == redact::Destination::model &&
+                         !arguments.has("out") && !arguments.has("html");
   const std::size_t usual =
       is_capped ? redact::default_model_characters - session_heading_characters : 0;
   return static_cast<std::size_t>(arguments.count("budget").value_or(usual));
@@ -56,6 +59,7 @@ std::size_t budget_for(const Caller& caller, const Arguments& arguments) {
 
 Result run_show(Context& context, const Arguments& arguments) {
   arguments.require_not_both("around", "outline");
+  arguments.require_not_both("html", "outline");
   context.catch_up();
   history::Store& store = context.store();
   const db::Transaction snapshot = store.db().snapshot();
@@ -65,8 +69,8 @@ Result run_show(Context& context, const Arguments& arguments) {
                     .coverage = coverage_of(context, false)};
 
   const std::size_t budget = budget_for(context.caller(), arguments);
-  const bool shortens =
-      context.caller().is_person && !arguments.has("full") && !arguments.has("out");
+  const bool shortens = context.caller().is_person && !arguments.has("full") &&
+                        !arguments.has("out") && !arguments.has("html");
   if (arguments.has("outline")) {
     answer.content =
         recall::outline(store, answer.session.session, budget, arguments.has("compacted"));
@@ -79,6 +83,7 @@ Result run_show(Context& context, const Arguments& arguments) {
                       .budget = budget,
                       .max_event_characters = shortens ? event_characters_on_screen : 0});
   }
+  if (arguments.has("html")) return share(context, arguments, {{"show", std::move(answer)}});
   if (arguments.has("out")) {
     answer.written_to = context.output_path(arguments.text("out"));
     write_file_atomically(answer.written_to, to_markdown(answer));

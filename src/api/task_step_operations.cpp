@@ -172,6 +172,17 @@ Result run_verify(Context& context, const Arguments& arguments) {
         fmt::format("task {} has no verify command, and no test runner was found here", task.id),
         fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
   }
+  if (reach.changes_settings()) {
+    throw Error(
+        ErrorCode::refused,
+        fmt::format("annals.toml, which chooses the tests, has changed since task {} was claimed",
+                    task.id),
+        "its lead can set a verify command, or accept it with --waive");
+  }
+  if (reach.plan.changed.empty() && reach.changed_before > 0)
+    context.caller().warn(fmt::format(
+        "nothing has changed since the claim; annals affected --run tests the {} from before it",
+        counted(reach.changed_before, "changed file")));
   const board::Receipt receipt = insight::run_verify_command(
       task,
       {context.checkout(), context.store_folder(), context.caller().environment,
@@ -192,14 +203,14 @@ constinit const Operation task_claim_operation{
     .summary = "Take a task; of several who try, one wins",
     .examples = "task claim --next\ntask claim 42\ntask claim 42 --take-over",
     .parameters = claim_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_claim};
 
 constinit const Operation task_release_operation{.name = "task release",
                                                  .summary = "Give a task back",
                                                  .examples = "task release 42",
                                                  .parameters = plain_step_parameters,
-                                                 .doors = Doors::all,
+                                                 .doors = Doors::all_to_write,
                                                  .run = run_release};
 
 constinit const Operation task_reassign_operation{
@@ -207,7 +218,7 @@ constinit const Operation task_reassign_operation{
     .summary = "Give a task to someone else",
     .examples = "task reassign 42 --to reviewer --note \"only the docs are left\"",
     .parameters = reassign_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_reassign};
 
 constinit const Operation task_handoff_operation{
@@ -215,7 +226,7 @@ constinit const Operation task_handoff_operation{
     .summary = "Leave a note for someone; the owner stays",
     .examples = "task handoff 42 --to reviewer --note \"start with pool.py\"",
     .parameters = handoff_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_handoff};
 
 constinit const Operation task_verify_operation{
@@ -230,7 +241,7 @@ constinit const Operation task_submit_operation{
     .summary = "Say that a task is done, for its lead to judge",
     .examples = "task submit 42",
     .parameters = submit_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_submit};
 
 constinit const Operation task_accept_operation{
@@ -238,7 +249,7 @@ constinit const Operation task_accept_operation{
     .summary = "Finish a submitted task that has evidence and no blocker",
     .examples = "task accept 42\ntask accept 42 --waive \"docs only\"",
     .parameters = accept_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_accept};
 
 constinit const Operation task_reject_operation{
@@ -246,7 +257,7 @@ constinit const Operation task_reject_operation{
     .summary = "Send a task back, or reopen it",
     .examples = "task reject 42 --reason \"fails under load\"",
     .parameters = reason_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_reject};
 
 constinit const Operation task_cancel_operation{
@@ -254,7 +265,7 @@ constinit const Operation task_cancel_operation{
     .summary = "Drop a pending task",
     .examples = "task cancel 42 --reason \"superseded by 43\"",
     .parameters = reason_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_cancel};
 
 constinit const Operation task_lead_operation{
@@ -262,7 +273,7 @@ constinit const Operation task_lead_operation{
     .summary = "Take the lead of a task whose lead has gone",
     .examples = "task lead 42",
     .parameters = plain_step_parameters,
-    .doors = Doors::all,
+    .doors = Doors::all_to_write,
     .run = run_lead};
 
 }  // namespace annals::api

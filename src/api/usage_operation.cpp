@@ -60,6 +60,7 @@ constinit const Operation usage_operation{
     .summary = "Total tokens and cost by day, model, host, workspace or session",
     .examples = "usage --all-workspaces\nusage --by model --since 30d\nusage --by month,host --csv",
     .parameters = usage_parameters,
+    .doors = Doors::all,
     .run = run_usage};
 
 }  // namespace annals::api

@@ -35,6 +35,7 @@ class Process {
   // With a descriptor, the output goes there instead of to the command's path.
   explicit Process(const Command& command, int output_descriptor = -1);
 
+  [[nodiscard]] pid_t id() const { return id_; }
   void signal(int number) const;
   void signal_all(int number) const;  // Its own children too.
   [[nodiscard]] bool has_ended() const;

@@ -63,6 +63,10 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
                   task.verify.empty() ? "its affected tests failed when they were last run"
                                       : "its verify command failed when it was last run",
                   "mend that, then " + verify);
+  if (task.verify.empty() && receipt.tests.empty() && files_of(*store_, task.id).empty())
+    throw refusal(ErrorCode::stale_receipt,
+                  fmt::format("it was verified in {}, without its changes", receipt.worktree),
+                  fmt::format("annals task verify {}, where the work is", task.id));
   if (!receipt.changed.empty())
     throw refusal(ErrorCode::stale_receipt,
                   fmt::format("{} changed while it was verified", receipt.changed), verify);
@@ -76,12 +80,20 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
   }
 }
 
+bool Board::has_code_to_test(const Task& task, const std::string& worktree) {
+  return task.verify.empty() && surroundings_.has_code_to_test &&
+         surroundings_.has_code_to_test(worktree, baseline_of(*store_, task.id));
+}
+
 Task Board::submit(TaskId id, const std::string& note, const Actor& actor) {
+  // By the time it is judged, its branch or its worktree may be gone.
+  const bool has_code = has_code_to_test(task(id), surroundings_.worktree);
   Ledger ledger = begin(actor);
   Task done = task(id);
   require_owner_or_lead(done, actor, "submitted");
   require_status(done, {Status::open, Status::claimed}, "submitted");
   done.status = Status::submitted;
+  set_had_code(*store_, id, has_code);
   if (done.owner.empty() || done.owner == actor.name) done.worktree = surroundings_.worktree;
   return conclude(ledger, done, actor, "submitted", text("a note", note));
 }
@@ -92,10 +104,8 @@ Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Ac
   const bool needs_hash = !waiver && checked.receipt != 0 && checked.status == Status::submitted;
   const std::string tree_hash =
       needs_hash ? surroundings_.tree_hash(load_receipt(*store_, checked.receipt).worktree) : "";
-  const bool needs_tests =
-      !waiver && checked.status == Status::submitted && checked.verify.empty() &&
-      surroundings_.has_code_to_test &&
-      surroundings_.has_code_to_test(checked.worktree, baseline_of(*store_, id));
+  const bool needs_tests = !waiver && checked.status == Status::submitted &&
+                           (had_code(*store_, id) || has_code_to_test(checked, checked.worktree));
   Ledger ledger = begin(actor);
   Task done = task(id);
   require_lead(done, actor, "accepted");

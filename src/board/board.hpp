@@ -92,6 +92,7 @@ class Board {
   Task conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
                 const std::string& note = {}) const;
   [[nodiscard]] std::string baseline() const;
+  [[nodiscard]] bool has_code_to_test(const Task& task, const std::string& worktree);
   Task give_to(Ledger& ledger, Task task, const Actor& actor, const std::string& baseline);
   void apply(const Plan& plan, Task& task, const Actor& actor);
   void link(Ledger& ledger, const Task& task, const Plan& plan);

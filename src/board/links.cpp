@@ -22,7 +22,20 @@ std::vector<std::string> files_of(Store& store, TaskId task) {
 
 void keep_first_baseline(Store& store, TaskId task, const std::string& state) {
   if (!state.empty())
-    store.db().execute("INSERT INTO baselines VALUES (?, ?) ON CONFLICT DO NOTHING", task, state);
+    store.db().execute("INSERT INTO baselines VALUES (?, 0, ?) ON CONFLICT DO NOTHING", task,
+                       state);
+}
+
+bool had_code(Store& store, TaskId task) {
+  return store.db().integer("SELECT had_code FROM baselines WHERE task = ?", task) != 0;
+}
+
+void set_had_code(Store& store, TaskId task, bool has_code) {
+  if (has_code != had_code(store, task))
+    store.db().execute(
+        "INSERT INTO baselines VALUES (?, ?, '') ON CONFLICT(task) DO UPDATE SET had_code = "
+        "excluded.had_code",
+        task, has_code);
 }
 
 void set_files(Store& store, TaskId task, const std::vector<std::string>& files) {

@@ -11,7 +11,10 @@ namespace annals::board {
 [[nodiscard]] std::string baseline_of(Store& store, TaskId task);
 // Those that had changed since then, when it was verified. From the top of the worktree.
 [[nodiscard]] std::vector<std::string> files_of(Store& store, TaskId task);
+// Whether it had code to test when it was last submitted.
+[[nodiscard]] bool had_code(Store& store, TaskId task);
 // Call these in a transaction.
+void set_had_code(Store& store, TaskId task, bool has_code);
 void keep_first_baseline(Store& store, TaskId task, const std::string& state);
 void set_files(Store& store, TaskId task, const std::vector<std::string>& files);
 

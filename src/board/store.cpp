@@ -67,7 +67,7 @@ CREATE TABLE counts(
 )sql",
                                                       R"sql(
 ALTER TABLE receipts ADD COLUMN tests TEXT NOT NULL DEFAULT '';
-CREATE TABLE baselines(task INTEGER PRIMARY KEY, state TEXT NOT NULL);
+CREATE TABLE baselines(task INTEGER PRIMARY KEY, had_code INTEGER NOT NULL, state TEXT NOT NULL);
 CREATE TABLE task_files(task INTEGER, path TEXT, PRIMARY KEY(task, path)) WITHOUT ROWID;
 CREATE INDEX task_files_by_path ON task_files(path);
 CREATE INDEX facts_by_path ON facts(path) WHERE path != '';

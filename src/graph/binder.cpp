@@ -22,7 +22,7 @@ bool holds_aggregation(const Expression& expression) {
 
 class BranchBinder {
  public:
-  BranchBinder(const Scope& empty, BoundQuery& query) : scope_(empty), query_(&query) {}
+  BranchBinder(Scope empty, BoundQuery& query) : scope_(std::move(empty)), query_(&query) {}
 
   Branch bind(std::vector<Clause>& clauses, std::vector<std::string>& columns) {
     for (Clause& clause : clauses) {

@@ -12,7 +12,7 @@ class CsvReader {
  public:
   CsvReader(const std::string& path, char separator, bool has_quotes);
 
-  // False at the end. Blank lines are passed over, and nothing is trimmed.
+  // False at the end. Lines with no value are passed over, and nothing is trimmed.
   [[nodiscard]] bool next(std::vector<std::string>& fields);
   // Names the file, and the line where the record began.
   [[nodiscard]] Error error(std::string_view reason) const;

@@ -46,7 +46,7 @@ Row Editor::new_row(Kind kind, TypeSet type, const Properties& properties) {
   const auto place = static_cast<std::size_t>(std::countr_zero(type));
   const std::size_t table = schema_->types(kind)[place].table;
   Row row{next_id(*backend_, *schema_, table), static_cast<std::int64_t>(place),
-          schema_->tables[table].valid_from ? INT64_MIN : time_};
+          schema_->tables[table].is_backdated ? INT64_MIN : time_};
   row.resize(column_types(schema_->tables[table]).size());
   for (const auto& [name, value] : properties) put(row, name, value);
   // Without a start of its own, it starts now.
@@ -56,20 +56,63 @@ Row Editor::new_row(Kind kind, TypeSet type, const Properties& properties) {
   return row;
 }
 
+bool Editor::has_expired(std::int64_t id) {
+  return table_of(id).valid_until &&
+         period_of(table_of(id), row_of(*backend_, *schema_, id)).until <= time_;
+}
+
+// A node whose time is over cannot be matched, so it gives up its key.
+void Editor::require_free_key(const Row& node) {
+  const Table& table = table_of(node[0].integer());
+  const std::size_t place = table.key.value_or(0);
+  const Value& key = node[first_property_column(table) + place];
+  if (key.is_null())
+    throw broken_rule(
+        fmt::format("a {} needs its {}", type_in(node).name, table.properties[place].name));
+  for (const Row& holder :
+       ids_where(table, fmt::format("p{}", place), key, table.properties[place].kind)) {
+    if (!has_expired(holder[0].integer()))
+      throw broken_rule(fmt::format("a {} has the key {} already", type_in(node).labels.back(),
+                                    one_line(to_json(key), 60)),
+                        ErrorCode::conflict);
+    erase(holder[0].integer(), true);
+  }
+}
+
+void Editor::require_only_edge(const Row& edge) {
+  const Table& table = table_of(edge[0].integer());
+  for (const Row& other : ids_where(table, "source", edge[3], Kind::integer)) {
+    if (period_of(table, row_of(*backend_, *schema_, other[0].integer()))
+            .overlaps(period_of(table, edge)))
+      throw broken_rule(fmt::format("this node has its one {} already", type_in(edge).name),
+                        ErrorCode::conflict);
+  }
+}
+
+Changes Editor::finish() {
+  for (const std::int64_t id : incomplete_) {
+    const Row row = row_of(*backend_, *schema_, id);
+    if (row.empty()) continue;
+    for (const std::size_t place : type_in(row).required) {
+      if (row[first_property_column(table_of(id)) + place].is_null())
+        throw broken_rule(fmt::format("a {} needs its {}", type_in(row).name,
+                                      table_of(id).properties[place].name));
+    }
+  }
+  return changes_;
+}
+
 void Editor::insert(const Row& row) {
   const Table& table = table_of(row[0].integer());
-  const std::span<const Value> values = std::span(row).subspan(first_property_column(table));
-  for (const std::size_t place : type_in(row).required) {
-    if (values[place].is_null())
-      throw broken_rule(
-          fmt::format("a {} needs its {}", type_in(row).name, table.properties[place].name));
-  }
-  if (table.key && !ids_where(table, fmt::format("p{}", *table.key), values[*table.key],
-                              table.properties[*table.key].kind)
-                        .empty())
-    throw broken_rule(fmt::format("a {} has the key {} already", type_in(row).labels.back(),
-                                  one_line(to_json(values[*table.key]), 60)),
-                      ErrorCode::conflict);
+  const auto is_missing = [&](std::size_t place) {
+    return row[first_property_column(table) + place].is_null();
+  };
+  if (std::ranges::any_of(type_in(row).required, is_missing))
+    incomplete_.push_back(row[0].integer());
+  if (const Period period = period_of(table, row); period.until < period.from)
+    throw broken_rule(fmt::format("this {} would end before it begins", type_in(row).name));
+  if (table.key) require_free_key(row);
+  if (type_in(row).is_to_one) require_only_edge(row);
   std::vector<std::string> marks;
   for (const Type& type : column_types(table))
     marks.push_back(mark(*backend_, marks.size() + 1, type.kind));
@@ -104,11 +147,6 @@ std::int64_t Editor::add_edge(TypeSet type, const Value& from, const Value& to,
   if (!own.joins(type_of_end(from).members, type_of_end(to).members))
     throw broken_rule(fmt::format("{} cannot go from a {} to a {}", own.name,
                                   type_of_end(from).name, type_of_end(to).name));
-  if (own.is_to_one &&
-      !ids_where(schema_->tables[own.table], "source", from, Kind::integer).empty())
-    throw broken_rule(
-        fmt::format("this {} has its one {} already", type_of_end(from).name, own.name),
-        ErrorCode::conflict);
   row[3] = from;
   row[4] = to;
   if (const std::string& copied = schema_->tables[own.table].sorted_by; !copied.empty()) {
@@ -148,7 +186,7 @@ void Editor::erase(std::int64_t id, bool with_edges) {
        std::span(schema_->edges).first(is_node ? schema_->edges.size() : 0)) {
     for (const char* end : {"source", "target"}) {
       for (const Row& edge : ids_where(schema_->tables[type.table], end, id, Kind::integer)) {
-        if (!with_edges)
+        if (!with_edges && !has_expired(edge[0].integer()))
           throw Error(ErrorCode::conflict,
                       fmt::format("this {} still has a {}; nothing was changed", type_in(row).name,
                                   type.name),

@@ -28,7 +28,8 @@ class Editor {
   // One that is gone already is passed over.
   void erase(std::int64_t id, bool with_edges);
 
-  [[nodiscard]] const Changes& changes() const { return changes_; }
+  // Checks what a later clause could still have set.
+  [[nodiscard]] Changes finish();
 
  private:
   [[nodiscard]] const Table& table_of(std::int64_t id) const {
@@ -38,6 +39,9 @@ class Editor {
   [[nodiscard]] const EntityType& type_in(const Row& row) const;
   void put(Row& row, const std::string& property, const Value& value) const;
   void insert(const Row& row);
+  void require_free_key(const Row& node);
+  void require_only_edge(const Row& edge);
+  [[nodiscard]] bool has_expired(std::int64_t id);
   void retire(std::int64_t id);
   [[nodiscard]] std::vector<Row> ids_where(const Table& table, const std::string& column,
                                            const Value& value, Kind kind);
@@ -46,6 +50,7 @@ class Editor {
   const Schema* schema_;
   std::int64_t time_;
   Changes changes_;
+  std::vector<std::int64_t> incomplete_;
 };
 
 }  // namespace annals::graph

@@ -226,6 +226,8 @@ Expression ExpressionParser::named() {
   if ((name == "exists" || name == "count") && words_->take("{")) {
     words_->take("match");
     Expression result = subquery(name, match(), offset);
+    if (words_->sees_name())
+      throw words_->unsupported("more than MATCH and WHERE in a subquery is");
     words_->expect("}");
     return result;
   }

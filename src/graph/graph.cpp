@@ -29,6 +29,14 @@ Value value_in(json::Value json) {
 
 Value parameter_for(const Slot& slot, const Parameters& parameters) {
   const Argument& given = parameters.at(slot.name);
+  if (const auto* text = std::get_if<std::string>(&given.value);
+      text != nullptr && slot.type.is(Kind::integer)) {
+    const std::optional<Time> time = parse_time(*text);
+    if (!time)
+      throw Error(ErrorCode::bad_input,
+                  fmt::format("${} is not a time such as 2026-03-14T09:30:00Z", slot.name));
+    return *time;
+  }
   if (slot.source == Slot::Source::count && given.value.integer() < 0)
     throw Error(ErrorCode::bad_input, fmt::format("${} cannot be negative", slot.name));
   return slot.type.is(Kind::text) && given.typed &&
@@ -139,7 +147,7 @@ Answer Graph::run(const PreparedQuery& query, const Parameters& parameters) {
                                                       values_for(statement, parameters, time, rows),
                                                       statement.columns);
                                });
-      answer.changes = editor.changes();
+      answer.changes = editor.finish();
     } else {
       answer.rows = backend_->run(query.statement.sql,
                                   values_for(query.statement, parameters, query.options.as_of),

@@ -23,11 +23,23 @@ Value value_from(const std::string& text, const Property& property) {
   if (text.empty()) return {};
   if (property.kind == Kind::text) return text;
   if (property.kind == Kind::real) return or_null(parse_real(text));
-  if (property.kind == Kind::boolean)
-    return to_lower(text) == "true" || to_lower(text) == "false" ? Value(to_lower(text) == "true")
-                                                                 : Value();
+  if (property.kind == Kind::boolean) {
+    const std::string word = to_lower(text);
+    const bool is_true = word == "true" || word == "1";
+    return is_true || word == "false" || word == "0" ? Value(is_true) : Value();
+  }
   const std::optional<std::int64_t> number = parse_integer(text);
   return or_null(number || !property.is_time ? number : parse_time(text));
+}
+
+// Letter case and spaces around it count only where they tell properties apart.
+std::size_t column_named(const Table& table, const std::string& name) {
+  const auto alike =
+      std::ranges::find(table.properties, to_lower(trim(name)),
+                        [](const Property& property) { return to_lower(property.name); });
+  return table.find(name).value_or(alike != table.properties.end()
+                                       ? static_cast<std::size_t>(alike - table.properties.begin())
+                                       : skipped_column);
 }
 
 struct End {
@@ -52,13 +64,13 @@ class Loader {
       }
     }
     for (const Table& table : schema.tables) {
-      if (table.key) read_stored_nodes(table);
+      if (table.key)
+        for_each_stored(table, [&](const Row& row) { std::ignore = remember(table, row); });
     }
     for (const EntityType& type : schema.edges) {
       if (!type.is_to_one) continue;
-      for (const Row& row : backend.run("SELECT source FROM " + schema.tables[type.table].name, {},
-                                        {{Kind::integer}}))
-        take_only_edge(type, row[0].integer());
+      for_each_stored(schema.tables[type.table],
+                      [&](const Row& row) { take_only_edge(type, row); });
     }
   }
 
@@ -68,13 +80,16 @@ class Loader {
     CsvReader reader(path, rule.separator, rule.has_quotes);
     std::vector<std::string> fields;
     if (!reader.next(fields)) throw reader.error("the header is missing");
+    if (rule.kind == Kind::edge && fields.size() >= 2 && parse_integer(fields[0]) &&
+        parse_integer(fields[1]))
+      throw reader.error("the header is missing");
     const std::vector<std::size_t> places = places_of(fields, rule, reader);
     const std::int64_t first_id = next_id(*backend_, *schema_, type.table);
     Row row(column_types(table).size());
     const std::span<Value> properties = std::span(row).subspan(first_property_column(table));
     row[1] = static_cast<std::int64_t>(rule.type);
     // A row that says when it began was there from then on.
-    row[2] = table.valid_from ? INT64_MIN : time_;
+    row[2] = table.is_backdated ? INT64_MIN : time_;
     const std::unique_ptr<BulkInsert> insert = backend_->insert_into(table.name, row.size());
     std::int64_t id = first_id;
     for (; reader.next(fields); ++id) {
@@ -85,6 +100,8 @@ class Loader {
       row[0] = id;
       read_properties(fields, places, type, properties, reader);
       rule.kind == Kind::node ? add_node(type, row, reader) : add_ends(rule, fields, row, reader);
+      if (const Period period = period_of(table, row); period.until < period.from)
+        throw reader.error("it ends before it begins");
       insert->add(row);
     }
     insert->finish();
@@ -92,13 +109,13 @@ class Loader {
   }
 
  private:
-  void read_stored_nodes(const Table& table) {
+  void for_each_stored(const Table& table, const std::function<void(const Row&)>& visit) {
     const std::string select =
         fmt::format("SELECT {} FROM {} WHERE id > {} ORDER BY id LIMIT 10000", column_names(table),
                     table.name, mark(*backend_, 1));
     for (std::int64_t last = 0, before = -1; std::exchange(before, last) != last;) {
       for (const Row& row : backend_->run(select, {last}, column_types(table))) {
-        std::ignore = remember(table, row);
+        visit(row);
         last = row[0].integer();
       }
     }
@@ -126,7 +143,7 @@ class Loader {
     if (header.size() < places.size())
       throw reader.error("an edge's file needs two columns for its ends; is the separator right?");
     for (const std::string& name : std::span(header).subspan(places.size())) {
-      const std::size_t place = schema_->tables[type.table].find(name).value_or(skipped_column);
+      const std::size_t place = column_named(schema_->tables[type.table], name);
       const bool is_ignored = std::ranges::count(rule.ignored, name) > 0;
       if (!is_ignored && std::ranges::count(type.properties, place) == 0)
         throw reader.error(fmt::format(
@@ -178,7 +195,14 @@ class Loader {
   }
 
   // False if the node has its edge already.
-  bool take_only_edge(const EntityType& type, std::int64_t node) {
+  bool take_only_edge(const EntityType& type, const Row& edge) {
+    const std::int64_t node = edge[3].integer();
+    if (const Table& table = schema_->tables[type.table]; table.has_valid_time()) {
+      std::vector<Period>& periods = periods_[{type.table, node}];
+      const Period own = periods.emplace_back(period_of(table, edge));
+      return std::none_of(periods.begin(), periods.end() - 1,
+                          [&](const Period& other) { return other.overlaps(own); });
+    }
     std::vector<bool>& taken = has_edge_[{type.table, node >> table_shift}];
     const std::size_t place = place_in_table(node);
     if (place >= taken.size()) taken.resize(2 * place + 1);
@@ -196,11 +220,11 @@ class Loader {
       throw reader.error(fmt::format("{} cannot go from a {} to a {}", type.name,
                                      schema_->names_of(Kind::node, from.type),
                                      schema_->names_of(Kind::node, to.type)));
-    if (type.is_to_one && !take_only_edge(type, from.id))
-      throw reader.error(
-          fmt::format("{} has its one {} already", one_line(fields[0], 60), type.name));
     row[3] = from.id;
     row[4] = to.id;
+    if (type.is_to_one && !take_only_edge(type, row))
+      throw reader.error(
+          fmt::format("{} has its one {} already", one_line(fields[0], 60), type.name));
     const std::string& copied = schema_->tables[type.table].sorted_by;
     if (copied.empty()) return;
     const auto source = static_cast<std::size_t>(from.id >> table_shift);
@@ -216,6 +240,8 @@ class Loader {
   std::vector<std::map<std::size_t, std::vector<std::optional<std::int64_t>>>> copies_;
   std::map<std::pair<std::size_t, std::int64_t>, std::vector<bool>>
       has_edge_;  // By the edge's table and the node's.
+  std::map<std::pair<std::size_t, std::int64_t>, std::vector<Period>>
+      periods_;  // The same, with valid time: by the node.
   Time time_;
 };
 
@@ -226,6 +252,7 @@ std::vector<LoadedFile> load_files(Backend& backend, const Schema& schema,
   if (schema.files.empty())
     throw Error(ErrorCode::bad_input, "this graph's schema names no file to load",
                 "docs/graph.md describes [[load]]");
+  if (!is_folder(folder)) throw Error(ErrorCode::not_found, "there is no folder " + folder);
   std::vector<LoadedFile> loaded;
   backend.in_transaction(true, [&] {
     Loader loader(backend, schema);

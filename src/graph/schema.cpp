@@ -70,6 +70,7 @@ class SchemaReader {
     if (root_["load"].exists() && !root_["load"].is_array())
       throw schema_fault("load", "must be written [[load]]");
     for (const json::Value rule : root_["load"].items()) add_rule(rule);
+    settle_backdating();
     std::ranges::stable_sort(schema_.files, {}, &FileRule::kind);
     return std::move(schema_);
   }
@@ -145,6 +146,16 @@ class SchemaReader {
     type.required.push_back(*key);
     schema_.nodes.push_back(std::move(type));
     return schema_.nodes.size() - 1;
+  }
+
+  void settle_backdating() {
+    for (Table& table : schema_.tables) table.is_backdated = table.valid_from.has_value();
+    for (const EntityType& type : schema_.edges) {
+      for (const auto& [from, to] : type.endpoints) {
+        for (const std::size_t end : schema_.tables_of(Kind::node, from | to))
+          schema_.tables[end].is_backdated |= schema_.tables[type.table].valid_from.has_value();
+      }
+    }
   }
 
   void settle_supertypes() {

@@ -26,6 +26,9 @@ struct Table {
   std::string sorted_by;
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view property) const;
+  // Its rows date from before they were written: it has valid time, or edges that do end at it.
+  bool is_backdated = false;
+
   [[nodiscard]] bool has_valid_time() const { return valid_from || valid_until; }
 };
 

@@ -145,6 +145,14 @@ void Scope::bind_comparison(Expression& expression) const {
 
 // A time is a number of milliseconds.
 void Scope::bind_time(Expression& expression) const {
+  if (expression.name == "datetime" && expression.arguments.size() == 1 &&
+      expression.arguments.front().form == Shape::parameter &&
+      expression.arguments.front().type.is(Kind::text)) {
+    expression = {.form = Shape::parameter,
+                  .name = expression.arguments.front().name,
+                  .type = {Kind::integer}};
+    return;
+  }
   const std::string* text = expression.arguments.size() == 1
                                 ? std::get_if<std::string>(&expression.arguments.front().value)
                                 : nullptr;
@@ -152,7 +160,10 @@ void Scope::bind_time(Expression& expression) const {
   if (!time)
     throw error(expression.offset,
                 expression.name + "() takes one time in quotes, such as '2026-03-14T09:30:00Z'");
-  expression = {.offset = expression.offset, .value = *time, .type = {Kind::integer}};
+  expression = {
+      .offset = expression.offset,
+      .value = *time - (expression.name == "date" ? (*time % day_ms + day_ms) % day_ms : 0),
+      .type = {Kind::integer}};
 }
 
 // Those whose result depends on their arguments' types.

@@ -175,7 +175,24 @@ std::string Select::aggregate(const Expression& call) {
                      sql_type(state_->target.dialect, call.type));
 }
 
+// DISTINCT keeps the rows' order.
+void Select::keep_first_of_each(const Step& step) {
+  std::vector<VariableId> kept = step.kept;
+  order_ = {{fmt::format("row_number() OVER ({})", order_by()), false}};
+  const std::string rows = body(columns_of(kept));
+  restart_from(rows, kept);
+  order_.front().first = fmt::format("min({})", order_.front().first);
+  const std::vector<std::string> columns = columns_of(kept);
+  restart_from(
+      body(columns) + " GROUP BY " + annals::join({columns.begin(), columns.end() - 1}, ", "),
+      kept);
+}
+
 void Select::group(const Step& step) {
+  if (step.values.empty() && !order_.empty()) {
+    keep_first_of_each(step);
+    return;
+  }
   std::vector<VariableId> used = step.kept;
   bool collects = false;
   for (const auto& [variable, call] : step.values) {
@@ -235,8 +252,7 @@ std::vector<std::string> Select::join_lateral(const Select& subquery,
 void Select::apply(const Step& step) {
   if (step.action == Step::Action::match)
     step.clause.match.is_optional ? match_optionally(step.clause.match) : match(step.clause.match);
-  if (step.action == Step::Action::filter)
-    require(sql_of(step.clause.match.conditions.front(), {Kind::boolean}));
+  if (step.action == Step::Action::filter) filter(step.clause.match.conditions.front());
   if (step.action == Step::Action::slice) slice(step);
   if (step.action == Step::Action::group) group(step);
   if (step.action == Step::Action::sort) order_.clear();

@@ -66,6 +66,8 @@ class Select {
   [[nodiscard]] std::string has_type(const Binding& entity, const Type& type,
                                      TypeSet members) const;
   void require(std::string condition);
+  void filter(const Expression& condition);
+  void keep_first_of_each(const Step& step);
   void match(const Match& match);
   void match_optionally(const Match& match);
   [[nodiscard]] bool can_stray(const Hop& hop) const;
@@ -87,6 +89,7 @@ class Select {
   [[nodiscard]] std::string property(const Expression& expression);
   [[nodiscard]] std::string type_names(const Expression& expression);
   [[nodiscard]] std::string membership(const Expression& left, const Expression& list);
+  [[nodiscard]] std::string chain_of(const Expression& expression);
   [[nodiscard]] std::string operation(const Expression& expression);
   [[nodiscard]] std::string function(const Expression& expression);
   [[nodiscard]] std::string each(const Expression& expression);

@@ -113,12 +113,22 @@ std::string Select::function(const Expression& expression) {
                       arguments);
 }
 
+// SQLite's parser takes only so many brackets, and a chain of AND or of OR needs none.
+std::string Select::chain_of(const Expression& expression) {
+  const Expression& left = expression.arguments.front();
+  const bool goes_on = left.form == Expression::Form::operation && left.name == expression.name;
+  const std::string first = goes_on ? chain_of(left) : sql_of(left, {Kind::boolean});
+  return fmt::format("{} {} {}", first, expression.name == "and" ? "AND" : "OR",
+                     sql_of(expression.arguments.back(), {Kind::boolean}));
+}
+
 std::string Select::operation(const Expression& expression) {
   const std::string& name = expression.name;
   const std::vector<Expression>& arguments = expression.arguments;
   if (name == "in") return membership(arguments[0], arguments[1]);
   if (name == "labels" || name == "type") return type_names(expression);
   if (name == "coalesce") return composite(expression);
+  if (name == "and" || name == "or") return "(" + chain_of(expression) + ")";
   if (name != "[]" && !is_comparison(name)) return function(expression);
   if (arguments[0].type.is(Kind::null) || arguments[1].type.is(Kind::null))
     return null_of(expression.type);
@@ -127,8 +137,9 @@ std::string Select::operation(const Expression& expression) {
   if (name != "[]") return fmt::format("({} {} {})", left, name, right);
   return from_json(
       fmt::format(
-          fmt::runtime(is_sqlite() ? "json_extract({}, replace('$[' || {} || ']', '-', '#-'))"
-                                   : "({} -> {}::int)"),
+          fmt::runtime(is_sqlite()
+                           ? "json_extract({}, replace('$[' || {} || ']', '-', '#-'))"
+                           : "({} -> int8larger(int8smaller({}, 1e9::bigint), -1e9::bigint)::int)"),
           left, right),
       expression.type);
 }
@@ -183,28 +194,27 @@ std::string Select::composite(const Expression& expression) {
 }
 
 std::string Select::sql_of(const Expression& expression) {
-  using Form = Expression::Form;
   if (expression.type.is(Kind::null)) return null_of({});
   switch (expression.form) {
-    case Form::literal:
+    case Expression::Form::literal:
       return slot({.type = expression.type, .value = expression.value});
-    case Form::parameter:
+    case Expression::Form::parameter:
       return slot({Slot::Source::parameter, expression.type, {}, expression.name});
-    case Form::variable:
+    case Expression::Form::variable:
       return bindings_.at(expression.variable).sql;
-    case Form::property:
+    case Expression::Form::property:
       return property(expression);
-    case Form::has_label: {
+    case Expression::Form::has_label: {
       const Binding entity = binding_of(expression.arguments.front());
       return fmt::format(
           "(CASE WHEN {} IS NOT NULL THEN {} END)", entity.sql,
           has_type(entity, expression.arguments.front().type, expression.type.members));
     }
-    case Form::operation:
+    case Expression::Form::operation:
       return operation(expression);
-    case Form::each:
+    case Expression::Form::each:
       return each(expression);
-    case Form::subquery: {
+    case Expression::Form::subquery: {
       Select subquery = inner();
       subquery.match(*expression.match);
       return expression.name == "count" ? "(" + subquery.body({"count(*)"}) + ")"

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/text.hpp"
@@ -74,6 +75,17 @@ void Select::require(std::string condition) {
   if (condition != "true" && condition != "(true)" &&
       std::ranges::count(conditions_, condition) == 0)
     conditions_.push_back(std::move(condition));
+}
+
+// A database may test a condition before the pattern, and so divide by what the pattern rules out.
+void Select::filter(const Expression& condition) {
+  const std::string sql = sql_of(condition, {Kind::boolean});
+  const bool divides = std::ranges::any_of(
+      std::array{" / ", " % ", "graph_integer(3", "graph_integer(4", "graph_real("},
+      [&](const char* mark) { return contains(sql, mark); });
+  require(divides && !conditions_.empty()
+              ? fmt::format("CASE WHEN {} THEN {} END", annals::join(conditions_, " AND "), sql)
+              : sql);
 }
 
 // Whether the edge can also lead to tables in which the next node is not looked for.
@@ -217,7 +229,7 @@ void Select::match(const Match& match) {
     for (const Element* earlier : edges) keep_edges_apart(*earlier, *hop.edge);
     edges.push_back(hop.edge);
   }
-  for (const Expression& condition : match.conditions) require(sql_of(condition, {Kind::boolean}));
+  for (const Expression& condition : match.conditions) filter(condition);
 }
 
 void Select::match_optionally(const Match& match) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "db/database.hpp"
 #include "graph/sqlite_functions.hpp"
 
@@ -151,6 +152,9 @@ std::int64_t SqliteBackend::trips() const {
 Error SqliteBackend::failure(int result) const {
   if (result == SQLITE_INTERRUPT) return query_stopped();
   if (result != SQLITE_ERROR && result != SQLITE_TOOBIG) return connection_->error(result);
+  if (contains(sqlite3_errmsg(connection_->handle()), "parser stack"))
+    return {ErrorCode::bad_input, "the query is nested more deeply than SQLite can take",
+            "split it"};
   return {ErrorCode::bad_input,
           fmt::format("the query cannot be answered: {}", sqlite3_errmsg(connection_->handle()))};
 }

@@ -86,7 +86,8 @@ Value range(Given given) {
   for (std::int64_t next = sqlite3_value_int64(given[0]);
        step >= 0 ? next <= last : next >= last;) {
     if (step == 0 || items.size() == max_range_items)
-      throw std::range_error("a range may have at most a million items");
+      throw std::range_error(step == 0 ? "a range's step cannot be zero"
+                                       : "a range may have at most a million items");
     items.emplace_back(next);
     if (__builtin_add_overflow(next, step, &next)) break;
   }
@@ -94,12 +95,22 @@ Value range(Given given) {
 }
 
 Value number_in(Given given) {
-  static const Pattern form(R"(\A-?[0-9]{1,18}(\.[0-9]+)?\z)");
-  const std::string_view text = text_in(given[1]);
-  if (!form.find(text)) return {};
-  return sqlite3_value_int(given[0]) == 1
-             ? Value(parse_real(text).value_or(0))
-             : Value(parse_integer(text.substr(0, text.find('.'))).value_or(0));
+  static const Pattern whole(R"(\A[-+]?[0-9]+(\.[0-9]*)?\z)");
+  static const Pattern real(R"(\A[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\z)");
+  const bool is_real = sqlite3_value_int(given[0]) == 1;
+  std::string_view text = text_in(given[1]);
+  if (!(is_real ? real : whole).find(text)) return {};
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if (is_real) return finite(parse_real(text).value_or(HUGE_VAL));
+  const std::optional<std::int64_t> number = parse_integer(text.substr(0, text.find('.')));
+  if (!number) throw std::range_error("an integer is out of range");
+  return *number;
+}
+
+Value whole_part(Given given) {
+  const double number = sqlite3_value_double(given[0]);
+  if (number >= 0x1p63 || number < -0x1p63) throw std::range_error("an integer is out of range");
+  return static_cast<std::int64_t>(number);
 }
 
 // Each as JSON.
@@ -157,6 +168,7 @@ constexpr auto added_functions = std::to_array<Added>({
     {"graph_concatenate", 2, concatenated},
     {"graph_slice", 3, sliced},
     {"graph_reverse", 2, reversed},
+    {"graph_whole", 1, whole_part},
     {"graph_case", 2, in_case},
     {"graph_split", 2, pieces},
     {"graph_range", 3, range},

@@ -119,4 +119,14 @@ Row row_of(Backend& backend, const Schema& schema, std::int64_t id,
   return rows.empty() ? Row() : std::move(rows.front());
 }
 
+Period period_of(const Table& table, const Row& row) {
+  Period period;
+  for (const auto& [place, bound] :
+       {std::pair(table.valid_from, &period.from), {table.valid_until, &period.until}}) {
+    if (place && !row[first_property_column(table) + *place].is_null())
+      *bound = row[first_property_column(table) + *place].integer();
+  }
+  return period;
+}
+
 }  // namespace annals::graph

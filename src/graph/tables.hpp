@@ -22,4 +22,15 @@ void drop_indexes(Backend& backend, const Table& table);
 [[nodiscard]] Row row_of(Backend& backend, const Schema& schema, std::int64_t id,
                          std::optional<std::int64_t> as_of = {});
 
+// When a row is valid; without valid time, always.
+struct Period {
+  std::int64_t from = INT64_MIN;
+  std::int64_t until = INT64_MAX;
+
+  [[nodiscard]] bool overlaps(const Period& other) const {
+    return from < other.until && other.from < until;
+  }
+};
+[[nodiscard]] Period period_of(const Table& table, const Row& row);
+
 }  // namespace annals::graph

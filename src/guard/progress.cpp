@@ -3,64 +3,21 @@
 #include <algorithm>
 #include <span>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "guard/bearings.hpp"
+#include "guard/test_commands.hpp"
+#include "logs/content.hpp"
 
 namespace annals::guard {
 namespace {
 
 constexpr std::size_t edited_files_kept = 100;
+constexpr std::size_t open_edits_kept = 16;
 constexpr std::size_t test_runs_kept = 20;
 constexpr std::size_t filters_kept = 30;
 
-using Words = std::vector<std::string_view>;
-
-// How many words it takes to start a test runner; zero if these do not.
-std::size_t words_of_runner(const Words& words) {
-  std::size_t at = 0;
-  const auto sees = [&](std::initializer_list<std::string_view> names) {
-    return at < words.size() && std::ranges::count(names, file_name(words[at])) > 0;
-  };
-  bool has_tool = false;
-  while (sees({"npm", "npx",        "pnpm",   "yarn", "bun",    "node",    "make", "cargo",
-               "go",  "playwright", "annals", "task", "python", "python3", "uv",   "poetry",
-               "run", "exec",       "-m",     "env",  "time",   "timeout"}) ||
-         (at < words.size() && (contains(words[at], "=") || is_digit(words[at].front())))) {
-    has_tool = true;
-    ++at;
-  }
-  if (sees({"pytest", "vitest", "jest", "mocha"}) ||
-      (has_tool && sees({"test", "--test", "unittest"})))
-    return at + 1;
-  const bool is_annals =
-      has_tool &&
-      (sees({"verify"}) || (sees({"affected"}) && std::ranges::count(words, "--run") > 0));
-  return is_annals ? words.size() : 0;
-}
-
-// Nothing if the command runs no tests.
-std::optional<std::vector<std::string>> test_filters_in(std::string command) {
-  std::erase_if(command, [](char c) { return c == '"' || c == '\''; });
-  std::ranges::replace_if(command, [](char c) { return contains(";&|()", {&c, 1}); }, '\n');
-  std::optional<std::vector<std::string>> filters;
-  for (const std::string_view part : split(command, '\n')) {
-    Words words = split(part, ' ');
-    std::erase(words, "");
-    const std::size_t start = words_of_runner(words);
-    if (start == 0) continue;
-    std::vector<std::string> own;
-    for (std::string_view word : std::span(words).subspan(start)) {
-      if (contains(word, ">")) break;
-      if (word.starts_with("./")) word.remove_prefix(2);
-      if (!word.starts_with('-') && word != "run" && word != "." && !parse_integer(word))
-        own.emplace_back(word.substr(0, word.find("::")));
-    }
-    if (own.empty()) return own;
-    if (filters) own.insert(own.end(), filters->begin(), filters->end());
-    filters = std::move(own);
-  }
-  return filters;
+bool is_prose(std::string_view path) {
+  return path.ends_with(".md") || path.ends_with(".mdx") || path.ends_with(".rst");
 }
 
 }  // namespace
@@ -68,14 +25,21 @@ std::optional<std::vector<std::string>> test_filters_in(std::string command) {
 void Progress::add(const logs::Event& event, const redact::Redactor& redactor) {
   if (event.kind == logs::EventKind::tool_call && !event.command.empty())
     add_command(event, redactor);
-  if (event.kind == logs::EventKind::tool_result) add_result(event);
-  // A stored result repeats its call's files.
-  const auto is_new = [&](const std::string& path) {
-    return event.kind == logs::EventKind::tool_call || std::ranges::count(edited_, path) == 0;
-  };
-  for (std::string path : event.files_edited) {
-    redactor.apply(path);
-    if (!is_new(path)) continue;
+  std::vector<std::string> files = event.files_edited;
+  for (std::string& path : files) redactor.apply(path);
+  if (event.kind == logs::EventKind::tool_call && !files.empty()) {
+    if (open_edits_.size() == open_edits_kept) open_edits_.erase(open_edits_.begin());
+    open_edits_.push_back({hash_text(event.call_id), files});
+  }
+  if (event.kind != logs::EventKind::tool_result) return;
+  add_result(event);
+  if (const auto open = std::ranges::find(open_edits_, hash_text(event.call_id), &OpenEdit::call);
+      open != open_edits_.end()) {
+    files = std::move(open->files);
+    open_edits_.erase(open);
+  }
+  for (std::string& path : files) {
+    if (event.failed || is_prose(path)) continue;
     std::erase(edited_, path);
     if (edited_.size() == edited_files_kept) edited_.erase(edited_.begin());
     edited_.push_back(std::move(path));
@@ -97,18 +61,29 @@ void Progress::add_command(const logs::Event& call, const redact::Redactor& reda
 void Progress::add_result(const logs::Event& result) {
   const auto own = std::ranges::find(runs_, hash_text(result.call_id), &TestRun::call);
   if (own == runs_.end()) return;
+  if (logs::was_declined(result)) {
+    runs_.erase(own);
+    return;
+  }
   own->has_failed = result.failed;
-  if (!result.failed && own->filters.empty()) runs_.erase(runs_.begin(), own);
+  if (result.failed) return;
+  for (TestRun& earlier : std::span(runs_.begin(), own)) {
+    const auto is_covered = [&](const std::string& filter) { return own->takes_in(filter); };
+    if (earlier.filters.empty() ? own->filters.empty()
+                                : std::ranges::all_of(earlier.filters, is_covered))
+      earlier.has_failed = false;
+  }
+}
+
+bool Progress::TestRun::takes_in(std::string_view test) const {
+  return filters.empty() || std::ranges::any_of(filters, [test](const std::string& filter) {
+           return contains(test, filter) || filter.ends_with(test);
+         });
 }
 
 bool Progress::has_run(std::string_view test) const {
-  const auto names_it = [test](const std::string& filter) {
-    return contains(test, filter) || filter.ends_with(test);
-  };
-  return std::ranges::any_of(runs_, [&](const TestRun& run) {
-    return run.edits_before == edits_ &&
-           (run.filters.empty() || std::ranges::any_of(run.filters, names_it));
-  });
+  return std::ranges::any_of(
+      runs_, [&](const TestRun& run) { return run.edits_before == edits_ && run.takes_in(test); });
 }
 
 std::vector<std::string> Progress::failing() const {

@@ -11,7 +11,7 @@ class Progress {
   // Each event once.
   void add(const logs::Event& event, const redact::Redactor& redactor);
 
-  // As the log names them; the latest last.
+  // As the log names them, without prose; the latest last.
   [[nodiscard]] const std::vector<std::string>& edited() const { return edited_; }
   [[nodiscard]] std::int64_t edits() const { return edits_; }
   // Whether a command since the last edit took in this test, which is named from the top.
@@ -19,7 +19,9 @@ class Progress {
   // Test commands that failed when they, or all tests, were last run.
   [[nodiscard]] std::vector<std::string> failing() const;
 
-  static auto fields(auto& self) { return std::tie(self.edited_, self.edits_, self.runs_); }
+  static auto fields(auto& self) {
+    return std::tie(self.edited_, self.edits_, self.runs_, self.open_edits_);
+  }
   bool operator==(const Progress&) const = default;
 
  private:
@@ -30,10 +32,20 @@ class Progress {
     std::int64_t edits_before = 0;
     bool has_failed = false;
 
+    [[nodiscard]] bool takes_in(std::string_view test) const;
+
     static auto fields(auto& self) {
       return std::tie(self.call, self.command, self.filters, self.edits_before, self.has_failed);
     }
     bool operator==(const TestRun&) const = default;
+  };
+
+  struct OpenEdit {
+    Hash call = 0;
+    std::vector<std::string> files;
+
+    static auto fields(auto& self) { return std::tie(self.call, self.files); }
+    bool operator==(const OpenEdit&) const = default;
   };
 
   void add_command(const logs::Event& call, const redact::Redactor& redactor);
@@ -42,6 +54,7 @@ class Progress {
   std::vector<std::string> edited_;
   std::int64_t edits_ = 0;
   std::vector<TestRun> runs_;
+  std::vector<OpenEdit> open_edits_;
 };
 
 }  // namespace annals::guard

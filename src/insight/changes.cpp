@@ -7,6 +7,7 @@
 
 #include "base/git.hpp"
 #include "base/text.hpp"
+#include "impact/paths.hpp"
 #include "impact/run.hpp"
 #include "insight/worktree.hpp"
 
@@ -33,6 +34,9 @@ Reach reach_in(const Worktree& worktree, const impact::Tree& tree,
            impact::Runner::unknown;
   };
   Reach reach{impact::make_plan(project, request, cache)};
+  reach.has_lost_tests = std::ranges::any_of(tree.changed(), [&](impact::FileId file) {
+    return tree.is_deleted(file) && impact::has_test_name(tree.paths()[file]);
+  });
   reach.has_runner = !request.settings.runner.empty() || !reach.plan.imported_runners.empty() ||
                      std::ranges::any_of(project.tests(), is_run);
   return reach;
@@ -65,7 +69,7 @@ std::string take_baseline(const std::string& top, const Environment& environment
   }
   return baseline;
 } catch (const Error&) {
-  return {};  // There is no commit yet.
+  return "unborn";  // There is no commit yet. Nothing can be compared with this, so all tests run.
 }
 
 Reach reach_since(const Worktree& worktree, const std::string& baseline) {
@@ -84,6 +88,7 @@ Reach reach_since(const Worktree& worktree, const std::string& baseline) {
       worktree,
       impact::Tree({.top = worktree.top, .changed = changed, .environment = worktree.environment}),
       changed.empty() ? changed : failed);
+  reach.changed_before = std::ssize(lines) - 1;
   for (const std::string& path : changed) reach.flags.push_back("--changed=" + path);
   return reach;
 }
@@ -96,6 +101,13 @@ Reach reach_of(const Worktree& worktree, std::vector<std::string> files) {
       impact::Tree(
           {.top = worktree.top, .changed = std::move(files), .environment = worktree.environment}),
       {});
+}
+
+bool Reach::changes_settings() const { return std::ranges::count(plan.changed, "annals.toml") > 0; }
+
+bool Reach::has_code_to_test() const {
+  return changes_settings() || has_lost_tests ||
+         (has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty()));
 }
 
 }  // namespace annals::insight

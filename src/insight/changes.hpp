@@ -19,11 +19,14 @@ struct Worktree {
 struct Reach {
   impact::Plan plan;
   bool has_runner = false;
+  bool has_lost_tests = false;
   std::vector<std::string> flags;  // With these, `annals affected` makes the same plan.
 
-  [[nodiscard]] bool has_code_to_test() const {
-    return has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty());
-  }
+  std::int64_t changed_before = 0;  // Files that differed at the claim, and are left out.
+
+  // Such a change could switch its own tests off.
+  [[nodiscard]] bool changes_settings() const;
+  [[nodiscard]] bool has_code_to_test() const;
 };
 
 // Without a baseline, of what is not committed.

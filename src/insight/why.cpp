@@ -16,9 +16,25 @@ namespace {
 
 constexpr std::size_t rows_of_board = 20;
 
+// The next commit after an edit need not hold the file. Git can tell, if it still has that commit.
+void drop_other_commits(Why& why, const Worktree& worktree) {
+  if (why.commits.empty()) return;
+  std::vector<std::string> words{
+      "--literal-pathspecs", "log",        "-z", "--no-walk", "--ignore-missing",
+      "--no-show-signature", "--format=%H"};
+  for (const FileCommit& one : why.commits) words.push_back(one.commit.id);
+  const std::string known = join(git_records(worktree.top, words, worktree.environment), " ");
+  words.insert(words.end(), {"--", why.path});
+  const std::string touching = join(git_records(worktree.top, words, worktree.environment), " ");
+  std::erase_if(why.commits, [&](const FileCommit& one) {
+    return contains(known, one.commit.id) && !contains(touching, one.commit.id);
+  });
+}
+
 // Not every commit shows in a log. Only those since the first edit can be of these sessions.
 void add_commits_from_git(Why& why, const Worktree& worktree) try {
   if (why.sessions.empty() || !exists(worktree.top + "/.git")) return;
+  drop_other_commits(why, worktree);
   Time first = why.sessions.front().turns.front().time;
   for (const recall::EditingSession& one : why.sessions)
     first = std::min(first, one.turns.front().time);
@@ -52,8 +68,8 @@ Why explain_file(const std::string& path, std::size_t max_sessions, history::Sto
       why.commits.push_back({commit, one.session.info.id});
   }
   add_commits_from_git(why, worktree);
-  if (!worktree.top.empty() && exists(worktree.top + "/" + path))
-    why.tests = reach_of(worktree, {path}).plan;
+  why.is_there = exists(path.starts_with('/') ? path : worktree.top + "/" + path);
+  if (why.is_there) why.tests = reach_of(worktree, {path}).plan;
   return why;
 }
 

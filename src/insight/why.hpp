@@ -20,6 +20,7 @@ struct Why {
   std::vector<board::Task> tasks;
   std::vector<board::Fact> decisions;
   impact::Plan tests;
+  bool is_there = false;
 };
 
 // `path` is from the top of the worktree.

@@ -214,4 +214,10 @@ std::string todo_list(json::Value items, std::string_view text_member) {
   return list;
 }
 
+bool was_declined(const Event& result) {
+  return result.failed &&
+         starts_with_one_of(result.text, {"The user doesn't want to proceed", "The user rejected",
+                                          "exec command rejected"});
+}
+
 }  // namespace annals::logs

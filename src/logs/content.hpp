@@ -49,4 +49,7 @@ void add_patched_files(std::string_view text, Event& call);
 // Each item has a "status", and its text in `text_member`.
 [[nodiscard]] std::string todo_list(json::Value items, std::string_view text_member);
 
+// Whether a person refused the call, which then did not run.
+[[nodiscard]] bool was_declined(const Event& result);
+
 }  // namespace annals::logs

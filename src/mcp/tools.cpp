@@ -83,7 +83,7 @@ const Tool* tool_named(std::string_view name) {
 const api::Operation* operation_for(const Tool& tool, std::string_view action) {
   const api::Operation* operation =
       api::operation_named(trim(fmt::format("{} {}", tool.operation, action)));
-  return operation != nullptr && operation->doors == api::Doors::all ? operation : nullptr;
+  return operation != nullptr && operation->doors != api::Doors::command_line ? operation : nullptr;
 }
 
 const Parameter* parameter_of(const api::Operation& operation, std::string_view name) {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "logs/content.hpp"
 #include "logs/jsonl.hpp"
 
 namespace annals::profile {
@@ -15,6 +16,7 @@ using logs::Activity;
 using logs::Event;
 
 constexpr std::int64_t longest_silent_answer_ms = hour_ms;
+constexpr std::int64_t timeline_slices = 120;
 // A call that took this much longer than its tool says it ran has waited for permission.
 constexpr std::int64_t least_wait_ms = 5 * second_ms;
 
@@ -33,9 +35,7 @@ bool waits_for_person(const Event& call, const Event& result) {
   return logs::is_one_of(call.tool,
                          {"AskUserQuestion", "ExitPlanMode", "ask_user", "ask_user_question",
                           "question", "request_user_input", "ask_followup_question"}) ||
-         (result.failed &&
-          logs::starts_with_one_of(result.text, {"The user doesn't want to proceed",
-                                                 "The user rejected", "exec command rejected"})) ||
+         logs::was_declined(result) ||
          (result.failed && result.time - call.time > longest_silent_answer_ms &&
           contains(to_lower(result.text.substr(0, 200)), "interrupted"));
 }
@@ -95,6 +95,28 @@ void add_to_turn(const std::vector<Turn>& turns, std::size_t event, std::int64_t
     add_known(split.turn_ms[static_cast<std::size_t>(turn - turns.begin())], ms);
 }
 
+class Timeline {
+ public:
+  explicit Timeline(std::int64_t wall_ms) : slice_ms_(wall_ms / timeline_slices + 1) {}
+
+  void add(Use use, std::int64_t ms) {
+    for (std::int64_t taken = 0; ms > 0; ms -= taken, room_ms_ -= taken) {
+      if (room_ms_ == 0) slices.emplace_back();
+      if (room_ms_ == 0) room_ms_ = slice_ms_;
+      taken = std::min(ms, room_ms_);
+      std::int64_t& not_tools =
+          use == Use::provider ? slices.back().provider_ms : slices.back().idle_ms;
+      (use == Use::tools ? slices.back().tools_ms : not_tools) += taken;
+    }
+  }
+
+  std::vector<Slice> slices;
+
+ private:
+  std::int64_t slice_ms_;
+  std::int64_t room_ms_ = 0;  // In the last slice.
+};
+
 void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& split) {
   const std::vector<Stretch> stretches = stretches_of(run);
   std::vector<std::pair<Time, std::size_t>> changes;
@@ -103,12 +125,14 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
       changes.insert(changes.end(), {{stretches[at].begin, at}, {stretches[at].end, at}});
   }
   std::ranges::stable_sort(changes);  // Merging is faster on what is nearly in order.
+  Timeline timeline(changes.empty() ? 0 : changes.back().first - changes.front().first);
   Work work;
   std::int64_t idle_ms = 0;
   std::set<std::tuple<Use, Activity, std::size_t>> open;
   for (std::size_t next = 0; next < changes.size(); ++next) {
     const std::int64_t ms = next > 0 ? changes[next].first - changes[next - 1].first : 0;
     const Stretch& first = open.empty() ? Stretch() : stretches[std::get<2>(*open.begin())];
+    timeline.add(first.use, ms);
     if (first.use == Use::tools) {
       work.by_activity.at(static_cast<std::size_t>(first.activity)) += ms;
     } else if (first.use == Use::provider) {
@@ -125,6 +149,7 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
   if (work.total_ms() == 0) return;
   split.work = work;
   split.idle_ms = idle_ms;
+  split.timeline = std::move(timeline.slices);
   split.is_estimate = std::ranges::any_of(
       turns, [](const Turn& turn) { return turn.call == nullptr || !turn.call->duration_ms; });
   for (std::optional<std::int64_t>& ms : split.turn_ms) add_known(ms, 0);

@@ -22,6 +22,12 @@ struct ProviderSplit {
   std::int64_t whole_ns = 0;  // What they are shares of.
 };
 
+struct Slice {
+  std::int64_t provider_ms = 0;
+  std::int64_t tools_ms = 0;
+  std::int64_t idle_ms = 0;
+};
+
 struct TimeSplit {
   std::optional<Work> work;
   std::optional<std::int64_t> idle_ms;  // With it, the parts add up to the wall time.
@@ -29,6 +35,7 @@ struct TimeSplit {
   ProviderSplit provider;
   std::vector<std::pair<std::string, Work>> phases;
   std::vector<std::optional<std::int64_t>> turn_ms;
+  std::vector<Slice> timeline;  // The wall time, in at most 120 slices of one length.
 
   [[nodiscard]] std::optional<std::int64_t> wall_ms() const {
     return work && idle_ms ? std::optional(work->total_ms() + *idle_ms) : std::nullopt;

@@ -4,12 +4,14 @@
 
 #include "cli/run.hpp"
 #include "http/record.hpp"
+#include "http/serve.hpp"
 #include "postgres/graph_backend.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
 int main(int count, char** values) {
   using namespace annals;
-  constexpr std::array servers{cli::Server{"record", http::record}};
+  constexpr std::array servers{cli::Server{"record", http::record},
+                               cli::Server{"serve", http::serve}};
   return cli::run({values + 1, values + count}, Environment::of_process(), servers,
                   postgres::open_graph);
 }

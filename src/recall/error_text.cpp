@@ -1,6 +1,8 @@
 #include "recall/error_text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "base/text.hpp"
 #include "history/words.hpp"
@@ -55,8 +57,10 @@ bool is_identifier(std::string_view token) {
 
 std::vector<std::string> words_of(std::string_view line) {
   std::vector<std::string> words;
-  for (const std::string_view token : split(line.substr(0, max_error_line_bytes), ' ')) {
-    if (is_path(token) || is_identifier(token)) continue;
+  for (std::string_view token : split(line.substr(0, max_error_line_bytes), ' ')) {
+    // A test's name follows its file, and a scoped package is no path.
+    if (is_path(token) && contains(token, "::")) token.remove_prefix(token.find("::"));
+    if ((is_path(token) && token.find('@') > 1) || is_identifier(token)) continue;
     for (auto word = history::next_word(token, 0); word;
          word = history::next_word(token, word->span.end)) {
       if (!is_number(word->span.in(token))) words.push_back(to_lower(word->span.in(token)));
@@ -65,17 +69,28 @@ std::vector<std::string> words_of(std::string_view line) {
   return words;
 }
 
-bool holds_in_a_row(const std::vector<std::string>& line, const std::vector<std::string>& words) {
-  return !std::ranges::search(line, words).empty();
+bool holds_in_a_row(const std::vector<std::string>& line, const std::vector<std::string>& words,
+                    bool at_end) {
+  if (!at_end) return !std::ranges::search(line, words).empty();
+  return line.size() >= words.size() &&
+         std::ranges::equal(std::span(line).last(words.size()), words);
 }
 
-// 2 for "TypeError: ..." or "error TS2339: ...", 1 for "... not found", else 0.
+// 2 for "TypeError: ..." or "error TS2339: ...", 1 for "... not found", and 0 for the rest and for
+// code.
 int fault_rank(std::string_view line, const std::vector<std::string>& words) {
-  const std::string lower = to_lower(line);
+  const std::string lower = to_lower(trim(line));
+  const auto starts_as = [&](std::string_view start) { return lower.starts_with(start); };
+  if (lower.ends_with('{') || std::ranges::any_of(std::array{"except ", "raise ", "throw ", "if ",
+                                                             "assert ", "> ", "// ", "with "},
+                                                  starts_as))
+    return 0;
   for (const std::string_view marker : {"error", "exception", "fatal", "panic"}) {
     const std::size_t at = lower.find(marker);
-    const std::size_t colon = lower.find(':', at);
-    if (colon != std::string::npos && colon - at < 20 && lower[at + marker.size()] != '(') return 2;
+    const std::size_t colon = lower.find(": ", at);
+    if (colon != std::string::npos && colon - at < 32 &&
+        !contains("(s", lower.substr(at + marker.size(), 1)))
+      return 2;
   }
   return std::ranges::any_of(words,
                              [](const std::string& word) {
@@ -87,30 +102,31 @@ int fault_rank(std::string_view line, const std::vector<std::string>& words) {
 
 }  // namespace
 
-bool ErrorLine::is_in(std::string_view output) const {
-  return std::ranges::any_of(split(output, '\n'), [this](std::string_view line) {
+bool ErrorLine::is_in(std::string_view output, bool must_end_line) const {
+  return std::ranges::any_of(split(output, '\n'), [&](std::string_view line) {
     return contains(to_lower(line), telling.empty() ? words.front() : telling.front()) &&
-           holds_in_a_row(words_of(line), words);
+           holds_in_a_row(words_of(line), words, must_end_line);
   });
 }
 
 ErrorLine main_error_in(std::string_view output) {
   ErrorLine best;
-  std::pair<int, int> best_rank;
+  std::pair<int, int> best_rank{0, -1};
   for (const std::string_view line : split(output, '\n')) {
     ErrorLine error{.words = words_of(line)};
     std::ranges::copy_if(error.words, std::back_inserter(error.telling),
                          [](const std::string& word) { return !is_listed(word, plain_words); });
     const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
-    const std::pair rank(error.telling.size() >= 2 ? fault + 1 : 0,
-                         error.words.empty() ? 0 : fault + 1);
-    if (rank <= best_rank) continue;
+    const std::pair rank(error.telling.size() >= 2 ? fault : 0,
+                         3 * static_cast<int>(!error.telling.empty()) + fault);
+    if (fault == 0 && contains(trim(output), "\n")) continue;
+    if (error.words.empty() || rank <= best_rank) continue;
     std::ranges::stable_sort(error.telling, std::greater(), &std::string::size);
     error.text = one_line(line, 300);
     error.names_a_fault = fault > 0;
     best = std::move(error);
     best_rank = rank;
-    if (rank.first == 3) break;
+    if (rank.first == 2) break;
   }
   return best;
 }

@@ -14,10 +14,11 @@ struct ErrorLine {
 
   // "Exit code 1" and "2 tests failed" are not.
   [[nodiscard]] bool is_specific() const { return names_a_fault && telling.size() >= 2; }
-  [[nodiscard]] bool is_in(std::string_view output) const;
+  [[nodiscard]] bool is_in(std::string_view output, bool must_end_line) const;
 };
 
-// The line of a tool's output that says best what went wrong. It has no words if there is none.
+// The line of a tool's output that says best what went wrong. It has no words if none of several
+// names a fault.
 [[nodiscard]] ErrorLine main_error_in(std::string_view output);
 
 }  // namespace annals::recall

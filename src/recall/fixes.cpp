@@ -55,14 +55,14 @@ std::vector<Fix> fixes_in(history::Store& store, const history::Findings& failur
                           const FixRequest& request) {
   const history::Session session = history::load_session(store, failures.session);
   std::vector<Fix> fixes;
-  if (request.is_local_only && history::is_from_elsewhere(store, session)) return fixes;
+  if (request.is_strict && history::is_from_elsewhere(store, session)) return fixes;
   history::Transcript transcript(store, session.id);
   std::map<std::string, std::int64_t>
       followed_until;  // By command: an error that recurs is fixed once.
   for (const std::int64_t failure : failures.positions) {
     if (request.stop.requested()) break;
     const logs::Event& result = transcript.at(failure).event;
-    if (!result.failed || !request.error.is_in(result.text)) continue;
+    if (!result.failed || !request.error.is_in(result.text, request.is_strict)) continue;
     Fix fix{.session = session,
             .failed_seq = transcript.seq_at(failure),
             .time = result.time,
@@ -82,8 +82,10 @@ std::vector<Fix> fixes_in(history::Store& store, const history::Findings& failur
 std::vector<Fix> find_fixes(history::Store& store, const FixRequest& request) {
   std::vector<history::Term> terms{history::failure_term()};
   history::Vocabulary vocabulary;
-  for (const std::string& word : request.error.telling) {
-    if (terms.size() <= words_looked_up) terms.push_back(vocabulary.term_of_whole(word));
+  for (std::string word : request.error.telling) {
+    std::erase(word, '_');  // As the index lists an identifier.
+    if (!word.empty() && terms.size() <= words_looked_up)
+      terms.push_back(vocabulary.term_of_whole(word));
   }
   std::vector<Fix> fixes;
   for (const history::Findings& failures : history::find_entries(store, request.scope, terms)) {

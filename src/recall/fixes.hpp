@@ -24,7 +24,7 @@ struct FixRequest {
   history::Scope scope;
   ErrorLine error;
   std::size_t limit = 0;
-  bool is_local_only = false;
+  bool is_strict = false;  // Only from this machine's own logs, and not a longer message's.
   Stop stop;
 };
 

@@ -68,6 +68,7 @@ Page page_of(const api::WhyAnswer& answer, const Style& style) {
       part("Tasks", lines_of(why.tasks), style) +
       part("Decisions", lines_of(why.decisions), style) + part("Commits", commits, style) +
       part("Tests that reach it", tests, style, std::ssize(why.tests.tests) - std::ssize(tests));
+  if (!why.is_there) page.notes += "There is no such file here now.\n";
   if (why.has_more_sessions) page.notes += "Older sessions edited it too; --limit shows more.\n";
   if (!why.sessions.empty())
     page.notes += fmt::format("Read one: {} show {} --around {}\n", style.program,

@@ -23,6 +23,7 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const api::FixAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::BriefAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::Glance& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::SharedPage& page, const Style& style);
 [[nodiscard]] Page page_of(const api::GuardReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SetupReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SearchAnswer& answer, const Style& style);

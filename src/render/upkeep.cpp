@@ -135,4 +135,8 @@ Page page_of(const api::Checkup& checkup, const Style& style) {
           coverage_notes(checkup.coverage)};
 }
 
+Page page_of(const api::SharedPage& page, const Style& /*style*/) {
+  return {page.html, page.file.empty() ? "" : fmt::format("Wrote {}\n", page.file)};
+}
+
 }  // namespace annals::render

@@ -143,6 +143,49 @@ TEST(Verify, ATaskWithoutCodeChangesNeedsNoReceiptAndAWaiverServes) {
   EXPECT_EQ(shop.as("lead", {"task", "accept", "2", "--waive", "urgent"}).status, 0);
 }
 
+TEST(Verify, ATaskCannotSlipPastItsTests) {
+  const std::vector<std::function<void(Shop&)>> before_submitting{
+      [](Shop& shop) {
+        shop.write("project/annals.toml", "impact.ignore = ['src', 'annals.toml']");
+      },
+      [](Shop& shop) { shop.git(shop.project(), {"rm", "-qr", "test", "package.json"}); },
+      [](Shop& shop) {
+        shop.git(shop.project(), {"checkout", "-qb", "side"});
+        shop.git(shop.project(), {"commit", "-qam", "Break"});
+      }};
+  for (const auto& trick : before_submitting) {
+    Shop shop;
+    for (const Words& words : {Words{"task", "add", "T"},
+                               {"task", "claim", "1"},
+                               {"fact", "add", "seen", "--task", "1"}})
+      shop.as("lead", words);
+    shop.set_answer("price", 0);
+    trick(shop);
+    shop.as("lead", {"task", "submit", "1"});
+    shop.git(shop.project(), {"checkout", "-q", "main"});
+    EXPECT_EQ(shop.as("lead", {"task", "accept", "1"}).error_code(), "evidence_missing");
+    shop.as("lead", {"task", "verify", "1"});
+    EXPECT_EQ(shop.as("lead", {"task", "accept", "1"}).status, 1);
+  }
+}
+
+TEST(Fix, FindsTheLineThatNamesTheFaultInPythonsOutput) {
+  Sandbox box;
+  const std::string banner =
+      "=== test session starts ===\n    except ValueError:\n>   assert price(1) == 2\n";
+  box.save(box.log("s")
+               .shell("pytest", banner + "E   NameError: name 'user_name' is not defined", true)
+               .shell("pytest", banner + "FAILED t/a.py::test_price - assert 1 == 2", true)
+               .shell("pytest", "ok"));
+  EXPECT_THAT(
+      box.ask({"fix", "NameError: name 'user_name' is not defined"}).each("fixes", "failed_seq"),
+      ElementsAre("2"));
+  EXPECT_THAT(box.ask({"fix", banner + "FAILED u/a.py::test_price - assert 3 == 2"})
+                  .each("fixes", "failed_seq"),
+              ElementsAre("4"));
+  EXPECT_EQ(box.run({"fix", banner + "FAILED t/a.py::test_stock - assert 1 == 2"}).out, "");
+}
+
 TEST(Fix, IgnoresPathsAndNumbersAndNeedsASuccessOfTheSameCommand) {
   Sandbox box;
   box.save(
@@ -210,17 +253,24 @@ TEST(StopHook, NamesTestsNotRunSinceTheLastEditOnce) {
   Shop shop("untested = true\n");
   shop.session.shell("npm test", "ok")
       .call("a", "Edit", edit_of(shop.project() + "/src/price.js"))
+      .result("a", "")
       .call("b", "Edit", edit_of(shop.project() + "/src/stock.js"))
+      .result("b", "")
+      .shell("pytest --version; git commit -m 'x; npm test'", "")
+      .shell("npm test", "The user rejected it", true)
       .shell("node --test test/stock.test.js 2>&1 | tail", "ok");
   EXPECT_THAT(shop.hook("Stop"),
               ::testing::AllOf(HasSubstr(R"("decision":"block")"), HasSubstr("price.test.js"),
                                Not(HasSubstr("stock.test.js"))));
   EXPECT_EQ(shop.hook("Stop"), "");
   shop.session.call("c", "Edit", edit_of(shop.project() + "/src/price.js"))
-      .shell("cd . && npm test", "ok");
+      .result("c", "")
+      .shell("cd . && npm --silent t # all", "ok")
+      .call("m", "Edit", edit_of("NOTES.md"))
+      .result("m", "");
   EXPECT_EQ(shop.hook("Stop"), "");
   shop.configure("[hooks]\nimport = false\n");
-  shop.session.call("d", "Edit", edit_of(shop.project() + "/src/price.js"));
+  shop.session.call("d", "Edit", edit_of(shop.project() + "/src/price.js")).result("d", "");
   EXPECT_EQ(shop.hook("Stop"), "");
 }
 
@@ -254,7 +304,7 @@ TEST(HistoryGraph, EachQueryInTheManualGivesItsAnswerOnTheDemo) {
   for (const char* first_row :
        {R"(["src/db/metrics.ts",2])", R"(["Error: timeout exceeded when trying to connect",2])",
         R"(["npm run load -- --scenario checkout --duration 3m",1])",
-        R"(["src/db/transaction.ts",1])", R"(["Checkout starts returning 500s about two",11])",
+        R"(["src/db/transaction.ts",1])", R"(["Checkout starts returning 500s about two",12])",
         R"(["claude","Bash",7,2])", R"(["2ff80e91-59b5-4770-8ce4-3f0f74e6e247","codex"])", "[1,2,",
         R"(["Add a dashboard panel for the pool","Alert before the pool runs dry","submitted"])",
         R"(["src/db/pool.ts","Keep the pool at 10)"}) {
@@ -285,7 +335,7 @@ TEST(Glance, ShowsTheWorkspaceAndWhatToTryNext) {
   EXPECT_THAT(box.run({}).out,
               ::testing::AllOf(HasSubstr("0 sessions"), HasSubstr("annals --demo")));
   EXPECT_THAT(box.run({"--demo"}).out,
-              ::testing::AllOf(HasSubstr("6 sessions, 4 pending tasks, 2 open blockers"),
+              ::testing::AllOf(HasSubstr("7 sessions, 4 pending tasks, 2 open blockers"),
                                HasSubstr("catalog import"), HasSubstr("why PATH")));
 }
 

@@ -4,7 +4,8 @@
 namespace annals::testing {
 namespace {
 
-ON_BOTH_DATABASES(Language);
+using Language = OnBoth;
+INSTANTIATE_TEST_SUITE_P(Graph, Language, both_databases, database_name);
 
 TEST_P(Language, EachCaseHasItsKnownAnswer) {
   Town town(GetParam());
@@ -44,6 +45,13 @@ TEST_P(Language, AParameterAsTypedIsTextWhereTextIsWanted) {
   EXPECT_EQ(
       town.ask("MATCH (b {name: $x, id: $x}) WHERE b.id IN $ids RETURN b LIMIT $x", parameters),
       R"([{"_type":"Robot","id":7,"name":"7","model":"m"}])");
+}
+
+TEST_P(Language, ATimeMayBeAParameterAndAChainOfOrsMayBeLong) {
+  Town town(GetParam());
+  std::string query = "RETURN datetime($day), false";
+  for (int term = 0; term < 150; ++term) query += " OR false";
+  EXPECT_EQ(town.ask(query, {{"day", graph::typed_argument("1970-01-02")}}), "[86400000,false]");
 }
 
 TEST_P(Language, TooManyRowsOrTooMuchTimeIsAnError) {

@@ -4,7 +4,8 @@
 namespace annals::testing {
 namespace {
 
-ON_BOTH_DATABASES(Load);
+using Load = OnBoth;
+INSTANTIATE_TEST_SUITE_P(Graph, Load, both_databases, database_name);
 
 constexpr const char* shop_schema = R"(
   nodes.Item = { key = "code", properties = { code = "text", price = "float", sold = "time", new = "boolean" } }

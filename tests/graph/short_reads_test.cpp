@@ -6,7 +6,8 @@
 namespace annals::testing {
 namespace {
 
-ON_BOTH_DATABASES(ShortReads);
+using ShortReads = OnBoth;
+INSTANTIATE_TEST_SUITE_P(Graph, ShortReads, both_databases, database_name);
 
 std::string short_read(int number) {
   return read_whole(source_path(fmt::format("examples/snb/is{}.cypher", number)));

@@ -32,7 +32,7 @@ std::string TestGraph::ask(std::string_view query, const graph::Parameters& para
   return std::string("error: ") + error.what();
 }
 
-std::string TestGraph::load(const std::string& folder) try {
+std::string TestGraph::load(const std::string& folder) const try {
   std::ignore = graph::load_files(*backend, graph.schema(), folder);
   return {};
 } catch (const Error& error) {

@@ -21,7 +21,7 @@ class TestGraph {
   std::string ask(std::string_view query, const graph::Parameters& parameters = {},
                   const graph::QueryOptions& options = {});
   // The message of its error; empty if there was none.
-  std::string load(const std::string& folder);
+  [[nodiscard]] std::string load(const std::string& folder) const;
 
   Scratch scratch;
   std::unique_ptr<graph::Backend> backend;
@@ -36,10 +36,10 @@ class Town : public TestGraph {
 
 using OnBoth = ::testing::TestWithParam<graph::Dialect>;
 
-#define ON_BOTH_DATABASES(Suite)                                                                \
-  using Suite = OnBoth;                                                                         \
-  INSTANTIATE_TEST_SUITE_P(Graph, Suite,                                                        \
-                           ::testing::Values(graph::Dialect::sqlite, graph::Dialect::postgres), \
-                           [](const auto& run) { return run.index == 0 ? "Sqlite" : "Postgres"; })
+inline const auto both_databases =
+    ::testing::Values(graph::Dialect::sqlite, graph::Dialect::postgres);
+inline const auto database_name = [](const auto& run) {
+  return run.index == 0 ? "Sqlite" : "Postgres";
+};
 
 }  // namespace annals::testing

@@ -4,7 +4,8 @@
 namespace annals::testing {
 namespace {
 
-ON_BOTH_DATABASES(Writes);
+using Writes = OnBoth;
+INSTANTIATE_TEST_SUITE_P(Graph, Writes, both_databases, database_name);
 
 // A time after all that was written, and before all that will be.
 Time moment_between() {
@@ -45,6 +46,28 @@ TEST_P(Writes, MergeSeesWhatEarlierRowsMade) {
   for (int times = 0; times < 2; ++times)
     town.ask("MATCH (a {name: 'Pisa'}), (b {name: 'Bern'}) MERGE (a)-[:ROAD]->(b)");
   EXPECT_EQ(town.ask("MATCH ({name: 'Bern'})-[r]-() RETURN count(r)"), "[1]");
+}
+
+TEST_P(Writes, ALaterClauseMaySetWhatIsRequired) {
+  EXPECT_EQ(
+      Town(GetParam()).ask("MERGE (r:Robot {id: 6}) ON CREATE SET r.model = 'm' RETURN r.model"),
+      R"(["m"])");
+}
+
+TEST_P(Writes, AToOneEdgeIsOneAtATime) {
+  TestGraph homes(GetParam(), R"(
+    nodes.N = { key = "id", properties = { id = "integer" } }
+    edges.AT = { from = "N", to = "N", to_one = true, valid_from = "from", valid_until = "until", properties = { from = "time", until = "time" } }
+    load = [{ file = "at.csv", edge = "AT" }])");
+  EXPECT_EQ(homes.ask("CREATE (a:N {id: 1})-[:AT {from: 10, until: 20}]->(:N {id: 2}), (a)-[:AT "
+                      "{from: 20, until: 30}]->(:N {id: 3})"),
+            "none");
+  EXPECT_THAT(homes.ask("MATCH (a {id: 1}) CREATE (a)-[:AT {from: 29}]->(a)"),
+              HasSubstr("its one AT already"));
+  homes.scratch.write("at.csv", "a,b, From ,until\n1,2,30,40\n,,,\n1,3,39,50\n");
+  EXPECT_THAT(homes.load(homes.scratch.root()), HasSubstr("at.csv:4: 1 has its one AT already"));
+  EXPECT_EQ(homes.ask("MATCH ({id: 1})-->(n) RETURN n.id", {}, {25}), "[3]");
+  EXPECT_EQ(homes.ask("MATCH (a {id: 1}) DELETE a"), "none");
 }
 
 TEST_P(Writes, AnEdgeStaysSortedByItsSource) {

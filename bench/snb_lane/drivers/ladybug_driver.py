@@ -54,9 +54,7 @@ class Driver:
         if query not in self.prepared:
             # It has no supertypes, but a node may be of several tables.
             own = re.sub(r":Message\b", ":Post:Comment", query)
-            self.prepared[query] = ladybug.PreparedStatement(
-                self.connection, own, requests[0]
-            )
+            self.prepared[query] = self.connection.prepare(own, requests[0])
         statement = self.prepared[query]
         started = time.perf_counter()
         answers = [

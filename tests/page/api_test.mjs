@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { request } from "node:http";
+import { after, test } from "node:test";
+
+import { Served } from "./served.mjs";
+
+const demo = await new Served("--demo").start();
+after(() => demo.stop());
+const { origin, searchParams } = new URL(demo.url);
+const bearer = { authorization: `Bearer ${searchParams.get("token")}` };
+
+function send(path, headers = bearer, body = undefined) {
+  return new Promise((resolve) => {
+    const sent = request(origin + path, { headers, method: body === undefined ? "GET" : "POST", agent: false }, async (response) => {
+      resolve({ status: response.statusCode, headers: response.headers, text: (await response.toArray()).join("") });
+    });
+    sent.on("error", () => resolve({ status: "closed" })).end(body);
+  });
+}
+
+test("nothing is served without the token, or to a foreign Host or Origin", async () => {
+  for (const path of ["/", "/app.js", "/api/sessions", `/api/sessions?token=${"0".repeat(32)}`])
+    assert.equal((await send(path, {})).status, 401, path);
+  for (const foreign of [{ host: "example.org" }, { origin: "http://example.org" }, { origin: "null" }, { origin: "http://127.0.0.1:1" }])
+    assert.equal((await send("/api/sessions", { ...bearer, ...foreign })).status, 403);
+  assert.equal((await send(`/api/sessions?${searchParams}`, { origin })).status, 200);
+  assert.match((await send("/")).headers["content-security-policy"], /default-src 'none'; script-src 'self';/);
+});
+
+test("a route gives what its command prints", async () => {
+  assert.equal((await send("/api/search?query=pool&limit=2")).text, demo.run("--json", "search", "pool", "--limit", "2").trim());
+  assert.equal((await send("/api/task/show", bearer, '{"id": 1}')).text, demo.run("--json", "task", "show", "1").trim());
+  assert.equal((await send("/api/task/show?id=99")).status, 404);
+});
+
+test("no route runs a command, names a file or a store, or writes on a GET", async () => {
+  for (const [path, status] of [
+    ["/api/task/verify?id=1", 404], ["/api/forget?session=89a489d2", 404], ["/api/task/add?title=x", 400],
+    ["/api/sessions?store=other", 400], ["/api/affected?run", 403], ["/api/show?session=89a489d2&out=leak", 403],
+    ["/api/profile?run=89a489d2&html&out=leak", 403], ["/api/query?file=leak", 403], ["/api/query?text=RETURN+1&graph=g&db=x", 403],
+  ])
+    assert.equal((await send(path)).status, status, path);
+  assert.equal(existsSync(`${demo.home}/leak`), false);
+});
+
+test("a large or malformed request is refused", async () => {
+  const large = JSON.stringify({ title: "x", note: " ".repeat(3 << 20) });
+  assert.equal((await send("/api/task/add", bearer, large)).status, 413);
+  assert.match(String((await send("/api/task/add", { ...bearer, "transfer-encoding": "chunked" }, large)).status), /413|closed/);
+  assert.equal((await send("/api/task/add", bearer, "[1")).status, 400);
+  assert.equal(JSON.parse((await send("/api/task/list?all")).text).tasks.length, 6);
+});
