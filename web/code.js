@@ -20,7 +20,7 @@ async function affectedTests({ changed, base }, signal) {
   if (!plan.changed.length && plan.mode === "none") return empty("Nothing has changed since the last commit. Name a file, or a branch to compare with.");
   const reasons = plan.reasons.slice(0, testsShown).map(({ test, chain, message }) => {
     const links = chain.slice(1).flatMap((path) => [dim("→"), fileLink(path)]);
-    return h("div", "card", h("b", "", test ?? "Every test"), row(links, dim(message)));
+    return h("div", "card", h("b", "", test ?? "Every test"), row(links, dim(message.replace(`${chain.at(-1)} `, ""))));
   });
   return h(
     "div",

@@ -21,8 +21,8 @@ function growth({ cache }) {
     label: `turn ${at + 1}`,
     parts: [cached ?? 0, Math.max(0, (prompt ?? 0) - (cached ?? 0))],
   }));
-  if (!cache.some((turn) => turn.prompt_tokens)) return dim("Its log has no counts of tokens.");
-  return stackedChart({ names: ["cached", "not cached"], columns });
+  const known = columns.filter((_, at) => cache[at].prompt_tokens);
+  return known.length ? stackedChart({ names: ["cached", "not cached"], columns: known }) : dim("Its log has no counts of tokens.");
 }
 
 /** @param {Profile} profile */

@@ -78,7 +78,7 @@ class EventWindow {
 /** @type {(outline: string, jump: (seq: number) => void) => HTMLElement[]} */
 function outlineLinks(outline, jump) {
   return [...outline.matchAll(/^(\d+) (?:[\d-]+ [\d:]+ )?((\w+).*)$/gm)].map(([, seq, text, kind]) => {
-    const link = h("a", { href: `#${seq}`, class: kind === "prompt" ? kind : "", title: text }, `${seq} ${text.replace(/^tool_call /, "")}`);
+    const link = h("a", { href: `#${seq}`, class: kind === "prompt" ? kind : "", title: text }, `${seq} ${text.replace(/^tool_\w+ |file_path: \S*\//g, "")}`);
     link.hidden = kind === "tool_result" && !text.includes("(failed)");
     link.addEventListener("click", (event) => {
       event.preventDefault();

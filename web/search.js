@@ -56,7 +56,7 @@ export async function searchView(visit) {
   const hosts = Object.fromEntries(sessions.map(({ host }) => [host, host]));
   const kinds = { "": "Any event", prompt: "Prompts", reply: "Replies", reasoning: "Reasoning", tool_call: "Tool calls", tool_result: "Tool results" };
   const fields = [
-    textField("query", "Search what was said and done  ( / )"),
+    textField("query", "Search the history"),
     choice("mode", "How to match", { "": "Words", literal: "Exact text", regex: "Pattern" }),
     choice("host", "Agent", { "": "Any agent", ...hosts }),
     choice("kind", "Kind of event", kinds),

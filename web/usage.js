@@ -35,7 +35,7 @@ async function spending({ by = "model", since }, signal) {
   return h(
     "div",
     "stack",
-    figures({ tokens: rounded(totals.total_tokens), generated: rounded(totals.tokens.output), "cache hits": hitRate(totals), cost: cost(totals) }),
+    figures({ tokens: rounded(totals.total_tokens), generated: rounded(totals.tokens.output), "cache hits": hitRate(totals), ...(totals.cost_usd !== null && { cost: cost(totals) }) }),
     panel("Tokens by day, in UTC", dailyChart(daily.rows)),
     table([by, "tokens", "generated", "cache hits", "cost"], cells, (column) => column > 0),
   );

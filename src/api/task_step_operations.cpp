@@ -172,7 +172,7 @@ Result run_verify(Context& context, const Arguments& arguments) {
         fmt::format("task {} has no verify command, and no test runner was found here", task.id),
         fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
   }
-  if (reach.changes_settings()) {
+  if (reach.changes_settings) {
     throw Error(
         ErrorCode::refused,
         fmt::format("annals.toml, which chooses the tests, has changed since task {} was claimed",

@@ -37,6 +37,7 @@ Reach reach_in(const Worktree& worktree, const impact::Tree& tree,
   reach.has_lost_tests = std::ranges::any_of(tree.changed(), [&](impact::FileId file) {
     return tree.is_deleted(file) && impact::has_test_name(tree.paths()[file]);
   });
+  reach.changes_settings = std::ranges::count(tree.changed(), tree.find("annals.toml")) > 0;
   reach.has_runner = !request.settings.runner.empty() || !reach.plan.imported_runners.empty() ||
                      std::ranges::any_of(project.tests(), is_run);
   return reach;
@@ -103,10 +104,8 @@ Reach reach_of(const Worktree& worktree, std::vector<std::string> files) {
       {});
 }
 
-bool Reach::changes_settings() const { return std::ranges::count(plan.changed, "annals.toml") > 0; }
-
 bool Reach::has_code_to_test() const {
-  return changes_settings() || has_lost_tests ||
+  return changes_settings || has_lost_tests ||
          (has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty()));
 }
 

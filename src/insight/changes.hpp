@@ -19,13 +19,13 @@ struct Worktree {
 struct Reach {
   impact::Plan plan;
   bool has_runner = false;
+  // With these two, a change could switch its own tests off.
   bool has_lost_tests = false;
+  bool changes_settings = false;
   std::vector<std::string> flags;  // With these, `annals affected` makes the same plan.
 
   std::int64_t changed_before = 0;  // Files that differed at the claim, and are left out.
 
-  // Such a change could switch its own tests off.
-  [[nodiscard]] bool changes_settings() const;
   [[nodiscard]] bool has_code_to_test() const;
 };
 

@@ -74,7 +74,11 @@ void expect_independent_counts(const std::string& home) {
 }
 
 TEST(Index, TheDemoLogsMatchAnIndependentCount) {
-  expect_independent_counts(source_path("examples/demo/home"));
+  const Scratch home;
+  for (const std::string host : {".claude", ".codex", ".dsh"})
+    std::filesystem::copy(source_path("examples/demo/home/" + host), home.path(host),
+                          std::filesystem::copy_options::recursive);
+  expect_independent_counts(home.root());
 }
 
 TEST(Index, RealLogsMatchAnIndependentCount) {
