@@ -2,7 +2,7 @@
 /** @import { Visit } from "./shapes" */
 import { boardView } from "./board.js";
 import { affectedView, fixView, whyView } from "./code.js";
-import { empty, h, problem } from "./dom.js";
+import { empty, h, isInView, problem } from "./dom.js";
 import { address } from "./format.js";
 import { queryView } from "./query.js";
 import { searchView } from "./search.js";
@@ -27,24 +27,48 @@ const links = views
 const main = document.querySelector("main") ?? document.body;
 let leaving = new AbortController();
 
+/** @param {string} name */
+function markView(name) {
+  const view = views.find((known) => known.name === name);
+  document.title = `${view?.title ?? "Not found"} · Annals`;
+  for (const link of links) link.ariaCurrent = link.hash === address(name) ? "page" : null;
+  return view;
+}
+
 /** @param {AbortSignal} signal */
 async function currentView(signal) {
   const { pathname, searchParams: params } = new URL(location.hash.slice(1), location.origin);
   const [, name, id = ""] = pathname.split("/");
-  const view = views.find((known) => known.name === name);
-  document.title = `${view?.title ?? "Not found"} · Annals`;
-  for (const link of links) link.ariaCurrent = link.hash === address(name) ? "page" : null;
+  const view = markView(name);
   return view ? view.show({ id: decodeURIComponent(id), params, signal }) : empty("There is no such view.");
 }
 
-async function route() {
-  leaving.abort();
-  leaving = new AbortController();
-  const { signal } = leaving;
-  const slow = setTimeout(() => signal.aborted || main.replaceChildren(empty("Loading…")), 300);
-  const shown = await currentView(signal).catch(problem);
+// Going back to a search finds it as it was left: its pages, its place and its focus.
+/** @type {{ url: string, nodes: Node[], top: number, focus: Element | null, leaving: AbortController } | undefined} */
+let lastSearch;
+
+/** @param {string} oldUrl */
+function leave(oldUrl) {
+  if (!/^(#\/?)?(\?|$)/.test(new URL(oldUrl).hash)) return leaving.abort();
+  if (lastSearch?.leaving !== leaving) lastSearch?.leaving.abort();
+  lastSearch = { url: oldUrl, nodes: [...main.childNodes], top: scrollY, focus: document.activeElement, leaving };
+}
+
+/** @param {HashChangeEvent} [event] */
+async function route(event) {
+  if (event) leave(event.oldURL);
+  const own = (leaving = new AbortController());
+  if (lastSearch?.url === location.href && location.hash.includes("query=") && lastSearch.focus?.matches("a.card")) {
+    leaving = lastSearch.leaving;
+    main.replaceChildren(...lastSearch.nodes);
+    markView("");
+    if (lastSearch.focus instanceof HTMLElement) lastSearch.focus.focus();
+    return scrollTo(0, lastSearch.top);
+  }
+  const slow = setTimeout(() => own === leaving && main.replaceChildren(empty("Loading…")), 300);
+  const shown = await currentView(own.signal).catch(problem);
   clearTimeout(slow);
-  if (signal.aborted) return;
+  if (own !== leaving) return;
   main.replaceChildren(shown);
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -52,8 +76,9 @@ async function route() {
 
 /** @param {number} step */
 function moveFocus(step) {
-  const stops = [...main.querySelectorAll("a.card, summary")];
-  const next = stops[stops.findIndex((stop) => stop === document.activeElement) + step];
+  const stops = [...main.querySelectorAll("a.card, div.card[tabindex], summary")];
+  const at = stops.findIndex((stop) => stop === document.activeElement && isInView(stop));
+  const next = at < 0 ? stops.find(isInView) : stops[at + step];
   if (next instanceof HTMLElement) next.focus();
 }
 
@@ -81,6 +106,7 @@ function switchTheme() {
 document.documentElement.dataset.theme = localStorage.theme ?? "";
 document.querySelector("nav")?.append(...links);
 document.getElementById("theme")?.addEventListener("click", switchTheme);
+history.scrollRestoration = "manual";
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);
 route();

@@ -25,13 +25,14 @@ function taskCard(task, isShown) {
   return card;
 }
 
-/** @type {(tasks: Task[], late: Fact[], shownId: string) => HTMLElement} */
-function boardColumns(tasks, late, shownId) {
+/** @type {(tasks: Task[], late: Fact[], shownId: string, limit: number) => HTMLElement} */
+function boardColumns(tasks, late, shownId, limit) {
   const columns = Object.entries(columnStatuses).map(([name, statuses]) => {
     const own = tasks.filter(({ status }) => statuses.includes(status));
     own.sort((a, b) => (name === "Done" ? b.id - a.id : a.priority - b.priority));
-    const cards = own.slice(0, cardsShown).map((task) => taskCard(task, String(task.id) === shownId));
-    const rest = own.length > cardsShown && dim(`and ${own.length - cardsShown} more`);
+    const cards = own.slice(0, limit).map((task) => taskCard(task, String(task.id) === shownId));
+    const more = address("board", shownId, { limit: String(4 * limit) });
+    const rest = own.length > limit && h("a", { href: more }, `and ${own.length - limit} more`);
     return h("section", { class: "stack", "aria-label": name }, h("h2", "", `${name} · ${own.length}`), cards, rest);
   });
   const lines = late.map(({ task, text }) => h("p", "", task && taskLink(task), " ", h("span", "bad", text)));
@@ -39,18 +40,22 @@ function boardColumns(tasks, late, shownId) {
   return h("div", "stack", late.length > 0 && panel("Late blockers, on finished tasks", lines), body);
 }
 
-// Drawing what has not changed would take away the focus and the selection.
-/** @type {(element: HTMLElement, data: unknown, draw: () => Node[]) => void} */
-function redraw(element, data, draw) {
-  const key = JSON.stringify(data);
-  if (drawnFrom.get(element) !== key) element.replaceChildren(...draw());
-  drawnFrom.set(element, key);
-}
 /** @type {WeakMap<HTMLElement, string>} */
 const drawnFrom = new WeakMap();
 
+/** @type {(element: HTMLElement, data: unknown, draw: () => Node[]) => void} */
+function redraw(element, data, draw) {
+  const key = JSON.stringify(data);
+  if (drawnFrom.get(element) === key) return;
+  drawnFrom.set(element, key);
+  const focus = element.contains(document.activeElement) ? document.activeElement : null;
+  element.replaceChildren(...draw());
+  const again = [...element.querySelectorAll("a, input")].find((one) => one === focus || (one.matches("a") && one.getAttribute("href") === focus?.getAttribute("href")));
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+}
+
 /** @param {Visit} visit */
-export async function boardView({ id, signal }) {
+export async function boardView({ id, params, signal }) {
   const [outage, refusal, detail, columns] = ["", "", "detail", ""].map((classes) => h("div", classes));
   const title = textField("title", "A new task");
   const reason = textField("reason", "Why it goes back");
@@ -63,7 +68,7 @@ export async function boardView({ id, signal }) {
       ask("board", { view: "late" }, signal),
       id ? ask("task/show", { id }, signal) : null,
     ]);
-    redraw(columns, [tasks, items], () => [boardColumns(tasks, items, id)]);
+    redraw(columns, [tasks, items], () => [boardColumns(tasks, items, id, Number(params.get("limit")) || cardsShown)]);
     if (shown) redraw(detail, shown, () => [...taskDetail(shown), ...(shown.task.status === "submitted" ? [judging] : [])]);
     outage.replaceChildren();
   }

@@ -2,7 +2,7 @@ import { dim, h, row } from "./dom.js";
 import { rounded } from "./format.js";
 
 const shades = ["first", "second", "third"];
-const columnsShown = 240;
+const columnsShown = 120;
 
 /** @type {(shade: number, side: "width" | "height", share: number) => HTMLElement} */
 function block(shade, side, share) {

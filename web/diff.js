@@ -15,25 +15,33 @@ function markedLines(before, after) {
   ];
 }
 
-/** @param {string} text A call's arguments, as "name: value" lines. */
-function changedLines(text) {
-  if (/^(@@|\+\+\+ |\*\*\* (Update|Add) File)/m.test(text)) return text.split("\n");
-  const parts = text.split(/\n?^(old_?str(?:ing)?|new_?str(?:ing)?|old_?text|new_?text|content|file_text|file_?path|path|replace_?all): ?/im);
-  /** @type {string[][]} */
-  const changes = [];
-  /** @type {string[]} */
-  let before = [];
-  for (let at = 1; at < parts.length; at += 2) {
-    const lines = parts[at + 1].split("\n");
-    if (parts[at].startsWith("old")) before = lines;
-    else if (/^(new|content|file_text)/.test(parts[at])) changes.push(markedLines(before.splice(0), lines));
-  }
-  return changes.flat();
+/**
+ * A call's arguments are "name: value" lines, and a file's own lines may look the same. So this
+ * gives nothing unless it can account for all of the text.
+ * @type {(text: string, paths: string[]) => string[]}
+ */
+function changedLines(text, paths) {
+  if (/^(\w+: )?(\*\*\* Begin Patch|diff --git|--- )/.test(text)) return text.split("\n");
+  const isSetting = (/** @type {string} */ line) =>
+    paths.includes(line.replace(/^(file_?path|path): /i, "")) || /^(replace_?all|allow_multiple|expected_replacements): \w+$/i.test(line);
+  const lines = text.split("\n");
+  while (lines.length && isSetting(lines[0])) lines.shift();
+  while (lines.length && isSetting(lines[lines.length - 1])) lines.pop();
+  const rest = lines.join("\n");
+  if (/^(content|file_text): /.test(rest)) return markedLines([], rest.replace(/^\w+: /, "").split("\n"));
+
+  const [unknown, ...parts] = rest.split(/\n?^((?:old|new)_?(?:string|str|text)|instruction):(?: |$)/im);
+  const valuesOf = (/** @type {string} */ name) =>
+    parts.filter((_, at) => at % 2 && parts[at - 1].startsWith(name)).map((value) => value.split("\n").filter((line) => !isSetting(line)));
+  const [before, after] = [valuesOf("old"), valuesOf("new")];
+  if (!/^(edits:\s*)?$/.test(unknown) || before.length !== after.length) return [];
+  const notes = valuesOf("instruction").flat().map((line) => ` ${line}`);
+  return [...notes, ...before.flatMap((old, at) => markedLines(old, after[at]))];
 }
 
-/** @param {string} text Of a call that edits. */
-export function diff(text) {
-  const lines = changedLines(text).map((line) => {
+/** @type {(text: string, paths: string[]) => HTMLElement} */
+export function diff(text, paths) {
+  const lines = changedLines(text, paths).map((line) => {
     if (line.startsWith("+")) return h("span", "added", line);
     return line.startsWith("-") ? h("span", "removed", line) : `${line}\n`;
   });

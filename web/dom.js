@@ -40,6 +40,12 @@ export function button(text, act, classes = "") {
   return element;
 }
 
+/** @param {Element} element It does not count if only the header would hide it. */
+export function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 110 && top < innerHeight;
+}
+
 /** @param {unknown} error */
 export function problem(error) {
   const { message, cause } = error instanceof Error ? error : new Error(String(error));

@@ -27,7 +27,7 @@ function folded(event, isOpen, hasLinks) {
   const summary = h("summary", { title: `#${event.seq} ${when(event.time)}` }, h("b", "", name), event.failed && tag("failed", "bad"), subagent, gist);
   const details = h("details", "card", summary);
   const fill = () => {
-    if (details.children.length === 1) details.append(h("div", "", isEdit ? diff(event.text) : h("pre", "", event.text)));
+    if (details.children.length === 1) details.append(h("div", "", isEdit ? diff(event.text, event.files_edited ?? []) : h("pre", "", event.text)));
   };
   details.addEventListener("toggle", fill);
   details.open = isOpen || (isEdit && event.text.length < 1500);
@@ -38,7 +38,7 @@ function folded(event, isOpen, hasLinks) {
 /** @type {(event: LogEvent, isTarget: boolean, hasLinks: boolean) => HTMLElement} */
 export function eventElement(event, isTarget, hasLinks) {
   const body = ["prompt", "reply"].includes(event.kind)
-    ? h("div", "card", row(h("b", "", kindNames[event.kind]), dim(`#${event.seq} · ${when(event.time)}`)), h("div", "prose", event.text))
+    ? h("div", { class: "card", tabindex: "-1" }, row(h("b", "", kindNames[event.kind]), dim(`#${event.seq} · ${when(event.time)}`)), h("div", "prose", event.text))
     : folded(event, isTarget, hasLinks);
   return h("div", { class: `event ${event.kind} ${isTarget ? "target" : ""}`, "data-seq": String(event.seq) }, body);
 }

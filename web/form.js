@@ -26,7 +26,7 @@ export function askingForm(visit, fields, answer, isLive = false) {
     const entries = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
     const values = Object.fromEntries(entries.filter(([, value]) => value.trim()));
     const query = new URLSearchParams(values).toString();
-    history.replaceState(null, "", (location.hash.split("?")[0] || "#/") + (query && `?${query}`));
+    if (form.isConnected) history.replaceState(null, "", (location.hash.split("?")[0] || "#/") + (query && `?${query}`));
     const shown = await answer(values, signal).catch(problem);
     if (!signal.aborted) result.replaceChildren(shown);
   }

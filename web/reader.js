@@ -1,8 +1,8 @@
 // A session of any length: only a few chunks of it are on the page at a time.
 /** @import { LogEvent, Session } from "./shapes" */
-import { dim, h, panel, problem, row, tag } from "./dom.js";
+import { dim, h, isInView, panel, problem, row, tag } from "./dom.js";
 import { eventElement } from "./event.js";
-import { address, counted, when } from "./format.js";
+import { address, counted, eventAddress, when } from "./format.js";
 
 const chunkEvents = 100;
 const chunksKept = 4;
@@ -14,7 +14,7 @@ const reachPixels = 1200;
  * @property {(first: number, last: number) => Promise<LogEvent[]>} events
  * @property {Promise<string>} outline Lines that start with an event's number.
  * @property {boolean} hasLinks To other sessions.
- * @property {(seq: number) => void} [onJump]
+ * @property {(seq: number) => void} [onMove]
  */
 
 class EventWindow {
@@ -75,10 +75,10 @@ class EventWindow {
   }
 }
 
-/** @type {(outline: string, jump: (seq: number) => void) => HTMLElement[]} */
-function outlineLinks(outline, jump) {
+/** @type {(outline: string, session: string, jump: (seq: number) => void) => HTMLElement[]} */
+function outlineLinks(outline, session, jump) {
   return [...outline.matchAll(/^(\d+) (?:[\d-]+ [\d:]+ )?((\w+).*)$/gm)].map(([, seq, text, kind]) => {
-    const link = h("a", { href: `#${seq}`, class: kind === "prompt" ? kind : "", title: text }, `${seq} ${text.replace(/^tool_\w+ |file_path: \S*\//g, "")}`);
+    const link = h("a", { href: eventAddress(session, Number(seq)), class: kind === "prompt" ? kind : "", title: text }, `${seq} ${text.replace(/^tool_\w+ |file_path: \S*\//g, "")}`);
     link.hidden = kind === "tool_result" && !text.includes("(failed)");
     link.addEventListener("click", (event) => {
       event.preventDefault();
@@ -100,15 +100,24 @@ function readerHeading({ session, hasLinks }) {
 export function reader(source, target, signal) {
   const events = new EventWindow(source);
   const place = h("input", { type: "range", min: "1", max: String(source.session.events), value: String(target || 1), "aria-label": "Place in the session" });
-  const jump = (/** @type {number} */ seq) => {
+  const note = (/** @type {number} */ seq) => {
     place.value = String(seq);
-    source.onJump?.(seq);
+    source.onMove?.(seq);
+  };
+  const jump = (/** @type {number} */ seq) => {
+    note(seq);
     events.jump(seq);
   };
   place.addEventListener("change", () => jump(place.valueAsNumber));
   addEventListener("scroll", () => events.extend(), { passive: true, signal });
+  const notePlace = () => {
+    const inView = [...events.element.querySelectorAll(".event")].filter(isInView);
+    const shown = inView.find((event) => event.matches(".target")) ?? inView[0];
+    if (shown && scrollY > 0) note(Number(shown.getAttribute("data-seq")));
+  };
+  addEventListener("scrollend", notePlace, { signal });
   const outline = h("div", "outline");
-  source.outline.then((text) => outline.append(...outlineLinks(text, jump)), (error) => outline.append(problem(error)));
+  source.outline.then((text) => outline.append(...outlineLinks(text, source.session.id, jump)), (error) => outline.append(problem(error)));
   // It can scroll to its target only once it is on the page.
   if (source.session.events > 0) setTimeout(() => events.jump(target));
   return h("div", "", readerHeading(source), h("div", "reader", events.element, h("aside", "", panel("Outline", place, outline))));

@@ -39,15 +39,23 @@ async function hitList(request, signal) {
   return h("div", "stack", hits.map(hitCard), note, page && more);
 }
 
+/** @type {(filters: Values, limit: number, signal: AbortSignal) => Promise<Node>} */
+async function sessionList(filters, limit, signal) {
+  const { sessions } = await ask("sessions", { ...filters, limit, timeout: "2s" }, signal);
+  if (!sessions.length) return empty("No session here. annals --all-workspaces serve looks in every project, and annals --demo serve has samples.");
+  const more = button("More", async () => list.replaceWith(await sessionList(filters, 2 * limit, signal).catch(problem)));
+  const list = h("div", "stack", h("h2", "", "Latest sessions"), sessions.map(sessionCard), sessions.length === limit && more);
+  return list;
+}
+
 /** @type {(values: Record<string, string>, signal: AbortSignal) => Promise<Node>} */
 async function findings({ query, mode, host, kind, since, failed }, signal) {
   if (query) {
     const how = { literal: mode === "literal", regex: mode === "regex", limit: 20, timeout: "3s" };
     return hitList({ query, host, kind, since, failed: Boolean(failed), ...how }, signal);
   }
-  const { sessions } = await ask("sessions", { host, since, limit: 50 }, signal);
-  if (sessions.length) return h("div", "stack", h("h2", "", "Latest sessions"), sessions.map(sessionCard));
-  return empty("No session here. annals --all-workspaces serve looks in every project, and annals --demo serve has samples.");
+  if (kind || failed) return empty("Type some words to look for among those events.");
+  return sessionList({ host, since }, 50, signal);
 }
 
 /** @param {Visit} visit */

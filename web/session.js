@@ -15,7 +15,7 @@ export async function sessionView({ id, params, signal }) {
     session,
     hasLinks: true,
     outline: ask("show", { session: id, outline: true, budget: 30_000 }, signal).then(({ outline }) => outline),
-    onJump: (seq) => history.replaceState(null, "", eventAddress(id, seq)),
+    onMove: (seq) => history.replaceState(null, "", eventAddress(id, seq)),
     async events(first, last) {
       const context = Math.ceil((last - first) / 2);
       const { events } = await ask("show", { session: id, around: first + context, context, budget: chunkCharacters }, signal);

@@ -79,7 +79,7 @@ export interface Prefix {
   families: { pairs: { earlier: number; later: number; cause?: string; part?: string | null; line?: number | null; before?: string; after?: string }[] }[];
 }
 
-export type Spending = { tokens: Tokens; total_tokens: number; cache_hit_rate: number | null; cost_usd: number | null };
+export type Spending = { tokens: Tokens; total_tokens: number; cache_hit_rate: number | null; cost_usd: number | null; unpriced_tokens: number };
 
 export interface Answers {
   sessions: { sessions: Session[] };

@@ -51,6 +51,11 @@ SharedPage share(Context& context, const Arguments& arguments,
                  const std::vector<std::pair<const char*, Result>>& answers) {
   Json data;
   for (const auto& [route, answer] : answers) data[route] = Json::parse(to_json(answer));
+  // What the page does not show, nobody checks before they share it.
+  if (data.contains("show")) {
+    for (const char* hidden : {"cwd", "workspace", "parent"}) data["show"]["session"].erase(hidden);
+    if (arguments.has("around")) data["show"]["session"].erase("title");
+  }
   mask_for_outside(data);
   std::string html =
       fmt::format(R"(<!doctype html>

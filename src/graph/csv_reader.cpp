@@ -68,7 +68,7 @@ bool CsvReader::next(std::vector<std::string>& fields) {
   do {
     first_line_ = lines_ + 1;
     if (!next_line(line)) return false;
-  } while (line.find_first_not_of(separator_) == std::string_view::npos);
+  } while (trim(line).find_first_not_of(separator_) == std::string_view::npos);
   for (std::size_t count = 1;; ++count, line.remove_prefix(1)) {
     if (fields.size() < count) fields.emplace_back();
     std::string& field = fields[count - 1];

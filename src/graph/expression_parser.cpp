@@ -235,6 +235,10 @@ Expression ExpressionParser::named() {
   if (!words_->take("(")) return {Form::variable, std::move(written), {}, offset};
   if (std::ranges::count(std::array{"all", "any", "none", "single"}, name) > 0)
     return each(name, offset);
+  // Operators share the functions' names.
+  if (!is_alpha(name.front()) ||
+      std::ranges::count(std::array{"in", "and", "or", "xor", "contains"}, name) > 0)
+    throw words_->error(name + " is no function");
   const bool is_distinct = words_->take("distinct");
   std::vector<Expression> arguments;
   if (name != "count" || !words_->take("*")) {

@@ -45,7 +45,7 @@ constexpr auto functions = std::to_array<Function>({
     {"sign", "n", 'i', "sign({0})", "sign({0})::bigint"},
     {"size", "t", 'i', "length({0})", "length({0})::bigint"},
     {"size", "l", 'i', "json_array_length({0})", "jsonb_array_length({0})::bigint"},
-    {"concatenate", "ll", '=', "graph_concatenate({0}, {1})", "({0} || {1})"},
+    {"++", "ll", '=', "graph_concatenate({0}, {1})", "({0} || {1})"},
     {"reverse", "t", 't', "graph_reverse(0, {0})", "reverse({0})"},
     {"reverse", "l", '=', "graph_reverse(1, {0})",
      "(SELECT (SELECT coalesce(jsonb_agg(v ORDER BY i DESC), '[]') FROM jsonb_array_elements(l) "

@@ -18,10 +18,11 @@ namespace {
 constexpr std::size_t skipped_column = SIZE_MAX;
 
 // Null for a text that is not of the type, too.
-Value value_from(const std::string& text, const Property& property) {
+Value value_from(std::string_view text, const Property& property) {
   const auto or_null = [](const auto& known) { return known ? Value(*known) : Value(); };
   if (text.empty()) return {};
-  if (property.kind == Kind::text) return text;
+  if (property.kind == Kind::text) return std::string(text);
+  text = trim(text);
   if (property.kind == Kind::real) return or_null(parse_real(text));
   if (property.kind == Kind::boolean) {
     const std::string word = to_lower(text);
@@ -144,7 +145,7 @@ class Loader {
       throw reader.error("an edge's file needs two columns for its ends; is the separator right?");
     for (const std::string& name : std::span(header).subspan(places.size())) {
       const std::size_t place = column_named(schema_->tables[type.table], name);
-      const bool is_ignored = std::ranges::count(rule.ignored, name) > 0;
+      const bool is_ignored = name.empty() || std::ranges::count(rule.ignored, name) > 0;
       if (!is_ignored && std::ranges::count(type.properties, place) == 0)
         throw reader.error(fmt::format(
             "{} has no property \"{}\"; declare it, list it under ignore, or check the separator",
@@ -164,7 +165,7 @@ class Loader {
       if (places[at] == skipped_column) continue;
       const Property& property = properties[places[at]];
       values[places[at]] = value_from(fields[at], property);
-      if (values[places[at]].is_null() && !fields[at].empty())
+      if (values[places[at]].is_null() && !trim(fields[at]).empty())
         throw reader.error(fmt::format("{} takes {}, not \"{}\"", property.name,
                                        property.type_name(), one_line(fields[at], 60)));
     }

@@ -208,7 +208,7 @@ bool Scope::bind_list_operation(Expression& expression) const {
                 .offset = side.offset,
                 .type = side.type.list()};
     }
-    expression.name = "concatenate";
+    expression.name = "++";
     expression.type = unified({&arguments.front(), &arguments.back()});
     return true;
   }

@@ -46,6 +46,8 @@ test("search answers as one types, keeps its address, and leads to the hit by ke
   await page.keyboard.press("j");
   await page.keyboard.press("Enter");
   await sees(page, ".target pre", "timeout exceeded");
+  await page.goBack();
+  await sees(page, "a.card:focus", "exceeded");
 });
 
 test("the reader folds calls, and shows diffs, subagents, compactions and an outline", async (context) => {
@@ -148,6 +150,18 @@ test("markup in a log or a task stays text, also in a shared file", async (conte
   }
 });
 
+test("a diff shows all that was written, whatever the order of the arguments", async (context) => {
+  const call = (id, name, input) => ({ type: "tool_use", id, name, input });
+  own.writeLog("edits", [
+    ["user", "Deploy it"],
+    ["assistant", [call("w", "Write", { file_path: "ci.yml", content: "path: dist\n@@ x\n- run" })]],
+    ["assistant", [call("e", "Edit", { new_string: "same\nnew", file_path: "a.js", old_string: "same\nold", replace_all: true })]],
+  ]);
+  const page = await open(context, `${own.url}#/session/edits`);
+  await sees(page, ".removed", "old");
+  assert.deepEqual(await page.locator(".added, .removed").allTextContents(), ["+path: dist", "+@@ x", "+- run", "-old", "+new"]);
+});
+
 test("a shared profile needs no server", async (context) => {
   demo.run("profile", "89a489d2", "--html", "--out", "profile.html");
   await sees(await open(context, `file://${demo.home}/profile.html`), ".figures", "9 min 59 s");
@@ -164,6 +178,7 @@ test("100,000 events scroll both ways with few of them on the page", async (cont
     assert.ok(shown.length <= 400);
     assert.deepEqual(shown, shown.map((_, at) => shown[0] + at));
   }
+  await page.waitForURL(/at=49\d{3}/);
   await page.getByLabel("Place in the session").fill("100000");
   await sees(page, ".target", "step 100000");
 });
