@@ -10,11 +10,13 @@ function(annals_embed output function header folder)
     string(APPEND rows "      {\"${name}\", {\"${content}\", ${size}}},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
+#include <array>
+
 #include "@header@"
 
 std::span<const annals::EmbeddedFile> @function@() {
-  static constexpr EmbeddedFile files[] = {
-@rows@  };
+  static constexpr auto files = std::to_array<EmbeddedFile>({
+@rows@  });
   return files;
 }
 ]])

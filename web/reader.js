@@ -109,13 +109,18 @@ export function reader(source, target, signal) {
     events.jump(seq);
   };
   place.addEventListener("change", () => jump(place.valueAsNumber));
-  addEventListener("scroll", () => events.extend(), { passive: true, signal });
   const notePlace = () => {
     const inView = [...events.element.querySelectorAll(".event")].filter(isInView);
     const shown = inView.find((event) => event.matches(".target")) ?? inView[0];
     if (shown && scrollY > 0) note(Number(shown.getAttribute("data-seq")));
   };
-  addEventListener("scrollend", notePlace, { signal });
+  let pause = 0;
+  const onScroll = () => {
+    events.extend();
+    clearTimeout(pause);
+    pause = setTimeout(() => signal?.aborted || notePlace(), 200);
+  };
+  addEventListener("scroll", onScroll, { passive: true, signal });
   const outline = h("div", "outline");
   source.outline.then((text) => outline.append(...outlineLinks(text, source.session.id, jump)), (error) => outline.append(problem(error)));
   // It can scroll to its target only once it is on the page.

@@ -103,7 +103,7 @@ void run_page_lane(Run& run) {
                           known.home});
   constexpr std::size_t readings = 30;
   const std::int64_t interval_ms = is_full ? second_ms : 60;
-  const Stop stop = Stop().within(readings * interval_ms);
+  const Stop stop = Stop().within(std::int64_t{readings} * interval_ms);
   Load load;
   std::vector<double> memory;
   double importing = 0;

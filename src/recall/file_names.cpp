@@ -6,8 +6,9 @@
 #include "base/repository.hpp"
 
 namespace annals::recall {
+namespace {
 
-std::string FileNames::top_above(const std::string& folder, const history::Session& session) {
+std::string top_above(const std::string& folder, const history::Session& session) {
   const std::string& project = session.workspace_path;
   const std::string& cwd = session.info.cwd;
   const std::optional<Repository> repository = find_repository(folder);
@@ -21,6 +22,8 @@ std::string FileNames::top_above(const std::string& folder, const history::Sessi
   }
   return project;
 }
+
+}  // namespace
 
 std::string FileNames::of(const std::string& logged, const history::Session& session) {
   std::string path = (std::filesystem::path(session.info.cwd) / logged).lexically_normal();

@@ -13,8 +13,6 @@ class FileNames {
   [[nodiscard]] std::string of(const std::string& logged, const history::Session& session);
 
  private:
-  [[nodiscard]] std::string top_above(const std::string& folder, const history::Session& session);
-
   std::map<std::pair<std::string, std::string>, std::string>
       tops_;  // By the session's folder and the file's.
 };
