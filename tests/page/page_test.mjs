@@ -173,7 +173,11 @@ test("100,000 events scroll both ways with few of them on the page", async (cont
   const page = await open(context, `${own.url}#/session/long?at=50000`);
   await sees(page, ".target", "step 50000");
   for (const [pixels, seq] of [[4000, 50_700], [-4000, 49_700]]) {
-    await page.waitForFunction(([by, wanted]) => scrollBy(0, by) ?? document.querySelector(`[data-seq="${wanted}"]`), [pixels, seq]);
+    const scrollTowards = ([by, wanted]) => {
+      scrollBy(0, by);
+      return document.querySelector(`[data-seq="${wanted}"]`);
+    };
+    await page.waitForFunction(scrollTowards, [pixels, seq]);
     const shown = await page.locator(".event").evaluateAll((events) => events.map((event) => Number(event.dataset.seq)));
     assert.ok(shown.length <= 400);
     assert.deepEqual(shown, shown.map((_, at) => shown[0] + at));
