@@ -92,7 +92,7 @@ void run_page_lane(Run& run) {
   const bool is_full = run.options().is_full_scale;
   const Fixture known = make_one_session(run.folder() + "/home", 0, 300);
   const Fixture backlog =
-      make_history(run.folder() + "/backlog", "backlog", is_full ? 600'000'000 : 10'000'000);
+      make_history(run.folder() + "/backlog", "backlog", is_full ? 1'600'000'000 : 10'000'000);
   run.report().fixtures["imported meanwhile"] = backlog.description();
   std::ignore = run.annals(known.home, {"index"});
   std::ignore = run.annals(known.home, {"task", "add", "Watched"});

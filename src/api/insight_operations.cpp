@@ -70,7 +70,7 @@ Result run_fix(Context& context, const Arguments& arguments) {
   // What is stored was redacted too.
   std::string text = valid_utf8(join(arguments.list("error"), " "));
   history::redactor_for(context.config(), context.root()).apply(text);
-  const recall::ErrorLine error = recall::main_error_in(text);
+  const history::ErrorLine error = history::main_error_in(text);
   if (error.words.empty())
     throw Error(ErrorCode::bad_input, "no line of that names a fault in words",
                 "give the error's message");

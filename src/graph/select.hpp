@@ -74,6 +74,7 @@ class Select {
   void reach(const Hop& hop, const std::string& id);
   [[nodiscard]] std::string step_over(const Hop& hop, const std::string& from, std::string& edge);
   void cross(const Hop& hop);
+  void pin_by_key(const Element& node, const Match& match);
   void walk(const Hop& hop, bool keeps_edges);
   void keep_edges_apart(const Element& one, const Element& other);
 

@@ -161,6 +161,27 @@ void Select::cross(const Hop& hop) {
         fmt::format("{}.p{}", edge, table.properties.size() - 1);
 }
 
+// PostgreSQL reads a node's edges in their index's order only if it sees that the node is one
+// value.
+void Select::pin_by_key(const Element& node, const Match& match) {
+  const std::vector<std::size_t> tables =
+      schema_->tables_of(Kind::node, type_of(node.variable).members);
+  if (is_sqlite() || tables.size() != 1) return;
+  const Table& table = schema_->tables[tables.front()];
+  for (const Expression& condition : match.conditions) {
+    if (condition.form != Expression::Form::operation || condition.name != "=") continue;
+    const Expression& left = condition.arguments.front();
+    const Expression& right = condition.arguments.back();
+    const bool is_of_key = left.form == Expression::Form::property &&
+                           left.arguments.front().variable == node.variable &&
+                           table.find(left.name) == table.key;
+    if (is_of_key && right.form <= Expression::Form::parameter && right.type.kind == left.type.kind)
+      require(fmt::format("{} = (SELECT id FROM {} WHERE p{} = {})",
+                          bindings_.at(node.variable).sql, table.name, table.key.value_or(0),
+                          sql_of(right)));
+  }
+}
+
 // A path carries the edges that it has used, between commas, and so ends on a cycle.
 void Select::walk(const Hop& hop, bool keeps_edges) {
   const std::string paths = new_alias();
@@ -226,6 +247,7 @@ void Select::match(const Match& match) {
     };
     hop.edge->is_path ? walk(hop, !hop.edge->name.empty() || std::ranges::any_of(plan, could_share))
                       : cross(hop);
+    if (!bindings_.at(hop.to->variable).copies.empty()) pin_by_key(*hop.from, match);
     for (const Element* earlier : edges) keep_edges_apart(*earlier, *hop.edge);
     edges.push_back(hop.edge);
   }

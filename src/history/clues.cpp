@@ -1,10 +1,37 @@
 #include "history/clues.hpp"
 
+#include <fmt/core.h>
 #include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace annals::history {
 namespace {
+
+constexpr std::size_t pairs_looked_up = 6;
+
+Term failure_term() { return exact_term("@failed"); }
+Term pair_term(const std::string& first, const std::string& second) {
+  return exact_term(fmt::format("@failed {} {}", first, second));
+}
+
+// A folder of "" stands for one that is not known, and "*" for any.
+Term edit_term(std::string_view folder, std::string_view path) {
+  return exact_term(fmt::format("@edit {}/{}", folder, file_name(path)));
+}
+
+std::string_view last_folder_in(std::string_view path) {
+  const std::string_view folder =
+      contains(path, "/") ? file_name(path.substr(0, path.rfind('/'))) : "";
+  return folder == "." || folder == ".." ? "" : folder;
+}
+
+void add_word_pairs(std::string_view output, std::vector<Term>& terms) {
+  for (const std::string_view line : split(output, '\n')) {
+    const std::vector<std::string> words = plain_words_of(line);
+    for (std::size_t at = 1; at < words.size(); ++at)
+      terms.push_back(pair_term(words[at - 1], words[at]));
+  }
+}
 
 // "[main (root-commit) 4e1c9a7] Subject"
 std::optional<Commit> commit_reported_by(std::string_view line) {
@@ -20,10 +47,22 @@ std::optional<Commit> commit_reported_by(std::string_view line) {
 
 }  // namespace
 
-Term edit_term(std::string_view path) {
-  return exact_term("@edit " + std::string(file_name(path)));
+Clues clues_to_edits(std::string_view path) {
+  const std::string_view folder = last_folder_in(path);
+  return {folder.empty() ? std::vector{edit_term("*", path)}
+                         : std::vector{edit_term(folder, path), edit_term("", path)}};
 }
-Term failure_term() { return exact_term("@failed"); }
+
+Clues clues_to_failures(const ErrorLine& error) {
+  Clues clues;
+  for (std::size_t at = error.words.size(); at > 1 && clues.size() < pairs_looked_up; --at)
+    clues.push_back({pair_term(error.words[at - 2], error.words[at - 1])});
+  if (!clues.empty()) return clues;
+  std::string word = error.words.front();
+  std::erase(word, '_');  // As the index lists an identifier.
+  return {{failure_term()}, {Vocabulary().term_of_whole(word)}};
+}
+
 Term commit_term() { return exact_term("@commit"); }
 
 std::vector<Commit> commits_in(const logs::Event& result) {
@@ -40,9 +79,12 @@ std::vector<Commit> commits_in(const logs::Event& result) {
 
 std::vector<Term> clues_in(const logs::Event& event) {
   std::vector<Term> terms;
-  terms.reserve(event.files_edited.size());
-  for (const std::string& path : event.files_edited) terms.push_back(edit_term(path));
-  if (event.kind == logs::EventKind::tool_result && event.failed) terms.push_back(failure_term());
+  for (const std::string& path : event.files_edited)
+    terms.insert(terms.end(), {edit_term("*", path), edit_term(last_folder_in(path), path)});
+  if (event.kind == logs::EventKind::tool_result && event.failed) {
+    terms.push_back(failure_term());
+    add_word_pairs(event.text, terms);
+  }
   if (!commits_in(event).empty()) terms.push_back(commit_term());
   return terms;
 }

@@ -1,13 +1,20 @@
-// What the word index lists besides words: edits by file name, failures, and commits.
+// What the word index lists besides words: edits by file name, failures by pairs of words, and
+// commits.
 #pragma once
 
+#include "history/error_text.hpp"
 #include "history/vocabulary.hpp"
 #include "logs/event.hpp"
 
 namespace annals::history {
 
-[[nodiscard]] Term edit_term(std::string_view path);
-[[nodiscard]] Term failure_term();
+// An entry is looked for by one term of each group.
+using Clues = std::vector<std::vector<Term>>;
+
+// Of the calls that may have edited this file, which is named from the top of its worktree.
+[[nodiscard]] Clues clues_to_edits(std::string_view path);
+// Of the failures that may hold this line.
+[[nodiscard]] Clues clues_to_failures(const ErrorLine& error);
 [[nodiscard]] Term commit_term();
 [[nodiscard]] std::vector<Term> clues_in(const logs::Event& event);
 

@@ -28,6 +28,17 @@ class OriginalReader {
   std::vector<Entry> entries_;
 };
 
+std::vector<Posting> postings_of_any(Store& store, const std::vector<Term>& terms) {
+  std::vector<Posting> all;
+  for (const Term term : terms) {
+    std::vector<Posting> more;
+    std::ranges::set_union(all, postings_of(store, term), std::back_inserter(more), {},
+                           &Posting::entry, &Posting::entry);
+    all = std::move(more);
+  }
+  return all;
+}
+
 }  // namespace
 
 std::optional<Place> find_original(Store& store, Hash key) {
@@ -94,14 +105,13 @@ logs::Event Transcript::whole_at(std::int64_t position) {
   return entry.is_replay ? OriginalReader(*store_).read(entry.event.key).event : entry.event;
 }
 
-std::vector<Findings> find_entries(Store& store, const Scope& scope,
-                                   const std::vector<Term>& terms) {
-  std::vector<Posting> entries = postings_of(store, terms.front());
-  for (const Term term : std::span(terms).subspan(1)) {
+std::vector<Findings> find_entries(Store& store, const Scope& scope, const Clues& clues) {
+  std::vector<Posting> entries = postings_of_any(store, clues.front());
+  for (const std::vector<Term>& group : std::span(clues).subspan(1)) {
     if (entries.empty()) break;
     std::vector<Posting> both;
-    std::ranges::set_intersection(entries, postings_of(store, term), std::back_inserter(both), {},
-                                  &Posting::entry, &Posting::entry);
+    std::ranges::set_intersection(entries, postings_of_any(store, group), std::back_inserter(both),
+                                  {}, &Posting::entry, &Posting::entry);
     entries = std::move(both);
   }
   std::map<SessionId, std::vector<std::int64_t>> by_session;
@@ -114,13 +124,16 @@ std::vector<Findings> find_entries(Store& store, const Scope& scope,
                                            static_cast<std::int64_t>(slot_of(posting.entry)));
   }
   std::vector<Findings> found;
-  if (by_session.empty()) return found;
-  for (const SessionSize& session : select_sessions(store, {.scope = scope})) {
-    const auto own = by_session.find(session.id);
-    if (own == by_session.end()) continue;
-    std::ranges::sort(own->second);
-    found.push_back({session.id, std::move(own->second)});
+  std::map<SessionId, std::pair<Time, Hash>> order;
+  const std::string sql = "SELECT ended, key FROM sessions WHERE id = ? AND " + scope.condition();
+  for (auto& [session, positions] : by_session) {
+    db::Rows row = store.db().query(sql, session);
+    if (!row.next()) continue;
+    order[session] = {row.integer(0), row.hash(1)};
+    std::ranges::sort(positions);
+    found.push_back({session, std::move(positions)});
   }
+  std::ranges::sort(found, std::greater(), [&](const Findings& one) { return order[one.session]; });
   return found;
 }
 

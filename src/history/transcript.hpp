@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
+#include "history/clues.hpp"
 #include "history/sessions.hpp"
-#include "history/vocabulary.hpp"
 
 namespace annals::history {
 
@@ -56,8 +56,8 @@ struct Findings {
   std::vector<std::int64_t> positions;  // Rising.
 };
 
-// The entries of the scope that have all these terms, by session: the most recently active first.
+// The entries of the scope that fit the clues, by session: the most recently active first.
 [[nodiscard]] std::vector<Findings> find_entries(Store& store, const Scope& scope,
-                                                 const std::vector<Term>& terms);
+                                                 const Clues& clues);
 
 }  // namespace annals::history

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "api/web.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -27,6 +31,16 @@ void refuse(httplib::Response& response, int status, const Error& error) {
 const char* media_type_of(std::string_view name) {
   if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
   return name.ends_with(".css") ? "text/css; charset=utf-8" : "image/svg+xml";
+}
+
+// Otherwise each of many threads keeps the most memory that it ever needed.
+void give_back_freed_memory() {
+#ifdef __GLIBC__
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
+  mallopt(M_ARENA_MAX, 2);
+  mallopt(M_MMAP_THRESHOLD, 128 << 10);
+  // NOLINTEND(concurrency-mt-unsafe)
+#endif
 }
 
 class PageServer {
@@ -153,6 +167,7 @@ int serve(const api::Arguments& arguments, const Environment& environment) {
   // A store that cannot be opened is better reported here than on every view.
   std::ignore = api::Context({environment}, arguments).store().folder();
   block_stop_signals();
+  give_back_freed_memory();
   PageServer server(arguments, environment);
   fmt::print("{}\n",
              arguments.has("json") ? fmt::format(R"({{"url":"{}"}})", server.url()) : server.url());

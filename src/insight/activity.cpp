@@ -3,7 +3,7 @@
 #include <utility>
 #include "base/text.hpp"
 #include "graph/backend.hpp"
-#include "recall/error_text.hpp"
+#include "history/error_text.hpp"
 #include "recall/file_names.hpp"
 
 namespace annals::insight {
@@ -52,7 +52,7 @@ class Survey {
     if (!open) return;
     activity.calls[open.mapped()].failed = result.failed;
     if (result.failed) {
-      const recall::ErrorLine error = recall::main_error_in(result.text);
+      const history::ErrorLine error = history::main_error_in(result.text);
       if (!error.words.empty())
         activity.failed_with.emplace_back(
             open.mapped(), activity.errors.place_of(join(error.words, " "), error.text));
@@ -79,7 +79,7 @@ std::vector<history::Entry> outlines_in(const history::UnpackedBlock& block) {
   std::vector<history::Entry> entries = block.details();
   for (std::size_t slot = 0; slot < entries.size(); ++slot) {
     if (entries[slot].event.failed)
-      entries[slot].event.text = recall::main_error_in(block.texts()[slot]).text;
+      entries[slot].event.text = history::main_error_in(block.texts()[slot]).text;
   }
   return entries;
 }

@@ -101,7 +101,7 @@ class Adviser {
   void tell_of_fix() {
     std::string output = payload_.result.text.substr(0, max_error_bytes);
     around_->redactor.apply(output);
-    const recall::ErrorLine error = recall::main_error_in(output);
+    const history::ErrorLine error = history::main_error_in(output);
     const Hash key = hash_text(join(error.words, " "));
     if (!error.is_specific() || std::ranges::count(told_.errors, key) > 0) return;
     const std::string fix = known_fix(error, around_->worktree, Stop().within(tool_reading_ms));

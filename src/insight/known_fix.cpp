@@ -35,7 +35,7 @@ std::string last_few(const char* verb, const std::vector<std::string>& items) {
 
 }  // namespace
 
-std::string known_fix(const recall::ErrorLine& error, const Worktree& worktree,
+std::string known_fix(const history::ErrorLine& error, const Worktree& worktree,
                       const Stop& stop) try {
   if (!exists(worktree.store + "/history.db")) return {};
   history::Store store(worktree.store, *worktree.config, 100);

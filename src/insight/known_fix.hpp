@@ -2,13 +2,13 @@
 // workspace's own local logs. Tool output could hold anything, and is never passed on.
 #pragma once
 
+#include "history/error_text.hpp"
 #include "insight/changes.hpp"
-#include "recall/error_text.hpp"
 
 namespace annals::insight {
 
 // Empty if there is none.
-[[nodiscard]] std::string known_fix(const recall::ErrorLine& error, const Worktree& worktree,
+[[nodiscard]] std::string known_fix(const history::ErrorLine& error, const Worktree& worktree,
                                     const Stop& stop);
 
 }  // namespace annals::insight

@@ -64,11 +64,11 @@ std::vector<history::Commit> commits_after(const std::vector<std::int64_t>& edit
 std::vector<EditingSession> find_edits(history::Store& store, const history::Scope& scope,
                                        const std::string& path, std::size_t limit) {
   const std::vector<history::Findings> commits =
-      history::find_entries(store, scope, {history::commit_term()});
+      history::find_entries(store, scope, {{history::commit_term()}});
   std::vector<EditingSession> found;
   FileNames names;
   for (const auto& [id, positions] :
-       history::find_entries(store, scope, {history::edit_term(path)})) {
+       history::find_entries(store, scope, history::clues_to_edits(path))) {
     if (found.size() == limit) break;
     const history::Session session = history::load_session(store, id);
     history::Transcript transcript(store, id);

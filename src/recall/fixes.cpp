@@ -10,7 +10,6 @@
 namespace annals::recall {
 namespace {
 
-constexpr std::size_t words_looked_up = 3;
 constexpr std::int64_t max_entries_to_a_success = 3000;
 constexpr std::int64_t max_entries_back_to_a_call = 300;
 
@@ -80,15 +79,9 @@ std::vector<Fix> fixes_in(history::Store& store, const history::Findings& failur
 }  // namespace
 
 std::vector<Fix> find_fixes(history::Store& store, const FixRequest& request) {
-  std::vector<history::Term> terms{history::failure_term()};
-  history::Vocabulary vocabulary;
-  for (std::string word : request.error.telling) {
-    std::erase(word, '_');  // As the index lists an identifier.
-    if (!word.empty() && terms.size() <= words_looked_up)
-      terms.push_back(vocabulary.term_of_whole(word));
-  }
   std::vector<Fix> fixes;
-  for (const history::Findings& failures : history::find_entries(store, request.scope, terms)) {
+  for (const history::Findings& failures :
+       history::find_entries(store, request.scope, history::clues_to_failures(request.error))) {
     if (static_cast<std::size_t>(std::ranges::count_if(fixes, &Fix::has_steps)) >= request.limit ||
         request.stop.requested())
       break;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/stop.hpp"
+#include "history/error_text.hpp"
 #include "history/sessions.hpp"
-#include "recall/error_text.hpp"
 
 namespace annals::recall {
 
@@ -22,7 +22,7 @@ struct Fix {
 
 struct FixRequest {
   history::Scope scope;
-  ErrorLine error;
+  history::ErrorLine error;
   std::size_t limit = 0;
   bool is_strict = false;  // Only from this machine's own logs, and not a longer message's.
   Stop stop;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace annals::recall {
+namespace annals::history {
 
 struct ErrorLine {
   std::string text;
@@ -21,4 +21,7 @@ struct ErrorLine {
 // names a fault.
 [[nodiscard]] ErrorLine main_error_in(std::string_view output);
 
-}  // namespace annals::recall
+// In lower case, without paths, numbers and addresses.
+[[nodiscard]] std::vector<std::string> plain_words_of(std::string_view line);
+
+}  // namespace annals::history

@@ -1,4 +1,4 @@
-#include "recall/error_text.hpp"
+#include "history/error_text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "history/words.hpp"
 
-namespace annals::recall {
+namespace annals::history {
 namespace {
 
 constexpr std::size_t max_error_line_bytes = 2000;
@@ -55,20 +55,6 @@ bool is_identifier(std::string_view token) {
          std::ranges::count_if(token, is_digit) >= 8;
 }
 
-std::vector<std::string> words_of(std::string_view line) {
-  std::vector<std::string> words;
-  for (std::string_view token : split(line.substr(0, max_error_line_bytes), ' ')) {
-    // A test's name follows its file, and a scoped package is no path.
-    if (is_path(token) && contains(token, "::")) token.remove_prefix(token.find("::"));
-    if ((is_path(token) && token.find('@') > 1) || is_identifier(token)) continue;
-    for (auto word = history::next_word(token, 0); word;
-         word = history::next_word(token, word->span.end)) {
-      if (!is_number(word->span.in(token))) words.push_back(to_lower(word->span.in(token)));
-    }
-  }
-  return words;
-}
-
 bool holds_in_a_row(const std::vector<std::string>& line, const std::vector<std::string>& words,
                     bool at_end) {
   if (!at_end) return !std::ranges::search(line, words).empty();
@@ -102,10 +88,23 @@ int fault_rank(std::string_view line, const std::vector<std::string>& words) {
 
 }  // namespace
 
+std::vector<std::string> plain_words_of(std::string_view line) {
+  std::vector<std::string> words;
+  for (std::string_view token : split(line.substr(0, max_error_line_bytes), ' ')) {
+    // A test's name follows its file, and a scoped package is no path.
+    if (is_path(token) && contains(token, "::")) token.remove_prefix(token.find("::"));
+    if ((is_path(token) && token.find('@') > 1) || is_identifier(token)) continue;
+    for (auto word = next_word(token, 0); word; word = next_word(token, word->span.end)) {
+      if (!is_number(word->span.in(token))) words.push_back(to_lower(word->span.in(token)));
+    }
+  }
+  return words;
+}
+
 bool ErrorLine::is_in(std::string_view output, bool must_end_line) const {
   return std::ranges::any_of(split(output, '\n'), [&](std::string_view line) {
     return contains(to_lower(line), telling.empty() ? words.front() : telling.front()) &&
-           holds_in_a_row(words_of(line), words, must_end_line);
+           holds_in_a_row(plain_words_of(line), words, must_end_line);
   });
 }
 
@@ -113,7 +112,7 @@ ErrorLine main_error_in(std::string_view output) {
   ErrorLine best;
   std::pair<int, int> best_rank{0, -1};
   for (const std::string_view line : split(output, '\n')) {
-    ErrorLine error{.words = words_of(line)};
+    ErrorLine error{.words = plain_words_of(line)};
     std::ranges::copy_if(error.words, std::back_inserter(error.telling),
                          [](const std::string& word) { return !is_listed(word, plain_words); });
     const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
@@ -131,4 +130,4 @@ ErrorLine main_error_in(std::string_view output) {
   return best;
 }
 
-}  // namespace annals::recall
+}  // namespace annals::history
