@@ -19,6 +19,8 @@ namespace {
 
 // For a caller that shows no progress and gave no timeout.
 constexpr std::int64_t default_catch_up_ms = 8000;
+// The page must stay usable while another process imports.
+constexpr std::int64_t page_wait_ms = 300;
 
 void warn_of_problems(const history::ImportReport& report, const Caller& caller) {
   for (const std::string& failure : report.failures) caller.warn(failure);
@@ -172,6 +174,10 @@ history::ImportReport Context::catch_up() {
   const std::optional<std::int64_t> timeout = arguments_.duration_ms("timeout");
   if (timeout || !caller_.show_progress)
     stop = stop.within(timeout ? (*timeout + 1) / 2 : default_catch_up_ms);
+  const bool is_for_page =
+      !caller_.is_command_line && caller_.destination == redact::Destination::program;
+  if (is_for_page && store().db().is_writable() && !history::Store::is_idle(store_folder()))
+    stop = stop.within(page_wait_ms);
   history::ImportReport report = import({}, stop);
   if (logs_left_ == 0 || report.was_locked_out || timeout == 0) return report;
 
