@@ -23,6 +23,7 @@
 #include "recall_lane/lane.hpp"
 #include "remote/ec2.hpp"
 #include "snb_lane/lane.hpp"
+#include "team_lane/lane.hpp"
 
 namespace annals::bench {
 namespace {
@@ -31,7 +32,7 @@ constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_bo
                            Lane{"soak", run_soak_lane},     Lane{"hook", run_hook_lane},
                            Lane{"impact", run_impact_lane}, Lane{"profile", run_profile_lane},
                            Lane{"proxy", run_proxy_lane},   Lane{"snb", run_snb_lane},
-                           Lane{"page", run_page_lane}};
+                           Lane{"page", run_page_lane},     Lane{"team", run_team_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -41,7 +42,7 @@ constexpr std::string_view help = R"(Examples
 Commands
   doctor             list the peers, and how to install those that are missing
   run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak,
-                     hook, impact, profile, proxy, snb or page
+                     hook, impact, profile, proxy, snb, page or team
   remote LANE        the same on another machine, over SSH or on a throw-away EC2 instance
   compare A B        the ratios of two receipts, as a Markdown table
 

@@ -23,7 +23,7 @@ endfunction()
 annals_suite(logs annals_logs)
 annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_recall)
-annals_suite(board annals_board GTest::gmock nlohmann_json::nlohmann_json)
+annals_suite(board annals_team annals_postgres bench_harness GTest::gmock nlohmann_json::nlohmann_json)
 annals_suite(guard annals_guard GTest::gmock)
 annals_suite(impact annals_impact GTest::gmock)
 annals_suite(graph annals_postgres bench_harness GTest::gmock)
@@ -33,8 +33,17 @@ target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals
 add_dependencies(cli_test annals)
 annals_suite(bench bench_harness GTest::gmock)
 
+# The board's tests once more, on PostgreSQL.
+function(annals_suite_on_server name filter)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX OnServer. TEST_FILTER ${filter}
+    TEST_LIST ${name}_on_server EXTRA_ARGS --on-server PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
+endfunction()
+
+annals_suite_on_server(board *)
+annals_suite_on_server(cli Board.*:BoardRace.*:Verify.*)
+
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak hook impact profile proxy snb page)
+foreach(lane recall board soak hook impact profile proxy snb page team)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()

@@ -60,6 +60,17 @@ ScratchPostgres::ScratchPostgres(std::vector<std::string> settings)
   start();
 }
 
+ScratchPostgres::ScratchPostgres(ReplicaOf of)
+    : folder_(std::filesystem::temp_directory_path() / ("annals-postgres-" + random_hex(6))),
+      password_(of.primary->password_),
+      port_(free_port()),
+      settings_(of.primary->settings_) {
+  if (geteuid() == 0) output_of({{"chown", "-R", "nobody", folder_.path()}});
+  output_of(command("pg_basebackup", {"--pgdata=data", "--dbname", of.primary->url(),
+                                      "--write-recovery-conf", "--checkpoint=fast", "--no-sync"}));
+  start();
+}
+
 ScratchPostgres::~ScratchPostgres() { kill(); }
 
 Command ScratchPostgres::command(const char* program, std::vector<std::string> arguments) const {
@@ -95,6 +106,10 @@ void ScratchPostgres::kill() {
 
 std::string ScratchPostgres::url(std::string_view user) const {
   return fmt::format("postgresql://{}:{}@127.0.0.1:{}/postgres", user, password_, port_);
+}
+
+void ScratchPostgres::add_role(std::string_view name) const {
+  run(fmt::format("CREATE ROLE {} LOGIN PASSWORD '{}'", name, password_));
 }
 
 std::string ScratchPostgres::run(const std::string& sql) const {

@@ -12,6 +12,11 @@ class ScratchPostgres {
  public:
   // Each setting is NAME=VALUE. Throws if PostgreSQL is not installed, or does not start.
   explicit ScratchPostgres(std::vector<std::string> settings = {});
+  struct ReplicaOf {
+    const ScratchPostgres* primary;
+  };
+  // It streams from the primary.
+  explicit ScratchPostgres(ReplicaOf of);
   ScratchPostgres(const ScratchPostgres&) = delete;
   ScratchPostgres& operator=(const ScratchPostgres&) = delete;
   ~ScratchPostgres();
@@ -20,6 +25,9 @@ class ScratchPostgres {
   [[nodiscard]] const std::string& password() const { return password_; }
   // Through psql. Returns the rows, one a line.
   std::string run(const std::string& sql) const;  // NOLINT(modernize-use-nodiscard)
+
+  // It has the same password as the owner.
+  void add_role(std::string_view name) const;
 
   void start();
   // As a crash would.

@@ -122,6 +122,7 @@ constinit const Operation affected_operation{
         "--null | xargs -0 -r npx vitest run",
     .parameters = affected_parameters,
     .doors = Doors::all,
+    .is_local = true,
     .run = run_affected};
 
 }  // namespace annals::api

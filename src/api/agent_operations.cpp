@@ -82,6 +82,7 @@ constinit const Operation guard_operation{
     .examples = "guard 4da8d241",
     .parameters = guard_parameters,
     .doors = Doors::all,
+    .is_local = true,
     .run = run_guard};
 
 constinit const Operation setup_operation{
@@ -89,12 +90,14 @@ constinit const Operation setup_operation{
     .summary = "Add Annals' hooks and MCP server to your agents",
     .examples = "setup\nsetup codex --dry-run\nsetup claude --remove",
     .parameters = setup_parameters,
+    .is_local = true,
     .run = run_setup};
 
 constinit const Operation hook_operation{.name = "hook",
                                          .summary = "Answer an agent's hook; setup registers this",
                                          .examples = "hook claude < event.json",
-                                         .parameters = hook_parameters};
+                                         .parameters = hook_parameters,
+                                         .is_local = true};
 
 constinit const Operation mcp_operation{
     .name = "mcp",

@@ -13,6 +13,7 @@
 #include "history/sources.hpp"
 #include "insight/identity.hpp"
 #include "insight/worktree.hpp"
+#include "team/server.hpp"
 
 namespace annals::api {
 namespace {
@@ -21,6 +22,7 @@ namespace {
 constexpr std::int64_t default_catch_up_ms = 8000;
 // The page must stay usable while another process imports.
 constexpr std::int64_t page_wait_ms = 300;
+constexpr int hurried_connect_seconds = 2;  // The least that libpq takes.
 
 void warn_of_problems(const history::ImportReport& report, const Caller& caller) {
   for (const std::string& failure : report.failures) caller.warn(failure);
@@ -38,6 +40,12 @@ void warn_of_problems(const history::ImportReport& report, const Caller& caller)
 
 }  // namespace
 
+void hand_over_to_network(std::vector<std::string> words) {
+  become(fmt::format("{}/libexec/annals/annals-network",
+                     parent_folder(parent_folder(path_of_this_program()))),
+         std::move(words));
+}
+
 Context::Context(Caller caller, Arguments arguments)
     : caller_(std::move(caller)), arguments_(std::move(arguments)), stop_(caller_.stop) {
   if (const auto timeout = arguments_.duration_ms("timeout")) stop_ = stop_.within(*timeout);
@@ -46,6 +54,9 @@ Context::Context(Caller caller, Arguments arguments)
       throw Error(ErrorCode::usage, fmt::format("--{} needs a folder", name));
     }
   }
+  if (arguments_.has("db") && trim(arguments_.text("db")).empty())
+    throw Error(ErrorCode::usage, "--db needs a URL, or \"local\"");
+  arguments_.require_not_both("db", "demo");
 }
 
 std::string Context::store_folder() {
@@ -73,7 +84,45 @@ const Config& Context::config() {
   return *config_;
 }
 
+const team::Choice& Context::server() {
+  if (!server_ && arguments_.has("demo")) stay_local();
+  if (!server_) server_ = team::choose_server(trim(arguments_.text("db")), environment(), config());
+  return *server_;
+}
+
+const Network& Context::network() const {
+  if (caller_.network != nullptr) return *caller_.network;
+  throw Error(ErrorCode::refused, "a server was configured after this program had started",
+              "start it again");
+}
+
+team::Workspace Context::team_workspace() {
+  const std::optional<Repository> repository = find_repository(folder());
+  const std::string remote = repository ? remote_of(*repository) : "";
+  const std::string_view named = trim(environment().get("ANNALS_TEAM_WORKSPACE"));
+  return named.empty() ? team::workspace_on_server(config(), root(), remote)
+                       : team::Workspace{std::string(named), remote};
+}
+
+std::unique_ptr<db::Server> Context::open_server(const std::string& url) {
+  db::Address address{url, stop_};
+  if (arguments_.duration_ms("timeout").value_or(minute_ms) < address.connect_seconds * second_ms)
+    address.connect_seconds = hurried_connect_seconds;
+  return team::opened(network().connect(address), team_workspace().id());
+}
+
 history::Store& Context::store() {
+  if (!uses_server()) return local_store();
+  if (!server_store_) {
+    std::unique_ptr<db::Server> link =
+        open_server(server().replica.empty() ? server().url : server().replica);
+    if (arguments_.has("all-workspaces")) team::see_all_workspaces(*link);
+    server_store_ = std::make_unique<history::Store>(std::move(link), config());
+  }
+  return *server_store_;
+}
+
+history::Store& Context::local_store() {
   if (!store_) store_ = std::make_unique<history::Store>(store_folder(), config());
   return *store_;
 }
@@ -99,19 +148,28 @@ std::string Context::root() {
   return find_repository(here).value_or(Repository{here}).root;
 }
 
-history::Placement Context::workspace() { return history::Placer(store()).place(folder()); }
+history::Placement Context::workspace() { return history::Placer(local_store()).place(folder()); }
 
 board::Scope Context::board_scope() {
+  if (uses_server()) {
+    if (arguments_.has("all-workspaces") && !board_)
+      caller_.warn(
+          "on a server each workspace numbers its own tasks, so the board is this workspace's "
+          "alone");
+    const team::Workspace own = team_workspace();
+    return {own.name, {own.id()}};
+  }
   return board_store().scope_of(root(), arguments_.has("all-workspaces"));
 }
 
 bool Context::has_board_store() {
-  return arguments_.has("demo") || exists(board::Store::path_in(store_folder()));
+  return arguments_.has("demo") || uses_server() || exists(board::Store::path_in(store_folder()));
 }
 
 board::Store& Context::board_store() {
   if (board_store_) return *board_store_;
-  board_store_ = std::make_unique<board::Store>(store_folder());
+  board_store_ = uses_server() ? std::make_unique<board::Store>(open_server(server().url))
+                               : std::make_unique<board::Store>(store_folder());
   if (arguments_.has("demo")) install_demo_board(*board_store_, store_folder());
   return *board_store_;
 }
@@ -145,13 +203,19 @@ Time Context::last_seen_in_logs(const std::string& actor) {
   // The newest logs are read first, so a short look finds whoever is at work.
   constexpr std::int64_t look_ms = 500;
   if (!std::exchange(has_looked_at_logs_, true)) import({}, stop_.within(look_ms));
-  return insight::last_seen_in_logs(store(), actor);
+  return std::max(insight::last_seen_in_logs(local_store(), actor),
+                  uses_server() ? insight::last_seen_in_logs(store(), actor) : 0);
 }
 
 history::Scope Context::scope() {
+  if (!uses_server() || arguments_.has("all-workspaces")) return local_scope();
+  return {.workspaces = {team_workspace().id()}};
+}
+
+history::Scope Context::local_scope() {
   if (arguments_.has("all-workspaces") || arguments_.has("demo"))
     return history::Scope::everything();
-  return history::scope_of(store(), workspace().workspace);
+  return history::scope_of(local_store(), workspace().workspace);
 }
 
 history::ImportReport Context::import(std::vector<std::string> paths, const Stop& stop) {
@@ -160,7 +224,7 @@ history::ImportReport Context::import(std::vector<std::string> paths, const Stop
   if (const std::string& root = request.caller.workspace.path; !root.empty()) {
     std::ignore = load_workspace_rules(root);
   }
-  history::ImportReport report = history::import_logs(store(), environment(), request);
+  history::ImportReport report = history::import_logs(local_store(), environment(), request);
   if (caller_.show_progress) caller_.show_progress(0, 0);
   logs_left_ = report.files_left;
   warn_of_problems(report, caller_);
@@ -168,20 +232,20 @@ history::ImportReport Context::import(std::vector<std::string> paths, const Stop
 }
 
 history::ImportReport Context::catch_up() {
-  if (arguments_.has("demo") && history::named_paths(store()).empty())
+  if (uses_server()) return {};
+  if (arguments_.has("demo") && history::named_paths(local_store()).empty())
     import({environment().expand_home("~/recordings")}, stop_);
   Stop stop = stop_;
   const std::optional<std::int64_t> timeout = arguments_.duration_ms("timeout");
   if (timeout || !caller_.show_progress)
     stop = stop.within(timeout ? (*timeout + 1) / 2 : default_catch_up_ms);
-  const bool is_for_page =
-      !caller_.is_command_line && caller_.destination == redact::Destination::program;
-  if (is_for_page && store().db().is_writable() && !history::Store::is_idle(store_folder()))
+  if (caller_.is_page && local_store().db().is_writable() &&
+      !history::Store::is_idle(store_folder()))
     stop = stop.within(page_wait_ms);
   history::ImportReport report = import({}, stop);
   if (logs_left_ == 0 || report.was_locked_out || timeout == 0) return report;
 
-  if (!store().db().is_writable()) {
+  if (!local_store().db().is_writable()) {
     caller_.warn("the store cannot be written here, so the newest logs are not in this answer");
   } else if (stop.reason() == StopReason::deadline && !arguments_.has("demo")) {
     import_detached();
@@ -201,7 +265,7 @@ void Context::import_detached() {
 }
 
 void Context::catch_up_fully() {
-  store().db().require_writable();
+  local_store().db().require_writable();
   import({}, stop_);
   if (logs_left_ > 0 || stop_.requested()) {
     throw Error(ErrorCode::busy, "stopped before all logs were imported; nothing else was changed");
@@ -231,7 +295,7 @@ void Context::confirm(const std::string& question) const {
 }
 
 File Context::become_importer() {
-  std::optional<File> lock = store().become_importer(stop_);
+  std::optional<File> lock = local_store().become_importer(stop_);
   if (!lock)
     throw Error(ErrorCode::busy, "an import is still running; nothing was changed", "try again");
   return std::move(*lock);

@@ -11,16 +11,24 @@
 #include "base/environment.hpp"
 #include "base/stop.hpp"
 #include "board/board.hpp"
+#include "db/server.hpp"
 #include "graph/backend.hpp"
 #include "history/import.hpp"
 #include "insight/callers.hpp"
 #include "insight/changes.hpp"
 #include "redact/exit.hpp"
+#include "team/naming.hpp"
 
 namespace annals::api {
 
-using OpenServer = std::unique_ptr<graph::Backend> (*)(const std::string& url,
-                                                       const std::string& graph);
+// What only the program that links libpq can do.
+struct Network {
+  std::unique_ptr<db::Server> (*connect)(const db::Address& address);
+  std::unique_ptr<graph::Backend> (*open_graph)(const std::string& url, const std::string& graph);
+};
+
+// Replaces this process by that program.
+[[noreturn]] void hand_over_to_network(std::vector<std::string> words);
 
 // What a door provides.
 struct Caller {
@@ -30,11 +38,13 @@ struct Caller {
   bool is_person = false;       // Someone is watching a terminal.
   bool is_at_terminal = false;  // A person typed the command, wherever its output goes.
   bool is_command_line = true;
+  bool is_page = false;
   insight::Identity identity;  // Where the door knows it.
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
-  OpenServer open_server = nullptr;
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;
+  const Network* network = nullptr;
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;  // Bytes imported.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;   // Sessions pushed.
   std::function<bool(const std::string& question)> ask;
   std::function<void(std::string_view bytes)> stream;  // For output too large to return.
 };
@@ -47,9 +57,12 @@ class Context {
   [[nodiscard]] const Caller& caller() const { return caller_; }
   // Where logs and settings are looked for. The demo has its own.
   [[nodiscard]] const Environment& environment();
+  // These two are the server's, if one is chosen.
   [[nodiscard]] history::Store& store();
-  [[nodiscard]] history::Placement workspace();
   [[nodiscard]] history::Scope scope();
+  [[nodiscard]] history::Store& local_store();
+  [[nodiscard]] history::Scope local_scope();
+  [[nodiscard]] history::Placement workspace();
   // The folder that the request is about, and the top of the working tree that holds it.
   [[nodiscard]] std::string folder();
   [[nodiscard]] std::string checkout();
@@ -61,6 +74,16 @@ class Context {
   [[nodiscard]] std::string store_folder();
   [[nodiscard]] const Config& config();
 
+  // None for the demo, or once stay_local() was called.
+  [[nodiscard]] const team::Choice& server();
+  [[nodiscard]] bool uses_server() { return !server().url.empty(); }
+  void stay_local() { server_.emplace(); }
+  [[nodiscard]] const Network& network() const;
+  [[nodiscard]] team::Workspace team_workspace();
+  // A new connection, in that workspace.
+  [[nodiscard]] std::unique_ptr<db::Server> open_server(const std::string& url);
+
+  // These three are the server's, if one is chosen.
   [[nodiscard]] board::Scope board_scope();
   [[nodiscard]] board::Store& board_store();
   [[nodiscard]] bool has_board_store();
@@ -72,7 +95,8 @@ class Context {
 
   // Imports until `stop`.
   history::ImportReport import(std::vector<std::string> paths, const Stop& stop);
-  // Before reading history. It leaves time for the answer, and a detached import does the rest.
+  // Before reading history. It leaves time for the answer, and a detached import does the rest. A
+  // server has only what was pushed.
   history::ImportReport catch_up();
   // At low priority. Does nothing if an import is running.
   void import_detached();
@@ -94,7 +118,9 @@ class Context {
   Arguments arguments_;
   Stop stop_;
   std::optional<Environment> demo_environment_;
+  std::optional<team::Choice> server_;
   std::unique_ptr<history::Store> store_;
+  std::unique_ptr<history::Store> server_store_;
   std::optional<Config> config_;
   std::unique_ptr<board::Store> board_store_;
   std::optional<board::Board> board_;

@@ -42,11 +42,25 @@ std::vector<std::string> board_damage(Context& context) {
   }
 }
 
+std::vector<std::string> server_faults(Context& context) {
+  std::vector<std::string> faults;
+  for (const std::string& url : {context.server().url, context.server().replica}) {
+    try {
+      if (!url.empty()) std::ignore = context.open_server(url);
+    } catch (const Error& error) {
+      faults.emplace_back(error.what());
+    }
+  }
+  return faults;
+}
+
 constexpr auto doctor_parameters = std::to_array<Parameter>({
     {"rebuild-index", Type::flag, "", "first make the word index anew from the stored events"},
 });
 
 Result run_doctor(Context& context, const Arguments& arguments) {
+  const std::vector<std::string> of_server = server_faults(context);
+  context.stay_local();
   history::Store& store = context.store();
   if (arguments.has("rebuild-index")) {
     const File importer = context.become_importer();
@@ -68,6 +82,7 @@ Result run_doctor(Context& context, const Arguments& arguments) {
   checkup.hooks = setup::check_hooks(context.environment());
   checkup.hook_problems = insight::latest_hook_problems(store.folder());
   checkup.failures = context.catch_up().failures;
+  checkup.failures.insert(checkup.failures.end(), of_server.begin(), of_server.end());
   checkup.coverage = coverage_of(context, false);
   const db::Transaction snapshot = store.db().snapshot();
   checkup.store_bytes = history::size_on_disk(store);

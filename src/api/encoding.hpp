@@ -42,5 +42,8 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] Json encode(const board::View& view);
 [[nodiscard]] Json encode(const BoardImport& import);
 [[nodiscard]] Json encode(const BoardExport& report);
+[[nodiscard]] Json encode(const team::ServerSetup& setup);
+[[nodiscard]] Json encode(const PushReport& report);
+[[nodiscard]] Json encode(const GrantList& list);
 
 }  // namespace annals::api

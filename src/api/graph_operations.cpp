@@ -13,22 +13,18 @@ constexpr std::int64_t usual_query_limit_ms = 30 * second_ms;
 constexpr std::int64_t max_schema_bytes = std::int64_t{1} << 20;
 constexpr Parameter graph_name_parameter{"name", Type::text, "NAME", "the graph's name",
                                          Use::required};
-constexpr Parameter db_parameter{"db", Type::text, "URL",
-                                 "a PostgreSQL server that holds the graph, in place of the store"};
 
 Error no_graph(const std::string& name) {
   return {ErrorCode::not_found, fmt::format("there is no graph \"{}\"", name),
           fmt::format("annals graph create {} --schema FILE makes it", name)};
 }
 
-std::unique_ptr<graph::Backend> open_backend(Context& context, const Arguments& arguments,
-                                             const std::string& name, bool creates) {
+std::unique_ptr<graph::Backend> open_backend(Context& context, const std::string& name,
+                                             bool creates) {
   if (name.empty() || name.size() > 60 ||
       !std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '_' || c == '-'; }))
     throw Error(ErrorCode::bad_input, "a graph's name is 1 to 60 letters, digits, - or _");
-  if (arguments.has("db") && !context.caller().is_command_line)
-    throw Error(ErrorCode::refused, "only a command line can name a server");
-  const std::string folder = arguments.has("db") ? "" : context.store_folder() + "/graphs";
+  const std::string folder = context.uses_server() ? "" : context.store_folder() + "/graphs";
   const std::string path = fmt::format("{}/{}.db", folder, name);
   if (!folder.empty() && creates) {
     make_private_folder(context.store_folder());
@@ -36,7 +32,7 @@ std::unique_ptr<graph::Backend> open_backend(Context& context, const Arguments& 
   }
   if (!folder.empty() && !creates && !exists(path)) throw no_graph(name);
   std::unique_ptr<graph::Backend> backend =
-      folder.empty() ? context.caller().open_server(arguments.text("db"), name)
+      folder.empty() ? context.network().open_graph(context.server().url, name)
                      : graph::open_sqlite(path, graph::usual_tuning.with(context.config()));
   backend->stop = context.stop();
   return backend;
@@ -49,7 +45,7 @@ graph::Graph graph_in(graph::Backend& backend, const std::string& name) {
 }
 
 constexpr auto graph_create_parameters = std::to_array<Parameter>(
-    {graph_name_parameter, {"schema", Type::text, "FILE", "its types, in TOML"}, db_parameter});
+    {graph_name_parameter, {"schema", Type::text, "FILE", "its types, in TOML"}});
 
 Result run_graph_create(Context& context, const Arguments& arguments) {
   if (!arguments.has("schema")) throw Error(ErrorCode::usage, "--schema is missing");
@@ -61,33 +57,30 @@ Result run_graph_create(Context& context, const Arguments& arguments) {
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("{}: {}", path, error.what()), error.hint());
   }
-  graph::Graph::create(*open_backend(context, arguments, answer.name, true), text);
+  graph::Graph::create(*open_backend(context, answer.name, true), text);
   return answer;
 }
 
 constexpr auto graph_load_parameters = std::to_array<Parameter>(
     {graph_name_parameter,
-     {"folder", Type::text, "DIR", "where the files that its schema names are", Use::required},
-     db_parameter});
+     {"folder", Type::text, "DIR", "where the files that its schema names are", Use::required}});
 
 Result run_graph_load(Context& context, const Arguments& arguments) {
   const std::unique_ptr<graph::Backend> backend =
-      open_backend(context, arguments, arguments.text("name"), false);
+      open_backend(context, arguments.text("name"), false);
   return GraphLoad{
       graph::load_files(*backend, graph_in(*backend, arguments.text("name")).schema(),
                         context.caller().environment.expand_home(arguments.text("folder")))};
 }
 
-constexpr std::array graph_schema_parameters{
-    Parameter{"name", Type::text, "NAME", "the graph's name (default: the history's)",
-              Use::optional},
-    db_parameter};
+constexpr std::array graph_schema_parameters{Parameter{
+    "name", Type::text, "NAME", "the graph's name (default: the history's)", Use::optional}};
 
 Result run_graph_schema(Context& context, const Arguments& arguments) {
   const std::string name = arguments.text("name");
   if (!arguments.has("name"))
     return GraphSchema{name, graph::read_schema(insight::history_graph_schema())};
-  return GraphSchema{name, graph_in(*open_backend(context, arguments, name, false), name).schema()};
+  return GraphSchema{name, graph_in(*open_backend(context, name, false), name).schema()};
 }
 
 constexpr auto query_parameters = std::to_array<Parameter>({
@@ -100,7 +93,6 @@ constexpr auto query_parameters = std::to_array<Parameter>({
     {"max-rows", Type::count, "N", "refuse a result of more rows (default 10000)"},
     {"explain", Type::flag, "", "show the SQL and the database's plan, and run nothing"},
     {"csv", Type::flag, "", "print CSV for a spreadsheet"},
-    db_parameter,
 });
 
 graph::Parameters parameters_in(const Arguments& arguments) {
@@ -169,7 +161,7 @@ Result run_query(Context& context, const Arguments& arguments) {
     throw Error(ErrorCode::refused, "only a command line can name a file");
   if (!arguments.has("graph")) return ask_history(context, arguments);
   const std::unique_ptr<graph::Backend> backend =
-      open_backend(context, arguments, arguments.text("graph"), false);
+      open_backend(context, arguments.text("graph"), false);
   backend->stop = query_deadline(context, arguments);
   return ask_graph(graph_in(*backend, arguments.text("graph")), context, arguments);
 }

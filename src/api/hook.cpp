@@ -4,6 +4,22 @@
 #include "insight/hook_records.hpp"
 
 namespace annals::api {
+namespace {
+
+insight::BoardPart team_board_part(Context& context, const std::string& actor) try {
+  const db::Transaction snapshot = context.board_store().db().snapshot();
+  return insight::board_part(context.board_store(), context.board_scope(), actor);
+} catch (const Error& error) {
+  context.caller().warn(error.what());
+  return {};
+}
+
+}  // namespace
+
+bool hook_needs_server(Context& context, const logs::HookPayload& payload) {
+  return payload.moment == logs::Moment::start && context.config().hooks.context &&
+         context.uses_server();
+}
 
 insight::Advice run_hook(Context& context, const std::string& host, logs::HookPayload payload) {
   using logs::Moment;
@@ -23,13 +39,18 @@ insight::Advice run_hook(Context& context, const std::string& host, logs::HookPa
     if (!settings.untested || payload.is_sent_back || payload.event == "SessionEnd") return {};
   }
   const std::string_view named = context.caller().environment.get("ANNALS_ACTOR");
-  const insight::HookSurroundings around{logs::host_named(host),
-                                         store,
-                                         root,
-                                         named.empty() ? payload.actor() : std::string(named),
-                                         settings,
-                                         history::redactor_for(context.config(), root),
-                                         context.worktree()};
+  insight::HookSurroundings around{logs::host_named(host),
+                                   store,
+                                   root,
+                                   named.empty() ? payload.actor() : std::string(named),
+                                   settings,
+                                   history::redactor_for(context.config(), root),
+                                   context.worktree()};
+  if (context.uses_server()) {
+    around.read_team_board = [&, is_due = hook_needs_server(context, payload)] {
+      return is_due ? team_board_part(context, around.actor) : insight::BoardPart();
+    };
+  }
   return insight::advise(std::move(payload), around);
 }
 

@@ -10,4 +10,7 @@ namespace annals::api {
 [[nodiscard]] insight::Advice run_hook(Context& context, const std::string& host,
                                        logs::HookPayload payload);
 
+// Only at a session's start: no tool call waits for a network.
+[[nodiscard]] bool hook_needs_server(Context& context, const logs::HookPayload& payload);
+
 }  // namespace annals::api

@@ -125,9 +125,10 @@ Result run_brief(Context& context, const Arguments& arguments) {
   board::Store& board = context.board_store();
   const db::Transaction board_snapshot = board.db().snapshot();
   const bool is_anywhere = arguments.has("all-workspaces") && !arguments.has("demo");
-  insight::add_board_part(
-      answer.brief, board,
-      is_anywhere ? board.scope_of(session.workspace_path) : context.board_scope());
+  insight::add_board_part(answer.brief, board,
+                          is_anywhere && !context.uses_server()
+                              ? board.scope_of(session.workspace_path)
+                              : context.board_scope());
   return answer;
 }
 

@@ -44,6 +44,10 @@ extern const Operation graph_create_operation;
 extern const Operation graph_load_operation;
 extern const Operation graph_schema_operation;
 
+extern const Operation team_init_operation;
+extern const Operation team_push_operation;
+extern const Operation team_grant_operation;
+
 extern const Operation profile_operation;
 extern const Operation profile_prefix_operation;
 extern const Operation profile_compare_operation;
@@ -65,6 +69,8 @@ inline constexpr Parameter until_parameter{"until", Type::time, "TIME",
                                            "up to this time; a date includes its day"};
 inline constexpr Parameter dry_run_parameter{"dry-run", Type::flag, "",
                                              "say what would happen, and change nothing"};
+
+inline constexpr std::string_view has_pushed_setting = "has_pushed";
 
 // From the scope, and from the first three parameters above.
 [[nodiscard]] history::SessionFilter session_filter(Context& context, const Arguments& arguments);

@@ -22,6 +22,7 @@ struct Operation {
   std::string_view examples;  // One a line, without the program's name.
   std::span<const Parameter> parameters;
   Doors doors = Doors::command_line;
+  bool is_local = false;  // It is about this machine, even where a server is chosen.
   // Null for a command that starts another door.
   Result (*run)(Context& context, const Arguments& arguments) = nullptr;
 };

@@ -199,6 +199,7 @@ constinit const Operation record_operation{
     .examples =
         "record --upstream http://127.0.0.1:11434 --port 11435\nrecord --upstream "
         "https://api.anthropic.com --label layout=stable",
-    .parameters = record_parameters};
+    .parameters = record_parameters,
+    .is_local = true};
 
 }  // namespace annals::api

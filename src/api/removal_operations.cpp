@@ -7,6 +7,7 @@
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
 #include "history/forget.hpp"
+#include "team/removal.hpp"
 
 namespace annals::api {
 namespace {
@@ -17,17 +18,52 @@ constexpr auto forget_parameters = std::to_array<Parameter>({
     dry_run_parameter,
 });
 
-std::vector<history::Session> chosen_to_forget(Context& context, const Arguments& arguments) {
-  history::Store& store = context.store();
+using Sessions = std::vector<history::Session>;
+
+// With `may_lack`, a name that this store does not know is passed over.
+Sessions chosen_to_forget(history::Store& store, const history::Scope& scope,
+                          const Arguments& arguments, bool may_lack) {
   const db::Transaction snapshot = store.db().snapshot();
-  if (!arguments.has("session")) {
-    return history::sessions_to_forget(store, context.scope(), arguments.start_time("before"));
-  }
-  std::vector<history::Session> sessions;
+  if (!arguments.has("session"))
+    return history::sessions_to_forget(store, scope, arguments.start_time("before"));
+  Sessions sessions;
   for (const std::string& prefix : arguments.list("session")) {
-    sessions.push_back(history::find_session(store, context.scope(), prefix));
+    try {
+      sessions.push_back(history::find_session(store, scope, prefix));
+    } catch (const Error& error) {
+      if (!may_lack || error.code() != ErrorCode::not_found) throw;
+    }
   }
   return history::with_subagents(store, std::move(sessions));
+}
+
+// A name means this machine's session, if it has one. What others pushed goes by its age or its
+// workspace only if the command itself names the server.
+Sessions only_on_server(Context& context, const Arguments& arguments, const Sessions& own) {
+  if (!arguments.has("session") && !arguments.has("db")) return {};
+  Arguments rest = arguments.has("session") ? Arguments() : arguments;
+  for (const std::string& prefix : arguments.list("session")) {
+    if (std::ranges::none_of(own, [&](const history::Session& one) {
+          return one.info.id.starts_with(prefix) || one.info.host + ":" + one.info.id == prefix;
+        }))
+      rest.add(forget_parameters.front(), prefix);
+  }
+  if (arguments.has("session") && !rest.has("session")) return {};
+  Sessions sessions = chosen_to_forget(context.store(), context.scope(), rest, false);
+  std::erase_if(sessions, [&](const history::Session& one) {
+    return history::find_session_by_key(context.local_store(), one.key).has_value();
+  });
+  return sessions;
+}
+
+void forget_on_server(Context& context, const ForgetReport& report,
+                      history::Resumption resumption) {
+  std::vector<team::Removal> removals;
+  removals.reserve(report.sessions.size());
+  for (const SessionView& view : report.sessions)
+    removals.push_back({view.session.key, history::left_out_until(view.session, resumption)});
+  history::Store server(context.open_server(context.server().url), context.config());
+  team::remove_everywhere(server, removals);
 }
 
 // A subfolder, or a mistyped one, would stand for the whole repository around it.
@@ -42,6 +78,20 @@ void require_workspace_root(Context& context, const Arguments& arguments) {
       fmt::format("to forget all of that, pass --workspace {}", shell_quoted(workspace.path)));
 }
 
+std::string question_about(const ForgetReport& report, bool reaches_server) {
+  std::int64_t events = 0;
+  std::set<std::string> workspaces;
+  for (const SessionView& view : report.sessions) {
+    events += view.session.events;
+    workspaces.insert(view.session.workspace_path);
+  }
+  return fmt::format(
+      "Forget {} with {} in {}, {}for good?", counted(std::ssize(report.sessions), "session"),
+      counted(events, "event"),
+      workspaces.size() == 1 ? *workspaces.begin() : counted(std::ssize(workspaces), "workspace"),
+      reaches_server ? "here and on the team's server, " : "");
+}
+
 Result run_forget(Context& context, const Arguments& arguments) {
   const bool names_workspace = arguments.has("workspace") && !arguments.has("all-workspaces");
   if (arguments.has("session") ? arguments.has("before")
@@ -51,26 +101,29 @@ Result run_forget(Context& context, const Arguments& arguments) {
   }
   context.catch_up_fully();
   if (names_workspace && !arguments.has("session")) require_workspace_root(context, arguments);
-  history::Store& store = context.store();
-  const std::vector<history::Session> sessions = chosen_to_forget(context, arguments);
+  history::Store& store = context.local_store();
+  const Sessions own =
+      chosen_to_forget(store, context.local_scope(), arguments, context.uses_server());
+  const Sessions others =
+      context.uses_server() ? only_on_server(context, arguments, own) : Sessions();
   ForgetReport report{.is_dry_run = arguments.has("dry-run")};
-  std::int64_t events = 0;
-  std::set<std::string> workspaces;
-  for (const history::Session& session : sessions) {
-    report.sessions.push_back(view_of(store, session));
-    events += session.events;
-    workspaces.insert(session.workspace_path);
-  }
-  if (report.is_dry_run || sessions.empty()) return report;
+  for (const history::Session& session : own) report.sessions.push_back(view_of(store, session));
+  for (const history::Session& session : others)
+    report.sessions.push_back(view_of(context.store(), session));
+  if (report.is_dry_run || report.sessions.empty()) return report;
 
-  context.confirm(fmt::format(
-      "Forget {} with {} in {}, for good?", counted(std::ssize(sessions), "session"),
-      counted(events, "event"),
-      workspaces.size() == 1 ? *workspaces.begin() : counted(std::ssize(workspaces), "workspace")));
+  context.confirm(question_about(report, context.uses_server()));
+  const auto resumption =
+      arguments.has("before") ? history::Resumption::is_imported : history::Resumption::stays_out;
+  if (context.uses_server()) {
+    forget_on_server(context, report, resumption);
+  } else if (store.setting(has_pushed_setting) != 0) {
+    context.caller().warn(
+        "what was pushed stays on the team's server until the next annals team push");
+  }
+  if (own.empty()) return report;
   const File importer = context.become_importer();
-  history::forget(
-      store, sessions,
-      arguments.has("before") ? history::Resumption::is_imported : history::Resumption::stays_out);
+  history::forget(store, own, resumption);
   return report;
 }
 
@@ -79,16 +132,26 @@ constexpr std::array redact_parameters{dry_run_parameter};
 Result run_redact(Context& context, const Arguments& arguments) {
   context.catch_up_fully();
   const bool is_dry_run = arguments.has("dry-run");
-  const auto [outdated, faults] = history::check_rules(context.store());
+  const auto [outdated, faults] = history::check_rules(context.local_store());
   for (const std::string& fault : faults) context.caller().warn(fault);
   const auto redact_board = [&context](bool dry_run) -> std::int64_t {
     std::vector<std::string> ignored;  // Reported above, or by the board's own commands.
-    if (!context.has_board_store()) return 0;
-    return context.board_store().redact(
-        [&](const std::string& workspace) {
-          return history::valid_rules_for(context.config(), workspace, ignored);
-        },
-        dry_run);
+    std::int64_t secrets = 0;
+    if (context.uses_server()) {
+      secrets += context.board_store().redact(
+          [&](const std::string& /*name*/) {
+            return history::valid_rules_for(context.config(), context.root(), ignored);
+          },
+          dry_run);
+    }
+    if (!exists(board::Store::path_in(context.store_folder()))) return secrets;
+    return secrets +
+           board::Store(context.store_folder())
+               .redact(
+                   [&](const std::string& workspace) {
+                     return history::valid_rules_for(context.config(), workspace, ignored);
+                   },
+                   dry_run);
   };
   RedactReport report{.is_dry_run = is_dry_run, .board_secrets = redact_board(true)};
   if (outdated == 0 && report.board_secrets == 0) return report;
@@ -99,7 +162,7 @@ Result run_redact(Context& context, const Arguments& arguments) {
     report.board_secrets = redact_board(false);
   }
   const File importer = context.become_importer();
-  report.changes = history::redact_store(context.store(), is_dry_run);
+  report.changes = history::redact_store(context.local_store(), is_dry_run);
   return report;
 }
 

@@ -27,6 +27,9 @@
 #include "recall/search.hpp"
 #include "recall/show.hpp"
 #include "setup/setup.hpp"
+#include "team/board_move.hpp"
+#include "team/push.hpp"
+#include "team/server.hpp"
 
 namespace annals::api {
 
@@ -260,13 +263,28 @@ struct Checkup {
   Coverage coverage;
 };
 
+struct PushReport {
+  std::string server;
+  bool is_dry_run = false;
+  std::vector<team::Pushed> workspaces;
+  std::int64_t forgotten = 0;
+  std::optional<team::BoardMove> board;  // In place of those two.
+  Coverage coverage;
+};
+
+struct GrantList {
+  std::string workspace;
+  std::vector<team::Grant> grants;
+};
+
 using Result =
     std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
                  ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
                  ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad, WhyAnswer,
-                 FixAnswer, BriefAnswer, Glance, SharedPage>;
+                 FixAnswer, BriefAnswer, Glance, SharedPage, team::ServerSetup, PushReport,
+                 GrantList>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

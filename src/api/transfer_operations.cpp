@@ -40,7 +40,7 @@ std::vector<history::SessionId> sessions_to_export(Context& context, const Argum
 }
 
 Result run_export(Context& context, const Arguments& arguments) {
-  context.import({}, context.stop());
+  if (!context.uses_server()) context.import({}, context.stop());
   history::Store& store = context.store();
   const db::Transaction snapshot = store.db().snapshot();
   const std::vector<history::SessionId> sessions = sessions_to_export(context, arguments);
@@ -61,6 +61,7 @@ constinit const Operation index_operation{
     .summary = "Import new logs now; other commands also do this first",
     .examples = "index\nindex ~/backups/old-laptop/.claude",
     .parameters = index_parameters,
+    .is_local = true,
     .run = run_index};
 
 constinit const Operation export_operation{

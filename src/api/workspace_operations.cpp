@@ -10,6 +10,10 @@ namespace annals::api {
 namespace {
 
 Result run_workspace_list(Context& context, const Arguments& /*arguments*/) {
+  if (context.uses_server()) {
+    team::see_all_workspaces(*context.store().db().server());
+    return WorkspaceList{history::list_workspaces(context.store()), context.team_workspace().id()};
+  }
   context.catch_up();
   return WorkspaceList{history::list_workspaces(context.store()), context.workspace().workspace.id};
 }
@@ -88,6 +92,7 @@ constinit const Operation workspace_merge_operation{
     .summary = "Make a moved project's history follow it",
     .examples = "workspace merge ~/old/shop-api ~/work/shop-api",
     .parameters = merge_parameters,
+    .is_local = true,
     .run = run_workspace_merge};
 
 }  // namespace annals::api

@@ -86,6 +86,23 @@ HookSettings read_hook_settings(const Setting& root) {
           .blocks = guard["block"].flag(false)};
 }
 
+TeamSettings read_team_settings(const Setting& root, const Environment& environment) {
+  const Setting team = root["team"].with_keys({"db", "replica", "workspaces"});
+  const auto url = [&](const char* key) {
+    return team[key].is_set() ? std::string(trim(team[key].text())) : "";
+  };
+  TeamSettings settings{url("db"), url("replica")};
+  for (const std::string& key : team["workspaces"].keys()) {
+    const Setting name = team["workspaces"][key];
+    const std::string folder = environment.expand_home(key);
+    if (!folder.starts_with('/') || trim(name.text()).empty())
+      throw name.wrong("must be a path that starts with / or ~/, with a name",
+                       R"(as in "~/work/shop" = "shop")");
+    settings.workspaces.emplace_back(real_path(folder), trim(name.text()));
+  }
+  return settings;
+}
+
 }  // namespace
 
 std::string user_config_path(const Environment& environment) {
@@ -96,7 +113,7 @@ std::string user_config_path(const Environment& environment) {
 Config load_user_config(const Environment& environment) {
   const toml::table file = parse_settings(user_config_path(environment));
   const Setting root = Setting(&file, "").with_keys(
-      {"board", "guard", "hooks", "impact", "index", "prices", "redact", "store"});
+      {"board", "guard", "hooks", "impact", "index", "prices", "redact", "store", "team"});
   Config config{.hooks = read_hook_settings(root), .impact = read_impact_settings(root, {})};
 
   for (const Setting& item : root["index"].with_keys({"exclude"})["exclude"].items()) {
@@ -128,6 +145,7 @@ Config load_user_config(const Environment& environment) {
   config.cache_mb = store["cache_mb"].count();
   config.mmap_mb = store["mmap_mb"].count();
   config.checkpoint_mb = store["checkpoint_mb"].count();
+  config.team = read_team_settings(root, environment);
   return config;
 }
 

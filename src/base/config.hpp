@@ -59,6 +59,12 @@ struct ImpactSettings {
   std::int64_t cache_bytes = std::int64_t{32} << 20;
 };
 
+struct TeamSettings {
+  std::string db;
+  std::string replica;
+  std::vector<std::pair<std::string, std::string>> workspaces;  // A root, and its name there.
+};
+
 struct Config {
   HookSettings hooks;
   ImpactSettings impact;
@@ -69,6 +75,7 @@ struct Config {
   std::int64_t cache_mb = 0;                     // Zero in these three: sized to the job.
   std::int64_t mmap_mb = 0;
   std::int64_t checkpoint_mb = 0;
+  TeamSettings team;
 };
 
 // Empty when there is no home folder.

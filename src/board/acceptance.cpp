@@ -80,6 +80,14 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
   }
 }
 
+// A worktree on another machine cannot be read, but one here with the same content is as good.
+std::string Board::hash_of_verified_tree(const Receipt& receipt) const {
+  std::string hash = surroundings_.tree_hash(receipt.worktree);
+  const bool is_here_too = hash.empty() && store_->db().server() != nullptr &&
+                           surroundings_.tree_hash(surroundings_.worktree) == receipt.tree_hash;
+  return is_here_too ? receipt.tree_hash : hash;
+}
+
 bool Board::has_code_to_test(const Task& task, const std::string& worktree) {
   return task.verify.empty() && surroundings_.has_code_to_test &&
          surroundings_.has_code_to_test(worktree, baseline_of(*store_, task.id));
@@ -103,7 +111,7 @@ Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Ac
   const Task checked = task(id);
   const bool needs_hash = !waiver && checked.receipt != 0 && checked.status == Status::submitted;
   const std::string tree_hash =
-      needs_hash ? surroundings_.tree_hash(load_receipt(*store_, checked.receipt).worktree) : "";
+      needs_hash ? hash_of_verified_tree(load_receipt(*store_, checked.receipt)) : "";
   const bool needs_tests = !waiver && checked.status == Status::submitted &&
                            (had_code(*store_, id) || has_code_to_test(checked, checked.worktree));
   Ledger ledger = begin(actor);

@@ -98,6 +98,7 @@ class Board {
   void link(Ledger& ledger, const Task& task, const Plan& plan);
   void require_resolvable(const Fact& resolver);
   void require_predecessors_finished(const Task& task, std::string_view action);
+  [[nodiscard]] std::string hash_of_verified_tree(const Receipt& receipt) const;
   void require_no_open_blockers(const Task& task);
   void require_evidence(const Task& task, const Task& checked, const std::string& tree_hash,
                         bool needs_tests);

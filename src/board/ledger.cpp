@@ -109,14 +109,14 @@ void Ledger::set_edge(TaskId task, TaskId predecessor, std::optional<Origin> ori
 }
 
 void Ledger::record(TaskId task, const Step& step) {
-  store_->db().execute("INSERT INTO steps(task, time, actor, action, note) VALUES (?, ?, ?, ?, ?)",
-                       task, step.time, step.actor, step.action, step.note);
+  store_->db().execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)",
+                       last_id_in(*store_, "steps") + 1, task, step.time, step.actor, step.action,
+                       step.note);
 }
 
 void Ledger::note_activity(std::string_view actor, Time time) {
-  store_->db().execute(
-      "INSERT INTO actors VALUES (?, ?) ON CONFLICT(name) DO UPDATE SET active = excluded.active",
-      actor, time);
+  update_or_insert(*store_, "UPDATE actors SET active = ?2 WHERE name = ?1",
+                   "INSERT INTO actors VALUES (?, ?)", actor, time);
 }
 
 void Ledger::count(Counter counter, BoardId board, TaskId task, const std::string& run,
@@ -133,18 +133,19 @@ void Ledger::count_status(const Task& task, std::int64_t change) {
 
 void Ledger::log_change(List list, BoardId board, TaskId task, const std::string& run,
                         std::int64_t member) {
-  store_->db().execute("INSERT INTO changes(list, board, task, run, member) VALUES (?, ?, ?, ?, ?)",
-                       list, board, task, run, member);
+  store_->db().execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)",
+                       last_id_in(*store_, "changes") + 1, list, board, task, run, member);
 }
 
 void Ledger::commit() {
   for (const auto& [key, change] : counts_) {
     const auto& [board, task, run, counter] = key;
     if (change == 0) continue;
-    store_->db().execute(
-        "INSERT INTO counts VALUES (?, ?, ?, ?, ?) ON CONFLICT(board, task, run, counter) "
-        "DO UPDATE SET value = counts.value + excluded.value",
-        board, task, run, counter, change);
+    update_or_insert(*store_,
+                     "UPDATE counts SET value = value + ?5 WHERE board = ?1 AND task = ?2 AND run "
+                     "= ?3 AND counter = ?4",
+                     "INSERT INTO counts VALUES (?, ?, ?, ?, ?)", board, task, run, counter,
+                     change);
   }
   transaction_.commit();
 }

@@ -1,4 +1,5 @@
 #include "board/links.hpp"
+#include "board/tables.hpp"
 
 #include <fmt/core.h>
 
@@ -32,10 +33,8 @@ bool had_code(Store& store, TaskId task) {
 
 void set_had_code(Store& store, TaskId task, bool has_code) {
   if (has_code != had_code(store, task))
-    store.db().execute(
-        "INSERT INTO baselines VALUES (?, ?, '') ON CONFLICT(task) DO UPDATE SET had_code = "
-        "excluded.had_code",
-        task, has_code);
+    update_or_insert(store, "UPDATE baselines SET had_code = ?2 WHERE task = ?1",
+                     "INSERT INTO baselines VALUES (?, ?, '')", task, has_code);
 }
 
 void set_files(Store& store, TaskId task, const std::vector<std::string>& files) {

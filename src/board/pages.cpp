@@ -97,6 +97,7 @@ std::vector<Place> members_after(Store& store, const Scope& scope, const Selecti
   const std::string run = selection.run.value_or("");
   const std::vector<Hash> holders =
       selection.task != 0 ? std::vector{static_cast<Hash>(selection.task)} : scope.boards;
+  if (store.db().server() != nullptr) index = "";  // It takes no hints.
   std::vector<Place> members;
   for (const char* condition : shape.conditions) {
     const std::string sql =
@@ -146,13 +147,12 @@ Page read_page(Store& store, const Scope& scope, const Selection& selection, std
                                              selection.task, run_key(selection.run)),
                                  scope.is_everything ? 0 : scope.own())};
   if (token.empty()) {
-    page.walk.ceiling =
-        store.db().integer(fmt::format("SELECT max(id) FROM {}", shape_of(selection.list).table));
+    page.walk.ceiling = last_id_in(store, shape_of(selection.list).table);
   } else {
     page.walk = walk_in(token, page.subject);
     require_unchanged(store, scope, selection, page.walk);
   }
-  page.walk.changes_seen = store.db().integer("SELECT max(id) FROM changes");
+  page.walk.changes_seen = last_id_in(store, "changes");
   page.members = members_after(store, scope, selection, page.walk, limit + 1, index);
   page.has_more = page.members.size() > limit;
   if (page.has_more) page.members.pop_back();

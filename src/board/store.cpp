@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/repository.hpp"
 #include "board/beads.hpp"
+#include "db/server.hpp"
 
 namespace annals::board {
 namespace {
@@ -100,7 +101,8 @@ bool is_older_subfolder(const std::string& folder, const std::string& workspace)
   return nearest && nearest->root == workspace;
 }
 
-std::int64_t drop_secret_files(db::Database& db, BoardId board, const redact::Redactor& redactor) {
+std::int64_t drop_secret_files(db::Database& db, BoardId board, const redact::Redactor& redactor,
+                               bool dry_run) {
   std::vector<std::string> paths;
   for (db::Rows rows = db.query(
            "SELECT path FROM task_files WHERE task IN (SELECT id FROM tasks WHERE board = ?)",
@@ -108,6 +110,7 @@ std::int64_t drop_secret_files(db::Database& db, BoardId board, const redact::Re
        rows.next();) {
     if (std::string path = rows.text(0); redactor.apply(path) > 0) paths.push_back(rows.text(0));
   }
+  if (dry_run) return std::ssize(paths);
   for (const std::string& path : paths) db.execute("DELETE FROM task_files WHERE path = ?", path);
   return std::ssize(paths);
 }
@@ -145,6 +148,14 @@ Store::Store(const std::string& folder, std::int64_t patience_ms)
     : database_(board_database_in(folder),
                 {.migrations = board_migrations, .sync_each_commit = true}, patience_ms) {}
 
+Store::Store(std::unique_ptr<db::Server> server)
+    : database_(std::move(server), "SELECT take_turn('board')") {
+  // Each statement has an index made for it, which statistics from a young board would talk the
+  // server out of.
+  database_.server()->run_script(
+      "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off");
+}
+
 Scope Store::scope_of(const std::string& workspace, bool is_everything) {
   Scope scope{.workspace = workspace, .is_everything = is_everything};
   const std::vector<KnownBoard> known = known_boards(database_);
@@ -177,11 +188,11 @@ void Store::merge(const std::string& from, const std::string& into) {
 
 std::int64_t Store::redact(const std::function<redact::Redactor(const std::string&)>& rules_for,
                            bool dry_run) {
-  db::Transaction transaction = database_.write();
+  db::Transaction transaction = dry_run ? database_.snapshot() : database_.write();
   std::int64_t secrets = 0;
   for (const KnownBoard& board : known_boards(database_)) {
     const redact::Redactor redactor = rules_for(board.path);
-    secrets += drop_secret_files(database_, board.id, redactor);
+    secrets += drop_secret_files(database_, board.id, redactor, dry_run);
     for (const auto& [table, key, column] : text_columns) {
       const std::string_view name = table;
       const char* const condition = name == "tasks" || name == "facts"
@@ -196,7 +207,7 @@ std::int64_t Store::redact(const std::function<redact::Redactor(const std::strin
         const std::size_t found =
             name == "beads" ? redact_beads_record(text, redactor) : redactor.apply(text);
         secrets += static_cast<std::int64_t>(found);
-        if (found > 0) changed.emplace_back(rows.integer(0), std::move(text));
+        if (found > 0 && !dry_run) changed.emplace_back(rows.integer(0), std::move(text));
       }
       for (const auto& [id, text] : changed) {
         database_.execute(fmt::format("UPDATE {} SET {} = ? WHERE {} = ?", table, column, key),
@@ -206,7 +217,7 @@ std::int64_t Store::redact(const std::function<redact::Redactor(const std::strin
   }
   if (dry_run || secrets == 0) return secrets;
   transaction.commit();
-  database_.scrub();
+  if (database_.server() == nullptr) database_.scrub();
   return secrets;
 }
 

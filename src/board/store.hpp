@@ -26,6 +26,8 @@ class Store {
  public:
   // Creates the folder, for its owner alone, and the database.
   explicit Store(const std::string& folder, std::int64_t patience_ms = db::usual_patience_ms);
+  // One workspace's board.
+  explicit Store(std::unique_ptr<db::Server> server);
 
   [[nodiscard]] static std::string path_in(const std::string& folder) {
     return folder + "/board.db";
@@ -39,8 +41,8 @@ class Store {
   [[nodiscard]] bool has_board(const std::string& workspace);
   void merge(const std::string& from, const std::string& into);
 
-  // Applies the rules for each board's workspace to all its text, and leaves no trace of what
-  // they replace. Returns the number of secrets.
+  // Applies the rules for each board's workspace to all its text, and in a file leaves no trace of
+  // what they replace. Returns the number of secrets.
   std::int64_t redact(const std::function<redact::Redactor(const std::string&)>& rules_for,
                       bool dry_run);
 

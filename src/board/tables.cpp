@@ -68,12 +68,13 @@ Record present(std::optional<Record> record) {
   return std::move(*record);
 }
 
-// No row is ever deleted, so no id is given twice.
+// No row is ever deleted, so no id is given twice. Writers take turns, also on a server, so ids
+// commit in their order, which page walks rely on.
 template <class... Values>
 std::int64_t insert_values(Store& store, std::string_view table, const Values&... values) {
   std::string marks;
   for (std::size_t left = sizeof...(values); left > 0; --left) marks += ", ?";
-  const std::int64_t id = store.db().integer(fmt::format("SELECT max(id) FROM {}", table)) + 1;
+  const std::int64_t id = last_id_in(store, table) + 1;
   store.db().execute(fmt::format("INSERT INTO {} VALUES (?{})", table, marks), id, values...);
   return id;
 }
@@ -186,6 +187,10 @@ std::vector<TaskId> chain_of_predecessors(Store& store, TaskId from, TaskId to) 
   for (TaskId link = from; reached_from.contains(link); link = reached_from[link])
     chain.push_back(link);
   return chain;
+}
+
+std::int64_t last_id_in(Store& store, std::string_view table) {
+  return store.db().integer(fmt::format("SELECT id FROM {} ORDER BY id DESC LIMIT 1", table));
 }
 
 void insert_row(Store& store, Task& task) {

@@ -38,11 +38,20 @@ enum class Origin : std::uint8_t { own, beads, dropped };
 // From `from` to `to`, each coming after the next. Empty if there is no such chain.
 [[nodiscard]] std::vector<TaskId> chain_of_predecessors(Store& store, TaskId from, TaskId to);
 
+// Zero if the table is empty.
+[[nodiscard]] std::int64_t last_id_in(Store& store, std::string_view table);
+
 // These give the record its id.
 void insert_row(Store& store, Task& task);
 void insert_row(Store& store, Fact& fact);
 void insert_row(Store& store, Handoff& handoff);
 void insert_row(Store& store, Receipt& receipt);
+
+// ON CONFLICT would have to name the key, which on a server has one more column.
+void update_or_insert(Store& store, std::string_view update, std::string_view insert,
+                      const auto&... values) {
+  if (store.db().execute(update, values...) == 0) store.db().execute(insert, values...);
+}
 
 // Without the fields that the ledger keeps.
 void update_row(Store& store, const Task& task);

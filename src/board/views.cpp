@@ -155,10 +155,7 @@ TaskDetail detail_of(Board& board, TaskId id) {
   return detail;
 }
 
-Marks marks_of(Store& store) {
-  return {store.db().integer("SELECT max(id) FROM steps"),
-          store.db().integer("SELECT max(id) FROM facts")};
-}
+Marks marks_of(Store& store) { return {last_id_in(store, "steps"), last_id_in(store, "facts")}; }
 
 bool others_have_changed(Store& store, Marks since, const std::string& actor,
                          std::pair<TaskId, TaskId> tasks) {
@@ -166,13 +163,13 @@ bool others_have_changed(Store& store, Marks since, const std::string& actor,
     return store.db().integer(sql, mark, actor, tasks.first, tasks.second) != 0;
   };
   return finds(
-             "SELECT 1 FROM steps s CROSS JOIN tasks t ON t.id = s.task WHERE s.id > ?1 AND "
+             "SELECT 1 FROM steps s CROSS JOIN tasks t WHERE t.id = s.task AND s.id > ?1 AND "
              "s.actor != ?2 "
              "AND (t.id IN (?3, ?4) OR t.open_blockers > 0) AND NOT EXISTS "
              "(SELECT 1 FROM steps WHERE task = s.task AND id > s.id AND actor = ?2) LIMIT 1",
              since.step) ||
          finds(
-             "SELECT 1 FROM facts f CROSS JOIN tasks t ON t.id = f.task WHERE f.id > ?1 AND "
+             "SELECT 1 FROM facts f CROSS JOIN tasks t WHERE t.id = f.task AND f.id > ?1 AND "
              "f.actor != ?2 "
              "AND (f.kind = 3 OR f.resolves != 0) AND (t.id IN (?3, ?4) OR t.status >= 4) LIMIT 1",
              since.fact);

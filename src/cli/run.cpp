@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/process.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/help.hpp"
@@ -38,9 +37,10 @@ api::Caller caller_for(const api::Arguments& arguments, const Environment& envir
   caller.is_at_terminal = (is_terminal(Stream::input) || is_terminal(Stream::error)) &&
                           !insight::is_run_by_agent(environment);
   if (is_terminal(Stream::error)) {
-    caller.show_progress = [bar = ProgressBar()](std::int64_t done, std::int64_t in_all) mutable {
-      bar.show(done, in_all);
-    };
+    caller.show_progress =
+        std::bind_front(&ProgressBar::show, ProgressBar("Importing", render::byte_size));
+    caller.show_sending =
+        std::bind_front(&ProgressBar::show, ProgressBar("Sending sessions", with_commas));
   }
   if (is_terminal(Stream::input)) caller.ask = ask;
   if (!arguments.has("json")) caller.stream = print_result;
@@ -51,9 +51,11 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
                 const api::Caller& caller) {
   Style style = caller.is_person ? style_for(Stream::output, caller.environment) : Style();
   style.shows_workspaces = arguments.has("all-workspaces");
-  for (const char* flag : {"demo", "all-workspaces", "workspace", "store"}) {
+  for (const char* flag : {"demo", "all-workspaces", "workspace", "store", "db"}) {
     if (!arguments.has(flag)) continue;
-    const std::string value = arguments.text(flag);
+    const std::string value = flag == std::string_view("db")
+                                  ? team::without_password(arguments.text(flag))
+                                  : arguments.text(flag);
     style.program += fmt::format(" --{}{}", flag, value.empty() ? "" : " " + shell_quoted(value));
   }
   // What the caller asked for by number is not cut again, and a page must stay whole.
@@ -68,8 +70,15 @@ void print_page(const api::Result& result, const api::Arguments& arguments,
   print_message(style_for(Stream::error, caller.environment).dim(safe(page.notes)));
 }
 
+bool needs_server(const api::Operation& operation, const api::Arguments& arguments,
+                  const Environment& environment) try {
+  return !operation.is_local && api::Context({environment}, arguments).uses_server();
+} catch (const Error&) {
+  return false;  // Whatever needs the broken setting reports it, in its own door's way.
+}
+
 int answer(const Invocation& invocation, std::span<char*> words, const Environment& environment,
-           std::span<const Server> servers, api::OpenServer open_server) {
+           std::span<const Server> servers, const api::Network* network) {
   const api::Arguments& arguments = invocation.arguments;
   if (arguments.has("version")) {
     print_result(arguments.has("json") ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
@@ -80,16 +89,21 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
     print_result(help_for(invocation.operation, style_for(Stream::output, environment)));
     return 0;
   }
-  const auto server = std::ranges::find(servers, invocation.operation->name, &Server::operation);
-  if (server != servers.end()) return server->serve(arguments, environment);
-  if (invocation.operation->run == nullptr || (arguments.has("db") && open_server == nullptr))
-    become(fmt::format("{}/libexec/annals/annals-network",
-                       parent_folder(parent_folder(path_of_this_program()))),
-           {words.begin(), words.end()});
+  const api::Operation& operation = *invocation.operation;
+  const auto server = std::ranges::find(servers, operation.name, &Server::operation);
+  if (network == nullptr && ((operation.run == nullptr && server == servers.end()) ||
+                             needs_server(operation, arguments, environment)))
+    api::hand_over_to_network({words.begin(), words.end()});
+  if (server != servers.end())
+    return server->serve(arguments, {.environment = environment, .network = network});
   api::Caller caller = caller_for(arguments, environment);
-  caller.open_server = open_server;
+  caller.network = network;
   api::Context context(std::move(caller), arguments);
-  const api::Result result = invocation.operation->run(context, arguments);
+  if (operation.is_local) context.stay_local();
+  if (operation.is_local && arguments.has("db") && arguments.text("db") != "local")
+    context.caller().warn(
+        fmt::format("{} works on this machine alone, and does not use --db", operation.name));
+  const api::Result result = operation.run(context, arguments);
   if (arguments.has("json")) {
     print_result(api::to_json(result) + "\n");
     flush_results();
@@ -129,7 +143,7 @@ int report(Error error, const Invocation& invocation, std::span<char*> words,
 }  // namespace
 
 int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers,
-        api::OpenServer open_server) {
+        const api::Network* network) {
   Invocation invocation;
   const auto fail = [&](const Error& error) {
     // A host takes a hook's failure for a veto.
@@ -145,7 +159,7 @@ int run(std::span<char*> words, const Environment& environment, std::span<const 
   };
   try {
     parse_command_line(words, invocation);
-    return answer(invocation, words, environment, servers, open_server);
+    return answer(invocation, words, environment, servers, network);
   } catch (const Error& error) {
     return fail(error);
   } catch (const std::exception& error) {

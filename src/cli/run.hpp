@@ -8,14 +8,14 @@
 
 namespace annals::cli {
 
-// Another door, which takes over the standard streams.
+// Another door, which takes over the standard streams. It is given the environment and the network.
 struct Server {
   std::string_view operation;
-  int (*serve)(const api::Arguments& arguments, const Environment& environment);
+  int (*serve)(const api::Arguments& arguments, const api::Caller& program);
 };
 
 // Returns the exit status.
 int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers,
-        api::OpenServer open_server = nullptr);
+        const api::Network* network = nullptr);
 
 }  // namespace annals::cli

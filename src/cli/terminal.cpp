@@ -76,8 +76,8 @@ void ProgressBar::show(std::int64_t done, std::int64_t in_all) {
   std::string bar;
   for (std::int64_t cell = 0; cell < progress_cells; ++cell)
     bar += cell < done * progress_cells / in_all ? "█" : "░";
-  print_message(fmt::format("\rImporting {} {:3}%  {} of {}\x1B[K", bar, done * 100 / in_all,
-                            byte_size(done), byte_size(in_all)));
+  print_message(fmt::format("\r{} {} {:3}%  {} of {}\x1B[K", verb_, bar, done * 100 / in_all,
+                            amount_(done), amount_(in_all)));
 }
 
 }  // namespace annals::cli

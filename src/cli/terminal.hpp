@@ -32,9 +32,15 @@ void print_message(std::string_view text);
 // Appears only once the work has proved long. Nothing to do in all removes it.
 class ProgressBar {
  public:
+  // `amount` words the two numbers.
+  ProgressBar(const char* verb, std::string (*amount)(std::int64_t))
+      : verb_(verb), amount_(amount) {}
+
   void show(std::int64_t done, std::int64_t in_all);
 
  private:
+  const char* verb_;
+  std::string (*amount_)(std::int64_t);
   std::int64_t started_ms_ = steady_ms();
   std::int64_t drawn_ms_ = 0;
 };

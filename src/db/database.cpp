@@ -7,6 +7,7 @@
 
 #include "base/lock.hpp"
 #include "db/connection.hpp"
+#include "db/server.hpp"
 
 namespace annals::db {
 namespace {
@@ -36,9 +37,10 @@ Tuning Tuning::with(const Config& config) const {
           chosen(config.checkpoint_mb, checkpoint_mb)};
 }
 
-Transaction::Transaction(Database& database, std::optional<File> lock)
-    : database_(&database), lock_(std::move(lock)) {
-  database.execute(lock_ ? "BEGIN IMMEDIATE" : "BEGIN");
+Transaction::Transaction(Database& database, const std::string& begin, std::optional<File> lock)
+    : Transaction(database, std::move(lock)) {
+  // The object is whole by now, so a failure here is rolled back too.
+  database.run_script(begin);
 }
 
 Transaction::Transaction(Transaction&& other) noexcept
@@ -46,11 +48,15 @@ Transaction::Transaction(Transaction&& other) noexcept
 
 Transaction::~Transaction() {
   if (database_ == nullptr) return;
-  sqlite3_exec(database_->connection_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+  try {
+    database_->run_script("ROLLBACK");
+  } catch (const std::exception&) {
+    return;  // The failure that led here has ended it already.
+  }
 }
 
 void Transaction::commit() {
-  database_->execute("COMMIT");
+  database_->run_script("COMMIT");
   Database& database = *std::exchange(database_, nullptr);
   if (lock_) database.checkpoint_if_due();
   lock_.reset();
@@ -77,7 +83,35 @@ Database::Database(std::string path, const Schema& schema, std::int64_t patience
   }
 }
 
+Database::Database(std::unique_ptr<Server> server, std::string take_turn)
+    : path_(server->name()),
+      patience_ms_(usual_patience_ms),
+      server_(std::move(server)),
+      take_turn_(std::move(take_turn)) {}
+
 Database::~Database() = default;
+
+void Database::run_script(const std::string& sql) {
+  if (server_) {
+    server_->run_script(sql);
+  } else {
+    connection_->run_script(sql);
+  }
+}
+
+void Database::for_each_with(std::string_view sql, const std::vector<std::int64_t>& ids,
+                             const std::function<void(const Rows&)>& visit) {
+  if (ids.empty()) return;
+  const std::string whole = fmt::format("{} = {}", sql, server_ ? "ANY(?)" : "?");
+  const auto visit_all = [&](Rows rows) {
+    while (rows.next()) visit(rows);
+  };
+  if (server_) {
+    visit_all(query(whole, ids));
+  } else {
+    for (const std::int64_t id : ids) visit_all(query(whole, id));
+  }
+}
 
 void Database::migrate(const Schema& schema) {
   Transaction transaction = is_writable_ ? write() : snapshot();
@@ -121,11 +155,19 @@ File Database::lock() {
   return std::move(*taken);
 }
 
-Transaction Database::write() { return {*this, lock()}; }
+// After its turn has come, each statement must see what the writer before it committed.
+Transaction Database::write() {
+  if (server_) return {*this, "BEGIN ISOLATION LEVEL READ COMMITTED; " + take_turn_};
+  return {*this, "BEGIN IMMEDIATE", lock()};
+}
 
-Transaction Database::snapshot() { return {*this, std::nullopt}; }
+Transaction Database::snapshot() {
+  return {*this,
+          std::string(server_ ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN")};
+}
 
 void Database::tune(const Tuning& tuning) {
+  if (server_) return;
   tuning_ = tuning;
   connection_->run_script(fmt::format("PRAGMA cache_size = {}; PRAGMA mmap_size = {}",
                                       -tuning.cache_mb * 1024, tuning.mmap_mb << 20));

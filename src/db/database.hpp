@@ -1,4 +1,5 @@
-// One SQLite database in WAL mode, with its format version and its writer lock.
+// One SQLite database in WAL mode, with its format version and its writer lock; or the same tables
+// on a team's server.
 //
 // SQLite before 3.51.3 can corrupt a WAL database when one process writes while another
 // checkpoints, so every commit and checkpoint here happens under one flock, and closing a
@@ -6,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -49,7 +51,9 @@ class Transaction {
 
  private:
   friend class Database;
-  Transaction(Database& database, std::optional<File> lock);
+  Transaction(Database& database, std::optional<File> lock)
+      : database_(&database), lock_(std::move(lock)) {}
+  Transaction(Database& database, const std::string& begin, std::optional<File> lock = {});
 
   Database* database_;
   std::optional<File> lock_;
@@ -61,6 +65,8 @@ class Database {
   // cannot be written is opened for reading.
   // It waits for another process's lock for at most `patience_ms`.
   Database(std::string path, const Schema& schema, std::int64_t patience_ms = usual_patience_ms);
+  // `take_turn` is the statement that makes a writer wait for the others.
+  Database(std::unique_ptr<Server> server, std::string take_turn);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
@@ -68,7 +74,7 @@ class Database {
   // Statements are prepared once. Text and blob arguments must outlive the rows.
   template <class... Arguments>
   [[nodiscard]] Rows query(std::string_view sql, const Arguments&... arguments) {
-    Rows rows(*connection_, sql);
+    Rows rows = server_ ? Rows(*server_, sql) : Rows(*connection_, sql);
     (rows.bind(arguments), ...);
     return rows;
   }
@@ -95,12 +101,23 @@ class Database {
     return column;
   }
 
+  // `sql` ends in a column's name. Visits the rows in which that is one of `ids`, in no order, and
+  // in one trip to a server.
+  void for_each_with(std::string_view sql, const std::vector<std::int64_t>& ids,
+                     const std::function<void(const Rows&)>& visit);
+
   // Waits for the writer lock; throws `busy` if it stays taken.
   [[nodiscard]] Transaction write();
   // All reads until it ends see one state.
   [[nodiscard]] Transaction snapshot();
 
+  // Null for a file.
+  [[nodiscard]] Server* server() const { return server_.get(); }
+
   void tune(const Tuning& tuning);
+
+  // From here to connection(), only for a file.
+
   // Shortens the WAL if it has outgrown the tuning, unless a reader still needs it.
   void checkpoint();
   // Rewrites the file and empties the WAL, so that nothing deleted is left in either.
@@ -126,12 +143,15 @@ class Database {
   [[nodiscard]] File lock();
   void migrate(const Schema& schema);
   void checkpoint_if_due();
+  void run_script(const std::string& sql);
 
   std::string path_;
   std::int64_t patience_ms_;
   bool is_writable_ = true;
   std::unique_ptr<Connection> connection_;
   Tuning tuning_;
+  std::unique_ptr<Server> server_;  // In place of the connection.
+  std::string take_turn_;
 };
 
 }  // namespace annals::db

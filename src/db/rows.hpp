@@ -3,14 +3,17 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct sqlite3_stmt;
 
 namespace annals::db {
 
 class Connection;
+class Server;
 
 struct Blob {
   std::string_view bytes;
@@ -19,6 +22,7 @@ struct Blob {
 class Rows {
  public:
   Rows(Connection& connection, std::string_view sql);
+  Rows(Server& server, std::string_view sql);
   Rows(Rows&& other) noexcept;
   Rows& operator=(Rows&&) = delete;
   ~Rows();
@@ -35,6 +39,7 @@ class Rows {
   }
   void bind(std::string_view text);
   void bind(Blob blob);
+  void bind(const std::vector<std::int64_t>& numbers);  // Only on a server.
 
   [[nodiscard]] bool next();
   // Runs to the end, and returns the number of rows changed.
@@ -63,9 +68,12 @@ class Rows {
   }
   void bind_integer(std::int64_t value);
 
-  Connection* connection_;
-  sqlite3_stmt** home_;  // Where the statement waits between uses.
-  sqlite3_stmt* statement_;
+  struct Remote;
+
+  std::unique_ptr<Remote> remote_;  // In place of all that follows.
+  Connection* connection_ = nullptr;
+  sqlite3_stmt** home_ = nullptr;  // Where the statement waits between uses.
+  sqlite3_stmt* statement_ = nullptr;
   int bound_ = 0;
 };
 

@@ -12,6 +12,7 @@ namespace {
 
 // Fewer are done before another thread has started.
 constexpr std::size_t blocks_worth_a_thread = 3;
+constexpr std::size_t bodies_a_trip = 64;
 
 BlockHeader header_from(const db::Rows& row) {
   return {row.integer(0), row.integer(1), row.integer(2), row.integer(3), row.text(4)};
@@ -22,11 +23,31 @@ Error missing_block() {
           "restore history.db from a backup"};
 }
 
-void load_body(Store& store, BlockId id, std::string& body) {
-  db::Rows row = store.db().query("SELECT body FROM block_bodies WHERE id = ?", id);
-  if (!row.next()) throw missing_block();
-  body = row.bytes(0);
-}
+// Reads the bodies of a list of blocks in order. From a server it fetches several at a time.
+class BodyReader {
+ public:
+  BodyReader(Store& store, const std::vector<BlockId>& ids) : store_(&store), ids_(&ids) {}
+
+  std::string read(std::size_t index) {
+    const BlockId id = (*ids_)[index];
+    if (store_->db().server() == nullptr) return load_body(*store_, id);
+    if (!fetched_.contains(id)) {
+      const std::span rest = std::span(*ids_).subspan(index);
+      const std::span next = rest.first(std::min(rest.size(), bodies_a_trip));
+      store_->db().for_each_with(
+          "SELECT id, body FROM block_bodies WHERE id", {next.begin(), next.end()},
+          [this](const db::Rows& row) { fetched_[row.integer(0)] = row.bytes(1); });
+    }
+    auto found = fetched_.extract(id);
+    if (!found) throw missing_block();
+    return std::move(found.mapped());
+  }
+
+ private:
+  Store* store_;
+  const std::vector<BlockId>* ids_;
+  std::map<BlockId, std::string> fetched_;
+};
 
 }  // namespace
 
@@ -38,9 +59,11 @@ std::int64_t BlockHeader::seq_at(std::size_t slot) const {
   return seq;
 }
 
-std::optional<BlockHeader> find_block(Store& store, BlockId id) {
-  db::Rows row = store.db().query("SELECT * FROM blocks WHERE id = ?", id);
-  return row.next() ? std::optional(header_from(row)) : std::nullopt;
+std::vector<BlockHeader> find_blocks(Store& store, const std::vector<BlockId>& ids) {
+  std::vector<BlockHeader> headers;
+  store.db().for_each_with("SELECT * FROM blocks WHERE id", ids,
+                           [&](const db::Rows& row) { headers.push_back(header_from(row)); });
+  return headers;
 }
 
 BlockHeader block_holding(Store& store, SessionId session, std::int64_t position) {
@@ -54,18 +77,29 @@ BlockHeader block_holding(Store& store, SessionId session, std::int64_t position
 }
 
 std::vector<BlockHeader> blocks_of(Store& store, SessionId session) {
-  std::vector<BlockHeader> headers;
-  db::Rows rows =
-      store.db().query("SELECT * FROM blocks WHERE session = ? ORDER BY first_position", session);
-  while (rows.next()) headers.push_back(header_from(rows));
-  return headers;
+  return std::move(blocks_of_each(store, {session})[session]);
+}
+
+std::map<SessionId, std::vector<BlockHeader>> blocks_of_each(
+    Store& store, const std::vector<SessionId>& sessions) {
+  std::map<SessionId, std::vector<BlockHeader>> found;
+  store.db().for_each_with(
+      "SELECT * FROM blocks WHERE session", sessions,
+      [&](const db::Rows& row) { found[row.integer(1)].push_back(header_from(row)); });
+  for (auto& [session, headers] : found)
+    std::ranges::sort(headers, {}, &BlockHeader::first_position);
+  return found;
+}
+
+std::string load_body(Store& store, BlockId id) {
+  db::Rows row = store.db().query("SELECT body FROM block_bodies WHERE id = ?", id);
+  if (!row.next()) throw missing_block();
+  return row.text(0);
 }
 
 std::vector<Entry> load_entries(Store& store, BlockId id) {
-  std::string body;
-  load_body(store, id, body);
   UnpackedBlock block;
-  block.unpack(body);
+  block.unpack(load_body(store, id));
   return block.entries();
 }
 
@@ -86,18 +120,18 @@ void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
 std::size_t visit_blocks(Store& store, const std::vector<BlockId>& ids, const Stop& stop,
                          const BlockVisitor& visit) {
   std::mutex connection;  // All threads read through one, so they share its snapshot.
+  BodyReader bodies(store, ids);
   std::size_t started = 0;
   std::atomic<bool> wants_more = true;
 
   run_on_threads(std::min(core_count(), ids.size() / blocks_worth_a_thread),
                  [&](std::size_t thread) {
-                   std::string body;
                    UnpackedBlock block;
                    while (wants_more && !stop.requested()) {
                      std::unique_lock lock(connection);
                      if (started == ids.size()) return;
                      const std::size_t index = started++;
-                     load_body(store, ids[index], body);
+                     const std::string body = bodies.read(index);
                      lock.unlock();
                      block.unpack(body);
                      if (!visit(index, block, thread)) wants_more = false;

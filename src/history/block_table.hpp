@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,10 +33,14 @@ struct BlockHeader {
   [[nodiscard]] std::int64_t seq_at(std::size_t slot) const;
 };
 
-[[nodiscard]] std::optional<BlockHeader> find_block(Store& store, BlockId id);
+// Those that exist, in no order.
+[[nodiscard]] std::vector<BlockHeader> find_blocks(Store& store, const std::vector<BlockId>& ids);
 [[nodiscard]] BlockHeader block_holding(Store& store, SessionId session, std::int64_t position);
 // In the session's order.
 [[nodiscard]] std::vector<BlockHeader> blocks_of(Store& store, SessionId session);
+[[nodiscard]] std::map<SessionId, std::vector<BlockHeader>> blocks_of_each(
+    Store& store, const std::vector<SessionId>& sessions);
+[[nodiscard]] std::string load_body(Store& store, BlockId id);
 [[nodiscard]] std::vector<Entry> load_entries(Store& store, BlockId id);
 
 // Gives the block an id if it has none.

@@ -57,7 +57,8 @@ void delete_rows_without_session(Store& store) {
 
 std::vector<Session> with_subagents(Store& store, std::vector<Session> sessions) {
   std::multimap<Hash, SessionId> subagents_of;
-  for (db::Rows rows = store.db().query("SELECT host, parent, id FROM sessions WHERE is_subagent");
+  for (db::Rows rows =
+           store.db().query("SELECT host, parent, id FROM sessions WHERE is_subagent != 0");
        rows.next();) {
     subagents_of.emplace(session_key({.host = rows.text(0), .id = rows.text(1)}), rows.integer(2));
   }
@@ -86,11 +87,15 @@ std::vector<Session> sessions_to_forget(Store& store, const Scope& scope, Time b
   return with_subagents(store, std::move(sessions));
 }
 
+Time left_out_until(const Session& session, Resumption resumption) {
+  return resumption == Resumption::stays_out ? forever : session.ended;
+}
+
 void forget(Store& store, const std::vector<Session>& sessions, Resumption resumption) {
   store.tune_for(Job::bulk_write);
   db::Transaction transaction = store.db().write();
   for (const Session& session : sessions) {
-    leave_out(store, session.key, resumption == Resumption::stays_out ? forever : session.ended);
+    leave_out(store, session.key, left_out_until(session, resumption));
     clear_sources_of(store, session.key);
     store.db().execute("DELETE FROM sessions WHERE key = ?", session.key);
   }

@@ -16,6 +16,8 @@ namespace annals::history {
 
 enum class Resumption : std::uint8_t { stays_out, is_imported };
 
+[[nodiscard]] Time left_out_until(const Session& session, Resumption resumption);
+
 // A fork keeps the events that it shared with them. The caller is the importer.
 void forget(Store& store, const std::vector<Session>& sessions, Resumption resumption);
 

@@ -14,10 +14,11 @@ namespace {
 
 constexpr std::size_t shortest_id = 8;
 
-std::string select_whole(std::string_view condition) {
+// On a server, the root is the table's last column.
+std::string select_whole(Store& store, std::string_view condition) {
   return fmt::format(
-      "SELECT s.*, w.path FROM sessions s LEFT JOIN workspaces w ON w.id = workspace WHERE {}",
-      condition);
+      "SELECT s.*, {}w.path FROM sessions s LEFT JOIN workspaces w ON w.id = workspace WHERE {}",
+      store.db().server() != nullptr ? "" : "w.path, ", condition);
 }
 
 // In the table's order, after `id`.
@@ -33,8 +34,9 @@ auto with_columns(ASession& session, Visit visit) {
 
 Session session_from(const db::Rows& row) {
   Session session;
-  with_columns(session,
-               [&](auto&... columns) { row.read(session.id, columns..., session.workspace_path); });
+  with_columns(session, [&](auto&... columns) {
+    row.read(session.id, columns..., session.root, session.workspace_path);
+  });
   return session;
 }
 
@@ -45,24 +47,23 @@ Hash session_key(const logs::SessionInfo& info) { return hash_text(info.id, hash
 std::string start_of_prompt(std::string_view prompt) { return one_line(prompt, 100); }
 
 Session load_session(Store& store, SessionId id) {
-  static const std::string sql = select_whole("s.id = ?");
-  db::Rows row = store.db().query(sql, id);
+  db::Rows row = store.db().query(select_whole(store, "s.id = ?"), id);
   if (!row.next()) throw Error(ErrorCode::damaged, "a stored session is missing");
   return session_from(row);
 }
 
 std::optional<Session> find_session_by_key(Store& store, Hash key) {
-  static const std::string sql = select_whole("key = ?");
-  db::Rows row = store.db().query(sql, key);
+  db::Rows row = store.db().query(select_whole(store, "key = ?"), key);
   return row.next() ? std::optional(session_from(row)) : std::nullopt;
 }
 
 Session find_session(Store& store, const Scope& scope, std::string_view prefix) {
   // HOST:ID tells apart two hosts' sessions of one id.
   db::Rows rows = store.db().query(
-      select_whole(scope.condition() +
-                   " AND entries > 0 AND ?1 != '' AND (substr(name, 1, length(?1)) = ?1 OR "
-                   "host || ':' || name = ?1) ORDER BY name != ?1, ended DESC LIMIT 6"),
+      select_whole(store,
+                   scope.condition() +
+                       " AND entries > 0 AND ?1 != '' AND (substr(name, 1, length(?1)) = ?1 OR "
+                       "host || ':' || name = ?1) ORDER BY name != ?1, ended DESC LIMIT 6"),
       prefix);
   std::vector<Session> found;
   while (rows.next()) found.push_back(session_from(rows));
@@ -89,10 +90,12 @@ Session find_session(Store& store, const Scope& scope, std::string_view prefix) 
 std::string short_id(Store& store, const Session& session) {
   const std::string& id = session.info.id;
   std::size_t length = shortest_id;
+  // Only ids that begin alike can make it longer.
+  const std::string start = id.substr(0, id.size() > length ? character_start(id, length) : length);
   db::Rows neighbours = store.db().query(
-      "SELECT max(name) FROM sessions WHERE name < ?1 UNION ALL "
-      "SELECT min(name) FROM sessions WHERE name > ?1",
-      id);
+      "SELECT max(name) FROM sessions WHERE name >= ?2 AND name < ?1 UNION ALL "
+      "SELECT min(name) FROM sessions WHERE name > ?1 AND name < ?3",
+      id, start, start + "\U0010FFFF");
   while (neighbours.next()) {
     const std::string_view other = neighbours.bytes(0);
     const auto shared = std::ranges::mismatch(id, other).in1 - id.begin();

@@ -18,8 +18,9 @@ struct Session {
   Hash key = 0;  // Of the host and its id for the session.
   logs::SessionInfo info;
   WorkspaceId workspace = 0;
-  std::string workspace_path;
-  std::string first_prompt;  // Its start.
+  std::string workspace_path;  // On a server, its name.
+  std::string root;            // Of the workspace, on the machine where the session ran.
+  std::string first_prompt;    // Its start.
   Time started = 0;
   Time ended = 0;
   Hash rules = 0;  // The version of the redaction rules; zero if there were several.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/lock.hpp"
+#include "db/server.hpp"
 
 namespace annals::history {
 namespace {
@@ -70,6 +71,9 @@ Store::Store(std::string folder, Config config, std::int64_t patience_ms)
       database_(database_in(folder_), {.migrations = migrations}, patience_ms) {
   tune_for(Job::lookup);
 }
+
+Store::Store(std::unique_ptr<db::Server> server, Config config)
+    : config_(std::move(config)), database_(std::move(server), "SELECT take_turn('history')") {}
 
 void Store::tune_for(Job job) {
   db::Tuning tuning;

@@ -18,6 +18,8 @@ class Store {
  public:
   // Creates the folder, for its owner alone, and the database.
   Store(std::string folder, Config config, std::int64_t patience_ms = db::usual_patience_ms);
+  // What a team has pushed. It has no folder, and is never imported into.
+  Store(std::unique_ptr<db::Server> server, Config config);
 
   [[nodiscard]] db::Database& db() { return database_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }

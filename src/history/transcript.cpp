@@ -115,24 +115,26 @@ std::vector<Findings> find_entries(Store& store, const Scope& scope, const Clues
     entries = std::move(both);
   }
   std::map<SessionId, std::vector<std::int64_t>> by_session;
-  std::optional<BlockHeader> block;
-  for (const Posting& posting : entries) {
-    if (!block || block->id != block_of(posting.entry))
-      block = find_block(store, block_of(posting.entry));
-    if (block)
-      by_session[block->session].push_back(block->first_position +
-                                           static_cast<std::int64_t>(slot_of(posting.entry)));
+  for (const BlockHeader& block : find_blocks(store, blocks_listed_in(entries))) {
+    for (const Posting& posting : std::ranges::equal_range(
+             entries, block.id, {}, [](const Posting& one) { return block_of(one.entry); }))
+      by_session[block.session].push_back(block.first_position +
+                                          static_cast<std::int64_t>(slot_of(posting.entry)));
+  }
+  std::vector<SessionId> sessions;
+  sessions.reserve(by_session.size());
+  for (auto& [session, positions] : by_session) {
+    std::ranges::sort(positions);
+    sessions.push_back(session);
   }
   std::vector<Findings> found;
   std::map<SessionId, std::pair<Time, Hash>> order;
-  const std::string sql = "SELECT ended, key FROM sessions WHERE id = ? AND " + scope.condition();
-  for (auto& [session, positions] : by_session) {
-    db::Rows row = store.db().query(sql, session);
-    if (!row.next()) continue;
-    order[session] = {row.integer(0), row.hash(1)};
-    std::ranges::sort(positions);
-    found.push_back({session, std::move(positions)});
-  }
+  store.db().for_each_with(
+      "SELECT id, ended, key FROM sessions WHERE " + scope.condition() + " AND id", sessions,
+      [&](const db::Rows& row) {
+        order[row.integer(0)] = {row.integer(1), row.hash(2)};
+        found.push_back({row.integer(0), std::move(by_session[row.integer(0)])});
+      });
   std::ranges::sort(found, std::greater(), [&](const Findings& one) { return order[one.session]; });
   return found;
 }

@@ -71,12 +71,12 @@ std::optional<double> Spending::cache_hit_rate() const {
 Usage total_usage(Store& store, const SessionFilter& filter, std::vector<UsageKey> keys) {
   const Time until = filter.until != 0 ? filter.until : std::numeric_limits<Time>::max();
   db::Rows rows = store.db().query(
-      fmt::format(
-          "SELECT quarter_hour, model, host, path, name, input, output, cache_read, "
-          "cache_write, has_cost, cost_nano_usd FROM sessions s "
-          "LEFT JOIN workspaces w ON w.id = workspace CROSS JOIN usage ON session = s.id "
-          "WHERE {} AND ?1 IN ('', host) AND ?2 IN (0, s.id) AND quarter_hour BETWEEN ?3 AND ?4",
-          filter.scope.condition()),
+      fmt::format("SELECT quarter_hour, model, host, path, name, input, output, cache_read, "
+                  "cache_write, has_cost, cost_nano_usd FROM sessions s "
+                  "LEFT JOIN workspaces w ON w.id = workspace CROSS JOIN usage "
+                  "WHERE session = s.id AND {} AND ?1 IN ('', host) AND ?2 IN (0, s.id) AND "
+                  "quarter_hour BETWEEN ?3 AND ?4",
+                  filter.scope.condition()),
       filter.host, filter.only, filter.since / quarter_hour_ms, (until - 1) / quarter_hour_ms);
   Usage usage{.keys = std::move(keys)};
   std::map<std::vector<std::string>, Spending> groups;

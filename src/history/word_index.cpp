@@ -36,6 +36,14 @@ void sort_by_term(std::vector<std::uint64_t>& changes, std::vector<std::uint64_t
   }
 }
 
+std::vector<Listed> listed_on_server(Store& store, Term term) {
+  std::vector<Listed> list;
+  for (const std::int64_t both : store.db().integers("SELECT * FROM postings(?)", term))
+    list.push_back({both >> frequency_bits, static_cast<Frequency>(both & frequency_mask)});
+  std::ranges::sort(list, {}, &Listed::entry);
+  return list;
+}
+
 }  // namespace
 
 Term date_term(Date date) {
@@ -166,8 +174,18 @@ bool word_index_is_current(Store& store) {
   return store.setting("tokenizer") == Vocabulary().version();
 }
 
+std::vector<BlockId> blocks_listed_in(const std::vector<Posting>& postings) {
+  std::vector<BlockId> ids;
+  for (const Posting& posting : postings) {
+    if (ids.empty() || ids.back() != block_of(posting.entry))
+      ids.push_back(block_of(posting.entry));
+  }
+  return ids;
+}
+
 std::vector<Posting> postings_of(Store& store, Term term) {
-  const std::vector<Listed> list = listed_under(store, term);
+  const std::vector<Listed> list =
+      store.db().server() != nullptr ? listed_on_server(store, term) : listed_under(store, term);
   std::vector<Posting> postings;
   postings.reserve(list.size());
   for (const auto& [entry, frequency] : list)

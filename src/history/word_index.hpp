@@ -69,6 +69,9 @@ struct Posting {
   float frequency = 0;  // Exact up to 2, then the middle of a range.
 };
 
+// Each once, rising.
+[[nodiscard]] std::vector<BlockId> blocks_listed_in(const std::vector<Posting>& postings);
+
 // By rising entry id.
 [[nodiscard]] std::vector<Posting> postings_of(Store& store, Term term);
 

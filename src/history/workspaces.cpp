@@ -57,7 +57,7 @@ std::vector<WorkspaceSummary> list_workspaces(Store& store) {
   db::Rows rows = store.db().query(
       "SELECT workspace, path, w.remote, is_repository, count(*), max(ended) "
       "FROM sessions LEFT JOIN workspaces w ON w.id = workspace WHERE entries > 0 "
-      "GROUP BY workspace ORDER BY max(ended) DESC, path");
+      "GROUP BY 1, 2, 3, 4 ORDER BY max(ended) DESC, path");
   while (rows.next()) {
     summaries.push_back({{rows.hash(0), rows.text(1), rows.text(2), rows.integer(3) != 0},
                          rows.integer(4),
@@ -67,9 +67,12 @@ std::vector<WorkspaceSummary> list_workspaces(Store& store) {
 }
 
 std::int64_t count_workspaces_outside(Store& store, const Scope& scope) {
+  // A connection to a server sees only its own scope's sessions.
+  const char* const known = store.db().server() != nullptr
+                                ? "SELECT id AS workspace FROM workspaces"
+                                : "SELECT DISTINCT workspace FROM sessions WHERE entries > 0";
   return store.db().integer(
-      fmt::format("SELECT count(DISTINCT workspace) FROM sessions WHERE entries > 0 AND NOT ({})",
-                  scope.condition()));
+      fmt::format("SELECT count(*) FROM ({}) known WHERE NOT ({})", known, scope.condition()));
 }
 
 void save_workspace(Store& store, const Workspace& workspace) {

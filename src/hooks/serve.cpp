@@ -47,6 +47,20 @@ nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
   return {{"hookSpecificOutput", output}};
 }
 
+// The other program reads the same input again.
+[[noreturn]] void hand_over(const std::string& host, const api::Arguments& arguments,
+                            const std::string& input) {
+  std::FILE* const copy = std::tmpfile();
+  if (copy == nullptr || std::fwrite(input.data(), 1, input.size(), copy) != input.size() ||
+      std::fseek(copy, 0, SEEK_SET) != 0 || dup2(fileno(copy), STDIN_FILENO) < 0)
+    throw system_error("write", "a temporary file");
+  std::vector<std::string> words{"hook", host};
+  for (const std::string flag : {"store", "workspace", "db"}) {
+    if (arguments.has(flag)) words.push_back("--" + flag + "=" + arguments.text(flag));
+  }
+  api::hand_over_to_network(std::move(words));
+}
+
 std::string answer(const std::string& host, api::Arguments arguments, const api::Caller& caller) {
   const std::string input = read_input();
   if (logs::is_one_of(to_lower(caller.environment.get("ANNALS_HOOKS")), {"off", "0", "false"}))
@@ -59,7 +73,10 @@ std::string answer(const std::string& host, api::Arguments arguments, const api:
   if (payload.moment == logs::Moment::other) return {};
   if (!arguments.has("workspace") && !payload.cwd.empty())
     arguments.add({"workspace", api::Type::text}, payload.cwd);
-  api::Context context(caller, std::move(arguments));
+  arguments.add({"timeout", api::Type::duration}, "1s");
+  api::Context context(caller, arguments);
+  if (caller.network == nullptr && api::hook_needs_server(context, payload))
+    hand_over(host, arguments, input);
   const insight::Advice advice = api::run_hook(context, host, std::move(payload));
   if (advice.text.empty()) return {};
   return reply_to(host, event, advice)
@@ -69,7 +86,8 @@ std::string answer(const std::string& host, api::Arguments arguments, const api:
 
 }  // namespace
 
-int serve(const api::Arguments& arguments, const Environment& environment) {
+int serve(const api::Arguments& arguments, const api::Caller& program) {
+  const Environment& environment = program.environment;
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   // For a file system that does not answer.
@@ -85,7 +103,9 @@ int serve(const api::Arguments& arguments, const Environment& environment) {
                                  problem);
   };
   try {
-    std::fputs(answer(host, arguments, {.environment = environment, .warn = record}).c_str(),
+    std::fputs(answer(host, arguments,
+                      {.environment = environment, .warn = record, .network = program.network})
+                   .c_str(),
                stdout);
   } catch (const std::exception& error) {
     record(error.what());

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "api/arguments.hpp"
-#include "base/environment.hpp"
+#include "api/context.hpp"
 
 namespace annals::hooks {
 
 // Always returns 0. A fault is no opinion, and a line in the log that `doctor` shows.
-int serve(const api::Arguments& arguments, const Environment& environment);
+int serve(const api::Arguments& arguments, const api::Caller& program);
 
 }  // namespace annals::hooks

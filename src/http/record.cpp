@@ -155,7 +155,8 @@ class Proxy {
 
 }  // namespace
 
-int record(const api::Arguments& arguments, const Environment& environment) {
+int record(const api::Arguments& arguments, const api::Caller& program) {
+  const Environment& environment = program.environment;
   block_stop_signals();
   api::Context context(
       {.environment = environment,

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "api/arguments.hpp"
-#include "base/environment.hpp"
+#include "api/context.hpp"
 
 namespace annals::http {
 
 // Prints its URL, and serves until it is interrupted.
-int record(const api::Arguments& arguments, const Environment& environment);
+int record(const api::Arguments& arguments, const api::Caller& program);
 
 }  // namespace annals::http

@@ -45,9 +45,9 @@ void give_back_freed_memory() {
 
 class PageServer {
  public:
-  PageServer(const api::Arguments& arguments, const Environment& environment)
+  PageServer(const api::Arguments& arguments, const api::Caller& program)
       : arguments_(&arguments),
-        environment_(&environment),
+        program_(&program),
         port_(bind_to_loopback(server_, static_cast<int>(arguments.count("port").value_or(0)))) {
     server_.set_default_headers({{"Content-Security-Policy", content_policy},
                                  {"X-Content-Type-Options", "nosniff"},
@@ -138,11 +138,13 @@ class PageServer {
   void answer(const httplib::Request& request, std::string_view body,
               httplib::Response& response) try {
     const Call call = call_for(request, body, *arguments_);
-    api::Context context({.environment = *environment_,
+    api::Context context({.environment = program_->environment,
                           .stop = Stop(is_stopping_),
-                          .is_at_terminal = !insight::is_run_by_agent(*environment_),
+                          .is_at_terminal = !insight::is_run_by_agent(program_->environment),
                           .is_command_line = false,
-                          .warn = [](const std::string& /*message*/) {}},
+                          .is_page = true,
+                          .warn = [](const std::string& /*message*/) {},
+                          .network = program_->network},
                          call.arguments);
     response.set_content(api::to_json(call.operation->run(context, call.arguments)), json_type);
   } catch (const Error& error) {
@@ -152,7 +154,7 @@ class PageServer {
   }
 
   const api::Arguments* arguments_;
-  const Environment* environment_;
+  const api::Caller* program_;
   httplib::Server server_;
   int port_;
   std::string token_ = random_hex(16);
@@ -161,14 +163,14 @@ class PageServer {
 
 }  // namespace
 
-int serve(const api::Arguments& arguments, const Environment& environment) {
+int serve(const api::Arguments& arguments, const api::Caller& program) {
   if (arguments.count("port") > UINT16_MAX)
     throw Error(ErrorCode::usage, "--port takes 0 to 65535");
   // A store that cannot be opened is better reported here than on every view.
-  std::ignore = api::Context({environment}, arguments).store().folder();
+  std::ignore = api::Context(program, arguments).store().folder();
   block_stop_signals();
   give_back_freed_memory();
-  PageServer server(arguments, environment);
+  PageServer server(arguments, program);
   fmt::print("{}\n",
              arguments.has("json") ? fmt::format(R"({{"url":"{}"}})", server.url()) : server.url());
   std::fflush(stdout);

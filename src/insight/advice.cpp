@@ -114,8 +114,7 @@ class Adviser {
     if (!log_.is_at_end ||
         std::exchange(told_.untested_edits, progress.edits()) == progress.edits())
       return;
-    const history::Session session{.info = {.cwd = payload_.cwd},
-                                   .workspace_path = around_->workspace};
+    const history::Session session{.info = {.cwd = payload_.cwd}, .root = around_->workspace};
     recall::FileNames names;
     std::vector<std::string> files;
     for (const std::string& logged : progress.edited()) files.push_back(names.of(logged, session));
@@ -192,6 +191,7 @@ class Adviser {
 
   // Also says whether someone else has changed it.
   std::pair<BoardPart, bool> read_board() {
+    if (around_->read_team_board) return {around_->read_team_board(), false};
     if (!exists(board::Store::path_in(around_->store))) return {};
     board::Store store(around_->store, lock_patience_ms);
     const db::Transaction snapshot = store.db().snapshot();

@@ -2,8 +2,11 @@
 // the outline. What was said is remembered for each session, across processes and resumes.
 #pragma once
 
+#include <functional>
+
 #include "base/config.hpp"
 #include "insight/changes.hpp"
+#include "insight/working_context.hpp"
 #include "logs/hook_payload.hpp"
 #include "logs/hosts.hpp"
 #include "redact/redactor.hpp"
@@ -23,6 +26,7 @@ struct HookSurroundings {
   HookSettings settings;
   redact::Redactor redactor;
   Worktree worktree;
+  std::function<BoardPart()> read_team_board;  // If set, in place of the store's.
 };
 
 // Waits for nothing for long, and throws instead.

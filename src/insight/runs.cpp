@@ -111,7 +111,7 @@ profile::Run stored_run(history::Store& store, const history::Session& session) 
     std::vector<history::SessionId> children;
     const std::string parent = parents[at];
     for (db::Rows rows = store.db().query(
-             "SELECT id FROM sessions WHERE parent = ? AND is_subagent ORDER BY id", parent);
+             "SELECT id FROM sessions WHERE parent = ? AND is_subagent != 0 ORDER BY id", parent);
          rows.next();)
       children.push_back(rows.integer(0));
     for (const history::SessionId id : children) {

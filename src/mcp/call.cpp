@@ -38,7 +38,8 @@ void require_folder(const api::Caller& caller, const api::Arguments& arguments) 
 }  // namespace
 
 Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
-               const Environment& environment, const Stop& stop) {
+               const api::Caller& program, const Stop& stop) {
+  const Environment& environment = program.environment;
   std::string warnings;
   try {
     const ToolRequest request =
@@ -48,7 +49,8 @@ Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
         .stop = stop,
         .destination = redact::Destination::model,
         .is_command_line = false,
-        .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; }};
+        .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; },
+        .network = program.network};
     require_folder(caller, request.arguments);
     if (request.operation->name.starts_with("task") || request.operation->name.starts_with("fact"))
       caller.identity = identity_of(parameters, api::Context(caller, server_arguments));

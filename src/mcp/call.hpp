@@ -7,6 +7,6 @@ namespace annals::mcp {
 
 // A tool's failure is a result too. `parameters` are those of the request.
 [[nodiscard]] Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
-                             const Environment& environment, const Stop& stop);
+                             const api::Caller& program, const Stop& stop);
 
 }  // namespace annals::mcp

@@ -82,8 +82,8 @@ bool read_message(std::string& line) {
 
 class Session {
  public:
-  Session(const api::Arguments& arguments, const Environment& environment)
-      : arguments_(&arguments), environment_(&environment) {}
+  Session(const api::Arguments& arguments, const api::Caller& program)
+      : arguments_(&arguments), program_(&program) {}
 
   void take(std::string_view line) {
     const json::Value message =
@@ -158,7 +158,7 @@ class Session {
                      "there is no tool " + one_line(parameters["name"].text(), 100));
     calls_.add(id, [this, id, is_stateless, text = parameters.to_json()](const Stop& stop) {
       json::Parser parser;
-      Json result = call_tool(parser.parse(text).root, *arguments_, *environment_, stop);
+      Json result = call_tool(parser.parse(text).root, *arguments_, *program_, stop);
       if (!stop.requested()) send(id, success(std::move(result), is_stateless));
       // An import that an earlier call left running may have ended.
       waitpid(-1, nullptr, WNOHANG);
@@ -167,7 +167,7 @@ class Session {
   }
 
   const api::Arguments* arguments_;
-  const Environment* environment_;
+  const api::Caller* program_;
   json::Parser parser_;
   bool has_shaken_hands_ = false;
   CallQueue calls_;
@@ -175,9 +175,9 @@ class Session {
 
 }  // namespace
 
-int serve(const api::Arguments& arguments, const Environment& environment) {
+int serve(const api::Arguments& arguments, const api::Caller& program) {
   std::signal(SIGPIPE, SIG_IGN);
-  Session session(arguments, environment);
+  Session session(arguments, program);
   for (std::string line; read_message(line);) {
     if (!trim(line).empty()) session.take(line);
   }

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "api/arguments.hpp"
-#include "base/environment.hpp"
+#include "api/context.hpp"
 
 namespace annals::mcp {
 
 // Returns at the end of the input, once the calls before it are answered.
-int serve(const api::Arguments& arguments, const Environment& environment);
+int serve(const api::Arguments& arguments, const api::Caller& program);
 
 }  // namespace annals::mcp

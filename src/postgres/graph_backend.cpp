@@ -1,15 +1,13 @@
 #include "postgres/graph_backend.hpp"
 
 #include <fmt/core.h>
-#include <libpq-fe.h>
-#include <poll.h>
 
-#include <array>
 #include <unordered_map>
 #include <utility>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "postgres/connection.hpp"
 
 namespace annals::postgres {
 namespace {
@@ -18,9 +16,7 @@ using graph::Kind;
 using graph::Row;
 using graph::Type;
 using graph::Value;
-using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-constexpr int stop_check_ms = 20;
 constexpr std::size_t copy_chunk_bytes = std::size_t{256} << 10;
 
 std::string text_of(const Value& value) {
@@ -39,20 +35,9 @@ Value value_from(std::string_view text, const Type& type) {
 class Server final : public graph::Backend {
  public:
   Server(const std::string& url, const std::string& name)
-      : schema_("annals_graph_" + sha256(name).substr(0, 24)) {
-    // libpq's own message would quote a URL that it cannot parse.
-    PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
-    if (parsed == nullptr)
-      throw Error(ErrorCode::usage, "--db takes a URL, such as postgresql://user@host/database");
-    PQconninfoFree(parsed);
-    constexpr std::array<const char*, 4> names{"connect_timeout", "dbname", "client_encoding",
-                                               nullptr};
-    const std::array<const char*, 4> values{"10", url.c_str(), "UTF8", nullptr};
-    connection_.reset(PQconnectdbParams(names.data(), values.data(), 1));
-    if (PQstatus(handle()) != CONNECTION_OK)
-      throw Error(ErrorCode::io, one_line(PQerrorMessage(handle()), 400));
+      : schema_("annals_graph_" + sha256(name).substr(0, 24)), connection_({.url = url}) {
     script(
-        fmt::format("SET client_min_messages = error; SET plan_cache_mode = force_generic_plan; "
+        fmt::format("SET plan_cache_mode = force_generic_plan; "
                     "SET jit = off; SET join_collapse_limit = 11; "
                     "SET search_path = {}",
                     schema_));
@@ -152,7 +137,7 @@ class Server final : public graph::Backend {
 
    private:
     void flush() {
-      server_->require(
+      server_->connection_.require(
           PQputCopyData(server_->handle(), lines_.data(), static_cast<int>(lines_.size())));
       lines_.clear();
     }
@@ -161,40 +146,19 @@ class Server final : public graph::Backend {
     std::string lines_;
   };
 
-  [[nodiscard]] PGconn* handle() const { return connection_.get(); }
-
-  void require(int was_sent) const {
-    if (was_sent != 1) throw Error(ErrorCode::io, one_line(PQerrorMessage(handle()), 400));
-  }
-
-  void wait_for_result() const {
-    for (bool is_cancelled = false; PQisBusy(handle()) != 0; require(PQconsumeInput(handle()))) {
-      pollfd readable{.fd = PQsocket(handle()), .events = POLLIN};
-      if (poll(&readable, 1, stop_check_ms) > 0 || !stop.requested() ||
-          std::exchange(is_cancelled, true))
-        continue;
-      const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> cancel(PQgetCancel(handle()),
-                                                                      PQfreeCancel);
-      std::array<char, 256> reason{};
-      PQcancel(cancel.get(), reason.data(), reason.size());
-    }
-  }
+  [[nodiscard]] PGconn* handle() const { return connection_.handle(); }
 
   // NOLINTNEXTLINE(modernize-use-nodiscard): most statements return nothing.
   Result finish(int was_sent) const {
-    require(was_sent);
     ++trips_;
-    Result last(nullptr, PQclear);
-    for (wait_for_result(); PGresult* next = PQgetResult(handle()); wait_for_result()) {
-      last.reset(next);
-      if (PQresultStatus(next) == PGRES_COPY_IN) break;
-    }
+    bool is_cancelled = false;
+    Result last = connection_.finish(was_sent, [&](std::int64_t /*ms*/) {
+      if (stop.requested() && !std::exchange(is_cancelled, true)) connection_.cancel();
+    });
     if (PQresultStatus(last.get()) != PGRES_FATAL_ERROR) return last;
-    const char* field = PQresultErrorField(last.get(), PG_DIAG_SQLSTATE);
-    const std::string_view state = field != nullptr ? field : "";
+    const std::string state = field_of(last, PG_DIAG_SQLSTATE);
     if (state == "57014") throw graph::query_stopped();
-    const std::string message =
-        one_line(split(PQresultErrorMessage(last.get()), '\n').front(), 400);
+    const std::string message = field_of(last, PG_DIAG_MESSAGE_PRIMARY);
     throw state.starts_with("22") || state.starts_with("54")
         ? Error(ErrorCode::bad_input, "the query cannot be answered: " + message)
         : Error(ErrorCode::io, "the server says: " + message);
@@ -217,7 +181,7 @@ class Server final : public graph::Backend {
 
   mutable std::int64_t trips_ = 0;
   std::string schema_;
-  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
+  Connection connection_;
   std::unordered_map<std::string, std::string> names_;  // Of prepared statements.
 };
 

@@ -3,15 +3,19 @@
 #include <array>
 
 #include "cli/run.hpp"
+#include "hooks/serve.hpp"
 #include "http/record.hpp"
 #include "http/serve.hpp"
+#include "mcp/serve.hpp"
 #include "postgres/graph_backend.hpp"
+#include "postgres/server.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
 int main(int count, char** values) {
   using namespace annals;
   constexpr std::array servers{cli::Server{"record", http::record},
-                               cli::Server{"serve", http::serve}};
-  return cli::run({values + 1, values + count}, Environment::of_process(), servers,
-                  postgres::open_graph);
+                               cli::Server{"serve", http::serve}, cli::Server{"hook", hooks::serve},
+                               cli::Server{"mcp", mcp::serve}};
+  static constexpr api::Network network{postgres::connect, postgres::open_graph};
+  return cli::run({values + 1, values + count}, Environment::of_process(), servers, &network);
 }

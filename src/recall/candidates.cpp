@@ -10,8 +10,6 @@ namespace {
 
 using history::Posting;
 
-constexpr std::uint32_t not_in_plan = std::numeric_limits<std::uint32_t>::max();
-
 constexpr float saturation = 1.2F;       // BM25's k1.
 constexpr float length_penalty = 0.75F;  // BM25's b.
 constexpr float session_share = 0.3F;
@@ -85,6 +83,7 @@ class Scorer {
   }
 
   void add_word(const std::vector<Posting>& postings, float weight, bool is_required) {
+    directory_->load(postings);
     std::vector<float> session_frequencies(sessions_.size());
     std::vector<Tally> matches;
     double holding = 0;
@@ -111,6 +110,7 @@ class Scorer {
   }
 
   void add_date(const std::vector<Posting>& prompts) {
+    directory_->load(prompts);
     for (const Posting& prompt : prompts) {
       const BlockDirectory::Listing* block = directory_->find(history::block_of(prompt.entry));
       if (block != nullptr) sessions_[block->session].is_on_date = true;
@@ -199,24 +199,25 @@ class Scorer {
 }  // namespace
 
 BlockDirectory::BlockDirectory(history::Store& store, const SearchPlan& plan) : store_(&store) {
-  std::uint32_t index = 0;
-  for (const history::SessionSize& session : plan.sessions) {
-    const auto id = static_cast<std::size_t>(session.id);
-    if (id >= index_of_session_.size()) index_of_session_.resize(id + 1, not_in_plan);
-    index_of_session_[id] = index++;
+  for (const history::SessionSize& session : plan.sessions)
+    index_of_session_.emplace_back(session.id, index_of_session_.size());
+  std::ranges::sort(index_of_session_);
+}
+
+void BlockDirectory::load(const std::vector<Posting>& postings) {
+  std::vector<history::BlockId> ids = history::blocks_listed_in(postings);
+  std::erase_if(ids, [this](history::BlockId id) { return !listings_.try_emplace(id).second; });
+  for (history::BlockHeader& header : history::find_blocks(*store_, ids)) {
+    const auto found = std::ranges::lower_bound(index_of_session_, std::pair(header.session, 0U));
+    std::optional<Listing>& listing = listings_[header.id];
+    if (found != index_of_session_.end() && found->first == header.session)
+      listing = {std::move(header), found->second};
   }
 }
 
 const BlockDirectory::Listing* BlockDirectory::find(history::BlockId id) {
   if (id == last_id_) return last_;
-  const auto [found, is_new] = listings_.try_emplace(id);
-  std::optional<Listing>& listing = found->second;
-  if (auto header = is_new ? history::find_block(*store_, id) : std::nullopt) {
-    const auto session = static_cast<std::size_t>(header->session);
-    if (session < index_of_session_.size() && index_of_session_[session] != not_in_plan) {
-      listing = {std::move(*header), index_of_session_[session]};
-    }
-  }
+  const std::optional<Listing>& listing = listings_.at(id);
   last_id_ = id;
   return last_ = listing ? &*listing : nullptr;
 }

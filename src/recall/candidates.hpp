@@ -20,7 +20,7 @@ struct Candidate {
   std::uint32_t session = 0;  // Its index in the plan.
 };
 
-// The headers of the plan's blocks, loaded as they are asked for.
+// The headers of the plan's blocks, loaded for one word after another.
 class BlockDirectory {
  public:
   struct Listing {
@@ -29,12 +29,13 @@ class BlockDirectory {
   };
 
   BlockDirectory(history::Store& store, const SearchPlan& plan);
-  // Null for a block outside the plan.
+  void load(const std::vector<history::Posting>& postings);
+  // Of a block that was loaded. Null if it is outside the plan.
   [[nodiscard]] const Listing* find(history::BlockId id);
 
  private:
   history::Store* store_;
-  std::vector<std::uint32_t> index_of_session_;
+  std::vector<std::pair<history::SessionId, std::uint32_t>> index_of_session_;  // Sorted.
   std::unordered_map<history::BlockId, std::optional<Listing>> listings_;
   history::BlockId last_id_ = 0;
   const Listing* last_ = nullptr;

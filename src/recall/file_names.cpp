@@ -9,7 +9,7 @@ namespace annals::recall {
 namespace {
 
 std::string top_above(const std::string& folder, const history::Session& session) {
-  const std::string& project = session.workspace_path;
+  const std::string& project = session.root;
   const std::string& cwd = session.info.cwd;
   const std::optional<Repository> repository = find_repository(folder);
   if (repository && repository->root == project && repository->checkout != project)

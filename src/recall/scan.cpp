@@ -9,6 +9,7 @@ namespace annals::recall {
 namespace {
 
 constexpr std::size_t highlight_reach_bytes = 300;
+constexpr std::size_t sessions_a_step = 256;
 
 struct ScanList {
   std::vector<history::BlockHeader> blocks;
@@ -18,9 +19,15 @@ struct ScanList {
 
 ScanList blocks_to_scan(history::Store& store, const SearchPlan& plan) {
   ScanList list;
-  for (const history::SessionSize& session : plan.sessions) {
-    if (plan.stop.requested()) break;
-    for (history::BlockHeader& block : history::blocks_of(store, session.id)) {
+  std::map<history::SessionId, std::vector<history::BlockHeader>> blocks;
+  for (std::size_t at = 0; at < plan.sessions.size() && !plan.stop.requested(); ++at) {
+    if (at % sessions_a_step == 0) {
+      std::vector<history::SessionId> next;
+      for (std::size_t one = at; one < std::min(at + sessions_a_step, plan.sessions.size()); ++one)
+        next.push_back(plan.sessions[one].id);
+      blocks = history::blocks_of_each(store, next);
+    }
+    for (history::BlockHeader& block : blocks[plan.sessions[at].id]) {
       std::size_t slot = 0;
       while (slot < block.size() && !plan.filter.admits(history::Facts::at(block.facts, slot)))
         ++slot;

@@ -44,6 +44,9 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const board::View& view, const Style& style);
 [[nodiscard]] Page page_of(const api::BoardImport& import, const Style& style);
 [[nodiscard]] Page page_of(const api::BoardExport& report, const Style& style);
+[[nodiscard]] Page page_of(const team::ServerSetup& setup, const Style& style);
+[[nodiscard]] Page page_of(const api::PushReport& report, const Style& style);
+[[nodiscard]] Page page_of(const api::GrantList& list, const Style& style);
 
 [[nodiscard]] std::string session_table(const std::vector<api::SessionView>& sessions,
                                         const Style& style);

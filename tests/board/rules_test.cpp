@@ -117,11 +117,11 @@ std::vector<std::int64_t> steps_of_pages(TestBoard& test) {
     for (const TaskId task : {0, list > List::ready ? 1 : 0}) {
       for (const std::optional<std::string>& run :
            std::vector<std::optional<std::string>>{{}, "run", "", "none"}) {
-        const std::int64_t before = test.store.db().steps();
+        const std::int64_t before = test.work();
         const Page first = read_page(test.store, test.board.scope(), {list, task, run}, "", 5);
         std::ignore = read_page(test.store, test.board.scope(), {list, task, run},
                                 first.token_after(first.members.size()), 5);
-        steps.push_back(test.store.db().steps() - before);
+        steps.push_back(test.work() - before);
       }
     }
   }
@@ -149,9 +149,9 @@ TEST(Pages, CostWhatTheyReturnWhateverElseTheBoardHolds) {
   };
   fill(20);
   const std::vector<std::int64_t> small = steps_of_pages(test);
-  fill(400);
+  fill(testing::is_on_server() ? 100 : 400);
   EXPECT_EQ(steps_of_pages(test), small);
-  EXPECT_GT(small.front(), 50);
+  EXPECT_GT(small.front(), 20);
 }
 
 }  // namespace

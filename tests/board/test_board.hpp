@@ -8,7 +8,10 @@
 
 #include "base/error.hpp"
 #include "board/views.hpp"
+#include "harness/scratch_postgres.hpp"
+#include "postgres/server.hpp"
 #include "support/scratch.hpp"
+#include "team/server.hpp"
 
 namespace annals::board {
 
@@ -20,17 +23,37 @@ inline const Actor lead{"lead"};
 inline const Actor worker{"worker"};
 inline const Actor rival{"rival"};
 
+// Each board is a workspace of its own on one server, used by a role that may write only there.
+inline Store open_store(const std::string& folder, Hash workspace) {
+  if (!testing::is_on_server()) return Store(folder);
+  static const bench::ScratchPostgres server({"fsync=off", "autovacuum=off"});
+  const std::unique_ptr<db::Server> owner = postgres::connect({server.url()});
+  if (team::set_up(*owner).was_changed) server.add_role("member");
+  team::set_access(*owner, workspace, "member", team::Access::write);
+  return Store(team::opened(postgres::connect({server.url("member")}), workspace));
+}
+
 struct TestBoard {
-  TestBoard() { store.db().execute("PRAGMA synchronous = OFF"); }
+  TestBoard() {
+    if (!testing::is_on_server()) store.db().execute("PRAGMA synchronous = OFF");
+  }
+
+  // A count of what the database has done, which no machine's speed changes.
+  std::int64_t work() {
+    if (!testing::is_on_server()) return store.db().steps();
+    store.db().execute("SELECT pg_stat_force_next_flush()");
+    return store.db().integer(
+        "SELECT sum(seq_tup_read + idx_tup_fetch)::bigint FROM pg_stat_user_tables");
+  }
 
   testing::Scratch scratch;
-  Store store{scratch.path("store")};
+  Store store = open_store(scratch.path("store"), hash_text(scratch.root()));
   Time time = 1'800'000'000'000;
   std::map<std::string, Time> seen_in_logs;
   std::string tree = "tree-1";
   Board board{
       store,
-      store.scope_of("/work/shop"),
+      store.scope_of(scratch.root()),
       {.clock = [this] { return time; },
        .last_seen_in_logs = [this](const std::string& actor) { return seen_in_logs[actor]; },
        .tree_hash = [this](const std::string& /*worktree*/) { return tree; }}};

@@ -189,21 +189,30 @@ TEST(Board, StoresNoSecretAndTakesNewRules) {
     EXPECT_EQ(try_to(box, {"task", "add", "t", flag, secret}), "bad_input");
   box.ask({"task", "handoff", "1", "--to", "next", "--note", secret});
   box.ask({"task", "cancel", "1", "--reason", secret});
-  EXPECT_THAT(box.store_contents(), Not(HasSubstr("Zq7Xw")));
+  const auto stored = [&] {
+    return box.server ? box.server->run("SELECT schema_to_xml('annals_data', false, true, '')")
+                      : box.store_contents();
+  };
+  EXPECT_THAT(stored(), ::testing::AllOf(HasSubstr("walrus"), Not(HasSubstr("Zq7Xw"))));
   EXPECT_THAT(box.run({"task", "show", "1"}).out,
               ::testing::AllOf(HasSubstr("walrus"), Not(HasSubstr("\x1B"))));
   box.configure("[[redact.rules]]\npattern = \"walrus\"\n");
   EXPECT_EQ(box.ask({"redact", "--yes"})["board_secrets"], "1");
-  EXPECT_THAT(box.store_contents(), Not(HasSubstr("walrus")));
+  EXPECT_THAT(stored(), Not(HasSubstr("walrus")));
 }
 
 TEST(Board, BelongsToItsWorkspaceAndFollowsAMove) {
   Sandbox box;
   box.ask({"task", "add", "t"});
   std::filesystem::rename(box.project(), box.folder = box.path("moved"));
+  if (box.server) box.variables.pop_back();  // The workspace's name.
   EXPECT_THAT(box.ask({"board"}).each("items", "id"), IsEmpty());
-  EXPECT_THAT(box.ask({"board", "--all-workspaces"}).each("items", "id"), ElementsAre("1"));
-  box.ask({"workspace", "merge", box.project(), ".", "--yes"});
+  if (box.server) {
+    box.configure(fmt::format("[team.workspaces]\n\"{}\" = \"shop\"\n", box.folder));
+  } else {
+    EXPECT_THAT(box.ask({"board", "--all-workspaces"}).each("items", "id"), ElementsAre("1"));
+    box.ask({"workspace", "merge", box.project(), ".", "--yes"});
+  }
   box.ask({"task", "add", "u", "--after", "1"});
   EXPECT_THAT(box.ask({"board"}).each("items", "id"), ElementsAre("2", "1"));
   EXPECT_EQ(box.ask({"board", "--json", "export"})["tasks"], "2");

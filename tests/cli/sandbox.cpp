@@ -32,6 +32,14 @@ Sandbox::Sandbox()
       variables{"HOME=" + path("home"), "TMPDIR=" + root(),
                 "PATH=" + std::string(Environment::of_process().get("PATH"))} {
   make_private_folder(project());
+  if (!is_on_server()) return;
+  server = std::make_unique<bench::ScratchPostgres>(Words{"fsync=off"});
+  server->add_role("member");
+  ask({"team", "init", "--db", server->url()});
+  // The board's tests move between worktrees, all of one workspace.
+  variables.insert(variables.end(),
+                   {"ANNALS_DB=" + server->url("member"), "ANNALS_TEAM_WORKSPACE=shop"});
+  ask({"team", "grant", "member", "--write", "--db", server->url()});
 }
 
 std::string Sandbox::save(const ClaudeLog& log) {

@@ -13,6 +13,7 @@
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/process.hpp"
+#include "harness/scratch_postgres.hpp"
 #include "support/claude_log.hpp"
 #include "support/scratch.hpp"
 
@@ -70,6 +71,7 @@ class Sandbox : public Scratch {
 
   std::string folder;
   Words variables;
+  std::unique_ptr<bench::ScratchPostgres> server;  // With --on-server.
 };
 
 }  // namespace annals::testing

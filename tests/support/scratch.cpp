@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include <gtest/gtest.h>
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -67,6 +69,10 @@ std::string zstd_frame(std::string_view content) {
   frame.resize(
       ZSTD_compress2(context.get(), frame.data(), frame.size(), content.data(), content.size()));
   return frame;
+}
+
+bool is_on_server() {
+  return std::ranges::count(::testing::internal::GetArgvs(), "--on-server") > 0;
 }
 
 }  // namespace annals::testing

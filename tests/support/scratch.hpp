@@ -34,4 +34,7 @@ class Scratch {
 // One checksummed zstd frame.
 [[nodiscard]] std::string zstd_frame(std::string_view content);
 
+// The board's tests run twice: on SQLite, and with --on-server, on PostgreSQL.
+[[nodiscard]] bool is_on_server();
+
 }  // namespace annals::testing

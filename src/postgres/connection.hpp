@@ -1,0 +1,44 @@
+// A libpq connection that can be stopped, and whose messages hold no password.
+#pragma once
+
+#include <libpq-fe.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "base/error.hpp"
+#include "db/server.hpp"
+
+namespace annals::postgres {
+
+using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+class Connection {
+ public:
+  explicit Connection(const db::Address& address);
+
+  [[nodiscard]] PGconn* handle() const { return handle_.get(); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  // Both take what a function of libpq that sends returned.
+  void require(int was_sent) const;
+  // The last result, which may be a refusal. `on_silence` gets the time waited, every few
+  // milliseconds.
+  [[nodiscard]] Result finish(int was_sent,
+                              const std::function<void(std::int64_t ms)>& on_silence) const;
+
+  // Asks the server to end the running statement.
+  void cancel() const;
+  // Whatever follows fails at once.
+  void close() { handle_.reset(); }
+
+ private:
+  std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
+  std::string name_;
+};
+
+// Empty if the result has none.
+[[nodiscard]] std::string field_of(const Result& result, int field);
+
+}  // namespace annals::postgres

@@ -1,0 +1,27 @@
+// What a local session would put on the server, and digests by which to tell whether it is there.
+#pragma once
+
+#include <vector>
+
+#include "history/sessions.hpp"
+#include "team/cargo.hpp"
+
+namespace annals::team {
+
+struct ListedBlock {
+  history::BlockHeader header;
+  Hash digest = 0;
+  std::int64_t bytes = 0;
+};
+
+struct Manifest {
+  history::Session session;
+  Cells row;                 // From `key` to `first_prompt`.
+  std::vector<Cells> usage;  // Each from `quarter_hour` on.
+  std::vector<ListedBlock> blocks;
+  Hash digest = 0;  // Of all of these, and of the tokenizer.
+};
+
+[[nodiscard]] Manifest manifest_of(history::Store& local, history::SessionId id, Hash tokenizer);
+
+}  // namespace annals::team

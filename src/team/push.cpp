@@ -1,0 +1,93 @@
+#include "team/push.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "history/redaction.hpp"
+#include "history/vocabulary.hpp"
+#include "team/removal.hpp"
+#include "team/server.hpp"
+
+namespace annals::team {
+namespace {
+
+// A transaction is this large, or one session. A stop loses no more.
+constexpr std::int64_t shipment_bytes = std::int64_t{1} << 20;
+constexpr std::size_t shipment_sessions = 500;
+constexpr std::int64_t bytes_worth_settling = std::int64_t{1} << 20;
+
+void require_current_rules(history::Store& local, const history::Scope& scope) {
+  for (db::Rows rows = local.db().query("SELECT DISTINCT path, rules FROM sessions LEFT JOIN "
+                                        "workspaces w ON w.id = workspace WHERE entries > 0 AND " +
+                                        scope.condition());
+       rows.next();) {
+    if (history::redactor_for(local.config(), rows.text(0)).version() == rows.hash(1)) continue;
+    throw Error(
+        ErrorCode::refused,
+        fmt::format("sessions of {} were stored under older redaction rules, and were not sent",
+                    rows.bytes(0)),
+        "annals redact applies today's; then push again");
+  }
+}
+
+}  // namespace
+
+Pushed push(history::Store& local, history::Store& server, const PushRequest& request) {
+  require_current_rules(local, request.scope);
+  enter(*server.db().server(), request.workspace.id());
+  const std::vector<history::SessionSize> sessions =
+      history::select_sessions(local, {.scope = request.scope});
+  const Hash tokenizer = history::Vocabulary().version();
+  Pushed pushed{request.workspace.name};
+  std::vector<Manifest> manifests;
+  std::int64_t bytes = 0;
+  for (std::int64_t done = 1; done <= std::ssize(sessions); ++done) {
+    const Manifest& manifest =
+        manifests.emplace_back(manifest_of(local, sessions.rbegin()[done - 1].id, tokenizer));
+    for (const ListedBlock& block : manifest.blocks) bytes += block.bytes;
+    if (bytes < shipment_bytes && manifests.size() < shipment_sessions &&
+        done < std::ssize(sessions))
+      continue;
+    if (request.stop.requested())
+      throw Error(ErrorCode::busy, "the push was stopped before its end",
+                  "push again; it goes on from there");
+    pushed.sent += ship(local, server, request.workspace, manifests, request.is_dry_run);
+    manifests.clear();
+    bytes = 0;
+    if (request.show_progress) request.show_progress(done, std::ssize(sessions));
+  }
+  pushed.unchanged = std::ssize(sessions) - pushed.sent.sessions;
+  if (!request.is_dry_run && pushed.sent.bytes >= bytes_worth_settling)
+    server.db().execute("SELECT settle()");
+  return pushed;
+}
+
+std::int64_t pass_on_forgetting(history::Store& local, history::Store& server, bool is_dry_run) {
+  std::vector<std::int64_t> keys;
+  std::vector<Time> untils;
+  for (db::Rows rows = local.db().query("SELECT key, until FROM left_out WHERE NOT is_excluded");
+       rows.next();) {
+    keys.push_back(rows.integer(0));
+    untils.push_back(rows.integer(1));
+  }
+  if (keys.empty()) return 0;
+  see_all_workspaces(*server.db().server());
+  std::map<Hash, std::vector<Removal>> by_workspace;
+  std::int64_t count = 0;
+  for (db::Rows rows =
+           server.db().query("SELECT workspace, key, until FROM sessions JOIN unnest(?, ?) AS "
+                             "gone(key, until) USING (key) WHERE ended <= until "
+                             "AND (NOT row_security_active('annals_data.sessions') OR workspace IN "
+                             "(SELECT workspace FROM annals_data.grants WHERE may_write))",
+                             keys, untils);
+       rows.next(); ++count)
+    by_workspace[rows.hash(0)].push_back({rows.hash(1), rows.integer(2)});
+  if (is_dry_run) return count;
+  for (const auto& [workspace, removals] : by_workspace) {
+    enter(*server.db().server(), workspace);
+    remove_sessions(server, removals);
+  }
+  return count;
+}
+
+}  // namespace annals::team

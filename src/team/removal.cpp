@@ -1,0 +1,83 @@
+#include "team/removal.hpp"
+
+#include <algorithm>
+
+#include "team/server.hpp"
+
+namespace annals::team {
+namespace {
+
+constexpr std::size_t blocks_a_statement = 2000;
+
+std::vector<std::int64_t> keys_of(const std::vector<Removal>& removals) {
+  std::vector<std::int64_t> keys;
+  keys.reserve(removals.size());
+  for (const Removal& removal : removals) keys.push_back(static_cast<std::int64_t>(removal.key));
+  return keys;
+}
+
+}  // namespace
+
+void delete_blocks(db::Database& server, const std::vector<history::BlockId>& ids) {
+  for (std::size_t at = 0; at < ids.size(); at += blocks_a_statement) {
+    const std::span some =
+        std::span(ids).subspan(at, std::min(blocks_a_statement, ids.size() - at));
+    for (const char* sql :
+         {"DELETE FROM words WHERE block = ANY(?)", "DELETE FROM block_bodies WHERE id = ANY(?)",
+          "DELETE FROM blocks WHERE id = ANY(?)"})
+      server.execute(sql, std::vector(some.begin(), some.end()));
+  }
+}
+
+void delete_session_rows(db::Database& server, const std::vector<history::SessionId>& ids) {
+  if (ids.empty()) return;
+  std::vector<history::SessionId> negated(ids.size());
+  std::ranges::transform(ids, negated.begin(), std::negate());
+  delete_blocks(server, server.integers("SELECT id FROM blocks WHERE session = ANY(?)", negated));
+  server.execute("DELETE FROM originals WHERE session = ANY(?)", negated);
+  server.execute("DELETE FROM usage WHERE session = ANY(?)", ids);
+  server.execute(
+      "DELETE FROM annals_data.sessions WHERE workspace = "
+      "current_setting('annals.workspace')::bigint AND id = ANY(?)",
+      ids);
+}
+
+void remove_sessions(history::Store& server, const std::vector<Removal>& removals) {
+  db::Database& db = server.db();
+  db::Transaction transaction = db.write();
+  std::vector<std::int64_t> untils(removals.size());
+  std::ranges::transform(removals, untils.begin(), &Removal::until);
+  db.execute(
+      "INSERT INTO annals_data.forgotten(key, until) SELECT key, max(until) FROM unnest(?, ?) AS "
+      "given(key, until) GROUP BY key "
+      "ON CONFLICT (workspace, key) DO UPDATE SET until = greatest(forgotten.until, "
+      "excluded.until)",
+      keys_of(removals), untils);
+  const std::vector<history::SessionId> ids = db.integers(
+      "SELECT id FROM sessions JOIN forgotten USING (key) WHERE key = ANY(?) AND ended <= until",
+      keys_of(removals));
+  delete_blocks(db, db.integers("SELECT id FROM blocks WHERE session = ANY(?)", ids));
+  delete_session_rows(db, ids);
+  db.execute(
+      "DELETE FROM annals_data.workspaces WHERE workspace = "
+      "current_setting('annals.workspace')::bigint AND NOT EXISTS (SELECT FROM sessions)");
+  transaction.commit();
+}
+
+void remove_everywhere(history::Store& server, const std::vector<Removal>& removals) {
+  db::Database& db = server.db();
+  see_all_workspaces(*db.server());
+  std::map<Hash, std::vector<Removal>> by_workspace;
+  std::map<Hash, Time> untils;
+  for (const auto& [key, until] : removals) untils[key] = until;
+  db.for_each_with("SELECT workspace, key FROM sessions WHERE key", keys_of(removals),
+                   [&](const db::Rows& row) {
+                     by_workspace[row.hash(0)].push_back({row.hash(1), untils[row.hash(1)]});
+                   });
+  for (const auto& [workspace, own] : by_workspace) {
+    enter(*db.server(), workspace);
+    remove_sessions(server, own);
+  }
+}
+
+}  // namespace annals::team
