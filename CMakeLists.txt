@@ -17,6 +17,14 @@ endif()
 # Designated initializers leave fields out on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+if(ANNALS_SANITIZE)
+  # Tests clear the environment, so the sanitizers' options are built into every program.
+  add_library(sanitizer_options OBJECT tests/sanitizers/options.cpp)
+  target_compile_definitions(sanitizer_options PRIVATE ANNALS_REPORTS="${PROJECT_BINARY_DIR}/reports")
+  link_libraries($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:sanitizer_options>>)
+  add_compile_definitions(ANNALS_SANITIZED)
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
@@ -54,6 +62,7 @@ target_sources(annals_api PRIVATE ${PROJECT_BINARY_DIR}/demo_files.cpp ${PROJECT
 
 annals_layer(render PUBLIC annals_api)
 annals_layer(cli PUBLIC annals_render)
+annals_layer(manual PUBLIC annals_api)
 annals_layer(hooks PUBLIC annals_api PRIVATE nlohmann_json::nlohmann_json)
 annals_layer(mcp PUBLIC annals_render PRIVATE nlohmann_json::nlohmann_json)
 
@@ -61,7 +70,7 @@ add_executable(annals src/program/main.cpp)
 target_link_libraries(annals PRIVATE annals_cli annals_hooks annals_mcp)
 install(TARGETS annals)
 
-annals_layer(http PUBLIC annals_api PRIVATE PkgConfig::HTTPLIB)
+annals_layer(http PUBLIC annals_api PRIVATE httplib::httplib)
 add_executable(annals-network src/program/network_main.cpp)
 target_link_libraries(annals-network PRIVATE annals_cli annals_hooks annals_http annals_mcp annals_postgres)
 set_target_properties(annals-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/annals)
@@ -69,7 +78,9 @@ add_dependencies(annals annals-network)
 install(TARGETS annals-network DESTINATION libexec/annals)
 
 add_subdirectory(bench)
+add_subdirectory(packaging)
 add_custom_target(programs DEPENDS annals annals-bench)
+add_dependencies(programs manual)
 
 if(ANNALS_TESTS)
   enable_testing()

@@ -8,6 +8,6 @@ file(GLOB lane_sources CONFIGURE_DEPENDS *_lane/*.cpp)
 annals_embed(snb_files.cpp annals::bench::snb_files snb_lane/lane.hpp ${PROJECT_SOURCE_DIR}/examples/snb)
 add_executable(annals-bench main.cpp ${lane_sources} ${CMAKE_CURRENT_BINARY_DIR}/snb_files.cpp)
 target_link_libraries(annals-bench PRIVATE bench_harness annals_board annals_logs annals_postgres annals_redact dep::sqlite
-  PkgConfig::HTTPLIB)
+  httplib::httplib)
 add_dependencies(annals-bench annals)
 install(TARGETS annals-bench)

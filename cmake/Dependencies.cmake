@@ -1,5 +1,9 @@
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
+# Without it, newer releases leave format() out of the light header.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(simdjson REQUIRED)
 find_package(date REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -28,7 +32,12 @@ annals_dependency(xxhash xxhash.h xxhash)
 annals_dependency(yaml yaml.h yaml)
 annals_dependency(zstd zstd.h zstd)
 
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+# Debian describes it to pkg-config, and others to CMake.
+find_package(httplib CONFIG QUIET)
+if(NOT httplib_FOUND)
+  pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+  add_library(httplib::httplib ALIAS PkgConfig::HTTPLIB)
+endif()
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq)
 
 # Header-only, for the same reason.

@@ -19,7 +19,7 @@ build_packages=(
 test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
   ccache:ccache:ccache git:git:git nodejs:node:node openssl:openssl:openssl npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
-  postgresql:postgresql chromium:chromium:chromium
+  postgresql:postgresql chromium:chromium:chromium zsh:zsh:zsh fish:fish:fish groff-base:groff:groff
 )
 
 fail() {
@@ -118,3 +118,20 @@ build() (
     quietly ninja -C build -j "$(cores)" "$target"
   fi
 ) >&2 </dev/null
+
+# run_tests BUILD_FOLDER [CTEST_OPTION...]
+run_tests() (
+  # No test may see the real home, where agents keep their logs.
+  home=$(mktemp -d)
+  trap 'rm -rf "$home"' EXIT
+  env -i HOME="$home" PATH="$PATH" TMPDIR="${TMPDIR:-/tmp}" \
+    ctest --test-dir "$1" -j "$(cores)" --output-on-failure --no-tests=error "${@:2}"
+)
+
+# build_with_clang PRESET TARGET...
+build_with_clang() (
+  cd "$root" || exit
+  install_packages "${test_packages[@]}" clang-19 libclang-rt-19-dev
+  quietly cmake --preset "$1"
+  quietly ninja -C "build-$1" -j "$(cores)" "${@:2}"
+)

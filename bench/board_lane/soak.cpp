@@ -12,6 +12,7 @@
 #include "base/json.hpp"
 #include "board/views.hpp"
 #include "board_lane/lane.hpp"
+#include "db/copy.hpp"
 #include "harness/peers.hpp"
 
 namespace annals::bench {
@@ -158,7 +159,7 @@ class Soak {
     for (db::Rows rows = store_->db().query("SELECT id, text FROM facts"); rows.next();)
       found[rows.integer(0)] = rows.text(1);
     expect(found == acknowledged_, "the store holds the acknowledged writes and no others");
-    expect(store_->db().check_integrity().empty(), "the integrity check is clean");
+    expect(db::find_damage_in(store_->db().path()).empty(), "the integrity check is clean");
     const board::Totals totals = board::view_summary(*board_, {}).totals;
     expect(totals.of(board::List::facts) == acknowledged() &&
                totals.of(board::List::late) == acknowledged() - 2 * task_,

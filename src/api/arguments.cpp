@@ -47,6 +47,21 @@ std::string_view expectation_missed(Type type, std::string_view value) {
 
 }  // namespace
 
+std::string Parameter::as_typed() const {
+  switch (use) {
+    case Use::required:
+      return std::string(placeholder);
+    case Use::optional:
+      return fmt::format("[{}]", placeholder);
+    case Use::one_or_more:
+      return fmt::format("{}...", placeholder);
+    case Use::any_number:
+      return fmt::format("[{}...]", placeholder);
+    default:
+      return std::string(trim(fmt::format("--{} {}", name, placeholder)));
+  }
+}
+
 void Arguments::add(const Parameter& parameter, std::string value) {
   const std::string_view expected = expectation_missed(parameter.type, value);
   if (!expected.empty()) {

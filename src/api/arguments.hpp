@@ -36,6 +36,8 @@ struct Parameter {
   Use use = Use::option;
 
   [[nodiscard]] bool is_positional() const { return use >= Use::required; }
+  // "--limit N", "[PATH...]"
+  [[nodiscard]] std::string as_typed() const;
 };
 
 class Arguments {

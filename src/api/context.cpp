@@ -278,6 +278,7 @@ std::string Context::output_path(const std::string& named) {
   if (named.empty()) throw Error(ErrorCode::usage, "--out needs a file");
   std::string path = real_path(caller_.environment.expand_home(named));
   if (path.starts_with(store_folder() + "/history.db") ||
+      is_within(path, store_folder() + "/graphs") ||
       path.starts_with(board::Store::path_in(store_folder()))) {
     throw Error(ErrorCode::refused, fmt::format("{} is part of the store", path),
                 "choose another file");

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include "api/operation_rows.hpp"
+#include "db/copy.hpp"
 #include "history/backlog.hpp"
 #include "history/health.hpp"
 #include "history/word_index.hpp"
@@ -32,13 +35,12 @@ HostHealth check_host(Context& context, const logs::Host& host,
   return health;
 }
 
-std::vector<std::string> board_damage(Context& context) {
-  if (!context.has_board_store()) return {};
-  try {
-    return context.board_store().db().check_integrity();
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::damaged) throw;
-    return {error.what()};
+// Of the boards and the graphs.
+void add_other_damage(Checkup& checkup) {
+  for (const std::string& name : databases_in(checkup.store)) {
+    if (name == "history.db") continue;
+    for (const std::string& fault : db::find_damage_in(fmt::format("{}/{}", checkup.store, name)))
+      checkup.damage.push_back(fmt::format("{}: restore {} from a backup", fault, name));
   }
 }
 
@@ -75,8 +77,7 @@ Result run_doctor(Context& context, const Arguments& arguments) {
                   .is_writable = store.db().is_writable(),
                   .damage = history::find_damage(store),
                   .config = exists(config) ? config : ""};
-  for (const std::string& fault : board_damage(context))
-    checkup.damage.push_back(fault + ": restore board.db from a backup");
+  add_other_damage(checkup);
   if (!checkup.damage.empty()) return checkup;  // Writing could make it worse.
 
   checkup.hooks = setup::check_hooks(context.environment());

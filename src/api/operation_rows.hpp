@@ -38,6 +38,7 @@ extern const Operation forget_operation;
 extern const Operation redact_operation;
 extern const Operation workspace_list_operation;
 extern const Operation workspace_merge_operation;
+extern const Operation backup_operation;
 extern const Operation doctor_operation;
 extern const Operation query_operation;
 extern const Operation graph_create_operation;
@@ -80,6 +81,9 @@ using LineWriter = std::function<void(const std::string& line)>;
 // To the file of --out, else to the caller's stream, else into the result.
 [[nodiscard]] WrittenLines write_lines(Context& context, const Arguments& arguments,
                                        const std::function<void(const LineWriter&)>& produce);
+
+// Below the store's folder. The history comes first.
+[[nodiscard]] std::vector<std::string> databases_in(const std::string& store);
 
 // The caller's, for saying where nothing was found.
 [[nodiscard]] Coverage coverage_of(Context& context, bool found_nothing);

@@ -61,6 +61,7 @@ std::span<const Operation* const> operations() {
       &redact_operation,
       &workspace_list_operation,
       &workspace_merge_operation,
+      &backup_operation,
       &doctor_operation,
       &setup_operation,
       &guard_operation,

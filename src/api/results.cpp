@@ -248,6 +248,13 @@ Json encode(const WorkspaceList& list) {
   return {{"workspaces", workspaces}};
 }
 
+Json encode(const Backup& backup) {
+  return {{"folder", backup.folder},
+          {"files", backup.files},
+          {"bytes", backup.bytes},
+          {"logs_left", backup.coverage.logs_left}};
+}
+
 Json encode(const MergeReport& report) {
   return {{"from", report.from},
           {"into", report.into},

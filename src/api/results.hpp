@@ -263,6 +263,13 @@ struct Checkup {
   Coverage coverage;
 };
 
+struct Backup {
+  std::string folder;
+  std::vector<std::string> files;  // Below it.
+  std::int64_t bytes = 0;
+  Coverage coverage;
+};
+
 struct PushReport {
   std::string server;
   bool is_dry_run = false;
@@ -284,7 +291,7 @@ using Result =
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
                  ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad, WhyAnswer,
                  FixAnswer, BriefAnswer, Glance, SharedPage, team::ServerSetup, PushReport,
-                 GrantList>;
+                 GrantList, Backup>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

@@ -17,11 +17,12 @@ namespace annals {
 namespace {
 
 constexpr std::int64_t max_config_bytes = 1 << 20;
+constexpr std::int64_t max_toml_dots = 10'000;
 
 toml::table parse_settings(const std::string& path) {
   if (path.empty() || !exists(path)) return {};
   try {
-    return toml::parse(read_file(path, max_config_bytes), path);
+    return toml::parse(shallow_toml(read_file(path, max_config_bytes), path), path);
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::bad_input,
                 fmt::format("{}:{}:{}: {}", path, error.source().begin.line,
@@ -164,10 +165,17 @@ ImpactSettings load_impact_settings(const std::string& project, const Config& us
   return read_impact_settings(Setting(&file, ""), user.impact);
 }
 
+std::string_view shallow_toml(std::string_view text, std::string_view name) {
+  if (std::ranges::count(text, '.') <= max_toml_dots) return text;
+  throw Error(ErrorCode::bad_input,
+              fmt::format("{} has more than {} dots, so its keys may nest too deeply", name,
+                          with_commas(max_toml_dots)));
+}
+
 std::string toml_as_json(std::string_view text) {
   try {
     std::ostringstream json;
-    json << toml::json_formatter(toml::parse(text));
+    json << toml::json_formatter(toml::parse(shallow_toml(text, "the file")));
     return json.str();
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::bad_input,

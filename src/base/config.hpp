@@ -88,6 +88,10 @@ struct Config {
 // The project's annals.toml, over the user's.
 [[nodiscard]] ImpactSettings load_impact_settings(const std::string& project, const Config& user);
 
+// Returns `text`. Throws `bad_input` if its tables could nest more deeply than the stack allows:
+// toml++ recurses on each part of a dotted key, and has no limit of its own.
+[[nodiscard]] std::string_view shallow_toml(std::string_view text, std::string_view name);
+
 // Of another tool's settings. Throws `bad_input`.
 [[nodiscard]] std::string toml_as_json(std::string_view text);
 

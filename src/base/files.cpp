@@ -158,10 +158,15 @@ AtomicFile::AtomicFile(const std::string& path)
 
 AtomicFile::~AtomicFile() { unlink(draft_.path().c_str()); }
 
-void AtomicFile::commit() {
+void AtomicFile::prepare() {
   draft_.copy_mode_of(path_);
   draft_.sync();
-  if (std::rename(draft_.path().c_str(), path_.c_str()) != 0) throw system_error("write", path_);
+  is_prepared_ = true;
+}
+
+void AtomicFile::commit() {
+  if (!is_prepared_) prepare();
+  rename_path(draft_.path(), path_);
 }
 
 std::string read_file(const std::string& path, std::int64_t max_bytes) {
@@ -203,6 +208,15 @@ void remove_tree(const std::string& path) {
   std::error_code error;
   std::filesystem::remove_all(path, error);
   if (error) throw Error(ErrorCode::io, fmt::format("cannot remove {}: {}", path, error.message()));
+}
+
+void rename_path(const std::string& from, const std::string& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) throw system_error("write", to);
+}
+
+void sync_folder(const std::string& path) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()), closedir);
+  if (!folder || fsync(dirfd(folder.get())) != 0) throw system_error("write", path);
 }
 
 std::optional<FileStamp> FolderEntry::stamp() const {

@@ -67,11 +67,14 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes) { draft_.write(bytes); }
+  // All that can fail for want of space, so that several files can change together.
+  void prepare();
   void commit();
 
  private:
   std::string path_;
   File draft_;
+  bool is_prepared_ = false;
 };
 
 // Refuses a file of more than `max_bytes`.
@@ -86,6 +89,9 @@ void write_file_atomically(const std::string& path, std::string_view content);
 // Makes missing parents too. A new last folder is for its owner alone.
 void make_private_folder(const std::string& path);
 void remove_tree(const std::string& path);
+void rename_path(const std::string& from, const std::string& to);
+// Puts the names in it on the disk.
+void sync_folder(const std::string& path);
 
 struct FolderEntry {
   std::string_view name;  // Valid during the visit.

@@ -8,23 +8,7 @@ namespace annals::cli {
 namespace {
 
 using api::Parameter;
-using api::Use;
 using render::Style;
-
-std::string as_typed(const Parameter& parameter) {
-  switch (parameter.use) {
-    case Use::required:
-      return std::string(parameter.placeholder);
-    case Use::optional:
-      return fmt::format("[{}]", parameter.placeholder);
-    case Use::one_or_more:
-      return fmt::format("{}...", parameter.placeholder);
-    case Use::any_number:
-      return fmt::format("[{}...]", parameter.placeholder);
-    default:
-      return std::string(trim(fmt::format("--{} {}", parameter.name, parameter.placeholder)));
-  }
-}
 
 std::string row(std::string_view name, std::string_view help) {
   return fmt::format("  {:<20} {}\n", name, help);
@@ -33,7 +17,7 @@ std::string row(std::string_view name, std::string_view help) {
 std::string section(std::string_view title, std::span<const Parameter> parameters,
                     const Style& style) {
   std::string text = parameters.empty() ? "" : "\n" + style.bold(title) + "\n";
-  for (const Parameter& parameter : parameters) text += row(as_typed(parameter), parameter.help);
+  for (const Parameter& parameter : parameters) text += row(parameter.as_typed(), parameter.help);
   return text;
 }
 
@@ -58,7 +42,7 @@ std::string help_for(const api::Operation* operation, const Style& style) {
   }
   std::string usage = fmt::format("annals {}", operation->name);
   for (const Parameter& parameter : operation->parameters) {
-    if (parameter.is_positional()) usage += " " + as_typed(parameter);
+    if (parameter.is_positional()) usage += " " + parameter.as_typed();
   }
   return fmt::format("{}\n{}.\n\n{}\n  {} [FLAGS]\n{}{}", examples(operation->examples, style),
                      operation->summary, style.bold("Usage"), usage,

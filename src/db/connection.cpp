@@ -1,7 +1,9 @@
 #include "db/connection.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <system_error>
 #include <utility>
 
 #include "base/files.hpp"
@@ -12,16 +14,32 @@ namespace {
 
 // A reader that may not write needs the WAL's files to be there. Without them nobody has the
 // database open, and it is read as it lies.
+bool has_live_wal(const std::string& path) {
+  const std::optional<FileStamp> wal = stamp_of_file(path + "-wal");
+  return wal && (wal->size > 0 || exists(path + "-shm"));
+}
+
 std::string read_only_uri(const std::string& path) {
   std::string uri = "file:";
   for (const char c : path) {
     uri += is_alnum(c) || c == '/' ? std::string(1, c)
                                    : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
-  return uri + (exists(path + "-wal") ? "?mode=ro" : "?immutable=1");
+  return uri + (has_live_wal(path) ? "?mode=ro" : "?immutable=1");
 }
 
 }  // namespace
+
+bool can_write(const std::string& path) {
+  if (!exists(path)) return true;  // If it cannot be made, that is the error to report.
+  // Only trying shows a sandbox's rules; access() does not.
+  try {
+    const File lock = File::open_to_write(path + ".lock");
+  } catch (const Error&) {
+    return false;
+  }
+  return access(path.c_str(), W_OK) == 0;
+}
 
 Connection::Connection(std::string path, bool writable) : path_(std::move(path)) {
   // Counting allocations takes a mutex on each.
@@ -64,7 +82,7 @@ void Connection::run_script(const std::string& sql) const {
 }
 
 Error Connection::error(int result) const {
-  const std::string message = fmt::format("{}: {}", path_, sqlite3_errmsg(handle()));
+  std::string message = fmt::format("{}: {}", path_, sqlite3_errmsg(handle()));
   switch (result & 0xFF) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
@@ -79,6 +97,8 @@ Error Connection::error(int result) const {
       return {ErrorCode::io, message, "free some disk space and try again; nothing was lost"};
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
+      if (const int cause = sqlite3_system_errno(handle()); cause != 0)
+        message += fmt::format(" ({})", std::generic_category().message(cause));
       return {ErrorCode::io, message, "check the disk's space and the folder's permissions"};
     default:
       return {ErrorCode::internal, message};

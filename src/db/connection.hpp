@@ -40,6 +40,8 @@ class Connection {
   std::map<std::string, sqlite3_stmt*, std::less<>> idle_;
 };
 
+[[nodiscard]] bool can_write(const std::string& path);
+
 inline constexpr int busy_timeout_ms = 10'000;
 
 }  // namespace annals::db

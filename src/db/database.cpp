@@ -1,7 +1,6 @@
 #include "db/database.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <utility>
 
@@ -13,17 +12,6 @@ namespace annals::db {
 namespace {
 
 constexpr std::int64_t application_id = 0x416E6E6C;  // "Annl"
-
-bool can_write(const std::string& path) {
-  if (!exists(path)) return true;  // If it cannot be made, that is the error to report.
-  // Only trying shows a sandbox's rules; access() does not.
-  try {
-    const File lock = File::open_to_write(path + ".lock");
-  } catch (const Error&) {
-    return false;
-  }
-  return access(path.c_str(), W_OK) == 0;
-}
 
 std::int64_t size_of(const std::string& path) {
   return stamp_of_file(path).value_or(FileStamp{}).size;
@@ -185,14 +173,6 @@ void Database::checkpoint_if_due() {
   // If it fails, the commits are still safe in the WAL, and the next writer tries again.
   sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
   connection_->wait_at_most(patience_ms_);
-}
-
-std::vector<std::string> Database::check_integrity() {
-  std::vector<std::string> damage;
-  for (Rows rows = query("PRAGMA integrity_check(10)"); rows.next();) {
-    if (rows.bytes(0) != "ok") damage.push_back(rows.text(0));
-  }
-  return damage;
 }
 
 std::int64_t Database::steps() const { return connection_->steps; }

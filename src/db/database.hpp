@@ -123,9 +123,6 @@ class Database {
   // Rewrites the file and empties the WAL, so that nothing deleted is left in either.
   void scrub();
 
-  // What is wrong with the file's pages and indexes. Empty if all is sound.
-  [[nodiscard]] std::vector<std::string> check_integrity();
-
   // SQLite's count of the work done so far, which no machine's speed changes.
   [[nodiscard]] std::int64_t steps() const;
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "logs/content.hpp"
 
@@ -12,33 +13,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 using logs::is_one_of;
-
-// Each simple command's words, without quotes, comments and here-documents.
-std::vector<Words> simple_commands(std::string_view line) {
-  std::vector<Words> commands(1, Words(1));
-  char quote = 0;
-  for (const char c : line.substr(0, line.find("<<"))) {
-    Words& words = commands.back();
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote == 0 && contains(";&|()\n", {&c, 1})) {
-      commands.emplace_back(1);
-    } else if (quote == 0 && is_space(c)) {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
-  }
-  for (Words& words : commands) {
-    std::erase(words, "");
-    words.erase(std::ranges::find_if(words,
-                                     [](const std::string& word) {
-                                       return word.starts_with('#') || contains(word, ">");
-                                     }),
-                words.end());
-  }
-  return commands;
-}
 
 bool leads_to_runner(const std::string& word) {
   return contains(word, "=") || is_digit(word.front()) ||

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/files.hpp"
+#include "base/shell.hpp"
 #include "base/text.hpp"
 
 namespace annals::history {
@@ -21,7 +22,7 @@ bool is_annals_tool(std::string_view tool) {
 bool leads_to_program(std::string_view word) {
   constexpr std::array<std::string_view, 11> wrappers{
       "env", "time", "sudo", "command", "exec", "nice", "timeout", "if", "then", "do", "else"};
-  return contains(word, "=") || is_digit(word.front()) || word.front() == '-' ||
+  return contains(word, "=") || is_digit(word.front()) || word.front() == '-' || word == "$" ||
          std::ranges::find(wrappers, word) != wrappers.end();
 }
 
@@ -38,24 +39,9 @@ bool only_passes_on(std::string_view program) {
 std::vector<std::string> programs_with_annals(std::string_view command) {
   if (!contains(command, "annals")) return {};
   std::vector<std::string> programs;
-  std::string word;
-  char quote = 0;
-  bool expects_program = true;
-  // A here-document is text, not commands.
-  for (const char c : std::string(command.substr(0, command.find("<<"))) + '\n') {
-    const bool ends_command = contains(";&|()`\n", {&c, 1});
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote != 0 || (!ends_command && !is_space(c))) {
-      word += c;
-    } else {
-      if (expects_program && !word.empty() && !leads_to_program(word)) {
-        programs.emplace_back(file_name(word));
-        expects_program = false;
-      }
-      expects_program = expects_program || ends_command;
-      word.clear();
-    }
+  for (const std::vector<std::string>& words : simple_commands(command)) {
+    const auto program = std::ranges::find_if_not(words, leads_to_program);
+    if (program != words.end()) programs.emplace_back(file_name(*program));
   }
   if (std::ranges::find(programs, "annals") == programs.end()) programs.clear();
   return programs;

@@ -100,6 +100,13 @@ Page page_of(const api::MergeReport& report, const Style& /*style*/) {
                            report.moved_board ? " and the board" : "", report.from, report.into))};
 }
 
+Page page_of(const api::Backup& backup, const Style& /*style*/) {
+  return {safe(fmt::format("Copied {} ({}) to {}\n", join(backup.files, ", "),
+                           byte_size(backup.bytes), backup.folder)),
+          coverage_notes(backup.coverage) +
+              "It is a store itself: --store reads it, and copying its files back restores it.\n"};
+}
+
 Page page_of(const api::Checkup& checkup, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold("Store"), safe_line(checkup.store));
   if (!checkup.damage.empty()) {

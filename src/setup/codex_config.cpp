@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/config.hpp"
 #include "base/text.hpp"
 #include "setup/files.hpp"
 
@@ -25,7 +26,7 @@ class CodexConfig {
   explicit CodexConfig(const std::string& path)
       : edit_(begin_edit(path)), text_(edit_.before.value_or("")) {
     try {
-      table_ = toml::parse(text_);
+      table_ = toml::parse(shallow_toml(text_, path));
     } catch (const toml::parse_error& error) {
       throw unusable(path,
                      fmt::format("line {}: {}", error.source().begin.line, error.description()));

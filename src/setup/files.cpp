@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -19,17 +20,11 @@ std::size_t start_of_line(std::string_view text, std::size_t line) {
   return at;
 }
 
-void write_edit(Edit& edit) {
-  if (edit.before) {
-    edit.backup = backup_path(edit.path);
-    write_file_atomically(edit.backup, *edit.before);
-  }
-  if (!edit.after) {
-    remove_tree(edit.path);
-    return;
-  }
-  make_private_folder(std::string(parent_folder(edit.path)));
-  write_file_atomically(edit.path, *edit.after);
+void stage(std::deque<AtomicFile>& drafts, const std::string& path, std::string_view content) {
+  make_private_folder(std::string(parent_folder(path)));
+  AtomicFile& draft = drafts.emplace_back(path);
+  draft.write(content);
+  draft.prepare();
 }
 
 }  // namespace
@@ -97,7 +92,18 @@ void carry_out(std::vector<HostPlan>& plans) {
                   "try again");
     }
   }
-  for (HostPlan& plan : plans) std::ranges::for_each(plan.edits, write_edit);
+  // No file changes until all are on the disk.
+  std::deque<AtomicFile> drafts;
+  std::vector<std::string> removed;
+  for (HostPlan& plan : plans) {
+    for (Edit& edit : plan.edits) {
+      if (edit.before) stage(drafts, edit.backup = backup_path(edit.path), *edit.before);
+      if (edit.after) stage(drafts, edit.path, *edit.after);
+      if (!edit.after) removed.push_back(edit.path);
+    }
+  }
+  for (AtomicFile& draft : drafts) draft.commit();
+  std::ranges::for_each(removed, remove_tree);
 }
 
 }  // namespace annals::setup

@@ -72,7 +72,7 @@ std::int64_t pass_on_forgetting(history::Store& local, history::Store& server, b
   }
   if (keys.empty()) return 0;
   see_all_workspaces(*server.db().server());
-  std::map<Hash, std::vector<Removal>> by_workspace;
+  RemovalsByWorkspace by_workspace;
   std::int64_t count = 0;
   for (db::Rows rows =
            server.db().query("SELECT workspace, key, until FROM sessions JOIN unnest(?, ?) AS "
@@ -82,11 +82,7 @@ std::int64_t pass_on_forgetting(history::Store& local, history::Store& server, b
                              keys, untils);
        rows.next(); ++count)
     by_workspace[rows.hash(0)].push_back({rows.hash(1), rows.integer(2)});
-  if (is_dry_run) return count;
-  for (const auto& [workspace, removals] : by_workspace) {
-    enter(*server.db().server(), workspace);
-    remove_sessions(server, removals);
-  }
+  if (!is_dry_run) remove_sessions(server, by_workspace);
   return count;
 }
 

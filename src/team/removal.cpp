@@ -16,6 +16,27 @@ std::vector<std::int64_t> keys_of(const std::vector<Removal>& removals) {
   return keys;
 }
 
+void remove_from_entered(db::Database& db, const std::vector<Removal>& removals) {
+  db::Transaction transaction = db.write();
+  std::vector<std::int64_t> untils(removals.size());
+  std::ranges::transform(removals, untils.begin(), &Removal::until);
+  db.execute(
+      "INSERT INTO annals_data.forgotten(key, until) SELECT key, max(until) FROM unnest(?, ?) AS "
+      "given(key, until) GROUP BY key "
+      "ON CONFLICT (workspace, key) DO UPDATE SET until = greatest(forgotten.until, "
+      "excluded.until)",
+      keys_of(removals), untils);
+  const std::vector<history::SessionId> ids = db.integers(
+      "SELECT id FROM sessions JOIN forgotten USING (key) WHERE key = ANY(?) AND ended <= until",
+      keys_of(removals));
+  delete_blocks(db, db.integers("SELECT id FROM blocks WHERE session = ANY(?)", ids));
+  delete_session_rows(db, ids);
+  db.execute(
+      "DELETE FROM annals_data.workspaces WHERE workspace = "
+      "current_setting('annals.workspace')::bigint AND NOT EXISTS (SELECT FROM sessions)");
+  transaction.commit();
+}
+
 }  // namespace
 
 void delete_blocks(db::Database& server, const std::vector<history::BlockId>& ids) {
@@ -42,42 +63,24 @@ void delete_session_rows(db::Database& server, const std::vector<history::Sessio
       ids);
 }
 
-void remove_sessions(history::Store& server, const std::vector<Removal>& removals) {
-  db::Database& db = server.db();
-  db::Transaction transaction = db.write();
-  std::vector<std::int64_t> untils(removals.size());
-  std::ranges::transform(removals, untils.begin(), &Removal::until);
-  db.execute(
-      "INSERT INTO annals_data.forgotten(key, until) SELECT key, max(until) FROM unnest(?, ?) AS "
-      "given(key, until) GROUP BY key "
-      "ON CONFLICT (workspace, key) DO UPDATE SET until = greatest(forgotten.until, "
-      "excluded.until)",
-      keys_of(removals), untils);
-  const std::vector<history::SessionId> ids = db.integers(
-      "SELECT id FROM sessions JOIN forgotten USING (key) WHERE key = ANY(?) AND ended <= until",
-      keys_of(removals));
-  delete_blocks(db, db.integers("SELECT id FROM blocks WHERE session = ANY(?)", ids));
-  delete_session_rows(db, ids);
-  db.execute(
-      "DELETE FROM annals_data.workspaces WHERE workspace = "
-      "current_setting('annals.workspace')::bigint AND NOT EXISTS (SELECT FROM sessions)");
-  transaction.commit();
+void remove_sessions(history::Store& server, const RemovalsByWorkspace& removals) {
+  for (const auto& [workspace, own] : removals) {
+    enter(*server.db().server(), workspace);
+    remove_from_entered(server.db(), own);
+  }
 }
 
 void remove_everywhere(history::Store& server, const std::vector<Removal>& removals) {
   db::Database& db = server.db();
   see_all_workspaces(*db.server());
-  std::map<Hash, std::vector<Removal>> by_workspace;
+  RemovalsByWorkspace by_workspace;
   std::map<Hash, Time> untils;
   for (const auto& [key, until] : removals) untils[key] = until;
   db.for_each_with("SELECT workspace, key FROM sessions WHERE key", keys_of(removals),
                    [&](const db::Rows& row) {
                      by_workspace[row.hash(0)].push_back({row.hash(1), untils[row.hash(1)]});
                    });
-  for (const auto& [workspace, own] : by_workspace) {
-    enter(*db.server(), workspace);
-    remove_sessions(server, own);
-  }
+  remove_sessions(server, by_workspace);
 }
 
 }  // namespace annals::team

@@ -1,6 +1,7 @@
 // Taking sessions off the server, so that no push from any machine restores them.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "history/sessions.hpp"
@@ -13,9 +14,11 @@ struct Removal {
   Time until = 0;
 };
 
-// From the workspace that the connection has entered, in one transaction.
-void remove_sessions(history::Store& server, const std::vector<Removal>& removals);
-// From whichever workspaces hold them, one after another. It leaves the connection in the last.
+using RemovalsByWorkspace = std::map<Hash, std::vector<Removal>>;
+
+// One transaction a workspace. These leave the connection in the last one.
+void remove_sessions(history::Store& server, const RemovalsByWorkspace& removals);
+// From whichever workspaces hold them.
 void remove_everywhere(history::Store& server, const std::vector<Removal>& removals);
 
 // These are for a transaction that has its turn.

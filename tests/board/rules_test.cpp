@@ -95,7 +95,7 @@ TEST(Pages, ATokenServesOnlyItsOwnListAndWorkspace) {
   const auto next = [&](Board& board, const Selection& selection, const std::string& given) {
     return outcome_of([&] { return view_page(board, selection, given, 1); });
   };
-  Board other(test.store, test.store.scope_of("/work/other"), {});
+  Board other(test.store, test.store.scope_of("/home/dev/other"), {});
   EXPECT_EQ(next(test.board, {}, token), "ok");
   EXPECT_EQ(next(other, {}, token), "bad_input");
   EXPECT_EQ(next(test.board, {List::ready}, token), "bad_input");

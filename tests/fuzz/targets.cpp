@@ -1,10 +1,17 @@
 // What scripts/fuzz runs. ANNALS_FUZZ names the target.
+#include <cstdio>
+#include <cstring>
 #include <map>
 
 #include "base/environment.hpp"
+#include "base/text.hpp"
+#include "board/pages.hpp"
 #include "graph/graph.hpp"
 #include "impact/summary.hpp"
 #include "impact/value.hpp"
+#include "logs/hosts.hpp"
+#include "mcp/serve.hpp"
+#include "recall/search.hpp"
 
 namespace annals::testing {
 namespace {
@@ -26,11 +33,101 @@ void fuzz_query(std::string_view input) {
     std::ignore = select_for(query, {&schema, dialect, input.size() % 3 == 0});
 }
 
+// What holds on any input.
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+const std::string& scratch() {
+  static const std::string folder(Environment::of_process().get("TMPDIR"));
+  return folder;
+}
+
+void fuzz_logs(std::string_view input) {
+  const std::string path = scratch() + "/log.jsonl";
+  File::open_to_write(path).replace(input);
+  const logs::Host* host = logs::detect_host(path);
+  if (host == nullptr) host = &logs::hosts()[input.size() % logs::hosts().size()];
+  // A new reader for each batch, so that every cursor is put to use.
+  for (logs::Batch batch; !batch.is_last;) {
+    batch = host->open(path, batch.cursor)->next();
+    for (const logs::SessionEvents& found : batch.sessions) {
+      for (const logs::Event& event : found.events) require(json::is_valid_utf8(event.text));
+    }
+  }
+}
+
+void fuzz_redaction(std::string_view input) {
+  std::string text = valid_utf8(input);
+  redact::Redactor().apply(text);
+  std::string again = text;
+  redact::Redactor().apply(again);
+  require(again == text && json::is_valid_utf8(text));
+}
+
+api::Arguments demo_arguments() {
+  api::Arguments arguments;
+  arguments.add({"demo"}, "");
+  arguments.add({"timeout", api::Type::duration}, "200ms");
+  return arguments;
+}
+
+api::Caller scratch_caller() {
+  return {.environment = Environment::of_process(), .warn = [](const std::string& /*message*/) {}};
+}
+
+// As a token is, and as the numbers of one that is rightly signed.
+void fuzz_pages(std::string_view input) {
+  static api::Context context(scratch_caller(), demo_arguments());
+  static const history::ImportReport imported = context.catch_up();
+  const board::Selection selection{static_cast<board::List>(input.size() % 6)};
+  const auto page_at = [&](std::string_view token) {
+    return board::read_page(context.board_store(), context.board_scope(), selection, token, 1);
+  };
+  recall::SearchRequest request{
+      .query = "pool", .sessions = {.scope = history::Scope::everything()}, .limit = 1};
+  static const std::string first = recall::search(context.store(), request).next_page;
+  if (input.size() < sizeof(board::Walk)) {
+    request.page =
+        std::string(input) + (input.size() % 2 == 0 ? first.substr(first.find('-')) : "");
+    require(recall::search(context.store(), request).findings.hits.size() <= 1);
+  } else if (input.front() == 'x') {
+    std::ignore = page_at(input.substr(1));
+  } else {
+    board::Page page = page_at("");
+    std::memcpy(&page.walk, input.data(), sizeof page.walk);
+    page.members = {page.walk.last};
+    page.has_more = true;
+    require(page_at(page.token_after(1)).members.size() <= 1);
+  }
+}
+
+void fuzz_mcp(std::string_view input) {
+  std::string lines =
+      "{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\"}\n" + std::string(input);
+  char* bytes = nullptr;
+  std::size_t size = 0;
+  std::FILE* const own_input = std::exchange(stdin, fmemopen(lines.data(), lines.size(), "r"));
+  std::FILE* const own_output = std::exchange(stdout, open_memstream(&bytes, &size));
+  mcp::serve(demo_arguments(), scratch_caller());
+  std::fclose(std::exchange(stdin, own_input));
+  std::fclose(std::exchange(stdout, own_output));
+  const std::unique_ptr<char, decltype(&std::free)> answers(bytes, std::free);
+  json::Parser parser;
+  for (const std::string_view line : split(trim({bytes, size}), '\n')) {
+    const json::Value answer = parser.parse(line).root;
+    require(answer["id"].exists() || answer["error"].exists());
+    require(
+        !answer["result"]["content"].first_item()["text"].text().starts_with("error (internal)"));
+  }
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosen_target() {
-  const std::map<std::string_view, Target> targets{{"scanner", fuzz_scanner},
-                                                   {"query", fuzz_query}};
+  const std::map<std::string_view, Target> targets{
+      {"logs", fuzz_logs}, {"redaction", fuzz_redaction}, {"pages", fuzz_pages},
+      {"mcp", fuzz_mcp},   {"scanner", fuzz_scanner},     {"query", fuzz_query}};
   return targets.at(Environment::of_process().get("ANNALS_FUZZ"));
 }
 

@@ -136,12 +136,12 @@ TEST(Cursor, FindsItsFolderFromTheSlugOnlyIfOneFits) {
 TEST(Cline, ReadsTheCommandLinesSessions) {
   testing::Scratch scratch;
   const std::string text = testing::read_fixture("cline/session.messages.json");
-  scratch.write("k-1/k-1.json", R"({"cwd": "/work/shop"})");
+  scratch.write("k-1/k-1.json", R"({"cwd": "/home/dev/shop"})");
   const Follower log = Follower{"cline", scratch.write("k-1/k-1.messages.json", text)}.read();
   EXPECT_EQ(log.outline(), (Texts{"prompt: build it", "tool_call: commands: make",
                                   "tool_result!: Command exited with code 2"}));
   EXPECT_EQ(log.tokens(), (Tokens{40, 5, 60, 0}));
-  EXPECT_EQ(log.session.id + " " + log.session.cwd, "k-1 /work/shop");
+  EXPECT_EQ(log.session.id + " " + log.session.cwd, "k-1 /home/dev/shop");
   EXPECT_EQ(
       (Follower{"cline", scratch.write("k-1/helper.messages.json", text)}.read().session.parent),
       "k-1");
@@ -160,7 +160,7 @@ TEST(Cline, ReadsTheExtensionsTasks) {
   EXPECT_EQ(log.of_kind(EventKind::tool_call).at(0).command, "make");
   EXPECT_EQ(log.of_kind(EventKind::tool_result).at(0).exit_code, 2);
   EXPECT_EQ(log.tokens(), (Tokens{9, 2, 0, 0}));
-  EXPECT_EQ(log.session.id + " " + log.session.cwd, "17 /work/shop");
+  EXPECT_EQ(log.session.id + " " + log.session.cwd, "17 /home/dev/shop");
 }
 
 TEST(Neutral, TakesAnyAgentsEventsAndSaysWhatIsWrong) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { after, test } from "node:test";
 
@@ -34,11 +34,21 @@ test("a route gives what its command prints", async () => {
   assert.equal((await send("/api/task/show?id=99")).status, 404);
 });
 
+test("every pinned route answers", async () => {
+  const pinned = readFileSync(new URL("../fixtures/interface.txt", import.meta.url), "utf8");
+  const routes = [...pinned.matchAll(/ route (GET|POST) (.*)/g)];
+  assert.ok(routes.length > 20);
+  for (const [, method, path] of routes) {
+    const { text } = await (method === "GET" ? send(`${path}?nonsense`) : send(path, bearer, '{"nonsense": 1}'));
+    assert.match(JSON.parse(text).error.message, /takes no "nonsense"/, path);
+  }
+});
+
 test("no route runs a command, names a file or a store, or writes on a GET", async () => {
   for (const [path, status] of [
     ["/api/task/verify?id=1", 404], ["/api/forget?session=89a489d2", 404], ["/api/task/add?title=x", 400],
     ["/api/sessions?store=other", 400], ["/api/affected?run", 403], ["/api/show?session=89a489d2&out=leak", 403],
-    ["/api/profile?run=89a489d2&html&out=leak", 403], ["/api/query?file=leak", 403], ["/api/query?text=RETURN+1&graph=g&db=x", 403],
+    ["/api/profile?run=89a489d2&html&out=leak", 403], ["/api/query?file=leak", 403], ["/api/query?text=RETURN+1&graph=g&db=x", 400],
   ])
     assert.equal((await send(path)).status, status, path);
   assert.equal(existsSync(`${demo.home}/leak`), false);

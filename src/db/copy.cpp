@@ -1,0 +1,53 @@
+#include "db/copy.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "db/connection.hpp"
+#include "db/rows.hpp"
+
+namespace annals::db {
+namespace {
+
+void copy_pages(const std::string& from, const std::string& to) {
+  const Connection source(from, can_write(from));
+  const Connection copy(to, true);
+  copy.run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+  sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", source.handle(), "main");
+  if (backup == nullptr) throw copy.error(sqlite3_errcode(copy.handle()));
+  // In one step, which is one snapshot.
+  const int result = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (result == SQLITE_DONE) return;
+  const Error cause = copy.error(result);
+  throw Error(cause.code(), fmt::format("cannot copy {} to {}", from, cause.what()), cause.hint());
+}
+
+std::vector<std::string> check_pages(const std::string& path, bool writable) try {
+  Connection connection(path, writable);
+  std::vector<std::string> damage;
+  for (Rows rows(connection, "PRAGMA integrity_check(10)"); rows.next();) {
+    if (rows.bytes(0) != "ok") damage.push_back(fmt::format("{}: {}", path, rows.bytes(0)));
+  }
+  return damage;
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::damaged) throw;
+  return {error.what()};
+}
+
+}  // namespace
+
+void copy_database(const std::string& from, const std::string& to) {
+  File file = File::open_to_write(to);
+  copy_pages(from, to);
+  file.sync();
+  if (!check_pages(to, false).empty())
+    throw Error(ErrorCode::damaged, fmt::format("{} is damaged, and was not copied", from),
+                "annals doctor says more");
+}
+
+std::vector<std::string> find_damage_in(const std::string& path) {
+  return check_pages(path, can_write(path));
+}
+
+}  // namespace annals::db

@@ -1,0 +1,84 @@
+// Each store of tests/fixtures/stores holds the demo's logs and two tasks, and from the second on a
+// graph. They are never made again.
+#include <filesystem>
+
+#include "cli/sandbox.hpp"
+
+namespace annals::testing {
+namespace {
+
+struct Upgrade : ::testing::Test {
+  void restore_files(const std::string& version) {
+    make_private_folder(box.store());
+    std::filesystem::copy(source_path("tests/fixtures/stores/" + version), box.store(),
+                          std::filesystem::copy_options::recursive);
+  }
+
+  void restore_server(const std::string& version) {
+    box.server = std::make_unique<bench::ScratchPostgres>(Words{"fsync=off"});
+    const Output restored = box.execute(
+        {{bench::postgres_folder() + "/pg_restore", "--exit-on-error", "--dbname",
+          box.server->url(), source_path("tests/fixtures/stores/" + version + "/team.dump")},
+         Environment(box.variables)});
+    ASSERT_EQ(restored.status, 0) << restored.err;
+    box.variables.push_back("ANNALS_DB=" + box.server->url());
+    box.ask({"team", "init"});
+  }
+
+  Output ask(Words words) {
+    words.insert(words.end(), {"--workspace", "/home/dev/shop-api", "--actor", "lead"});
+    return box.ask(words);
+  }
+
+  void expect_history() {
+    EXPECT_THAT(ask({"sessions"}).each("sessions", "events"),
+                ElementsAre("10", "9", "19", "16", "41", "6"));
+    EXPECT_THAT(ask({"search", "connection", "pool"}).each("hits", "session"),
+                ::testing::Contains(::testing::StartsWith("89a489d2")));
+    EXPECT_THAT(ask({"why", "src/orders/export.ts"}).each("commits", "id"), ElementsAre("b83d20f"));
+    EXPECT_THAT(ask({"fix", "timeout exceeded when trying to connect"}).each("fixes", "host"),
+                ElementsAre("codex", "claude"));
+  }
+
+  void expect_board() {
+    EXPECT_THAT(ask({"task", "show", "1"}).each("handoffs", "note"), ElementsAre("look"));
+    EXPECT_THAT(ask({"task", "show", "2"}).each("blockers", "text"), ElementsAre("flaky"));
+    EXPECT_EQ(ask({"task", "submit", "1"}).json["task"]["status"].text(), "submitted");
+    EXPECT_EQ(ask({"task", "add", "third"}).json["task"]["id"].to_json(), "3");
+  }
+
+  void expect_graph() {
+    ask({"query", "--graph", "town", "CREATE (:City {name: 'Ny'})"});
+    EXPECT_EQ(ask({"query", "--graph", "town",
+                   "MATCH (c:City) OPTIONAL MATCH (c)-[r:ROAD]->(d) RETURN c.name, r.km, d.name "
+                   "ORDER BY c.name"})["rows"],
+              R"([["Ask",3.5,"By"],["By",null,null],["Ny",null,null]])");
+  }
+
+  Sandbox box;
+};
+
+TEST_F(Upgrade, TheFirstStoreOpensWhole) {
+  restore_files("1");
+  expect_history();
+  expect_board();
+  EXPECT_EQ(ask({"doctor"})["ok"], "true");
+}
+
+TEST_F(Upgrade, TheSecondStoreOpensWhole) {
+  restore_files("2");
+  expect_history();
+  expect_board();
+  expect_graph();
+  EXPECT_EQ(ask({"doctor"})["ok"], "true");
+}
+
+TEST_F(Upgrade, TheServerOfTheSecondStoreOpensWhole) {
+  restore_server("2");
+  expect_history();
+  expect_board();
+  expect_graph();
+}
+
+}  // namespace
+}  // namespace annals::testing
