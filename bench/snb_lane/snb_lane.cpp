@@ -123,9 +123,9 @@ class NetworkRun {
     contenders_.push_back(handwritten_contender(
         sql_on_sqlite, graph::open_sqlite(home_ + "/handwritten.db"), network_));
     if (!server_) return;
-    on_server_ = postgres::open_graph(server_->url(), "snb");
+    on_server_ = postgres::open_graph({server_->url()}, "snb");
     contenders_.push_back(handwritten_contender(
-        sql_on_postgres, postgres::open_graph(server_->url(), "handwritten"), network_));
+        sql_on_postgres, postgres::open_graph({server_->url()}, "handwritten"), network_));
     contenders_.push_back(annals_contender(annals_on_postgres, on_server_));
     server_->run("CHECKPOINT");
   }

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "api/operation_rows.hpp"
+#include "api/store_layout.hpp"
 #include "db/copy.hpp"
 
 namespace annals::api {
@@ -65,19 +65,6 @@ Result run_backup(Context& context, const Arguments& arguments) {
 }
 
 }  // namespace
-
-std::vector<std::string> databases_in(const std::string& store) {
-  std::vector<std::string> names;
-  for (const char* name : {"history.db", "board.db"}) {
-    if (exists(fmt::format("{}/{}", store, name))) names.emplace_back(name);
-  }
-  const auto own = std::ssize(names);
-  list_folder(store + "/graphs", [&](const FolderEntry& entry) {
-    if (entry.name.ends_with(".db")) names.push_back(fmt::format("graphs/{}", entry.name));
-  });
-  std::sort(names.begin() + own, names.end());
-  return names;
-}
 
 constinit const Operation backup_operation{
     .name = "backup",

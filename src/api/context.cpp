@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/demo.hpp"
+#include "api/store_layout.hpp"
 #include "base/error.hpp"
 #include "base/process.hpp"
 #include "base/repository.hpp"
@@ -203,8 +204,8 @@ Time Context::last_seen_in_logs(const std::string& actor) {
   // The newest logs are read first, so a short look finds whoever is at work.
   constexpr std::int64_t look_ms = 500;
   if (!std::exchange(has_looked_at_logs_, true)) import({}, stop_.within(look_ms));
-  return std::max(insight::last_seen_in_logs(local_store(), actor),
-                  uses_server() ? insight::last_seen_in_logs(store(), actor) : 0);
+  return std::max(history::last_activity_of(local_store(), actor),
+                  uses_server() ? history::last_activity_of(store(), actor) : 0);
 }
 
 history::Scope Context::scope() {
@@ -277,8 +278,8 @@ std::string Context::output_path(const std::string& named) {
     throw Error(ErrorCode::refused, "only a command line can write a file");
   if (named.empty()) throw Error(ErrorCode::usage, "--out needs a file");
   std::string path = real_path(caller_.environment.expand_home(named));
-  if (path.starts_with(store_folder() + "/history.db") ||
-      is_within(path, store_folder() + "/graphs") ||
+  if (path.starts_with(history::Store::path_in(store_folder())) ||
+      is_within(path, graphs_folder(store_folder())) ||
       path.starts_with(board::Store::path_in(store_folder()))) {
     throw Error(ErrorCode::refused, fmt::format("{} is part of the store", path),
                 "choose another file");

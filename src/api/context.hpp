@@ -24,7 +24,8 @@ namespace annals::api {
 // What only the program that links libpq can do.
 struct Network {
   std::unique_ptr<db::Server> (*connect)(const db::Address& address);
-  std::unique_ptr<graph::Backend> (*open_graph)(const std::string& url, const std::string& graph);
+  std::unique_ptr<graph::Backend> (*open_graph)(const db::Address& address,
+                                                const std::string& graph);
 };
 
 // Replaces this process by that program.

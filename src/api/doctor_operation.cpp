@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "api/operation_rows.hpp"
+#include "api/store_layout.hpp"
 #include "db/copy.hpp"
 #include "history/backlog.hpp"
 #include "history/health.hpp"
@@ -38,8 +39,9 @@ HostHealth check_host(Context& context, const logs::Host& host,
 // Of the boards and the graphs.
 void add_other_damage(Checkup& checkup) {
   for (const std::string& name : databases_in(checkup.store)) {
-    if (name == "history.db") continue;
-    for (const std::string& fault : db::find_damage_in(fmt::format("{}/{}", checkup.store, name)))
+    const std::string path = fmt::format("{}/{}", checkup.store, name);
+    if (path == history::Store::path_in(checkup.store)) continue;
+    for (const std::string& fault : db::find_damage_in(path))
       checkup.damage.push_back(fmt::format("{}: restore {} from a backup", fault, name));
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/operation_rows.hpp"
+#include "api/store_layout.hpp"
 #include "base/text.hpp"
 #include "insight/history_graph.hpp"
 
@@ -24,7 +25,7 @@ std::unique_ptr<graph::Backend> open_backend(Context& context, const std::string
   if (name.empty() || name.size() > 60 ||
       !std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '_' || c == '-'; }))
     throw Error(ErrorCode::bad_input, "a graph's name is 1 to 60 letters, digits, - or _");
-  const std::string folder = context.uses_server() ? "" : context.store_folder() + "/graphs";
+  const std::string folder = context.uses_server() ? "" : graphs_folder(context.store_folder());
   const std::string path = fmt::format("{}/{}.db", folder, name);
   if (!folder.empty() && creates) {
     make_private_folder(context.store_folder());
@@ -32,7 +33,7 @@ std::unique_ptr<graph::Backend> open_backend(Context& context, const std::string
   }
   if (!folder.empty() && !creates && !exists(path)) throw no_graph(name);
   std::unique_ptr<graph::Backend> backend =
-      folder.empty() ? context.network().open_graph(context.server().url, name)
+      folder.empty() ? context.network().open_graph({context.server().url, context.stop()}, name)
                      : graph::open_sqlite(path, graph::usual_tuning.with(context.config()));
   backend->stop = context.stop();
   return backend;

@@ -82,9 +82,6 @@ using LineWriter = std::function<void(const std::string& line)>;
 [[nodiscard]] WrittenLines write_lines(Context& context, const Arguments& arguments,
                                        const std::function<void(const LineWriter&)>& produce);
 
-// Below the store's folder. The history comes first.
-[[nodiscard]] std::vector<std::string> databases_in(const std::string& store);
-
 // The caller's, for saying where nothing was found.
 [[nodiscard]] Coverage coverage_of(Context& context, bool found_nothing);
 

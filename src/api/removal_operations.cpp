@@ -63,7 +63,13 @@ void forget_on_server(Context& context, const ForgetReport& report,
   for (const SessionView& view : report.sessions)
     removals.push_back({view.session.key, history::left_out_until(view.session, resumption)});
   history::Store server(context.open_server(context.server().url), context.config());
-  team::remove_everywhere(server, removals);
+  try {
+    team::remove_everywhere(server, removals);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::refused) throw;
+    throw Error(error.code(), error.what(),
+                "nothing was forgotten on this machine; --db local does that alone");
+  }
 }
 
 // A subfolder, or a mistyped one, would stand for the whole repository around it.

@@ -62,7 +62,8 @@ PushReport push_board(Context& context, const Arguments& arguments) {
           },
           true) > 0) {
     throw Error(ErrorCode::refused,
-                "the board holds text that today's redaction rules would replace, and was not sent",
+                "a board in this store holds text that today's redaction rules would replace, so "
+                "nothing was sent",
                 "annals redact applies them; then push again");
   }
   report.board = team::move_board(local, local.scope_of(context.root()), server,

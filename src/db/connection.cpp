@@ -1,8 +1,10 @@
 #include "db/connection.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <system_error>
 #include <utility>
 
@@ -33,11 +35,13 @@ std::string read_only_uri(const std::string& path) {
 bool can_write(const std::string& path) {
   if (!exists(path)) return true;  // If it cannot be made, that is the error to report.
   // Only trying shows a sandbox's rules; access() does not.
-  try {
-    const File lock = File::open_to_write(path + ".lock");
-  } catch (const Error&) {
+  const int lock = open((path + ".lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (lock < 0) {
+    if (errno == EIO || errno == EMFILE || errno == ENFILE)
+      throw system_error("write", path + ".lock");
     return false;
   }
+  close(lock);
   return access(path.c_str(), W_OK) == 0;
 }
 
@@ -88,7 +92,10 @@ Error Connection::error(int result) const {
     case SQLITE_LOCKED:
       return {ErrorCode::busy, message, "another process is using the store; try again"};
     case SQLITE_READONLY:
-      return {ErrorCode::read_only, message};
+      // SQLite goes on reading when it fails to open a file for writing, and keeps no reason.
+      return {ErrorCode::read_only,
+              fmt::format("{}: it or its log could not be opened for writing", path_),
+              "check the disk and the permissions of the store's files"};
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       return {ErrorCode::damaged, message,

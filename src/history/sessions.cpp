@@ -150,6 +150,17 @@ std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filt
   return sessions;
 }
 
+Time last_activity_of(Store& store, const std::string& name) {
+  return store.db().integer(
+      "SELECT max(ended) FROM sessions WHERE name = ?1 OR (parent = ?1 AND is_subagent != 0)",
+      name);
+}
+
+std::vector<SessionId> subagent_ids(Store& store, const std::string& parent) {
+  return store.db().integers(
+      "SELECT id FROM sessions WHERE parent = ? AND is_subagent != 0 ORDER BY id", parent);
+}
+
 void save_session(Store& store, Session& session) {
   db::Database& db = store.db();
   if (session.id == 0) session.id = db.integer("SELECT max(id) FROM sessions") + 1;

@@ -54,6 +54,10 @@ struct Session {
 // Also those that came in Annals' own format.
 [[nodiscard]] std::vector<std::string> stored_hosts(Store& store);
 
+// The newest event of the session of that name, or of its subagents. Zero if there is none.
+[[nodiscard]] Time last_activity_of(Store& store, const std::string& name);
+[[nodiscard]] std::vector<SessionId> subagent_ids(Store& store, const std::string& parent);
+
 struct SessionFilter {
   Scope scope;
   std::string host;

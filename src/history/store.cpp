@@ -60,7 +60,7 @@ CREATE TABLE copied_sessions(session INTEGER PRIMARY KEY);
 
 std::string database_in(const std::string& folder) {
   make_private_folder(folder);
-  return folder + "/history.db";
+  return Store::path_in(folder);
 }
 
 }  // namespace

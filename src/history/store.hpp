@@ -21,6 +21,9 @@ class Store {
   // What a team has pushed. It has no folder, and is never imported into.
   Store(std::unique_ptr<db::Server> server, Config config);
 
+  [[nodiscard]] static std::string path_in(const std::string& folder) {
+    return folder + "/history.db";
+  }
   [[nodiscard]] db::Database& db() { return database_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] const Config& config() const { return config_; }

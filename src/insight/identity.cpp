@@ -32,10 +32,4 @@ std::string system_user(const Environment& environment) {
   return found != nullptr ? found->pw_name : "user-" + std::to_string(geteuid());
 }
 
-Time last_seen_in_logs(history::Store& store, const std::string& actor) {
-  return store.db().integer(
-      "SELECT max(ended) FROM sessions WHERE name = ?1 OR (parent = ?1 AND is_subagent != 0)",
-      actor);
-}
-
 }  // namespace annals::insight

@@ -1,10 +1,9 @@
-// Who is calling, and when they were last seen at work.
+// Who is calling.
 #pragma once
 
 #include <string>
 
 #include "base/environment.hpp"
-#include "history/store.hpp"
 
 namespace annals::insight {
 
@@ -15,8 +14,5 @@ namespace annals::insight {
 [[nodiscard]] std::string agent_session(const Environment& environment);
 
 [[nodiscard]] std::string system_user(const Environment& environment);
-
-// The newest event of the session of that id, or of its subagents. Zero if there is none.
-[[nodiscard]] Time last_seen_in_logs(history::Store& store, const std::string& actor);
 
 }  // namespace annals::insight

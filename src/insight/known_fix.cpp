@@ -37,7 +37,7 @@ std::string last_few(const char* verb, const std::vector<std::string>& items) {
 
 std::string known_fix(const history::ErrorLine& error, const Worktree& worktree,
                       const Stop& stop) try {
-  if (!exists(worktree.store + "/history.db")) return {};
+  if (!exists(history::Store::path_in(worktree.store))) return {};
   history::Store store(worktree.store, *worktree.config, 100);
   const db::Transaction snapshot = store.db().snapshot();
   const history::Scope scope =

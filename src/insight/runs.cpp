@@ -108,13 +108,7 @@ profile::Run stored_run(history::Store& store, const history::Session& session) 
   profile::Run run = own_events(store, session);
   std::vector<std::string> parents{session.info.id};
   for (std::size_t at = 0; at < std::min(parents.size(), max_subagents); ++at) {
-    std::vector<history::SessionId> children;
-    const std::string parent = parents[at];
-    for (db::Rows rows = store.db().query(
-             "SELECT id FROM sessions WHERE parent = ? AND is_subagent != 0 ORDER BY id", parent);
-         rows.next();)
-      children.push_back(rows.integer(0));
-    for (const history::SessionId id : children) {
+    for (const history::SessionId id : history::subagent_ids(store, parents[at])) {
       const history::Session child = history::load_session(store, id);
       if (std::ranges::find(parents, child.info.id) != parents.end()) continue;
       parents.push_back(child.info.id);

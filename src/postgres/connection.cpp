@@ -88,9 +88,28 @@ void Connection::cancel() const {
   PQcancel(request.get(), reason.data(), reason.size());
 }
 
+void Connection::give_up() {
+  handle_.reset();
+  throw Error(ErrorCode::busy, fmt::format("{} did not answer in time", name_),
+              "try again, or with a longer --timeout");
+}
+
 std::string field_of(const Result& result, int field) {
   const char* text = PQresultErrorField(result.get(), field);
   return text != nullptr ? one_line(text, max_message_characters) : "";
+}
+
+Error refusal_in(const Result& result, const std::string& server) {
+  const std::string state = field_of(result, PG_DIAG_SQLSTATE);
+  const std::string message =
+      fmt::format("{}: {}", server, field_of(result, PG_DIAG_MESSAGE_PRIMARY));
+  if (state == "42501")
+    return {ErrorCode::refused, message, field_of(result, PG_DIAG_MESSAGE_HINT)};
+  if (state == "25006")
+    return {ErrorCode::read_only, message, "a replica only reads; give --db the primary's address"};
+  if (state == "55P03" || state.starts_with("40")) return {ErrorCode::busy, message, "try again"};
+  if (state.starts_with("54")) return {ErrorCode::bad_input, message};
+  return {ErrorCode::io, message, field_of(result, PG_DIAG_MESSAGE_HINT)};
 }
 
 }  // namespace annals::postgres

@@ -14,6 +14,9 @@ namespace annals::postgres {
 
 using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
+// Work that was stopped still needs a few statements to give what it has found.
+inline constexpr std::int64_t silence_after_stop_ms = 1500;
+
 class Connection {
  public:
   explicit Connection(const db::Address& address);
@@ -30,8 +33,8 @@ class Connection {
 
   // Asks the server to end the running statement.
   void cancel() const;
-  // Whatever follows fails at once.
-  void close() { handle_.reset(); }
+  // Throws `busy`, and whatever follows fails at once.
+  [[noreturn]] void give_up();
 
  private:
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
@@ -40,5 +43,6 @@ class Connection {
 
 // Empty if the result has none.
 [[nodiscard]] std::string field_of(const Result& result, int field);
+[[nodiscard]] Error refusal_in(const Result& result, const std::string& server);
 
 }  // namespace annals::postgres

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -34,8 +35,9 @@ Value value_from(std::string_view text, const Type& type) {
 
 class Server final : public graph::Backend {
  public:
-  Server(const std::string& url, const std::string& name)
-      : schema_("annals_graph_" + sha256(name).substr(0, 24)), connection_({.url = url}) {
+  Server(const db::Address& address, const std::string& name)
+      : schema_("annals_graph_" + sha256(name).substr(0, 24)), connection_(address) {
+    stop = address.stop;
     script(
         fmt::format("SET plan_cache_mode = force_generic_plan; "
                     "SET jit = off; SET join_collapse_limit = 11; "
@@ -86,9 +88,10 @@ class Server final : public graph::Backend {
 
   void in_transaction(bool writes, const std::function<void()>& work) override {
     try {
-      script(writes
-                 ? fmt::format("BEGIN; SELECT pg_advisory_xact_lock({})", hash_text(schema_) >> 1)
-                 : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+      script(writes ? fmt::format(
+                          "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({})",
+                          hash_text(schema_) >> 1)
+                    : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
       work();
     } catch (...) {
       PQclear(PQexec(handle(), "ROLLBACK"));
@@ -148,12 +151,14 @@ class Server final : public graph::Backend {
 
   [[nodiscard]] PGconn* handle() const { return connection_.handle(); }
 
-  // NOLINTNEXTLINE(modernize-use-nodiscard): most statements return nothing.
-  Result finish(int was_sent) const {
+  Result finish(int was_sent) {
     ++trips_;
-    bool is_cancelled = false;
-    Result last = connection_.finish(was_sent, [&](std::int64_t /*ms*/) {
-      if (stop.requested() && !std::exchange(is_cancelled, true)) connection_.cancel();
+    std::optional<std::int64_t> cancelled_at;
+    Result last = connection_.finish(was_sent, [&](std::int64_t ms) {
+      if (cancelled_at && ms - *cancelled_at >= silence_after_stop_ms) connection_.give_up();
+      if (cancelled_at || !stop.requested()) return;
+      cancelled_at = ms;
+      connection_.cancel();
     });
     if (PQresultStatus(last.get()) != PGRES_FATAL_ERROR) return last;
     const std::string state = field_of(last, PG_DIAG_SQLSTATE);
@@ -161,10 +166,10 @@ class Server final : public graph::Backend {
     const std::string message = field_of(last, PG_DIAG_MESSAGE_PRIMARY);
     throw state.starts_with("22") || state.starts_with("54")
         ? Error(ErrorCode::bad_input, "the query cannot be answered: " + message)
-        : Error(ErrorCode::io, "the server says: " + message);
+        : refusal_in(last, connection_.name());
   }
 
-  void script(const std::string& sql) const { finish(PQsendQuery(handle(), sql.c_str())); }
+  void script(const std::string& sql) { finish(PQsendQuery(handle(), sql.c_str())); }
 
   const std::string& prepared(const std::string& sql, std::size_t parameters) {
     if (const auto known = names_.find(sql); known != names_.end()) return known->second;
@@ -179,7 +184,7 @@ class Server final : public graph::Backend {
     return names_.emplace(sql, std::move(name)).first->second;
   }
 
-  mutable std::int64_t trips_ = 0;
+  std::int64_t trips_ = 0;
   std::string schema_;
   Connection connection_;
   std::unordered_map<std::string, std::string> names_;  // Of prepared statements.
@@ -187,8 +192,8 @@ class Server final : public graph::Backend {
 
 }  // namespace
 
-std::unique_ptr<graph::Backend> open_graph(const std::string& url, const std::string& name) {
-  return std::make_unique<Server>(url, name);
+std::unique_ptr<graph::Backend> open_graph(const db::Address& address, const std::string& name) {
+  return std::make_unique<Server>(address, name);
 }
 
 }  // namespace annals::postgres

@@ -1,12 +1,13 @@
 // A graph on a PostgreSQL server, in a schema of its own.
 #pragma once
 
+#include "db/server.hpp"
 #include "graph/backend.hpp"
 
 namespace annals::postgres {
 
-// `url` is anything that libpq takes. No message holds a password.
-[[nodiscard]] std::unique_ptr<graph::Backend> open_graph(const std::string& url,
+// No message holds a password.
+[[nodiscard]] std::unique_ptr<graph::Backend> open_graph(const db::Address& address,
                                                          const std::string& name);
 
 }  // namespace annals::postgres

@@ -12,8 +12,6 @@
 namespace annals::postgres {
 namespace {
 
-// Work that was stopped still needs a few statements to give what it has found.
-constexpr std::int64_t silence_after_stop_ms = 1500;
 constexpr std::int64_t longest_silence_ms = 5 * minute_ms;
 constexpr std::size_t copy_piece_bytes = std::size_t{1} << 20;
 constexpr int binary_format = 1;
@@ -28,19 +26,6 @@ std::string with_numbered_parameters(std::string_view sql) {
       numbered += std::to_string(++count);
   }
   return numbered;
-}
-
-Error refusal_in(const Result& result, const std::string& server) {
-  const std::string state = field_of(result, PG_DIAG_SQLSTATE);
-  const std::string message =
-      fmt::format("{}: {}", server, field_of(result, PG_DIAG_MESSAGE_PRIMARY));
-  if (state == "42501")
-    return {ErrorCode::refused, message, field_of(result, PG_DIAG_MESSAGE_HINT)};
-  if (state == "25006")
-    return {ErrorCode::read_only, message, "a replica only reads; give --db the primary's address"};
-  if (state == "55P03" || state.starts_with("40")) return {ErrorCode::busy, message, "try again"};
-  if (state.starts_with("54")) return {ErrorCode::bad_input, message};
-  return {ErrorCode::io, message, field_of(result, PG_DIAG_MESSAGE_HINT)};
 }
 
 class BinaryAnswer final : public db::Answer {
@@ -135,10 +120,8 @@ class StoreServer final : public db::Server {
 
   Result finish(int was_sent) {
     Result result = connection_.finish(was_sent, [this](std::int64_t ms) {
-      if (ms < (stop_.requested() ? silence_after_stop_ms : longest_silence_ms)) return;
-      connection_.close();
-      throw Error(ErrorCode::busy, fmt::format("{} did not answer in time", name()),
-                  "try again, or with a longer --timeout");
+      if (ms >= (stop_.requested() ? silence_after_stop_ms : longest_silence_ms))
+        connection_.give_up();
     });
     if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) throw refusal_in(result, name());
     return result;

@@ -82,6 +82,18 @@ void require_self_contained(const LocalBoard& board) {
       "undo that with annals task edit --db local --all-workspaces, then move the board");
 }
 
+// Boards that were merged may each have imported the same issue.
+void require_distinct_issues(const LocalBoard& board) {
+  db::Rows twins = board.query(
+      "SELECT min(id), max(id), beads_id FROM tasks WHERE board IN ({1}) GROUP BY 3 HAVING "
+      "count(*) > 1");
+  if (!twins.next()) return;
+  throw Error(ErrorCode::conflict,
+              fmt::format("tasks {} and {} are both the issue {}, which a server holds only once",
+                          twins.integer(0), twins.integer(1), twins.bytes(2)),
+              "annals board export --db local --out FILE, then annals board import FILE");
+}
+
 }  // namespace
 
 BoardMove move_board(board::Store& local, const board::Scope& scope, board::Store& server,
@@ -89,6 +101,7 @@ BoardMove move_board(board::Store& local, const board::Scope& scope, board::Stor
   const db::Transaction snapshot = local.db().snapshot();
   const LocalBoard board(local, scope, workspace.id());
   require_self_contained(board);
+  require_distinct_issues(board);
   BoardMove move;
   Hash digest = 0;
   board.for_each_row([&](const std::string& table, const Cells& cells) {

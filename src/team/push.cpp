@@ -17,9 +17,12 @@ constexpr std::size_t shipment_sessions = 500;
 constexpr std::int64_t bytes_worth_settling = std::int64_t{1} << 20;
 
 void require_current_rules(history::Store& local, const history::Scope& scope) {
-  for (db::Rows rows = local.db().query("SELECT DISTINCT path, rules FROM sessions LEFT JOIN "
-                                        "workspaces w ON w.id = workspace WHERE entries > 0 AND " +
-                                        scope.condition());
+  for (db::Rows rows = local.db().query(fmt::format(
+           "SELECT DISTINCT path, rules FROM sessions s LEFT JOIN workspaces w ON w.id = workspace "
+           "WHERE entries > 0 AND ({0} OR s.id IN (SELECT o.session FROM replays r JOIN originals "
+           "o "
+           "USING (key) JOIN sessions fork ON fork.id = r.session WHERE {0}))",
+           scope.condition()));
        rows.next();) {
     if (history::redactor_for(local.config(), rows.text(0)).version() == rows.hash(1)) continue;
     throw Error(
@@ -30,6 +33,17 @@ void require_current_rules(history::Store& local, const history::Scope& scope) {
   }
 }
 
+// A fork is sent with the text that it replays, which another workspace's rules may govern.
+std::map<history::SessionId, Hash> inherited_rules(history::Store& local) {
+  std::map<history::SessionId, Hash> by_fork;
+  for (db::Rows rows = local.db().query(
+           "SELECT DISTINCT r.session, s.rules FROM replays r JOIN originals o USING (key) "
+           "JOIN sessions s ON s.id = o.session");
+       rows.next();)
+    by_fork[rows.integer(0)] += rows.hash(1);
+  return by_fork;
+}
+
 }  // namespace
 
 Pushed push(history::Store& local, history::Store& server, const PushRequest& request) {
@@ -38,12 +52,14 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
   const std::vector<history::SessionSize> sessions =
       history::select_sessions(local, {.scope = request.scope});
   const Hash tokenizer = history::Vocabulary().version();
+  const std::map<history::SessionId, Hash> inherited = inherited_rules(local);
   Pushed pushed{request.workspace.name};
   std::vector<Manifest> manifests;
   std::int64_t bytes = 0;
   for (std::int64_t done = 1; done <= std::ssize(sessions); ++done) {
-    const Manifest& manifest =
-        manifests.emplace_back(manifest_of(local, sessions.rbegin()[done - 1].id, tokenizer));
+    const history::SessionId id = sessions.rbegin()[done - 1].id;
+    Manifest& manifest = manifests.emplace_back(manifest_of(local, id, tokenizer));
+    if (inherited.contains(id)) manifest.digest = hash_number(inherited.at(id), manifest.digest);
     for (const ListedBlock& block : manifest.blocks) bytes += block.bytes;
     if (bytes < shipment_bytes && manifests.size() < shipment_sessions &&
         done < std::ssize(sessions))

@@ -153,6 +153,7 @@ class Loader {
   }
 
   // As the server's postings() looks them up.
+  static_assert(history::block_slots == 128 && history::frequency_bits == 3);
   [[nodiscard]] Argument terms_of(const history::Entry& entry) const {
     std::vector<std::int64_t> keys;
     keys.reserve(entry.terms.size());

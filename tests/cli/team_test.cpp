@@ -143,6 +143,36 @@ TEST_F(TeamTest, ForgettingReachesTheServerAndNoPushUndoesIt) {
     EXPECT_EQ(server.run("SELECT count(*) FROM annals_data." + table), "0") << table;
 }
 
+TEST_F(TeamTest, WhatAForkInheritsFollowsTheRulesOfItsOrigin) {
+  ann.write("other/annals.toml", "");
+  ann.git(ann.path("other"), {"init", "-q"});
+  const ClaudeLog first = ClaudeLog("first", ann.path("other")).prompt("ask CUST-1234");
+  ann.save(first);
+  ann.ask({"index"});
+  std::string forked = first.fork("forked").prompt("own words").text();
+  for (std::size_t at = 0; (at = forked.find(ann.path("other"))) != std::string::npos;)
+    forked.replace(at, ann.path("other").size(), ann.project());
+  ann.write("home/.claude/projects/p/forked.jsonl", forked);
+  ann.ask({"team", "push"});
+  EXPECT_THAT(bob.ask({"show", "forked"}).out, HasSubstr("CUST-1234"));
+
+  ann.write("other/annals.toml", "[[redact.rules]]\nkind = 'customer'\npattern = 'CUST-\\d+'");
+  EXPECT_EQ(ann.refusal({"team", "push"}), "refused");
+  ann.ask({"redact", "--yes"});
+  EXPECT_EQ(ann.ask({"team", "push"})["sessions"], "1");
+  EXPECT_THAT(bob.ask({"show", "forked"}).out, Not(HasSubstr("CUST-1234")));
+}
+
+TEST_F(TeamTest, ABoardThatHoldsAnIssueTwiceIsRefusedByName) {
+  const std::string issues = ann.write("issues.jsonl", R"({"id":"bd-1","title":"twice"})");
+  make_private_folder(ann.path("old"));
+  for (const std::string& workspace : {ann.path("old"), ann.project()})
+    ann.ask({"board", "import", issues, "--workspace", workspace, "--db", "local"});
+  ann.ask({"workspace", "merge", ann.path("old"), ann.project(), "--yes"});
+  EXPECT_THAT(ann.run({"team", "push", "--board"}).err,
+              HasSubstr("tasks 1 and 2 are both the issue bd-1"));
+}
+
 TEST_F(TeamTest, ALocalBoardMovesWhole) {
   const auto locally = [&](Words words) {
     words.insert(words.end(), {"--db", "local"});
@@ -215,7 +245,10 @@ TEST_F(TeamTest, RolesDecideWhoReadsAndWrites) {
   EXPECT_THAT(guest.find({"walrus"}), ElementsAre("a1:1"));
   guest.ask({"task", "show", "1"});
   for (const Words& words :
-       {Words{"task", "claim", "1"}, {"team", "push"}, {"forget", "a1", "--yes"}})
+       {Words{"task", "claim", "1"},
+        {"team", "push"},
+        {"forget", "a1", "--yes"},
+        {"graph", "create", "town", "--schema", source_path("tests/fixtures/graph/town.toml")}})
     EXPECT_EQ(guest.refusal(words), "refused");
 
   ann.ask({"team", "grant", "staff", "--write"});

@@ -11,7 +11,7 @@ namespace {
 std::unique_ptr<graph::Backend> open_backend(graph::Dialect dialect, const Scratch& scratch) {
   if (dialect == graph::Dialect::sqlite) return graph::open_sqlite(scratch.path("graph.db"));
   static const bench::ScratchPostgres server({"fsync=off"});
-  return postgres::open_graph(server.url(), random_hex(8));
+  return postgres::open_graph({server.url()}, random_hex(8));
 }
 
 }  // namespace

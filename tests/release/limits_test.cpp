@@ -77,11 +77,12 @@ TEST_F(Limits, OfTheBoard) {
   EXPECT_THAT(capped({"board", "import", padded("large.jsonl", 1024 * mebibyte)}),
               HasSubstr("268,435,456 bytes"));
   const std::string issues = "{\"id\":\"a\",\"title\":\"kept\"}\n{\"id\":\"b\",\"title\":\"" +
-                             repeated("x ", 600'000) + "\"}\n" +
+                             repeated("x ", 5'000'000) + "\"}\n" +
                              R"({"id":"c","title":"c","more":)" + repeated("[", 100'000) +
                              repeated("]", 100'000) + "}\n";
   const std::string report = capped({"board", "import", box.write("issues.jsonl", issues)}, 0);
-  EXPECT_THAT(report, ::testing::AllOf(HasSubstr("line 2"), HasSubstr("line 3")));
+  EXPECT_THAT(report, ::testing::AllOf(HasSubstr("jsonl:2: an issue may have at most 8 MiB"),
+                                       HasSubstr("jsonl:3: ")));
   EXPECT_THAT(box.ask({"task", "list"}).each("tasks", "title"), ElementsAre("kept"));
 }
 

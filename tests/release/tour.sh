@@ -152,7 +152,7 @@ expect '"ok":true'
 step setup claude --remove --yes
 answer_file hook
 "$annals" hook claude >"$answer" <<EOF
-{"hook_event_name":"SessionStart","session_id":"s1","cwd":"$project","transcript_path":"$log"}
+{"hook_event_name":"SessionStart","source":"compact","session_id":"s1","cwd":"$project","transcript_path":"$log"}
 EOF
 expect SessionStart
 answer_file mcp
