@@ -30,6 +30,12 @@ std::string read_only_uri(const std::string& path) {
   return uri + (has_live_wal(path) ? "?mode=ro" : "?immutable=1");
 }
 
+// When SQLite fails to open a file for writing, it tries reading, and forgets the first reason.
+Error not_opened_for_writing(ErrorCode code, const std::string& path) {
+  return {code, path + ": it or its log could not be opened for writing",
+          "check the disk and the permissions of the store's files"};
+}
+
 }  // namespace
 
 bool can_write(const std::string& path) {
@@ -92,10 +98,7 @@ Error Connection::error(int result) const {
     case SQLITE_LOCKED:
       return {ErrorCode::busy, message, "another process is using the store; try again"};
     case SQLITE_READONLY:
-      // SQLite goes on reading when it fails to open a file for writing, and keeps no reason.
-      return {ErrorCode::read_only,
-              fmt::format("{}: it or its log could not be opened for writing", path_),
-              "check the disk and the permissions of the store's files"};
+      return not_opened_for_writing(ErrorCode::read_only, path_);
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       return {ErrorCode::damaged, message,
@@ -104,6 +107,8 @@ Error Connection::error(int result) const {
       return {ErrorCode::io, message, "free some disk space and try again; nothing was lost"};
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
+      if (sqlite3_system_errno(handle()) == ENOENT && exists(path_))
+        return not_opened_for_writing(ErrorCode::io, path_);
       if (const int cause = sqlite3_system_errno(handle()); cause != 0)
         message += fmt::format(" ({})", std::generic_category().message(cause));
       return {ErrorCode::io, message, "check the disk's space and the folder's permissions"};

@@ -146,7 +146,8 @@ TEST_F(TeamTest, ForgettingReachesTheServerAndNoPushUndoesIt) {
 TEST_F(TeamTest, WhatAForkInheritsFollowsTheRulesOfItsOrigin) {
   ann.write("other/annals.toml", "");
   ann.git(ann.path("other"), {"init", "-q"});
-  const ClaudeLog first = ClaudeLog("first", ann.path("other")).prompt("ask CUST-1234");
+  const ClaudeLog first =
+      ClaudeLog("first", ann.path("other")).prompt("who").reply("ask CUST-1234");
   ann.save(first);
   ann.ask({"index"});
   std::string forked = first.fork("forked").prompt("own words").text();

@@ -77,10 +77,9 @@ class Faults : public ::testing::TestWithParam<const char*> {
     const std::string message =
         output.status == 0 ? output.err : std::string(output.json["error"]["message"].text());
     EXPECT_THAT(message, HasSubstr(box.path("home"))) << output.out;
-    if (GetParam() == std::string_view("open") && output.error_code() == "read_only") {
-      EXPECT_THAT(message, HasSubstr("could not be opened for writing"));
+    if (GetParam() == std::string_view("open") &&
+        contains(message, "could not be opened for writing"))
       return;
-    }
     EXPECT_THAT(message, AnyOf(HasSubstr("Input/output error"), HasSubstr("No space left"),
                                HasSubstr("disk")))
         << output.out;
