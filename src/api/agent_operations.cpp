@@ -79,7 +79,7 @@ constexpr std::array serve_parameters{
 constinit const Operation guard_operation{
     .name = "guard",
     .summary = "Replay a session, and list the loops that the guard would have found",
-    .examples = "guard 4da8d241",
+    .examples = "guard 89a489d2",
     .parameters = guard_parameters,
     .doors = Doors::all,
     .is_local = true,

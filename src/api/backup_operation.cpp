@@ -40,7 +40,13 @@ Result run_backup(Context& context, const Arguments& arguments) {
   if (arguments.text("folder").empty()) throw Error(ErrorCode::usage, "DIR is empty");
   Backup backup{real_path(context.caller().environment.expand_home(arguments.text("folder")))};
   require_unused(backup.folder);
-  context.import({}, context.stop());
+  try {
+    context.import({}, context.stop());
+  } catch (const Error& error) {
+    // A full or failing disk is a reason for a backup.
+    if (error.code() != ErrorCode::io) throw;
+    context.caller().warn(fmt::format("{}; the newest logs are not in this backup", error.what()));
+  }
   if (arguments.has("demo")) std::ignore = context.board_store();
   backup.coverage = coverage_of(context, false);
   backup.files = databases_in(context.store_folder());

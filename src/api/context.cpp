@@ -109,7 +109,14 @@ std::unique_ptr<db::Server> Context::open_server(const std::string& url) {
   db::Address address{url, stop_};
   if (arguments_.duration_ms("timeout").value_or(minute_ms) < address.connect_seconds * second_ms)
     address.connect_seconds = hurried_connect_seconds;
-  return team::opened(network().connect(address), team_workspace().id());
+  const team::Workspace own = team_workspace();
+  std::unique_ptr<db::Server> link = team::opened(network().connect(address), own.id());
+  // Without access, a workspace would pass for an empty one.
+  if (!std::exchange(has_checked_access_, true) && !arguments_.has("all-workspaces") &&
+      team::access_to(*link, own.id()) == team::Access::none)
+    caller_.warn(fmt::format(
+        "this role has no access to {} on the server; annals team grant gives it", own.name));
+  return link;
 }
 
 history::Store& Context::store() {

@@ -127,6 +127,7 @@ class Context {
   std::optional<board::Board> board_;
   bool has_looked_at_logs_ = false;
   std::int64_t logs_left_ = 0;
+  bool has_checked_access_ = false;
 };
 
 }  // namespace annals::api

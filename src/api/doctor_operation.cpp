@@ -42,7 +42,8 @@ void add_other_damage(Checkup& checkup) {
     const std::string path = fmt::format("{}/{}", checkup.store, name);
     if (path == history::Store::path_in(checkup.store)) continue;
     for (const std::string& fault : db::find_damage_in(path))
-      checkup.damage.push_back(fmt::format("{}: restore {} from a backup", fault, name));
+      checkup.damage.push_back(
+          fmt::format("{}: restore {} and its -wal from a backup", fault, name));
   }
 }
 
@@ -65,6 +66,9 @@ constexpr auto doctor_parameters = std::to_array<Parameter>({
 Result run_doctor(Context& context, const Arguments& arguments) {
   const std::vector<std::string> of_server = server_faults(context);
   context.stay_local();
+  if (arguments.has("store") && !arguments.has("demo") &&
+      databases_in(context.store_folder()).empty())
+    context.caller().warn(context.store_folder() + " held no store, so this is a new one");
   history::Store& store = context.store();
   if (arguments.has("rebuild-index")) {
     const File importer = context.become_importer();

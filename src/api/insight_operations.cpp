@@ -198,7 +198,7 @@ constinit const Operation fix_operation{
 constinit const Operation handoff_operation{
     .name = "handoff",
     .summary = "Write a brief with which any agent can carry on a session",
-    .examples = "handoff\nhandoff 4da8d241 --for-model",
+    .examples = "handoff\nhandoff 89a489d2 --for-model",
     .parameters = brief_parameters,
     .doors = Doors::all,
     .run = run_brief};

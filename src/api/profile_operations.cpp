@@ -164,7 +164,7 @@ constinit const Operation profile_operation{
     .name = "profile",
     .summary = "Show where a run's time and tokens went",
     .examples =
-        "profile 4da8d241\nprofile .anvil/runs/42/events.jsonl --markdown\nprofile 4da8d241 "
+        "profile 89a489d2\nprofile .anvil/runs/42/events.jsonl --markdown\nprofile 89a489d2 "
         "89a489d2 --target 15m",
     .parameters = profile_parameters,
     .doors = Doors::all,
@@ -172,7 +172,7 @@ constinit const Operation profile_operation{
 
 constinit const Operation profile_prefix_operation{.name = "profile prefix",
                                                    .summary = "Show why the prompt cache missed",
-                                                   .examples = "profile prefix 4da8d241",
+                                                   .examples = "profile prefix 89a489d2",
                                                    .parameters = prefix_parameters,
                                                    .doors = Doors::all,
                                                    .run = run_prefix};

@@ -56,15 +56,20 @@ Sessions only_on_server(Context& context, const Arguments& arguments, const Sess
   return sessions;
 }
 
-void forget_on_server(Context& context, const ForgetReport& report,
-                      history::Resumption resumption) {
+void forget_on_server(Context& context, const ForgetReport& report, history::Resumption resumption,
+                      Time before) {
   std::vector<team::Removal> removals;
   removals.reserve(report.sessions.size());
+  // The server's copy may end later than ours.
   for (const SessionView& view : report.sessions)
-    removals.push_back({view.session.key, history::left_out_until(view.session, resumption)});
+    removals.push_back({view.session.key,
+                        std::max(history::left_out_until(view.session, resumption), before - 1)});
   history::Store server(context.open_server(context.server().url), context.config());
+  if (context.local_store().setting(has_pushed_setting) != 0 &&
+      team::access_to(*server.db().server(), context.team_workspace().id()) == team::Access::none)
+    context.caller().warn("whatever was pushed of this workspace stays on the server");
   try {
-    team::remove_everywhere(server, removals);
+    team::remove_everywhere(server, removals, context.team_workspace().id());
   } catch (const Error& error) {
     if (error.code() != ErrorCode::refused) throw;
     throw Error(error.code(), error.what(),
@@ -122,7 +127,7 @@ Result run_forget(Context& context, const Arguments& arguments) {
   const auto resumption =
       arguments.has("before") ? history::Resumption::is_imported : history::Resumption::stays_out;
   if (context.uses_server()) {
-    forget_on_server(context, report, resumption);
+    forget_on_server(context, report, resumption, arguments.start_time("before"));
   } else if (store.setting(has_pushed_setting) != 0) {
     context.caller().warn(
         "what was pushed stays on the team's server until the next annals team push");
@@ -178,7 +183,7 @@ constinit const Operation forget_operation{
     .name = "forget",
     .summary = "Remove sessions from the store for good",
     .examples =
-        "forget 4da8d241\nforget --before 2026-01-01 --all-workspaces --dry-run\n"
+        "forget 89a489d2\nforget --before 2026-01-01 --all-workspaces --dry-run\n"
         "forget --workspace ~/clients/old-project",
     .parameters = forget_parameters,
     .run = run_forget};

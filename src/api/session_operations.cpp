@@ -105,8 +105,8 @@ constinit const Operation show_operation{
     .name = "show",
     .summary = "Read a session, the events around one, or its outline",
     .examples =
-        "show 4da8d241\nshow 4da8d241 --around 37\nshow 4da8d241 --outline --budget 2000\n"
-        "show 4da8d241 --out session.md",
+        "show 89a489d2\nshow 89a489d2 --around 37\nshow 89a489d2 --outline --budget 2000\n"
+        "show 89a489d2 --out session.md",
     .parameters = show_parameters,
     .doors = Doors::all,
     .run = run_show};

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/operation_rows.hpp"
+#include "base/repository.hpp"
 #include "history/redaction.hpp"
 
 namespace annals::api {
@@ -32,9 +33,12 @@ std::vector<team::PushRequest> chosen_to_push(Context& context, const Arguments&
   const history::WorkspaceId own = context.workspace().workspace.id;
   for (const history::WorkspaceSummary& known : history::list_workspaces(context.local_store())) {
     const history::Workspace& local = known.workspace;
+    const std::optional<Repository> repository = find_repository(local.path);
+    const std::string remote =
+        repository && repository->root == local.path ? remote_of(*repository) : local.remote;
     const team::Workspace there =
         local.id == own ? context.team_workspace()
-                        : team::workspace_on_server(context.config(), local.path, local.remote);
+                        : team::workspace_on_server(context.config(), local.path, remote);
     by_name.try_emplace(there.name, team::PushRequest{there})
         .first->second.scope.workspaces.push_back(local.id);
   }
@@ -85,10 +89,25 @@ Result run_team_push(Context& context, const Arguments& arguments) {
   const db::Transaction snapshot = local.db().snapshot();
   report.forgotten = team::pass_on_forgetting(local, server, report.is_dry_run);
   for (team::PushRequest& request : chosen_to_push(context, arguments)) {
+    if (team::access_to(*server.db().server(), request.workspace.id()) != team::Access::write) {
+      const std::string reason =
+          fmt::format("this role may not write to {}, so it was not sent", request.workspace.name);
+      if (!arguments.has("all-workspaces"))
+        throw Error(
+            ErrorCode::refused, reason,
+            "whoever ran team init can allow it, in a clone: annals team grant ROLE --write");
+      context.caller().warn(reason);
+      continue;
+    }
     request.is_dry_run = report.is_dry_run;
     request.stop = context.stop();
     request.show_progress = context.caller().show_sending;
-    report.workspaces.push_back(team::push(local, server, request));
+    const team::Pushed& pushed = report.workspaces.emplace_back(team::push(local, server, request));
+    for (const std::string& session : pushed.sent.under_other_rules)
+      context.caller().warn(
+          fmt::format("the server keeps a later copy of {0}, under other redaction rules; annals "
+                      "forget {0} removes it",
+                      session));
   }
   if (context.caller().show_sending) context.caller().show_sending(0, 0);
   report.coverage.logs_left = context.logs_left();

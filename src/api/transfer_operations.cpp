@@ -67,7 +67,7 @@ constinit const Operation index_operation{
 constinit const Operation export_operation{
     .name = "export",
     .summary = "Write redacted history as JSON lines",
-    .examples = "export --out shop-api.jsonl\nexport 4da8d241\nexport --all-workspaces --since 30d",
+    .examples = "export --out shop-api.jsonl\nexport 89a489d2\nexport --all-workspaces --since 30d",
     .parameters = export_parameters,
     .run = run_export};
 

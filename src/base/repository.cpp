@@ -58,13 +58,17 @@ std::string remote_of(const Repository& repository) {
     if (!section.starts_with("[remote ") || trim(line.substr(0, equals)) != "url") continue;
     if (url.empty() || section == "[remote \"origin\"]") url = trim(line.substr(equals + 1));
   }
-  return normalise_remote(url);
+  return normalise_remote(url.starts_with('.') ? real_path(repository.root + "/" + std::string(url))
+                                               : std::string(url));
 }
 
 std::string normalise_remote(std::string_view url) {
   const std::size_t scheme = url.find("://");
   if (scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
-  url.remove_prefix(url.rfind('@') + 1);
+  if (!url.starts_with('/')) {
+    url.remove_prefix(url.rfind('@') + 1);
+    url = url.substr(0, url.find_first_of("?#"));
+  }
   while (url.ends_with('/')) url.remove_suffix(1);
   if (url.ends_with(".git")) url.remove_suffix(4);
 
@@ -74,7 +78,7 @@ std::string normalise_remote(std::string_view url) {
   if (colon < slash) {
     // After a scheme it starts a port; in git@host:owner/name, the path.
     const bool has_port = scheme != std::string_view::npos && slash != std::string::npos;
-    remote.replace(colon, has_port ? slash - colon + 1 : 1, 1, '/');
+    remote.replace(colon, has_port || slash == colon + 1 ? slash - colon + 1 : 1, 1, '/');
   }
   return remote;
 }

@@ -138,6 +138,30 @@ constexpr auto text_columns = std::to_array<TextColumn>({
     {"beads", "task", "record"},
 });
 
+std::int64_t redact_column(db::Database& db, BoardId board, const TextColumn& place,
+                           const redact::Redactor& redactor, bool dry_run) {
+  const auto& [table, key, column] = place;
+  std::int64_t secrets = 0;
+  const std::string_view name = table;
+  const char* const condition = name == "tasks" || name == "facts"
+                                    ? "board = ?"
+                                    : "task IN (SELECT id FROM tasks WHERE board = ?)";
+  std::vector<std::pair<std::int64_t, std::string>> changed;
+  for (db::Rows rows = db.query(
+           fmt::format("SELECT {}, {} FROM {} WHERE {}", key, column, table, condition), board);
+       rows.next();) {
+    std::string text = rows.text(1);
+    const std::size_t found =
+        name == "beads" ? redact_beads_record(text, redactor) : redactor.apply(text);
+    secrets += static_cast<std::int64_t>(found);
+    if (found > 0 && !dry_run) changed.emplace_back(rows.integer(0), std::move(text));
+  }
+  for (const auto& [id, text] : changed) {
+    db.execute(fmt::format("UPDATE {} SET {} = ? WHERE {} = ?", table, column, key), text, id);
+  }
+  return secrets;
+}
+
 }  // namespace
 
 bool Scope::holds(BoardId board) const {
@@ -193,27 +217,8 @@ std::int64_t Store::redact(const std::function<redact::Redactor(const std::strin
   for (const KnownBoard& board : known_boards(database_)) {
     const redact::Redactor redactor = rules_for(board.path);
     secrets += drop_secret_files(database_, board.id, redactor, dry_run);
-    for (const auto& [table, key, column] : text_columns) {
-      const std::string_view name = table;
-      const char* const condition = name == "tasks" || name == "facts"
-                                        ? "board = ?"
-                                        : "task IN (SELECT id FROM tasks WHERE board = ?)";
-      std::vector<std::pair<std::int64_t, std::string>> changed;
-      for (db::Rows rows = database_.query(
-               fmt::format("SELECT {}, {} FROM {} WHERE {}", key, column, table, condition),
-               board.id);
-           rows.next();) {
-        std::string text = rows.text(1);
-        const std::size_t found =
-            name == "beads" ? redact_beads_record(text, redactor) : redactor.apply(text);
-        secrets += static_cast<std::int64_t>(found);
-        if (found > 0 && !dry_run) changed.emplace_back(rows.integer(0), std::move(text));
-      }
-      for (const auto& [id, text] : changed) {
-        database_.execute(fmt::format("UPDATE {} SET {} = ? WHERE {} = ?", table, column, key),
-                          text, id);
-      }
-    }
+    for (const TextColumn& column : text_columns)
+      secrets += redact_column(database_, board.id, column, redactor, dry_run);
   }
   if (dry_run || secrets == 0) return secrets;
   transaction.commit();

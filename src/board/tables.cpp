@@ -64,7 +64,7 @@ template <class Record>
 Record present(std::optional<Record> record) {
   if (!record)
     throw Error(ErrorCode::damaged, "a row of the board is missing",
-                "restore board.db from a backup");
+                "restore board.db and its -wal from a backup");
   return std::move(*record);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/flags.hpp"
 #include "base/text.hpp"
+#include "team/naming.hpp"
 
 namespace annals::cli {
 namespace {
@@ -108,8 +109,10 @@ void assign_positionals(const std::vector<std::string>& words, const api::Operat
     for (bool wants = true; wants && word != words.end(); wants = takes_rest)
       arguments.add(parameter, *word++);
   }
-  if (word != words.end())
-    throw Error(ErrorCode::usage, fmt::format("\"{}\" was not expected", *word));
+  if (word == words.end()) return;
+  throw Error(ErrorCode::usage,
+              fmt::format("\"{}\" was not expected", team::without_password(std::string(*word))),
+              contains(*word, "://") ? "a server is named by --db URL" : "");
 }
 
 }  // namespace

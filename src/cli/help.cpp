@@ -33,7 +33,7 @@ std::string help_for(const api::Operation* operation, const Style& style) {
   const std::string common = section("Flags of every command", api::common_parameters(), style);
   if (operation == nullptr) {
     std::string text = examples(
-        "search connection pool\nshow 4da8d241 --around 37\nsessions --since 1w\n--demo search "
+        "search connection pool\nshow 89a489d2 --around 37\nsessions --since 1w\n--demo search "
         "connection pool",
         style);
     text += "\nAnnals is the history engine for coding agents.\n\n" + style.bold("Commands") + "\n";

@@ -14,6 +14,9 @@
 namespace annals::db {
 namespace {
 
+constexpr const char* how_to_mend =
+    "restore the file and its -wal from a backup, or move it aside to start again from the logs";
+
 // A reader that may not write needs the WAL's files to be there. Without them nobody has the
 // database open, and it is read as it lies.
 bool has_live_wal(const std::string& path) {
@@ -54,6 +57,11 @@ bool can_write(const std::string& path) {
 Connection::Connection(std::string path, bool writable) : path_(std::move(path)) {
   // Counting allocations takes a mutex on each.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
+  // SQLite would take it for a new database, and drop the log.
+  if (stamp_of_file(path_).value_or(FileStamp{.size = 1}).size == 0 &&
+      stamp_of_file(path_ + "-wal").value_or(FileStamp{}).size > 0)
+    throw Error(ErrorCode::damaged, path_ + " has been emptied", how_to_mend);
 
   const int mode = writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
   sqlite3* opened = nullptr;
@@ -101,8 +109,7 @@ Error Connection::error(int result) const {
       return not_opened_for_writing(ErrorCode::read_only, path_);
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return {ErrorCode::damaged, message,
-              "restore the file from a backup, or move it aside to start again from the logs"};
+      return {ErrorCode::damaged, message, how_to_mend};
     case SQLITE_FULL:
       return {ErrorCode::io, message, "free some disk space and try again; nothing was lost"};
     case SQLITE_IOERR:

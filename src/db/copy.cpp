@@ -42,8 +42,8 @@ void copy_database(const std::string& from, const std::string& to) {
   copy_pages(from, to);
   file.sync();
   if (!check_pages(to, false).empty())
-    throw Error(ErrorCode::damaged, fmt::format("{} is damaged, and was not copied", from),
-                "annals doctor says more");
+    throw Error(ErrorCode::damaged, fmt::format("{} is damaged, so nothing was kept", from),
+                "annals doctor says more; move it aside to back up the rest");
 }
 
 std::vector<std::string> find_damage_in(const std::string& path) {

@@ -55,7 +55,10 @@ Database::Database(std::string path, const Schema& schema, std::int64_t patience
   std::optional<File> first_opener;
   if (is_writable_ && size_of(path_) == 0) {
     first_opener = lock();
-    if (!exists(path_)) File::open_to_write(path_).write({});
+    if (!exists(path_)) {
+      remove_tree(path_ + "-wal");  // Of one that was moved aside.
+      File::open_to_write(path_).write({});
+    }
   }
   connection_ = std::make_unique<Connection>(path_, is_writable_);
   connection_->wait_at_most(patience_ms_);

@@ -42,7 +42,8 @@ Expression ExpressionParser::operation(std::string name, std::vector<Expression>
   Expression result{form, std::move(name), std::move(arguments), offset};
   for (const Expression& argument : result.arguments)
     result.height = std::max(result.height, argument.height + 1);
-  if (result.height > max_height) throw words_->error("the expression is nested too deeply");
+  if (result.height > max_height)
+    throw words_->error("the expression is nested too deeply: past 200 operators");
   return result;
 }
 
@@ -54,7 +55,8 @@ Expression ExpressionParser::copy_of(const Expression& operand) {
 }
 
 Expression ExpressionParser::expression() {
-  if (++depth_ > max_nesting) throw words_->error("the expression is nested too deeply");
+  if (++depth_ > max_nesting)
+    throw words_->error("the expression is nested too deeply: past 63 brackets");
   Expression result = joined({"or"}, &ExpressionParser::exclusive);
   --depth_;
   return result;

@@ -30,7 +30,9 @@ Value value_from(std::string_view text, const Property& property) {
     return is_true || word == "false" || word == "0" ? Value(is_true) : Value();
   }
   const std::optional<std::int64_t> number = parse_integer(text);
-  return or_null(number || !property.is_time ? number : parse_time(text));
+  // Five digits are a spreadsheet's count of days, not the first seconds of 1970.
+  const bool is_milliseconds = number && (*number < 10'000 || *number > 99'999);
+  return or_null(is_milliseconds || !property.is_time ? number : parse_time(text));
 }
 
 // Letter case and spaces around it count only where they tell properties apart.
@@ -166,8 +168,9 @@ class Loader {
       const Property& property = properties[places[at]];
       values[places[at]] = value_from(fields[at], property);
       if (values[places[at]].is_null() && !trim(fields[at]).empty())
-        throw reader.error(fmt::format("{} takes {}, not \"{}\"", property.name,
-                                       property.type_name(), one_line(fields[at], 60)));
+        throw reader.error(fmt::format("{} takes {}, not \"{}\"{}", property.name,
+                                       property.type_name(), one_line(fields[at], 60),
+                                       property.is_time ? "; write dates as 2026-03-14" : ""));
     }
     for (const std::size_t place : type.required) {
       if (values[place].is_null()) throw reader.error(properties[place].name + " is required");

@@ -161,7 +161,7 @@ void UnpackedBlock::unpack(std::string_view body) {
                           body.size()) != size ||
       size > buffer_.size()) {
     throw Error(ErrorCode::damaged, "a block of stored events is damaged",
-                "restore history.db from a backup");
+                "restore history.db and its -wal from a backup");
   }
 
   ByteReader in(std::string_view(buffer_).substr(0, size));

@@ -20,7 +20,7 @@ BlockHeader header_from(const db::Rows& row) {
 
 Error missing_block() {
   return {ErrorCode::damaged, "a block of stored events is missing",
-          "restore history.db from a backup"};
+          "restore history.db and its -wal from a backup"};
 }
 
 // Reads the bodies of a list of blocks in order. From a server it fetches several at a time.

@@ -12,7 +12,7 @@ std::vector<std::string> find_damage(Store& store) {
     const db::Transaction snapshot = store.db().snapshot();
     for (db::Rows rows = store.db().query("PRAGMA quick_check(10)"); rows.next();) {
       if (rows.bytes(0) != "ok")
-        damage.push_back(rows.text(0) + ": restore history.db from a backup");
+        damage.push_back(rows.text(0) + ": restore history.db and its -wal from a backup");
     }
     std::vector<BlockId> ids;
     for (db::Rows rows = store.db().query("SELECT id FROM blocks"); rows.next();) {

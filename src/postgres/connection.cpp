@@ -22,7 +22,8 @@ void require_well_formed(const std::string& url) {
   for (const PQconninfoOption* one = options.get(); is_sound && one->keyword != nullptr; ++one) {
     const std::string_view name = one->keyword;
     const std::string_view value = one->val != nullptr ? one->val : "";
-    if (name == "host" || name == "dbname") is_sound = !contains(value, "@");
+    if (name == "host" || name == "dbname")
+      is_sound = !contains(value, "@") && !contains(value, "password=");
     if (name == "port") is_sound = value.find_first_not_of("0123456789,") == std::string_view::npos;
   }
   if (is_sound) return;

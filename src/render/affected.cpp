@@ -63,7 +63,9 @@ std::string notes_on(const api::AffectedAnswer& answer) {
       fmt::format("{} of {}, for {}.\n", with_commas(std::ssize(plan.tests)),
                   counted(std::ssize(plan.tests) + std::ssize(plan.others), "test file"),
                   counted(std::ssize(plan.changed), "changed file"));
-  if (plan.mode == impact::Mode::full && (answer.run || answer.path_end))
+  if (plan.tests.empty() && plan.others.empty())
+    notes += "No tests were found. Annals knows JavaScript, TypeScript and Python.\n";
+  else if (plan.mode == impact::Mode::full && (answer.run || answer.path_end))
     notes += fmt::format("All are selected: {}.\n", plan.reasons.front().message);
   if (plan.changed.empty() && plan.mode == impact::Mode::none)
     notes += "--base BRANCH takes in what was committed.\n";

@@ -51,7 +51,8 @@ Page page_of(const api::GrantList& list, const Style& style) {
   for (const auto& [role, may_write] : list.grants)
     page.result += fmt::format("  {}  {}\n", safe_line(role),
                                style.dim(may_write ? "reads and writes" : "reads"));
-  if (list.grants.empty()) page.result += "  No grant; the role that ran team init needs none.\n";
+  if (list.grants.empty())
+    page.result += "  No grant that this role can see. The one that ran team init needs none.\n";
   return page;
 }
 

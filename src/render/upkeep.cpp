@@ -104,7 +104,7 @@ Page page_of(const api::Backup& backup, const Style& /*style*/) {
   return {safe(fmt::format("Copied {} ({}) to {}\n", join(backup.files, ", "),
                            byte_size(backup.bytes), backup.folder)),
           coverage_notes(backup.coverage) +
-              "It is a store itself: --store reads it, and copying its files back restores it.\n"};
+              "To restore it, put a copy of that folder in the store's place.\n"};
 }
 
 Page page_of(const api::Checkup& checkup, const Style& style) {

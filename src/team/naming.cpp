@@ -14,7 +14,8 @@ Choice choose_server(std::string_view named, const Environment& environment, con
 std::string without_password(const std::string& url) {
   const std::size_t scheme_end = url.find("://");
   // A parameter's name may be spelled in percent signs.
-  if (contains(url, "password") || contains(url.substr(std::min(url.find('?'), url.size())), "%"))
+  if ((contains(url, "password") && contains(url, "=")) ||
+      contains(url.substr(std::min(url.find('?'), url.size())), "%"))
     return "URL";
   const std::size_t user_end = url.rfind('@');
   if (scheme_end == std::string::npos || user_end == std::string::npos) return url;

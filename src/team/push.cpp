@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "history/placement.hpp"
 #include "history/redaction.hpp"
 #include "history/vocabulary.hpp"
 #include "team/removal.hpp"
@@ -33,6 +34,12 @@ void require_current_rules(history::Store& local, const history::Scope& scope) {
   }
 }
 
+// It was stored before its folder was excluded.
+bool is_kept_out(const Config& config, const history::Session& session) {
+  return history::is_excluded(config, session.info.cwd) ||
+         history::is_excluded(config, session.workspace_path);
+}
+
 // A fork is sent with the text that it replays, which another workspace's rules may govern.
 std::map<history::SessionId, Hash> inherited_rules(history::Store& local) {
   std::map<history::SessionId, Hash> by_fork;
@@ -61,6 +68,7 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
     Manifest& manifest = manifests.emplace_back(manifest_of(local, id, tokenizer));
     if (inherited.contains(id)) manifest.digest = hash_number(inherited.at(id), manifest.digest);
     for (const ListedBlock& block : manifest.blocks) bytes += block.bytes;
+    if (is_kept_out(local.config(), manifest.session)) manifests.pop_back();
     if (bytes < shipment_bytes && manifests.size() < shipment_sessions &&
         done < std::ssize(sessions))
       continue;

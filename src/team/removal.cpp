@@ -70,7 +70,7 @@ void remove_sessions(history::Store& server, const RemovalsByWorkspace& removals
   }
 }
 
-void remove_everywhere(history::Store& server, const std::vector<Removal>& removals) {
+void remove_everywhere(history::Store& server, const std::vector<Removal>& removals, Hash own) {
   db::Database& db = server.db();
   see_all_workspaces(*db.server());
   RemovalsByWorkspace by_workspace;
@@ -80,6 +80,7 @@ void remove_everywhere(history::Store& server, const std::vector<Removal>& remov
                    [&](const db::Rows& row) {
                      by_workspace[row.hash(0)].push_back({row.hash(1), untils[row.hash(1)]});
                    });
+  if (access_to(*db.server(), own) == Access::write) by_workspace[own] = removals;
   remove_sessions(server, by_workspace);
 }
 

@@ -18,8 +18,8 @@ using RemovalsByWorkspace = std::map<Hash, std::vector<Removal>>;
 
 // One transaction a workspace. These leave the connection in the last one.
 void remove_sessions(history::Store& server, const RemovalsByWorkspace& removals);
-// From whichever workspaces hold them.
-void remove_everywhere(history::Store& server, const std::vector<Removal>& removals);
+// From whichever workspaces hold them. `own` is barred to them even if nobody has pushed them yet.
+void remove_everywhere(history::Store& server, const std::vector<Removal>& removals, Hash own);
 
 // These are for a transaction that has its turn.
 void delete_blocks(db::Database& server, const std::vector<history::BlockId>& ids);

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "db/rows.hpp"
+#include "team/naming.hpp"
 #include "team/schema.hpp"
 
 namespace annals::team {
@@ -77,13 +78,22 @@ void see_all_workspaces(db::Server& server) {
       "SELECT set_config('annals.workspaces', ARRAY(SELECT id FROM workspaces)::text, false)");
 }
 
+Access access_to(db::Server& server, Hash workspace) {
+  return static_cast<Access>(
+      number(server,
+             "SELECT CASE WHEN row_security_active('annals_data.grants') THEN (SELECT max(1 + "
+             "may_write::int) FROM annals_data.grants WHERE workspace = ?) ELSE 2 END",
+             workspace));
+}
+
 void set_access(db::Server& server, Hash workspace, const std::string& role, Access access) {
   if (number(server, "SELECT has_table_privilege('annals_data.grants', 'INSERT')") == 0)
     throw Error(ErrorCode::refused, "only the role that ran team init can change who has access");
   const std::int64_t id =
       number(server, "SELECT oid::bigint FROM pg_roles WHERE rolname = ?", role);
   if (id == 0) {
-    throw Error(ErrorCode::not_found, fmt::format("{} has no role \"{}\"", server.name(), role),
+    throw Error(ErrorCode::not_found,
+                fmt::format("{} has no role \"{}\"", server.name(), without_password(role)),
                 "PostgreSQL's own createuser makes one");
   }
   ask(server,

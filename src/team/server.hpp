@@ -34,6 +34,8 @@ struct Grant {
   bool may_write = false;
 };
 
+// Of the role that is connected.
+[[nodiscard]] Access access_to(db::Server& server, Hash workspace);
 // Only the schema's owner, who needs no grant, can do this.
 void set_access(db::Server& server, Hash workspace, const std::string& role, Access access);
 // Another role sees only its own.

@@ -28,9 +28,11 @@ struct Changes {
   std::vector<Parcel> parcels;
   std::vector<history::SessionId> outdated_sessions;
   std::vector<history::BlockId> outdated_blocks;
+  std::vector<std::string> under_other_rules;
 };
 
-std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests) {
+std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests,
+                                std::vector<std::string>& under_other_rules) {
   std::map<Hash, Parcel> wanted;
   std::vector<std::int64_t> keys;
   for (const Manifest& manifest : manifests) {
@@ -38,14 +40,16 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
     keys.push_back(static_cast<std::int64_t>(manifest.session.key));
   }
   server.for_each_with(
-      "SELECT key, id, digest, ended FROM annals_data.sessions WHERE workspace = "
+      "SELECT key, id, digest, ended, entries, rules FROM annals_data.sessions WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND key",
       keys, [&](const db::Rows& row) {
         Parcel& parcel = wanted.at(row.hash(0));
         parcel.id = row.integer(1);
-        if (row.hash(2) == parcel.manifest->digest ||
-            row.integer(3) > parcel.manifest->session.ended)
-          wanted.erase(row.hash(0));
+        const history::Session& ours = parcel.manifest->session;
+        const bool is_later =
+            std::pair(row.integer(3), row.integer(4)) > std::pair(ours.ended, ours.entries);
+        if (is_later && row.hash(5) != ours.rules) under_other_rules.push_back(ours.info.id);
+        if (is_later || row.hash(2) == parcel.manifest->digest) wanted.erase(row.hash(0));
       });
   server.for_each_with(
       "SELECT key, until FROM forgotten WHERE key", keys, [&](const db::Rows& row) {
@@ -62,7 +66,8 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
 }
 
 Changes changes_for(db::Database& server, const std::vector<Manifest>& manifests) {
-  Changes changes{parcels_for(server, manifests)};
+  Changes changes;
+  changes.parcels = parcels_for(server, manifests, changes.under_other_rules);
   for (const Parcel& parcel : changes.parcels) {
     if (parcel.id != 0) changes.outdated_sessions.push_back(parcel.id);
   }
@@ -210,6 +215,8 @@ Sent& Sent::operator+=(const Sent& other) {
   sessions += other.sessions;
   blocks += other.blocks;
   bytes += other.bytes;
+  under_other_rules.insert(under_other_rules.end(), other.under_other_rules.begin(),
+                           other.under_other_rules.end());
   return *this;
 }
 
@@ -218,7 +225,8 @@ Sent ship(history::Store& local, history::Store& server, const Workspace& worksp
   db::Database& db = server.db();
   db::Transaction transaction = is_dry_run ? db.snapshot() : db.write();
   Changes changes = changes_for(db, manifests);
-  Sent sent{.sessions = std::ssize(changes.parcels)};
+  Sent sent{.sessions = std::ssize(changes.parcels),
+            .under_other_rules = changes.under_other_rules};
   for (const Parcel& parcel : changes.parcels) {
     for (const ListedBlock* block : parcel.missing) sent += {0, 1, block->bytes};
   }

@@ -12,6 +12,8 @@ struct Sent {
   std::int64_t sessions = 0;  // New or changed.
   std::int64_t blocks = 0;
   std::int64_t bytes = 0;  // Of those blocks, compressed.
+  // Not sent, as the server has a later copy, which other rules have redacted.
+  std::vector<std::string> under_other_rules;
 
   Sent& operator+=(const Sent& other);
 };

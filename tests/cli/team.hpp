@@ -31,7 +31,7 @@ struct TeamTest : ::testing::Test {
   }
 
   // Until the gate is opened, a commit that wrote such a row waits at its very end.
-  void close_gate(const std::string& table, const std::string& condition) {
+  void close_gate(const std::string& table, const std::string& condition) const {
     server.run(
         "CREATE TABLE public.gate AS SELECT 1; GRANT SELECT ON public.gate TO PUBLIC; "
         "CREATE FUNCTION public.wait() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN WHILE EXISTS "
@@ -41,10 +41,10 @@ struct TeamTest : ::testing::Test {
         table + " INITIALLY DEFERRED FOR EACH ROW WHEN (" + condition +
         ") EXECUTE FUNCTION public.wait()");
   }
-  void await_at_gate() {
+  void await_at_gate() const {
     await(server, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1");
   }
-  void open_gate() { server.run("DELETE FROM public.gate"); }
+  void open_gate() const { server.run("DELETE FROM public.gate"); }
 
   bench::ScratchPostgres server;
   Member ann{server.url(), "git@example.com:acme/shop.git"};

@@ -13,6 +13,7 @@ TEST(TeamInit, CanRunTwiceAndAtOnceAndRefusesANewerServer) {
   Member ann(server.url(), "git@example.com:acme/shop.git");
   EXPECT_THAT(ann.run({"sessions"}).err, HasSubstr("annals team init"));
   std::vector<Process> racers;
+  racers.reserve(8);
   for (int racer = 0; racer < 8; ++racer) racers.emplace_back(ann.command({"team", "init"}));
   for (const Process& racer : racers) EXPECT_EQ(racer.wait().status, 0);
   ann.ask({"task", "add", "kept"});
@@ -55,7 +56,10 @@ TEST_F(TeamTest, EveryAnswerIsTheLocalOne) {
   // A workspace has another name there.
   const auto comparable = [](const std::string& text) {
     return Json::parse(text, [](int, Json::parse_event_t event, Json& parsed) {
-      return event != Json::parse_event_t::key || (parsed != "workspace" && parsed != "next_page");
+      // A scan's threads read ahead by varying amounts.
+      return event != Json::parse_event_t::key ||
+             (parsed != "workspace" && parsed != "next_page" && parsed != "blocks_read" &&
+              parsed != "sessions_checked");
     });
   };
   for (Words request : requests) {
@@ -162,6 +166,62 @@ TEST_F(TeamTest, WhatAForkInheritsFollowsTheRulesOfItsOrigin) {
   ann.ask({"redact", "--yes"});
   EXPECT_EQ(ann.ask({"team", "push"})["sessions"], "1");
   EXPECT_THAT(bob.ask({"show", "forked"}).out, Not(HasSubstr("CUST-1234")));
+}
+
+TEST_F(TeamTest, TheLongestCopyStaysAndItsOtherRulesAreNamed) {
+  const ClaudeLog common = ann.log("s").prompt("ask CUST-1234");
+  ann.save(common);
+  std::string longer = ClaudeLog(common).reply("narwhal").text();
+  longer.replace(longer.rfind("09:00:02"), 8, "09:00:01");
+  bob.write("home/.claude/projects/p/s.jsonl", longer);
+  bob.ask({"team", "push", "--workspace", ann.project()});
+  EXPECT_EQ(ann.ask({"team", "push"})["sessions"], "0");
+  EXPECT_THAT(ann.find({"narwhal"}), SizeIs(1));
+  ann.configure("[[redact.rules]]\npattern = 'CUST-\\d+'");
+  ann.ask({"redact", "--yes"});
+  EXPECT_THAT(ann.ask({"team", "push"}).err, HasSubstr("a later copy of s, under other redaction"));
+}
+
+TEST_F(TeamTest, ForgettingAlsoBarsCopiesThatAreLaterOrNotPushedYet) {
+  for (const char* id : {"early", "unsent"}) {
+    ann.save(ann.log(id).prompt(id));
+    bob.save(bob.log(id).prompt(id).reply("later"));
+    if (id == std::string_view("early")) bob.ask({"team", "push"});
+  }
+  ann.ask({"forget", "--before", "2026-04-01", "--yes"});
+  bob.ask({"team", "push"});
+  EXPECT_THAT(bob.sessions(), IsEmpty());
+}
+
+TEST_F(TeamTest, APushLeavesOutWhatIsExcludedOrNotGranted) {
+  server.add_role("guest");
+  ann.ask({"team", "grant", "guest", "--write"});
+  Member guest(server.url("guest"), "git@example.com:acme/old-name.git");
+  guest.save(guest.log("open").prompt("one"));
+  guest.save(ClaudeLog("secret", guest.path("project/nda")).prompt("two"));
+  guest.save(ClaudeLog("private", guest.path("a-diary")).prompt("three"));
+  EXPECT_THAT(guest.ask({"sessions"}).err, HasSubstr("no access to example.com/acme/old-name"));
+  EXPECT_EQ(guest.refusal({"team", "push", "--dry-run"}), "refused");
+  guest.git(guest.project(), {"remote", "set-url", "origin", "git@example.com:acme/shop.git"});
+  guest.configure(fmt::format("[index]\nexclude = ['{}/nda']", guest.project()));
+  guest.folder = guest.root();
+  EXPECT_THAT(guest.ask({"team", "push", "--all-workspaces"}).err,
+              HasSubstr("may not write to " + guest.path("a-diary")));
+  EXPECT_THAT(ann.sessions(), ElementsAre("open"));
+  ann.ask({"team", "grant", "guest", "--revoke"});
+  guest.folder = guest.project();
+  EXPECT_THAT(guest.ask({"forget", "open", "--yes"}).err, HasSubstr("stays on the server"));
+}
+
+TEST_F(TeamTest, ARemoteNamesItsWorkspaceWithoutItsToken) {
+  for (const auto& [remote, name] : std::vector<std::pair<std::string, std::string>>{
+           {"https://example.com/acme/t.git?access_token=abc", "example.com/acme/t"},
+           {"example.com:/acme/t.git", "example.com/acme/t"},
+           {"/srv/a@x/app.git", "/srv/a@x/app"},
+           {"../origin.git", to_lower(ann.path("origin"))}}) {
+    ann.git(ann.project(), {"remote", "set-url", "origin", remote});
+    EXPECT_EQ(ann.ask({"team", "grant"})["workspace"], name);
+  }
 }
 
 TEST_F(TeamTest, ABoardThatHoldsAnIssueTwiceIsRefusedByName) {
@@ -286,10 +346,14 @@ TEST_F(TeamTest, NoPasswordIsPrintedAndARepositoryCannotNameAServer) {
   const Output hinted = ann.run({"search", "walrus", "--db", server.url()});
   EXPECT_THAT(hinted.out + hinted.err, ::testing::AllOf(HasSubstr("postgresql://owner@"),
                                                         Not(HasSubstr(server.password()))));
+  for (const Words& words : {Words{"team", "init", "postgresql://me:hunter2@127.0.0.1/db"},
+                             {"sessions", "--db", server.url() + "&password=hunter2"}})
+    EXPECT_THAT(ann.run(words).err, ::testing::AllOf(HasSubstr("URL"), Not(HasSubstr("hunter2"))));
   const std::string place = server.url().substr(server.url().find('@'));
   for (const std::string password :
        {"hunter2", "x@hunter2", "hunter2/x", "x/hunter2", "hunter2%zz", "x?hunter2"}) {
-    const Output failed = ann.run({"sessions", "--db", "postgresql://owner:" + password + place});
+    const Output failed =
+        ann.run({"sessions", "--db", fmt::format("postgresql://owner:{}{}", password, place)});
     EXPECT_NE(failed.status, 0);
     EXPECT_THAT(failed.out + failed.err, Not(HasSubstr("hunter2")));
   }

@@ -41,6 +41,7 @@ TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
            {"code,price\na,1\n\nb,cheap\n", no_parts,
             "items.csv:4: price takes float, not \"cheap\""},
            {"code,price\na,1\nb\n", no_parts, "items.csv:3: it has 1 field, and the header has 2"},
+           {"code,sold\na,44525\n", no_parts, "sold takes time, not \"44525\"; write dates as"},
            {"code,price\n,1\n", no_parts, "items.csv:2: code is required"},
            {"code;price\na;1\n", no_parts, "items.csv:1: Item has no property \"code;price\""},
            {"code\na\nold\n", no_parts, "items.csv:3: a Item has the key \"old\" already"},

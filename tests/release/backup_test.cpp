@@ -92,7 +92,19 @@ TEST(Backup, OfADamagedGraphFailsAndDoctorNamesIt) {
   EXPECT_TRUE(std::filesystem::is_empty(box.path("second")));
   const Output checkup = box.run({"doctor"});
   EXPECT_EQ(checkup.status, 1);
-  EXPECT_THAT(checkup.out, HasSubstr("restore graphs/town.db from a backup"));
+  EXPECT_THAT(checkup.out, HasSubstr("restore graphs/town.db and its -wal from a backup"));
+}
+
+TEST(Doctor, TakesNeitherAnEmptiedFileNorAWrongFolderForASoundStore) {
+  Sandbox box;
+  box.ask({"task", "add", "lost"});
+  const std::string board = box.write("home/.local/share/annals/board.db", "");
+  EXPECT_THAT(box.run({"doctor"}).out, HasSubstr("board.db has been emptied"));
+  EXPECT_EQ(box.run({"--json", "backup", box.path("copy")}).error_code(), "damaged");
+  EXPECT_EQ(box.run({"--json", "task", "list"}).error_code(), "damaged");
+  remove_tree(board);
+  box.ask({"task", "add", "anew"});
+  EXPECT_THAT(box.run({"doctor", "--store", box.path("typo")}).err, HasSubstr("held no store"));
 }
 
 TEST(Doctor, RebuildsALostWordIndexFromTheStoredEvents) {

@@ -13,6 +13,8 @@ namespace {
 
 using ::testing::AnyOf;
 
+constexpr const char* preload = "LD_PRELOAD=" ANNALS_FAILING_CALLS;
+
 class Faults : public ::testing::TestWithParam<const char*> {
  protected:
   // What these commands print is the state.
@@ -64,9 +66,8 @@ class Faults : public ::testing::TestWithParam<const char*> {
     remove_tree(box.path("failed"));
     Words variables = box.variables;
     variables.insert(variables.end(),
-                     {"LD_PRELOAD=" ANNALS_FAILING_CALLS, "FAIL_BELOW=" + box.path("home"),
-                      "FAIL_MARK=" + box.path("failed"), fmt::format("FAIL_CALL={}", GetParam()),
-                      fmt::format("FAIL_AT={}", number)});
+                     {preload, "FAIL_BELOW=" + box.path("home"), "FAIL_MARK=" + box.path("failed"),
+                      fmt::format("FAIL_CALL={}", GetParam()), fmt::format("FAIL_AT={}", number)});
     Command command = box.command(words);
     command.environment = Environment(variables);
     return box.execute(command);
@@ -172,6 +173,19 @@ TEST_P(Faults, InABackup) {
 
 INSTANTIATE_TEST_SUITE_P(Each, Faults, ::testing::Values("open", "write", "sync", "full"),
                          [](const auto& call) { return std::string(call.param); });
+
+TEST(FullDisk, CanStillBeBackedUp) {
+  Sandbox box;
+  box.save(box.log("a").prompt("walrus"));
+  box.ask({"index"});
+  box.save(box.log("b").prompt("walrus too"));
+  box.variables.insert(box.variables.end(), {preload, "FAIL_CALL=full", "FAIL_AT=1",
+                                             "FAIL_BELOW=" + box.store() + "/history.db-wal"});
+  EXPECT_THAT(box.ask({"backup", box.path("copy")}).err,
+              HasSubstr("disk is full; the newest logs"));
+  EXPECT_THAT(Sandbox().find({"walrus", "--all-workspaces", "--store", box.path("copy")}),
+              ElementsAre("a:1"));
+}
 
 TEST(ReadOnly, EachWriteIsRefusedByNameAndChangesNothing) {
   Sandbox box;

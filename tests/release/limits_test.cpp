@@ -38,7 +38,7 @@ struct Limits : ::testing::Test {
 
 TEST_F(Limits, OfLogs) {
   const std::string after = box.log("a").prompt("walrus").text();
-  padded("home/.claude/projects/p/a.jsonl", 1024 * mebibyte, "{\"type\":\"");
+  padded("home/.claude/projects/p/a.jsonl", 1024 * mebibyte, R"({"type":")");
   box.append("home/.claude/projects/p/a.jsonl",
              "x\n{\"a\":" + repeated("[", 100'000) + repeated("]", 100'000) + "}\n" + after);
   const std::string printed = capped({"index"}, 0);

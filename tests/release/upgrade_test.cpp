@@ -8,7 +8,7 @@ namespace annals::testing {
 namespace {
 
 struct Upgrade : ::testing::Test {
-  void restore_files(const std::string& version) {
+  void restore_files(const std::string& version) const {
     make_private_folder(box.store());
     std::filesystem::copy(source_path("tests/fixtures/stores/" + version), box.store(),
                           std::filesystem::copy_options::recursive);
