@@ -131,7 +131,7 @@ run_tests() (
 # build_with_clang PRESET TARGET...
 build_with_clang() (
   cd "$root" || exit
-  install_packages "${test_packages[@]}" clang-19 libclang-rt-19-dev
+  install_packages "${test_packages[@]}" clang-19 libclang-rt-19-dev llvm-19
   quietly cmake --preset "$1"
   quietly ninja -C "build-$1" -j "$(cores)" "${@:2}"
 )

@@ -71,7 +71,7 @@ class Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
-  // Statements are prepared once. Text and blob arguments must outlive the rows.
+  // Statements are prepared once. Text is copied; a blob must outlive the rows.
   template <class... Arguments>
   [[nodiscard]] Rows query(std::string_view sql, const Arguments&... arguments) {
     Rows rows = server_ ? Rows(*server_, sql) : Rows(*connection_, sql);

@@ -52,7 +52,7 @@ void Rows::bind(std::string_view text) {
     return;
   }
   connection_->check(sqlite3_bind_text64(statement_, ++bound_, text.empty() ? "" : text.data(),
-                                         text.size(), SQLITE_STATIC, SQLITE_UTF8));
+                                         text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Rows::bind(Blob blob) {

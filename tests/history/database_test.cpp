@@ -36,6 +36,16 @@ TEST(Database, MigratesForwardAndAFailedMigrationChangesNothing) {
             7);
 }
 
+TEST(Database, AQueryKeepsItsOwnCopyOfText) {
+  const Scratch scratch;
+  db::Database database(scratch.path("a.db"), version(1));
+  std::string text = "as given";
+  db::Rows rows = database.query("SELECT ?", text);
+  text[0] = 'X';
+  ASSERT_TRUE(rows.next());
+  EXPECT_EQ(rows.text(0), "as given");
+}
+
 TEST(Database, AFileFromANewerReleaseOrAnotherProgramIsRefusedUntouched) {
   Scratch scratch;
   const std::string path = scratch.path("a.db");
