@@ -14,7 +14,8 @@ namespace {
 // The others would choose another store, or stand in for a person's consent.
 constexpr std::array offered_common_parameters{"workspace", "all-workspaces", "actor", "timeout"};
 
-const api::Parameter& parameter_named(const api::Operation& operation, std::string name) {
+const api::Parameter& parameter_named(const api::Operation& operation, const std::string& given) {
+  std::string name = given;
   std::ranges::replace(name, '_', '-');
   const bool is_common = std::ranges::count(offered_common_parameters, name) > 0;
   const std::span<const api::Parameter> known =

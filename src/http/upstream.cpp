@@ -13,6 +13,15 @@ constexpr std::size_t max_unread_bytes = std::size_t{1} << 20;
 constexpr std::size_t max_recorded_bytes = std::size_t{64} << 20;
 constexpr auto abandonment_check = std::chrono::milliseconds(50);
 
+// The setter's name depends on the version of cpp-httplib.
+void send_paths_unchanged(auto& client) {
+  if constexpr (requires { client.set_path_encode(false); }) {
+    client.set_path_encode(false);
+  } else {
+    client.set_url_encode(false);
+  }
+}
+
 }  // namespace
 
 Upstream::Upstream(const std::string& url) {
@@ -41,7 +50,7 @@ std::unique_ptr<httplib::Client> Upstream::take_client() {
   auto client = std::make_unique<httplib::Client>(origin_);
   client->set_keep_alive(true);
   client->set_tcp_nodelay(true);
-  client->set_url_encode(false);
+  send_paths_unchanged(*client);
   client->set_decompress(false);
   client->set_connection_timeout(std::chrono::seconds(10));
   client->set_read_timeout(std::chrono::hours(6));

@@ -50,9 +50,8 @@ Links Graph::read_links(FileId node) const {
   if (!is_scanned(path) || tree_->is_deleted(node) || tree_->followed(path) != path)
     return resolver_->links_of(node, {});
   const std::optional<std::string> content = tree_->read(node);
-  return resolver_->links_of(
-      node, content ? cache_->summary_of(path, *content)
-                    : Summary{{Link::hidden_file, "it cannot be read, or is over 32 MiB"}});
+  if (content) return resolver_->links_of(node, cache_->summary_of(path, *content));
+  return resolver_->links_of(node, {{Link::hidden_file, "it cannot be read, or is over 32 MiB"}});
 }
 
 void Graph::explore(const std::vector<FileId>& roots, bool with_types, const Stop& stop) {
