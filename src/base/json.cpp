@@ -201,7 +201,8 @@ Parsed Parser::parse(std::string_view text, bool is_padded) {
     text = repaired = valid_utf8(text);
     error = buffers_->parse(text, false, parsed.root);
   }
-  if (error == simdjson::STRING_ERROR || error == simdjson::NUMBER_ERROR) {
+  // The code for a number that is too large depends on the version of simdjson.
+  if (error != simdjson::SUCCESS && error != simdjson::TAPE_ERROR) {
     buffers_->parse(repair_tokens(text), false, parsed.root);
   }
   return parsed;

@@ -136,10 +136,10 @@ class ProxyTest(unittest.TestCase):
         body = b'{ "prompt" : "plainwordkey, password=Zq7Xw12345 %s" }' % (b"." * 9000)
         headers = {"Authorization": "Bearer plainwordkey"}
         headers["Content-Type"] = "application/x-www-form-urlencoded"
-        proxy.post("/v1/messages?key=querykey&a=%2F+b", body, headers).read()
+        proxy.post("/v1/messages?key=querykey&a=%26+b", body, headers).read()
         proxy.stop()
         path, seen_headers, seen_body = self.server.seen[0]
-        self.assertEqual((path, seen_body), ("/v1/messages?key=querykey&a=%2F+b", body))
+        self.assertEqual((path, seen_body), ("/v1/messages?key=querykey&a=%26+b", body))
         self.assertEqual({name: seen_headers[name] for name in headers}, headers)
         stored = json.dumps(proxy.ask("export"))
         self.assertIn("password=[redacted", stored)
