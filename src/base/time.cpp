@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <ctime>
+#include <mutex>
 #include <utility>
 
 #include "base/text.hpp"
@@ -104,6 +105,9 @@ std::optional<Time> parse_local_time(std::string_view text) {
   std::tm fields{};
   gmtime_r(&seconds, &fields);
   fields.tm_isdst = -1;
+  // mktime reloads the process's time zone, under a lock that ThreadSanitizer cannot see.
+  static std::mutex time_zone;
+  const std::scoped_lock lock(time_zone);
   return std::mktime(&fields) * second_ms;
 }
 
