@@ -93,7 +93,8 @@ void unwrap_header(Event& result) {
   }
   result.failed = text.starts_with("Script failed");
   if (end == text.size()) return;
-  append_line(kept, text.substr(std::min(end + header_end.size() + 1, text.size())));
+  const std::string_view output = text.substr(end + header_end.size());
+  append_line(kept, output.substr(output.starts_with('\n') ? 1 : 0));
   result.text = std::move(kept);
 }
 

@@ -159,6 +159,12 @@ TEST(Codex, ReadsBareItems) {
   EXPECT_EQ(format_time(log.events.back().time), "2025-08-01T09:00:00.000Z");
 }
 
+TEST(Codex, KeepsOutputThatStartsOnTheLineOfItsLabel) {
+  const Follower log = read_log(
+      "codex", replaced(read_fixture("codex/envelope.jsonl"), "Output:\\nno rule", "Output:échec"));
+  EXPECT_EQ(log.of_kind(EventKind::tool_result).at(1).text, "Process exited with code 2\néchec");
+}
+
 TEST(Codex, ReadsEnvelopes) {
   const Follower log = read_log("codex", read_fixture("codex/envelope.jsonl"));
   EXPECT_EQ(
