@@ -48,7 +48,7 @@ class Run {
       is_answer_due_ = false;
     } else if (line.starts_with('>') && (is_hosts || kind_ == EventKind::prompt)) {
       marks_lines_ = marks_lines_ || is_marked;
-      read_notice(own_text(line, 2));
+      read_notice(own_text(line, line.starts_with("> ") ? 2 : 1));
     } else if (line.starts_with("<thinking-content-")) {
       begin(EventKind::reasoning);
     } else if (line.starts_with("</thinking-content-")) {

@@ -107,7 +107,8 @@ TEST(Aider, TellsItsOwnLinesFromTheModelsMarkdown) {
                        "reply: Gladly."};
   const std::string text = testing::read_fixture("aider/history.md");
   for (const std::string& saved :
-       {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n"), std::string(trim(text))}) {
+       {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n"), std::string(trim(text)),
+        replaced(text, "> litellm", ">litellm")}) {
     const Follower log = read_log("aider", saved);
     EXPECT_EQ(log.outline(), expected);
     EXPECT_EQ(log.tokens(), (Tokens{5500, 100, 2500, 3000}));
