@@ -63,7 +63,8 @@ Walk walk_in(std::string_view token, Hash subject) {
   std::vector<std::int64_t> numbers;
   for (const std::string_view field : split(fields, '.'))
     numbers.push_back(parse_integer(field).value_or(0));
-  if (numbers.size() != 5 || token.substr(fields.size() + 1) != checksum_of(fields, subject)) {
+  if (numbers.size() != 5 || numbers[4] <= 0 ||
+      token.substr(fields.size() + 1) != checksum_of(fields, subject)) {
     throw Error(ErrorCode::bad_input,
                 "this page token is damaged, or belongs to another view, task, run or workspace",
                 "give it with the flags of the page before, or start again without --page");

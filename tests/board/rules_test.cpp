@@ -107,6 +107,9 @@ TEST(Pages, ATokenServesOnlyItsOwnListAndWorkspace) {
     EXPECT_EQ(next(test.board, {}, damaged), "bad_input");
     EXPECT_EQ(next(test.board, {}, token.substr(0, at)), "bad_input");
   }
+  Page before_all = read_page(test.store, test.board.scope(), {}, "", 1);
+  before_all.members = {{.id = std::numeric_limits<std::int64_t>::min()}};
+  EXPECT_EQ(next(test.board, {}, before_all.token_after(1)), "bad_input");
 }
 
 // Of the first two pages of every list, narrowed in every way.
