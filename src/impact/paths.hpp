@@ -10,7 +10,8 @@
 namespace annals::impact {
 
 // As ==, whose call of memcmp was a sixth of a scan.
-[[nodiscard]] constexpr bool is_same_word(std::string_view one, std::string_view other) {
+[[nodiscard, gnu::always_inline]] constexpr bool is_same_word(std::string_view one,
+                                                              std::string_view other) {
   if (one.size() != other.size()) return false;
   return one.empty() || (one.front() == other.front() && (one.size() == 1 || one == other));
 }

@@ -1,5 +1,6 @@
 // JavaScript and TypeScript: comments, strings, templates, regular expressions and JSX.
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/text.hpp"
@@ -11,7 +12,22 @@ namespace {
 
 constexpr int max_script_depth = 300;
 
-constexpr bool is_name_byte(char c) { return is_alnum(c) || c == '_' || c == '$' || !is_ascii(c); }
+constexpr auto ascii_name_bytes = [] {
+  std::array<bool, 256> table{};
+  for (char c = '$'; c <= 'z'; ++c)
+    table[static_cast<unsigned char>(c)] = is_alnum(c) || c == '_' || c == '$';
+  return table;
+}();
+
+constexpr bool is_ascii_name_byte(char c) {
+  return ascii_name_bytes[static_cast<unsigned char>(c)];
+}
+constexpr bool is_name_byte(char c) { return is_ascii_name_byte(c) || !is_ascii(c); }
+
+bool comes_before_operand(std::string_view word) {
+  return is_among(word, {"return", "typeof", "case", "in", "of", "new", "void", "delete", "throw",
+                         "else", "do", "yield", "await", "default", "instanceof"});
+}
 
 class ScriptLexer {
  public:
@@ -38,6 +54,12 @@ class ScriptLexer {
     return at_ <= text_.size() && text_.substr(at_).starts_with(start);
   }
 
+  void skip_while(auto is_skipped) {
+    std::size_t at = at_;
+    while (at < text_.size() && is_skipped(text_[at])) ++at;
+    at_ = at;
+  }
+
   bool skip_to(std::string_view end) {
     at_ = std::min(text_.find(end, at_), text_.size());
     return at_ < text_.size();
@@ -46,7 +68,7 @@ class ScriptLexer {
   void add(TokenKind kind, std::size_t begin, std::size_t end) {
     // Filled in place: copying a token that was just written field by field stalls the processor.
     Token& token = tokens_.all.emplace_back();
-    token.text = text_.substr(begin, end - begin);
+    token.text = {text_.data() + begin, end - begin};
     token.kind = kind;
   }
 
@@ -57,8 +79,12 @@ class ScriptLexer {
 
   // And comments. False for one that never ends.
   bool skip_space() {
-    for (;;) {
-      while (is_space(peek())) ++at_;
+    skip_while(is_space);
+    return (peek() != '/' && is_ascii(peek())) || skip_comments();
+  }
+
+  bool skip_comments() {
+    for (;; skip_while(is_space)) {
       if (peek() == '/' && peek(1) == '/') {
         while (at_ < text_.size() && peek() != '\n' && peek() != '\r') ++at_;
       } else if (peek() == '/' && peek(1) == '*') {
@@ -74,7 +100,7 @@ class ScriptLexer {
   }
 
   // To the end of the text or, at a depth, past the brace that closes a substitution.
-  bool lex_code(int depth) {
+  [[gnu::flatten]] bool lex_code(int depth) {
     if (depth > max_script_depth) return false;
     std::vector<bool> parentheses;  // Whether a statement follows each.
     bool wants_operand = true;
@@ -106,13 +132,17 @@ class ScriptLexer {
   // These two return whether an operand comes next.
   bool lex_word() {
     const std::size_t begin = at_++;
-    while (is_name_byte(peek()) && (is_ascii(peek()) || wide_space_bytes() == 0)) ++at_;
-    const bool is_property = tokens_[tokens_.all.size() - 1].is(".");
+    skip_while(is_ascii_name_byte);
+    while (!is_ascii(peek()) && wide_space_bytes() == 0) {
+      ++at_;
+      skip_while(is_ascii_name_byte);
+    }
     add(is_digit(text_[begin]) ? TokenKind::number : TokenKind::name, begin, at_);
-    return !is_property &&
-           is_among(tokens_.all.back().text,
-                    {"return", "typeof", "case", "in", "of", "new", "void", "delete", "throw",
-                     "else", "do", "yield", "await", "default", "instanceof"});
+    // What most words are followed by means the same after an operand and before one.
+    const char next = peek();
+    if (next == '(' || next == ')' || next == '.' || next == ',' || next == ';') return false;
+    return comes_before_operand(tokens_.all.back().text) &&
+           !tokens_[tokens_.all.size() - 2].is(".");
   }
 
   bool lex_mark(bool wanted_operand, std::vector<bool>& parentheses) {

@@ -175,20 +175,21 @@ class ScriptScanner {
     }
   }
 
-  void read_member(std::size_t at, std::string_view receiver) {
-    const std::string_view name = tokens_[at].text;
-    if (receiver == "vi" || receiver == "jest") {
-      if (is_among(name, {"mock", "doMock", "unstable_mockModule", "requireMock", "importMock",
-                          "createMockFromModule"}))
+  void read_member(std::size_t at) {
+    const Token& receiver = tokens_[at - 2];
+    const Token& name = tokens_[at];
+    if (receiver.is("vi") || receiver.is("jest")) {
+      if (is_among(name.text, {"mock", "doMock", "unstable_mockModule", "requireMock", "importMock",
+                               "createMockFromModule"}))
         read_load(Link::mock, at);
-      if (name == "requireActual" || name == "importActual") read_load(Link::import, at);
-    } else if (receiver == "require" || (receiver == "meta" && tokens_[at - 4].is("import"))) {
-      if (name == "resolve") read_load(Link::located, at);
-      if (name == "context" || name.starts_with("glob")) read_globs(at);
-    } else if (receiver == "module" && name == "require") {
+      if (name.is("requireActual") || name.is("importActual")) read_load(Link::import, at);
+    } else if (receiver.is("require") || (receiver.is("meta") && tokens_[at - 4].is("import"))) {
+      if (name.is("resolve")) read_load(Link::located, at);
+      if (name.is("context") || name.text.starts_with("glob")) read_globs(at);
+    } else if (receiver.is("module") && name.is("require")) {
       read_load(Link::import, at);
-    } else if (name == "toMatchFileSnapshot" || (receiver == "Bun" && name == "file") ||
-               (receiver == "Deno" && reads_files(name))) {
+    } else if (name.is("toMatchFileSnapshot") || (receiver.is("Bun") && name.is("file")) ||
+               (receiver.is("Deno") && reads_files(name.text))) {
       read_path(Link::file, at);
     }
   }
@@ -204,25 +205,24 @@ class ScriptScanner {
   }
 
   void read_name(std::size_t at) {
-    const std::string_view name = tokens_[at].text;
-    const std::string_view receiver = receiver_of(at);
-    if (uses_loader_ && (name == "register" || name == "registerHooks") && call_after(at) != 0)
+    const Token& name = tokens_[at];
+    if (uses_loader_ && (name.is("register") || name.is("registerHooks")) && call_after(at) != 0)
       add(Link::hidden_code, "it registers a module loader", at);
-    if (name == "createRequire" && call_after(at) != 0) read_loader(at);
-    if (!receiver.empty()) {
-      read_member(at, receiver);
-    } else if (name == "import" && tokens_[at + 1].is("(")) {
+    if (name.is("createRequire") && call_after(at) != 0) read_loader(at);
+    if (tokens_[at - 1].is(".")) {
+      read_member(at);
+    } else if (name.is("import") && tokens_[at + 1].is("(")) {
       read_load(tokens_[at - 1].is("typeof") ? Link::type_import : Link::import, at);
-    } else if (name == "import" || name == "export") {
+    } else if (name.is("import") || name.is("export")) {
       read_declaration(at);
-    } else if (name == "require" || name == loader_) {
+    } else if (name.is("require") || name.is(loader_)) {
       read_require(at);
-    } else if (name == "eval" && call_after(at) != 0) {
+    } else if (name.is("eval") && call_after(at) != 0) {
       add(Link::hidden_code, "it calls eval", at);
-    } else if (name == "URL" && tokens_[at - 1].is("new") && tokens_[at + 1].is("(")) {
+    } else if (name.is("URL") && tokens_[at - 1].is("new") && tokens_[at + 1].is("(")) {
       const std::vector<std::size_t> arguments = tokens_.items_in(at + 1);
       if (arguments.size() == 2 && tokens_[arguments[1]].is("import")) read_path(Link::url, at);
-    } else if (name == "Worker" && tokens_[at - 1].is("new")) {
+    } else if (name.is("Worker") && tokens_[at - 1].is("new")) {
       read_path(Link::file, at);
     }
   }

@@ -22,8 +22,10 @@ std::size_t Tokens::offset_of(std::size_t at) const {
 
 void Tokens::pair_brackets() {
   std::vector<std::uint32_t> open;
+  open.reserve(64);
   for (std::uint32_t at = 0; at < all.size(); ++at) {
     Token& token = all[at];
+    if (token.kind == TokenKind::name) continue;
     const char mark = token.kind == TokenKind::mark ? token.text.front() : '\0';
     if (mark == '(' || mark == '[' || mark == '{' || token.kind == TokenKind::template_start)
       open.push_back(at);

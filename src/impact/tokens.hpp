@@ -30,7 +30,7 @@ struct Token {
   std::uint32_t partner = 0;  // The place of the other bracket, or end of a template.
   TokenKind kind = TokenKind::end;
 
-  [[nodiscard]] bool is(std::string_view word) const {
+  [[nodiscard, gnu::always_inline]] bool is(std::string_view word) const {
     return kind <= TokenKind::mark && is_same_word(text, word);
   }
 };
