@@ -113,6 +113,7 @@ Result run_task_list(Context& context, const Arguments& arguments) {
            (!label.empty() && std::ranges::find(task.labels, label) == task.labels.end());
   });
   TaskList list;
+  list.tasks.reserve(tasks.size());
   for (board::Task& task : tasks)
     list.tasks.push_back(board::line_of(context.board(), std::move(task)));
   return list;

@@ -112,6 +112,7 @@ std::size_t character_start(std::string_view text, std::size_t offset) {
 
 std::string one_line(std::string_view text, std::size_t max_characters) {
   std::string line;
+  line.reserve(std::min(text.size(), max_characters));
   std::size_t characters = 0;
   for (const char c : trim(text)) {
     if (is_space(c) && line.back() == ' ') continue;

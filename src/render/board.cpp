@@ -81,12 +81,12 @@ Cells cells_of(const board::Handoff& handoff) {
 std::string table_of(board::List list, std::vector<Cells> rows, const Style& style) {
   if (list <= board::List::ready) {
     rows.insert(rows.begin(), {"ID", "", "STATUS", "OWNER", "FACTS", "BLOCKERS", "TITLE"});
-    return table(rows, "rlllrrl", style);
+    return table(std::move(rows), "rlllrrl", style);
   }
   const bool are_facts = list != board::List::handoffs;
   rows.insert(rows.begin(), {"ID", "TASK", are_facts ? "KIND" : "FROM", are_facts ? "BY" : "TO",
                              "WHEN (UTC)", "TEXT"});
-  return table(rows, "rrllll", style);
+  return table(std::move(rows), "rrllll", style);
 }
 
 std::string section_of(std::string_view title, board::List list, const auto& records,

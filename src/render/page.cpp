@@ -40,28 +40,32 @@ std::string byte_size(std::int64_t bytes) {
   return size.insert(size.find_first_not_of("-0123456789."), " ");
 }
 
-std::string table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
+std::string table(std::vector<std::vector<std::string>> rows, std::string_view alignment,
                   const Style& style) {
   std::vector<std::size_t> widths(alignment.size());
-  for (const std::vector<std::string>& cells : rows) {
+  for (std::vector<std::string>& cells : rows) {
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      widths[column] = std::max(widths[column], count_characters(safe_line(cells[column])));
+      if (!cells[column].empty()) cells[column] = safe_line(cells[column]);
+      widths[column] = std::max(widths[column], count_characters(cells[column]));
     }
   }
   std::string text;
-  for (const std::vector<std::string>& cells : rows) {
-    std::string line;
+  std::string line;
+  for (std::vector<std::string>& cells : rows) {
+    line.clear();
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      const std::size_t used = count_characters(line);
-      const bool is_cut = column + 1 == cells.size() && style.columns != 0;
-      const std::string cell =
-          safe_line(cells[column],
-                    is_cut ? std::max(style.columns, used + min_last_column) - used : SIZE_MAX);
-      const std::string padding(widths[column] - count_characters(cell), ' ');
-      line += (alignment[column] == 'r' ? padding + cell : cell + padding) + "  ";
+      std::string& cell = cells[column];
+      if (column + 1 == cells.size() && style.columns != 0) {
+        const std::size_t used = count_characters(line);
+        cell = one_line(cell, std::max(style.columns, used + min_last_column) - used);
+      }
+      const std::size_t padding = widths[column] - count_characters(cell);
+      const std::size_t before = alignment[column] == 'r' ? padding : 0;
+      line.append(before, ' ').append(cell).append(padding - before + 2, ' ');
     }
     line.erase(line.find_last_not_of(' ') + 1);
-    text += (text.empty() ? style.dim(line) : line) + "\n";
+    if (text.empty()) line = style.dim(line);
+    text.append(line).push_back('\n');
   }
   return text;
 }

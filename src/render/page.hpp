@@ -40,7 +40,7 @@ struct Page {
 
 // The first row is the heading. `alignment` has an 'l' or an 'r' for each column. The last column
 // is cut to the terminal's width. Cells may hold stored text.
-[[nodiscard]] std::string table(const std::vector<std::vector<std::string>>& rows,
+[[nodiscard]] std::string table(std::vector<std::vector<std::string>> rows,
                                 std::string_view alignment, const Style& style);
 
 }  // namespace annals::render
