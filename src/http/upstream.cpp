@@ -82,10 +82,7 @@ Relay::~Relay() {
   }
   lock.unlock();
   sender_.join();
-  if (!fault_.empty() || exchange_.status >= 400)
-    exchange_.failure = is_abandoned_ && !fault_.empty() ? "interrupted" : "provider_error";
   if (fault_.empty()) upstream_->give_back(std::move(client_));
-  on_end_(std::move(exchange_));
 }
 
 void Relay::send(httplib::Request request) {
@@ -105,6 +102,10 @@ void Relay::send(httplib::Request request) {
   // A reply that can have no body comes without a call of the handler.
   if (result && !head_) head_ = *result;
   fault_ = result ? "" : httplib::to_string(result.error());
+  if (!result || exchange_.status >= 400)
+    exchange_.failure = is_abandoned_ && !result ? "interrupted" : "provider_error";
+  // Before the client learns of the end, or its next request could be recorded first.
+  on_end_(std::move(exchange_));
   has_ended_ = true;
   changed_.notify_all();
 }

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from http.client import IncompleteRead
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -75,6 +76,7 @@ def chat(system, *messages, **more):
 
 class Upstream(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -167,6 +169,21 @@ class ProxyTest(unittest.TestCase):
         self.assertEqual((counter["before"], counter["after"]), ("Turn 9", "Turn 10"))
         self.assertEqual((counter["part"], counter["line"]), ("system", 1))
         self.assertEqual(counter["stranded_bytes"], len(RULES + "\n[[user]]\ngo\n"))
+
+    def test_requests_in_quick_succession_are_stored_in_their_order(self):
+        proxy = self.start()
+        clients = [[f"{client} {number}" for number in range(1000)] for client in "abc"]
+
+        def ask_in_turn(scopes):
+            for scope in scopes:
+                proxy.post("/completion", {"prompt": "go"}, {"X-Annals-Scope": scope}).read()
+
+        with ThreadPoolExecutor(len(clients)) as pool:
+            list(pool.map(ask_in_turn, clients))
+        proxy.stop()
+        stored = [family["scope"] for family in proxy.ask("profile", "prefix")["families"]]
+        for scopes in clients:
+            self.assertEqual([scope for scope in stored if scope in scopes], scopes)
 
     def test_tool_results_are_clipped_alike_each_time(self):
         proxy = self.start("--clip-tool-results", "5")
