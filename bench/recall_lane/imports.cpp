@@ -124,9 +124,11 @@ void measure_import(Run& run, const Fixture& history, bool is_large) {
                      folder_bytes(history.store()) / static_cast<double>(history.log_bytes), 0.3});
   run.add_ratio("First import over plain FTS5, " + history.label, {request, "annals"},
                 {request, "plain FTS5"}, 1);
-  run.add_ratio("First import over agentsview, " + history.label, {request, "annals"},
-                {request, "agentsview"}, 1.0 / 3);
-  if (!agentsview.empty()) add_agentsview_share(run, history);
+  if (!agentsview.empty()) {
+    run.add_ratio("First import over agentsview, " + history.label, {request, "annals"},
+                  {request, "agentsview"}, 1.0 / 3);
+    add_agentsview_share(run, history);
+  }
   measure_catching_up(run, history);
 }
 
