@@ -145,6 +145,7 @@ int measure_remotely(const Lane& lane, FlagValues flags) {
   if (flags.contains("ec2")) wait_for_ssh(machine, stop);
   run_remotely(job, machine, stop);
   fmt::print("{}", summary_of(load_report(job.folder + "/report.json")));
+  std::fflush(stdout);
   fmt::print(stderr, "Receipt: {}/report.json\n", job.folder);
   instance.remove();
   return 0;
@@ -153,6 +154,7 @@ int measure_remotely(const Lane& lane, FlagValues flags) {
 int measure(const Lane& lane, const RunOptions& options) {
   const Receipt receipt = run_lane(lane, options);
   fmt::print("{}", summary_of(receipt.report));
+  std::fflush(stdout);
   fmt::print(stderr, "Receipt: {}\n", receipt.path);
   return receipt.report.failures.empty() ? 0 : 1;
 }
