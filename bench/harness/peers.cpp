@@ -43,7 +43,7 @@ InstalledPeer find_peer(const Peer& peer, const std::string& home) {
         time_process({{path, "--version"}, scratch_environment(home), home}, home).output;
     return {path, std::string(trim(split(output, '\n').front()))};
   } catch (const Error&) {
-    return {"", "unavailable"};
+    return {"", std::string(unavailable)};
   }
 }
 

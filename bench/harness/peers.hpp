@@ -14,6 +14,9 @@ struct Peer {
   std::string_view program;  // Below the folder that scripts/peers installs in, or on PATH.
 };
 
+// In place of a version.
+constexpr std::string_view unavailable = "unavailable";
+
 struct InstalledPeer {
   std::string path;  // Empty if it is unavailable.
   std::string version;

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "base/time.hpp"
 #include "harness/disposable.hpp"
 #include "harness/provenance.hpp"
@@ -63,9 +64,11 @@ void Run::add_ratio(std::string name, const SeriesName& over, const SeriesName& 
   const Series* top = report_->find(over.request, over.engine);
   const Series* bottom = report_->find(under.request, under.engine);
   if (top == nullptr || bottom == nullptr) {
-    const bool lacks_a_peer =
-        std::ranges::any_of(peer_paths_, [](const auto& peer) { return peer.second.empty(); });
-    if (!lacks_a_peer && report_->failures.empty())
+    // A peer's engine has a name that starts with the peer's.
+    const bool lacks_its_peer = std::ranges::any_of(report_->versions, [&](const auto& peer) {
+      return peer.second == unavailable && to_lower(under.engine).starts_with(peer.first);
+    });
+    if (!lacks_its_peer && report_->failures.empty())
       report_->failures.push_back(name + ": one of its series did not run");
     return;
   }

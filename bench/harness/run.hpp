@@ -50,7 +50,7 @@ class Run {
     std::string request;
     std::string engine;
   };
-  // Of medians; left out if a peer is unavailable or a request failed.
+  // Of medians; left out if the peer of `under` is unavailable or a request failed.
   void add_ratio(std::string name, const SeriesName& over, const SeriesName& under,
                  std::optional<double> at_most);
 

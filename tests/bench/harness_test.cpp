@@ -36,6 +36,18 @@ TEST(Contest, AWrongValueWithTheRightRowCountFailsAndKeepsNoTimes) {
   EXPECT_THAT(report.series, IsEmpty());
 }
 
+TEST(Ratio, AnAbsentPeerExcusesOnlyItsOwnSeries) {
+  const Scratch scratch;
+  Report report;
+  bench::Run run({.samples = 1}, scratch.path(""), report);
+  report.versions["backlog"] = unavailable;
+  run.hold_slow({"q", {}, {answering("annals", right)}});
+  run.add_ratio("over the peer", {"q", "annals"}, {"q", "Backlog.md"}, 1);
+  EXPECT_THAT(report.failures, IsEmpty());
+  run.add_ratio("over a baseline", {"q", "annals"}, {"q", "plain FTS5"}, 1);
+  EXPECT_THAT(report.failures, ElementsAre("over a baseline: one of its series did not run"));
+}
+
 TEST(Contest, AWrongOrderFails) {
   EXPECT_THAT(
       outcome_of({"q", {}, {answering("good", right), answering("bad", {"b 2", "a 1"})}}).failures,
