@@ -23,17 +23,11 @@ constexpr auto affected_parameters = std::to_array<Parameter>({
     {"stats", Type::flag, "", "count scans and the cache's work"},
 });
 
-// A name is from the caller's folder, unless only the top has it.
-std::vector<std::string> named_changes(const Arguments& arguments, const std::string& here,
+std::vector<std::string> named_changes(Context& context, const Arguments& arguments,
                                        const std::string& top) {
   std::vector<std::string> paths;
   for (const std::string& name : arguments.list("changed")) {
-    const bool is_from_top =
-        !exists(fmt::format("{}/{}", here, name)) && exists(fmt::format("{}/{}", top, name));
-    const std::string typed =
-        name.starts_with('/') ? name : fmt::format("{}/{}", is_from_top ? top : here, name);
-    const std::string path =
-        fmt::format("{}/{}", real_path(std::string(parent_folder(typed))), file_name(typed));
+    const std::string path = context.project_file(name, top);
     if (name.empty() || !is_within(path, top))
       throw Error(ErrorCode::bad_input, fmt::format("\"{}\" is not a file in {}", name, top),
                   "--changed takes a path in this repository");
@@ -77,7 +71,7 @@ Result run_affected(Context& context, const Arguments& arguments) {
   if (arguments.has("base") && wanted.base.empty())
     throw Error(ErrorCode::usage, "--base needs a commit or a branch");
   if (is_demo) wanted.changed = {"src/db/transaction.ts"};
-  if (arguments.has("changed")) wanted.changed = named_changes(arguments, here, wanted.top);
+  if (arguments.has("changed")) wanted.changed = named_changes(context, arguments, wanted.top);
   const std::string folder = impact::project_folder(wanted.top, here);
   const std::string store = context.store_folder();
   const impact::PlanRequest request{
@@ -85,9 +79,11 @@ Result run_affected(Context& context, const Arguments& arguments) {
       impact::failed_last_time(store, wanted.top), arguments.has("types"), context.stop()};
 
   const impact::Tree tree(wanted);
-  if (arguments.has("plan"))
-    require_same_tree(fingerprint_in(arguments.text("plan")), tree.fingerprint());
-  for (const std::string& path : named_changes(arguments, here, wanted.top)) {
+  if (arguments.has("plan")) {
+    const std::string plan = context.caller().environment.expand_home(arguments.text("plan"));
+    require_same_tree(fingerprint_in(plan), tree.fingerprint());
+  }
+  for (const std::string& path : named_changes(context, arguments, wanted.top)) {
     if (!exists(wanted.top + "/" + path))
       context.caller().warn(path + " is not there, and is taken as deleted");
   }

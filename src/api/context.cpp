@@ -280,6 +280,17 @@ void Context::catch_up_fully() {
   }
 }
 
+std::string Context::project_file(const std::string& typed, const std::string& top) {
+  std::string whole = caller_.environment.expand_home(typed);
+  if (!whole.starts_with('/')) {
+    const std::string from_top = fmt::format("{}/{}", top, whole);
+    const std::string from_here =
+        folder().empty() ? from_top : fmt::format("{}/{}", folder(), whole);
+    whole = !exists(from_here) && exists(from_top) ? from_top : from_here;
+  }
+  return fmt::format("{}/{}", real_path(std::string(parent_folder(whole))), file_name(whole));
+}
+
 std::string Context::output_path(const std::string& named) {
   if (!caller_.is_command_line)
     throw Error(ErrorCode::refused, "only a command line can write a file");

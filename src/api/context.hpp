@@ -105,6 +105,9 @@ class Context {
   void catch_up_fully();
   [[nodiscard]] std::int64_t logs_left() const { return logs_left_; }
 
+  // The whole path of a project's file, with its folder's links resolved. A relative name is from
+  // the request's folder, unless only `top` has it.
+  [[nodiscard]] std::string project_file(const std::string& typed, const std::string& top);
   // The real path of a file to write. Throws if it is one of the store's own.
   [[nodiscard]] std::string output_path(const std::string& named);
   // Throws `refused` unless --yes was given or the caller agrees.

@@ -25,20 +25,12 @@ constexpr auto why_parameters = std::to_array<Parameter>({
     {"limit", Type::count, "N", "at most this many sessions (default 20)"},
 });
 
-// A name is from the caller's folder, unless only the top has it.
 std::string path_from_top(Context& context, const std::string& typed, const std::string& top) {
-  const std::string here = context.folder().empty() ? top : context.folder();
-  const std::string named = context.caller().environment.expand_home(typed);
-  const bool is_from_top =
-      !exists(fmt::format("{}/{}", here, named)) && exists(fmt::format("{}/{}", top, named));
-  const std::string whole =
-      named.starts_with('/') ? named : fmt::format("{}/{}", is_from_top ? top : here, named);
-  if (trim(typed).empty() || is_folder(whole))
+  const std::string path = context.project_file(typed, top);
+  if (trim(typed).empty() || is_folder(path))
     throw Error(ErrorCode::bad_input, fmt::format("\"{}\" is not a file", typed), "name one file");
-  const std::string folder = real_path(std::string(parent_folder(whole)));
-  const std::string path = fmt::format("{}/{}", folder, file_name(whole));
   // It may be in another worktree.
-  const std::optional<Repository> repository = find_repository(folder);
+  const std::optional<Repository> repository = find_repository(std::string(parent_folder(path)));
   const std::string own_top =
       repository && repository->root == context.root() ? repository->checkout : top;
   return is_within(path, own_top) ? impact::joined("", path.substr(own_top.size())) : path;

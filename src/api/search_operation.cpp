@@ -46,8 +46,8 @@ std::vector<logs::EventKind> kinds_in(const Arguments& arguments) {
   return kinds;
 }
 
-recall::EventFilter event_filter(const Arguments& arguments) {
-  std::string file = arguments.text("file");
+recall::EventFilter event_filter(Context& context, const Arguments& arguments) {
+  std::string file = context.environment().expand_home(arguments.text("file"));
   while (file.starts_with("./") || file.starts_with("../")) file.erase(0, file.find('/') + 1);
   if (file.size() > 1 && file.ends_with('/')) file.pop_back();
   return {kinds_in(arguments),     arguments.text("tool"),        file,
@@ -59,7 +59,7 @@ Result run_search(Context& context, const Arguments& arguments) {
   const bool is_for_model = context.caller().destination == redact::Destination::model;
   recall::SearchRequest request{.query = valid_utf8(join(arguments.list("query"), " ")),
                                 .ignore_case = arguments.has("ignore-case"),
-                                .events = event_filter(arguments),
+                                .events = event_filter(context, arguments),
                                 .limit = static_cast<std::size_t>(arguments.count("limit").value_or(
                                     is_for_model ? default_hits_for_model : default_hits)),
                                 .per_session = arguments.count("per-session"),

@@ -14,7 +14,9 @@ constexpr auto index_parameters = std::to_array<Parameter>({
 
 Result run_index(Context& context, const Arguments& arguments) {
   context.store().db().require_writable();
-  return context.import(arguments.list("path"), context.stop());
+  std::vector<std::string> paths = arguments.list("path");
+  for (std::string& path : paths) path = context.caller().environment.expand_home(path);
+  return context.import(std::move(paths), context.stop());
 }
 
 constexpr auto export_parameters = std::to_array<Parameter>({

@@ -105,6 +105,25 @@ TEST(Store, DoctorFindsADamagedBlock) {
   EXPECT_EQ(box.run({"show", "a", "--json"}).error_code(), "damaged");
 }
 
+TEST(Program, TakesAPathFromHomeThatNoShellHasExpanded) {
+  Sandbox box;
+  const std::string edited = json_string(box.path("home/app/pool.js"));
+  box.write(
+      "home/saved/a.jsonl",
+      box.log("a").prompt("walrus").call("r", "Read", "{\"file_path\":" + edited + "}").text());
+  box.ask({"index", "~/saved"});
+  EXPECT_EQ(box.find({"pool", "--file", "~/app/pool.js"}), Words{"a:2"});
+
+  box.write("home/app/pool.js", "");
+  box.write("home/app/pool.test.js", "import './pool'");
+  box.folder = box.path("home/app");
+  box.git(box.folder, {"init", "-q"});
+  const Output plan = box.ask({"affected", "--changed", "~/app/pool.js"});
+  EXPECT_EQ(plan.json["tests"].to_json(), R"(["pool.test.js"])");
+  box.write("home/plan.json", plan.out);
+  EXPECT_EQ(box.ask({"affected", "--changed", "pool.js", "--plan", "~/plan.json"}).out, plan.out);
+}
+
 TEST(Demo, FindsTheStoryInEachHostAndLeavesHomeAlone) {
   Sandbox box;
   box.save(box.log("mine").prompt("connection pool"));
