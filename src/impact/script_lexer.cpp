@@ -74,7 +74,17 @@ class ScriptLexer {
 
   [[nodiscard]] std::size_t wide_space_bytes() const {
     if (sees("\u00A0")) return 2;
-    return sees("\uFEFF") || sees("\u2028") || sees("\u2029") || sees("\u3000") ? 3 : 0;
+    const std::string_view next = text_.substr(at_, 3);
+    const bool is_typographic = next.size() == 3 && next >= "\u2000" && next <= "\u200A";
+    return is_typographic || is_among(next, {"\u1680", "\u2028", "\u2029", "\u202F", "\u205F",
+                                             "\u3000", "\uFEFF"})
+               ? 3
+               : 0;
+  }
+
+  [[nodiscard]] bool sees_line_end() const {
+    return peek() == '\n' || peek() == '\r' ||
+           (!is_ascii(peek()) && (sees("\u2028") || sees("\u2029")));
   }
 
   // And comments. False for one that never ends.
@@ -86,7 +96,7 @@ class ScriptLexer {
   bool skip_comments() {
     for (;; skip_while(is_space)) {
       if (peek() == '/' && peek(1) == '/') {
-        while (at_ < text_.size() && peek() != '\n' && peek() != '\r') ++at_;
+        while (at_ < text_.size() && !sees_line_end()) ++at_;
       } else if (peek() == '/' && peek(1) == '*') {
         at_ += 2;
         if (!skip_to("*/")) return false;

@@ -8,7 +8,7 @@
 namespace annals::impact {
 
 // Raise it with any change to what a scan finds.
-inline constexpr std::uint64_t scanner_version = 1;
+inline constexpr std::uint64_t scanner_version = 2;
 
 enum class Link : std::uint8_t {
   import,  // Python's are dotted, with any leading dots.

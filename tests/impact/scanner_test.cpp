@@ -42,6 +42,10 @@ TEST(Scanner, FindsEachFormOfImportAndNothingThatOnlyLooksLikeOne) {
             "/** @jsxImportSource ui */ const f = <T,>(a: T) => <A<T> b={1}/>; type G = <T>(a: T) "
             "=> T; import 'a'",
             "a jsx:ui"},
+           {"a.js",
+            "import\u2003'a'; await\u202Fimport('b'); import\u1680'c'; import\u205F'd'; // "
+            "\u2028import 'e'; // \u2029import 'f'; // \u2026\u2003import 'g'",
+            "a b c d e f"},
            {"a.ts", "const a = <T>b! / 2; import 'a'; c / 3", "a"},
            {"a.js", "import(name); require('a' + b); eval(c); import(`./l/${d}.js`)",
             "! ! ! glob:./l/**{,.*,/**}"},
