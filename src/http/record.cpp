@@ -6,6 +6,7 @@
 
 #include "api/recording.hpp"
 #include "base/text.hpp"
+#include "http/busy_clients.hpp"
 #include "http/loopback.hpp"
 #include "http/upstream.hpp"
 #include "logs/jsonl.hpp"
@@ -89,7 +90,8 @@ class Proxy {
   void serve() { serve_until_stopped(server_, is_stopping_); }
 
  private:
-  std::shared_ptr<Relay> start_relay(const httplib::Request& request) {
+  std::shared_ptr<Relay> start_relay(const httplib::Request& request, int socket) {
+    busy_clients_.add(socket);
     httplib::Request outgoing;
     outgoing.method = request.method;
     outgoing.path = upstream_.path_for(request.target);
@@ -110,16 +112,17 @@ class Proxy {
           key.size() >= shortest_key)
         exchange.keys.push_back(std::move(key));
     }
-    return std::make_shared<Relay>(
-        upstream_, std::move(outgoing), std::move(exchange),
-        [this](insight::Exchange ended) { recorder_.add(std::move(ended)); });
+    return std::make_shared<Relay>(upstream_, std::move(outgoing), std::move(exchange),
+                                   [this, socket](insight::Exchange ended) {
+                                     recorder_.add(std::move(ended));
+                                     busy_clients_.remove(socket);
+                                   });
   }
 
   void pass_on(const httplib::Request& request, httplib::Response& response) {
-    const std::shared_ptr<Relay> relay = start_relay(request);
-    const auto is_abandoned = [this, socket = socket_of(request)] {
-      return is_stopping_ || has_hung_up(socket);
-    };
+    const int socket = socket_of(request);
+    const std::shared_ptr<Relay> relay = start_relay(request, socket);
+    const auto is_abandoned = [this, socket] { return is_stopping_ || has_hung_up(socket); };
     const std::optional<httplib::Response> head = relay->head(is_abandoned);
     if (!head) {
       refuse(response, 502,
@@ -148,6 +151,7 @@ class Proxy {
   std::optional<std::int64_t> clip_bytes_;
   insight::Recording recording_;
   insight::Recorder recorder_;
+  BusyClients busy_clients_;
   std::atomic<bool> is_stopping_ = false;
   httplib::Server server_;
   int port_ = 0;

@@ -185,6 +185,19 @@ class ProxyTest(unittest.TestCase):
         for scopes in clients:
             self.assertEqual([scope for scope in stored if scope in scopes], scopes)
 
+    def test_a_client_that_hangs_up_at_the_last_word_keeps_its_order(self):
+        proxy = self.start()
+        scopes = [str(number) for number in range(10)]
+        for first, second in zip(scopes[::2], scopes[1::2], strict=True):
+            headers = {"X-Annals-Scope": first, "X-Way": "hang"}
+            reply = proxy.post("/completion", {"prompt": "go"}, headers)
+            reply.read(len(chunks_of("/completion")[0]))
+            reply.close()
+            proxy.post("/completion", {"prompt": "go"}, {"X-Annals-Scope": second}).read()
+        proxy.stop()
+        stored = [family["scope"] for family in proxy.ask("profile", "prefix")["families"]]
+        self.assertEqual(stored, scopes)
+
     def test_tool_results_are_clipped_alike_each_time(self):
         proxy = self.start("--clip-tool-results", "5")
         result = {"role": "tool", "content": "1234é6789"}
