@@ -5,6 +5,7 @@
 #include "api/operation_rows.hpp"
 #include "api/store_layout.hpp"
 #include "db/copy.hpp"
+#include "history/health.hpp"
 
 namespace annals::api {
 namespace {
@@ -41,6 +42,7 @@ Result run_backup(Context& context, const Arguments& arguments) {
   Backup backup{real_path(context.caller().environment.expand_home(arguments.text("folder")))};
   require_unused(backup.folder);
   try {
+    history::verify_contents(context.local_store());
     context.import({}, context.stop());
   } catch (const Error& error) {
     // A full or failing disk is a reason for a backup.

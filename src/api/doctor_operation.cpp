@@ -36,15 +36,35 @@ HostHealth check_host(Context& context, const logs::Host& host,
   return health;
 }
 
-// Of the boards and the graphs.
-void add_other_damage(Checkup& checkup) {
-  for (const std::string& name : databases_in(checkup.store)) {
-    const std::string path = fmt::format("{}/{}", checkup.store, name);
-    if (path == history::Store::path_in(checkup.store)) continue;
-    for (const std::string& fault : db::find_damage_in(path))
-      checkup.damage.push_back(
-          fmt::format("{}: restore {} and its -wal from a backup", fault, name));
+// Before they are opened, which makes new databases of them.
+void warn_of_missing_data(Context& context, bool is_named) {
+  const std::string folder = context.store_folder();
+  const std::vector<std::string> names = databases_in(folder);
+  if (is_named && names.empty())
+    context.caller().warn(folder + " held no store, so this is a new one");
+  for (const std::string& name : names) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    if (File::open_to_read(path).stamp().size == 0)
+      context.caller().warn(path + " is empty; if it held anything, restore it from a backup");
   }
+}
+
+std::vector<std::string> find_damage(history::Store& store) {
+  std::vector<std::string> damage;
+  for (const std::string& name : databases_in(store.folder())) {
+    const std::string path = fmt::format("{}/{}", store.folder(), name);
+    try {
+      if (const std::string fault = db::find_damage_in(path); !fault.empty()) {
+        damage.push_back(fmt::format("{}: restore {} and its -wal from a backup", fault, name));
+      } else if (path == history::Store::path_in(store.folder())) {
+        history::verify_contents(store);
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::damaged) throw;
+      damage.push_back(error.hint().empty() ? error.what() : error.what() + (": " + error.hint()));
+    }
+  }
+  return damage;
 }
 
 std::vector<std::string> server_faults(Context& context) {
@@ -66,9 +86,7 @@ constexpr auto doctor_parameters = std::to_array<Parameter>({
 Result run_doctor(Context& context, const Arguments& arguments) {
   const std::vector<std::string> of_server = server_faults(context);
   context.stay_local();
-  if (arguments.has("store") && !arguments.has("demo") &&
-      databases_in(context.store_folder()).empty())
-    context.caller().warn(context.store_folder() + " held no store, so this is a new one");
+  if (!arguments.has("demo")) warn_of_missing_data(context, arguments.has("store"));
   history::Store& store = context.store();
   if (arguments.has("rebuild-index")) {
     const File importer = context.become_importer();
@@ -81,9 +99,8 @@ Result run_doctor(Context& context, const Arguments& arguments) {
   Checkup checkup{.store = store.folder(),
                   .format_version = store.db().version(),
                   .is_writable = store.db().is_writable(),
-                  .damage = history::find_damage(store),
+                  .damage = find_damage(store),
                   .config = exists(config) ? config : ""};
-  add_other_damage(checkup);
   if (!checkup.damage.empty()) return checkup;  // Writing could make it worse.
 
   checkup.hooks = setup::check_hooks(context.environment());

@@ -23,16 +23,14 @@ void copy_pages(const std::string& from, const std::string& to) {
   throw Error(cause.code(), fmt::format("cannot copy {} to {}", from, cause.what()), cause.hint());
 }
 
-std::vector<std::string> check_pages(const std::string& path, bool writable) try {
+std::string check_pages(const std::string& path, bool writable) try {
   Connection connection(path, writable);
-  std::vector<std::string> damage;
-  for (Rows rows(connection, "PRAGMA integrity_check(10)"); rows.next();) {
-    if (rows.bytes(0) != "ok") damage.push_back(fmt::format("{}: {}", path, rows.bytes(0)));
-  }
-  return damage;
+  Rows verdict(connection, "PRAGMA integrity_check(1)");
+  if (verdict.next() && verdict.bytes(0) == "ok") return {};
+  return path + " has damaged pages or indexes";
 } catch (const Error& error) {
   if (error.code() != ErrorCode::damaged) throw;
-  return {error.what()};
+  return error.what();
 }
 
 }  // namespace
@@ -46,8 +44,6 @@ void copy_database(const std::string& from, const std::string& to) {
                 "annals doctor says more; move it aside to back up the rest");
 }
 
-std::vector<std::string> find_damage_in(const std::string& path) {
-  return check_pages(path, can_write(path));
-}
+std::string find_damage_in(const std::string& path) { return check_pages(path, can_write(path)); }
 
 }  // namespace annals::db

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 namespace annals::db {
 
@@ -11,6 +10,6 @@ namespace annals::db {
 void copy_database(const std::string& from, const std::string& to);
 
 // What is wrong with the file's pages and indexes. Empty if all is sound.
-[[nodiscard]] std::vector<std::string> find_damage_in(const std::string& path);
+[[nodiscard]] std::string find_damage_in(const std::string& path);
 
 }  // namespace annals::db

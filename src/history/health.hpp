@@ -2,15 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <vector>
 
 #include "history/store.hpp"
 
 namespace annals::history {
 
-// Reads every page and every block. Empty if all is sound.
-[[nodiscard]] std::vector<std::string> find_damage(Store& store);
+// Reads every block and the word index. Throws `damaged` unless they are sound.
+void verify_contents(Store& store);
 
 [[nodiscard]] std::int64_t size_on_disk(Store& store);
 

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "cli/sandbox.hpp"
+#include "db/connection.hpp"
 #include "history/store.hpp"
 
 namespace annals::testing {
@@ -93,6 +94,34 @@ TEST(Backup, OfADamagedGraphFailsAndDoctorNamesIt) {
   const Output checkup = box.run({"doctor"});
   EXPECT_EQ(checkup.status, 1);
   EXPECT_THAT(checkup.out, HasSubstr("restore graphs/town.db and its -wal from a backup"));
+}
+
+TEST(Backup, RefusesJustWhatDoctorCallsDamaged) {
+  for (const char* damage :
+       {"UPDATE block_bodies SET body = substr(body, 1, 20)",
+        "UPDATE word_pages SET body = substr(body, 1, 3)",
+        // Its entries then differ from the rows of its table.
+        "PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE INDEX "
+        "sessions_by_name ON sessions(title)' WHERE name = 'sessions_by_name'"}) {
+    Sandbox box;
+    box.save(box.log("a").prompt("two walruses"));
+    box.ask({"index"});
+    db::Connection(history::Store::path_in(box.store()), true).run_script(damage);
+    const Output checkup = box.run({"doctor", "--json"});
+    EXPECT_EQ(checkup["ok"], "false") << damage;
+    EXPECT_EQ(box.run({"--json", "backup", box.path("copy")}).error_code(), "damaged") << damage;
+    EXPECT_FALSE(exists(box.path("copy/history.db")));
+  }
+}
+
+TEST(Doctor, WarnsOfADatabaseWithNoBytes) {
+  Sandbox box;
+  box.ask({"task", "add", "lost"});
+  EXPECT_EQ(box.run({"doctor"}).err, "");
+  for (const char* name : {"history.db", "history.db-wal", "board.db", "board.db-wal"})
+    box.write(std::string("home/.local/share/annals/") + name, "");
+  EXPECT_THAT(box.run({"doctor"}).err,
+              AllOf(HasSubstr("history.db is empty"), HasSubstr("board.db is empty")));
 }
 
 TEST(Doctor, TakesNeitherAnEmptiedFileNorAWrongFolderForASoundStore) {
