@@ -178,6 +178,8 @@ class ProxyTest(unittest.TestCase):
             for scope in scopes:
                 proxy.post("/completion", {"prompt": "go"}, {"X-Annals-Scope": scope}).read()
 
+        # Alone first: TSan cannot see the guards of the HTTP library's static variables.
+        ask_in_turn(["first"])
         with ThreadPoolExecutor(len(clients)) as pool:
             list(pool.map(ask_in_turn, clients))
         proxy.stop()

@@ -11,5 +11,7 @@ const char* __ubsan_default_options() {
   return "log_path=" ANNALS_REPORTS "/report:print_stacktrace=1";
 }
 const char* __tsan_default_options() { return "log_path=" ANNALS_REPORTS "/thread"; }
+// It sends a static string, whose guard goes unseen in a library that is not instrumented.
+const char* __tsan_default_suppressions() { return "race:httplib::detail::send_socket\n"; }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
