@@ -20,6 +20,7 @@ function(annals_suite name)
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endfunction()
 
+annals_suite(shell annals_shell GTest::gmock)
 annals_suite(logs annals_logs)
 annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_recall)
@@ -72,6 +73,12 @@ add_test(NAME Scanner.AgreesWithTypeScript COMMAND node ${CMAKE_CURRENT_SOURCE_D
   $<TARGET_FILE:print_imports> ${PROJECT_SOURCE_DIR}/node_modules/@modelcontextprotocol/sdk ${PROJECT_SOURCE_DIR}/node_modules/zod/src)
 add_test(NAME Scanner.AgreesWithPython COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/oracles/python_imports.py
   $<TARGET_FILE:print_imports>)
+
+add_executable(print_commands oracles/print_commands.cpp)
+target_link_libraries(print_commands PRIVATE annals_shell nlohmann_json::nlohmann_json)
+set_target_properties(print_commands PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME Shell.AgreesWithShfmt COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/oracles/shfmt_commands.py
+  $<TARGET_FILE:print_commands>)
 
 # Without libFuzzer it is only kept compiling.
 if(ANNALS_FUZZ)

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "logs/jsonl.hpp"
+#include "shell/invocation.hpp"
 
 namespace annals::guard {
 namespace {
@@ -16,14 +17,10 @@ bool starts_argument(std::string_view line) {
   return end != line.begin() && end != line.end() && *end == ':';
 }
 
-bool has_word(std::string_view text, std::string_view word) {
-  for (std::size_t at = text.find(word); at != std::string_view::npos;
-       at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    const bool is_bounded = at == 0 || (!is_name_character(text[at - 1]) && text[at - 1] != '/');
-    if (is_bounded && (end == text.size() || contains(" (;\n", {&text[end], 1}))) return true;
-  }
-  return false;
+bool sleeps(std::string_view command) {
+  return std::ranges::any_of(shell::invocations(command), [](const shell::Invocation& one) {
+    return logs::is_one_of(one.program, {"sleep", "wait", "Start-Sleep"});
+  });
 }
 
 }  // namespace
@@ -63,8 +60,7 @@ bool is_waiting(const logs::Event& call) {
   return names("wait") || names("sleep") || names("poll") ||
          logs::is_one_of(tool, {"write_stdin", "bashoutput", "taskoutput", "task_output",
                                 "job_output", "read_bash", "monitor", "read_background_output"}) ||
-         has_word(call.command, "sleep") || has_word(call.command, "wait") ||
-         has_word(call.command, "Start-Sleep");
+         sleeps(call.command);
 }
 
 }  // namespace annals::guard

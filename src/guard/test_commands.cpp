@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "base/files.hpp"
-#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "logs/content.hpp"
+#include "shell/invocation.hpp"
 
 namespace annals::guard {
 namespace {
@@ -14,30 +14,41 @@ namespace {
 using Words = std::vector<std::string>;
 using logs::is_one_of;
 
-bool leads_to_runner(const std::string& word) {
-  return contains(word, "=") || is_digit(word.front()) ||
-         (word.starts_with('-') && word != "--test") ||
-         is_one_of(file_name(word), {"npm", "npx", "pnpm", "yarn", "bun", "node", "make",
-                                     "playwright", "annals", "task", "python", "python3", "uv",
-                                     "poetry", "run", "exec", "env", "time", "timeout"});
+bool is_runner(std::string_view name) {
+  return is_one_of(name, {"pytest", "unittest", "vitest", "jest", "mocha"});
+}
+
+bool is_test_task(std::string_view name) {
+  return is_one_of(name, {"test", "t", "--test"}) || name.starts_with("test:");
+}
+
+bool only_asks(const std::string& word) {
+  return is_one_of(word, {"--version", "--help", "-h", "--collect-only", "--co", "--listTests"});
 }
 
 // The words after the runner's name.
-std::optional<Words> runner_arguments(const Words& words) {
-  const auto runner = std::ranges::find_if_not(words, leads_to_runner);
-  const auto only_asks = [](const std::string& word) {
-    return is_one_of(word, {"--version", "--help", "-h", "--collect-only", "--co", "--listTests"});
-  };
-  if (runner == words.end() || std::ranges::any_of(words, only_asks)) return std::nullopt;
-  const std::string_view name = file_name(*runner);
-  if (is_one_of(name, {"pytest", "vitest", "jest", "mocha"})) return Words(runner + 1, words.end());
-  if (runner == words.begin()) return std::nullopt;
-  if (is_one_of(name, {"test", "t", "--test", "unittest"}) || name.starts_with("test:"))
-    return Words(runner + 1, words.end());
-  if (contains(name, ".test.") || name.starts_with("test_")) return Words{*runner};
-  return name == "verify" || (name == "affected" && std::ranges::count(words, "--run") > 0)
-             ? std::optional(Words())
-             : std::nullopt;
+std::optional<Words> runner_arguments(const shell::Invocation& invocation) {
+  const Words& words = invocation.arguments;
+  if (std::ranges::any_of(words, only_asks)) return std::nullopt;
+  if (is_runner(invocation.program) || (invocation.is_task && is_test_task(invocation.program)))
+    return words;
+  if (invocation.program == "annals") {
+    const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+    const bool runs = (has("task") && has("verify")) || (has("affected") && has("--run"));
+    return runs ? std::optional(Words()) : std::nullopt;
+  }
+  if (!is_one_of(invocation.program, {"npm", "pnpm", "yarn", "bun", "node", "make", "playwright",
+                                      "task", "python", "python3"}))
+    return std::nullopt;
+  const auto verb = std::ranges::find_if(words, [](const std::string& word) {
+    return word == "--test" ||
+           !(word.starts_with('-') || contains(word, "=") || parse_integer(word));
+  });
+  if (verb == words.end()) return std::nullopt;
+  const std::string_view name = file_name(*verb);
+  if (is_runner(name) || is_test_task(name)) return Words(verb + 1, words.end());
+  if (contains(name, ".test.") || name.starts_with("test_")) return Words{*verb};
+  return std::nullopt;
 }
 
 Words filters_among(const Words& arguments) {
@@ -59,8 +70,8 @@ Words filters_among(const Words& arguments) {
 
 std::optional<std::vector<std::string>> test_filters_in(std::string_view command) {
   std::optional<Words> all;
-  for (const Words& words : simple_commands(command)) {
-    const std::optional<Words> arguments = runner_arguments(words);
+  for (const shell::Invocation& invocation : shell::invocations(command)) {
+    const std::optional<Words> arguments = runner_arguments(invocation);
     if (!arguments) continue;
     Words filters = filters_among(*arguments);
     if (filters.empty()) return filters;

@@ -9,9 +9,6 @@
 
 namespace annals::history {
 
-// By a tool of its MCP server, or in a shell.
-[[nodiscard]] bool calls_annals(const logs::Event& call);
-
 class OpenCalls {
  public:
   // Notes a call. Gives a result its call's tool and files. Marks both if they are Annals' own.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/state_file.hpp"
-#include "history/open_calls.hpp"
+#include "history/own_output.hpp"
 
 namespace annals::insight {
 namespace {

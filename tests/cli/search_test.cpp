@@ -233,10 +233,25 @@ TEST(Search, VowelSignsAreNotAccents) {
 
 TEST(Search, AnotherProgramsOutputBesideOurOwnIsFound) {
   Sandbox box;
-  box.save(box.log("s")
-               .shell("make test; annals search walrus", "walrus failed")
-               .shell("cd app && annals search walrus 2>&1 | head -3", "walrus found"));
-  EXPECT_THAT(box.find({"walrus"}), ElementsAre("s:2"));
+  auto log = box.log("s");
+  const std::vector<std::string> mixed{
+      "make test; annals board",
+      "annals board\nnpm test",
+      "annals task claim 1 && cat > plan.md <<EOF\nsteps\nEOF\nmake",
+      "annals board; grep -rn x src",
+      "annals board && cat notes.txt",
+      "annals board | grep -h x - notes.txt",
+      "annals why a.js | xargs cat",
+      "echo $(git log -1); annals board"};
+  for (const std::string& command : mixed) log.shell(command, "walrus failed");
+  for (const char* own : {"cd app && annals search seal 2>&1 | head -n 3",
+                          "echo ---; timeout 5 annals --json board | jq -r '.items[]' | sort -u",
+                          "bash -lc 'annals search seal | grep -A 2 seal || true'"})
+    log.shell(own, "walrus found");
+  box.save(log);
+  EXPECT_THAT(box.find({"--literal", "walrus failed", "--limit", "20"}), SizeIs(mixed.size()));
+  EXPECT_THAT(box.find({"--literal", "walrus found"}), IsEmpty());
+  EXPECT_THAT(box.find({"--literal", "steps"}), SizeIs(1));
 }
 
 TEST(Search, ADamagedWordIndexIsReportedAndRebuilt) {

@@ -13,6 +13,7 @@
 #include "logs/hosts.hpp"
 #include "mcp/serve.hpp"
 #include "recall/search.hpp"
+#include "shell/invocation.hpp"
 
 namespace annals::testing {
 namespace {
@@ -64,6 +65,20 @@ void fuzz_redaction(std::string_view input) {
   std::string again = text;
   redact::Redactor().apply(again);
   require(again == text && json::is_valid_utf8(text));
+}
+
+void fuzz_shell(std::string_view input) {
+  const std::vector<shell::Command> commands = shell::parse(input).commands;
+  for (std::size_t at = 0; at < commands.size(); ++at) {
+    require(!commands[at].piped_from || commands[at].piped_from < at);
+    for (const shell::Word& word : commands[at].words) {
+      require(word.begin < word.end && word.end <= input.size());
+      require(word.text.size() <= word.end - word.begin);
+    }
+  }
+  std::ignore = shell::invocations(input);
+  // Any text, once quoted, is one word that reads back the same.
+  require(shell::word_at(shell_quoted(input), 0).text == input);
 }
 
 api::Arguments demo_arguments() {
@@ -127,8 +142,9 @@ using Target = void (*)(std::string_view);
 
 Target chosen_target() {
   const std::map<std::string_view, Target> targets{
-      {"logs", fuzz_logs}, {"redaction", fuzz_redaction}, {"pages", fuzz_pages},
-      {"mcp", fuzz_mcp},   {"scanner", fuzz_scanner},     {"query", fuzz_query}};
+      {"logs", fuzz_logs},  {"redaction", fuzz_redaction}, {"pages", fuzz_pages},
+      {"mcp", fuzz_mcp},    {"scanner", fuzz_scanner},     {"query", fuzz_query},
+      {"shell", fuzz_shell}};
   return targets.at(Environment::of_process().get("ANNALS_FUZZ"));
 }
 

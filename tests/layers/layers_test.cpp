@@ -14,7 +14,7 @@ const std::map<std::string_view, int> rows{
     {"program", 8}, {"cli", 7},      {"hooks", 7},  {"mcp", 7},     {"render", 6}, {"api", 5},
     {"insight", 4}, {"setup", 4},    {"team", 4},   {"recall", 3},  {"guard", 3},  {"board", 2},
     {"graph", 2},   {"postgres", 3}, {"http", 7},   {"profile", 3}, {"impact", 2}, {"history", 2},
-    {"manual", 7},  {"logs", 1},     {"redact", 1}, {"db", 0},      {"base", -1}};
+    {"manual", 7},  {"logs", 1},     {"redact", 1}, {"db", 0},      {"shell", 0},  {"base", -1}};
 
 std::vector<std::string> parts_included_by(const std::string& source) {
   constexpr std::string_view directive = "#include \"";
