@@ -235,7 +235,8 @@ history::ImportReport Context::import(std::vector<std::string> paths, const Stop
   history::ImportReport report = history::import_logs(local_store(), environment(), request);
   if (caller_.show_progress) caller_.show_progress(0, 0);
   logs_left_ = report.files_left;
-  warn_of_problems(report, caller_);
+  // The logs are those of every project.
+  if (!caller_.is_confined) warn_of_problems(report, caller_);
   return report;
 }
 

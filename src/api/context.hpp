@@ -40,6 +40,7 @@ struct Caller {
   bool is_at_terminal = false;  // A person typed the command, wherever its output goes.
   bool is_command_line = true;
   bool is_page = false;
+  bool is_confined = false;    // It must not learn of other workspaces.
   insight::Identity identity;  // Where the door knows it.
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.

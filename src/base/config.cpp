@@ -48,7 +48,7 @@ std::vector<RedactionRule> read_rules(const Setting& list) {
 
 ImpactSettings read_impact_settings(const Setting& root, const ImpactSettings& usual) {
   const Setting impact = root["impact"].with_keys(
-      {"tests", "exclude", "always", "ignore", "runner", "inputs", "cache"});
+      {"tests", "exclude", "always", "ignore", "runner", "command", "inputs", "cache"});
   const Setting cache = impact["cache"].with_keys({"enabled", "max_entries", "max_bytes"});
   ImpactSettings settings{
       .tests = impact["tests"].texts(usual.tests),
@@ -56,6 +56,7 @@ ImpactSettings read_impact_settings(const Setting& root, const ImpactSettings& u
       .always = impact["always"].texts(usual.always),
       .ignore = impact["ignore"].texts(usual.ignore),
       .runner = impact["runner"].texts(usual.runner),
+      .command = impact["command"].texts(usual.command),
       .inputs = usual.inputs,
       .uses_cache = cache["enabled"].flag(usual.uses_cache),
       .cache_entries = cache["max_entries"].count(usual.cache_entries),
@@ -114,7 +115,7 @@ std::string user_config_path(const Environment& environment) {
 Config load_user_config(const Environment& environment) {
   const toml::table file = parse_settings(user_config_path(environment));
   const Setting root = Setting(&file, "").with_keys(
-      {"board", "guard", "hooks", "impact", "index", "prices", "redact", "store", "team"});
+      {"board", "guard", "hooks", "impact", "index", "mcp", "prices", "redact", "store", "team"});
   Config config{.hooks = read_hook_settings(root), .impact = read_impact_settings(root, {})};
 
   for (const Setting& item : root["index"].with_keys({"exclude"})["exclude"].items()) {
@@ -123,6 +124,12 @@ Config load_user_config(const Environment& environment) {
       throw item.wrong("must hold paths that start with /, ~/ or *");
     }
     config.excluded_folders.push_back(folder.starts_with('/') ? real_path(folder) : folder);
+  }
+
+  for (const Setting& item : root["mcp"].with_keys({"allow"})["allow"].items()) {
+    const std::string folder = environment.expand_home(item.text());
+    if (!folder.starts_with('/')) throw item.wrong("must hold paths that start with / or ~/");
+    config.mcp_folders.push_back(real_path(folder));
   }
 
   const Setting redact = root["redact"].with_keys({"rules", "exceptions"});

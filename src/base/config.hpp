@@ -51,7 +51,8 @@ struct ImpactSettings {
   std::vector<std::string> exclude;
   std::vector<std::string> always;
   std::vector<std::string> ignore;
-  std::vector<std::string> runner;  // A command's words.
+  std::vector<std::string> runner;   // A command's words.
+  std::vector<std::string> command;  // Likewise; it tests what Annals cannot.
   std::vector<std::pair<std::string, std::vector<std::string>>>
       inputs;  // Tests, and the files that they use.
   bool uses_cache = false;
@@ -76,6 +77,7 @@ struct Config {
   std::int64_t mmap_mb = 0;
   std::int64_t checkpoint_mb = 0;
   TeamSettings team;
+  std::vector<std::string> mcp_folders;  // Real paths. MCP tools may also use the projects in them.
 };
 
 // Empty when there is no home folder.
