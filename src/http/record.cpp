@@ -6,6 +6,7 @@
 
 #include "api/recording.hpp"
 #include "base/text.hpp"
+#include "http/bounded_server.hpp"
 #include "http/busy_clients.hpp"
 #include "http/loopback.hpp"
 #include "http/upstream.hpp"
@@ -153,7 +154,7 @@ class Proxy {
   insight::Recorder recorder_;
   BusyClients busy_clients_;
   std::atomic<bool> is_stopping_ = false;
-  httplib::Server server_;
+  BoundedServer server_;
   int port_ = 0;
 };
 

@@ -9,6 +9,7 @@
 #include "api/web.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "http/bounded_server.hpp"
 #include "http/loopback.hpp"
 #include "http/routes.hpp"
 #include "insight/identity.hpp"
@@ -155,7 +156,7 @@ class PageServer {
 
   const api::Arguments* arguments_;
   const api::Caller* program_;
-  httplib::Server server_;
+  BoundedServer server_;
   int port_;
   std::string token_ = random_hex(16);
   std::atomic<bool> is_stopping_ = false;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { after, test } from "node:test";
 
 import { Served } from "./served.mjs";
@@ -60,4 +61,29 @@ test("a large or malformed request is refused", async () => {
   assert.match(String((await send("/api/task/add", { ...bearer, "transfer-encoding": "chunked" }, large)).status), /413|closed/);
   assert.equal((await send("/api/task/add", bearer, "[1")).status, 400);
   assert.equal(JSON.parse((await send("/api/task/list?all")).text).tasks.length, 6);
+});
+
+// The statuses of the replies that come before the server hangs up. The client never ends its side.
+function statusesAfter(bytes) {
+  return new Promise((resolve) => {
+    let replies = "";
+    const socket = connect(new URL(origin).port, "127.0.0.1", () => socket.write(bytes));
+    socket.on("data", (data) => (replies += data)).on("error", () => {});
+    socket.on("close", () => resolve([...replies.matchAll(/HTTP\/1\.1 (\d+)/g)].map(([, status]) => status).join(" ")));
+  });
+}
+
+test("a head, a chunk's line or trailers past 64 KiB are dropped, on any request of a connection", async () => {
+  const head = (start) => `${start} HTTP/1.1\r\nHost: ${new URL(origin).host}\r\nAuthorization: ${bearer.authorization}\r\n`;
+  const get = head("GET /api/board");
+  const post = `${head("POST /api/board")}Transfer-Encoding: chunked\r\n\r\n`;
+  const long = "a".repeat(66_000);
+  const headers = (count) => `X-Pad: ${"a".repeat(991)}\r\n`.repeat(count);
+  for (const [bytes, expected] of [
+    [`GET /${long}`, "431"], [`${get}X: ${long}`, "431"], [get + headers(66), "431"],
+    [`${get}${headers(60)}\r\n${get}${headers(60)}\r\n${get}X: ${long}`, "200 200 431"],
+    [`${post}2;${long}`, "413"], [`${post}2\r\n{}${long}`, "413"], [`${post}2\r\n{}\r\n0\r\nX: ${long}`, "413"],
+    [`${post}${"1\r\n \r\n".repeat(20_000)}2\r\n{}\r\n0\r\n\r\n`, "200"],
+  ])
+    assert.equal(await statusesAfter(bytes), expected, bytes.slice(0, 200));
 });

@@ -115,6 +115,13 @@ class ProxyTest(unittest.TestCase):
         self.addCleanup(self.server.shutdown)
         return self.enterContext(record(ANNALS, self.url, *flags, **variables))
 
+    def test_a_head_past_the_limit_is_dropped_before_its_end(self):
+        proxy = self.start()
+        with socket.create_connection(("127.0.0.1", proxy.port), timeout=30) as client:
+            client.sendall(b"POST /v1/messages HTTP/1.1\r\nX: " + b"a" * 66_000)
+            self.assertIn(b" 431 ", client.recv(100))
+        self.assertEqual(self.server.seen, [])
+
     def test_each_api_is_streamed_as_it_comes_and_its_usage_is_read(self):
         proxy = self.start()
         for path in STREAMS:
