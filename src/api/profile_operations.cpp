@@ -31,8 +31,9 @@ profile::Run run_named(Context& context, const std::string& name, bool& has_caug
   }
   if (!std::exchange(has_caught_up, true)) context.catch_up();
   const db::Transaction snapshot = context.store().db().snapshot();
-  return insight::stored_run(context.store(),
-                             history::find_session(context.store(), context.scope(), name));
+  return insight::stored_run(
+      context.store(), history::find_session(context.store(), context.scope(), name),
+      context.caller().is_confined ? context.scope() : history::Scope::everything());
 }
 
 std::vector<profile::Profile> profiles_of(Context& context, const std::vector<std::string>& names,

@@ -104,13 +104,16 @@ class Collector {
 
 }  // namespace
 
-profile::Run stored_run(history::Store& store, const history::Session& session) {
+profile::Run stored_run(history::Store& store, const history::Session& session,
+                        const history::Scope& scope) {
   profile::Run run = own_events(store, session);
   std::vector<std::string> parents{session.info.id};
   for (std::size_t at = 0; at < std::min(parents.size(), max_subagents); ++at) {
     for (const history::SessionId id : history::subagent_ids(store, parents[at])) {
       const history::Session child = history::load_session(store, id);
       if (std::ranges::find(parents, child.info.id) != parents.end()) continue;
+      if (!scope.is_everything && std::ranges::count(scope.workspaces, child.workspace) == 0)
+        continue;
       parents.push_back(child.info.id);
       run.subagents.push_back(own_events(store, child));
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "api/confinement.hpp"
 #include "base/text.hpp"
 #include "insight/identity.hpp"
 #include "render/render.hpp"
@@ -27,18 +28,32 @@ insight::Identity identity_of(json::Value parameters, api::Context server) {
           std::string(meta["sessionId"].or_else(meta["threadId"]).text())};
 }
 
-void require_folder(const api::Caller& caller, const api::Arguments& arguments) {
-  if (!arguments.has("workspace") || arguments.has("demo")) return;
-  const std::string folder = api::Context(caller, arguments).folder();
-  if (!is_folder(folder))
-    throw Error(ErrorCode::not_found, fmt::format("there is no folder {}", folder),
+// Returns whether the caller is held to some projects.
+bool check_access(const api::Caller& caller, const api::Arguments& server_arguments,
+                  const api::Arguments& arguments, const RootsSource& roots) {
+  api::Context server(caller, server_arguments);
+  api::Context request(caller, arguments);
+  const bool is_confined = !may_use_all(server, server_arguments);
+  if (is_confined) require_access(server, request, arguments, roots);
+  if (arguments.has("workspace") && !arguments.has("demo") && !is_folder(request.folder()))
+    throw Error(ErrorCode::not_found, fmt::format("there is no folder {}", request.folder()),
                 "leave out workspace");
+  return is_confined;
+}
+
+// No tool takes --all-workspaces, and a hint must not send an agent to a shell for it.
+std::string hint_line(const Error& error) {
+  std::vector<std::string> steps;
+  for (const std::string_view step : split(error.hint(), ';')) {
+    if (!step.empty() && !contains(step, "--all-workspaces")) steps.emplace_back(step);
+  }
+  return steps.empty() ? "" : "\nhint: " + join(steps, ";");
 }
 
 }  // namespace
 
 Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
-               const api::Caller& program, const Stop& stop) {
+               const api::Caller& program, const RootsSource& roots, const Stop& stop) {
   const Environment& environment = program.environment;
   std::string warnings;
   try {
@@ -51,7 +66,7 @@ Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
         .is_command_line = false,
         .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; },
         .network = program.network};
-    require_folder(caller, request.arguments);
+    caller.is_confined = check_access(caller, server_arguments, request.arguments, roots);
     if (request.operation->name.starts_with("task") || request.operation->name.starts_with("fact"))
       caller.identity = identity_of(parameters, api::Context(caller, server_arguments));
     if (request.operation->name == "task claim" && caller.identity.actor.empty() &&
@@ -61,7 +76,8 @@ Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
           "your host does not name your session, so you act as the user; where several agents "
           "share the board, pass actor");
     api::Context context(std::move(caller), request.arguments);
-    const api::Result result = request.operation->run(context, request.arguments);
+    api::Result result = request.operation->run(context, request.arguments);
+    if (context.caller().is_confined) api::confine(result, context);
     const render::Style style{
         .columns = std::holds_alternative<board::View>(result) ? line_characters : 0};
     const render::Page page =
@@ -70,7 +86,7 @@ Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
                            render::safe(page.notes + warnings, max_note_characters),
                        api::exit_status_of(result) != 0);
   } catch (const Error& error) {
-    const std::string hint = error.hint().empty() ? "" : "\nhint: " + error.hint();
+    const std::string hint = hint_line(error);
     return text_result(
         render::safe(fmt::format("error ({}): {}{}", name_of(error.code()), error.what(), hint),
                      max_note_characters),

@@ -85,6 +85,8 @@ class Session {
   Session(const api::Arguments& arguments, const api::Caller& program)
       : arguments_(&arguments), program_(&program) {}
 
+  void end_input() { roots_.close(); }
+
   void take(std::string_view line) {
     const json::Value message =
         line.size() <= max_message_bytes ? parser_.parse(without_bom(line)).root : json::Value();
@@ -96,7 +98,10 @@ class Session {
     const bool has_id = message["id"].is_text() || message["id"].number();
     const std::string id = has_id ? message["id"].to_json() : "null";
     const std::string_view method = message["method"].text();
-    if (method.empty() && message["result"].or_else(message["error"]).exists()) return;
+    if (method.empty() && message["result"].or_else(message["error"]).exists()) {
+      roots_.take_response(message);
+      return;
+    }
     if (method.empty() || message["jsonrpc"].text() != "2.0" ||
         (!has_id && message["id"].exists())) {
       send(id, failure(RpcCode::bad_request,
@@ -106,13 +111,16 @@ class Session {
         send(id, outcome);
     } else if (method == "notifications/cancelled") {
       calls_.cancel(message["params"]["requestId"].to_json());
+    } else if (method == "notifications/initialized" ||
+               method == "notifications/roots/list_changed") {
+      roots_.ask_again();
     }
   }
 
  private:
   // Null if the answer comes later.
   Json answer(const std::string& id, std::string_view method, json::Value parameters) {
-    if (method == "initialize") return initialize(parameters["protocolVersion"].text());
+    if (method == "initialize") return initialize(parameters);
     const json::Value version = parameters["_meta"][version_key];
     const bool is_old =
         std::ranges::find(handshake_versions, version.text()) != handshake_versions.end();
@@ -142,7 +150,9 @@ class Session {
     return success(is_stateless ? cacheable(list) : list, is_stateless);
   }
 
-  Json initialize(std::string_view asked) {
+  Json initialize(json::Value parameters) {
+    const std::string_view asked = parameters["protocolVersion"].text();
+    if (parameters["capabilities"]["roots"].is_object()) roots_.enable();
     has_shaken_hands_ = true;
     const bool is_known = std::ranges::find(handshake_versions, asked) != handshake_versions.end();
     return success({{"protocolVersion", is_known ? asked : handshake_versions.front()},
@@ -158,19 +168,40 @@ class Session {
                      "there is no tool " + one_line(parameters["name"].text(), 100));
     calls_.add(id, [this, id, is_stateless, text = parameters.to_json()](const Stop& stop) {
       json::Parser parser;
-      Json result = call_tool(parser.parse(text).root, *arguments_, *program_, stop);
-      if (!stop.requested()) send(id, success(std::move(result), is_stateless));
+      const json::Value call = parser.parse(text).root;
+      const RootsSource roots = [&] { return roots_.current(stop); };
+      const Json outcome =
+          is_stateless ? stateless_call(call, stop)
+                       : success(call_tool(call, *arguments_, *program_, roots, stop), false);
+      if (!stop.requested()) send(id, outcome);
       // An import that an earlier call left running may have ended.
       waitpid(-1, nullptr, WNOHANG);
     });
     return nullptr;
   }
 
+  // Here a server cannot ask by itself. It answers that it needs the roots, and the client repeats
+  // the call with them. A call that lacks them was refused before it did anything.
+  [[nodiscard]] Json stateless_call(json::Value call, const Stop& stop) const {
+    const json::Value given = call["inputResponses"]["roots"];
+    bool needs_roots = false;
+    const RootsSource roots = [&] {
+      needs_roots = !given.exists() && call["_meta"][capabilities_key]["roots"].is_object();
+      return folders_in(given);
+    };
+    const Json result = call_tool(call, *arguments_, *program_, roots, stop);
+    if (!needs_roots) return success(result, true);
+    Json question = success({{"inputRequests", {{"roots", {{"method", "roots/list"}}}}}}, true);
+    question["result"]["resultType"] = "input_required";
+    return question;
+  }
+
   const api::Arguments* arguments_;
   const api::Caller* program_;
   json::Parser parser_;
   bool has_shaken_hands_ = false;
-  CallQueue calls_;
+  Roots roots_{[](const std::string& id) { send(id, {{"method", "roots/list"}}); }};
+  CallQueue calls_;  // Last, so that its calls end before what they use.
 };
 
 }  // namespace
@@ -181,6 +212,7 @@ int serve(const api::Arguments& arguments, const api::Caller& program) {
   for (std::string line; read_message(line);) {
     if (!trim(line).empty()) session.take(line);
   }
+  session.end_input();
   return 0;
 }
 

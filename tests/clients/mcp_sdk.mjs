@@ -1,13 +1,15 @@
 // The official clients of both kinds of revision list and call every tool.
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 
 import { Client as NewClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as NewTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const calls = [
   ["search", { query: "connection pool" }, /89a489d2 #\d+/],
@@ -46,6 +48,33 @@ async function exercise(client, Transport) {
   }
 }
 
+// Another project is open to the tools just while the client names it as a root.
+async function exerciseRoots(client, Transport, request, announce) {
+  const home = mkdtempSync(join(tmpdir(), "annals-mcp-"));
+  try {
+    const other = join(home, "other prøject");
+    mkdirSync(other);
+    let roots = [];
+    client.setRequestHandler(request, () => ({ roots }));
+    await client.connect(new Transport({ command: process.argv[2], args: ["mcp"], cwd: home, env: { HOME: home } }));
+    for (const isNamed of [false, true, false]) {
+      roots = [{ uri: pathToFileURL(isNamed ? other : home).href }];
+      await announce();
+      const result = await client.callTool({ name: "board", arguments: { workspace: other } });
+      assert.equal(result.isError, !isNamed, result.content[0].text);
+    }
+  } finally {
+    await client.close();
+    rmSync(home, { recursive: true });
+  }
+}
+
 const about = { name: "annals-test", version: "1" };
 await exercise(new Client(about), StdioClientTransport);
 await exercise(new NewClient(about, { versionNegotiation: { mode: { pin: "2026-07-28" } } }), NewTransport);
+
+const capabilities = { roots: { listChanged: true } };
+const older = new Client(about, { capabilities });
+await exerciseRoots(older, StdioClientTransport, ListRootsRequestSchema, () => older.sendRootsListChanged());
+const newer = new NewClient(about, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
+await exerciseRoots(newer, NewTransport, "roots/list", () => {});
