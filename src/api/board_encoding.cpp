@@ -84,6 +84,14 @@ Json fields_of(const board::Step& step) {
           {"note", or_null(stored(step.note))}};
 }
 
+// Every text in it leaves as any other stored text does.
+Json released(Json value) {
+  if (value.is_string()) return stored(value.get_ref<const std::string&>());
+  if (!value.is_structured()) return value;
+  for (Json& member : value) member = released(std::move(member));
+  return value;
+}
+
 Json fields_of_each(const auto& records) {
   Json array = Json::array();
   for (const auto& record : records) array.push_back(fields_of(record));
@@ -115,10 +123,13 @@ Json encode(const TaskAnswer& answer) {
                      {"hint", "its output is in the receipt"}};
   }
   if (!answer.outcome.empty()) return json;
-  json.update({{"blockers", fields_of_each(detail.blockers)},
-               {"facts", fields_of_each(detail.facts)},
-               {"handoffs", fields_of_each(detail.handoffs)},
-               {"history", fields_of_each(detail.steps)}});
+  json.update(
+      {{"blockers", fields_of_each(detail.blockers)},
+       {"facts", fields_of_each(detail.facts)},
+       {"handoffs", fields_of_each(detail.handoffs)},
+       {"history", fields_of_each(detail.steps)},
+       {"beads",
+        detail.beads.record.empty() ? Json() : released(Json::parse(detail.beads.record))}});
   return json;
 }
 

@@ -31,6 +31,15 @@ struct BeadsReport {
 // Each line ends in a newline. Returns their number.
 std::int64_t export_beads(Board& board, const std::function<void(const std::string&)>& write_line);
 
+// An issue as it was last imported. Both are empty for a task that was made here.
+struct BeadsIssue {
+  std::string record;  // All of it, as JSON.
+  // Names and values, without the texts that are the task's title, note and facts.
+  std::vector<std::pair<std::string, std::string>> fields;
+};
+
+[[nodiscard]] BeadsIssue beads_issue_of(Store& store, const Task& task);
+
 // Returns the number of secrets replaced.
 std::size_t redact_beads_record(std::string& record, const redact::Redactor& redactor);
 

@@ -49,7 +49,9 @@ void append_to(BeadsRecord& record, const char* list, BeadsRecord item) {
 
 void write_edge(BeadsRecord& record, const std::string& other, const char* type, bool is_wanted) {
   const auto is_it = [&](const BeadsRecord& edge) {
-    return text_in(edge, "depends_on_id") == other && text_in(edge, "type") == type;
+    const std::string its_type = text_in(edge, "type");
+    return text_in(edge, "depends_on_id") == other &&
+           (its_type == type || (is_blocking_type(its_type) && is_blocking_type(type)));
   };
   if (std::ranges::any_of(list_in(record, "dependencies"), is_it) == is_wanted) return;
   if (is_wanted) {
@@ -93,7 +95,9 @@ void write_comments(Store& store, const Task& task, BeadsRecord& record) {
   for (const BeadsRecord& comment : list_in(record, "comments"))
     places.emplace(comment_key(fact_in(comment)), count++);
   for (const Fact& fact : facts_of(store, task.id)) {
-    if (fact.actor == status_actor || !places.emplace(comment_key(fact), count).second) continue;
+    if (fact.actor == status_actor || fact.actor == wait_actor ||
+        !places.emplace(comment_key(fact), count).second)
+      continue;
     ++count;
     BeadsRecord comment{{"id", fact.id},
                         {"issue_id", task.beads_id},

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "board/beads.hpp"
 #include "board/beads_record.hpp"
+#include "board/cycles.hpp"
 
 namespace annals::board {
 namespace {
@@ -60,6 +61,14 @@ std::vector<Issue> read_issues(std::string_view lines, const redact::Redactor& r
   return issues;
 }
 
+bool is_known_type(std::string_view type) {
+  constexpr auto others = std::to_array<std::string_view>(
+      {"parent-child", "waits-for", "related", "discovered-from", "replies-to", "relates-to",
+       "duplicates", "supersedes", "authored-by", "assigned-to", "approved-by", "attests", "tracks",
+       "until", "caused-by", "validates", "delegated-from"});
+  return is_blocking_type(type) || std::ranges::count(others, type) > 0;
+}
+
 class BeadsImport {
  public:
   BeadsImport(Board& board, const Actor& actor, BeadsReport& report)
@@ -67,8 +76,10 @@ class BeadsImport {
         board_(&board),
         actor_(&actor),
         report_(&report),
-        ledger_(board.store(), board.scope()),
-        time_(board.surroundings().clock()) {
+        time_(board.surroundings().clock()),
+        ledger_(board.store(), board.scope(), time_) {
+    ledger_.postpone_readiness();
+    ledger_.review_waits();
     ledger_.note_activity(actor.name, time_);
     for (const Task& task : tasks_in(*store_, board.scope(), true)) ids_[task.beads_id] = task.id;
   }
@@ -83,7 +94,16 @@ class BeadsImport {
     StoredRecord stored = load_record(*store_, ours.id);
     const bool is_newer = is_new || theirs.updated > ours.updated;
     if (is_newer && !is_new) update(ours, theirs, record);
-    if (is_newer) stored.hold = set_hold(ours.id, record, stored.hold);
+    // An earlier import of this same record may have known fewer reasons for a hold.
+    const bool lacks_hold = stored.hold == 0 && !stored.record.empty() && !ours.is_finished() &&
+                            theirs.updated == task_in(stored.record).updated &&
+                            !hold_in(stored.record).empty();
+    if (is_newer) {
+      stored.hold = set_hold(ours.id, record, stored.hold);
+    } else if (lacks_hold) {
+      stored.hold = set_hold(ours.id, stored.record, 0);
+      store_->db().execute("UPDATE beads SET hold = ? WHERE task = ?", stored.hold, ours.id);
+    }
     // Even where the task has changed since, its other fields have not.
     if (is_newer || (!stored.record.empty() && theirs.updated > task_in(stored.record).updated)) {
       store_->db().execute("DELETE FROM beads WHERE task = ?", ours.id);
@@ -103,12 +123,8 @@ class BeadsImport {
   // Every stored record's edges are looked at, as this file may hold what an earlier one lacked.
   void finish() {
     for (const auto& [beads_id, id] : ids_) read_edges(id, beads_id);
-    for (const auto& [id, edges] : edges_) set_parent(id, edges.parent);
-    std::map<TaskId, std::set<TaskId>> wanted;
-    for (const auto& [id, edges] : edges_) wanted[id] = drop_old_edges(id);
-    for (const auto& [id, predecessors] : wanted) {
-      for (const TaskId predecessor : predecessors) add_edge(id, predecessor);
-    }
+    set_parents();
+    set_predecessors();
     ledger_.commit();
   }
 
@@ -116,6 +132,7 @@ class BeadsImport {
   struct Edges {
     TaskId parent = 0;
     std::set<TaskId> after;
+    bool is_pinned = false;  // In beads, it then blocks nothing.
   };
 
   TaskId add(Task task) {
@@ -152,18 +169,22 @@ class BeadsImport {
                              one_line(text_in(record, "status"), 40)});
   }
 
-  // Returns the open blocker that now stands for the status, if any.
+  // Returns the open blocker that now stands for the record's hold, if any.
   FactId set_hold(TaskId task, const BeadsRecord& record, FactId hold) {
-    const bool is_held = hold != 0 && load_fact(*store_, hold).standing != Standing::settled;
-    if (is_held == is_on_hold(record)) return is_held ? hold : 0;
-    const Fact added = ledger_.add(
-        Fact{.task = task,
-             .kind = is_held ? FactKind::decision : FactKind::blocker,
-             .resolves = is_held ? hold : 0,
-             .time = time_,
-             .actor = std::string(status_actor),
-             .text = fmt::format("In beads it is {}", one_line(text_in(record, "status"), 40))});
-    return is_held ? 0 : added.id;
+    const std::string reason = hold_in(record);
+    const std::string text =
+        "In beads it is " + (reason.empty() ? one_line(text_in(record, "status"), 40) : reason);
+    Fact fact{.task = task, .time = time_, .actor = std::string(status_actor), .text = text};
+    if (const auto old = find_fact(*store_, hold); old && old->standing != Standing::settled) {
+      if (!reason.empty() && old->text == text) return hold;
+      fact.kind = FactKind::decision;
+      fact.resolves = hold;
+      ledger_.add(fact);
+    }
+    if (reason.empty()) return 0;
+    fact.kind = FactKind::blocker;
+    fact.resolves = 0;
+    return ledger_.add(fact).id;
   }
 
   void add_comments(TaskId task, const BeadsRecord& record) {
@@ -207,6 +228,7 @@ class BeadsImport {
     const BeadsRecord record = load_record(*store_, id).record;
     if (record.empty()) return;
     Edges& edges = edges_[id];
+    edges.is_pinned = text_in(record, "status") == "pinned";
     for (const BeadsRecord& edge : list_in(record, "dependencies")) {
       const std::string type = text_in(edge, "type");
       const std::string other = text_in(edge, "depends_on_id");
@@ -214,13 +236,12 @@ class BeadsImport {
       if (target == ids_.end()) {
         report(id,
                fmt::format("{} depends on {}, which is missing", beads_id, one_line(other, 80)));
-      } else if (type == "blocks") {
+      } else if (is_blocking_type(type)) {
         edges.after.insert(target->second);
       } else if (type == "parent-child") {
         edges.parent = target->second;
       }
-      if (type != "blocks" && type != "parent-child" && type != "related" &&
-          type != "discovered-from") {
+      if (!is_known_type(type)) {
         report(id,
                fmt::format("{} has a dependency of the unknown type \"{}\", which orders nothing",
                            beads_id, one_line(type, 40)));
@@ -228,35 +249,61 @@ class BeadsImport {
     }
   }
 
-  [[nodiscard]] bool is_part_of(TaskId part, TaskId whole) {
-    while (part != 0 && part != whole) part = load_task(*store_, part).parent;
-    return part == whole;
-  }
-
-  void set_parent(TaskId id, TaskId parent) {
-    Task task = load_task(*store_, id);
-    const bool may_move = renewed_.contains(id) || (task.parent == 0 && added_.contains(parent));
-    if (task.parent == parent || !may_move) return;
-    if (is_part_of(parent, id)) {
-      report(id,
-             fmt::format("{} would be a part of itself; its parent is left out", task.beads_id));
-      return;
+  // Looking for a cycle at each new parent or edge would take quadratic time, so these two look
+  // once.
+  void set_parents() {
+    TaskGraph parents;
+    std::vector<Task> moved;
+    for (Task& task : tasks_in(*store_, board_->scope(), true)) {
+      const auto edges = edges_.find(task.id);
+      const TaskId wanted = edges != edges_.end() ? edges->second.parent : task.parent;
+      const bool may_move =
+          renewed_.contains(task.id) || (task.parent == 0 && added_.contains(wanted));
+      const bool moves = may_move && wanted != task.parent;
+      if (moves) task.parent = wanted;
+      parents[task.id] = {task.parent};
+      if (moves) moved.push_back(std::move(task));
     }
-    task.parent = parent;
-    ledger_.save(task);
-  }
-
-  // Returns the predecessors that are still to be added. In beads, a child waits for whatever its
-  // parents wait for, other than their own parts.
-  std::set<TaskId> drop_old_edges(TaskId id) {
-    std::set<TaskId> wanted = edges_[id].after;
-    for (TaskId above = load_task(*store_, id).parent; above != 0;
-         above = load_task(*store_, above).parent) {
-      if (!edges_.contains(above) || load_task(*store_, above).is_finished()) break;
-      for (const TaskId predecessor : edges_[above].after) {
-        if (!is_part_of(predecessor, above)) wanted.insert(predecessor);
+    const Cycles cycles(parents);
+    for (Task& task : moved) {
+      if (cycles.include(task.id, task.parent)) {
+        report(task.id,
+               fmt::format("{} would be a part of itself; its parent is left out", task.beads_id));
+        task.parent = 0;
       }
+      ledger_.save(task);
     }
+  }
+
+  void set_predecessors() {
+    TaskGraph added;
+    for (const auto& [id, edges] : edges_) added[id] = drop_old_edges(id, edges.after);
+    TaskGraph all = added;
+    for (const Task& task : tasks_in(*store_, board_->scope(), true))
+      std::ranges::copy(predecessors_of(*store_, task.id), std::back_inserter(all[task.id]));
+    const Cycles cycles(all);
+    for (const auto& [id, edges] : edges_) {
+      TaskId in_cycle = 0;
+      for (const TaskId predecessor : added[id]) {
+        if (cycles.include(id, predecessor)) {
+          in_cycle = predecessor;
+        } else {
+          ledger_.set_edge(id, predecessor, Origin::beads);
+        }
+      }
+      if (in_cycle == 0) continue;
+      report(id,
+             fmt::format("{} depends on {} in a cycle; a blocker stands for that",
+                         load_task(*store_, id).beads_id, load_task(*store_, in_cycle).beads_id));
+    }
+  }
+
+  // Returns the predecessors that are still to be added.
+  std::vector<TaskId> drop_old_edges(TaskId id, std::set<TaskId> wanted) {
+    std::erase_if(wanted, [&](TaskId predecessor) {
+      const auto edges = edges_.find(predecessor);
+      return edges != edges_.end() && edges->second.is_pinned;
+    });
     std::vector<TaskId> old;
     for (db::Rows rows =
              store_->db().query("SELECT predecessor, origin FROM edges WHERE task = ?", id);
@@ -266,27 +313,15 @@ class BeadsImport {
         old.push_back(rows.integer(0));
     }
     for (const TaskId predecessor : old) ledger_.set_edge(id, predecessor, std::nullopt);
-    return wanted;
-  }
-
-  void add_edge(TaskId id, TaskId predecessor) {
-    const std::vector<TaskId> chain = chain_of_predecessors(*store_, predecessor, id);
-    if (chain.empty()) {
-      ledger_.set_edge(id, predecessor, Origin::beads);
-      return;
-    }
-    std::vector<std::string> names{load_task(*store_, id).beads_id};
-    for (const TaskId link : chain) names.push_back(load_task(*store_, link).beads_id);
-    report(id, fmt::format("the first dependency of this cycle orders nothing: {}",
-                           one_line(join(names, " after "), 400)));
+    return {wanted.begin(), wanted.end()};
   }
 
   Store* store_;
   Board* board_;
   const Actor* actor_;
   BeadsReport* report_;
-  Ledger ledger_;
   Time time_;
+  Ledger ledger_;
   std::map<std::string, TaskId> ids_;
   std::map<TaskId, std::int64_t> lines_;  // Of the tasks in this file.
   std::set<TaskId> added_;

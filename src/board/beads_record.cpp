@@ -65,9 +65,30 @@ Task task_in(const BeadsRecord& record) {
   return task;
 }
 
-bool is_on_hold(const BeadsRecord& record) {
+std::string hold_in(const BeadsRecord& record) {
+  const Task task = task_in(record);
+  if (task.is_finished()) return {};
   const std::string status = text_in(record, "status");
-  return !status.empty() && status != "open" && task_in(record).status == Status::open;
+  if (task.status == Status::open && !status.empty() && status != "open")
+    return one_line(status, 40);
+  for (const char* flag : {"pinned", "ephemeral"}) {
+    const auto value = record.find(flag);
+    if (value != record.end() && (*value == true || *value == 1)) return flag;
+  }
+  // Beads uses issues of these types for its own workings.
+  constexpr auto not_work = std::to_array<std::string_view>(
+      {"merge-request", "gate", "molecule", "message", "agent", "role", "rig"});
+  if (const std::string type = text_in(record, "issue_type");
+      std::ranges::count(not_work, type) > 0)
+    return "of the type " + type + ", which is not work to claim";
+  const std::string until = text_in(record, "defer_until");
+  if (!until.empty() && !parse_time(until))
+    return "deferred to a time that cannot be read: " + one_line(until, 40);
+  return {};
+}
+
+bool is_blocking_type(std::string_view type) {
+  return type == "blocks" || type == "conditional-blocks";
 }
 
 Fact fact_in(const BeadsRecord& comment) {
@@ -122,6 +143,27 @@ std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
     return secrets;
   text = named.substr(prefix.size(), named.size() - prefix.size() - 1);
   return 1;
+}
+
+BeadsIssue beads_issue_of(Store& store, const Task& task) {
+  const BeadsRecord record = load_record(store, task.id).record;
+  if (record.empty()) return {};
+  const Task imported = task_in(record);
+  BeadsIssue issue{.record = record.dump()};
+  for (const auto& member : record.items()) {
+    const std::string& name = member.key();
+    const BeadsRecord& value = member.value();
+    const bool is_shown_by_task = (name == "title" && imported.title == task.title) ||
+                                  ((name == "description" || name == "notes") &&
+                                   value.is_string() && imported.note == task.note) ||
+                                  (name == "comments" && value.is_array() &&
+                                   std::ranges::all_of(value, [](const BeadsRecord& comment) {
+                                     return !text_in(comment, "text").empty();
+                                   }));
+    if (is_shown_by_task || name == "_type" || value.empty() || value == "") continue;
+    issue.fields.emplace_back(name, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return issue;
 }
 
 std::size_t redact_beads_record(std::string& record, const redact::Redactor& redactor) {

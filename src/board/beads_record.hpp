@@ -19,8 +19,12 @@ using BeadsRecord = nlohmann::ordered_json;
 // With its title, note, priority, labels, owner, status and times.
 [[nodiscard]] Task task_in(const BeadsRecord& record);
 
-// For a status such as "deferred", which keeps an open task from being ready.
-[[nodiscard]] bool is_on_hold(const BeadsRecord& record);
+// What keeps an issue from being ready until its record changes, such as "deferred" or "a gate".
+// Empty if nothing does.
+[[nodiscard]] std::string hold_in(const BeadsRecord& record);
+// Whether a dependency of this type waits until its target is closed. Beads treats a conditional
+// one so too, however the target ended.
+[[nodiscard]] bool is_blocking_type(std::string_view type);
 
 // The same for a comment and the fact that was made from it, or it from.
 [[nodiscard]] Fact fact_in(const BeadsRecord& comment);

@@ -29,7 +29,7 @@ Fact Board::fact(FactId id) {
 
 Ledger Board::begin(const Actor& actor) {
   require_plain_name("an actor", actor.name);
-  Ledger ledger(*store_, scope_);
+  Ledger ledger(*store_, scope_, surroundings_.clock());
   ledger.note_activity(actor.name, surroundings_.clock());
   return ledger;
 }
@@ -41,6 +41,7 @@ Task Board::conclude(Ledger& ledger, Task task, const Actor& actor, std::string 
   task.updated = std::max(time, task.updated + 1);
   ledger.record(task.id, {time, actor.name, std::move(action), note});
   task = ledger.save(task);
+  if (ledger.finish_review()) task = load_task(*store_, task.id);
   ledger.commit();
   return task;
 }

@@ -1,42 +1,50 @@
 #include "board/ledger.hpp"
 
+#include "board/beads_waits.hpp"
+
 namespace annals::board {
 
 std::string run_key(const std::optional<std::string>& run) { return run ? "=" + *run : "*"; }
 
-Ledger::Ledger(Store& store, const Scope& scope)
-    : store_(&store), transaction_(store.db().write()) {
-  store.db().execute("INSERT INTO boards VALUES (?, 0, ?) ON CONFLICT DO NOTHING", scope.own(),
-                     scope.workspace);
+Ledger::Ledger(Store& store, Scope scope, Time time)
+    : store_(&store), scope_(std::move(scope)), time_(time), transaction_(store.db().write()) {
+  store.db().execute("INSERT INTO boards VALUES (?, 0, ?) ON CONFLICT DO NOTHING", scope_.own(),
+                     scope_.workspace);
 }
 
 Task Ledger::add(Task task) {
   if (task.beads_id.empty()) task.beads_id = "an-" + random_hex(5);
   insert_row(*store_, task);
+  if (task.parent != 0) review_waits();
   count_status(task, 1);
-  update_readiness(load_task(*store_, task.id));
+  update_readiness(task.id);
   return load_task(*store_, task.id);
 }
 
 Task Ledger::save(const Task& task) {
   const Task before = load_task(*store_, task.id);
   update_row(*store_, task);
+  if (before.parent != task.parent || before.is_finished() != task.is_finished()) review_waits();
   count_status(before, -1);
   count_status(task, 1);
-  update_readiness(load_task(*store_, task.id));
+  update_readiness(task.id);
   // It has moved within that list, which a walk must not miss either.
   if (before.is_ready && before.priority != task.priority)
     log_change(List::ready, task.board, 0, task.run, task.id);
   if (before.is_finished() != task.is_finished()) {
     log_change(List::tasks, task.board, 0, task.run, task.id);
     move_blockers(task);
-    for (const TaskId successor : successors_of(*store_, task.id))
-      update_readiness(load_task(*store_, successor));
+    for (const TaskId successor : successors_of(*store_, task.id)) update_readiness(successor);
   }
   return load_task(*store_, task.id);
 }
 
-void Ledger::update_readiness(const Task& task) {
+void Ledger::update_readiness(TaskId id) {
+  if (is_postponing_) {
+    postponed_.insert(id);
+    return;
+  }
+  const Task task = load_task(*store_, id);
   const bool is_ready = (task.status == Status::open || task.status == Status::rejected) &&
                         task.owner.empty() && task.open_blockers == 0 &&
                         unfinished_predecessors_of(*store_, task.id).empty();
@@ -78,13 +86,13 @@ Fact Ledger::add(Fact fact, bool may_be_evidence) {
       "UPDATE tasks SET facts = facts + 1, newest_fact = ?, open_blockers = open_blockers + ?, "
       "evidence = evidence + ? WHERE id = ?",
       fact.id, is_blocker, may_be_evidence && fact.is_evidence(), fact.task);
-  if (fact.resolves != 0 || (is_blocker && task->is_ready))
-    update_readiness(load_task(*store_, fact.task));
+  if (fact.resolves != 0 || (is_blocker && task->is_ready)) update_readiness(fact.task);
   return fact;
 }
 
 void Ledger::settle(const Fact& blocker) {
   if (blocker.standing == Standing::settled) return;
+  if (blocker.actor == status_actor || blocker.actor == wait_actor) review_waits();
   store_->db().execute("UPDATE facts SET standing = ? WHERE id = ?", Standing::settled, blocker.id);
   store_->db().execute("UPDATE tasks SET open_blockers = open_blockers - 1 WHERE id = ?",
                        blocker.task);
@@ -105,7 +113,8 @@ void Ledger::set_edge(TaskId task, TaskId predecessor, std::optional<Origin> ori
   store_->db().execute("DELETE FROM edges WHERE task = ? AND predecessor = ?", task, predecessor);
   if (origin)
     store_->db().execute("INSERT INTO edges VALUES (?, ?, ?)", task, predecessor, *origin);
-  update_readiness(load_task(*store_, task));
+  update_readiness(task);
+  review_waits();
 }
 
 void Ledger::record(TaskId task, const Step& step) {
@@ -137,7 +146,17 @@ void Ledger::log_change(List list, BoardId board, TaskId task, const std::string
                        last_id_in(*store_, "changes") + 1, list, board, task, run, member);
 }
 
+bool Ledger::finish_review() {
+  if (!must_review_waits_) return false;
+  update_waits(*this, *store_, scope_, time_);
+  must_review_waits_ = false;
+  return true;
+}
+
 void Ledger::commit() {
+  finish_review();
+  is_postponing_ = false;
+  for (const TaskId id : postponed_) update_readiness(id);
   for (const auto& [key, change] : counts_) {
     const auto& [board, task, run, counter] = key;
     if (change == 0) continue;

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 
@@ -24,7 +25,14 @@ enum class List : std::uint8_t { tasks, ready, late, blockers, facts, handoffs }
 // One transaction, which rolls back unless committed.
 class Ledger {
  public:
-  Ledger(Store& store, const Scope& scope);
+  Ledger(Store& store, Scope scope, Time time = now());
+
+  // For many changes at once: each task's readiness is worked out once, at the commit. Until then
+  // the records that are returned may be wrong about it.
+  void postpone_readiness() { is_postponing_ = true; }
+  // Has the commit bring the waits of imported issues up to date, as a change to a task's status,
+  // parent or edges does by itself.
+  void review_waits() { must_review_waits_ = true; }
 
   // These return the record as it is stored.
   Task add(Task task);
@@ -37,10 +45,12 @@ class Ledger {
 
   void record(TaskId task, const Step& step);
   void note_activity(std::string_view actor, Time time);
+  // Does the review that is due, if any, ahead of the commit. Returns whether there was one.
+  bool finish_review();
   void commit();
 
  private:
-  void update_readiness(const Task& task);
+  void update_readiness(TaskId id);
   void move_blockers(const Task& task);
   void settle(const Fact& blocker);
   void count(Counter counter, BoardId board, TaskId task, const std::string& run,
@@ -51,7 +61,12 @@ class Ledger {
                   std::int64_t member);
 
   Store* store_;
+  Scope scope_;
+  Time time_;
   db::Transaction transaction_;
+  bool is_postponing_ = false;
+  bool must_review_waits_ = false;
+  std::set<TaskId> postponed_;
   std::map<std::tuple<BoardId, TaskId, std::string, Counter>, std::int64_t> counts_;
 };
 

@@ -48,6 +48,8 @@ struct Actor {
 
 // Writes the blockers that stand for a status in beads, and their resolvers.
 inline constexpr std::string_view status_actor = "beads status";
+// Likewise for those that stand for a date, or for what other issues have yet to do.
+inline constexpr std::string_view wait_actor = "beads schedule";
 
 struct Task {
   TaskId id = 0;

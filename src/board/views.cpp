@@ -152,6 +152,7 @@ TaskDetail detail_of(Board& board, TaskId id) {
                     .handoffs = newest_of<Handoff>(board, List::handoffs, id),
                     .steps = last_steps_of(store, id, 2 * details_shown)};
   if (detail.line.task.receipt != 0) detail.receipt = load_receipt(store, detail.line.task.receipt);
+  detail.beads = beads_issue_of(store, detail.line.task);
   return detail;
 }
 

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "board/beads.hpp"
 #include "board/board.hpp"
 #include "board/pages.hpp"
 
@@ -52,6 +53,7 @@ struct TaskDetail {
   std::vector<Fact> facts;
   std::vector<Handoff> handoffs;
   std::vector<Step> steps;
+  BeadsIssue beads;
 };
 
 [[nodiscard]] TaskDetail detail_of(Board& board, TaskId id);

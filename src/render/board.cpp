@@ -118,6 +118,17 @@ std::string receipt_text(const board::Receipt& receipt, const Style& style) {
                     safe_line(receipt.changed));
 }
 
+std::string beads_section(const board::BeadsIssue& issue, const Style& style) {
+  if (issue.fields.empty()) return {};
+  std::string text = "\n" + style.bold("As imported from beads") + "\n";
+  for (const auto& [name, value] : issue.fields) {
+    const std::string label = style.dim(safe_line(name) + ":");
+    text += contains(value, "\n") ? fmt::format("  {}\n{}", label, indented(value))
+                                  : fmt::format("  {} {}\n", label, safe(value));
+  }
+  return text;
+}
+
 std::string details_of(const board::TaskDetail& detail, const Style& style) {
   const board::Task& task = detail.line.task;
   std::string text = fmt::format("{} {}\n", style.name(fmt::format("Task {}", task.id)),
@@ -135,6 +146,7 @@ std::string details_of(const board::TaskDetail& detail, const Style& style) {
       text += fmt::format("  {} {}\n", style.dim(fmt::format("{:<8}", name)), safe_line(value));
   }
   if (!task.note.empty()) text += "\n" + indented(task.note);
+  text += beads_section(detail.beads, style);
   if (detail.receipt)
     text += fmt::format("\n{}\n{}", style.bold("Receipt"), receipt_text(*detail.receipt, style));
   const bool has_more = task.facts > std::ssize(detail.facts);
@@ -174,8 +186,14 @@ std::string next_page_command(const board::Selection& selection, const board::Vi
 }  // namespace
 
 Page page_of(const api::TaskAnswer& answer, const Style& style) {
-  if (answer.outcome.empty()) return {details_of(answer.detail, style)};
   const board::Task& task = answer.detail.line.task;
+  if (answer.outcome.empty()) {
+    const bool has_older_facts = task.facts > std::ssize(answer.detail.facts);
+    return {details_of(answer.detail, style),
+            has_older_facts ? fmt::format("{} board --view facts --task {} lists all its facts.\n",
+                                          style.program, task.id)
+                            : ""};
+  }
   std::string text = fmt::format("{} task {}: {}\n", answer.outcome,
                                  style.name(std::to_string(task.id)), safe_line(task.title, 200));
   if (answer.detail.receipt) text += receipt_text(*answer.detail.receipt, style);

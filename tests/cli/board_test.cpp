@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "cli/sandbox.hpp"
+#include "cli/agent.hpp"
 
 namespace annals::testing {
 namespace {
@@ -216,6 +216,32 @@ TEST(Board, BelongsToItsWorkspaceAndFollowsAMove) {
   box.ask({"task", "add", "u", "--after", "1"});
   EXPECT_THAT(box.ask({"board"}).each("items", "id"), ElementsAre("2", "1"));
   EXPECT_EQ(box.ask({"board", "--json", "export"})["tasks"], "2");
+}
+
+TEST(Board, NothingOfAnImportedIssueIsHidden) {
+  Agent box;
+  const Json issue{{"id", "b-1"},
+                   {"title", "Paint"},
+                   {"design", "Use quince\nand a roller"},
+                   {"acceptance_criteria", "Two coats"},
+                   {"metadata", {{"room", "attic"}}},
+                   {"comments", {{{"body", "Mind the stairs"}}}}};
+  box.ask({"board", "import", box.write("issues.jsonl", issue.dump())});
+  EXPECT_EQ(Json::parse(box.ask({"task", "show", "1"}).out)["beads"], issue);
+  for (const std::string& text :
+       {box.run({"task", "show", "1"}).out, box.use("task", {{"id", 1}})}) {
+    for (const char* part : {"b-1", "a roller", "Two coats", "attic", "the stairs"})
+      EXPECT_THAT(text, HasSubstr(part));
+  }
+}
+
+TEST(Board, AnIssueIsReadyOnceItsDateHasPassed) {
+  Sandbox box;
+  const Time until = now() + 500;
+  const Json issue{{"id", "b-1"}, {"title", "Paint"}, {"defer_until", format_time(until)}};
+  box.ask({"board", "import", box.write("issues.jsonl", issue.dump())});
+  while (now() < until) sleep_ms(10);
+  EXPECT_THAT(box.ask({"task", "list"}).each("tasks", "ready"), ElementsAre("true"));
 }
 
 }  // namespace
