@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/repository.hpp"
 #include "base/text.hpp"
+#include "board/beads_waits.hpp"
 #include "history/redaction.hpp"
 #include "history/sources.hpp"
 #include "insight/identity.hpp"
@@ -179,6 +180,8 @@ board::Store& Context::board_store() {
   board_store_ = uses_server() ? std::make_unique<board::Store>(open_server(server().url))
                                : std::make_unique<board::Store>(store_folder());
   if (arguments_.has("demo")) install_demo_board(*board_store_, store_folder());
+  if (board::has_imported_issues(*board_store_))
+    board::end_waits_that_are_over(*board_store_, board_scope(), now());
   return *board_store_;
 }
 
