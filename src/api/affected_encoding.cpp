@@ -20,6 +20,7 @@ Json encode(const AffectedAnswer& answer) {
             {"total_tests", plan.tests.size() + plan.others.size()},
             {"changed", plan.changed},
             {"untested", plan.untested},
+            {"unjudged", plan.unjudged},
             {"reasons", std::move(reasons)},
             {"warnings", std::move(warnings)},
             {"fingerprint", answer.fingerprint}};

@@ -53,6 +53,17 @@ std::string fingerprint_in(const std::string& path) {
   return std::string(fingerprint.text());
 }
 
+// Passing on the word of other tests, or of none, would be a lie.
+std::vector<std::string> required_command(const impact::Plan& plan,
+                                          const ImpactSettings& settings) {
+  std::vector<std::string> command = impact::command_for_unjudged(plan, settings);
+  if (plan.unjudged.empty() || !command.empty()) return command;
+  throw Error(ErrorCode::refused, impact::describe_unjudged(plan) + "; no test was run",
+              R"(in annals.toml, name what tests it: [impact] command = ["make", "test"]. )"
+              "Or set impact.tests and impact.runner for JavaScript or Python, impact.inputs for "
+              "a file that a test uses, or impact.ignore for one that needs no test");
+}
+
 Result run_affected(Context& context, const Arguments& arguments) {
   arguments.require_not_both("run", "shadow");
   arguments.require_not_both("base", "changed");
@@ -100,8 +111,12 @@ Result run_affected(Context& context, const Arguments& arguments) {
 
   require_same_tree(tree.fingerprint(), impact::Tree(wanted).fingerprint());
   answer.run = impact::run_tests(project, answer.plan,
-                                 {store, request.settings.runner, arguments.has("shadow"),
-                                  arguments.has("json"), context.stop()});
+                                 {.store = store,
+                                  .runner = request.settings.runner,
+                                  .command = required_command(answer.plan, request.settings),
+                                  .is_shadow = arguments.has("shadow"),
+                                  .keeps_output_clear = arguments.has("json"),
+                                  .stop = context.stop()});
   if (!answer.run->unsaved.empty())
     context.caller().warn("the failures will not be remembered: " + answer.run->unsaved);
   answer.is_shadow = arguments.has("shadow");

@@ -1,5 +1,6 @@
 #include "api/board_arguments.hpp"
 
+#include "insight/approvals.hpp"
 #include "insight/identity.hpp"
 
 namespace annals::api {
@@ -56,6 +57,19 @@ std::int64_t id_in(const Arguments& arguments, std::string_view name) {
   if (arguments.count(name) == 0)
     throw Error(ErrorCode::not_found, "nothing has the number 0", "annals board shows the numbers");
   return arguments.count(name).value_or(0);
+}
+
+void approve_command(Context& context, const board::Task& task, const board::Actor& actor) try {
+  // Only there does a person, or an agent's permission prompt, see the command.
+  if (!context.caller().is_command_line || task.verify.empty()) return;
+  insight::Approvals(context.store_folder(), context.root(), actor.name).add(task);
+} catch (const Error& error) {
+  context.caller().warn(
+      fmt::format("{}; task verify will ask before it runs the command", error.what()));
+}
+
+bool is_approved(Context& context, const board::Task& task, const board::Actor& actor) {
+  return insight::Approvals(context.store_folder(), context.root(), actor.name).has(task);
 }
 
 TaskAnswer answer_with(Context& context, const board::Task& task, std::string outcome) {

@@ -45,6 +45,11 @@ template <class Choice>
               fmt::format("--{} takes {}", name, fmt::join(names, ", ")));
 }
 
+// The actor has typed or read the task's verify command, which from now on runs for it unasked.
+void approve_command(Context& context, const board::Task& task, const board::Actor& actor);
+[[nodiscard]] bool is_approved(Context& context, const board::Task& task,
+                               const board::Actor& actor);
+
 [[nodiscard]] TaskAnswer answer_with(Context& context, const board::Task& task,
                                      std::string outcome);
 

@@ -52,8 +52,10 @@ constexpr auto task_add_parameters = std::to_array<Parameter>({
 });
 
 Result run_task_add(Context& context, const Arguments& arguments) {
-  const board::Task task = context.board().add_task(
-      plan_in(context, arguments), run_of(context, arguments), actor_of(context, arguments));
+  const board::Actor actor = actor_of(context, arguments);
+  const board::Task task =
+      context.board().add_task(plan_in(context, arguments), run_of(context, arguments), actor);
+  approve_command(context, task, actor);
   return answer_with(context, task, "Added");
 }
 
@@ -75,10 +77,11 @@ Result run_task_edit(Context& context, const Arguments& arguments) {
   };
   if (std::ranges::none_of(task_edit_parameters, is_change))
     throw Error(ErrorCode::usage, "say what to change");
-  return answer_with(context,
-                     context.board().edit(id_in(arguments, "id"), plan_in(context, arguments),
-                                          actor_of(context, arguments)),
-                     "Edited");
+  const board::Actor actor = actor_of(context, arguments);
+  const board::Task task =
+      context.board().edit(id_in(arguments, "id"), plan_in(context, arguments), actor);
+  if (arguments.has("verify")) approve_command(context, task, actor);
+  return answer_with(context, task, "Edited");
 }
 
 constexpr std::array task_show_parameters{task_id_parameter};

@@ -3,6 +3,7 @@
 
 #include "api/board_arguments.hpp"
 #include "board/links.hpp"
+#include "impact/run.hpp"
 #include "insight/verify.hpp"
 
 namespace annals::api {
@@ -120,12 +121,13 @@ Result run_cancel(Context& context, const Arguments& arguments) {
 
 constexpr auto verify_parameters = std::to_array<Parameter>({
     task_id_parameter,
-    {"command", Type::text, "COMMAND", "the task's command, repeated, if someone else set it"},
+    {"command", Type::text, "COMMAND", "the task's command, repeated, unless you set it here"},
     {"time-limit", Type::duration, "TIME", "stop it after this long (default 10m)"},
 
 });
 
-// Another actor's command must not run under this one's permissions unseen.
+// A command must not run under this actor's permissions unseen. The name of whoever set it proves
+// nothing: other machines have the same users, and any caller can give any name.
 void require_consent(Context& context, const Arguments& arguments, const board::Task& task,
                      const board::Actor& actor) {
   const std::string repeated =
@@ -134,16 +136,47 @@ void require_consent(Context& context, const Arguments& arguments, const board::
     throw Error(ErrorCode::bad_input,
                 fmt::format("that is not the verify command of task {}", task.id), repeated);
   }
-  if (arguments.has("command") || actor.name == task.verify_by) return;
-  if (!context.caller().ask && !arguments.has("yes")) {
+  if (is_approved(context, task, actor)) return;
+  if (!arguments.has("command")) {
+    // With --yes the command is not shown, so that holds only for this once.
+    if (arguments.has("yes")) return;
+    if (!context.caller().ask) {
+      throw Error(ErrorCode::refused,
+                  fmt::format("{} set the verify command of task {}, and you have not approved it "
+                              "on this machine; read it, and repeat it to run it",
+                              task.verify_by, task.id),
+                  repeated);
+    }
+    context.confirm(fmt::format("Run this command, which {} set?\n{}\n", task.verify_by,
+                                shell_quoted(task.verify)));
+  }
+  approve_command(context, task, actor);
+}
+
+// For a task without a command.
+void require_tests_that_judge(const board::Task& task, const insight::Reach& reach) {
+  const std::string set_command =
+      fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id);
+  if (!reach.plan.unjudged.empty() && reach.command.empty()) {
+    throw Error(ErrorCode::bad_input,
+                fmt::format("task {} has no verify command, and {}", task.id,
+                            impact::describe_unjudged(reach.plan)),
+                set_command + "; impact.command in annals.toml sets one for all tasks");
+  }
+  const bool changes_no_code = !reach.plan.changed.empty() && !reach.has_code_to_test();
+  if (!reach.has_runner && reach.command.empty() && !changes_no_code) {
+    throw Error(
+        ErrorCode::bad_input,
+        fmt::format("task {} has no verify command, and no test runner was found here", task.id),
+        set_command);
+  }
+  if (reach.changes_settings) {
     throw Error(
         ErrorCode::refused,
-        fmt::format("{} set the verify command of task {}; read it, and repeat it to run it",
-                    task.verify_by, task.id),
-        repeated);
+        fmt::format("annals.toml, which chooses the tests, has changed since task {} was claimed",
+                    task.id),
+        "its lead can set a verify command, or accept it with --waive");
   }
-  context.confirm(fmt::format("Run this command, which {} set?\n{}\n", task.verify_by,
-                              shell_quoted(task.verify)));
 }
 
 Result run_verify(Context& context, const Arguments& arguments) {
@@ -166,19 +199,7 @@ Result run_verify(Context& context, const Arguments& arguments) {
   const std::string baseline = board::baseline_of(board.store(), task.id);
   const insight::Reach reach =
       task.verify.empty() ? insight::reach_since(context.worktree(), baseline) : insight::Reach();
-  if (task.verify.empty() && !reach.has_runner) {
-    throw Error(
-        ErrorCode::bad_input,
-        fmt::format("task {} has no verify command, and no test runner was found here", task.id),
-        fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id));
-  }
-  if (reach.changes_settings) {
-    throw Error(
-        ErrorCode::refused,
-        fmt::format("annals.toml, which chooses the tests, has changed since task {} was claimed",
-                    task.id),
-        "its lead can set a verify command, or accept it with --waive");
-  }
+  if (task.verify.empty()) require_tests_that_judge(task, reach);
   if (reach.plan.changed.empty() && reach.changed_before > 0)
     context.caller().warn(fmt::format(
         "nothing has changed since the claim; annals affected --run tests the {} from before it",

@@ -14,6 +14,12 @@ void Board::require_predecessors_finished(const Task& task, std::string_view act
   const std::vector<TaskId> waiting_for = unfinished_predecessors_of(*store_, task.id);
   if (waiting_for.empty()) return;
   const Task first = load_task(*store_, waiting_for.front());
+  if (!scope_.holds(first.board)) {
+    throw Error(
+        ErrorCode::blocked,
+        fmt::format("task {} cannot be {}: it comes after task {}", task.id, action, first.id),
+        "that must be finished first");
+  }
   throw Error(
       ErrorCode::blocked,
       fmt::format("task {} cannot be {}: it comes after task {} (\"{}\"), which is {}", task.id,
@@ -55,8 +61,12 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
   if (task.verify.empty() && !needs_tests) return;
   const char* check = task.verify.empty() ? "its affected tests have" : "its verify command has";
   const std::string verify = how_to_verify(task, surroundings_.worktree);
-  if (task.receipt == 0)
-    throw refusal(ErrorCode::evidence_missing, fmt::format("{} not been run", check), verify);
+  if (task.receipt == 0) {
+    const std::string other_code = fmt::format(
+        ", after annals task edit {} --verify COMMAND if Annals cannot test this code", task.id);
+    throw refusal(ErrorCode::evidence_missing, fmt::format("{} not been run", check),
+                  task.verify.empty() ? verify + other_code : verify);
+  }
   const Receipt receipt = load_receipt(*store_, task.receipt);
   if (!receipt.passed())
     throw refusal(ErrorCode::evidence_missing,

@@ -11,6 +11,7 @@
 #include "impact/glob.hpp"
 #include "impact/graph.hpp"
 #include "impact/paths.hpp"
+#include "impact/unjudged.hpp"
 
 namespace annals::impact {
 namespace {
@@ -42,6 +43,9 @@ class Planner {
     for (const FileId file : tree_->changed()) {
       if (!matches_any(ignored, path_of(file))) changed_.push_back(file);
     }
+    for (FileId file = 0; !tree_->fault().empty() && file < tree_->paths().size(); ++file) {
+      if (!matches_any(ignored, path_of(file))) possibly_changed_.push_back(file);
+    }
   }
 
   Plan plan() {
@@ -55,6 +59,7 @@ class Planner {
     select_by_warnings();
     select_regardless();
     account_for_changes();
+    find_unjudged();
     return finish();
   }
 
@@ -103,7 +108,8 @@ class Planner {
       });
     }
     for (const auto& [tests, files] : request_->settings.inputs)
-      add_inputs(project_->compiled({tests}), project_->compiled(files), implied);
+      add_inputs(project_->compiled({tests}), project_->compiled(files));
+    implied.insert(implied.end(), declared_.begin(), declared_.end());
     std::vector<FileId> roots = tests_;
     for (const auto& [test, file] : implied) roots.push_back(file);
     for (const ConfigUse& use : project_->configuration()) roots.push_back(use.file);
@@ -113,8 +119,7 @@ class Planner {
     for (const auto& [test, file] : implied) graph_.add_edge(test, {file});
   }
 
-  void add_inputs(const std::vector<Pattern>& tests, const std::vector<Pattern>& files,
-                  std::vector<std::pair<FileId, FileId>>& implied) {
+  void add_inputs(const std::vector<Pattern>& tests, const std::vector<Pattern>& files) {
     std::vector<FileId> inputs;
     for (FileId file = 0; file < tree_->paths().size(); ++file) {
       if (matches_any(files, path_of(file))) inputs.push_back(file);
@@ -122,7 +127,7 @@ class Planner {
     for (const FileId test : tests_) {
       if (!matches_any(tests, path_of(test))) continue;
       has_inputs_[test] = true;
-      for (const FileId file : inputs) implied.emplace_back(test, file);
+      for (const FileId file : inputs) declared_.emplace_back(test, file);
     }
   }
 
@@ -307,6 +312,35 @@ class Planner {
     }
   }
 
+  [[nodiscard]] bool has_runner(const Test& test) const {
+    const std::string& path = path_of(test.file);
+    if (!request_->settings.runner.empty() || plan_.imported_runners.contains(path)) return true;
+    const Runner runner =
+        test.suite != nullptr ? test.suite->runner : project_->usual_suite_of(path).runner;
+    return runner != Runner::unknown;
+  }
+
+  void find_unjudged() {
+    TestReach reach{.is_reached = std::vector<bool>(graph_.size()),
+                    .is_input = std::vector<bool>(graph_.size())};
+    for (const Test& test : project_->tests()) {
+      if (has_runner(test)) reach.runnable.push_back(test.file);
+    }
+    const Graph::Trail trail = graph_.reached_from(
+        reach.runnable, [](EdgeKind kind) { return kind != EdgeKind::mention; });
+    for (FileId file = 0; file < graph_.size(); ++file)
+      reach.is_reached[file] = trail[file] != Graph::unreached;
+    for (const auto& [test, input] : declared_) {
+      if (reach.is_reached[test]) reach.is_input[input] = true;
+    }
+    // Any file may have changed, but a shallow clone must not fail for every script in it.
+    std::erase_if(possibly_changed_, [&](FileId file) {
+      return !is_foreign(path_of(file)) && !(is_source(path_of(file)) && reach.runnable.empty());
+    });
+    plan_.unjudged =
+        unjudged_among(tree_->fault().empty() ? changed_ : possibly_changed_, *project_, reach);
+  }
+
   Plan finish() {
     tidy(plan_.reasons);
     plan_.warnings.insert(plan_.warnings.end(), project_->remarks().begin(),
@@ -329,6 +363,8 @@ class Planner {
   Graph graph_;
   std::vector<FileId> tests_;
   std::vector<FileId> changed_;
+  std::vector<FileId> possibly_changed_;             // Where the changes are not known.
+  std::vector<std::pair<FileId, FileId>> declared_;  // Tests, and their inputs.
   std::vector<bool> is_accounted_;
   std::vector<bool> has_inputs_;
   std::vector<bool> checks_types_;

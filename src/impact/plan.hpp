@@ -41,6 +41,7 @@ struct Plan {
   std::vector<Warning> warnings;
   std::vector<std::string> changed;
   std::vector<std::string> untested;
+  std::vector<std::string> unjudged;  // Changed code on which these tests can give no verdict.
   std::map<std::string, Runner> imported_runners;  // By test.
 };
 

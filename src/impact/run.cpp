@@ -12,6 +12,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "impact/paths.hpp"
+#include "impact/unjudged.hpp"
 
 namespace annals::impact {
 namespace {
@@ -52,9 +53,11 @@ class TestRun {
     std::ranges::sort(wanted);
     const std::vector<Group> groups = groups_of(wanted);
     if (groups.empty() && (plan_->mode == Mode::full || request_->is_shadow) &&
-        request_->runner.empty() && project_->usual_suite().runner != Runner::unknown)
+        request_->runner.empty() && request_->command.empty() &&
+        project_->usual_suite().runner != Runner::unknown)
       start(project_->usual_suite(), {});
     for (const Group& group : groups) run_group(group);
+    if (!request_->command.empty()) execute(request_->command, project_->folder());
     for (const std::string& test : report_.failed) {
       if (plan_->mode != Mode::full && !std::ranges::binary_search(plan_->tests, test))
         report_.missed.push_back(test);
@@ -122,9 +125,13 @@ class TestRun {
       const std::string word = suite.runner == Runner::playwright ? Pattern::quote(path) : path;
       words.push_back(word.starts_with('-') ? "./" + word : word);
     }
+    return execute(std::move(words), suite.folder);
+  }
+
+  int execute(std::vector<std::string> words, const std::string& folder) {
     const Process runner({.words = std::move(words),
                           .environment = tree_->environment(),
-                          .folder = tree_->top() + "/" + suite.folder,
+                          .folder = tree_->top() + "/" + folder,
                           .is_in_foreground = true},
                          request_->keeps_output_clear ? 2 : 1);
     const int status = runner.wait().status;
@@ -193,6 +200,23 @@ std::vector<std::string> failed_last_time(const std::string& store, const std::s
   const std::string paths = read_file(path, max_report_bytes);
   const std::vector<std::string_view> tests = split(paths, '\0');
   return {tests.begin(), tests.end()};
+}
+
+std::vector<std::string> command_for_unjudged(const Plan& plan, const ImpactSettings& settings) {
+  if (plan.unjudged.empty()) return {};
+  if (!settings.command.empty()) return settings.command;
+  // Where Annals has no test to hand to the user's runner, that runner finds its own.
+  const bool has_tests = !plan.tests.empty() || !plan.others.empty();
+  const bool is_for_scripts = runner_named_in(join(settings.runner, " ")) != Runner::unknown;
+  if (has_tests || (is_for_scripts && std::ranges::any_of(plan.unjudged, is_foreign))) return {};
+  return settings.runner;
+}
+
+std::string describe_unjudged(const Plan& plan) {
+  const std::int64_t others = std::ssize(plan.unjudged) - 1;
+  return fmt::format("no test that Annals can run would judge a change to {}{}",
+                     plan.unjudged.front(),
+                     others > 0 ? " or to " + counted(others, "other file") : "");
 }
 
 RunReport run_tests(const Project& project, const Plan& plan, const RunRequest& request) {

@@ -34,6 +34,7 @@ Reach reach_in(const Worktree& worktree, const impact::Tree& tree,
            impact::Runner::unknown;
   };
   Reach reach{impact::make_plan(project, request, cache)};
+  reach.command = impact::command_for_unjudged(reach.plan, request.settings);
   reach.has_lost_tests = std::ranges::any_of(tree.changed(), [&](impact::FileId file) {
     return tree.is_deleted(file) && impact::has_test_name(tree.paths()[file]);
   });
@@ -105,7 +106,7 @@ Reach reach_of(const Worktree& worktree, std::vector<std::string> files) {
 }
 
 bool Reach::has_code_to_test() const {
-  return changes_settings || has_lost_tests ||
+  return changes_settings || has_lost_tests || !plan.unjudged.empty() ||
          (has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty()));
 }
 

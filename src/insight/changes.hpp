@@ -19,6 +19,7 @@ struct Worktree {
 struct Reach {
   impact::Plan plan;
   bool has_runner = false;
+  std::vector<std::string> command;  // The user's, for what the plan's tests cannot judge.
   // With these two, a change could switch its own tests off.
   bool has_lost_tests = false;
   bool changes_settings = false;

@@ -21,11 +21,17 @@ std::string end_of_output(std::string_view raw, const redact::Redactor& redactor
 
 std::vector<std::string> command_for(const board::Task& task, const Verification& where) {
   if (!task.verify.empty()) return {"/bin/sh", "-c", "--", task.verify};
-  if (where.reach.plan.mode == impact::Mode::none) return {"true"};
+  if (where.reach.plan.mode == impact::Mode::none && where.reach.command.empty()) return {"true"};
   std::vector<std::string> words{path_of_this_program(), "affected", "--run", "--store",
                                  where.store};
   words.insert(words.end(), where.reach.flags.begin(), where.reach.flags.end());
   return words;
+}
+
+std::string tests_in(const Reach& reach) {
+  std::vector<std::string> lines = reach.plan.tests;
+  if (!reach.command.empty()) lines.push_back(join(reach.command, " "));
+  return join(lines, "\n");
 }
 
 // Tests may leave new files behind. But a file that changed under them was not tested.
@@ -63,7 +69,7 @@ board::Receipt run_verify_command(const board::Task& task, const Verification& w
           .tree_hash = changed.empty() ? after.hash : "",
           .changed = valid_utf8(changed),
           .output = end_of_output(run.output, redactor),
-          .tests = task.verify.empty() ? join(where.reach.plan.tests, "\n") : ""};
+          .tests = task.verify.empty() ? tests_in(where.reach) : ""};
 }
 
 }  // namespace annals::insight

@@ -60,6 +60,7 @@ std::string notes_on(const api::AffectedAnswer& answer) {
         fmt::format("{}{}: {}", file, line != 0 ? fmt::format(":{}", line) : "", reason));
   std::string notes =
       first_few("warning", warnings) + first_few("no test reaches", plan.untested) +
+      first_few("no known test can judge", plan.unjudged) +
       fmt::format("{} of {}, for {}.\n", with_commas(std::ssize(plan.tests)),
                   counted(std::ssize(plan.tests) + std::ssize(plan.others), "test file"),
                   counted(std::ssize(plan.changed), "changed file"));

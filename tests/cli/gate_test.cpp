@@ -1,0 +1,124 @@
+// Nothing passes on the word of tests that cannot judge the change.
+#include "cli/checkout.hpp"
+
+namespace annals::testing {
+namespace {
+
+const Files web_package{{"web/package.json", R"({"scripts":{"test":"node --test"}})"},
+                        {"web/page.js", ""},
+                        {"web/data.json", "{}"},
+                        {"web/page.test.js", "require('./page')"}};
+
+struct ClaimedTask : Checkout {
+  explicit ClaimedTask(Files files, const Files& beside = {}) : Checkout(merged(files, beside)) {
+    ask({"task", "add", "Change it"});
+    ask({"task", "claim", "1"});
+    ask({"fact", "add", "It works", "--task", "1"});
+  }
+
+  static Files merged(Files& files, const Files& more) {
+    files.insert(more.begin(), more.end());
+    return files;
+  }
+
+  // The exit statuses of affected --run and --shadow, task verify and task accept.
+  std::string verdicts() {
+    run({"task", "submit", "1"});
+    std::string statuses;
+    for (const Words& words : {Words{"affected", "--run"},
+                               {"affected", "--shadow"},
+                               {"task", "verify", "1"},
+                               {"task", "accept", "1"}})
+      statuses += std::to_string(run(words).status);
+    return statuses;
+  }
+};
+
+TEST(Gate, CodeThatNoKnownTestJudgesNeverPasses) {
+  const Files files{{"api/go.mod", ""},         {"api/main.go", ""},   {"api/routes.yaml", ""},
+                    {"deploy.sh", ""},          {"Makefile", ""},      {"docs/CMakeLists.txt", ""},
+                    {"web/Dockerfile", ""},     {"rules.unheard", ""}, {"tool/count.py", ""},
+                    {"cli/package.json", "{}"}, {"cli/main.js", ""}};
+  for (const auto& [name, text] : files) {
+    for (const Files& beside : {web_package, Files()}) {
+      ClaimedTask box(files, beside);
+      box.append("project/" + name, " ");
+      EXPECT_EQ(box.ask({"affected"})["unjudged"], "[\"" + name + "\"]");
+      EXPECT_EQ(box.verdicts(), "1111") << name;
+    }
+  }
+}
+
+TEST(Gate, DeletingSuchCodeOrChangingItBesideTestedCodeDoesNotPass) {
+  ClaimedTask box({{"main.go", ""}}, web_package);
+  remove_tree(box.path("project/main.go"));
+  box.append("project/web/page.js", "\n");
+  EXPECT_EQ(box.verdicts(), "1111");
+  EXPECT_THAT(box.run({"affected", "--run"}).err,
+              ::testing::AllOf(HasSubstr("main.go"), HasSubstr("[impact] command")));
+  for (const char* step : {"verify", "accept"})
+    EXPECT_THAT(box.run({"task", step, "1"}).err, HasSubstr("task edit 1 --verify COMMAND"));
+  box.ask({"task", "edit", "1", "--verify", "true"});
+  EXPECT_EQ(box.verdicts(), "1100");
+}
+
+TEST(Gate, TestsWithoutARunnerOrThatOnlyReadTheCodeJudgeNothing) {
+  ClaimedTask no_runner(Files{{"a.js", ""}, {"a.test.js", "require('./a')"}});
+  no_runner.append("project/a.js", "\n");
+  EXPECT_EQ(no_runner.run({"task", "submit", "1"}).status, 0);
+  EXPECT_EQ(no_runner.run({"task", "accept", "1"}).status, 1);
+  EXPECT_EQ(no_runner.verdicts(), "1111");
+
+  ClaimedTask reader({{"package.json", web_package.at("web/package.json")},
+                      {"lib.rs", ""},
+                      {"a.test.js", "require('fs').readFileSync('lib.rs')"}});
+  reader.append("project/lib.rs", "(");
+  EXPECT_EQ(reader.verdicts(), "1111");
+}
+
+TEST(Gate, WhereTheChangesAreNotKnownOtherLanguagesCountAsChanged) {
+  EXPECT_EQ(ClaimedTask({{"main.go", ""}}, web_package)
+                .run({"affected", "--run", "--base", "gone"})
+                .status,
+            1);
+  EXPECT_EQ(
+      ClaimedTask({{"ci.sh", ""}}, web_package).run({"affected", "--run", "--base", "gone"}).status,
+      0);
+}
+
+TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
+  for (const char* name :
+       {"README.md", "docs/guide.md", "docs/conf.py", "logo.png", ".gitignore"}) {
+    for (const Files& beside : {web_package, Files()}) {
+      ClaimedTask box({{"go.mod", ""}, {"main.go", ""}}, beside);
+      box.write(std::string("project/") + name, "words");
+      EXPECT_EQ(box.verdicts(), "0000") << name;
+    }
+  }
+  for (const char* name : {"web/page.js", "web/data.json"}) {
+    ClaimedTask box({{"go.mod", ""}}, web_package);
+    box.append(std::string("project/") + name, "\n");
+    EXPECT_EQ(box.verdicts(), "0000") << name;
+  }
+}
+
+TEST(Gate, TheUsersOwnCommandJudgesWhatAnnalsCannot) {
+  const std::string check = "['grep', '-q', 'sound', 'main.go']";
+  for (const auto& [setting, beside] : {std::pair("impact.command = " + check, web_package),
+                                        {"impact.runner = " + check, Files()}}) {
+    ClaimedTask box({{"main.go", ""}, {"annals.toml", setting}}, beside);
+    box.write("project/main.go", "broken");
+    EXPECT_EQ(box.verdicts(), "1111") << setting;
+    box.write("project/main.go", "sound");
+    EXPECT_EQ(box.verdicts(), "0000") << setting;
+  }
+  for (const char* setting :
+       {"impact.ignore = ['main.go']", "impact.inputs = {web = ['main.go']}"}) {
+    ClaimedTask box({{"main.go", ""}, {"annals.toml", setting}}, web_package);
+    box.write("project/main.go", "changed");
+    EXPECT_EQ(box.verdicts(), "0000") << setting;
+  }
+}
+
+}  // namespace
+}  // namespace annals::testing
