@@ -102,12 +102,7 @@ Result run_team_push(Context& context, const Arguments& arguments) {
     request.is_dry_run = report.is_dry_run;
     request.stop = context.stop();
     request.show_progress = context.caller().show_sending;
-    const team::Pushed& pushed = report.workspaces.emplace_back(team::push(local, server, request));
-    for (const std::string& session : pushed.sent.under_other_rules)
-      context.caller().warn(
-          fmt::format("the server keeps a later copy of {0}, under other redaction rules; annals "
-                      "forget {0} removes it",
-                      session));
+    report.workspaces.push_back(team::push(local, server, request));
   }
   if (context.caller().show_sending) context.caller().show_sending(0, 0);
   report.coverage.logs_left = context.logs_left();

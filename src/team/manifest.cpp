@@ -2,8 +2,15 @@
 
 namespace annals::team {
 
+Hash block_digest(const history::BlockHeader& header, std::string_view body, Hash tokenizer) {
+  Hash digest = hash_text(body, hash_text(header.facts, tokenizer));
+  for (const std::int64_t place : {header.first_position, header.first_seq})
+    digest = hash_number(static_cast<std::uint64_t>(place), digest);
+  return digest;
+}
+
 Manifest manifest_of(history::Store& local, history::SessionId id, Hash tokenizer) {
-  Manifest manifest{.session = history::load_session(local, id)};
+  Manifest manifest{.session = history::load_session(local, id), .tokenizer = tokenizer};
   for (db::Rows row = local.db().query(
            "SELECT key, started, ended, entries, events, searchable, words, prompts, tool_calls, "
            "rules, created, is_subagent, host, name, parent, agent_type, cwd, remote, branch, "
@@ -21,9 +28,7 @@ Manifest manifest_of(history::Store& local, history::SessionId id, Hash tokenize
         digest_of(manifest.usage.emplace_back(cells_of(rows, "itiiiiiii")), manifest.digest);
   for (history::BlockHeader& header : history::blocks_of(local, id)) {
     const std::string body = history::load_body(local, header.id);
-    Hash digest = hash_text(body, hash_text(header.facts, tokenizer));
-    for (const std::int64_t place : {header.first_position, header.first_seq})
-      digest = hash_number(static_cast<std::uint64_t>(place), digest);
+    const Hash digest = block_digest(header, body, tokenizer);
     manifest.digest = hash_number(digest, manifest.digest);
     manifest.blocks.push_back({std::move(header), digest, std::ssize(body)});
   }

@@ -19,9 +19,12 @@ struct Manifest {
   Cells row;                 // From `key` to `first_prompt`.
   std::vector<Cells> usage;  // Each from `quarter_hour` on.
   std::vector<ListedBlock> blocks;
-  Hash digest = 0;  // Of all of these, and of the tokenizer.
+  Hash tokenizer = 0;
+  Hash digest = 0;  // Of all of these.
 };
 
+[[nodiscard]] Hash block_digest(const history::BlockHeader& header, std::string_view body,
+                                Hash tokenizer);
 [[nodiscard]] Manifest manifest_of(history::Store& local, history::SessionId id, Hash tokenizer);
 
 }  // namespace annals::team

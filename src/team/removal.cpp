@@ -16,8 +16,29 @@ std::vector<std::int64_t> keys_of(const std::vector<Removal>& removals) {
   return keys;
 }
 
-void remove_from_entered(db::Database& db, const std::vector<Removal>& removals) {
+// A session that went on on another machine may have started subagents there.
+std::vector<Removal> with_subagents_there(db::Database& db, std::vector<Removal> removals) {
+  std::map<Hash, Time> untils;
+  for (const auto& [key, until] : removals) untils[key] = until;
+  for (std::vector<Removal> parents = removals; !parents.empty();) {
+    std::vector<Removal> children;
+    for (db::Rows rows = db.query(
+             "SELECT child.key, p.key FROM sessions p JOIN sessions child ON child.parent = p.name "
+             "AND child.host = p.host WHERE child.is_subagent != 0 AND p.key = ANY(?)",
+             keys_of(parents));
+         rows.next();) {
+      const Removal child{.key = rows.hash(0), .until = untils.at(rows.hash(1))};
+      if (untils.emplace(child.key, child.until).second) children.push_back(child);
+    }
+    removals.insert(removals.end(), children.begin(), children.end());
+    parents = std::move(children);
+  }
+  return removals;
+}
+
+void remove_from_entered(db::Database& db, const std::vector<Removal>& named) {
   db::Transaction transaction = db.write();
+  const std::vector<Removal> removals = with_subagents_there(db, named);
   std::vector<std::int64_t> untils(removals.size());
   std::ranges::transform(removals, untils.begin(), &Removal::until);
   db.execute(
@@ -50,12 +71,16 @@ void delete_blocks(db::Database& server, const std::vector<history::BlockId>& id
   }
 }
 
-void delete_session_rows(db::Database& server, const std::vector<history::SessionId>& ids) {
-  if (ids.empty()) return;
-  std::vector<history::SessionId> negated(ids.size());
-  std::ranges::transform(ids, negated.begin(), std::negate());
+void delete_inherited(db::Database& server, const std::vector<history::SessionId>& forks) {
+  std::vector<history::SessionId> negated(forks.size());
+  std::ranges::transform(forks, negated.begin(), std::negate());
   delete_blocks(server, server.integers("SELECT id FROM blocks WHERE session = ANY(?)", negated));
   server.execute("DELETE FROM originals WHERE session = ANY(?)", negated);
+}
+
+void delete_session_rows(db::Database& server, const std::vector<history::SessionId>& ids) {
+  if (ids.empty()) return;
+  delete_inherited(server, ids);
   server.execute("DELETE FROM usage WHERE session = ANY(?)", ids);
   server.execute(
       "DELETE FROM annals_data.sessions WHERE workspace = "

@@ -23,6 +23,8 @@ void remove_everywhere(history::Store& server, const std::vector<Removal>& remov
 
 // These are for a transaction that has its turn.
 void delete_blocks(db::Database& server, const std::vector<history::BlockId>& ids);
+// What these forks replay.
+void delete_inherited(db::Database& server, const std::vector<history::SessionId>& forks);
 // All but their own blocks.
 void delete_session_rows(db::Database& server, const std::vector<history::SessionId>& ids);
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "history/intake.hpp"
 #include "history/transcript.hpp"
 #include "history/word_index.hpp"
+#include "team/merge.hpp"
 #include "team/removal.hpp"
 
 namespace annals::team {
@@ -28,11 +30,56 @@ struct Changes {
   std::vector<Parcel> parcels;
   std::vector<history::SessionId> outdated_sessions;
   std::vector<history::BlockId> outdated_blocks;
-  std::vector<std::string> under_other_rules;
+  std::vector<std::pair<Parcel, std::unique_ptr<Merge>>> joins;
+  std::vector<Parcel> contained;  // The server's copy already holds all of ours.
 };
 
-std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests,
-                                std::vector<std::string>& under_other_rules) {
+// Whoever forgot a session could not name the subagents that it started on another machine.
+void drop_subagents_of_forgotten(db::Database& server, std::map<Hash, Parcel>& wanted) {
+  std::multimap<Hash, Hash> by_parent;
+  std::vector<std::int64_t> parents;
+  for (const auto& [key, parcel] : wanted) {
+    const logs::SessionInfo& info = parcel.manifest->session.info;
+    if (!info.is_subagent) continue;
+    const Hash parent = history::session_key({.host = info.host, .id = info.parent});
+    by_parent.emplace(parent, key);
+    parents.push_back(static_cast<std::int64_t>(parent));
+  }
+  if (parents.empty()) return;
+  server.for_each_with(
+      "SELECT key, until FROM forgotten WHERE key", parents, [&](const db::Rows& row) {
+        if (row.integer(1) != history::forever) return;
+        for (auto [child, end] = by_parent.equal_range(row.hash(0)); child != end; ++child)
+          wanted.erase(child->second);
+      });
+}
+
+std::vector<history::Entry> inherited_by(history::Store& local, const history::Session& session) {
+  std::vector<history::Entry> entries;
+  history::for_each_entry(local, session, [&](std::int64_t /*seq*/, history::Entry& entry) {
+    if (entry.is_inherited) entries.push_back(std::move(entry));
+    return true;
+  });
+  return entries;
+}
+
+// The local sessions that replay another's events.
+class Forks {
+ public:
+  explicit Forks(history::Store& local) : local_(&local) {}
+
+  [[nodiscard]] std::vector<history::Entry> inherited(const history::Session& session) {
+    if (!ids_) ids_ = local_->db().integers("SELECT DISTINCT session FROM replays ORDER BY 1");
+    if (!std::ranges::binary_search(*ids_, session.id)) return {};
+    return inherited_by(*local_, session);
+  }
+
+ private:
+  history::Store* local_;
+  std::optional<std::vector<history::SessionId>> ids_;
+};
+
+std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests) {
   std::map<Hash, Parcel> wanted;
   std::vector<std::int64_t> keys;
   for (const Manifest& manifest : manifests) {
@@ -40,16 +87,12 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
     keys.push_back(static_cast<std::int64_t>(manifest.session.key));
   }
   server.for_each_with(
-      "SELECT key, id, digest, ended, entries, rules FROM annals_data.sessions WHERE workspace = "
+      "SELECT key, id, digest FROM annals_data.sessions WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND key",
       keys, [&](const db::Rows& row) {
         Parcel& parcel = wanted.at(row.hash(0));
         parcel.id = row.integer(1);
-        const history::Session& ours = parcel.manifest->session;
-        const bool is_later =
-            std::pair(row.integer(3), row.integer(4)) > std::pair(ours.ended, ours.entries);
-        if (is_later && row.hash(5) != ours.rules) under_other_rules.push_back(ours.info.id);
-        if (is_later || row.hash(2) == parcel.manifest->digest) wanted.erase(row.hash(0));
+        if (row.hash(2) == parcel.manifest->digest) wanted.erase(row.hash(0));
       });
   server.for_each_with(
       "SELECT key, until FROM forgotten WHERE key", keys, [&](const db::Rows& row) {
@@ -57,6 +100,7 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
         if (found != wanted.end() && found->second.manifest->session.ended <= row.integer(1))
           wanted.erase(found);
       });
+  drop_subagents_of_forgotten(server, wanted);
   std::vector<Parcel> parcels;
   for (const Manifest& manifest : manifests) {
     if (auto found = wanted.extract(manifest.session.key))
@@ -65,11 +109,30 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
   return parcels;
 }
 
-Changes changes_for(db::Database& server, const std::vector<Manifest>& manifests) {
+Changes changes_for(history::Store& local, history::Store& store,
+                    const std::vector<Manifest>& manifests) {
+  db::Database& server = store.db();
   Changes changes;
-  changes.parcels = parcels_for(server, manifests, changes.under_other_rules);
-  for (const Parcel& parcel : changes.parcels) {
-    if (parcel.id != 0) changes.outdated_sessions.push_back(parcel.id);
+  Forks forks(local);
+  for (const Parcel& parcel : parcels_for(server, manifests)) {
+    if (parcel.id == 0) {
+      changes.parcels.push_back(parcel);
+      continue;
+    }
+    auto merge = std::make_unique<Merge>(local, store, *parcel.manifest, parcel.id,
+                                         forks.inherited(parcel.manifest->session));
+    switch (merge->outcome()) {
+      case Merge::Outcome::nothing:
+        changes.contained.push_back(parcel);
+        break;
+      case Merge::Outcome::replace:
+        changes.parcels.push_back(parcel);
+        changes.outdated_sessions.push_back(parcel.id);
+        break;
+      case Merge::Outcome::join:
+        changes.joins.emplace_back(parcel, std::move(merge));
+        break;
+    }
   }
   std::map<std::pair<history::SessionId, Hash>, history::BlockId> there;
   server.for_each_with(
@@ -108,6 +171,24 @@ class Loader {
     cargo_.flush();
   }
 
+  void join(const Parcel& parcel, const Merge& merge) {
+    std::vector<history::BlockId> replaced;
+    for (const MergedBlock& block : merge.blocks()) replaced.push_back(block.header.id);
+    delete_blocks(*server_, replaced);
+    delete_inherited(*server_, {parcel.id});
+    for (MergedBlock block : merge.blocks()) {
+      const history::PackedBlock packed = history::pack_block(block.entries);
+      block.header.id = new_ids("block_ids", 1).front();
+      block.header.facts = packed.facts;
+      add_block(block.header, packed.body,
+                block_digest(block.header, packed.body, parcel.manifest->tokenizer));
+      for (const Cells& row : word_rows(block.header.id, block.entries, counters_.front()))
+        cargo_.add("words", row);
+    }
+    add_inherited(parcel.id, merge.inherited());
+    merge.save_totals();
+  }
+
  private:
   std::vector<std::int64_t> new_ids(std::string_view sequence, std::integral auto count) {
     return server_->integers("SELECT nextval(?::regclass) FROM generate_series(1, ?) ORDER BY 1",
@@ -124,31 +205,19 @@ class Loader {
     row.insert(row.end(), {Argument::text(manifest.session.root), number(manifest.digest)});
     cargo_.add("sessions", row);
     for (const Cells& usage : manifest.usage) cargo_.add("usage", after_id(usage));
-    if (std::ranges::binary_search(forks_, manifest.session.id)) add_inherited(parcel);
+    add_inherited(parcel.id, forks_.inherited(manifest.session));
   }
 
   // The session that a fork replays may be in another workspace, or be forgotten later.
-  void add_inherited(const Parcel& parcel) {
-    std::vector<history::Entry> entries;
+  void add_inherited(history::SessionId fork, const std::vector<history::Entry>& entries) {
+    for (std::size_t at = 0; at < entries.size(); ++at)
+      cargo_.add("originals", {number(entries[at].event.key), number(-fork), number(at)});
     std::int64_t position = 0;
-    const auto add_entries = [&] {
-      for (const history::PackedBlock& packed : history::pack_blocks(entries)) {
-        add_block({new_ids("block_ids", 1).front(), -parcel.id, position, 0, packed.facts},
-                  packed.body, 0);
-        position += static_cast<std::int64_t>(packed.size());
-      }
-      entries.clear();
-    };
-    history::for_each_entry(*local_, parcel.manifest->session,
-                            [&](std::int64_t /*seq*/, history::Entry& entry) {
-                              if (!entry.is_inherited) return true;
-                              cargo_.add("originals", {number(entry.event.key), number(-parcel.id),
-                                                       number(position + std::ssize(entries))});
-                              entries.push_back(std::move(entry));
-                              if (entries.size() == history::block_slots) add_entries();
-                              return true;
-                            });
-    if (!entries.empty()) add_entries();
+    for (const history::PackedBlock& packed : history::pack_blocks(entries)) {
+      add_block({new_ids("block_ids", 1).front(), -fork, position, 0, packed.facts}, packed.body,
+                0);
+      position += static_cast<std::int64_t>(packed.size());
+    }
   }
 
   void add_block(const history::BlockHeader& header, std::string_view body, Hash digest) {
@@ -170,6 +239,18 @@ class Loader {
     return Argument::integers(keys);
   }
 
+  [[nodiscard]] std::vector<Cells> word_rows(history::BlockId block,
+                                             std::vector<history::Entry>& entries,
+                                             history::TermCounter& counter) const {
+    std::vector<Cells> rows;
+    for (std::size_t slot = 0; slot < entries.size(); ++slot) {
+      counter.analyse(entries[slot]);
+      if (!entries[slot].terms.empty())
+        rows.push_back({number(block), number(slot), terms_of(entries[slot])});
+    }
+    return rows;
+  }
+
   void add_waiting_blocks() {
     if (waiting_.empty()) return;
     const std::vector<history::BlockId> ids = new_ids("block_ids", waiting_.size());
@@ -181,11 +262,7 @@ class Loader {
         *local_, local_ids, {},
         [&](std::size_t index, const history::UnpackedBlock& block, std::size_t thread) {
           std::vector<history::Entry> entries = block.entries();
-          for (std::size_t slot = 0; slot < entries.size(); ++slot) {
-            counters_[thread].analyse(entries[slot]);
-            if (!entries[slot].terms.empty())
-              words[index].push_back({number(ids[index]), number(slot), terms_of(entries[slot])});
-          }
+          words[index] = word_rows(ids[index], entries, counters_[thread]);
           return true;
         });
     for (std::size_t index = 0; index < ids.size(); ++index) {
@@ -203,11 +280,31 @@ class Loader {
   db::Database* server_;
   Hash workspace_;
   Cargo cargo_;
-  std::vector<history::SessionId> forks_ =
-      local_->db().integers("SELECT DISTINCT session FROM replays ORDER BY 1");
+  Forks forks_{*local_};
   std::vector<history::TermCounter> counters_{core_count()};
   std::vector<std::pair<history::SessionId, const ListedBlock*>> waiting_;
 };
+
+// The server's digest names a copy that it is known to hold all of, so that the next push of that
+// copy need not compare them again.
+void note_contained(db::Database& server, const Parcel& parcel) {
+  server.execute(
+      "UPDATE annals_data.sessions SET digest = ? WHERE workspace = "
+      "current_setting('annals.workspace')::bigint AND id = ?",
+      parcel.manifest->digest, parcel.id);
+}
+
+Sent size_of(const Changes& changes) {
+  Sent sent{.sessions = std::ssize(changes.parcels) + std::ssize(changes.joins)};
+  for (const Parcel& parcel : changes.parcels) {
+    for (const ListedBlock* block : parcel.missing) sent += {.blocks = 1, .bytes = block->bytes};
+  }
+  for (const auto& [parcel, merge] : changes.joins) {
+    for (const MergedBlock& block : merge->blocks())
+      sent += {.blocks = 1, .bytes = std::ssize(history::pack_block(block.entries).body)};
+  }
+  return sent;
+}
 
 }  // namespace
 
@@ -215,8 +312,6 @@ Sent& Sent::operator+=(const Sent& other) {
   sessions += other.sessions;
   blocks += other.blocks;
   bytes += other.bytes;
-  under_other_rules.insert(under_other_rules.end(), other.under_other_rules.begin(),
-                           other.under_other_rules.end());
   return *this;
 }
 
@@ -224,19 +319,21 @@ Sent ship(history::Store& local, history::Store& server, const Workspace& worksp
           const std::vector<Manifest>& manifests, bool is_dry_run) {
   db::Database& db = server.db();
   db::Transaction transaction = is_dry_run ? db.snapshot() : db.write();
-  Changes changes = changes_for(db, manifests);
-  Sent sent{.sessions = std::ssize(changes.parcels),
-            .under_other_rules = changes.under_other_rules};
-  for (const Parcel& parcel : changes.parcels) {
-    for (const ListedBlock* block : parcel.missing) sent += {0, 1, block->bytes};
-  }
-  if (is_dry_run || sent.sessions == 0) return sent;
+  Changes changes = changes_for(local, server, manifests);
+  const Sent sent = size_of(changes);
+  if (is_dry_run || (sent.sessions == 0 && changes.contained.empty())) return sent;
   db.execute(
       "INSERT INTO annals_data.workspaces(name, remote) VALUES (?, ?) ON CONFLICT DO NOTHING",
       workspace.name, workspace.remote);
   delete_blocks(db, changes.outdated_blocks);
   delete_session_rows(db, changes.outdated_sessions);
-  Loader(local, db, workspace.id()).load(changes.parcels);
+  Loader loader(local, db, workspace.id());
+  for (const auto& [parcel, merge] : changes.joins) {
+    loader.join(parcel, *merge);
+    note_contained(db, parcel);
+  }
+  for (const Parcel& parcel : changes.contained) note_contained(db, parcel);
+  loader.load(changes.parcels);
   transaction.commit();
   return sent;
 }

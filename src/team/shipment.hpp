@@ -12,14 +12,12 @@ struct Sent {
   std::int64_t sessions = 0;  // New or changed.
   std::int64_t blocks = 0;
   std::int64_t bytes = 0;  // Of those blocks, compressed.
-  // Not sent, as the server has a later copy, which other rules have redacted.
-  std::vector<std::string> under_other_rules;
 
   Sent& operator+=(const Sent& other);
 };
 
-// Leaves out what the server has, has in a later state, or has been told to forget. The connection
-// has entered the workspace.
+// Leaves out what the server has, or has been told to forget, and drops no event of the server's.
+// The connection has entered the workspace.
 Sent ship(history::Store& local, history::Store& server, const Workspace& workspace,
           const std::vector<Manifest>& manifests, bool is_dry_run);
 

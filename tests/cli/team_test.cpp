@@ -168,7 +168,7 @@ TEST_F(TeamTest, WhatAForkInheritsFollowsTheRulesOfItsOrigin) {
   EXPECT_THAT(bob.ask({"show", "forked"}).out, Not(HasSubstr("CUST-1234")));
 }
 
-TEST_F(TeamTest, TheLongestCopyStaysAndItsOtherRulesAreNamed) {
+TEST_F(TeamTest, TheLongestCopyStaysAndIsRedactedByTheRulesOfAShorterOne) {
   const ClaudeLog common = ann.log("s").prompt("ask CUST-1234");
   ann.save(common);
   std::string longer = ClaudeLog(common).reply("narwhal").text();
@@ -179,7 +179,9 @@ TEST_F(TeamTest, TheLongestCopyStaysAndItsOtherRulesAreNamed) {
   EXPECT_THAT(ann.find({"narwhal"}), SizeIs(1));
   ann.configure("[[redact.rules]]\npattern = 'CUST-\\d+'");
   ann.ask({"redact", "--yes"});
-  EXPECT_THAT(ann.ask({"team", "push"}).err, HasSubstr("a later copy of s, under other redaction"));
+  EXPECT_EQ(ann.ask({"team", "push"})["sessions"], "1");
+  EXPECT_THAT(ann.ask({"show", "s"}).out,
+              ::testing::AllOf(HasSubstr("narwhal"), Not(HasSubstr("CUST"))));
 }
 
 TEST_F(TeamTest, ForgettingAlsoBarsCopiesThatAreLaterOrNotPushedYet) {
