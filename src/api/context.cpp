@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/repository.hpp"
 #include "base/text.hpp"
+#include "board/beads_waits.hpp"
 #include "history/redaction.hpp"
 #include "history/sources.hpp"
 #include "insight/identity.hpp"
@@ -179,6 +180,8 @@ board::Store& Context::board_store() {
   board_store_ = uses_server() ? std::make_unique<board::Store>(open_server(server().url))
                                : std::make_unique<board::Store>(store_folder());
   if (arguments_.has("demo")) install_demo_board(*board_store_, store_folder());
+  if (board::has_imported_issues(*board_store_))
+    board::end_waits_that_are_over(*board_store_, board_scope(), now());
   return *board_store_;
 }
 
@@ -235,7 +238,8 @@ history::ImportReport Context::import(std::vector<std::string> paths, const Stop
   history::ImportReport report = history::import_logs(local_store(), environment(), request);
   if (caller_.show_progress) caller_.show_progress(0, 0);
   logs_left_ = report.files_left;
-  warn_of_problems(report, caller_);
+  // The logs are those of every project.
+  if (!caller_.is_confined) warn_of_problems(report, caller_);
   return report;
 }
 
