@@ -170,7 +170,7 @@ struct Redactor::UserPatterns {
 };
 
 Redactor::Redactor(const RedactionSettings& settings)
-    : version_(hash_number(built_in_rules_version)) {
+    : version_(hash_number(builtin_rules_version)) {
   if (settings.rules.empty() && settings.exceptions.empty()) return;
   auto user = std::make_shared<UserPatterns>();
   version_ = hash_number(settings.rules.size(), version_);

@@ -10,6 +10,9 @@
 
 namespace annals::redact {
 
+// Raise it with any change to what the built-in rules find: stores then redact their text again.
+inline constexpr int builtin_rules_version = 2;
+
 // Safe to share between threads. With no settings it costs nothing to make.
 class Redactor {
  public:

@@ -7,9 +7,6 @@
 
 namespace annals::redact {
 
-// Raise it with any change to what the rules find, so that stores are redacted again.
-inline constexpr int built_in_rules_version = 1;
-
 // Where a trigger stands in the text, and which row of its rule's table it came from.
 struct Trigger {
   std::size_t begin = 0;
