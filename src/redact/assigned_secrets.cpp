@@ -1,66 +1,11 @@
-// Values given to secret-like names.
-#include <array>
-
+// Values given to secret-like names: where each ends, and how much of the text goes with it.
 #include "redact/assignment.hpp"
-#include "redact/randomness.hpp"
+#include "redact/lines.hpp"
 #include "redact/rules.hpp"
-#include "redact/values.hpp"
+#include "redact/shapes.hpp"
 
 namespace annals::redact {
 namespace {
-
-constexpr std::size_t shortest_value = 8;
-
-bool is_long_enough(std::string_view value) { return count_characters(value) >= shortest_value; }
-
-bool is_uuid(std::string_view value) {
-  return value.size() == 36 && std::ranges::count(value, '-') == 4 &&
-         std::ranges::count_if(value, is_hex) == 32;
-}
-
-// OPENAI_API_KEY, which says where the secret is kept.
-bool is_secret_variable(std::string_view value) {
-  const auto is_shouted = [](char c) { return is_upper(c) || c == '_'; };
-  return contains(value, "_") && std::ranges::all_of(value, is_shouted) &&
-         meaning_of_name(value).secrecy != Secrecy::none;
-}
-
-bool stands_for_no_secret(std::string_view value) {
-  for (const std::string_view scheme : {"Bearer ", "Basic ", "token "}) {
-    if (value.starts_with(scheme)) value.remove_prefix(scheme.size());
-  }
-  return is_placeholder(value) || is_path_or_url(value) || is_secret_variable(value) ||
-         is_listed(value, "undefined required optional redacted disabled same-origin");
-}
-
-bool looks_generated(std::string_view value, std::string_view kind) {
-  if (!has_letter_and_digit(value) || contains(value, " ") || is_uuid(value)) return false;
-  if (kind == "password") {
-    return value.find_first_of("(=/[_.") == std::string_view::npos || !is_readable(value);
-  }
-  const auto is_token_byte = [](char c) { return is_base64url(c) || is_one_of(c, "+/=.:~"); };
-  return value.size() >= 12 && std::ranges::all_of(value, is_token_byte) && !is_readable(value);
-}
-
-// Flags take secrets of any length, but are also written about: "--password is required".
-bool is_flag_secret(std::string_view value) {
-  if (value.front() == '-' || is_prose_word(value) || contains(value, "src=")) return false;
-  if (std::ranges::none_of(value, is_alnum) && !is_long_enough(value)) return false;
-  const bool is_shouted = std::ranges::none_of(value, is_lower);
-  return !is_shouted || meaning_of_name(value).secrecy == Secrecy::none;
-}
-
-bool is_secret(const Scan& scan, const Assignment& assignment, const Value& value) {
-  const std::string_view text = scan.view(value.span);
-  const bool is_certain = assignment.meaning.secrecy == Secrecy::certain;
-  if (is_certain && assignment.joint == Joint::flag) {
-    return !stands_for_no_secret(text) && is_flag_secret(text);
-  }
-  if (!is_long_enough(text) || stands_for_no_secret(text)) return false;
-  if (!is_certain && !looks_generated(text, assignment.meaning.kind)) return false;
-  if (assignment.joint == Joint::markup) return scan.has(value.read_to, "</");
-  return value.is_quoted || !is_code(scan, assignment, value.span);
-}
 
 // In `input("Password: ")` the quote closes a string that the name is in.
 bool closes_string(const Scan& scan, const Assignment& assignment) {
@@ -72,47 +17,108 @@ bool closes_string(const Scan& scan, const Assignment& assignment) {
   return std::ranges::count(scan.view({line, at}), quote) % 2 == 1;
 }
 
-// The rest of a line of YAML or .env, if it is several words and does not read as a sentence.
-std::optional<Span> read_passphrase(const Scan& scan, const Assignment& assignment) {
-  if (assignment.meaning.kind != "password" || assignment.meaning.secrecy != Secrecy::certain ||
-      assignment.joint != Joint::colon) {
-    return std::nullopt;
-  }
-  const std::size_t indent = scan.skip_back(assignment.name.begin, is_blank);
-  if (indent > 0 && scan.at(indent - 1) != '\n') return std::nullopt;
-  Span phrase{assignment.value_begin, assignment.value_begin};
-  int words = 0;
-  for (std::size_t at = phrase.begin; is_alnum(scan.at(at)) && words < 12; at = phrase.end + 1) {
-    phrase.end = scan.skip(at, [](char c) { return is_base64url(c) || c == '!'; }, 24);
-    if (is_prose_word(scan.view({at, phrase.end}))) return std::nullopt;
-    ++words;
-    if (scan.at(phrase.end) != ' ') break;
-  }
-  const bool fills_line = scan.ends_line(phrase.end) || scan.has(phrase.end, " #");
-  if (words < 2 || !fills_line || !is_long_enough(scan.view(phrase))) return std::nullopt;
-  return phrase;
+// The rest of a line of YAML or INI, or of an element, if it is several words.
+std::optional<Value> read_phrase(const Scan& scan, const Assignment& assignment) {
+  if (assignment.meaning.kind != "password") return std::nullopt;
+  const auto is_phrase_byte = [](char c) { return is_base64url(c) || c == '!' || c == ' '; };
+  const std::size_t begin = assignment.value_begin;
+  const std::size_t end =
+      scan.skip_back(scan.skip(begin, is_phrase_byte, lookaround), is_blank);
+  if (end <= begin) return std::nullopt;
+  const auto blanks = std::ranges::count(scan.view({begin, end}), ' ');
+  if (blanks == 0) return std::nullopt;
+  const Value phrase{.span = {begin, end}, .is_quoted = true, .read_to = end};
+  if (assignment.joint == Joint::markup) return phrase;
+  if (!is_rest_of_line_empty(scan, end)) return std::nullopt;
+  if (assignment.joint == Joint::field) return phrase;
+  // After an equals sign, two words are more often code.
+  const bool is_joined =
+      assignment.joint == Joint::colon || (assignment.joint == Joint::spaced && blanks > 1);
+  return is_joined && line_starting_at(scan, assignment.name.begin) ? std::optional(phrase)
+                                                                    : std::nullopt;
 }
 
 std::string_view separators_after(const Scan& scan, const Assignment& assignment) {
+  if (assignment.joint == Joint::markup) return "<]";
   if (assignment.joint != Joint::equals) return {};
   if (scan.at(assignment.name.end) == '%') return "%&";
   const char before = scan.at(assignment.name.begin - 1);
   if (before == '?' || before == '&') return "&#";
-  if (before == '{') return "}";
+  if (before == '{' || is_in_expansion(scan, assignment.name)) return "}";
   return before == ';' ? ";" : "";
 }
 
-std::size_t skip_chinese_joint(const Scan& scan, std::size_t at) {
-  constexpr auto joints = std::to_array<std::string_view>(
-      {" ",  ":",  "=",  "*",  "：", "＝", "　", "是", "为", "為", "就", "改", "成",
-       "设", "設", "置", "定", "已", "修", "重", "叫", "“",  "‘",  "「", "『", "【"});
-  for (int count = 0; count < 8; ++count) {
-    const auto* const joint =
-        std::ranges::find_if(joints, [&](std::string_view each) { return scan.has(at, each); });
-    if (joint == joints.end()) break;
-    at += joint->size();
+// The lines of a YAML block scalar, each on its own so that what stands before them is kept.
+std::size_t claim_block(Scan& scan, const Assignment& assignment) {
+  const auto heading = line_holding(scan, assignment.name.begin);
+  std::size_t end = assignment.value_begin;
+  if (!heading || assignment.meaning.secrecy != Secrecy::certain) return end;
+  for (auto line = next_line(scan, end); line && line->indent > heading->indent;
+       line = next_line(scan, end)) {
+    const std::size_t line_end = end_of_line(scan, line->content, whole_line).value_or(end);
+    const std::string_view text = scan.view({line->content, line_end});
+    const Shape shape = shape_of(text);
+    // A list of settings or a description has its secrets found line by line.
+    if (shape == Shape::text ? !is_passphrase(text) : shape == Shape::harmless) break;
+    if (shape == Shape::words && assignment.meaning.is_ambiguous) break;
+    scan.add({line->content, line_end}, assignment.meaning.kind);
+    end = line_end;
   }
-  return at;
+  return end;
+}
+
+// Returns where the value ends, if it is a secret.
+std::optional<std::size_t> claim_value(Scan& scan, const Assignment& assignment) {
+  const auto claim = [&](const Value& value) {
+    scan.add(value.span, assignment.meaning.kind);
+    return value.span.end;
+  };
+  const std::size_t begin = assignment.value_begin;
+  // Reading a string that is then passed over stays linear, since it ends no later than where the
+  // next like it begins.
+  if (const auto quoted = read_quoted(scan, begin)) {
+    return is_secret(scan, assignment, *quoted) ? std::optional(claim(*quoted)) : std::nullopt;
+  }
+  const auto phrase = read_phrase(scan, assignment);
+  if (phrase && is_secret(scan, assignment, *phrase)) return claim(*phrase);
+  // A value is judged by its start, and read to its end only if it is a secret.
+  const std::string_view separators = separators_after(scan, assignment);
+  Value start = read_bare(scan, begin, separators, lookaround);
+  if (assignment.joint == Joint::markup) {
+    start.read_to = scan.skip_one_of(start.read_to, {"]]>"});
+    if (start.read_to - begin < lookaround && scan.at(start.read_to) != '<') return std::nullopt;
+  }
+  if (!is_secret(scan, assignment, start)) return std::nullopt;
+  return claim(read_bare(scan, begin, separators));
+}
+
+// The string in an expression: SecretStr("…"), settings.value || "…".
+std::optional<std::size_t> claim_string_in_code(Scan& scan, Assignment assignment) {
+  if (assignment.joint == Joint::loose || opens_string(scan, assignment.value_begin)) {
+    return std::nullopt;
+  }
+  auto link = link_into_call(scan, assignment.value_begin);
+  if (!link) {
+    const auto is_code_byte = [](char c) { return !is_space(c) && c != ',' && c != ';'; };
+    link = link_to_fallback(scan, scan.skip(assignment.value_begin, is_code_byte, lookaround));
+  }
+  if (!link || link->joint == Joint::loose) return std::nullopt;
+  assignment.joint = link->joint;
+  assignment.value_begin = link->value_begin;
+  return claim_value(scan, assignment);
+}
+
+// A diff names a secret once, and gives its old and its new value on lines of their own.
+std::size_t claim_changed_value(Scan& scan, Assignment assignment, std::size_t end) {
+  const auto old_line = line_holding(scan, assignment.value_begin);
+  if (!old_line || old_line->start <= assignment.name.begin) return end;
+  const auto new_line = next_line(scan, end);
+  if (!new_line || !contains(scan.view({new_line->start, new_line->content}), "+")) return end;
+  const std::string_view lead =
+      scan.view({std::min(old_line->content, assignment.value_begin), assignment.value_begin});
+  if (new_line->indent != old_line->indent || !scan.has(new_line->content, lead)) return end;
+  assignment.value_begin = new_line->content + lead.size();
+  return claim_value(scan, assignment).value_or(end);
 }
 
 }  // namespace
@@ -120,47 +126,12 @@ std::size_t skip_chinese_joint(const Scan& scan, std::size_t at) {
 std::size_t find_assignment(Scan& scan, Trigger trigger) {
   const auto assignment = read_assignment(scan, trigger.begin);
   if (!assignment) return scan.skip(trigger.end, is_base64url, lookaround - 16);
-  const std::string_view kind = assignment->meaning.kind;
-  const std::size_t begin = assignment->value_begin;
+  if (assignment->joint == Joint::block) return claim_block(scan, *assignment);
   if (closes_string(scan, *assignment)) return assignment->name.end;
-  if (const auto quoted = read_quoted(scan, begin)) {
-    if (!is_secret(scan, *assignment, *quoted)) {
-      // What was passed over may hold assignments of its own, as a URL does. Reading it again
-      // stays linear, since a string ends no later than where the next like it begins.
-      return assignment->name.end;
-    }
-    scan.add(quoted->span, kind);
-    return quoted->span.end;
-  }
-  if (const auto phrase = read_passphrase(scan, *assignment)) {
-    scan.add(*phrase, kind);
-    return phrase->end;
-  }
-  // A value is judged by its start, and read to its end only if it is a secret.
-  const std::string_view separators = separators_after(scan, *assignment);
-  if (!is_secret(scan, *assignment, read_bare(scan, begin, separators, lookaround))) {
-    return assignment->name.end;
-  }
-  const Value value = read_bare(scan, begin, separators);
-  scan.add(value.span, kind);
-  return value.read_to;
-}
-
-std::size_t find_chinese_phrase(Scan& scan, Trigger trigger) {
-  const std::size_t closed =
-      scan.skip(trigger.end, [](char c) { return is_quote(c) || c == '\\'; }, 2);
-  const std::size_t begin = skip_chinese_joint(scan, scan.at(closed) == ':' ? closed : trigger.end);
-  const auto quoted = read_quoted(scan, begin);
-  const Value value = quoted ? *quoted : read_bare(scan, begin);
-  const std::string_view text = scan.view(value.span);
-  if (text.empty() || !is_ascii(text.front())) return trigger.end;
-  // Without "is" or a colon, a word after "password" is more often the name of something.
-  const bool is_introduced = !trim(scan.view({trigger.end, begin})).empty();
-  const bool is_likely = std::ranges::any_of(text, is_digit)
-                             ? text.size() >= (is_introduced ? 6 : shortest_value)
-                             : is_introduced && is_long_enough(text);
-  if (is_likely && !stands_for_no_secret(text)) scan.add(value.span, "password");
-  return value.span.end;
+  auto end = claim_value(scan, *assignment);
+  if (!end) end = claim_string_in_code(scan, *assignment);
+  // What was passed over may hold assignments of its own, as a URL does.
+  return end ? claim_changed_value(scan, *assignment, *end) : assignment->name.end;
 }
 
 }  // namespace annals::redact

@@ -10,6 +10,8 @@ bool is_in_alphabet(char c, Alphabet alphabet) {
   switch (alphabet) {
     case Alphabet::capitals:
       return is_upper(c) || is_digit(c);
+    case Alphabet::capitals_and_dashes:
+      return is_upper(c) || is_digit(c) || c == '-';
     case Alphabet::alnum:
       return is_alnum(c);
     case Alphabet::word:
@@ -21,7 +23,7 @@ bool is_in_alphabet(char c, Alphabet alphabet) {
     case Alphabet::dotted:
       return is_base64url(c) || c == '.';
     case Alphabet::path:
-      return is_base64url(c) || c == '/';
+      return is_base64url(c) || c == '/' || c == '@';
   }
   return false;
 }
@@ -49,7 +51,8 @@ std::size_t find_provider_token(Scan& scan, Trigger trigger) {
   std::size_t end = read_to;
   while (end > trigger.end && scan.at(end - 1) == '.') --end;
   const std::string_view body = scan.view({trigger.end, end});
-  if (body.size() < family.shortest_body) return read_to;
+  const bool is_blanked_out = body.find_first_not_of("xX") == std::string_view::npos;
+  if (body.size() < family.shortest_body || is_blanked_out) return read_to;
   if (family.is_ambiguous && !is_token_body(body, family)) return read_to;
   const bool keeps_host = family.alphabet == Alphabet::path;
   // The next token's prefix may have been read as this one's body: "ghp" in ghp_…ghp_….

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "redact/public_data.hpp"
 #include "redact/randomness.hpp"
 #include "redact/rules.hpp"
 
@@ -80,30 +81,6 @@ bool is_surely_written(const Scan& scan, Span span) {
   return score <= surely_written;
 }
 
-bool is_checksum(const Scan& scan, Span run) {
-  struct Digest {
-    std::string_view name;
-    std::size_t base64_length;
-  };
-  constexpr auto digests = std::to_array<Digest>(
-      {{"sha1", 27}, {"sha256", 43}, {"sha384", 64}, {"sha512", 86}, {"h1", 43}});
-  return std::ranges::any_of(digests, [&](const Digest& digest) {
-    const std::size_t length = run.end - run.begin;
-    const std::size_t name_end = run.begin + digest.name.size();
-    if (scan.has(run.begin, digest.name) && scan.at(name_end) == '-') {
-      return length <= digest.name.size() + 1 + digest.base64_length;
-    }
-    return length == digest.base64_length && is_one_of(scan.at(run.begin - 1), ":=") &&
-           scan.follows(run.begin - 1, digest.name);
-  });
-}
-
-bool is_mangled_symbol(std::string_view run) {
-  if (run.starts_with("__Z")) run.remove_prefix(1);
-  return run.starts_with("_Z") && is_one_of(run[2], "NTSLGZ123456789") &&
-         std::ranges::all_of(run, is_word_byte);
-}
-
 // `stretch` is random. What lies beside it in `room` goes with it, unless it is plainly words.
 // Returns where the room for the next stretch begins.
 std::size_t claim_stretch(Scan& scan, Span stretch, Span room) {
@@ -166,11 +143,14 @@ void find_random_runs(Scan& scan) {
     // A run that needs the escape's letters to be long enough may only seem to follow one.
     const std::size_t unescaped = scan.skip_escape_tail(begin);
     const Span run{end - unescaped >= shortest_run ? unescaped : begin, end};
-    if (is_fully_mixed(scan.view(run)) && !is_checksum(scan, {unescaped, end}) &&
-        !is_mangled_symbol(scan.view(run))) {
+    begin = end + 1;
+    find_unprefixed_key(scan, run);
+    if (!is_fully_mixed(scan.view(run))) continue;
+    if (const auto public_end = end_of_public_data(scan, {unescaped, end})) {
+      begin = *public_end + 1;
+    } else {
       weigh_run(scan, run);
     }
-    begin = end + 1;
   }
 }
 

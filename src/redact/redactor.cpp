@@ -20,8 +20,6 @@ namespace {
 
 constexpr std::string_view marker_opening = "[redacted:";
 constexpr std::size_t longest_kind = 32;
-// Rules see this in place of each byte of a marker, so none can take its words for a secret.
-constexpr char marker_filler = '\x1A';
 // A replacement can lay bare another secret, so the rules run until nothing changes. Only a
 // user's rule that nibbles at what is next to a marker gets this far.
 constexpr int most_rounds = 8;

@@ -18,10 +18,18 @@ constexpr auto single_watches = std::to_array<Watch>({
     {"eyJ", find_jwt},
     {"-BEGIN ", find_private_key},
     {"- BEGIN ", find_private_key},
+    {"-END ", find_end_of_private_key},
+    {"-BEGIN ", find_public_block},
     {"Private-Lines:", find_putty_key},
     {"://", find_url_password},
     {":\\/\\/", find_url_password},
     {"authorization", find_authorization},
+    {"&sig=", find_url_signature},
+    {"?sig=", find_url_signature},
+    {"-Signature=", find_url_signature},
+    {"auth", find_encoded_login},
+    {"7Q~", find_azure_secret},
+    {"8Q~", find_azure_secret},
     {"cookie", find_cookies},
     {"identified by ", find_introduced_password},
     {"_password by ", find_introduced_password},
@@ -31,13 +39,83 @@ constexpr auto single_watches = std::to_array<Watch>({
     {"-password pass:", find_introduced_password},
     {"bearer ", find_bearer},
     {"basic ", find_basic},
+    {":54", find_pgpass_entry},
+    {":64", find_pgpass_entry},
+    {":65", find_pgpass_entry},
+    {":*:", find_pgpass_entry},
+    {":25060:", find_pgpass_entry},
+    {":26257:", find_pgpass_entry},
+    {":15432:", find_pgpass_entry},
+    {"password", find_netrc_password},
+    {"$1$", find_password_hash},
+    {"$2a$", find_password_hash},
+    {"$2b$", find_password_hash},
+    {"$2y$", find_password_hash},
+    {"$5$", find_password_hash},
+    {"$6$", find_password_hash},
+    {"$y$", find_password_hash},
+    {"$apr1$", find_password_hash},
+    {"$argon2", find_password_hash},
+    {"{SHA}", find_password_hash},
+    {"{SSHA}", find_password_hash},
+    {"@tcp(", find_dsn_password},
+    {"@unix(", find_dsn_password},
+    {"jdbc:oracle:", find_oracle_password},
+    {"auth=(", find_login_call},
+    {"auth = (", find_login_call},
+    {"BasicAuth(", find_login_call},
+    {"DigestAuth(", find_login_call},
+    {"Credential(", find_login_call},
+    {"Credentials(", find_login_call},
+    {".login(", find_login_call},
+    {".getConnection(", find_login_call},
+    {"UserPassword(", find_login_call},
+    {"password", find_secret_column},
+    {"secret", find_secret_column},
+    {"token", find_secret_column},
+    {"api key", find_secret_column},
+    {"api_key", find_secret_column},
+    {"kind", find_kubernetes_secret},
     {"pass", find_assignment},
+    {"_pw", find_assignment},
+    {"pw=", find_assignment},
+    {"pw ", find_assignment},
+    {"pw:", find_assignment},
+    {"psk", find_assignment},
     {"pwd", find_assignment},
     {"secret", find_assignment},
     {"token", find_assignment},
     {"key", find_assignment},
     {"cred", find_assignment},
     {"auth", find_assignment},
+    {"password", find_spoken_password},
+    {"пароль", find_spoken_password},
+    {"Пароль", find_spoken_password},
+    {"passwort", find_spoken_password},
+    {"kennwort", find_spoken_password},
+    {"contraseña", find_spoken_password},
+    {"senha", find_spoken_password},
+    {"mot de passe", find_spoken_password},
+    {"wachtwoord", find_spoken_password},
+    {"hasło", find_spoken_password},
+    {"heslo", find_spoken_password},
+    {"lösenord", find_spoken_password},
+    {"salasana", find_spoken_password},
+    {"parola", find_spoken_password},
+    {"şifre", find_spoken_password},
+    {"mật khẩu", find_spoken_password},
+    {"パスワード", find_spoken_password},
+    {"비밀번호", find_spoken_password},
+    {"otp", find_one_time_code},
+    {"mfa", find_one_time_code},
+    {"2fa", find_one_time_code},
+    {"pin", find_one_time_code},
+    {"code", find_one_time_code},
+    {"验证码", find_one_time_code},
+    {"驗證碼", find_one_time_code},
+    {"認証コード", find_one_time_code},
+    {"인증번호", find_one_time_code},
+    {" is your ", find_announced_code},
     {"密码", find_chinese_phrase},
     {"密碼", find_chinese_phrase},
     {"口令", find_chinese_phrase},
@@ -49,14 +127,14 @@ constexpr auto single_watches = std::to_array<Watch>({
 });
 
 constexpr auto watches = [] {
-  std::array<Watch, single_watches.size() + token_families.size() + password_commands.size()> all;
+  std::array<Watch, single_watches.size() + token_families.size() + secret_commands.size()> all;
   std::size_t count = 0;
   for (const Watch& watch : single_watches) all[count++] = watch;
   for (std::size_t row = 0; row < token_families.size(); ++row) {
     all[count++] = {token_families[row].prefix, find_provider_token, row};
   }
-  for (std::size_t row = 0; row < password_commands.size(); ++row) {
-    all[count++] = {password_commands[row].program, find_command_password, row};
+  for (std::size_t row = 0; row < secret_commands.size(); ++row) {
+    all[count++] = {secret_commands[row].words, find_command_secret, row};
   }
   return all;
 }();
@@ -74,10 +152,9 @@ constexpr std::size_t slot_of(std::uint32_t window) {
 
 // Chains of the watches that share a slot. A link is an index plus one, and zero ends a chain.
 struct WatchIndex {
-  std::array<std::uint8_t, std::size_t{1} << slot_bits> first{};
-  std::array<std::uint8_t, watches.size()> next{};
+  std::array<std::uint16_t, std::size_t{1} << slot_bits> first{};
+  std::array<std::uint16_t, watches.size()> next{};
 };
-static_assert(watches.size() < 256);
 
 constexpr WatchIndex watch_index = [] {
   WatchIndex index;
@@ -85,7 +162,7 @@ constexpr WatchIndex watch_index = [] {
     std::uint32_t window = 0;
     for (const char c : watches[i].literal.substr(0, 3)) window = shift_in(window, c);
     index.next[i] = index.first[slot_of(window)];
-    index.first[slot_of(window)] = static_cast<std::uint8_t>(i + 1);
+    index.first[slot_of(window)] = static_cast<std::uint16_t>(i + 1);
   }
   return index;
 }();

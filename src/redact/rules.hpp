@@ -18,22 +18,48 @@ struct Trigger {
 // than the lookaround must return how far, or repeated triggers would cost quadratic time.
 using Rule = std::size_t (*)(Scan& scan, Trigger trigger);
 
+// Keys, by their form.
 std::size_t find_provider_token(Scan& scan, Trigger trigger);
 std::size_t find_jwt(Scan& scan, Trigger trigger);
+std::size_t find_azure_secret(Scan& scan, Trigger trigger);
 std::size_t find_private_key(Scan& scan, Trigger trigger);
+std::size_t find_end_of_private_key(Scan& scan, Trigger trigger);
 std::size_t find_putty_key(Scan& scan, Trigger trigger);
+
+// HTTP.
 std::size_t find_url_password(Scan& scan, Trigger trigger);
+std::size_t find_url_signature(Scan& scan, Trigger trigger);
 std::size_t find_authorization(Scan& scan, Trigger trigger);
 std::size_t find_cookies(Scan& scan, Trigger trigger);
 std::size_t find_bearer(Scan& scan, Trigger trigger);
 std::size_t find_basic(Scan& scan, Trigger trigger);
-std::size_t find_command_password(Scan& scan, Trigger trigger);
+std::size_t find_encoded_login(Scan& scan, Trigger trigger);
+
+// By their position.
+std::size_t find_command_secret(Scan& scan, Trigger trigger);
 std::size_t find_introduced_password(Scan& scan, Trigger trigger);
+std::size_t find_pgpass_entry(Scan& scan, Trigger trigger);
+std::size_t find_netrc_password(Scan& scan, Trigger trigger);
+std::size_t find_password_hash(Scan& scan, Trigger trigger);
+std::size_t find_dsn_password(Scan& scan, Trigger trigger);
+std::size_t find_oracle_password(Scan& scan, Trigger trigger);
+std::size_t find_login_call(Scan& scan, Trigger trigger);
+std::size_t find_secret_column(Scan& scan, Trigger trigger);
+std::size_t find_kubernetes_secret(Scan& scan, Trigger trigger);
+
+// By a name or a sentence.
 std::size_t find_assignment(Scan& scan, Trigger trigger);
 std::size_t find_chinese_phrase(Scan& scan, Trigger trigger);
-void find_random_runs(Scan& scan);
+std::size_t find_spoken_password(Scan& scan, Trigger trigger);
+std::size_t find_one_time_code(Scan& scan, Trigger trigger);
+std::size_t find_announced_code(Scan& scan, Trigger trigger);
 
-// Allocates nothing unless it finds something. Findings come in no order, and may overlap.
+// Notes where a certificate or a public key is, for the rule on random runs to pass over.
+std::size_t find_public_block(Scan& scan, Trigger trigger);
+void find_random_runs(Scan& scan);
+void find_unprefixed_key(Scan& scan, Span run);
+
+// Findings come in no order, and may overlap.
 void apply_built_in_rules(Scan& scan);
 
 }  // namespace annals::redact

@@ -16,6 +16,30 @@ bool is_listed(std::string_view word, std::string_view list) {
   return false;
 }
 
+std::size_t Scan::skip_one_of(std::size_t offset,
+                              std::initializer_list<std::string_view> literals) const {
+  for (const std::string_view literal : literals) {
+    if (has(offset, literal)) return offset + literal.size();
+  }
+  return offset;
+}
+
+std::size_t Scan::skip_escape(std::size_t offset, char letter) const {
+  // Each level of JSON doubles the backslashes, so three are an escaped backslash and an escape.
+  const std::size_t end = skip(offset, is_backslash, 4);
+  return end > offset && end - offset != 3 && at(end) == letter ? end + 1 : offset;
+}
+
+std::size_t Scan::skip_blanks(std::size_t from) const {
+  std::size_t end = from;
+  while (end - from < lookaround) {
+    const std::size_t next = is_blank(at(end)) ? end + 1 : skip_escape(end, 't');
+    if (next == end) break;
+    end = next;
+  }
+  return end;
+}
+
 std::size_t Scan::skip_escape_tail(std::size_t offset) const {
   const char before = at(offset - 1);
   if (before == '\\') {
@@ -39,7 +63,8 @@ bool Scan::starts_word(std::size_t offset) const {
 bool Scan::ends_line(std::size_t offset) const {
   if (offset >= text.size()) return true;
   const char c = text[offset];
-  return c == '\n' || c == '\r' || (c == '\\' && is_one_of(at(offset + 1), "nr"));
+  if (c != '\\') return c == '\n' || c == '\r';
+  return skip_escape(offset, 'n') > offset || skip_escape(offset, 'r') > offset;
 }
 
 }  // namespace annals::redact

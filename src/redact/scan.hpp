@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -32,9 +33,11 @@ struct Finding {
   return std::ranges::find(set, c) != set.end();
 }
 [[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+[[nodiscard]] constexpr bool is_backslash(char c) { return c == '\\'; }
 [[nodiscard]] constexpr bool is_quote(char c) { return c == '"' || c == '\'' || c == '`'; }
 [[nodiscard]] constexpr bool is_word_byte(char c) { return is_alnum(c) || c == '_'; }
 [[nodiscard]] constexpr bool is_base64url(char c) { return is_word_byte(c) || c == '-'; }
+[[nodiscard]] constexpr bool is_base64(char c) { return is_alnum(c) || is_one_of(c, "+/="); }
 [[nodiscard]] constexpr bool is_hex(char c) {
   return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
 }
@@ -47,10 +50,15 @@ struct Finding {
 // How far a rule may read without claiming what it read. This keeps the time linear.
 inline constexpr std::size_t lookaround = 96;
 
+// Rules see this in place of each byte of a marker, so none can take its words for a secret.
+inline constexpr char marker_filler = '\x1A';
+
 // Offsets outside the text, also those that wrapped below zero, read as NUL.
 struct Scan {
   std::string_view text;
   std::vector<Finding> findings;
+  // Certificates and the like, in order: random to the eye, but no secret.
+  std::vector<Span> public_blocks;
 
   [[nodiscard]] char at(std::size_t offset) const {
     return offset < text.size() ? text[offset] : '\0';
@@ -66,6 +74,14 @@ struct Scan {
     return offset >= literal.size() && has(offset - literal.size(), literal);
   }
 
+  [[nodiscard]] bool follows_one_of(std::size_t offset,
+                                    std::initializer_list<std::string_view> literals) const {
+    return std::ranges::any_of(literals, [&](auto literal) { return follows(offset, literal); });
+  }
+  // Past the first of `literals` that stands at `offset`; `offset` if none does.
+  [[nodiscard]] std::size_t skip_one_of(std::size_t offset,
+                                        std::initializer_list<std::string_view> literals) const;
+
   template <typename Predicate>
   [[nodiscard]] std::size_t skip(std::size_t from, Predicate accepts,
                                  std::size_t at_most = std::string_view::npos) const {
@@ -80,6 +96,10 @@ struct Scan {
     return from;
   }
 
+  // Past `letter` and the backslashes before it, as in \t or \\t; `offset` if that is not there.
+  [[nodiscard]] std::size_t skip_escape(std::size_t offset, char letter) const;
+  // Also skips tabs that are written as \t.
+  [[nodiscard]] std::size_t skip_blanks(std::size_t from) const;
   // Past what is left, at `offset`, of an escape that began just before it: the n of \n, the 3D
   // of %3D, the 32m of a colour code. Such letters are no part of the word that follows.
   [[nodiscard]] std::size_t skip_escape_tail(std::size_t offset) const;

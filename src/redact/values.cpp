@@ -5,8 +5,6 @@
 namespace annals::redact {
 namespace {
 
-bool is_backslash(char c) { return c == '\\'; }
-
 // Each level of JSON inside JSON doubles the backslashes before a quote and adds one.
 Value read_to_closing_quote(const Scan& scan, std::size_t begin, char quote, std::size_t escapes) {
   std::size_t backslashes = 0;
@@ -23,7 +21,8 @@ Value read_to_closing_quote(const Scan& scan, std::size_t begin, char quote, std
 
 bool starts_next_pair(const Scan& scan, std::size_t offset) {
   const std::size_t end = scan.skip(offset, is_word_byte, 24);
-  return end > offset + 1 && scan.at(end) == '=' && is_readable(scan.view({offset, end}));
+  const bool is_joined = scan.at(end) == '=' || (scan.at(end) == ':' && scan.at(offset - 1) == ',');
+  return end > offset + 1 && is_joined && is_readable(scan.view({offset, end}));
 }
 
 bool ends_bare_value(const Scan& scan, std::size_t offset) {
@@ -35,9 +34,11 @@ bool ends_bare_value(const Scan& scan, std::size_t offset) {
   if (is_quote(c)) return !is_alnum(next);
   if (c == '\\') {
     const char escaped = scan.at(scan.skip(offset, is_backslash, 8));
-    return is_quote(escaped) || is_one_of(escaped, "nr\n");
+    return is_quote(escaped) || is_one_of(escaped, "nrt\n");
   }
   if (c == '<') return next == '/';
+  // The end of a link in Markdown.
+  if (c == ')') return next == ']';
   if (c == '&' && next == '&') return is_space(scan.at(offset + 2));
   if (c == ',' && is_quote(next)) return true;
   return is_one_of(c, "&;,") && starts_next_pair(scan, offset + 1);
@@ -60,6 +61,12 @@ bool is_shell_expansion(std::string_view value) {
   return is_variable_name(value.substr(1, value.find_first_of("/.-:$[", 1) - 1));
 }
 
+// %s, %v, %.*s, and an SQL statement's ?.
+bool is_format_directive(std::string_view value) {
+  if (value == "?") return true;
+  return value.front() == '%' && value.size() <= 5 && is_one_of(value.back(), "svqdrwx");
+}
+
 // Unlike "{x7!Kp}", a password that happens to have brackets at its ends.
 bool is_bracketed_name(std::string_view value) {
   const std::size_t kind = std::string_view("<{[%").find(value.front());
@@ -72,12 +79,17 @@ bool is_bracketed_name(std::string_view value) {
   return std::ranges::all_of(name,
                              [](char c) {
                                return is_word_byte(c) || !is_ascii(c) ||
-                                      is_one_of(c, " -.:|/()[]'\"");
+                                      is_one_of(c, " -.:|/()[]'\"!?,");
                              }) &&
          (std::ranges::none_of(name, is_digit) || is_readable(name));
 }
 
 }  // namespace
+
+bool opens_string(const Scan& scan, std::size_t offset) {
+  const std::size_t start = scan.skip(offset, [](char c) { return is_one_of(c, "brfuL@"); }, 2);
+  return is_quote(scan.at(scan.skip(start, is_backslash, 7)));
+}
 
 std::optional<Value> read_quoted(const Scan& scan, std::size_t offset) {
   const std::size_t start = scan.skip(offset, [](char c) { return is_one_of(c, "brfuL@"); }, 2);
@@ -109,11 +121,12 @@ Value read_bare(const Scan& scan, std::size_t offset, std::string_view separator
 
 bool is_placeholder(std::string_view value) {
   if (value.empty() || value.starts_with("{{") || value.starts_with("#{") ||
-      value.starts_with("<%") || value.starts_with("%(") || value.starts_with("…")) {
+      value.starts_with("<%") || value.starts_with("%(") || value.starts_with("…") ||
+      value.front() == marker_filler || is_format_directive(value)) {
     return true;
   }
   return is_shell_expansion(value) || is_bracketed_name(value) ||
-         value.find_first_not_of("*.") == std::string_view::npos;
+         value.find_first_not_of("*.xX") == std::string_view::npos;
 }
 
 bool is_path_or_url(std::string_view value) {
@@ -138,7 +151,8 @@ bool is_prose_word(std::string_view word) {
                    "must should may with without when that this which it its you your instead "
                    "flag flags option options argument arg parameter value string str text "
                    "token tokens auth authentication authorization credentials scheme header "
-                   "realm required optional requires");
+                   "realm required optional requires too been has have does cannot used using new "
+                   "await else any only than same here");
 }
 
 bool has_letter_and_digit(std::string_view value) {

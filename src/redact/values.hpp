@@ -15,6 +15,8 @@ struct Value {
   std::size_t read_to = 0;
 };
 
+[[nodiscard]] bool opens_string(const Scan& scan, std::size_t offset);
+
 // The string that opens at `offset`. Its quotes may be escaped, tripled or follow a prefix such
 // as b or r. An unclosed one runs to the end of the line.
 [[nodiscard]] std::optional<Value> read_quoted(const Scan& scan, std::size_t offset);

@@ -3,6 +3,7 @@
 
 #include "redact/randomness.hpp"
 #include "redact/rules.hpp"
+#include "redact/shapes.hpp"
 #include "redact/values.hpp"
 
 namespace annals::redact {
@@ -98,7 +99,11 @@ std::size_t find_url_password(Scan& scan, Trigger trigger) {
   const bool is_drive = user.size() == 1 && is_one_of(scan.at(colon + 1), "/\\");
   if (is_drive || user.starts_with("git@") || is_port(scan, colon + 1)) return trigger.end;
   const auto end = end_of_url_password(scan, colon + 1);
-  if (end && !is_placeholder(scan.view({colon + 1, *end}))) scan.add({colon + 1, *end}, "password");
+  if (!end) return trigger.end;
+  const std::string_view password = scan.view({colon + 1, *end});
+  // user:password@host shows the form of an address.
+  const bool is_form = is_listed(user, "user username") && is_listed(password, "password pass");
+  if (!is_form && !is_placeholder(password)) scan.add({colon + 1, *end}, "password");
   return trigger.end;
 }
 
@@ -114,7 +119,10 @@ std::size_t find_authorization(Scan& scan, Trigger trigger) {
       is_listed(scheme, "bearer basic token apikey key bot negotiate ntlm ssws");
   const Span span = read_credential(scan, has_scheme ? scheme_end : scheme_begin);
   const std::string_view text = scan.view(span);
-  if (text.size() < 4 || is_prose_word(text) || is_placeholder(text)) return span.end;
+  if (text.size() < 4 || is_prose_word(text) || shape_of(text) == Shape::harmless) return span.end;
+  // "Bearer " + token
+  const bool is_after_string = is_quote(scan.at(span.begin - 1)) && text.front() == '+';
+  if (is_after_string || (shape_of(text) == Shape::words && has_secret_noun(text))) return span.end;
   const bool is_stand_in = std::ranges::none_of(text, is_lower) && !has_letter_and_digit(text) &&
                            is_upper(text.front()) && is_readable(text);
   if (has_scheme ? !is_stand_in
@@ -149,6 +157,24 @@ std::size_t find_bearer(Scan& scan, Trigger trigger) {
                                 : text.size() >= 16 && !is_readable(text);
   if (is_generated && !is_path_or_url(text)) scan.add(span, "bearer-token");
   return trigger.end;
+}
+
+// Docker's "auth": "…" and npm's _auth=….
+std::size_t find_encoded_login(Scan& scan, Trigger trigger) {
+  const auto is_joint = [](char c) { return is_one_of(c, "\"\\:= "); };
+  const std::size_t begin = scan.skip(trigger.end, is_joint, 12);
+  const Span span{begin, scan.skip(begin, is_base64, 4 * lookaround)};
+  if (begin > trigger.end && span.end - span.begin >= 12 && encodes_login(scan.view(span))) {
+    scan.add(span, "basic-auth", Evidence::likely_format);
+  }
+  return trigger.end;
+}
+
+// The signature that makes a link to Azure's or Amazon's storage a credential.
+std::size_t find_url_signature(Scan& scan, Trigger trigger) {
+  const std::size_t end = scan.skip(trigger.end, [](char c) { return is_base64(c) || c == '%'; });
+  if (end - trigger.end >= 32) scan.add({trigger.end, end}, "token");
+  return end;
 }
 
 std::size_t find_basic(Scan& scan, Trigger trigger) {

@@ -1,0 +1,156 @@
+// Secrets in sentences: "the password for staging is …" in several languages, and one-time codes.
+#include <array>
+
+#include "redact/assignment.hpp"
+#include "redact/rules.hpp"
+#include "redact/shapes.hpp"
+
+namespace annals::redact {
+namespace {
+
+// Between the noun and its value, as in "password for the staging database: …".
+constexpr int most_words_between = 6;
+
+std::size_t skip_chinese_joint(const Scan& scan, std::size_t at) {
+  constexpr auto joints = std::to_array<std::string_view>(
+      {" ",  ":",  "=",  "*",  "：", "＝", "　", "是", "为", "為", "就", "改", "成",
+       "设", "設", "置", "定", "已", "修", "重", "叫", "“",  "‘",  "「", "『", "【"});
+  for (int count = 0; count < 8; ++count) {
+    const auto* const joint =
+        std::ranges::find_if(joints, [&](std::string_view each) { return scan.has(at, each); });
+    if (joint == joints.end()) break;
+    at += joint->size();
+  }
+  return at;
+}
+
+// Past what announces a value, if that is at `at`: a colon, "is", "to", or their like.
+std::size_t skip_announcement(const Scan& scan, std::size_t at) {
+  const std::size_t verb = scan.skip_one_of(
+      at, {" is",  " was",   " to", " ist", " lautet", " est", " es", " é", " è", " är", " jest",
+           " это", " будет", " -",  " —",   " –",      "は",   "는",  "은"});
+  if (verb > at && (is_one_of(scan.at(verb), " :") || !is_ascii(scan.at(at)))) {
+    return scan.skip_blanks(scan.skip_one_of(verb, {":", " now "}));
+  }
+  const std::size_t sign = scan.skip_one_of(at, {": ", " : ", " = ", "："});
+  return sign > at ? scan.skip_blanks(sign) : at;
+}
+
+// With nothing but a sentence around it, only a value that looks like a password counts.
+bool claim_spoken_password(Scan& scan, std::size_t begin) {
+  const auto quoted = read_quoted(scan, begin);
+  const Value value = quoted ? *quoted : read_bare(scan, begin, {}, lookaround);
+  const Assignment assignment{.name = {begin, begin},
+                              .meaning = {.secrecy = Secrecy::possible, .kind = "password"},
+                              .joint = Joint::loose,
+                              .value_begin = begin};
+  if (!is_secret(scan, assignment, value)) return false;
+  scan.add(value.span, "password");
+  return true;
+}
+
+// A code of `shortest` to 8 digits, or of two groups of three, that ends its word.
+std::optional<Span> read_code(const Scan& scan, std::size_t begin, std::size_t shortest) {
+  std::size_t end = scan.skip(begin, is_digit, 8);
+  if (end == begin + 3 && is_one_of(scan.at(end), " -") &&
+      scan.skip(end + 1, is_digit, 4) == end + 4) {
+    end += 4;
+  }
+  const bool goes_on = is_word_byte(scan.at(end)) ||
+                       (is_one_of(scan.at(end), ".-:/") && is_digit(scan.at(end + 1)));
+  if (end - begin < shortest || goes_on) return std::nullopt;
+  return Span{begin, end};
+}
+
+bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
+  const auto is_name_byte = [](char c) { return is_base64url(c) || c == ' '; };
+  const std::size_t begin = scan.skip_escape_tail(scan.skip_back(name_end, is_name_byte));
+  std::string_view rest = scan.view({std::min(begin, name_end), name_end});
+  const std::string_view noun = take_last_word(rest);
+  const std::string_view qualifier = take_last_word(rest);
+  const bool is_long = code.end - code.begin >= 6;
+  if (is_listed(noun, "otp totp hotp mfa fa")) return true;
+  if (same_letters(noun, "pin")) {
+    // A circuit board has pins too, and a version can be pinned.
+    return is_listed(qualifier, "card sim user admin login security my your the") ||
+           (qualifier.empty() && (noun == "PIN" || is_quote(scan.at(code.end))));
+  }
+  if (!same_letters(noun, "code")) return false;
+  return is_listed(qualifier, "otp totp mfa fa factor verification sms authenticator pin") ||
+         (is_long && is_listed(qualifier,
+                               "verify confirmation security login auth authentication time "
+                               "recovery backup token access your"));
+}
+
+}  // namespace
+
+std::size_t find_chinese_phrase(Scan& scan, Trigger trigger) {
+  const std::size_t closed =
+      scan.skip(trigger.end, [](char c) { return is_quote(c) || c == '\\'; }, 2);
+  const std::size_t begin = skip_chinese_joint(scan, scan.at(closed) == ':' ? closed : trigger.end);
+  const auto quoted = read_quoted(scan, begin);
+  const Value value = quoted ? *quoted : read_bare(scan, begin);
+  const std::string_view text = scan.view(value.span);
+  if (text.empty() || !is_ascii(text.front())) return trigger.end;
+  // Without "is" or a colon, a word after "password" is more often the name of something.
+  const bool is_introduced = !trim(scan.view({trigger.end, begin})).empty();
+  const bool is_likely = std::ranges::any_of(text, is_digit)
+                             ? text.size() >= (is_introduced ? 6 : 8)
+                             : is_introduced && text.size() >= 8;
+  if (is_likely && shape_of(text) != Shape::harmless) scan.add(value.span, "password");
+  return value.span.end;
+}
+
+std::size_t find_spoken_password(Scan& scan, Trigger trigger) {
+  const auto is_phrase_byte = [](char c) {
+    return is_base64url(c) || !is_ascii(c) || is_one_of(c, "@.'");
+  };
+  if (is_word_byte(scan.at(trigger.end))) return trigger.end;
+  // In English, another noun after "password" makes it an adjective: "password hash: …".
+  const bool is_english = scan.has(trigger.begin, "password");
+  if (is_english && skip_announcement(scan, trigger.end) == trigger.end &&
+      scan.skip_one_of(trigger.end, {" for ", " of ", " on ", " has ", " set ", " changed "}) ==
+          trigger.end) {
+    return trigger.end;
+  }
+  std::size_t at = trigger.end;
+  if (!is_english) {
+    // As a name in a file: passwort=…, "senha": "…".
+    const std::size_t sign = scan.skip(at, [](char c) { return is_quote(c) || c == '\\'; }, 4);
+    if (is_one_of(scan.at(sign), "=: ")) claim_spoken_password(scan, scan.skip_blanks(sign + 1));
+  }
+  for (int words = 0; words <= most_words_between; ++words) {
+    const std::size_t value = skip_announcement(scan, at);
+    if (value > at && (claim_spoken_password(scan, value) || scan.at(at) == ':')) break;
+    const std::size_t word = scan.at(at) == ' ' ? at + 1 : at;
+    at = scan.skip(word, is_phrase_byte, 48);
+    if (at == word || scan.at(at - 1) == '.') break;
+  }
+  return trigger.end;
+}
+
+std::size_t find_one_time_code(Scan& scan, Trigger trigger) {
+  const auto is_joint = [](char c) { return is_one_of(c, " \t\"'`\\:=>*"); };
+  const bool is_foreign = !is_ascii(scan.at(trigger.begin));
+  std::size_t begin = is_foreign ? skip_chinese_joint(scan, trigger.end) : trigger.end;
+  begin = scan.skip(scan.skip_one_of(begin, {" is", " was"}), is_joint, 8);
+  if (!is_digit(scan.at(begin)) || (begin == trigger.end && !is_foreign)) return trigger.end;
+  const auto code = read_code(scan, begin, 4);
+  if (code && (is_foreign || names_one_time_code(scan, trigger.end, *code))) {
+    scan.add(*code, "one-time-code");
+  }
+  return trigger.end;
+}
+
+// "481516 is your verification code"
+std::size_t find_announced_code(Scan& scan, Trigger trigger) {
+  const std::size_t begin = scan.skip_back(trigger.begin, is_digit);
+  const auto is_phrase_byte = [](char c) { return is_base64url(c) || c == ' '; };
+  const std::string_view rest = scan.view({trigger.end, scan.skip(trigger.end, is_phrase_byte, 48)});
+  if (const auto code = read_code(scan, begin, 6); code && has_word(rest, "code otp passcode")) {
+    scan.add(*code, "one-time-code");
+  }
+  return trigger.end;
+}
+
+}  // namespace annals::redact

@@ -1,0 +1,144 @@
+#include "redact/public_data.hpp"
+
+#include <array>
+
+#include "redact/lines.hpp"
+#include "redact/names.hpp"
+#include "redact/rules.hpp"
+#include "redact/shapes.hpp"
+
+namespace annals::redact {
+namespace {
+
+// Base64 is wrapped at 60, 64 or 76 columns.
+constexpr std::size_t shortest_wrapped_line = 60;
+
+bool is_checksum(const Scan& scan, Span run) {
+  struct Digest {
+    std::string_view name;
+    std::size_t base64_length;
+  };
+  constexpr auto digests = std::to_array<Digest>(
+      {{"sha1", 27}, {"sha256", 43}, {"sha384", 64}, {"sha512", 86}, {"h1", 43}});
+  return std::ranges::any_of(digests, [&](const Digest& digest) {
+    const std::size_t length = run.end - run.begin;
+    const std::size_t name_end = run.begin + digest.name.size();
+    if (scan.has(run.begin, digest.name) && scan.at(name_end) == '-') {
+      return length <= digest.name.size() + 1 + digest.base64_length;
+    }
+    return length == digest.base64_length && is_one_of(scan.at(run.begin - 1), ":=") &&
+           scan.follows(run.begin - 1, digest.name);
+  });
+}
+
+bool is_mangled_symbol(std::string_view run) {
+  if (run.starts_with("__Z")) run.remove_prefix(1);
+  return run.starts_with("_Z") && is_one_of(run[2], "NTSLGZ123456789") &&
+         std::ranges::all_of(run, is_word_byte);
+}
+
+bool starts_with_one_of(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+}
+
+// The ids of model providers, Stripe and IPFS, and keys that are meant to be published.
+bool is_public_id(std::string_view run) {
+  if (contains(run, "secret")) return false;
+  if (run.size() == 46 && run.starts_with("Qm")) return true;
+  const bool is_address = run.size() == 42 && run.starts_with("0x") &&
+                          std::ranges::all_of(run.substr(2), is_hex);
+  return is_address ||
+         starts_with_one_of(run, {"toolu_", "srvtoolu_", "msg_", "req_", "call_", "chatcmpl-",
+                                  "resp_", "asst_", "thread_", "run_", "file-", "ses_", "prt_",
+                                  "user_", "org_", "dpl_", "prj_", "evt_", "cs_test_", "cs_live_",
+                                  "price_", "pk_live_", "pk_test_", "sb_publishable_"});
+}
+
+// By their first bytes: PNG, JPEG, GIF, WebP, fonts, PDF, WebAssembly, ELF, source maps, and
+// public keys in SSH's and X.509's forms.
+bool is_public_file(std::string_view run) {
+  const bool is_certificate = run.starts_with("MII") && run.substr(6).starts_with("CC");
+  return is_certificate ||
+         starts_with_one_of(run, {"iVBORw0KGg", "/9j/4", "R0lGOD", "UklGR", "d09GRg", "d09GMg",
+                                  "JVBERi0", "AGFzbQ", "f0VMRg", "eyJ2ZXJzaW9uIjoz", "AAAAB3Nza",
+                                  "AAAAC3Nza", "AAAAE2Vj", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0G",
+                                  "MFkwEwYH", "MCowBQYD"});
+}
+
+bool is_in_media_url(const Scan& scan, Span run) {
+  if (!scan.follows(run.begin, ";base64,")) return false;
+  const auto is_type_byte = [](char c) { return is_base64url(c) || is_one_of(c, "/+.;=,"); };
+  const std::size_t type = scan.skip_back(run.begin, is_type_byte);
+  return scan.follows(type, "data:");
+}
+
+// ABCDEFGHIJ…, with or without the letters that are easily confused.
+bool is_alphabet(std::string_view run) {
+  std::size_t steps = 0;
+  for (std::size_t at = 1; at < run.size(); ++at) {
+    if (run[at] == run[at - 1] + 1) ++steps;
+  }
+  return 4 * steps >= 3 * run.size();
+}
+
+bool has_public_name(const Scan& scan, Span run) {
+  const auto is_joint = [](char c) { return is_one_of(c, " \"'`\\:=>"); };
+  const std::size_t name_end = scan.skip_back(run.begin, is_joint);
+  if (scan.view({name_end, run.begin}).find_first_of(":=>") == std::string_view::npos) return false;
+  std::string_view name = scan.view({scan.skip_back(name_end, is_base64url), name_end});
+  if (has_word(name, "public pub pubkey publishable")) return !has_word(name, "secret private");
+  // Whoever has a session's id has the session.
+  if (has_secret_noun(name) || has_word(name, "session sid")) return false;
+  return is_listed(take_last_word(name),
+                   "id hash sha checksum sum digest integrity etag fingerprint thumbprint cursor "
+                   "mappings address kid challenge");
+}
+
+// Past the lines of base64 that follow `from`, as far as the first short one.
+std::size_t end_of_wrapped_data(const Scan& scan, std::size_t from) {
+  const auto is_string_syntax = [](char c) { return is_quote(c) || is_one_of(c, " +,\\"); };
+  std::size_t end = from;
+  int empty_lines = 0;
+  for (auto line = next_line(scan, end, 16); line && empty_lines <= 2;
+       line = next_line(scan, end, 16)) {
+    const std::size_t begin =
+        scan.ends_line(line->content) ? line->content : scan.skip(line->content, is_quote, 1);
+    const std::size_t data_end = scan.skip(begin, is_base64);
+    const std::size_t rest = scan.ends_line(data_end) ? data_end : scan.skip(data_end, is_string_syntax, 6);
+    if (!scan.ends_line(rest) && data_end - begin < shortest_wrapped_line) break;
+    end = data_end;
+    empty_lines = data_end == begin ? empty_lines + 1 : 0;
+    // A line may start with what looks like a diff's sign or a comment.
+    if (data_end > begin && data_end - begin < shortest_wrapped_line - 4) break;
+  }
+  return end;
+}
+
+}  // namespace
+
+std::size_t find_public_block(Scan& scan, Trigger trigger) {
+  const std::size_t label_end =
+      scan.skip(trigger.end, [](char c) { return is_upper(c) || is_digit(c) || c == ' '; }, 48);
+  const std::string_view label = scan.view({trigger.end, label_end});
+  if (!has_word(label, "certificate public crl signature parameters pkcs")) return trigger.end;
+  const std::size_t end = end_of_wrapped_data(scan, label_end);
+  scan.public_blocks.push_back({label_end, end});
+  return end;
+}
+
+std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
+  const auto block = std::ranges::upper_bound(scan.public_blocks, run.begin, {}, &Span::end);
+  if (block != scan.public_blocks.end() && block->begin <= run.begin) {
+    return std::max(block->end, run.end);
+  }
+  const std::string_view text = scan.view(run);
+  if (is_public_file(text) || is_in_media_url(scan, run)) {
+    const bool is_wrapped = text.size() >= shortest_wrapped_line && text.size() <= 80;
+    return is_wrapped ? end_of_wrapped_data(scan, run.end) : run.end;
+  }
+  const bool is_public = is_checksum(scan, run) || is_mangled_symbol(text) || is_public_id(text) ||
+                         is_alphabet(text) || has_public_name(scan, run);
+  return is_public ? std::optional(run.end) : std::nullopt;
+}
+
+}  // namespace annals::redact
