@@ -216,8 +216,7 @@ bool is_in_expansion(const Scan& scan, Span name) {
 }
 
 std::optional<Assignment> read_assignment(const Scan& scan, std::size_t offset) {
-  const std::size_t begin = scan.skip_escape_tail(scan.skip_back(offset, is_base64url));
-  const Span name{std::min(begin, offset), scan.skip(offset, is_base64url, lookaround)};
+  const Span name{start_of_word(scan, offset), scan.skip(offset, is_base64url, lookaround)};
   // The end of a path, as in "/etc/passwd: Permission denied".
   const bool ends_path = scan.at(name.begin - 1) == '/' && scan.at(name.begin - 2) != '/';
   if (ends_path && scan.at(name.end) != '=') {

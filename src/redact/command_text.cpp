@@ -90,7 +90,7 @@ class Cutter {
     put(has_document && !is_continued ? '\n' : ' ', at_);
     // The dashes of a flag are no part of the line's prefix.
     at_ = line->content;
-    for (int dashes = 0; dashes < 2 && scan_.at(at_ - 1) == '-'; ++dashes) --at_;
+    for (int dashes = 0; dashes < 2 && !has_document && scan_.at(at_ - 1) == '-'; ++dashes) --at_;
     return true;
   }
 

@@ -27,7 +27,7 @@ std::size_t skip_to_next_item(const Scan& scan, std::size_t at, std::string_view
 
 // `value: …`, `"Value": …`, `ParameterValue=…`, `--value …` or `default = …` at `at`.
 std::optional<Link> link_at_field(const Scan& scan, std::size_t at, std::string_view fields) {
-  const std::size_t begin = scan.skip(at, is_quote_or_escape, 4);
+  const std::size_t begin = scan.skip_one_of(scan.skip(at, is_quote_or_escape, 4), {"android:"});
   const std::size_t end = scan.skip(begin, is_base64url, 24);
   const std::string_view field = scan.view({begin, end});
   if (!is_listed(field, fields)) return std::nullopt;

@@ -142,14 +142,25 @@ bool is_rest_of_line_empty(const Scan& scan, std::size_t from) {
   return scan.ends_line(at) || closes_json_string(scan, at) || (at > from && scan.at(at) == '#');
 }
 
+std::size_t start_of_word(const Scan& scan, std::size_t offset) {
+  const std::size_t begin = scan.skip_back(offset, is_base64url);
+  for (std::size_t dash = begin; dash < offset; ++dash) {
+    if (scan.at(dash) != '-' || !is_digit(scan.at(dash - 1))) continue;
+    if (scan.at(scan.skip_back(dash, is_digit) - 1) == '-' && scan.at(begin - 1) == '.') return dash + 1;
+  }
+  return std::min(scan.skip_escape_tail(begin), offset);
+}
+
 std::optional<Line> line_holding(const Scan& scan, std::size_t offset, std::size_t at_most) {
   for (std::size_t at = offset; offset - at <= at_most; --at) {
     if (is_start_of_line(scan, at)) return read_prefix(scan, at);
-    // Only a string with several lines, or one that `offset` opens, is taken for a file.
+    // In a JSON file a string is part of its line. It is a file itself if `offset` opens it, if it
+    // has several lines, or if the JSON is as compact as a program writes it.
     if (is_start_of_json_string(scan, at)) {
       const Line line = read_prefix(scan, at);
-      const auto end = end_of_line(scan, offset);
-      if (line.content >= offset || (end && scan.at(*end) == '\\')) return line;
+      if (line.content >= offset) return line;
+      const auto end = scan.at(at - 2) == '\\' ? std::nullopt : end_of_line(scan, offset);
+      if (end && (scan.at(*end) == '\\' || scan.follows(at, "\":\""))) return line;
     }
   }
   return std::nullopt;

@@ -107,7 +107,7 @@ bool is_secret_noun(std::string_view word) {
     word.remove_suffix(1);
   }
   return is_listed(word,
-                   "password passwd passphrase passcode pwd pw pass secret credential cred auth "
+                   "password passwd passphrase passcode pwd pw psk pass secret credential cred auth "
                    "token key apikey passwort kennwort senha wachtwoord passord adgangskode "
                    "salasana heslo parola parool lozinka geslo contrasenya sandi passe");
 }
@@ -115,7 +115,7 @@ bool is_secret_noun(std::string_view word) {
 bool is_public_field(std::string_view name) {
   return is_listed(take_last_word(name),
                    "user username name host hostname port database db region env environment "
-                   "namespace email type ttl crt");
+                   "namespace email type provider ttl crt");
 }
 
 std::string_view take_last_word(std::string_view& name) {

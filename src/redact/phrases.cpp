@@ -2,11 +2,14 @@
 #include <array>
 
 #include "redact/assignment.hpp"
+#include "redact/lines.hpp"
 #include "redact/rules.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {
 namespace {
+
+using namespace std::string_view_literals;
 
 // Between the noun and its value, as in "password for the staging database: …".
 constexpr int most_words_between = 6;
@@ -63,9 +66,9 @@ std::optional<Span> read_code(const Scan& scan, std::size_t begin, std::size_t s
 }
 
 bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
-  const auto is_name_byte = [](char c) { return is_base64url(c) || c == ' '; };
-  const std::size_t begin = scan.skip_escape_tail(scan.skip_back(name_end, is_name_byte));
-  std::string_view rest = scan.view({std::min(begin, name_end), name_end});
+  const std::size_t word = start_of_word(scan, name_end);
+  const std::size_t begin = scan.at(word - 1) == ' ' ? start_of_word(scan, word - 1) : word;
+  std::string_view rest = scan.view({begin, name_end});
   const std::string_view noun = take_last_word(rest);
   const std::string_view qualifier = take_last_word(rest);
   const bool is_long = code.end - code.begin >= 6;
@@ -73,7 +76,7 @@ bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
   if (same_letters(noun, "pin")) {
     // A circuit board has pins too, and a version can be pinned.
     return is_listed(qualifier, "card sim user admin login security my your the") ||
-           (qualifier.empty() && (noun == "PIN" || is_quote(scan.at(code.end))));
+           (scan.view({word, name_end}) == noun && (noun == "PIN" || is_quote(scan.at(code.end))));
   }
   if (!same_letters(noun, "code")) return false;
   return is_listed(qualifier, "otp totp mfa fa factor verification sms authenticator pin") ||
@@ -108,11 +111,8 @@ std::size_t find_spoken_password(Scan& scan, Trigger trigger) {
   if (is_word_byte(scan.at(trigger.end))) return trigger.end;
   // In English, another noun after "password" makes it an adjective: "password hash: …".
   const bool is_english = scan.has(trigger.begin, "password");
-  if (is_english && skip_announcement(scan, trigger.end) == trigger.end &&
-      scan.skip_one_of(trigger.end, {" for ", " of ", " on ", " has ", " set ", " changed "}) ==
-          trigger.end) {
-    return trigger.end;
-  }
+  const auto links = {" for "sv, " of "sv, " on "sv, " to "sv, " was "sv, " is "sv, " has "sv, " changed "sv};
+  if (is_english && scan.skip_one_of(trigger.end, links) == trigger.end) return trigger.end;
   std::size_t at = trigger.end;
   if (!is_english) {
     // As a name in a file: passwort=…, "senha": "…".

@@ -7,7 +7,7 @@
 namespace annals::redact {
 namespace {
 
-bool is_host_byte(char c) { return is_base64url(c) || c == '.' || c == '*'; }
+bool is_pgpass_byte(char c) { return is_base64url(c) || c == '.' || c == '*'; }
 bool is_unbroken(char c) { return !is_space(c) && !is_quote(c) && c != '\\'; }
 
 void claim_password(Scan& scan, Span span) {
@@ -37,7 +37,7 @@ std::size_t find_introduced_password(Scan& scan, Trigger trigger) {
     const bool has_user = is_quote(scan.at(trigger.begin - 2)) || scan.at(trigger.begin) == '_';
     const bool is_literal = is_in_sql_quotes && has_user;
     const bool ends_statement = is_sql || scan.at(password.read_to - (quoted ? 0 : 1)) == ';';
-    if (!is_literal && !(ends_statement && (quoted || shape_of(text) >= Shape::mixed))) {
+    if (!is_literal && !(ends_statement && (quoted || (shape_of(text) >= Shape::mixed && is_alpha(text[0]))))) {
       return trigger.end;
     }
   }
@@ -47,24 +47,26 @@ std::size_t find_introduced_password(Scan& scan, Trigger trigger) {
 
 // host:port:database:user:password
 std::size_t find_pgpass_entry(Scan& scan, Trigger trigger) {
-  if (!is_host_byte(scan.at(trigger.begin - 1))) return trigger.end;
+  if (!is_pgpass_byte(scan.at(trigger.begin - 1))) return trigger.begin;
   const std::size_t port = trigger.begin + 1;
   std::size_t colon = scan.at(port) == '*' ? port + 1 : scan.skip(port, is_digit, 5);
-  if (scan.at(port) != '*' && colon - port < 4) return trigger.end;
+  if (scan.at(port) != '*' && colon - port < 4) return trigger.begin;
   for (int field = 0; field < 2; ++field) {
-    const std::size_t end = scan.skip(colon + 1, is_host_byte, 64);
+    const std::size_t end = scan.skip(colon + 1, is_pgpass_byte, 64);
     // Digits here are a column, or the rest of an IPv6 address or a port mapping.
-    if (scan.at(colon) != ':' || end == colon + 1 || is_digit(scan.at(colon + 1))) return trigger.end;
+    if (scan.at(colon) != ':' || end == colon + 1 || is_digit(scan.at(colon + 1))) return trigger.begin;
     colon = end;
   }
   const Value password = read_bare(scan, colon + 1, {}, lookaround);
   const bool is_last = is_rest_of_line_empty(scan, password.read_to) ||
                        is_one_of(scan.at(password.read_to), "\"'`\\") ||
                        scan.has(password.read_to, " >");
-  if (scan.at(colon) == ':' && is_last && !is_one_of(scan.at(colon + 1), ":*")) {
+  // Behind grep's "21:", the fields seem to start one earlier.
+  const bool is_shifted = scan.has(port, "*:") && contains(scan.view(password.span), ":") && is_digit(scan.at(trigger.begin - 1));
+  if (scan.at(colon) == ':' && is_last && !is_shifted && !is_one_of(scan.at(colon + 1), ":*")) {
     claim_password(scan, password.span);
   }
-  return trigger.end;
+  return trigger.begin;
 }
 
 // machine host login user password secret, on one line or on several.
@@ -78,7 +80,8 @@ std::size_t find_netrc_password(Scan& scan, Trigger trigger) {
   const std::size_t begin = scan.skip_blanks(trigger.end);
   const auto quoted = read_quoted(scan, begin);
   const Value password = quoted ? *quoted : read_bare(scan, begin, {}, lookaround);
-  if (is_on_one_line || is_rest_of_line_empty(scan, password.read_to)) {
+  if (shape_of(scan.view(password.span)) != Shape::harmless &&
+      (is_on_one_line || is_rest_of_line_empty(scan, password.read_to))) {
     claim_password(scan, password.span);
   }
   return trigger.end;
@@ -98,7 +101,9 @@ std::size_t find_password_hash(Scan& scan, Trigger trigger) {
 
 // Go's user:password@tcp(host)/database
 std::size_t find_dsn_password(Scan& scan, Trigger trigger) {
-  const std::size_t begin = scan.skip_back(trigger.begin, is_unbroken);
+  std::size_t begin = scan.skip_back(trigger.begin, is_unbroken);
+  const auto line = line_holding(scan, trigger.begin);
+  if (line && line->content < trigger.begin) begin = std::max(begin, line->content);
   const std::string_view login = scan.view({begin, trigger.begin});
   const std::size_t scheme = login.find("://");
   const std::size_t colon = login.find(':', scheme == std::string_view::npos ? 0 : scheme + 3);

@@ -23,7 +23,9 @@ bool has_key_material(const Scan& scan, std::size_t body) {
     const auto line = next_line(scan, body);
     if (!line) return false;
     const std::size_t word_end = scan.skip(line->content, is_base64, lookaround);
-    if (word_end > line->content && scan.ends_line(word_end)) return true;
+    // grep shows the first line alone, and then another file's.
+    const std::size_t shortest = line->content == line->start ? 1 : 16;
+    if (word_end >= line->content + shortest && scan.ends_line(word_end)) return true;
     if (scan.skip_one_of(line->content, {"Proc-Type:", "Version:", "Comment:"}) > line->content) {
       return true;
     }

@@ -6,6 +6,7 @@
 #include "redact/names.hpp"
 #include "redact/rules.hpp"
 #include "redact/shapes.hpp"
+#include "redact/values.hpp"
 
 namespace annals::redact {
 namespace {
@@ -41,17 +42,19 @@ bool starts_with_one_of(std::string_view text, std::initializer_list<std::string
   return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
 
-// The ids of model providers, Stripe and IPFS, and keys that are meant to be published.
+// The ids of model providers, Stripe, IPFS and Google Docs, and keys that are meant to be published.
 bool is_public_id(std::string_view run) {
   if (contains(run, "secret")) return false;
   if (run.size() == 46 && run.starts_with("Qm")) return true;
-  const bool is_address = run.size() == 42 && run.starts_with("0x") &&
-                          std::ranges::all_of(run.substr(2), is_hex);
+  // An Ethereum address, whose letter case is a checksum.
+  const std::string_view last = run.substr(run.rfind('/') + 1);
+  const bool is_address = last.size() == 42 && last.starts_with("0x") &&
+                          std::ranges::all_of(last.substr(2), is_hex);
   return is_address ||
          starts_with_one_of(run, {"toolu_", "srvtoolu_", "msg_", "req_", "call_", "chatcmpl-",
                                   "resp_", "asst_", "thread_", "run_", "file-", "ses_", "prt_",
                                   "user_", "org_", "dpl_", "prj_", "evt_", "cs_test_", "cs_live_",
-                                  "price_", "pk_live_", "pk_test_", "sb_publishable_"});
+                                  "price_", "pk_live_", "pk_test_", "sb_publishable_", "com/document/d/", "com/spreadsheets/d/", "com/presentation/d/", "com/file/d/"});
 }
 
 // By their first bytes: PNG, JPEG, GIF, WebP, fonts, PDF, WebAssembly, ELF, source maps, and
@@ -59,7 +62,7 @@ bool is_public_id(std::string_view run) {
 bool is_public_file(std::string_view run) {
   const bool is_certificate = run.starts_with("MII") && run.substr(6).starts_with("CC");
   return is_certificate ||
-         starts_with_one_of(run, {"iVBORw0KGg", "/9j/4", "R0lGOD", "UklGR", "d09GRg", "d09GMg",
+         starts_with_one_of(run, {"iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "d09GRg", "d09GMg",
                                   "JVBERi0", "AGFzbQ", "f0VMRg", "eyJ2ZXJzaW9uIjoz", "AAAAB3Nza",
                                   "AAAAC3Nza", "AAAAE2Vj", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0G",
                                   "MFkwEwYH", "MCowBQYD"});
@@ -81,11 +84,20 @@ bool is_alphabet(std::string_view run) {
   return 4 * steps >= 3 * run.size();
 }
 
+// Words with spaces between them, and none about a secret.
+bool is_encoded_prose(std::string_view run) {
+  const auto text = decode_printable(run.substr(0, 4 * lookaround));
+  if (!text || run.size() > 4 * lookaround) return false;
+  const auto is_prose_byte = [](char c) { return is_alpha(c) || is_one_of(c, " ,.'"); };
+  return is_alphabet(*text) || (std::ranges::all_of(*text, is_prose_byte) &&
+                                std::ranges::count(*text, ' ') >= 3 && !has_secret_noun(*text));
+}
+
 bool has_public_name(const Scan& scan, Span run) {
   const auto is_joint = [](char c) { return is_one_of(c, " \"'`\\:=>"); };
   const std::size_t name_end = scan.skip_back(run.begin, is_joint);
   if (scan.view({name_end, run.begin}).find_first_of(":=>") == std::string_view::npos) return false;
-  std::string_view name = scan.view({scan.skip_back(name_end, is_base64url), name_end});
+  std::string_view name = scan.view({start_of_word(scan, name_end), name_end});
   if (has_word(name, "public pub pubkey publishable")) return !has_word(name, "secret private");
   // Whoever has a session's id has the session.
   if (has_secret_noun(name) || has_word(name, "session sid")) return false;
@@ -109,7 +121,8 @@ std::size_t end_of_wrapped_data(const Scan& scan, std::size_t from) {
     end = data_end;
     empty_lines = data_end == begin ? empty_lines + 1 : 0;
     // A line may start with what looks like a diff's sign or a comment.
-    if (data_end > begin && data_end - begin < shortest_wrapped_line - 4) break;
+    const std::size_t length = data_end - scan.skip_back(data_end, is_base64);
+    if (data_end > begin && length < shortest_wrapped_line) break;
   }
   return end;
 }
@@ -131,12 +144,23 @@ std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
   if (block != scan.public_blocks.end() && block->begin <= run.begin) {
     return std::max(block->end, run.end);
   }
+  if (is_checksum(scan, run)) return run.end;
+  if (is_in_media_url(scan, run)) {
+    const std::size_t end = scan.skip(run.end, [](char c) { return is_base64(c) || c == '%'; });
+    return end > run.end ? end : end_of_wrapped_data(scan, end);
+  }
+  // A diff's sign and grep's "-21-" are made of the same characters.
+  if (scan.at(run.begin - 1) == '.' && is_base64url(scan.at(run.begin))) {
+    const std::size_t word_end = scan.skip(run.begin, is_base64url, 16);
+    run.begin = std::max(run.begin, start_of_word(scan, word_end));
+  }
+  run.begin = scan.skip_one_of(run.begin, {"+", "-"});
   const std::string_view text = scan.view(run);
-  if (is_public_file(text) || is_in_media_url(scan, run)) {
+  if (is_public_file(text)) {
     const bool is_wrapped = text.size() >= shortest_wrapped_line && text.size() <= 80;
     return is_wrapped ? end_of_wrapped_data(scan, run.end) : run.end;
   }
-  const bool is_public = is_checksum(scan, run) || is_mangled_symbol(text) || is_public_id(text) ||
+  const bool is_public = is_encoded_prose(text) || is_mangled_symbol(text) || is_public_id(text) ||
                          is_alphabet(text) || has_public_name(scan, run);
   return is_public ? std::optional(run.end) : std::nullopt;
 }

@@ -105,6 +105,8 @@ bool is_evident_secret(const Candidate& c) {
   }
   if (c.shape < Shape::mixed || c.text.size() < 6 || !has_letter_and_digit(c.text)) return false;
   if (is_constant_or_error_code(c.text)) return false;
+  // PSK-AES128-CCM8, reset-password-v10
+  if (contains(c.text, "-") && has_secret_noun(c.text)) return false;
   return c.shape == Shape::generated || c.text.find_first_of("(=/[_.:<") == std::string_view::npos;
 }
 
@@ -158,7 +160,8 @@ bool is_bare_mixture_secret(const Candidate& c) {
   if (is_setting(c)) return true;
   const bool is_identifier =
       std::ranges::all_of(c.text, is_identifier_byte) && !is_digit(c.text.front());
-  if (is_identifier && is_declared_in_code(c) && !c.is_joined_by(Joint::equals)) return false;
+  const bool may_be_code = is_identifier || contains(c.text, "_");
+  if (may_be_code && is_declared_in_code(c) && !c.is_joined_by(Joint::equals)) return false;
   const bool is_in_code = is_punctuated(c) || c.is_joined_by(Joint::spaced);
   if (is_in_code && is_numbered_variable(c.text)) return false;
   if (c.shape == Shape::generated && !contains(c.text, "_")) {
@@ -171,6 +174,13 @@ bool is_bare_mixture_secret(const Candidate& c) {
   if (c.is_password()) return c.text.size() >= 6 || fills_line(c);
   if (!std::ranges::all_of(c.text, is_token_byte)) return fills_line(c) && !is_in_code;
   return c.text.size() >= 8 || (!c.assignment.meaning.is_ambiguous && !is_in_code);
+}
+
+bool is_quoted_mixture_secret(const Candidate& c) {
+  if (c.shape == Shape::generated || c.is_password() || is_setting(c)) return true;
+  if (is_constant_or_error_code(c.text)) return false;
+  if (!c.assignment.meaning.is_ambiguous) return true;
+  return std::ranges::all_of(c.text, is_base64url) && (c.text.size() >= 8 || same_letters(c.name, "token"));
 }
 
 bool is_number_secret(const Candidate& c) {
@@ -198,6 +208,9 @@ bool is_expression(const Scan& scan, Span value) {
   if (is_one_of(text.front(), "([{<") || text == "!0" || text == "!1") return !is_random;
   const std::size_t end = end_of_reference(scan, value);
   const std::string_view reference = scan.view({value.begin, end});
+  const bool is_member = !std::ranges::all_of(reference, is_identifier_byte);
+  const bool is_qualified = contains(reference, ".") || contains(reference, "_") || contains(reference, "::");
+  if (is_qualified && scan.at(end) == '(' && !is_random) return true;
   if (reference.empty() || shape_of(reference) == Shape::generated) return false;
 
   const std::size_t bracket = scan.skip_one_of(end, {"!", "?.", "?", "::"});
@@ -212,7 +225,6 @@ bool is_expression(const Scan& scan, Span value) {
     return shape_of(reference) < Shape::mixed && !is_random &&
            (!has_letter_and_digit(rest) || !is_rest_of_line_empty(scan, value.end));
   }
-  const bool is_member = !std::ranges::all_of(reference, is_identifier_byte);
   if (end == value.end) return is_member && (is_alpha(text[0]) || !has_letter_and_digit(text));
   // Minified code, and types such as String!) and Foo|Bar.
   return is_one_of(scan.at(bracket), ",;)|=&") && !is_random && shape_of(reference) < Shape::mixed &&
@@ -246,9 +258,7 @@ bool is_secret(const Scan& scan, const Assignment& assignment, const Value& valu
     default:
       if (text.size() < (c.is_password() ? 3 : 6)) return false;
       if (!value.is_quoted) return is_bare_mixture_secret(c);
-      if (c.shape == Shape::generated || c.is_password() || is_setting(c)) return true;
-      return !is_constant_or_error_code(text) &&
-             (!assignment.meaning.is_ambiguous || std::ranges::all_of(text, is_base64url));
+      return is_quoted_mixture_secret(c);
   }
 }
 

@@ -14,7 +14,7 @@ constexpr std::string_view keywords =
     "inherit string str text bytes bool boolean int integer number object any unknown never void "
     "function varchar char value input prompt env file stdin read write todo tbd n/a ok error "
     "missing invalid expired valid present set keyword operator identifier variable constant "
-    "delimiter comment literal whitespace punctuation attribute property";
+    "delimiter comment literal whitespace punctuation attribute property compat files string! id!";
 
 // Digits after these words belong to the name of a type or an algorithm.
 constexpr std::string_view numbered_terms =
@@ -34,7 +34,7 @@ bool has_digits_of_its_own(std::string_view value) {
     const std::string_view number = rest.substr(0, rest.find_first_not_of("0123456789"));
     const bool is_usual =
         number.size() == 1 || is_listed(number,
-                                        "11 12 16 20 32 39 64 128 192 224 256 384 448 509 512 521 "
+                                        "11 12 13 16 20 32 39 64 128 192 224 256 384 448 509 512 521 "
                                         "768 1024 1305 2048 4096 25519");
     // Not the s of "s3cret".
     const bool is_inside_word = term.size() == 1 && number.size() == 1 && rest.size() > 1 &&
@@ -59,12 +59,12 @@ bool is_version(std::string_view value) {
 // 0x00000040UL, -0x3f879678, 4294967295U, 1_000. A longer hexadecimal number may be a key.
 bool is_numeric_literal(std::string_view value) {
   if (value.starts_with('-')) value.remove_prefix(1);
-  const bool is_hexadecimal = value.starts_with("0x");
+  const bool is_hexadecimal = value.starts_with("0x") || value.starts_with("0X");
   if (is_hexadecimal) value.remove_prefix(2);
   const bool is_plain_number = !is_hexadecimal && std::ranges::all_of(value, is_digit);
   return !is_plain_number && value.size() <= 19 && !value.empty() &&
          (is_hexadecimal || is_digit(value.front())) && std::ranges::all_of(value, [&](char c) {
-           return (is_hexadecimal ? is_hex(c) : is_digit(c)) || is_one_of(c, "_UL");
+           return (is_hexadecimal ? is_hex(c) : is_digit(c)) || is_one_of(c, "_ULul");
          });
 }
 
@@ -72,7 +72,7 @@ bool is_pattern_or_template(std::string_view value) {
   // A long generated password holds any pair of symbols by chance.
   if (value.size() >= 12 && randomness(value) >= 2 * static_cast<long>(value.size())) return false;
   const auto marks = {"[^", "(?", "\\w", "\\d", "\\s", "\\S", "\\b", "\\u", ".*", ".+", "]+", "]*",
-                      "]{", "a-z", "0-9]", "${", "{{",  "#{",  "$(",  "%s",  "{}", "\\("};
+                      "]{", "a-z", "0-9]", "${", "{{",  "#{",  "$(",  "%s",  "{}", "\\(", "required|", "|min:", "|max:"};
   return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(value, mark); });
 }
 
@@ -109,6 +109,8 @@ Shape shape_of(std::string_view value) {
   }
   if (contains(value, " ")) return Shape::text;
   if (std::ranges::all_of(value, is_digit)) return Shape::number;
+  // The first characters of a key, as documents show them.
+  if (value.size() <= 20 && contains(value, "...")) return Shape::harmless;
   if (is_generated(value)) return Shape::generated;
   if (asks_to_be_filled_in(value)) return Shape::harmless;
   const bool has_digits = has_digits_of_its_own(value);

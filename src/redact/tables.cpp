@@ -96,10 +96,11 @@ std::size_t find_secret_column(Scan& scan, Trigger trigger) {
     if (!row_end) break;
     // The rule under a heading.
     if (!contains(scan.view({line->start, *row_end}), "---")) {
-      // A first cell could be taken for a prefix, but then the secret is not in it.
       const auto cell = cell_in(scan, {line->start, *row_end}, *column);
       if (!cell) break;
-      const Span secret{std::max(cell->begin, std::min(line->content, cell->end)), cell->end};
+      Span secret = *cell;
+      // The first cell holds the line's prefix too.
+      if (line->content < secret.end) secret.begin = std::max(secret.begin, line->content);
       const std::string_view text = scan.view(secret);
       const Shape least = column->kind == "password" ? Shape::mixed : Shape::generated;
       if (text.size() >= 6 && shape_of(text) >= least) scan.add(secret, column->kind);
@@ -110,13 +111,11 @@ std::size_t find_secret_column(Scan& scan, Trigger trigger) {
 }
 
 std::size_t find_kubernetes_secret(Scan& scan, Trigger trigger) {
-  const std::size_t key = scan.at(trigger.begin - 1) == '"'
-                              ? scan.skip_back(trigger.begin - 1, is_backslash)
-                              : trigger.begin;
   const auto is_joint = [](char c) { return is_one_of(c, "\"\\: "); };
   const std::size_t name = scan.skip(trigger.begin + 4, is_joint, 12);
   if (scan.view({name, scan.skip(name, is_alpha, 8)}) != "Secret") return trigger.end;
-  const auto kind = line_starting_at(scan, key);
+  const bool is_quoted = scan.at(trigger.begin - 1) == '"' && scan.at(trigger.end) != ':';
+  const auto kind = line_starting_at(scan, is_quoted ? scan.skip_back(trigger.begin - 1, is_backslash) : trigger.begin);
   if (!kind) return trigger.end;
 
   // kubectl sorts the keys, which puts the data before the kind.

@@ -41,6 +41,7 @@ bool has_telling_prefix(const Scan& scan, Span run) {
   const std::string_view prefix = scan.view({run.begin, body});
   const bool is_file_name = scan.at(run.end) == '.' && is_alpha(scan.at(run.end + 1));
   if (prefix.size() > 24 || contains(prefix, "/") || is_file_name) return false;
+  if (!is_shouted(prefix) && std::ranges::any_of(prefix, is_upper)) return false;
   const bool is_named = has_word(prefix, "sk pat secret live tok apikey") ||
                         meaning_of_name(prefix).secrecy == Secrecy::certain ||
                         is_listed(prefix, "key- key_ api_");

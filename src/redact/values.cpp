@@ -31,7 +31,7 @@ bool ends_bare_value(const Scan& scan, std::size_t offset) {
   const char next = scan.at(offset + 1);
   // From 0xE2 on, characters are dashes, curly quotes and Chinese text; below, accented letters.
   if (is_space(c) || c == '\x1B' || c == '\0' || static_cast<unsigned char>(c) >= 0xE2) return true;
-  if (is_quote(c)) return !is_alnum(next);
+  if (is_quote(c)) return !is_alnum(next) || scan.at(offset - 1) == '(';
   if (c == '\\') {
     const char escaped = scan.at(scan.skip(offset, is_backslash, 8));
     return is_quote(escaped) || is_one_of(escaped, "nrt\n");
@@ -157,6 +157,28 @@ bool is_prose_word(std::string_view word) {
 
 bool has_letter_and_digit(std::string_view value) {
   return std::ranges::any_of(value, is_alpha) && std::ranges::any_of(value, is_digit);
+}
+
+std::optional<std::string> decode_printable(std::string_view encoded) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+      "abcdefghijklmnopqrstuvwxyz"
+      "0123456789+/";
+  std::size_t bits = 0;
+  std::size_t bit_count = 0;
+  std::string decoded;
+  for (const char c : encoded.substr(0, encoded.find('='))) {
+    const std::size_t digit = digits.find(c);
+    if (digit == std::string_view::npos) return std::nullopt;
+    bits = (bits << 6U) | digit;
+    bit_count += 6;
+    if (bit_count < 8) continue;
+    bit_count -= 8;
+    const std::size_t byte = (bits >> bit_count) & 0xFFU;
+    if (byte < 0x20 || byte > 0x7E) return std::nullopt;
+    decoded.push_back(static_cast<char>(byte));
+  }
+  return decoded;
 }
 
 }  // namespace annals::redact

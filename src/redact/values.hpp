@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "redact/scan.hpp"
@@ -33,5 +34,8 @@ struct Value {
 // A word that follows "password" or "Bearer" in a sentence or a usage line.
 [[nodiscard]] bool is_prose_word(std::string_view word);
 [[nodiscard]] bool has_letter_and_digit(std::string_view value);
+
+// What `encoded` is the base64 of, if that is printable ASCII.
+[[nodiscard]] std::optional<std::string> decode_printable(std::string_view encoded);
 
 }  // namespace annals::redact

@@ -61,25 +61,8 @@ Span read_credential(const Scan& scan, std::size_t from) {
 
 // Whether `encoded` is the base64 of a printable "user:password".
 bool encodes_login(std::string_view encoded) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-      "abcdefghijklmnopqrstuvwxyz"
-      "0123456789+/";
-  std::size_t bits = 0;
-  std::size_t bit_count = 0;
-  bool has_colon = false;
-  for (const char c : encoded.substr(0, encoded.find('='))) {
-    const std::size_t digit = digits.find(c);
-    if (digit == std::string_view::npos) return false;
-    bits = (bits << 6U) | digit;
-    bit_count += 6;
-    if (bit_count < 8) continue;
-    bit_count -= 8;
-    const std::size_t byte = (bits >> bit_count) & 0xFFU;
-    if (byte < 0x20 || byte > 0x7E) return false;
-    has_colon = has_colon || byte == ':';
-  }
-  return has_colon;
+  const auto decoded = decode_printable(encoded);
+  return decoded && contains(*decoded, ":");
 }
 
 }  // namespace
