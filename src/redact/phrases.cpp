@@ -72,11 +72,14 @@ bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
   const std::string_view noun = take_last_word(rest);
   const std::string_view qualifier = take_last_word(rest);
   const bool is_long = code.end - code.begin >= 6;
-  if (is_listed(noun, "otp totp hotp mfa fa")) return true;
+  // Four digits after a spaced equals sign are an enumeration's.
+  if (!is_long && scan.follows(code.begin, " = ")) return false;
+  if (is_listed(noun, "otp totp hotp")) return true;
+  if (is_listed(noun, "mfa fa")) return is_long;
   if (same_letters(noun, "pin")) {
     // A circuit board has pins too, and a version can be pinned.
     return is_listed(qualifier, "card sim user admin login security my your the") ||
-           (scan.view({word, name_end}) == noun && (noun == "PIN" || is_quote(scan.at(code.end))));
+           (name_end - word <= noun.size() + 1 && (noun == "PIN" || is_quote(scan.at(code.end))));
   }
   if (!same_letters(noun, "code")) return false;
   return is_listed(qualifier, "otp totp mfa fa factor verification sms authenticator pin") ||

@@ -61,8 +61,8 @@ std::size_t find_pgpass_entry(Scan& scan, Trigger trigger) {
   const bool is_last = is_rest_of_line_empty(scan, password.read_to) ||
                        is_one_of(scan.at(password.read_to), "\"'`\\") ||
                        scan.has(password.read_to, " >");
-  // Behind grep's "21:", the fields seem to start one earlier.
-  const bool is_shifted = scan.has(port, "*:") && contains(scan.view(password.span), ":") && is_digit(scan.at(trigger.begin - 1));
+  // Behind grep's "file:", the fields seem to start one earlier.
+  const bool is_shifted = scan.has(port, "*:") && contains(scan.view(password.span), ":") && line_starting_at(scan, port);
   if (scan.at(colon) == ':' && is_last && !is_shifted && !is_one_of(scan.at(colon + 1), ":*")) {
     claim_password(scan, password.span);
   }

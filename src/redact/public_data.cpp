@@ -46,15 +46,15 @@ bool starts_with_one_of(std::string_view text, std::initializer_list<std::string
 bool is_public_id(std::string_view run) {
   if (contains(run, "secret")) return false;
   if (run.size() == 46 && run.starts_with("Qm")) return true;
-  // An Ethereum address, whose letter case is a checksum.
+  // A number, or an Ethereum address, whose letter case is a checksum.
   const std::string_view last = run.substr(run.rfind('/') + 1);
-  const bool is_address = last.size() == 42 && last.starts_with("0x") &&
+  const bool is_number = last.size() >= 32 && last.starts_with("0x") &&
                           std::ranges::all_of(last.substr(2), is_hex);
-  return is_address ||
+  return is_number ||
          starts_with_one_of(run, {"toolu_", "srvtoolu_", "msg_", "req_", "call_", "chatcmpl-",
                                   "resp_", "asst_", "thread_", "run_", "file-", "ses_", "prt_",
                                   "user_", "org_", "dpl_", "prj_", "evt_", "cs_test_", "cs_live_",
-                                  "price_", "pk_live_", "pk_test_", "sb_publishable_", "com/document/d/", "com/spreadsheets/d/", "com/presentation/d/", "com/file/d/"});
+                                  "price_", "pk_live_", "pk_test_", "sb_publishable_", "xpub", "npub1", "com/document/d/", "com/spreadsheets/d/", "com/presentation/d/", "com/file/d/"});
 }
 
 // By their first bytes: PNG, JPEG, GIF, WebP, fonts, PDF, WebAssembly, ELF, source maps, and
@@ -84,6 +84,10 @@ bool is_alphabet(std::string_view run) {
   return 4 * steps >= 3 * run.size();
 }
 
+bool is_svg_path(std::string_view run) {
+  return run.find_first_not_of("0123456789-MmLlHhVvCcSsQqTtAaZz") == std::string_view::npos;
+}
+
 // Words with spaces between them, and none about a secret.
 bool is_encoded_prose(std::string_view run) {
   const auto text = decode_printable(run.substr(0, 4 * lookaround));
@@ -99,11 +103,13 @@ bool has_public_name(const Scan& scan, Span run) {
   if (scan.view({name_end, run.begin}).find_first_of(":=>") == std::string_view::npos) return false;
   std::string_view name = scan.view({start_of_word(scan, name_end), name_end});
   if (has_word(name, "public pub pubkey publishable")) return !has_word(name, "secret private");
+  // The public half of a JSON web key.
+  if (is_listed(name, "x y n")) return scan.at(name_end) == '"' || scan.at(name_end) == '\\';
   // Whoever has a session's id has the session.
   if (has_secret_noun(name) || has_word(name, "session sid")) return false;
   return is_listed(take_last_word(name),
-                   "id hash sha checksum sum digest integrity etag fingerprint thumbprint cursor "
-                   "mappings address kid challenge");
+                   "id ids hash sha checksum sum digest integrity etag fingerprint thumbprint cursor "
+                   "mappings address kid challenge ciphertext signature nonce");
 }
 
 // Past the lines of base64 that follow `from`, as far as the first short one.
@@ -160,7 +166,7 @@ std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
     const bool is_wrapped = text.size() >= shortest_wrapped_line && text.size() <= 80;
     return is_wrapped ? end_of_wrapped_data(scan, run.end) : run.end;
   }
-  const bool is_public = is_encoded_prose(text) || is_mangled_symbol(text) || is_public_id(text) ||
+  const bool is_public = is_encoded_prose(text) || is_svg_path(text) || is_mangled_symbol(text) || is_public_id(text) ||
                          is_alphabet(text) || has_public_name(scan, run);
   return is_public ? std::optional(run.end) : std::nullopt;
 }

@@ -140,30 +140,44 @@ constexpr auto watches = [] {
   return all;
 }();
 
-constexpr std::uint32_t shift_in(std::uint32_t window, char c) {
-  return (window << 8U) | static_cast<unsigned char>(c);
+// The first four bytes at `text`, without the bit that tells a letter's case. Compilers make one
+// load of this.
+constexpr std::uint32_t head_of(const char* text) {
+  const auto byte = [text](unsigned i) {
+    return static_cast<std::uint32_t>(static_cast<unsigned char>(text[i])) << (8 * i);
+  };
+  return (byte(0) | byte(1) | byte(2) | byte(3)) & 0xDFDFDFDFU;
 }
 
+constexpr std::uint32_t first_three = 0xFFFFFFU;
 constexpr unsigned slot_bits = 14;
 
-// Hashes the last three bytes, without the bit that tells a letter's case.
-constexpr std::size_t slot_of(std::uint32_t window) {
-  return ((window & 0xDFDFDFU) * 0x9E3779B1U) >> (32 - slot_bits);
+constexpr std::size_t slot_of(std::uint32_t head) {
+  return ((head & first_three) * 0x9E3779B1U) >> (32 - slot_bits);
 }
 
 // Chains of the watches that share a slot. A link is an index plus one, and zero ends a chain.
 struct WatchIndex {
+  struct Entry {
+    // The fourth byte rules out most of the places that the first three let through.
+    std::uint32_t head = 0;
+    std::uint32_t mask = 0;
+    std::uint16_t next = 0;
+  };
   std::array<std::uint16_t, std::size_t{1} << slot_bits> first{};
-  std::array<std::uint16_t, watches.size()> next{};
+  std::array<Entry, watches.size()> entries{};
 };
 
 constexpr WatchIndex watch_index = [] {
   WatchIndex index;
   for (std::size_t i = 0; i < watches.size(); ++i) {
-    std::uint32_t window = 0;
-    for (const char c : watches[i].literal.substr(0, 3)) window = shift_in(window, c);
-    index.next[i] = index.first[slot_of(window)];
-    index.first[slot_of(window)] = static_cast<std::uint16_t>(i + 1);
+    std::array<char, 4> start{};
+    std::ranges::copy(watches[i].literal.substr(0, 4), start.begin());
+    const std::uint32_t head = head_of(start.data());
+    index.entries[i] = {.head = head,
+                        .mask = watches[i].literal.size() > 3 ? ~0U : first_three,
+                        .next = index.first[slot_of(head)]};
+    index.first[slot_of(head)] = static_cast<std::uint16_t>(i + 1);
   }
   return index;
 }();
@@ -171,28 +185,26 @@ constexpr WatchIndex watch_index = [] {
 using WakeOffsets = std::array<std::size_t, watches.size()>;
 
 // Not inlined, so that the loop over bytes keeps its state in registers.
-[[gnu::noinline]] void wake_rules(Scan& scan, std::size_t offset, std::size_t link,
-                                  WakeOffsets& asleep_until) {
-  for (; link != 0; link = watch_index.next[link - 1]) {
-    const Watch& watch = watches[link - 1];
-    if (offset < asleep_until[link - 1] || !scan.has(offset, watch.literal)) continue;
-    asleep_until[link - 1] = watch.rule(scan, {offset, offset + watch.literal.size(), watch.row});
-  }
+[[gnu::noinline]] void wake_rule(Scan& scan, std::size_t offset, std::size_t index,
+                                 WakeOffsets& asleep_until) {
+  const Watch& watch = watches[index];
+  if (offset < asleep_until[index] || !scan.has(offset, watch.literal)) return;
+  asleep_until[index] = watch.rule(scan, {offset, offset + watch.literal.size(), watch.row});
 }
 
 }  // namespace
 
 void apply_built_in_rules(Scan& scan) {
   const std::string_view text = scan.text;
-  if (text.size() < 3) return;
   WakeOffsets asleep_until{};
-  std::uint32_t window = shift_in(shift_in(0, text[0]), text[1]);
+  // A trigger in the last three bytes would have no secret after it.
 #pragma GCC unroll 4
-  for (std::size_t i = 2; i < text.size(); ++i) {
-    window = shift_in(window, text[i]);
-    const std::size_t link = watch_index.first[slot_of(window)];
-    if (link != 0) [[unlikely]] {
-      wake_rules(scan, i - 2, link, asleep_until);
+  for (std::size_t offset = 0; offset + 3 < text.size(); ++offset) {
+    const std::uint32_t head = head_of(&text[offset]);
+    for (std::size_t link = watch_index.first[slot_of(head)]; link != 0;) [[unlikely]] {
+      const WatchIndex::Entry& entry = watch_index.entries[link - 1];
+      if ((head & entry.mask) == entry.head) wake_rule(scan, offset, link - 1, asleep_until);
+      link = entry.next;
     }
   }
   find_random_runs(scan);

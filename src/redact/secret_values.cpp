@@ -2,11 +2,14 @@
 // The less a value looks like a secret, the more its surroundings must look like a setting.
 #include "redact/assignment.hpp"
 #include "redact/lines.hpp"
-#include "redact/randomness.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {
 namespace {
+
+constexpr std::string_view type_words =
+    "str string field type bytes array input mock callable function handler helper manager service "
+    "schema config options ref value data text hash hasher encoder validator model observable";
 
 struct Candidate {
   const Scan& scan;
@@ -76,6 +79,20 @@ bool names_a_secret(const Candidate& c) {
   return has_secret_noun(c.text) || contains(to_lower(c.name), to_lower(c.text));
 }
 
+// A string is taken for a name only if it says little that its own name does not.
+bool repeats_name(const Candidate& c) {
+  const std::string name = to_lower(c.name);
+  std::size_t shared = 0;
+  std::size_t others = 0;
+  std::string_view rest = c.text;
+  for (auto word = take_last_word(rest); !word.empty(); word = take_last_word(rest)) {
+    const bool is_shared = contains(name, to_lower(word)) || is_secret_noun(word);
+    if (is_shared) ++shared;
+    if (!is_shared && !is_listed(word, "x api access id current new reset change user")) ++others;
+  }
+  return shared > 0 && names_a_secret(c) && (others == 0 || shared > others || is_upper(c.text[0]));
+}
+
 bool is_one_lower_case_word(std::string_view text) { return std::ranges::all_of(text, is_lower); }
 
 // Flags take secrets of any length, but are also written about: "--password is required".
@@ -116,12 +133,14 @@ bool are_quoted_words_secret(const Candidate& c) {
   // Pieces of a longer string, selectors and rules of validation.
   if (!is_alpha(c.text.front()) || !is_alnum(c.text.back())) return false;
   if (c.text.find_first_of("|:=/\\<>()[],") != std::string_view::npos) return false;
+  // api.organization: a scope, or the key of a setting or a translation.
+  if (contains(c.text, ".") && !c.is_password() && !is_setting(c)) return false;
   if (c.assignment.meaning.is_ambiguous) {
     if (c.is_joined_by(Joint::compared)) return false;
     if (is_setting(c) && !c.name.ends_with("_KEY")) return true;
     return same_letters(c.name, "token") && is_one_lower_case_word(c.text);
   }
-  return is_setting(c) || !names_a_secret(c);
+  return is_setting(c) || !repeats_name(c);
 }
 
 bool are_bare_words_secret(const Candidate& c) {
@@ -147,7 +166,7 @@ bool are_bare_words_secret(const Candidate& c) {
     return !names_a_secret(c) && (c.is_joined_by(Joint::colon) || c.text.size() >= 8);
   }
   return c.is_password() && c.is_joined_by(Joint::colon) && !contains(c.text, "_") &&
-         !has_secret_noun(c.text) && !has_word(c.text, "str string field type bytes array input");
+         !names_a_secret(c) && !has_word(c.text, type_words);
 }
 
 // `password2`, `userToken1`, `PASS_16`.
@@ -164,7 +183,7 @@ bool is_bare_mixture_secret(const Candidate& c) {
   if (may_be_code && is_declared_in_code(c) && !c.is_joined_by(Joint::equals)) return false;
   const bool is_in_code = is_punctuated(c) || c.is_joined_by(Joint::spaced);
   if (is_in_code && is_numbered_variable(c.text)) return false;
-  if (c.shape == Shape::generated && !contains(c.text, "_")) {
+  if (c.shape == Shape::generated && !(is_identifier && contains(c.text, "_"))) {
     return c.is_password() || std::ranges::all_of(c.text, is_token_byte) || fills_line(c);
   }
   if (is_constant_or_error_code(c.text)) return c.is_password() && !is_in_code && fills_line(c);
@@ -180,7 +199,8 @@ bool is_quoted_mixture_secret(const Candidate& c) {
   if (c.shape == Shape::generated || c.is_password() || is_setting(c)) return true;
   if (is_constant_or_error_code(c.text)) return false;
   if (!c.assignment.meaning.is_ambiguous) return true;
-  return std::ranges::all_of(c.text, is_base64url) && (c.text.size() >= 8 || same_letters(c.name, "token"));
+  if (same_letters(c.name, "token") && has_letter_and_digit(c.text)) return true;
+  return c.text.size() >= 8 && c.text.find_first_of("./:([<") == std::string_view::npos;
 }
 
 bool is_number_secret(const Candidate& c) {
@@ -204,7 +224,9 @@ bool is_code(const Candidate& c) {
 bool is_expression(const Scan& scan, Span value) {
   const std::string_view text = scan.view(value);
   if (text.empty()) return false;
-  const bool is_random = shape_of(text) == Shape::generated && randomness(text) >= 16;
+  const bool is_random = is_scrambled(text);
+  const bool has_password_symbols = text.find_first_of("@#%^~", 1) != std::string_view::npos;
+  if (is_random && has_password_symbols) return false;
   if (is_one_of(text.front(), "([{<") || text == "!0" || text == "!1") return !is_random;
   const std::size_t end = end_of_reference(scan, value);
   const std::string_view reference = scan.view({value.begin, end});

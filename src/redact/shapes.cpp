@@ -14,7 +14,7 @@ constexpr std::string_view keywords =
     "inherit string str text bytes bool boolean int integer number object any unknown never void "
     "function varchar char value input prompt env file stdin read write todo tbd n/a ok error "
     "missing invalid expired valid present set keyword operator identifier variable constant "
-    "delimiter comment literal whitespace punctuation attribute property compat files string! id!";
+    "delimiter comment literal whitespace punctuation attribute property hashed encrypted compat files string! id!";
 
 // Digits after these words belong to the name of a type or an algorithm.
 constexpr std::string_view numbered_terms =
@@ -69,11 +69,12 @@ bool is_numeric_literal(std::string_view value) {
 }
 
 bool is_pattern_or_template(std::string_view value) {
-  // A long generated password holds any pair of symbols by chance.
-  if (value.size() >= 12 && randomness(value) >= 2 * static_cast<long>(value.size())) return false;
-  const auto marks = {"[^", "(?", "\\w", "\\d", "\\s", "\\S", "\\b", "\\u", ".*", ".+", "]+", "]*",
-                      "]{", "a-z", "0-9]", "${", "{{",  "#{",  "$(",  "%s",  "{}", "\\(", "required|", "|min:", "|max:"};
-  return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(value, mark); });
+  const auto is_there = [&](std::string_view mark) { return contains(value, mark); };
+  const auto sure_marks = {"a-z", "A-Z", "0-9]", "[^", "\\w", "\\d", "\\s", "\\S", "\\u", "required|", "|min:", "|max:"};
+  if (std::ranges::any_of(sure_marks, is_there)) return true;
+  // A generated password holds any pair of symbols by chance.
+  const auto marks = {"(?", "\\b", ".*", ".+", "]+", "]*", "]{", "${", "{{", "#{", "$(", "%s", "{}", "\\("};
+  return std::ranges::any_of(marks, is_there) && !is_scrambled(value);
 }
 
 // your-api-key, sk-ant-..., ghp_xxxx.
@@ -92,10 +93,15 @@ bool has_long_hex_run(std::string_view value) {
 }
 
 bool is_generated(std::string_view value) {
-  if (has_long_hex_run(value) || is_uuid(value)) return true;
+  if (has_long_hex_run(value) || is_uuid(value) || is_scrambled(value)) return true;
   const auto length = static_cast<long>(value.size());
   if (has_digits_of_its_own(value)) return length >= 8 && randomness(value) >= length;
-  return length >= 12 && 2 * randomness(value) >= 3 * length;
+  if (length < 8 || 2 * randomness(value) < length) return false;
+  if (length >= 12 && 2 * randomness(value) >= 3 * length) return true;
+  // Letters of both cases at random make words of two or three letters.
+  long words = 0;
+  for (std::string_view rest = value; !take_last_word(rest).empty();) ++words;
+  return std::ranges::all_of(value, is_alpha) && 7 * words >= 2 * length;
 }
 
 }  // namespace
@@ -119,6 +125,14 @@ Shape shape_of(std::string_view value) {
   const bool has_symbols = value.substr(1).find_first_of("!@#%^&*+~") != std::string_view::npos ||
                            (contains(value, "$") && !is_digit(value.back()));
   return has_digits || has_symbols ? Shape::mixed : Shape::words;
+}
+
+bool is_scrambled(std::string_view value) {
+  const bool is_of_all_kinds =
+      std::ranges::any_of(value, is_upper) && std::ranges::any_of(value, is_lower) &&
+      (value.find_first_of("@#%^~") != std::string_view::npos || has_digits_of_its_own(value));
+  return value.size() >= 10 && is_of_all_kinds && value.find_first_of(",;\"' ") == std::string_view::npos &&
+         2 * randomness(value) >= static_cast<long>(value.size());
 }
 
 bool is_passphrase(std::string_view value) {

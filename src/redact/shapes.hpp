@@ -17,6 +17,8 @@ enum class Shape : std::uint8_t {
 
 [[nodiscard]] Shape shape_of(std::string_view value);
 
+// As a password manager makes them: brackets and dots in it are not syntax.
+[[nodiscard]] bool is_scrambled(std::string_view value);
 // Whether `value`, of the shape `text`, is words chosen as a password and no sentence or label.
 [[nodiscard]] bool is_passphrase(std::string_view value);
 // ECONNREFUSED, ERR_BAD_TOKEN, TS2304, ORA-01017.

@@ -79,7 +79,7 @@ bool is_bracketed_name(std::string_view value) {
   return std::ranges::all_of(name,
                              [](char c) {
                                return is_word_byte(c) || !is_ascii(c) ||
-                                      is_one_of(c, " -.:|/()[]'\"!?,");
+                                      is_one_of(c, " -.:|/()[]'\"!,");
                              }) &&
          (std::ranges::none_of(name, is_digit) || is_readable(name));
 }

@@ -104,7 +104,7 @@ std::size_t find_authorization(Scan& scan, Trigger trigger) {
   const std::string_view text = scan.view(span);
   if (text.size() < 4 || is_prose_word(text) || shape_of(text) == Shape::harmless) return span.end;
   // "Bearer " + token
-  const bool is_after_string = is_quote(scan.at(span.begin - 1)) && text.front() == '+';
+  const bool is_after_string = is_quote(scan.at(span.begin - 1)) && is_one_of(text.front(), "+.");
   if (is_after_string || (shape_of(text) == Shape::words && has_secret_noun(text))) return span.end;
   const bool is_stand_in = std::ranges::none_of(text, is_lower) && !has_letter_and_digit(text) &&
                            is_upper(text.front()) && is_readable(text);
