@@ -22,8 +22,7 @@ std::optional<Value> read_phrase(const Scan& scan, const Assignment& assignment)
   if (assignment.meaning.kind != "password") return std::nullopt;
   const auto is_phrase_byte = [](char c) { return is_base64url(c) || c == '!' || c == ' '; };
   const std::size_t begin = assignment.value_begin;
-  const std::size_t end =
-      scan.skip_back(scan.skip(begin, is_phrase_byte, lookaround), is_blank);
+  const std::size_t end = scan.skip_back(scan.skip(begin, is_phrase_byte, lookaround), is_blank);
   if (end <= begin) return std::nullopt;
   const auto blanks = std::ranges::count(scan.view({begin, end}), ' ');
   if (blanks == 0) return std::nullopt;
@@ -131,7 +130,8 @@ std::size_t find_assignment(Scan& scan, Trigger trigger) {
   auto end = claim_value(scan, *assignment);
   if (!end) end = claim_string_in_code(scan, *assignment);
   // What was passed over may hold assignments of its own, as a URL does.
-  return end ? claim_changed_value(scan, *assignment, *end) : assignment->name.end;
+  if (!end || *end < assignment->name.end) return assignment->name.end;
+  return claim_changed_value(scan, *assignment, *end);
 }
 
 }  // namespace annals::redact

@@ -58,7 +58,8 @@ std::optional<Link> link_at_equals(const Scan& scan, Span name, std::size_t sign
   if (next == '>') return Link{Joint::spaced, scan.skip_blanks(sign + 2)};
   const std::size_t value = scan.skip_blanks(sign + 1);
   if (is_blank(scan.at(sign - 1))) {
-    return scan.ends_line(value) ? link_to_next_line(scan, name, value) : Link{Joint::spaced, value};
+    return scan.ends_line(value) ? link_to_next_line(scan, name, value)
+                                 : Link{Joint::spaced, value};
   }
   if (!is_blank(next)) return Link{Joint::equals, sign + 1};
   // In a shell, "NAME= word" assigns nothing.
@@ -68,8 +69,8 @@ std::optional<Link> link_at_equals(const Scan& scan, Span name, std::size_t sign
 // ("NAME", "…"): the default of a lookup, or what a map or a form is given.
 Link link_to_second_argument(const Scan& scan, std::size_t bracket, std::size_t comma) {
   const std::size_t value = scan.skip_blanks(comma + 1);
-  const bool is_known = scan.follows_one_of(
-      bracket, {"env", "environ.get", "ENV.fetch", "default", "Property", ".put", "define", "fill"});
+  const bool is_known = scan.follows_one_of(bracket, {"env", "environ.get", "ENV.fetch", "default",
+                                                      "Property", ".put", "define", "fill"});
   return {is_known && opens_string(scan, value) ? Joint::spaced : Joint::loose, value};
 }
 
@@ -77,8 +78,8 @@ Link link_to_second_argument(const Scan& scan, std::size_t bracket, std::size_t 
 std::optional<Link> link_to_operand(const Scan& scan, std::size_t name_end) {
   const auto is_closer = [](char c) { return closes_name(c) || c == ')' || c == '}'; };
   const std::size_t sign = scan.skip_blanks(scan.skip(name_end, is_closer, 8));
-  const std::size_t end = scan.skip_one_of(
-      sign, {"===", "!==", "==", "!=", ".equals(", ".fill(", ".type(", ".sendKeys(", ".send_keys("});
+  const std::size_t end = scan.skip_one_of(sign, {"===", "!==", "==", "!=", ".equals(", ".fill(",
+                                                  ".type(", ".sendKeys(", ".send_keys("});
   if (end == sign) return std::nullopt;
   return Link{Joint::compared, scan.skip_blanks(end)};
 }
@@ -103,18 +104,21 @@ bool is_setter(const Scan& scan, Span name) {
          is_listed(scan.view(name), "password apikey api_key clientsecret secretkey accesstoken");
 }
 
-// Where a space alone assigns: #define, a Dockerfile's ENV, redis.conf, and SQL's WITH PASSWORD '…'.
+// Where a space alone assigns: #define, a Dockerfile's ENV, redis.conf, and SQL's WITH PASSWORD
+// '…'.
 std::optional<Link> link_after_keyword(const Scan& scan, Span name, std::size_t value) {
   if (scan.follows(name.begin, "#define ")) return Link{Joint::spaced, value};
   if (is_shouted(scan.view(name)) &&
       scan.follows_one_of(name.begin, {"env ", "set -x ", "set -gx ", "setx "})) {
     return Link{Joint::equals, value};
   }
-  if (is_listed(scan.view(name), "requirepass masterauth") && line_starting_at(scan, name.begin)) {
+  if (is_listed(scan.view(name), "requirepass masterauth bindpw rootpw") &&
+      line_starting_at(scan, name.begin)) {
     return Link{Joint::field, value};
   }
-  const bool is_sql = scan.view(name) == "PASSWORD" ||
-                      scan.follows_one_of(name.begin, {"with ", "encrypted ", "login ", "superuser "});
+  const bool is_sql =
+      scan.view(name) == "PASSWORD" ||
+      scan.follows_one_of(name.begin, {"with ", "encrypted ", "login ", "superuser "});
   return is_sql && scan.at(value) == '\'' ? std::optional(Link{Joint::spaced, value})
                                           : std::nullopt;
 }
@@ -123,29 +127,23 @@ std::optional<Link> link_after_keyword(const Scan& scan, Span name, std::size_t 
 std::optional<Link> link_after_blank(const Scan& scan, Span name, std::size_t value) {
   if (const auto typed = link_after_type(scan, value)) return typed;
   if (const auto link = link_after_keyword(scan, name, value)) return link;
+  // As Gradle has it.
+  if (is_quote(scan.at(value)) && scan.at(value) != '`' && line_starting_at(scan, name.begin)) {
+    const auto string = read_quoted(scan, value);
+    if (string && is_rest_of_line_empty(scan, string->read_to)) return Link{Joint::spaced, value};
+  }
   return Link{Joint::loose, scan.skip_blanks(scan.skip_one_of(value, {"is ", "is: "}))};
 }
 
-std::optional<Link> link_after(const Scan& scan, Span name) {
-  if (is_setter(scan, name)) return Link{Joint::spaced, name.end + 1};
-  if (scan.has(name.begin, "--") || (scan.at(name.begin) == '-' && scan.at(name.end) == '=')) {
-    if (const auto link = link_after_flag(scan, name.end)) return link;
-  }
-  if (scan.at(name.end) == '>' && is_one_of(scan.at(name.begin - 1), "<.:")) {
-    return Link{Joint::markup, scan.skip_one_of(name.end + 1, {"<![CDATA["})};
-  }
-  if (scan.has(name.end, "%3D")) return Link{Joint::equals, name.end + 3};
-  if (const auto link = link_to_value_field(scan, name)) return link;
-  if (const auto link = link_to_fallback(scan, name.end)) return link;
-  if (const auto link = link_to_operand(scan, name.end)) {
-    return opens_string(scan, link->value_begin) ? link : std::nullopt;
-  }
+std::optional<Link> link_at_sign(const Scan& scan, Span name) {
   const bool is_closed = !scan.ends_line(name.end) && scan.skip_blanks(name.end) == name.end;
   const std::size_t closed = is_closed ? scan.skip(name.end, closes_name, 9) : name.end;
   const std::size_t sign = scan.skip_blanks(closed);
   if (scan.at(sign) == ':') return link_at_colon(scan, name, sign);
   if (scan.at(sign) == '=') return link_at_equals(scan, name, sign);
-  if (scan.has(sign, "?=")) return Link{Joint::spaced, scan.skip_blanks(sign + 2)};
+  if (const std::size_t end = scan.skip_one_of(sign, {"?=", "<- "}); end > sign) {
+    return Link{Joint::spaced, scan.skip_blanks(end)};
+  }
   if (scan.has(sign, "：")) return Link{Joint::colon, scan.skip_blanks(sign + 3)};
   if (const std::size_t cell = scan.skip_one_of(sign, {"| ", "│ ", "</td><td>"}); cell > sign) {
     return Link{Joint::loose, scan.skip_blanks(cell)};
@@ -157,6 +155,33 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
   }
   if (sign == closed || closed > name.end) return std::nullopt;
   return link_after_blank(scan, name, sign);
+}
+
+// "…".equals(name) and "…" == name.
+std::optional<Link> link_to_left_operand(const Scan& scan, Span name) {
+  if (!scan.follows_one_of(name.begin, {"\".equals(", "\" == ", "\" === ", "' === "}))
+    return std::nullopt;
+  const std::size_t close = scan.skip_back(name.begin, [](char c) { return !is_quote(c); }) - 1;
+  const std::size_t string =
+      scan.skip_back(close, [](char c) { return !is_quote(c) && !is_space(c); });
+  if (scan.at(string - 1) != scan.at(close)) return std::nullopt;
+  return Link{Joint::compared, scan.skip_back(string - 1, is_backslash)};
+}
+
+std::optional<Link> link_after(const Scan& scan, Span name) {
+  if (is_setter(scan, name)) return Link{Joint::spaced, name.end + 1};
+  if (scan.has(name.begin, "--") || (scan.at(name.begin) == '-' && scan.at(name.end) == '=')) {
+    if (const auto link = link_after_flag(scan, name.end)) return link;
+  }
+  if (const auto link = link_into_element(scan, name)) return link;
+  if (scan.has(name.end, "%3D")) return Link{Joint::equals, name.end + 3};
+  if (const auto link = link_to_value_field(scan, name)) return link;
+  if (const auto link = link_to_fallback(scan, name.end)) return link;
+  if (const auto link = link_to_operand(scan, name.end)) {
+    return opens_string(scan, link->value_begin) ? link : std::nullopt;
+  }
+  if (const auto link = link_to_left_operand(scan, name)) return link;
+  return link_at_sign(scan, name);
 }
 
 // Most words that hold a trigger are followed by nothing that could lead to a value.
@@ -178,7 +203,7 @@ Secrecy secrecy_of_lone_word(const Scan& scan, Span name, Link link, Secrecy usu
   }
   if (same_letters(word, "key")) {
     // "API key: …", in a sentence.
-    if (scan.follows_one_of(name.begin, {"api ", "secret ", "access ", "license "})) {
+    if (scan.follows_one_of(name.begin, {"api ", "secret ", "access ", "license ", "my "})) {
       return Secrecy::certain;
     }
     return word == "KEY" || is_one_of(scan.at(name.begin - 1), "?&") ? usual : Secrecy::none;

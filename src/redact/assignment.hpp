@@ -12,15 +12,15 @@
 namespace annals::redact {
 
 enum class Joint : std::uint8_t {
-  flag,     // --name value, --name=value
-  equals,   // name=value
-  spaced,   // name = value, name := value, name => value
-  colon,    // name: value
-  field,    // The value has a line or a field of its own: `name: NAME`, then `value: value`.
-  block,    // name: |, and the lines below
-  markup,   // <name>value</name>
-  compared, // name == "value"
-  loose,    // name value, name is value, name:value, ("name", "value"), | name | value |
+  flag,      // --name value, --name=value
+  equals,    // name=value
+  spaced,    // name = value, name := value, name => value
+  colon,     // name: value
+  field,     // The value has a line or a field of its own: `name: NAME`, then `value: value`.
+  block,     // name: |, and the lines below
+  markup,    // <name>value</name>
+  compared,  // name == "value"
+  loose,     // name value, name is value, name:value, ("name", "value"), | name | value |
 };
 
 struct Link {
@@ -47,6 +47,8 @@ struct Assignment {
 // From a name that is itself a value or a heading to the `value` or `default` that goes with it,
 // as in manifests, XML, Terraform and CloudFormation.
 [[nodiscard]] std::optional<Link> link_to_value_field(const Scan& scan, Span name);
+// From <name> to what the element holds.
+[[nodiscard]] std::optional<Link> link_into_element(const Scan& scan, Span name);
 // From a sign that ends its line to the value below it.
 [[nodiscard]] std::optional<Link> link_to_next_line(const Scan& scan, Span name, std::size_t from);
 // From the end of an expression to the string after ||, ??, `or` and the like.

@@ -85,7 +85,8 @@ class Cutter {
     const bool has_document = opening != std::string::npos &&
                               (opening == 0 || command_.text[opening - 1] != '<') &&
                               document_lines_++ < most_document_lines;
-    const auto line = is_continued || is_open || has_document ? next_line(scan_, at_) : std::nullopt;
+    const auto line =
+        is_continued || is_open || has_document ? next_line(scan_, at_) : std::nullopt;
     if (!line) return false;
     put(has_document && !is_continued ? '\n' : ' ', at_);
     // The dashes of a flag are no part of the line's prefix.

@@ -143,7 +143,8 @@ class SecretArguments {
     const NameMeaning meaning = meaning_of_name(name.text);
     if (meaning.secrecy == Secrecy::none || is_option(value)) return;
     const Shape shape = shape_of(value.text);
-    if (meaning.secrecy == Secrecy::certain ? shape != Shape::harmless : shape == Shape::generated) {
+    if (meaning.secrecy == Secrecy::certain ? shape != Shape::harmless
+                                            : shape == Shape::generated) {
       claim(value, 0, meaning.kind);
     }
   }
@@ -156,7 +157,8 @@ class SecretArguments {
     const std::string_view text = word.text;
     const std::string_view value = text.substr(sign + 1);
     const std::string_view key = text.substr(name, sign - name);
-    if (shape_of(value) == Shape::harmless || value.starts_with('@') || is_public_field(key)) return;
+    if (shape_of(value) == Shape::harmless || value.starts_with('@') || is_public_field(key))
+      return;
     claim(word, sign + 1);
   }
 
@@ -249,7 +251,8 @@ std::size_t find_command_secret(Scan& scan, Trigger trigger) {
   const SecretCommand& row = secret_commands[trigger.row];
   if (scan.view({trigger.begin, trigger.end}) != row.words) return trigger.begin;
   if (!scan.starts_word(trigger.begin)) return trigger.begin;
-  const std::size_t name_end = scan.skip_one_of(scan.skip(trigger.begin, is_base64url, 32), {".exe"});
+  const std::size_t name_end =
+      scan.skip_one_of(scan.skip(trigger.begin, is_base64url, 32), {".exe"});
   const bool has_arguments = is_one_of(scan.at(name_end), " \t\"'\\");
   if (!has_arguments && row.place != SecretPlace::input) return trigger.end;
 

@@ -65,6 +65,16 @@ std::optional<Link> link_in_markup(const Scan& scan, Span name) {
   return value > tag ? std::optional(Link{Joint::markup, value}) : std::nullopt;
 }
 
+// <input type="password" id="a" value="…">
+std::optional<Link> link_to_later_attribute(const Scan& scan, Span name) {
+  if (!scan.follows(scan.skip_back(name.begin, is_quote_or_escape), "=")) return std::nullopt;
+  const auto is_attribute_byte = [](char c) { return is_base64url(c) || is_one_of(c, " =\"\\"); };
+  const std::string_view rest = scan.view({name.end, scan.skip(name.end, is_attribute_byte, 64)});
+  const std::size_t field = rest.find("\" value=");
+  if (field == std::string_view::npos) return std::nullopt;
+  return link_at_field(scan, name.end + field + 2, "value");
+}
+
 // The field among the lines that are indented below the name's.
 std::optional<Link> link_in_block(const Scan& scan, Span name, std::size_t opening) {
   constexpr std::string_view fields = "value default defaultvalue";
@@ -85,6 +95,7 @@ std::optional<Link> link_in_block(const Scan& scan, Span name, std::size_t openi
 
 std::optional<Link> link_to_value_field(const Scan& scan, Span name) {
   if (const auto link = link_in_markup(scan, name)) return link;
+  if (const auto link = link_to_later_attribute(scan, name)) return link;
   const std::size_t closed = scan.skip_blanks(
       scan.ends_line(name.end) ? name.end : scan.skip(name.end, is_quote_or_escape, 4));
   const bool has_sign = is_one_of(scan.at(closed), ":=");
@@ -101,17 +112,29 @@ std::optional<Link> link_to_value_field(const Scan& scan, Span name) {
   return link_at_field(scan, field, "value parametervalue --value --secret-string default");
 }
 
+std::optional<Link> link_into_element(const Scan& scan, Span name) {
+  const auto is_tag_byte = [](char c) { return is_base64url(c) || c == '.' || c == ':'; };
+  if (scan.at(scan.skip_back(name.begin, is_tag_byte) - 1) != '<') return std::nullopt;
+  const auto is_in_tag = [](char c) { return !is_one_of(c, "<>\n"); };
+  const std::size_t close =
+      scan.at(name.end) == ' ' ? scan.skip(name.end, is_in_tag, 2 * lookaround) : name.end;
+  if (scan.at(close) != '>' || scan.at(close - 1) == '/') return std::nullopt;
+  if (scan.ends_line(close + 1)) return link_to_next_line(scan, name, close + 1);
+  return Link{Joint::markup, scan.skip_one_of(close + 1, {"<![CDATA["})};
+}
+
 std::optional<Link> link_to_next_line(const Scan& scan, Span name, std::size_t from) {
   const auto line = next_line(scan, from);
   const auto heading = line_holding(scan, name.begin);
-  if (!line || !heading || line->indent <= heading->indent) return std::nullopt;
+  if (!line || !heading || line->indent < heading->indent) return std::nullopt;
   // What has a colon after it, or a dash before it, is the next level of a tree.
   const auto quoted = read_quoted(scan, line->content);
   const Value value = quoted ? *quoted : read_bare(scan, line->content, ":", usual_line);
   if (scan.at(value.read_to) == ':') return std::nullopt;
-  if (quoted) return Link{Joint::spaced, line->content};
-  return is_rest_of_line_empty(scan, value.read_to) ? std::optional(Link{Joint::loose, line->content})
-                                                    : std::nullopt;
+  if (quoted && line->indent > heading->indent) return Link{Joint::spaced, line->content};
+  return is_rest_of_line_empty(scan, value.read_to)
+             ? std::optional(Link{Joint::loose, line->content})
+             : std::nullopt;
 }
 
 std::optional<Link> link_to_fallback(const Scan& scan, std::size_t from) {
@@ -135,7 +158,7 @@ std::optional<Link> link_into_call(const Scan& scan, std::size_t from) {
   const std::string_view callee = scan.view({begin, bracket});
   if (is_listed(callee,
                 "[]byte some string string::from secretstr secretstring secret::new buffer.from "
-                "secretstring::new secretstring::from aws.string bytes str sensitive")) {
+                "secretstring::new secretstring::from aws.string bytes str sensitive password")) {
     return Link{Joint::spaced, bracket + 1};
   }
   if (!scan.follows_one_of(bracket, {"env", ".get", ".fetch", "property", "config", "default"})) {

@@ -146,7 +146,8 @@ std::size_t start_of_word(const Scan& scan, std::size_t offset) {
   const std::size_t begin = scan.skip_back(offset, is_base64url);
   for (std::size_t dash = begin; dash < offset; ++dash) {
     if (scan.at(dash) != '-' || !is_digit(scan.at(dash - 1))) continue;
-    if (scan.at(scan.skip_back(dash, is_digit) - 1) == '-' && scan.at(begin - 1) == '.') return dash + 1;
+    if (scan.at(scan.skip_back(dash, is_digit) - 1) == '-' && scan.at(begin - 1) == '.')
+      return dash + 1;
   }
   return std::min(scan.skip_escape_tail(begin), offset);
 }

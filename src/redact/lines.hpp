@@ -30,8 +30,8 @@ inline constexpr std::size_t whole_line = std::string_view::npos;
 // Whether nothing but blanks or a comment is left of the line.
 [[nodiscard]] bool is_rest_of_line_empty(const Scan& scan, std::size_t from);
 
-// Where the word that holds `offset` starts. It may have dashes, but not those of grep's "file-21-",
-// nor the letter of an escape before it.
+// Where the word that holds `offset` starts. It may have dashes, but not those of grep's
+// "file-21-", nor the letter of an escape before it.
 [[nodiscard]] std::size_t start_of_word(const Scan& scan, std::size_t offset);
 
 [[nodiscard]] std::optional<Line> line_holding(const Scan& scan, std::size_t offset,

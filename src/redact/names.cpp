@@ -30,6 +30,8 @@ constexpr auto secret_nouns = std::to_array<Noun>({
     {"passphrase", "password", true},
     {"passcode", "password"},
     {"pwd", "password", true},
+    {"bindpw", "password"},
+    {"rootpw", "password"},
     {"pw", "password"},
     {"psk", "password"},
     {"pass", "password", false, pass_qualifiers},
@@ -106,10 +108,11 @@ bool is_secret_noun(std::string_view word) {
   if (word.size() > 3 && to_lower(word.back()) == 's' && to_lower(word[word.size() - 2]) != 's') {
     word.remove_suffix(1);
   }
-  return is_listed(word,
-                   "password passwd passphrase passcode pwd pw psk pass secret credential cred auth "
-                   "token key apikey passwort kennwort senha wachtwoord passord adgangskode "
-                   "salasana heslo parola parool lozinka geslo contrasenya sandi passe");
+  return is_listed(
+      word,
+      "password passwd passphrase passcode pwd pw psk pass secret credential cred auth "
+      "token key apikey passwort kennwort senha wachtwoord passord adgangskode "
+      "salasana heslo parola parool lozinka geslo contrasenya sandi passe");
 }
 
 bool is_public_field(std::string_view name) {

@@ -29,9 +29,9 @@ std::size_t skip_chinese_joint(const Scan& scan, std::size_t at) {
 
 // Past what announces a value, if that is at `at`: a colon, "is", "to", or their like.
 std::size_t skip_announcement(const Scan& scan, std::size_t at) {
-  const std::size_t verb = scan.skip_one_of(
-      at, {" is",  " was",   " to", " ist", " lautet", " est", " es", " é", " è", " är", " jest",
-           " это", " будет", " -",  " —",   " –",      "は",   "는",  "은"});
+  const std::size_t verb =
+      scan.skip_one_of(at, {" is", " was", " to", " ist", " lautet", " est", " es", " é", " è",
+                            " är", " jest", " это", " будет", " -", " —", " –", "は", "는", "은"});
   if (verb > at && (is_one_of(scan.at(verb), " :") || !is_ascii(scan.at(at)))) {
     return scan.skip_blanks(scan.skip_one_of(verb, {":", " now "}));
   }
@@ -39,17 +39,22 @@ std::size_t skip_announcement(const Scan& scan, std::size_t at) {
   return sign > at ? scan.skip_blanks(sign) : at;
 }
 
-// With nothing but a sentence around it, only a value that looks like a password counts.
-bool claim_spoken_password(Scan& scan, std::size_t begin) {
+// With nothing but a sentence around it, only a value that looks like a secret counts.
+bool claim_spoken_secret(Scan& scan, std::size_t begin, std::string_view kind = "password") {
   const auto quoted = read_quoted(scan, begin);
   const Value value = quoted ? *quoted : read_bare(scan, begin, {}, lookaround);
   const Assignment assignment{.name = {begin, begin},
-                              .meaning = {.secrecy = Secrecy::possible, .kind = "password"},
+                              .meaning = {.secrecy = Secrecy::possible, .kind = kind},
                               .joint = Joint::loose,
                               .value_begin = begin};
   if (!is_secret(scan, assignment, value)) return false;
-  scan.add(value.span, "password");
+  scan.add(value.span, kind);
   return true;
+}
+
+std::string_view kind_of_english_noun(std::string_view noun) {
+  if (same_letters(noun, "api key")) return "key";
+  return is_listed(noun, "password token secret") ? meaning_of_name(noun).kind : "";
 }
 
 // A code of `shortest` to 8 digits, or of two groups of three, that ends its word.
@@ -59,8 +64,8 @@ std::optional<Span> read_code(const Scan& scan, std::size_t begin, std::size_t s
       scan.skip(end + 1, is_digit, 4) == end + 4) {
     end += 4;
   }
-  const bool goes_on = is_word_byte(scan.at(end)) ||
-                       (is_one_of(scan.at(end), ".-:/") && is_digit(scan.at(end + 1)));
+  const bool goes_on =
+      is_word_byte(scan.at(end)) || (is_one_of(scan.at(end), ".-:/") && is_digit(scan.at(end + 1)));
   if (end - begin < shortest || goes_on) return std::nullopt;
   return Span{begin, end};
 }
@@ -107,28 +112,61 @@ std::size_t find_chinese_phrase(Scan& scan, Trigger trigger) {
   return value.span.end;
 }
 
-std::size_t find_spoken_password(Scan& scan, Trigger trigger) {
+std::size_t find_spoken_secret(Scan& scan, Trigger trigger) {
   const auto is_phrase_byte = [](char c) {
     return is_base64url(c) || !is_ascii(c) || is_one_of(c, "@.'");
   };
   if (is_word_byte(scan.at(trigger.end))) return trigger.end;
   // In English, another noun after "password" makes it an adjective: "password hash: …".
-  const bool is_english = scan.has(trigger.begin, "password");
-  const auto links = {" for "sv, " of "sv, " on "sv, " to "sv, " was "sv, " is "sv, " has "sv, " changed "sv};
+  const std::string_view english_kind =
+      kind_of_english_noun(scan.view({trigger.begin, trigger.end}));
+  const bool is_english = !english_kind.empty();
+  const auto links = {" for "sv, " of "sv, " on "sv,  " to "sv,
+                      " was "sv, " is "sv, " has "sv, " changed "sv};
   if (is_english && scan.skip_one_of(trigger.end, links) == trigger.end) return trigger.end;
   std::size_t at = trigger.end;
   if (!is_english) {
     // As a name in a file: passwort=…, "senha": "…".
     const std::size_t sign = scan.skip(at, [](char c) { return is_quote(c) || c == '\\'; }, 4);
-    if (is_one_of(scan.at(sign), "=: ")) claim_spoken_password(scan, scan.skip_blanks(sign + 1));
+    if (is_one_of(scan.at(sign), "=: ")) claim_spoken_secret(scan, scan.skip_blanks(sign + 1));
   }
   for (int words = 0; words <= most_words_between; ++words) {
     const std::size_t value = skip_announcement(scan, at);
-    if (value > at && (claim_spoken_password(scan, value) || scan.at(at) == ':')) break;
+    if (value > at && (claim_spoken_secret(scan, value, is_english ? english_kind : "password") ||
+                       scan.at(at) == ':'))
+      break;
     const std::size_t word = scan.at(at) == ' ' ? at + 1 : at;
     at = scan.skip(word, is_phrase_byte, 48);
     if (at == word || scan.at(at - 1) == '.') break;
   }
+  return trigger.end;
+}
+
+// "login: ada / …"
+std::size_t find_spoken_login(Scan& scan, Trigger trigger) {
+  const std::size_t user =
+      scan.has(trigger.end, " are ") ? trigger.end + 5 : skip_announcement(scan, trigger.end);
+  if (user == trigger.end) return trigger.end;
+  const auto is_user_byte = [](char c) { return is_base64url(c) || is_one_of(c, "@.`"); };
+  const std::size_t slash = scan.skip(user, is_user_byte, 48);
+  if (scan.has(slash, " / ")) claim_spoken_secret(scan, slash + 3);
+  return trigger.end;
+}
+
+// The 12 to 24 words from which a wallet's keys are made.
+std::size_t find_seed_phrase(Scan& scan, Trigger trigger) {
+  const auto is_joint = [](char c) { return is_one_of(c, " \"'`\\:=("); };
+  Span phrase{.begin = scan.skip(trigger.end, is_joint, 8)};
+  std::size_t words = 0;
+  for (std::size_t at = phrase.begin; words < 24; at = phrase.end + 1) {
+    const std::size_t end = scan.skip(at, is_lower, 9);
+    // The list of such words has none that is shorter or longer, and no "the".
+    if (end - at < 3 || end - at > 8 || is_listed(scan.view({at, end}), "the and for are")) break;
+    phrase.end = end;
+    ++words;
+    if (scan.at(end) != ' ') break;
+  }
+  if (words >= 12 && words % 3 == 0) scan.add(phrase, "seed-phrase");
   return trigger.end;
 }
 
@@ -149,7 +187,8 @@ std::size_t find_one_time_code(Scan& scan, Trigger trigger) {
 std::size_t find_announced_code(Scan& scan, Trigger trigger) {
   const std::size_t begin = scan.skip_back(trigger.begin, is_digit);
   const auto is_phrase_byte = [](char c) { return is_base64url(c) || c == ' '; };
-  const std::string_view rest = scan.view({trigger.end, scan.skip(trigger.end, is_phrase_byte, 48)});
+  const std::string_view rest =
+      scan.view({trigger.end, scan.skip(trigger.end, is_phrase_byte, 48)});
   if (const auto code = read_code(scan, begin, 6); code && has_word(rest, "code otp passcode")) {
     scan.add(*code, "one-time-code");
   }

@@ -37,7 +37,8 @@ std::size_t find_introduced_password(Scan& scan, Trigger trigger) {
     const bool has_user = is_quote(scan.at(trigger.begin - 2)) || scan.at(trigger.begin) == '_';
     const bool is_literal = is_in_sql_quotes && has_user;
     const bool ends_statement = is_sql || scan.at(password.read_to - (quoted ? 0 : 1)) == ';';
-    if (!is_literal && !(ends_statement && (quoted || (shape_of(text) >= Shape::mixed && is_alpha(text[0]))))) {
+    if (!is_literal &&
+        !(ends_statement && (quoted || (shape_of(text) >= Shape::mixed && is_alpha(text[0]))))) {
       return trigger.end;
     }
   }
@@ -54,7 +55,8 @@ std::size_t find_pgpass_entry(Scan& scan, Trigger trigger) {
   for (int field = 0; field < 2; ++field) {
     const std::size_t end = scan.skip(colon + 1, is_pgpass_byte, 64);
     // Digits here are a column, or the rest of an IPv6 address or a port mapping.
-    if (scan.at(colon) != ':' || end == colon + 1 || is_digit(scan.at(colon + 1))) return trigger.begin;
+    if (scan.at(colon) != ':' || end == colon + 1 || is_digit(scan.at(colon + 1)))
+      return trigger.begin;
     colon = end;
   }
   const Value password = read_bare(scan, colon + 1, {}, lookaround);
@@ -62,7 +64,8 @@ std::size_t find_pgpass_entry(Scan& scan, Trigger trigger) {
                        is_one_of(scan.at(password.read_to), "\"'`\\") ||
                        scan.has(password.read_to, " >");
   // Behind grep's "file:", the fields seem to start one earlier.
-  const bool is_shifted = scan.has(port, "*:") && contains(scan.view(password.span), ":") && line_starting_at(scan, port);
+  const bool is_shifted = scan.has(port, "*:") && contains(scan.view(password.span), ":") &&
+                          line_starting_at(scan, port);
   if (scan.at(colon) == ':' && is_last && !is_shifted && !is_one_of(scan.at(colon + 1), ":*")) {
     claim_password(scan, password.span);
   }
@@ -130,7 +133,8 @@ std::size_t find_login_call(Scan& scan, Trigger trigger) {
     const auto quoted = read_quoted(scan, at);
     const auto is_name_byte = [](char c) { return is_word_byte(c) || c == '.'; };
     const std::size_t end = quoted ? quoted->read_to : scan.skip(at, is_name_byte, 48);
-    if (quoted && argument > 0 && scan.at(end) == ')' && quoted->span.end > quoted->span.begin + 3 &&
+    if (quoted && argument > 0 && scan.at(end) == ')' &&
+        quoted->span.end > quoted->span.begin + 3 &&
         shape_of(scan.view(quoted->span)) >= Shape::words) {
       claim_password(scan, quoted->span);
     }

@@ -67,7 +67,8 @@ std::size_t find_private_key(Scan& scan, Trigger trigger) {
 
 // A listing may start in the middle of a key, whose last line is too short to be a random run.
 std::size_t find_end_of_private_key(Scan& scan, Trigger trigger) {
-  auto line = end_of_key_label(scan, trigger.end) ? line_holding(scan, trigger.begin) : std::nullopt;
+  auto line =
+      end_of_key_label(scan, trigger.end) ? line_holding(scan, trigger.begin) : std::nullopt;
   if (line) line = previous_line(scan, *line);
   if (!line) return trigger.end;
   const std::size_t end = scan.skip(line->content, is_base64, lookaround);

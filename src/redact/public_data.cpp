@@ -42,19 +42,45 @@ bool starts_with_one_of(std::string_view text, std::initializer_list<std::string
   return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
 
-// The ids of model providers, Stripe, IPFS and Google Docs, and keys that are meant to be published.
+// The ids of model providers, Stripe, IPFS and Google Docs, and keys that are meant to be
+// published.
 bool is_public_id(std::string_view run) {
   if (contains(run, "secret")) return false;
   if (run.size() == 46 && run.starts_with("Qm")) return true;
   // A number, or an Ethereum address, whose letter case is a checksum.
   const std::string_view last = run.substr(run.rfind('/') + 1);
-  const bool is_number = last.size() >= 32 && last.starts_with("0x") &&
-                          std::ranges::all_of(last.substr(2), is_hex);
-  return is_number ||
-         starts_with_one_of(run, {"toolu_", "srvtoolu_", "msg_", "req_", "call_", "chatcmpl-",
-                                  "resp_", "asst_", "thread_", "run_", "file-", "ses_", "prt_",
-                                  "user_", "org_", "dpl_", "prj_", "evt_", "cs_test_", "cs_live_",
-                                  "price_", "pk_live_", "pk_test_", "sb_publishable_", "xpub", "npub1", "com/document/d/", "com/spreadsheets/d/", "com/presentation/d/", "com/file/d/"});
+  const bool is_number =
+      last.size() >= 32 && last.starts_with("0x") && std::ranges::all_of(last.substr(2), is_hex);
+  return is_number || starts_with_one_of(run, {"toolu_",
+                                               "srvtoolu_",
+                                               "msg_",
+                                               "req_",
+                                               "call_",
+                                               "chatcmpl-",
+                                               "resp_",
+                                               "asst_",
+                                               "thread_",
+                                               "run_",
+                                               "file-",
+                                               "ses_",
+                                               "prt_",
+                                               "user_",
+                                               "org_",
+                                               "dpl_",
+                                               "prj_",
+                                               "evt_",
+                                               "cs_test_",
+                                               "cs_live_",
+                                               "price_",
+                                               "pk_live_",
+                                               "pk_test_",
+                                               "sb_publishable_",
+                                               "xpub",
+                                               "npub1",
+                                               "com/document/d/",
+                                               "com/spreadsheets/d/",
+                                               "com/presentation/d/",
+                                               "com/file/d/"});
 }
 
 // By their first bytes: PNG, JPEG, GIF, WebP, fonts, PDF, WebAssembly, ELF, source maps, and
@@ -62,10 +88,10 @@ bool is_public_id(std::string_view run) {
 bool is_public_file(std::string_view run) {
   const bool is_certificate = run.starts_with("MII") && run.substr(6).starts_with("CC");
   return is_certificate ||
-         starts_with_one_of(run, {"iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "d09GRg", "d09GMg",
-                                  "JVBERi0", "AGFzbQ", "f0VMRg", "eyJ2ZXJzaW9uIjoz", "AAAAB3Nza",
-                                  "AAAAC3Nza", "AAAAE2Vj", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0G",
-                                  "MFkwEwYH", "MCowBQYD"});
+         starts_with_one_of(
+             run, {"iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "d09GRg", "d09GMg", "JVBERi0", "AGFzbQ",
+                   "f0VMRg", "eyJ2ZXJzaW9uIjoz", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "MIIBIjANBg",
+                   "MIICIjANBg", "MIGfMA0G", "MFkwEwYH", "MCowBQYD"});
 }
 
 bool is_in_media_url(const Scan& scan, Span run) {
@@ -107,9 +133,10 @@ bool has_public_name(const Scan& scan, Span run) {
   if (is_listed(name, "x y n")) return scan.at(name_end) == '"' || scan.at(name_end) == '\\';
   // Whoever has a session's id has the session.
   if (has_secret_noun(name) || has_word(name, "session sid")) return false;
-  return is_listed(take_last_word(name),
-                   "id ids hash sha checksum sum digest integrity etag fingerprint thumbprint cursor "
-                   "mappings address kid challenge ciphertext signature nonce");
+  return is_listed(
+      take_last_word(name),
+      "id ids hash sha checksum sum digest integrity etag fingerprint thumbprint cursor "
+      "mappings address kid challenge ciphertext signature nonce");
 }
 
 // Past the lines of base64 that follow `from`, as far as the first short one.
@@ -122,7 +149,8 @@ std::size_t end_of_wrapped_data(const Scan& scan, std::size_t from) {
     const std::size_t begin =
         scan.ends_line(line->content) ? line->content : scan.skip(line->content, is_quote, 1);
     const std::size_t data_end = scan.skip(begin, is_base64);
-    const std::size_t rest = scan.ends_line(data_end) ? data_end : scan.skip(data_end, is_string_syntax, 6);
+    const std::size_t rest =
+        scan.ends_line(data_end) ? data_end : scan.skip(data_end, is_string_syntax, 6);
     if (!scan.ends_line(rest) && data_end - begin < shortest_wrapped_line) break;
     end = data_end;
     empty_lines = data_end == begin ? empty_lines + 1 : 0;
@@ -166,8 +194,8 @@ std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
     const bool is_wrapped = text.size() >= shortest_wrapped_line && text.size() <= 80;
     return is_wrapped ? end_of_wrapped_data(scan, run.end) : run.end;
   }
-  const bool is_public = is_encoded_prose(text) || is_svg_path(text) || is_mangled_symbol(text) || is_public_id(text) ||
-                         is_alphabet(text) || has_public_name(scan, run);
+  const bool is_public = is_encoded_prose(text) || is_svg_path(text) || is_mangled_symbol(text) ||
+                         is_public_id(text) || is_alphabet(text) || has_public_name(scan, run);
   return is_public ? std::optional(run.end) : std::nullopt;
 }
 

@@ -45,12 +45,15 @@ std::size_t find_dsn_password(Scan& scan, Trigger trigger);
 std::size_t find_oracle_password(Scan& scan, Trigger trigger);
 std::size_t find_login_call(Scan& scan, Trigger trigger);
 std::size_t find_secret_column(Scan& scan, Trigger trigger);
+std::size_t find_inserted_password(Scan& scan, Trigger trigger);
 std::size_t find_kubernetes_secret(Scan& scan, Trigger trigger);
 
 // By a name or a sentence.
 std::size_t find_assignment(Scan& scan, Trigger trigger);
 std::size_t find_chinese_phrase(Scan& scan, Trigger trigger);
-std::size_t find_spoken_password(Scan& scan, Trigger trigger);
+std::size_t find_spoken_secret(Scan& scan, Trigger trigger);
+std::size_t find_spoken_login(Scan& scan, Trigger trigger);
+std::size_t find_seed_phrase(Scan& scan, Trigger trigger);
 std::size_t find_one_time_code(Scan& scan, Trigger trigger);
 std::size_t find_announced_code(Scan& scan, Trigger trigger);
 

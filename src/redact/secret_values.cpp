@@ -31,7 +31,8 @@ std::size_t end_of_reference(const Scan& scan, Span value) {
   std::size_t at = scan.skip(value.begin, [](char c) { return is_one_of(c, "&*!@:+\\"); }, 2);
   if (!is_identifier_byte(scan.at(at)) || is_digit(scan.at(at))) return value.begin;
   while (at < value.end) {
-    const std::size_t member = scan.skip_one_of(at, {".#", ".", "::", "->", "?.", "!.", "&.", "\\"});
+    const std::size_t member =
+        scan.skip_one_of(at, {".#", ".", "::", "->", "?.", "!.", "&.", "\\"});
     if (!is_identifier_byte(scan.at(member)) || (member > at && is_digit(scan.at(member)))) break;
     at = member + 1;
   }
@@ -117,7 +118,7 @@ bool is_flag_secret(const Candidate& c) {
 bool is_evident_secret(const Candidate& c) {
   if (!c.value.is_quoted && is_expression(c.scan, c.value.span)) return false;
   if (!c.is_password()) {
-    return c.shape == Shape::generated && c.text.size() >= 12 && !is_uuid(c.text) &&
+    return c.shape == Shape::generated && c.text.size() >= 10 && !is_uuid(c.text) &&
            has_letter_and_digit(c.text) && std::ranges::all_of(c.text, is_token_byte);
   }
   if (c.shape < Shape::mixed || c.text.size() < 6 || !has_letter_and_digit(c.text)) return false;
@@ -128,7 +129,7 @@ bool is_evident_secret(const Candidate& c) {
 }
 
 bool are_quoted_words_secret(const Candidate& c) {
-  if (c.text.size() < (c.is_password() ? 4 : 8) || is_prose_word(c.text)) return false;
+  if (c.text.size() < (c.is_password() ? 3 : 8) || is_prose_word(c.text)) return false;
   if (is_constant_or_error_code(c.text) && contains(c.text, "_")) return false;
   // Pieces of a longer string, selectors and rules of validation.
   if (!is_alpha(c.text.front()) || !is_alnum(c.text.back())) return false;
@@ -213,7 +214,8 @@ bool is_number_secret(const Candidate& c) {
 // A setting may hold dots, but not a call or a member that is named after the secret.
 bool is_code(const Candidate& c) {
   if (c.value.is_quoted || !is_expression(c.scan, c.value.span)) return false;
-  if (c.text.find_first_of("([{") != std::string_view::npos || contains(c.text, "env.")) return true;
+  if (c.text.find_first_of("([{") != std::string_view::npos || contains(c.text, "env."))
+    return true;
   if (is_setting(c) && !is_punctuated(c)) return false;
   return c.shape < Shape::mixed || c.is_joined_by(Joint::spaced) || has_secret_noun(c.text) ||
          !fills_line(c);
@@ -231,7 +233,8 @@ bool is_expression(const Scan& scan, Span value) {
   const std::size_t end = end_of_reference(scan, value);
   const std::string_view reference = scan.view({value.begin, end});
   const bool is_member = !std::ranges::all_of(reference, is_identifier_byte);
-  const bool is_qualified = contains(reference, ".") || contains(reference, "_") || contains(reference, "::");
+  const bool is_qualified =
+      contains(reference, ".") || contains(reference, "_") || contains(reference, "::");
   if (is_qualified && scan.at(end) == '(' && !is_random) return true;
   if (reference.empty() || shape_of(reference) == Shape::generated) return false;
 
@@ -241,7 +244,8 @@ bool is_expression(const Scan& scan, Span value) {
     // Unlike Pass(w0rd and a[1]b, which are passwords.
     const std::string_view rest = scan.view({bracket, std::max(bracket, value.end)});
     const std::size_t close = rest.rfind(std::string_view(")]>}")[pair]);
-    if (close != std::string_view::npos && (close + 1 == rest.size() || !is_alnum(rest[close + 1]))) {
+    if (close != std::string_view::npos &&
+        (close + 1 == rest.size() || !is_alnum(rest[close + 1]))) {
       return true;
     }
     return shape_of(reference) < Shape::mixed && !is_random &&
@@ -249,8 +253,8 @@ bool is_expression(const Scan& scan, Span value) {
   }
   if (end == value.end) return is_member && (is_alpha(text[0]) || !has_letter_and_digit(text));
   // Minified code, and types such as String!) and Foo|Bar.
-  return is_one_of(scan.at(bracket), ",;)|=&") && !is_random && shape_of(reference) < Shape::mixed &&
-         !is_digit(scan.at(bracket + 1));
+  return is_one_of(scan.at(bracket), ",;)|=&") && !is_random &&
+         shape_of(reference) < Shape::mixed && !is_digit(scan.at(bracket + 1));
 }
 
 bool is_secret(const Scan& scan, const Assignment& assignment, const Value& value) {
@@ -265,6 +269,8 @@ bool is_secret(const Scan& scan, const Assignment& assignment, const Value& valu
                     .text = text,
                     .shape = shape_of(text)};
   if (c.shape == Shape::harmless) return false;
+  // The sign was the padding of base64 that happens to end like a name.
+  if (!value.is_quoted && text.front() == ',') return false;
   if (assignment.meaning.secrecy != Secrecy::certain) return is_evident_secret(c);
   if (c.is_joined_by(Joint::flag)) return is_flag_secret(c);
   if (is_code(c)) return false;
@@ -278,7 +284,7 @@ bool is_secret(const Scan& scan, const Assignment& assignment, const Value& valu
     case Shape::number:
       return is_number_secret(c);
     default:
-      if (text.size() < (c.is_password() ? 3 : 6)) return false;
+      if (text.size() < (c.is_password() || is_setting(c) ? 3 : 6)) return false;
       if (!value.is_quoted) return is_bare_mixture_secret(c);
       return is_quoted_mixture_secret(c);
   }

@@ -14,7 +14,8 @@ constexpr std::string_view keywords =
     "inherit string str text bytes bool boolean int integer number object any unknown never void "
     "function varchar char value input prompt env file stdin read write todo tbd n/a ok error "
     "missing invalid expired valid present set keyword operator identifier variable constant "
-    "delimiter comment literal whitespace punctuation attribute property hashed encrypted compat files string! id!";
+    "delimiter comment literal whitespace punctuation attribute property hashed encrypted compat "
+    "files string! id!";
 
 // Digits after these words belong to the name of a type or an algorithm.
 constexpr std::string_view numbered_terms =
@@ -32,13 +33,13 @@ bool has_digits_of_its_own(std::string_view value) {
     const std::string_view term = take_last_word(before);
     const std::string_view rest = value.substr(at);
     const std::string_view number = rest.substr(0, rest.find_first_not_of("0123456789"));
-    const bool is_usual =
-        number.size() == 1 || is_listed(number,
-                                        "11 12 13 16 20 32 39 64 128 192 224 256 384 448 509 512 521 "
-                                        "768 1024 1305 2048 4096 25519");
+    const bool is_usual = number.size() == 1 ||
+                          is_listed(number,
+                                    "11 12 13 16 20 32 39 64 128 192 224 256 384 448 509 512 521 "
+                                    "768 1024 1305 2048 4096 25519");
     // Not the s of "s3cret".
-    const bool is_inside_word = term.size() == 1 && number.size() == 1 && rest.size() > 1 &&
-                                is_lower(rest[1]);
+    const bool is_inside_word =
+        term.size() == 1 && number.size() == 1 && rest.size() > 1 && is_lower(rest[1]);
     if (!is_usual || is_inside_word || !is_listed(term, numbered_terms)) return true;
   }
   return false;
@@ -70,10 +71,12 @@ bool is_numeric_literal(std::string_view value) {
 
 bool is_pattern_or_template(std::string_view value) {
   const auto is_there = [&](std::string_view mark) { return contains(value, mark); };
-  const auto sure_marks = {"a-z", "A-Z", "0-9]", "[^", "\\w", "\\d", "\\s", "\\S", "\\u", "required|", "|min:", "|max:"};
+  const auto sure_marks = {"a-z", "A-Z", "0-9]", "[^",        "\\w",   "\\d",
+                           "\\s", "\\S", "\\u",  "required|", "|min:", "|max:"};
   if (std::ranges::any_of(sure_marks, is_there)) return true;
   // A generated password holds any pair of symbols by chance.
-  const auto marks = {"(?", "\\b", ".*", ".+", "]+", "]*", "]{", "${", "{{", "#{", "$(", "%s", "{}", "\\("};
+  const auto marks = {"(?", "\\b", ".*", ".+", "]+", "]*", "]{",
+                      "${", "{{",  "#{", "$(", "%s", "{}", "\\("};
   return std::ranges::any_of(marks, is_there) && !is_scrambled(value);
 }
 
@@ -131,7 +134,8 @@ bool is_scrambled(std::string_view value) {
   const bool is_of_all_kinds =
       std::ranges::any_of(value, is_upper) && std::ranges::any_of(value, is_lower) &&
       (value.find_first_of("@#%^~") != std::string_view::npos || has_digits_of_its_own(value));
-  return value.size() >= 10 && is_of_all_kinds && value.find_first_of(",;\"' ") == std::string_view::npos &&
+  return value.size() >= 10 && is_of_all_kinds &&
+         value.find_first_of(",;\"' ") == std::string_view::npos &&
          2 * randomness(value) >= static_cast<long>(value.size());
 }
 
@@ -144,7 +148,8 @@ bool is_passphrase(std::string_view value) {
   std::size_t prose = 0;
   for (const std::string_view word : split(value, ' ')) {
     if (word.empty()) return false;
-    if (word.size() >= 6 && has_letter_and_digit(word) && shape_of(word) >= Shape::mixed) return true;
+    if (word.size() >= 6 && has_letter_and_digit(word) && shape_of(word) >= Shape::mixed)
+      return true;
     ++words;
     if (is_upper(word.front())) ++capitalised;
     if (is_prose_word(word) || is_listed(word, keywords)) ++prose;
@@ -160,7 +165,8 @@ bool is_constant_or_error_code(std::string_view value) {
   const Scan scan{value};
   const std::size_t letters = scan.skip(0, is_upper);
   const std::size_t digits = scan.at(letters) == '-' ? letters + 1 : letters;
-  return letters == value.size() || (letters <= 4 && scan.skip(digits, is_digit, 5) == value.size());
+  return letters == value.size() ||
+         (letters <= 4 && scan.skip(digits, is_digit, 5) == value.size());
 }
 
 bool is_uuid(std::string_view value) {

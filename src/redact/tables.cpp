@@ -26,7 +26,8 @@ std::optional<Column> read_heading(const Scan& scan, Trigger trigger) {
   const std::size_t cell_begin = scan.skip_back(trigger.begin, is_heading_byte);
   const char separator = is_last ? scan.at(cell_begin - 1) : scan.at(cell_end);
   // With a space after each comma, it is a sentence or a list of parameters.
-  if (separator != '|' && (separator != ',' || scan.at(is_last ? cell_begin : cell_end + 1) == ' ')) {
+  if (separator != '|' &&
+      (separator != ',' || scan.at(is_last ? cell_begin : cell_end + 1) == ' ')) {
     return std::nullopt;
   }
   const auto is_row_byte = [&](char c) { return is_heading_byte(c) || c == separator; };
@@ -110,12 +111,38 @@ std::size_t find_secret_column(Scan& scan, Trigger trigger) {
   return end;
 }
 
+// INSERT INTO users (name, password) VALUES ('ada', '…'), …
+std::size_t find_inserted_password(Scan& scan, Trigger trigger) {
+  const auto is_list_byte = [](char c) { return is_word_byte(c) || is_one_of(c, " ,\"`\\"); };
+  const std::size_t list_begin = scan.skip_back(trigger.begin, is_list_byte);
+  if (scan.at(list_begin - 1) != '(') return trigger.end;
+  const auto columns = split(scan.view({list_begin, trigger.begin}), ',');
+  std::size_t at = scan.skip_blanks(trigger.end);
+  while (scan.at(at) == '(') {
+    for (const std::string_view column : columns) {
+      const std::size_t begin = scan.skip_blanks(at + 1);
+      const auto quoted = read_quoted(scan, begin);
+      at = quoted ? quoted->read_to : scan.skip(begin, is_word_byte, 24);
+      const NameMeaning meaning = meaning_of_name(column);
+      const Shape least = meaning.kind == "password" ? Shape::words : Shape::generated;
+      if (quoted && meaning.secrecy == Secrecy::certain &&
+          shape_of(scan.view(quoted->span)) >= least) {
+        scan.add(quoted->span, meaning.kind);
+      }
+      if (!is_one_of(scan.at(at), ",)")) return at;
+    }
+    at = scan.skip_blanks(scan.skip_one_of(at, {"),"}));
+  }
+  return at;
+}
+
 std::size_t find_kubernetes_secret(Scan& scan, Trigger trigger) {
   const auto is_joint = [](char c) { return is_one_of(c, "\"\\: "); };
   const std::size_t name = scan.skip(trigger.begin + 4, is_joint, 12);
   if (scan.view({name, scan.skip(name, is_alpha, 8)}) != "Secret") return trigger.end;
   const bool is_quoted = scan.at(trigger.begin - 1) == '"' && scan.at(trigger.end) != ':';
-  const auto kind = line_starting_at(scan, is_quoted ? scan.skip_back(trigger.begin - 1, is_backslash) : trigger.begin);
+  const auto kind = line_starting_at(
+      scan, is_quoted ? scan.skip_back(trigger.begin - 1, is_backslash) : trigger.begin);
   if (!kind) return trigger.end;
 
   // kubectl sorts the keys, which puts the data before the kind.

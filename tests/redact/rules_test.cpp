@@ -14,6 +14,7 @@ namespace annals::redact {
 namespace {
 
 constexpr std::string_view mixed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+constexpr std::string_view hex_digits = "0123456789abcdef";
 
 std::string drawn(std::size_t length, unsigned seed = 1, std::string_view alphabet = mixed) {
   std::mt19937 random(seed);
@@ -47,6 +48,13 @@ TEST(Redaction, ProviderTokensGoWholeWhereverTheyStand) {
       {"sk_live_" + drawn(24), "stripe-key"},
       {"npm_" + drawn(36), "npm-token"},
       {"hf_" + drawn(34), "huggingface-token"},
+      {"dop_v1_" + drawn(64, 1, hex_digits), "digitalocean-token"},
+      {"PMAK-" + drawn(24, 1, hex_digits) + "-" + drawn(34, 2, hex_digits), "postman-key"},
+      {"SG." + drawn(22) + "." + drawn(43, 2), "sendgrid-key"},
+      {"1234567890:AA" + drawn(33), "telegram-token"},
+      {"pat" + drawn(14) + "." + drawn(64, 1, hex_digits), "airtable-token"},
+      {drawn(14) + ".atlasv1." + drawn(67, 2), "terraform-token"},
+      {drawn(3) + "8Q~" + drawn(34, 2), "azure-secret"},
       {"eyJ" + drawn(20) + ".eyJ" + drawn(30, 2) + "." + drawn(43, 3), "jwt"},
   };
   const Pairs settings = {
@@ -151,7 +159,7 @@ TEST(Redaction, LookAlikesSurvive) {
       "const token = await readToken(request);",
       "max_tokens: 128000000",
       "password_file=/run/secrets/db",
-      "PASSWORD=short",
+      "PASSWORD=unset",
       "see that the tests pass: `make -C src test`",
       "const THEME_KEY = 'shop-theme'; CACHE_KEY=shop-products",
       "rows are identified by their number",
@@ -176,10 +184,24 @@ TEST(Redaction, UsersAddRulesAndExceptions) {
 
 TEST(Redaction, AnyMixtureLosesItsTokenAndIsThenStable) {
   const std::string token = "ghp_" + drawn(36);
-  const std::vector<std::string> pieces = {
-      "password", "=",       ":",       " ",        "\n",   "\"",         "'",          "\\",
-      "://",      "@",       "Bearer ", "mysql -p", "密码", "[redacted:", "]",          "eyJ",
-      ".",        "--token", "é",       "$",        "{",    "abcdefgh",   drawn(33, 7), token};
+  const std::vector<std::string> pieces = {"password",   "=",
+                                           ":",          " ",
+                                           "\n",         "\"",
+                                           "'",          "\\",
+                                           "://",        "@",
+                                           "Bearer ",    "mysql -p",
+                                           "密码",       "[redacted:",
+                                           "]",          "eyJ",
+                                           ".",          "--token",
+                                           "é",          "$",
+                                           "{",          "abcdefgh",
+                                           drawn(33, 7), token,
+                                           "|",          ",",
+                                           "<<<",        "echo ",
+                                           "sudo -S ",   "21\t",
+                                           "+",          "value: ",
+                                           ":5432:",     "kind: Secret",
+                                           "otp",        "481516"};
   EXPECT_TRUE(rc::check([&] {
     std::string text;
     for (const auto& piece :
