@@ -49,7 +49,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }
 
 std::vector<std::string> forms_in(std::string_view fixture) {
-  const std::string file = test::read_fixture(fixture);
+  const std::string file = testing::read_fixture(fixture);
   std::vector<std::string> forms;
   for (const std::string_view line : split(file, '\n')) {
     if (line.empty() || line.starts_with("##")) continue;
