@@ -57,13 +57,16 @@ class SecretArguments {
       case SecretPlace::attached:
       case SecretPlace::after_flag:
       case SecretPlace::after_user:
-        return claim_after_flags(arguments);
+        claim_after_flags(arguments);
+        break;
       case SecretPlace::input:
-        return claim_input(script, command);
+        claim_input(script, command);
+        break;
       default:
         // <name> in a usage line reads as a redirection, and shifts the operands.
-        if (std::ranges::count(command.redirections, "<", &shell::Redirection::op) > 0) return;
-        return claim_operands(arguments);
+        if (std::ranges::count(command.redirections, "<", &shell::Redirection::op) == 0) {
+          claim_operands(arguments);
+        }
     }
   }
 
@@ -91,9 +94,12 @@ class SecretArguments {
   }
 
   void claim_flag_value(const Word& word, std::size_t from) {
-    if (row_.place != SecretPlace::after_user) return claim(word, from);
-    const std::size_t separator = word.text.find_first_of(":%,", from);
-    if (separator != std::string::npos) claim(word, separator + 1);
+    if (row_.place == SecretPlace::after_user) {
+      const std::size_t separator = word.text.find_first_of(":%,", from);
+      if (separator == std::string::npos) return;
+      from = separator + 1;
+    }
+    claim(word, from);
   }
 
   // The length of the row's flag at the start of `word`, or zero.

@@ -20,7 +20,7 @@ bool is_checksum(const Scan& scan, Span run) {
     std::size_t base64_length;
   };
   constexpr auto digests = std::to_array<Digest>(
-      {{"sha1", 27}, {"sha256", 43}, {"sha384", 64}, {"sha512", 86}, {"h1", 43}});
+      {{"sha1", 27}, {"sha256", 43}, {"sha384", 64}, {"sha512", 86}, {"h1", 43}, {"r1", 43}});
   return std::ranges::any_of(digests, [&](const Digest& digest) {
     const std::size_t length = run.end - run.begin;
     const std::size_t name_end = run.begin + digest.name.size();
@@ -92,13 +92,6 @@ bool is_public_file(std::string_view run) {
              run, {"iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "d09GRg", "d09GMg", "JVBERi0", "AGFzbQ",
                    "f0VMRg", "eyJ2ZXJzaW9uIjoz", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "MIIBIjANBg",
                    "MIICIjANBg", "MIGfMA0G", "MFkwEwYH", "MCowBQYD"});
-}
-
-bool is_in_media_url(const Scan& scan, Span run) {
-  if (!scan.follows(run.begin, ";base64,")) return false;
-  const auto is_type_byte = [](char c) { return is_base64url(c) || is_one_of(c, "/+.;=,"); };
-  const std::size_t type = scan.skip_back(run.begin, is_type_byte);
-  return scan.follows(type, "data:");
 }
 
 // ABCDEFGHIJ…, with or without the letters that are easily confused.
@@ -173,16 +166,24 @@ std::size_t find_public_block(Scan& scan, Trigger trigger) {
   return end;
 }
 
+std::size_t find_media_url(Scan& scan, Trigger trigger) {
+  const auto is_type_byte = [](char c) { return is_base64url(c) || is_one_of(c, "/+.;="); };
+  const std::size_t type = scan.skip_back(trigger.begin, is_type_byte);
+  if (scan.skip_one_of(type, {"image/", "font/", "audio/", "video/", "application/font",
+                              "application/x-font"}) == type) {
+    return trigger.end;
+  }
+  const std::size_t end = scan.skip(trigger.end, [](char c) { return is_base64(c) || c == '%'; });
+  scan.public_blocks.push_back({trigger.end, end});
+  return end;
+}
+
 std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
   const auto block = std::ranges::upper_bound(scan.public_blocks, run.begin, {}, &Span::end);
   if (block != scan.public_blocks.end() && block->begin <= run.begin) {
     return std::max(block->end, run.end);
   }
   if (is_checksum(scan, run)) return run.end;
-  if (is_in_media_url(scan, run)) {
-    const std::size_t end = scan.skip(run.end, [](char c) { return is_base64(c) || c == '%'; });
-    return end > run.end ? end : end_of_wrapped_data(scan, end);
-  }
   // A diff's sign and grep's "-21-" are made of the same characters.
   if (scan.at(run.begin - 1) == '.' && is_base64url(scan.at(run.begin))) {
     const std::size_t word_end = scan.skip(run.begin, is_base64url, 16);

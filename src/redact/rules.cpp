@@ -20,6 +20,7 @@ constexpr auto single_watches = std::to_array<Watch>({
     {"- BEGIN ", find_private_key},
     {"-END ", find_end_of_private_key},
     {"-BEGIN ", find_public_block},
+    {";base64,", find_media_url},
     {"Private-Lines:", find_putty_key},
     {"://", find_url_password},
     {":\\/\\/", find_url_password},

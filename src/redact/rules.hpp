@@ -57,8 +57,11 @@ std::size_t find_seed_phrase(Scan& scan, Trigger trigger);
 std::size_t find_one_time_code(Scan& scan, Trigger trigger);
 std::size_t find_announced_code(Scan& scan, Trigger trigger);
 
-// Notes where a certificate or a public key is, for the rule on random runs to pass over.
+// These note where a certificate or an image is, for the rule on random runs to pass over.
 std::size_t find_public_block(Scan& scan, Trigger trigger);
+std::size_t find_media_url(Scan& scan, Trigger trigger);
+
+// Among the long runs of letters and digits.
 void find_random_runs(Scan& scan);
 void find_unprefixed_key(Scan& scan, Span run);
 

@@ -144,6 +144,18 @@ bool are_quoted_words_secret(const Candidate& c) {
   return is_setting(c) || !repeats_name(c);
 }
 
+// A line of YAML or INI, unless it declares a field or assigns a variable.
+bool are_words_on_own_line_secret(const Candidate& c) {
+  if (c.is_joined_by(Joint::colon) && is_shouted(c.name)) return true;
+  // Types start with a capital, and variables of several words have no dashes.
+  const bool is_dashed = contains(c.text, "-") && is_lower(c.text.front());
+  if (is_dashed || is_one_lower_case_word(c.text)) {
+    return !names_a_secret(c) && (c.is_joined_by(Joint::colon) || c.text.size() >= 8);
+  }
+  return c.is_password() && c.is_joined_by(Joint::colon) && !contains(c.text, "_") &&
+         !names_a_secret(c) && !has_word(c.text, type_words);
+}
+
 bool are_bare_words_secret(const Candidate& c) {
   if (c.text.size() < (c.is_password() ? 4 : 8) || is_prose_word(c.text)) return false;
   if (!is_alpha(c.text.front()) || !is_alnum(c.text.back())) return false;
@@ -159,15 +171,7 @@ bool are_bare_words_secret(const Candidate& c) {
     if (c.text == c.name || contains(c.text, "_")) return false;
     return fills_line(c) || (!is_compound(c.text) && !names_a_secret(c));
   }
-  if (!fills_line(c)) return false;
-  if (c.is_joined_by(Joint::colon) && is_shouted(c.name)) return true;
-  // Types start with a capital, and variables of several words have no dashes.
-  const bool is_dashed = contains(c.text, "-") && is_lower(c.text.front());
-  if (is_dashed || is_one_lower_case_word(c.text)) {
-    return !names_a_secret(c) && (c.is_joined_by(Joint::colon) || c.text.size() >= 8);
-  }
-  return c.is_password() && c.is_joined_by(Joint::colon) && !contains(c.text, "_") &&
-         !names_a_secret(c) && !has_word(c.text, type_words);
+  return fills_line(c) && are_words_on_own_line_secret(c);
 }
 
 // `password2`, `userToken1`, `PASS_16`.

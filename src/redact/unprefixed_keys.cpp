@@ -29,7 +29,8 @@ std::optional<Finding> read_key_ending_in(const Scan& scan, Span run) {
     return key_at({word, run.end}, "airtable-token");
   }
   if (scan.follows(run.begin, ".atlasv1.")) {
-    return key_at({scan.skip_back(word - 1, is_alnum), run.end}, "terraform-token");
+    return key_at({scan.skip_escape_tail(scan.skip_back(word - 1, is_alnum)), run.end},
+                  "terraform-token");
   }
   return std::nullopt;
 }

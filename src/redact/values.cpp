@@ -126,7 +126,7 @@ bool is_placeholder(std::string_view value) {
     return true;
   }
   return is_shell_expansion(value) || is_bracketed_name(value) ||
-         value.find_first_not_of("*.xX") == std::string_view::npos;
+         value.find_first_not_of(value.size() > 2 ? "*.xX" : "*.") == std::string_view::npos;
 }
 
 bool is_path_or_url(std::string_view value) {

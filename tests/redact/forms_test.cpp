@@ -91,15 +91,15 @@ std::string blanked(std::string text, std::string_view opening, std::string_view
 
 std::string unmarked(const std::string& form) { return replaced(replaced(form, "«", ""), "»", ""); }
 
-std::string redacted(std::string text) {
+std::string after_redaction(std::string text) {
   Redactor().apply(text);
   return text;
 }
 
 void expect_only_marked_parts_to_go(const std::string& form) {
-  const std::string once = redacted(unmarked(form));
+  const std::string once = after_redaction(unmarked(form));
   EXPECT_EQ(blanked(once, "[redacted:", "]"), blanked(form, "«", "»"));
-  EXPECT_EQ(redacted(once), once);
+  EXPECT_EQ(after_redaction(once), once);
 }
 
 void expect_behind_every_prefix(const std::vector<std::string>& forms) {
@@ -129,7 +129,7 @@ TEST(Forms, APrivateKeyGoesBehindEveryPrefix) {
       "LABEL", "PRIVATE KEY");
   for (const std::string_view prefix : prefixes) {
     const std::string text = behind(prefix, key + "\nafter");
-    for (const std::string& kept : {redacted(text), redacted(in_json(text))}) {
+    for (const std::string& kept : {after_redaction(text), after_redaction(in_json(text))}) {
       EXPECT_FALSE(contains(kept, "MHcC") || contains(kept, "jN8c")) << kept;
       EXPECT_TRUE(contains(kept, "after")) << kept;
     }
@@ -151,8 +151,8 @@ TEST(Forms, AnyMixtureOfCutFormsIsStableAfterOnePass) {
       const std::string whole = unmarked(behind(*rc::gen::elementOf(prefixes), form)) + "\n";
       text += whole.substr(0, *rc::gen::inRange<std::size_t>(0, 2 * whole.size()));
     }
-    const std::string once = redacted(text);
-    RC_ASSERT(redacted(once) == once);
+    const std::string once = after_redaction(text);
+    RC_ASSERT(after_redaction(once) == once);
     // Rules that never come to rest give up on the whole text.
     RC_ASSERT(once != "[redacted:secret]");
   }));
