@@ -20,6 +20,7 @@
 #include "page_lane/lane.hpp"
 #include "profile_lane/lane.hpp"
 #include "proxy_lane/lane.hpp"
+#include "real_lane/lane.hpp"
 #include "recall_lane/lane.hpp"
 #include "remote/ec2.hpp"
 #include "snb_lane/lane.hpp"
@@ -32,7 +33,8 @@ constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_bo
                            Lane{"soak", run_soak_lane},     Lane{"hook", run_hook_lane},
                            Lane{"impact", run_impact_lane}, Lane{"profile", run_profile_lane},
                            Lane{"proxy", run_proxy_lane},   Lane{"snb", run_snb_lane},
-                           Lane{"page", run_page_lane},     Lane{"team", run_team_lane}};
+                           Lane{"page", run_page_lane},     Lane{"team", run_team_lane},
+                           Lane{"real", run_real_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -42,7 +44,7 @@ constexpr std::string_view help = R"(Examples
 Commands
   doctor             list the peers, and how to install those that are missing
   run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak,
-                     hook, impact, profile, proxy, snb, page or team
+                     hook, impact, profile, proxy, snb, page, team or real
   remote LANE        the same on another machine, over SSH or on a throw-away EC2 instance
   compare A B        the ratios of two receipts, as a Markdown table
 
@@ -53,6 +55,9 @@ Flags of run
   --checkout DIR     impact: plan the uncommitted changes there, not in generated projects
   --data DIR         snb: also these files, such as an official data set
   --factor N         snb: also generated data of this scale factor, such as 10
+  --histories A,B    real: git folders of repositories that publish their agents' transcripts
+  --home DIR         real: a scratch home with logs in it, which is only read
+  --baseline PROGRAM real: another build of annals, to take turns with
   --out DIR          for receipts, their history and the fixtures (default: bench-results)
 
 Flags of remote, besides those
@@ -96,6 +101,11 @@ RunOptions options_in(FlagValues flags) {
                      .checkout = flags["checkout"],
                      .data = flags["data"],
                      .factor = parse_integer(flags["factor"]).value_or(-1)};
+  for (const std::string_view folder : split(flags["histories"], ',')) {
+    if (!folder.empty()) options.histories.push_back(real_path(std::string(folder)));
+  }
+  if (flags.contains("home")) options.home = real_path(flags["home"]);
+  if (flags.contains("baseline")) options.baseline = real_path(flags["baseline"]);
   if (!options.is_full_scale && flags["scale"] != "smoke")
     throw Error(ErrorCode::usage, "--scale takes smoke or full");
   if (options.samples < 1 || options.samples > 1000)
@@ -110,7 +120,7 @@ RemoteJob job_for(const Lane& lane, const FlagValues& flags) {
   for (const auto& [name, value] : flags) {
     if (name == "require-all") job.flags.emplace_back("--require-all");
     if (name == "scale" || name == "samples" || name == "factor" || name == "data" ||
-        name == "checkout")
+        name == "checkout" || name == "histories" || name == "home" || name == "baseline")
       job.flags.insert(job.flags.end(), {"--" + name, value});
     if (name == "program") job.program = value;
     if (name != "engines") continue;
@@ -160,11 +170,25 @@ int measure(const Lane& lane, const RunOptions& options) {
 }
 
 int run_command(std::vector<std::string> arguments) {
-  const std::vector<Flag> known{
-      {"scale", true},   {"samples", true},    {"out", true},   {"checkout", true},
-      {"data", true},    {"factor", true},     {"host", true},  {"ec2"},
-      {"allow", true},   {"image", true},      {"user", true},  {"engines", true},
-      {"program", true}, {"ssh-config", true}, {"require-all"}, {"help"}};
+  const std::vector<Flag> known{{"scale", true},
+                                {"samples", true},
+                                {"out", true},
+                                {"checkout", true},
+                                {"data", true},
+                                {"factor", true},
+                                {"host", true},
+                                {"ec2"},
+                                {"allow", true},
+                                {"image", true},
+                                {"user", true},
+                                {"engines", true},
+                                {"program", true},
+                                {"ssh-config", true},
+                                {"histories", true},
+                                {"home", true},
+                                {"baseline", true},
+                                {"require-all"},
+                                {"help"}};
   FlagValues flags;
   const Words words = parse_flags(
       std::move(arguments), known, FlagsEnd::at_double_dash,

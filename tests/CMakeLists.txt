@@ -52,7 +52,7 @@ annals_suite_on_server(board *)
 annals_suite_on_server(cli Board.*:BoardRace.*:Verify.*)
 
 # These check answers and work counters; no time can fail them.
-foreach(lane recall board soak hook impact profile proxy snb page team)
+foreach(lane recall board soak hook impact profile proxy snb page team real)
   add_test(NAME Bench.${lane}
     COMMAND annals-bench run ${lane} --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-${lane})
 endforeach()

@@ -22,6 +22,10 @@ struct RunOptions {
   std::string checkout;     // For the impact lane, in place of its own projects.
   std::string data;         // For the snb lane: a data set besides those it generates.
   std::int64_t factor = 0;  // Likewise: a further scale factor.
+  // For the real lane: git folders to lay out, or a home that is laid out; and another annals.
+  std::vector<std::string> histories;
+  std::string home;
+  std::string baseline;
 };
 
 class Run {

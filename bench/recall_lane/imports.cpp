@@ -74,14 +74,6 @@ void add_agentsview_share(Run& run, const Fixture& history) {
            static_cast<double>(history.text_bytes)});
 }
 
-double folder_bytes(const std::string& folder) {
-  std::int64_t bytes = 0;
-  list_folder(folder, [&bytes](const FolderEntry& entry) {
-    bytes += entry.stamp().value_or(FileStamp{}).size;
-  });
-  return static_cast<double>(bytes);
-}
-
 void measure_catching_up(Run& run, const Fixture& history) {
   // The bytes read are part of the answer: reading more fails the run.
   const AnswerOf work = members({"files", "events", "bytes"});
@@ -101,6 +93,14 @@ void measure_catching_up(Run& run, const Fixture& history) {
 }
 
 }  // namespace
+
+double folder_bytes(const std::string& folder) {
+  std::int64_t bytes = 0;
+  list_folder(folder, [&bytes](const FolderEntry& entry) {
+    bytes += entry.stamp().value_or(FileStamp{}).size;
+  });
+  return static_cast<double>(bytes);
+}
 
 void measure_import(Run& run, const Fixture& history, bool is_large) {
   const std::string request = "First import, " + history.label;

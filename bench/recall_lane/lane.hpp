@@ -26,6 +26,9 @@ void check_decoy(Run& run, const Fixture& history);
 void measure_long_sessions(Run& run);
 void measure_redaction(Run& run);
 
+// Of the files directly in it.
+[[nodiscard]] double folder_bytes(const std::string& folder);
+
 using Words = std::vector<std::string>;
 using AnswerOf = std::function<Rows(json::Value output)>;
 

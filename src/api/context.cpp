@@ -179,6 +179,7 @@ board::Store& Context::board_store() {
   if (board_store_) return *board_store_;
   board_store_ = uses_server() ? std::make_unique<board::Store>(open_server(server().url))
                                : std::make_unique<board::Store>(store_folder());
+  if (!uses_server()) board_store_->catch_up(root(), config().redaction);
   if (arguments_.has("demo")) install_demo_board(*board_store_, store_folder());
   if (board::has_imported_issues(*board_store_))
     board::end_waits_that_are_over(*board_store_, board_scope(), now());
@@ -243,6 +244,26 @@ history::ImportReport Context::import(std::vector<std::string> paths, const Stop
   return report;
 }
 
+history::ImportReport Context::import_if_possible(const Stop& stop) try {
+  history::ImportReport report = import({}, stop);
+  if (logs_left_ > 0 && !local_store().db().is_writable())
+    caller_.warn("the store cannot be written here, so the newest logs are not in this answer");
+  return report;
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::io) throw;
+  if (caller_.show_progress) caller_.show_progress(0, 0);
+  caller_.warn(fmt::format("{}; the newest logs are not in this answer", error.what()));
+  logs_left_ = history::count_changed_logs(local_store(), environment(), workspace());
+  return {.files_left = logs_left_};
+}
+
+void Context::use_salvaged_copy() {
+  store_.reset();
+  salvaged_ = std::make_unique<SalvagedCopy>(store_folder(), caller_.environment);
+  losses_ = history::salvage_history(store_folder(), salvaged_->folder(), config());
+  store_ = std::make_unique<history::Store>(salvaged_->folder(), config());
+}
+
 history::ImportReport Context::catch_up() {
   if (uses_server()) return {};
   if (arguments_.has("demo") && history::named_paths(local_store()).empty())
@@ -254,14 +275,11 @@ history::ImportReport Context::catch_up() {
   if (caller_.is_page && local_store().db().is_writable() &&
       !history::Store::is_idle(store_folder()))
     stop = stop.within(page_wait_ms);
-  history::ImportReport report = import({}, stop);
-  if (logs_left_ == 0 || report.was_locked_out || timeout == 0) return report;
-
-  if (!local_store().db().is_writable()) {
-    caller_.warn("the store cannot be written here, so the newest logs are not in this answer");
-  } else if (stop.reason() == StopReason::deadline && !arguments_.has("demo")) {
+  history::ImportReport report = import_if_possible(stop);
+  const bool is_unfinished = (logs_left_ > 0 || report.has_upkeep_left) && !report.was_locked_out;
+  if (is_unfinished && timeout != 0 && stop.reason() == StopReason::deadline &&
+      local_store().db().is_writable() && !arguments_.has("demo") && !salvaged_)
     import_detached();
-  }
   return report;
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "api/arguments.hpp"
+#include "api/salvaged_copy.hpp"
 #include "base/environment.hpp"
 #include "base/stop.hpp"
 #include "board/board.hpp"
@@ -97,6 +98,8 @@ class Context {
 
   // Imports until `stop`.
   history::ImportReport import(std::vector<std::string> paths, const Stop& stop);
+  // As import(), but where the disk is full or failing, it warns and leaves the logs for later.
+  history::ImportReport import_if_possible(const Stop& stop);
   // Before reading history. It leaves time for the answer, and a detached import does the rest. A
   // server has only what was pushed.
   history::ImportReport catch_up();
@@ -105,6 +108,11 @@ class Context {
   // Before changing history. Throws unless everything was imported.
   void catch_up_fully();
   [[nodiscard]] std::int64_t logs_left() const { return logs_left_; }
+
+  // From here on, the local store is a temporary copy of what is readable of the damaged one.
+  void use_salvaged_copy();
+  // What that copy lacks.
+  [[nodiscard]] std::vector<history::Loss>& losses() { return losses_; }
 
   // The whole path of a project's file, with its folder's links resolved. A relative name is from
   // the request's folder, unless only `top` has it.
@@ -124,6 +132,8 @@ class Context {
   Stop stop_;
   std::optional<Environment> demo_environment_;
   std::optional<team::Choice> server_;
+  std::unique_ptr<SalvagedCopy> salvaged_;
+  std::vector<history::Loss> losses_;
   std::unique_ptr<history::Store> store_;
   std::unique_ptr<history::Store> server_store_;
   std::optional<Config> config_;

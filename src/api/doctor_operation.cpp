@@ -49,22 +49,23 @@ void warn_of_missing_data(Context& context, bool is_named) {
   }
 }
 
-std::vector<std::string> find_damage(history::Store& store) {
-  std::vector<std::string> damage;
-  for (const std::string& name : databases_in(store.folder())) {
-    const std::string path = fmt::format("{}/{}", store.folder(), name);
+void find_damage(Context& context, Checkup& checkup) {
+  for (const std::string& name : databases_in(checkup.store)) {
+    const std::string path = fmt::format("{}/{}", checkup.store, name);
+    const bool is_history = path == history::Store::path_in(checkup.store);
     try {
-      if (const std::string fault = db::find_damage_in(path); !fault.empty()) {
-        damage.push_back(fmt::format("{}: restore {} and its -wal from a backup", fault, name));
-      } else if (path == history::Store::path_in(store.folder())) {
-        history::verify_contents(store);
-      }
+      if (const std::string fault = db::find_damage_in(path); !fault.empty())
+        throw Error(ErrorCode::damaged, fault);
+      if (is_history) history::verify_contents(context.store());
     } catch (const Error& error) {
       if (error.code() != ErrorCode::damaged) throw;
-      damage.push_back(error.hint().empty() ? error.what() : error.what() + (": " + error.hint()));
+      checkup.damage.push_back(fmt::format("{}: {}", error.what(),
+                                           error.hint().empty() ? db::salvage_hint : error.hint()));
+      if (!is_history) continue;
+      context.use_salvaged_copy();
+      checkup.lost_sessions = context.losses();
     }
   }
-  return damage;
 }
 
 std::vector<std::string> server_faults(Context& context) {
@@ -87,8 +88,8 @@ Result run_doctor(Context& context, const Arguments& arguments) {
   const std::vector<std::string> of_server = server_faults(context);
   context.stay_local();
   if (!arguments.has("demo")) warn_of_missing_data(context, arguments.has("store"));
-  history::Store& store = context.store();
   if (arguments.has("rebuild-index")) {
+    history::Store& store = context.store();
     const File importer = context.become_importer();
     store.tune_for(history::Job::bulk_write);
     db::Transaction transaction = store.db().write();
@@ -96,13 +97,17 @@ Result run_doctor(Context& context, const Arguments& arguments) {
     transaction.commit();
   }
   const std::string config = user_config_path(context.environment());
-  Checkup checkup{.store = store.folder(),
-                  .format_version = store.db().version(),
-                  .is_writable = store.db().is_writable(),
-                  .damage = find_damage(store),
-                  .config = exists(config) ? config : ""};
+  Checkup checkup{.store = context.store_folder(), .config = exists(config) ? config : ""};
+  try {
+    checkup.format_version = context.store().db().version();
+    checkup.is_writable = context.store().db().is_writable();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::damaged || error.hint() != db::salvage_hint) throw;
+  }
+  find_damage(context, checkup);
   if (!checkup.damage.empty()) return checkup;  // Writing could make it worse.
 
+  history::Store& store = context.store();
   checkup.hooks = setup::check_hooks(context.environment());
   checkup.hook_problems = insight::latest_hook_problems(store.folder());
   checkup.failures = context.catch_up().failures;

@@ -168,6 +168,7 @@ constinit const Operation status_operation{
     .summary = "See this workspace at a glance; also without a command",
     .examples = "status\nstatus --all-workspaces",
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_status};
 
 constinit const Operation why_operation{
@@ -176,6 +177,7 @@ constinit const Operation why_operation{
     .examples = "why src/db/pool.ts\n--demo why src/orders/checkout.ts",
     .parameters = why_parameters,
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_why};
 
 constinit const Operation fix_operation{
@@ -185,6 +187,7 @@ constinit const Operation fix_operation{
         "fix \"Error: timeout exceeded when trying to connect\"\nfix -- \"$(npm test 2>&1)\"",
     .parameters = fix_parameters,
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_fix};
 
 constinit const Operation handoff_operation{
@@ -193,6 +196,7 @@ constinit const Operation handoff_operation{
     .examples = "handoff\nhandoff 89a489d2 --for-model",
     .parameters = brief_parameters,
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_brief};
 
 }  // namespace annals::api

@@ -39,6 +39,7 @@ extern const Operation redact_operation;
 extern const Operation workspace_list_operation;
 extern const Operation workspace_merge_operation;
 extern const Operation backup_operation;
+extern const Operation salvage_operation;
 extern const Operation doctor_operation;
 extern const Operation query_operation;
 extern const Operation graph_create_operation;

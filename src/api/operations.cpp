@@ -62,6 +62,7 @@ std::span<const Operation* const> operations() {
       &workspace_list_operation,
       &workspace_merge_operation,
       &backup_operation,
+      &salvage_operation,
       &doctor_operation,
       &setup_operation,
       &guard_operation,
@@ -69,6 +70,20 @@ std::span<const Operation* const> operations() {
       &mcp_operation,
   };
   return table;
+}
+
+Result perform(const Operation& operation, Context& context, const Arguments& arguments) {
+  try {
+    return operation.run(context, arguments);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::damaged || !operation.survives_damage || context.uses_server())
+      throw;
+    context.caller().warn(fmt::format("{}, so this answer is from what is readable; {}",
+                                      error.what(),
+                                      error.hint().empty() ? db::salvage_hint : error.hint()));
+  }
+  context.use_salvaged_copy();
+  return operation.run(context, arguments);
 }
 
 const Operation* operation_named(std::string_view name) {
@@ -132,7 +147,9 @@ WrittenLines write_lines(Context& context, const Arguments& arguments,
   WrittenLines written;
   std::optional<AtomicFile> file;
   if (arguments.has("out")) file.emplace(written.file = context.output_path(arguments.text("out")));
+  bool is_empty = true;
   produce([&](const std::string& line) {
+    is_empty = false;
     if (context.stop().requested())
       throw Error(ErrorCode::busy, "the export was stopped before its end");
     if (file) {
@@ -143,12 +160,26 @@ WrittenLines write_lines(Context& context, const Arguments& arguments,
       written.records.push_back(line);
     }
   });
+  if (file && is_empty && stamp_of_file(written.file).value_or(FileStamp{}).size > 0) {
+    throw Error(
+        ErrorCode::not_found,
+        fmt::format("there is nothing to export here, so {} was not replaced", written.file),
+        "run it in the project's folder, or add --all-workspaces");
+  }
   if (file) file->commit();
   return written;
 }
 
 Coverage coverage_of(Context& context, bool found_nothing) {
   Coverage coverage{.logs_left = context.logs_left()};
+  if (!context.losses().empty()) {
+    history::drop_restored(context.store(), context.losses());
+    const history::Scope scope = context.scope();
+    for (const history::Loss& loss : context.losses()) {
+      if (scope.is_everything || std::ranges::count(scope.workspaces, loss.workspace) > 0)
+        coverage.damaged.push_back(loss);
+    }
+  }
   if (found_nothing) {
     coverage.other_workspaces = history::count_workspaces_outside(context.store(), context.scope());
   }

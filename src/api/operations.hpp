@@ -23,9 +23,15 @@ struct Operation {
   std::span<const Parameter> parameters;
   Doors doors = Doors::command_line;
   bool is_local = false;  // It is about this machine, even where a server is chosen.
+  // It only reads the history, so it can answer from what is readable of a damaged one.
+  bool survives_damage = false;
   // Null for a command that starts another door.
   Result (*run)(Context& context, const Arguments& arguments) = nullptr;
 };
+
+// Runs its handler, and again on a salvaged copy if it meets damage that it can survive.
+[[nodiscard]] Result perform(const Operation& operation, Context& context,
+                             const Arguments& arguments);
 
 [[nodiscard]] std::span<const Operation* const> operations();
 // Null if there is none.

@@ -82,14 +82,51 @@ void require_workspace_root(Context& context, const Arguments& arguments) {
   const std::string named =
       real_path(context.environment().expand_home(arguments.text("workspace")));
   const history::Workspace workspace = context.workspace().workspace;
-  if (arguments.has("demo") || workspace.id == hash_text(named)) return;
+  if (arguments.has("demo") || workspace.id == hash_text(named) || workspace.path == named) return;
   throw Error(
       ErrorCode::refused,
       fmt::format("{} is only a part of the workspace {}", named, workspace.path),
       fmt::format("to forget all of that, pass --workspace {}", shell_quoted(workspace.path)));
 }
 
-std::string question_about(const ForgetReport& report, bool reaches_server) {
+// A folder that is named stands for every repository that has been there.
+history::Scope scope_to_forget(Context& context, const Arguments& arguments) {
+  history::Scope scope = context.local_scope();
+  if (!arguments.has("workspace") || arguments.has("session")) return scope;
+  for (const history::Workspace& known : history::known_workspaces(context.local_store())) {
+    if (known.path == context.folder()) scope.workspaces.push_back(known.id);
+  }
+  return scope;
+}
+
+// What is near the sessions, and stays.
+std::vector<std::string> left_beside(Context& context, const Arguments& arguments,
+                                     const Sessions& sessions) {
+  history::Store& store = context.local_store();
+  std::vector<std::string> left;
+  for (const history::Session& fork : history::forks_keeping_events_of(store, sessions))
+    left.push_back(fmt::format("the fork {} keeps the events that it shares", fork.info.id));
+  const history::Scope scope = scope_to_forget(context, arguments);
+  if (arguments.has("session") || scope.is_everything || !arguments.has("workspace")) return left;
+
+  for (const history::WorkspaceSummary& known : history::list_workspaces(store)) {
+    if (is_within(known.workspace.path, context.folder()) &&
+        std::ranges::count(scope.workspaces, known.workspace.id) == 0)
+      left.push_back(fmt::format("{} in the workspace {}", counted(known.sessions, "session"),
+                                 known.workspace.path));
+  }
+  if (!arguments.has("before") && !context.uses_server() && context.has_board_store() &&
+      context.board_store().has_board(context.board_scope()))
+    left.emplace_back("the workspace's board");
+  return left;
+}
+
+constexpr const char* still_being_read =
+    "another process is still reading the store, so the old text stays in its files until the "
+    "first "
+    "command after that process ends";
+
+std::string question_about(const ForgetReport& report, Time before, bool reaches_server) {
   std::int64_t events = 0;
   std::set<std::string> workspaces;
   for (const SessionView& view : report.sessions) {
@@ -97,9 +134,10 @@ std::string question_about(const ForgetReport& report, bool reaches_server) {
     workspaces.insert(view.session.workspace_path);
   }
   return fmt::format(
-      "Forget {} with {} in {}, {}for good?", counted(std::ssize(report.sessions), "session"),
+      "Forget {} with {} in {}, {}{}for good?", counted(std::ssize(report.sessions), "session"),
       counted(events, "event"),
       workspaces.size() == 1 ? *workspaces.begin() : counted(std::ssize(workspaces), "workspace"),
+      before != 0 ? fmt::format("last active before {} UTC, ", recall::short_time(before)) : "",
       reaches_server ? "here and on the team's server, " : "");
 }
 
@@ -113,17 +151,18 @@ Result run_forget(Context& context, const Arguments& arguments) {
   context.catch_up_fully();
   if (names_workspace && !arguments.has("session")) require_workspace_root(context, arguments);
   history::Store& store = context.local_store();
-  const Sessions own =
-      chosen_to_forget(store, context.local_scope(), arguments, context.uses_server());
+  const Sessions own = chosen_to_forget(store, scope_to_forget(context, arguments), arguments,
+                                        context.uses_server());
   const Sessions others =
       context.uses_server() ? only_on_server(context, arguments, own) : Sessions();
-  ForgetReport report{.is_dry_run = arguments.has("dry-run")};
+  ForgetReport report{.is_dry_run = arguments.has("dry-run"),
+                      .left = left_beside(context, arguments, own)};
   for (const history::Session& session : own) report.sessions.push_back(view_of(store, session));
   for (const history::Session& session : others)
     report.sessions.push_back(view_of(context.store(), session));
   if (report.is_dry_run || report.sessions.empty()) return report;
 
-  context.confirm(question_about(report, context.uses_server()));
+  context.confirm(question_about(report, arguments.start_time("before"), context.uses_server()));
   const auto resumption =
       arguments.has("before") ? history::Resumption::is_imported : history::Resumption::stays_out;
   if (context.uses_server()) {
@@ -134,7 +173,7 @@ Result run_forget(Context& context, const Arguments& arguments) {
   }
   if (own.empty()) return report;
   const File importer = context.become_importer();
-  history::forget(store, own, resumption);
+  if (!history::forget(store, own, resumption)) report.left.emplace_back(still_being_read);
   return report;
 }
 
@@ -174,6 +213,7 @@ Result run_redact(Context& context, const Arguments& arguments) {
   }
   const File importer = context.become_importer();
   report.changes = history::redact_store(context.local_store(), is_dry_run);
+  if (!report.changes.is_scrubbed) context.caller().warn(still_being_read);
   return report;
 }
 

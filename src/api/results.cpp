@@ -57,6 +57,13 @@ namespace {
 
 using api::encode;
 
+Json encode(const history::Loss& loss) {
+  return {{"id", loss.id},
+          {"title", stored(loss.title)},
+          {"events_lost", loss.events_lost},
+          {"whole", loss.is_whole}};
+}
+
 Json encode(const recall::ShownEvent& shown) {
   const logs::Event& event = shown.event;
   Json json{{"seq", shown.seq},
@@ -115,7 +122,8 @@ Json problems_in(const std::vector<history::LogNotes>& logs) {
 }
 
 Json with_coverage(Json json, const Coverage& coverage) {
-  json.emplace("complete", coverage.logs_left == 0);
+  json.emplace("complete", coverage.is_complete());
+  if (!coverage.damaged.empty()) json["damaged_sessions"] = encode_each(coverage.damaged);
   json["logs_left"] = coverage.logs_left;
   if (coverage.other_workspaces) json["other_workspaces"] = *coverage.other_workspaces;
   return json;
@@ -225,7 +233,9 @@ Json encode(const ExportReport& report) {
 }
 
 Json encode(const ForgetReport& report) {
-  return {{"sessions", encode_each(report.sessions)}, {"dry_run", report.is_dry_run}};
+  return {{"sessions", encode_each(report.sessions)},
+          {"dry_run", report.is_dry_run},
+          {"left", report.left}};
 }
 
 Json encode(const RedactReport& report) {
@@ -255,6 +265,13 @@ Json encode(const Backup& backup) {
           {"logs_left", backup.coverage.logs_left}};
 }
 
+Json encode(const Salvage& salvage) {
+  return {{"folder", salvage.folder},
+          {"sessions", salvage.sessions},
+          {"lost_sessions", encode_each(salvage.lost_sessions)},
+          {"other_losses", salvage.other_losses}};
+}
+
 Json encode(const MergeReport& report) {
   return {{"from", report.from},
           {"into", report.into},
@@ -273,7 +290,8 @@ Json encode(const Checkup& checkup) {
                           {"format_version", checkup.format_version},
                           {"bytes", checkup.store_bytes},
                           {"writable", checkup.is_writable},
-                          {"damage", checkup.damage}}},
+                          {"damage", checkup.damage},
+                          {"lost_sessions", encode_each(checkup.lost_sessions)}}},
                         {"config", or_null(checkup.config)},
                         {"sessions_under_old_rules", checkup.sessions_under_old_rules},
                         {"hosts", encode_each(checkup.hosts)},
@@ -317,6 +335,11 @@ int exit_status_of(const Result& result) {
   if (const auto* affected = std::get_if<AffectedAnswer>(&result))
     return affected->run ? affected->run->status : 0;
   if (const auto* gate = std::get_if<profile::Gate>(&result)) return gate->has_passed() ? 0 : 1;
+  if (const auto* shown = std::get_if<ShowAnswer>(&result))
+    return std::ranges::count(shown->coverage.damaged, shown->session.session.key,
+                              &history::Loss::key) > 0
+               ? 1
+               : 0;
   const auto* checkup = std::get_if<Checkup>(&result);
   const auto* task = std::get_if<TaskAnswer>(&result);
   return (checkup != nullptr && !checkup->damage.empty()) || (task != nullptr && task->has_failed)

@@ -16,6 +16,7 @@
 #include "guard/replay.hpp"
 #include "history/import.hpp"
 #include "history/redaction.hpp"
+#include "history/salvage.hpp"
 #include "history/usage.hpp"
 #include "impact/run.hpp"
 #include "insight/brief.hpp"
@@ -44,6 +45,9 @@ struct SessionView {
 struct Coverage {
   std::int64_t logs_left = 0;                    // Changed, and not yet imported.
   std::optional<std::int64_t> other_workspaces;  // Counted where their absence could mislead.
+  std::vector<history::Loss> damaged;            // Sessions of which events were skipped.
+
+  [[nodiscard]] bool is_complete() const { return logs_left == 0 && damaged.empty(); }
 };
 
 struct SearchAnswer {
@@ -52,7 +56,7 @@ struct SearchAnswer {
   Coverage coverage;
 
   [[nodiscard]] bool is_complete() const {
-    return result.findings.stopped == StopReason::none && coverage.logs_left == 0;
+    return result.findings.stopped == StopReason::none && coverage.is_complete();
   }
 };
 
@@ -121,6 +125,7 @@ struct BoardExport {
 struct ForgetReport {
   std::vector<SessionView> sessions;
   bool is_dry_run = false;
+  std::vector<std::string> left;  // What stays, though the request may have meant it.
 };
 
 struct RedactReport {
@@ -252,7 +257,8 @@ struct Checkup {
   std::int64_t store_bytes = 0;
   bool is_writable = true;
   std::vector<std::string> damage;  // Empty if the store is sound.
-  std::string config;               // Empty if there is no file.
+  std::vector<history::Loss> lost_sessions;
+  std::string config;  // Empty if there is no file.
   std::int64_t sessions_under_old_rules = 0;
   std::vector<HostHealth> hosts;
   std::vector<setup::HookCheck> hooks;
@@ -268,6 +274,14 @@ struct Backup {
   std::vector<std::string> files;  // Below it.
   std::int64_t bytes = 0;
   Coverage coverage;
+};
+
+struct Salvage {
+  std::string folder;
+  std::string store;  // That was read.
+  std::int64_t sessions = 0;
+  std::vector<history::Loss> lost_sessions;
+  std::vector<std::string> other_losses;  // Of the board and the graphs.
 };
 
 struct PushReport {
@@ -291,7 +305,7 @@ using Result =
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
                  ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad, WhyAnswer,
                  FixAnswer, BriefAnswer, Glance, SharedPage, team::ServerSetup, PushReport,
-                 GrantList, Backup>;
+                 GrantList, Backup, Salvage>;
 
 // What others wrote, which a model must be told is data.
 [[nodiscard]] bool holds_stored_text(const Result& result);

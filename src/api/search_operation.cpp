@@ -97,6 +97,7 @@ search --literal 'pool.end()' --file src/db/pool.ts
 search --regex 'E[0-9]{4}' --all-workspaces)",
                                            .parameters = search_parameters,
                                            .doors = Doors::all,
+                                           .survives_damage = true,
                                            .run = run_search};
 
 }  // namespace annals::api

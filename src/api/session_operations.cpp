@@ -99,6 +99,7 @@ constinit const Operation sessions_operation{
     .examples = "sessions\nsessions --host codex --since 1w --all-workspaces",
     .parameters = sessions_parameters,
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_sessions};
 
 constinit const Operation show_operation{
@@ -109,6 +110,7 @@ constinit const Operation show_operation{
         "show 89a489d2 --out session.md",
     .parameters = show_parameters,
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_show};
 
 }  // namespace annals::api

@@ -30,15 +30,26 @@ constexpr auto push_parameters = std::to_array<Parameter>({
 std::vector<team::PushRequest> chosen_to_push(Context& context, const Arguments& arguments) {
   if (!arguments.has("all-workspaces")) return {{context.team_workspace(), context.local_scope()}};
   std::map<std::string, team::PushRequest> by_name;
+  const history::Placer placer(context.local_store());
   const history::WorkspaceId own = context.workspace().workspace.id;
   for (const history::WorkspaceSummary& known : history::list_workspaces(context.local_store())) {
     const history::Workspace& local = known.workspace;
-    const std::optional<Repository> repository = find_repository(local.path);
-    const std::string remote =
-        repository && repository->root == local.path ? remote_of(*repository) : local.remote;
-    const team::Workspace there =
-        local.id == own ? context.team_workspace()
-                        : team::workspace_on_server(context.config(), local.path, remote);
+    const std::optional<Repository> repository = repository_rooted_at(local.path);
+    const bool was_replaced = repository && id_at(local.path, placer.identities()) != local.id;
+    // Whatever is called by its folder on the server is another project by now.
+    if (was_replaced && local.remote.empty()) {
+      context.caller().warn(fmt::format(
+          "an earlier repository at {} has no remote to be named by, so it was not sent",
+          local.path));
+      continue;
+    }
+    team::Workspace there{local.remote, local.remote};
+    if (local.id == own) {
+      there = context.team_workspace();
+    } else if (!was_replaced) {
+      there = team::workspace_on_server(context.config(), local.path,
+                                        repository ? remote_of(*repository) : local.remote);
+    }
     by_name.try_emplace(there.name, team::PushRequest{there})
         .first->second.scope.workspaces.push_back(local.id);
   }
@@ -79,7 +90,7 @@ Result run_team_push(Context& context, const Arguments& arguments) {
   if (arguments.has("board")) return push_board(context, arguments);
   history::Store server(context.open_server(required_server(context)), context.config());
   PushReport report{.server = server.db().path(), .is_dry_run = arguments.has("dry-run")};
-  context.import({}, context.stop());
+  context.import_if_possible(context.stop());
   history::Store& local = context.local_store();
   if (!report.is_dry_run && local.db().is_writable() && local.setting(has_pushed_setting) == 0) {
     db::Transaction transaction = local.db().write();

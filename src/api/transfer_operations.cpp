@@ -3,6 +3,7 @@
 
 #include "api/operation_rows.hpp"
 #include "history/export.hpp"
+#include "history/transcript.hpp"
 
 namespace annals::api {
 namespace {
@@ -42,13 +43,20 @@ std::vector<history::SessionId> sessions_to_export(Context& context, const Argum
 }
 
 Result run_export(Context& context, const Arguments& arguments) {
-  if (!context.uses_server()) context.import({}, context.stop());
+  if (!context.uses_server()) context.import_if_possible(context.stop());
   history::Store& store = context.store();
   const db::Transaction snapshot = store.db().snapshot();
   const std::vector<history::SessionId> sessions = sessions_to_export(context, arguments);
   ExportReport report{.sessions = std::ssize(sessions),
                       .coverage = coverage_of(context, sessions.empty())};
 
+  // Damage must show before the first line does, since a stream cannot be taken back.
+  if (!arguments.has("out") && !context.uses_server()) {
+    for (const history::SessionId id : sessions)
+      history::for_each_entry(
+          store, history::load_session(store, id),
+          [](std::int64_t /*seq*/, const history::Entry& /*entry*/) { return true; });
+  }
   report.lines = write_lines(context, arguments, [&](const LineWriter& write_line) {
     for (const history::SessionId id : sessions)
       report.events += history::export_session(store, id, write_line);
@@ -71,6 +79,7 @@ constinit const Operation export_operation{
     .summary = "Write redacted history as JSON lines",
     .examples = "export --out shop-api.jsonl\nexport 89a489d2\nexport --all-workspaces --since 30d",
     .parameters = export_parameters,
+    .survives_damage = true,
     .run = run_export};
 
 }  // namespace annals::api

@@ -61,6 +61,7 @@ constinit const Operation usage_operation{
     .examples = "usage --all-workspaces\nusage --by model --since 30d\nusage --by month,host --csv",
     .parameters = usage_parameters,
     .doors = Doors::all,
+    .survives_damage = true,
     .run = run_usage};
 
 }  // namespace annals::api

@@ -5,6 +5,7 @@
 
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
+#include "history/upkeep.hpp"
 
 namespace annals::api {
 namespace {
@@ -26,16 +27,21 @@ constexpr auto merge_parameters = std::to_array<Parameter>({
 // When a project has moved, its subfolders and worktrees are gone too, and each may have become a
 // workspace of its own.
 std::vector<history::WorkspaceSummary> workspaces_at(history::Store& store,
-                                                     const std::string& named) {
-  const std::string path = real_path(named);
-  const bool is_gone = !exists(path);
-  const history::WorkspaceId own =
-      is_gone ? hash_text(path) : history::Placer(store).place(path).workspace.id;
+                                                     const std::string& named,
+                                                     const history::Workspace& target) {
+  const history::Placer placer(store);
+  const bool is_gone = !exists(real_path(named));
+  const std::string path =
+      is_gone ? real_path(named) : placer.place(real_path(named)).workspace.path;
+  const std::vector<Hash> ids = ids_to_merge(path, target.path, placer.identities());
   std::vector<history::WorkspaceSummary> found = history::list_workspaces(store);
   std::erase_if(found, [&](const history::WorkspaceSummary& known) {
     const history::Workspace& workspace = known.workspace;
-    return workspace.id != own && workspace.path != named &&
-           (!is_gone || workspace.is_repository || !is_within(workspace.path, path));
+    const bool is_named = std::ranges::count(ids, workspace.id) > 0 ||
+                          (workspace.path == named && !named.starts_with('/'));
+    const bool was_below = is_gone && !workspace.is_repository && workspace.path != path &&
+                           is_within(workspace.path, path);
+    return workspace.id == target.id || !(is_named || was_below);
   });
   return found;
 }
@@ -45,23 +51,23 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   history::Store& store = context.store();
   const std::string from = context.environment().expand_home(arguments.text("old"));
   const std::string to = real_path(context.environment().expand_home(arguments.text("new")));
-  history::Placement target = history::Placer(store).place(to);
-  std::vector<history::WorkspaceSummary> moving = workspaces_at(store, from);
-  const bool has_board = context.has_board_store() &&
-                         context.board_store().has_board(real_path(from)) &&
-                         hash_text(real_path(from)) != target.workspace.id;
+  const history::Placer placer(store);
+  history::Placement target = placer.place(to);
+  const std::vector<history::WorkspaceSummary> moving =
+      workspaces_at(store, from, target.workspace);
+  const bool has_board = context.has_board_store() && context.board_store().has_board_to_merge(
+                                                          real_path(from), target.workspace.path);
+  if (moving.empty() && !has_board &&
+      placer.place(real_path(from)).workspace.id == target.workspace.id)
+    throw Error(ErrorCode::bad_input, fmt::format("{} and {} are one workspace already", from, to));
   if (moving.empty() && !has_board) {
     throw Error(ErrorCode::not_found, fmt::format("no workspace is at {}", from),
                 "annals workspace list shows them");
   }
-  if (!is_folder(to) && workspaces_at(store, to).empty()) {
+  if (!is_folder(to) && !placer.workspace_with(target.workspace.id)) {
     throw Error(ErrorCode::not_found,
                 fmt::format("{} is neither a folder nor a known workspace", to));
   }
-  std::erase_if(moving,
-                [&](const auto& known) { return known.workspace.id == target.workspace.id; });
-  if (moving.empty() && !has_board)
-    throw Error(ErrorCode::bad_input, fmt::format("{} and {} are one workspace already", from, to));
 
   history::redactor_for(store.config(), target.workspace.path).apply(target.workspace.path);
   MergeReport report{.from = from, .into = target.workspace.path, .moved_board = has_board};
@@ -72,10 +78,13 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   const File importer = context.become_importer();
   db::Transaction transaction = store.db().write();
   history::remember(store, target);
-  history::merge_workspace(store, hash_text(real_path(from)), target.workspace.id);
+  // So that later logs from the old folder, and from any below it, follow.
+  if (const Hash old = hash_text(real_path(from)); !exists(from) && !placer.workspace_with(old))
+    history::merge_workspace(store, old, target.workspace.id);
   for (const auto& known : moving)
     history::merge_workspace(store, known.workspace.id, target.workspace.id);
   transaction.commit();
+  history::finish_upkeep(store, {});
   if (has_board) context.board_store().merge(real_path(from), target.workspace.path);
   return report;
 }

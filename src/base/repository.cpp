@@ -1,5 +1,7 @@
 #include "base/repository.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -20,18 +22,52 @@ std::string resolve_from(const std::string& folder, std::string_view path) {
   return real_path(path.starts_with('/') ? std::string(path) : folder + "/" + std::string(path));
 }
 
-// `checkout` has a .git file: it is a worktree, or else a submodule, which is its own repository.
-Repository follow_git_file(const std::string& checkout) {
+// The folder that the .git file of `checkout` points to. Empty if there is no such file.
+std::string git_folder_named_in(const std::string& checkout) {
   constexpr std::string_view prefix = "gitdir:";
   const std::string pointer = read_git_file(checkout + "/.git");
-  if (!pointer.starts_with(prefix)) return {checkout, checkout, {}};
-  const std::string own = resolve_from(checkout, trim(pointer.substr(prefix.size())));
+  return pointer.starts_with(prefix) ? resolve_from(checkout, trim(pointer.substr(prefix.size())))
+                                     : "";
+}
 
+struct ConfigEntry {
+  std::string section;  // As written: [remote "origin"]
+  std::string value;
+};
+
+std::vector<ConfigEntry> config_entries(const std::string& git_folder, std::string_view key) {
+  std::vector<ConfigEntry> entries;
+  const std::string config = read_git_file(git_folder + "/config");
+  std::string_view section;
+  for (const std::string_view raw_line : split(config, '\n')) {
+    const std::string_view line = trim(raw_line);
+    if (line.starts_with('[')) section = line;
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && trim(line.substr(0, equals)) == key)
+      entries.push_back({std::string(section), std::string(trim(line.substr(equals + 1)))});
+  }
+  return entries;
+}
+
+// As a linked worktree can tell it from the folder that they share.
+std::string main_working_tree(const std::string& shared) {
+  std::string above(parent_folder(shared));
+  const std::string_view name = file_name(shared);
+  if (name == ".git" || name == ".bare" || git_folder_named_in(above) == shared) return above;
+  // A submodule names its working tree. A bare or a separate git folder does not.
+  const std::vector<ConfigEntry> named = config_entries(shared, "worktree");
+  return named.empty() ? shared : resolve_from(shared, named.back().value);
+}
+
+// `checkout` has a .git file: it is a linked worktree, a submodule, or has a separate git folder.
+Repository follow_git_file(const std::string& checkout) {
+  const std::string own = git_folder_named_in(checkout);
   const std::string_view above = parent_folder(own);
-  if (file_name(above) != "worktrees") return {checkout, checkout, own};
+  const bool is_linked =
+      file_name(above) == "worktrees" && (exists(own + "/commondir") || !exists(own));
+  if (!is_linked) return {checkout, checkout, own};
   const std::string shared(parent_folder(above));
-  const bool is_bare = !file_name(shared).starts_with('.');
-  return {is_bare ? shared : std::string(parent_folder(shared)), checkout, shared};
+  return {main_working_tree(shared), checkout, shared};
 }
 
 }  // namespace
@@ -46,20 +82,46 @@ std::optional<Repository> find_repository(const std::string& folder) {
   return std::nullopt;
 }
 
-std::string remote_of(const Repository& repository) {
-  if (repository.git_folder.empty()) return {};
-  const std::string config = read_git_file(repository.git_folder + "/config");
-  std::string_view section;
-  std::string_view url;
-  for (const std::string_view raw_line : split(config, '\n')) {
-    const std::string_view line = trim(raw_line);
-    if (line.starts_with('[')) section = line;
-    const std::size_t equals = line.find('=');
-    if (!section.starts_with("[remote ") || trim(line.substr(0, equals)) != "url") continue;
-    if (url.empty() || section == "[remote \"origin\"]") url = trim(line.substr(equals + 1));
+std::optional<Repository> repository_rooted_at(const std::string& path) {
+  if (!path.starts_with('/')) return std::nullopt;
+  if (!exists(path + "/.git")) {
+    const bool is_git_folder = exists(path + "/HEAD") && is_folder(path + "/objects");
+    return is_git_folder ? std::optional(Repository{path, path, path}) : std::nullopt;
   }
-  return normalise_remote(url.starts_with('.') ? real_path(repository.root + "/" + std::string(url))
-                                               : std::string(url));
+  std::optional<Repository> repository = find_repository(path);
+  return repository && repository->root == path ? repository : std::nullopt;
+}
+
+std::vector<std::string> worktrees_of(const std::string& git_folder) {
+  std::vector<std::string> tops;
+  try {
+    list_folder(git_folder + "/worktrees", [&](const FolderEntry& entry) {
+      const std::string own = git_folder + "/worktrees/" + std::string(entry.name);
+      const std::string git_file = read_git_file(own + "/gitdir");
+      if (!git_file.empty()) tops.emplace_back(parent_folder(resolve_from(own, trim(git_file))));
+    });
+  } catch (const Error&) {
+    return {};  // Someone else's repository.
+  }
+  std::ranges::sort(tops);
+  return tops;
+}
+
+std::vector<std::string> remotes_of(const Repository& repository) {
+  std::vector<std::string> remotes;
+  if (repository.git_folder.empty()) return remotes;
+  for (const auto& [section, url] : config_entries(repository.git_folder, "url")) {
+    if (!section.starts_with("[remote ")) continue;
+    const auto place = section == "[remote \"origin\"]" ? remotes.begin() : remotes.end();
+    remotes.insert(place, normalise_remote(
+                              url.starts_with('.') ? real_path(repository.root + "/" + url) : url));
+  }
+  return remotes;
+}
+
+std::string remote_of(const Repository& repository) {
+  const std::vector<std::string> remotes = remotes_of(repository);
+  return remotes.empty() ? "" : remotes.front();
 }
 
 std::string normalise_remote(std::string_view url) {

@@ -5,11 +5,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace annals {
 
 struct Repository {
-  std::string root;        // The main working tree, the same for all worktrees.
+  std::string root;        // The main working tree; the git folder where git does not name one.
   std::string checkout;    // The top of the working tree that holds the folder.
   std::string git_folder;  // What the worktrees share.
 };
@@ -17,7 +18,15 @@ struct Repository {
 // `folder` is a real path.
 [[nodiscard]] std::optional<Repository> find_repository(const std::string& folder);
 
-// Of `origin`, else of the first remote, normalised. Empty if there is none.
+// The one whose root is `path`, which for a bare repository is its git folder.
+[[nodiscard]] std::optional<Repository> repository_rooted_at(const std::string& path);
+
+// The tops of its linked worktrees, also of those that were deleted and not yet pruned.
+[[nodiscard]] std::vector<std::string> worktrees_of(const std::string& git_folder);
+
+// Normalised. That of `origin` is first.
+[[nodiscard]] std::vector<std::string> remotes_of(const Repository& repository);
+// The first of them. Empty if there is none.
 [[nodiscard]] std::string remote_of(const Repository& repository);
 
 // "host/owner/name", whatever the protocol and without credentials.

@@ -8,8 +8,10 @@ std::string run_key(const std::optional<std::string>& run) { return run ? "=" + 
 
 Ledger::Ledger(Store& store, Scope scope, Time time)
     : store_(&store), scope_(std::move(scope)), time_(time), transaction_(store.db().write()) {
-  store.db().execute("INSERT INTO boards VALUES (?, 0, ?) ON CONFLICT DO NOTHING", scope_.own(),
-                     scope_.workspace);
+  const bool is_new =
+      store.db().execute("INSERT INTO boards VALUES (?, 0, ?) ON CONFLICT DO NOTHING", scope_.own(),
+                         scope_.workspace) > 0;
+  if (is_new) store.remember_repository(scope_);
 }
 
 Task Ledger::add(Task task) {

@@ -15,7 +15,7 @@ namespace {
 
 // Zero and '' mean "none". Long texts come last in a row, so that reading the rest skips them.
 // Each list that has pages has an index for each way to narrow it.
-constexpr std::array<const char*, 2> board_migrations{R"sql(
+constexpr std::array<const char*, 3> board_migrations{R"sql(
 CREATE TABLE boards(id INTEGER PRIMARY KEY, merged_into INTEGER NOT NULL, path TEXT NOT NULL);
 CREATE TABLE actors(name TEXT PRIMARY KEY, active INTEGER NOT NULL) WITHOUT ROWID;
 
@@ -73,6 +73,12 @@ CREATE TABLE task_files(task INTEGER, path TEXT, PRIMARY KEY(task, path)) WITHOU
 CREATE INDEX task_files_by_path ON task_files(path);
 CREATE INDEX facts_by_path ON facts(path) WHERE path != '';
 CREATE INDEX steps_by_actor ON steps(actor, task);
+)sql",
+                                                      R"sql(
+CREATE TABLE settings(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE repositories(
+  board INTEGER PRIMARY KEY, git_folder INTEGER NOT NULL, created_ns INTEGER NOT NULL,
+  remote TEXT NOT NULL, first_commit TEXT NOT NULL);
 )sql"};
 
 std::string board_database_in(const std::string& folder) {
@@ -92,6 +98,31 @@ std::vector<KnownBoard> known_boards(db::Database& db) {
     KnownBoard& board = boards.emplace_back();
     rows.read(board.id, board.merged_into, board.path);
   }
+  return boards;
+}
+
+std::vector<KnownRepository> known_repositories(db::Database& db) {
+  std::vector<KnownRepository> known;
+  if (db.server() != nullptr) return known;
+  for (db::Rows rows = db.query("SELECT id, path, git_folder, created_ns, remote, first_commit "
+                                "FROM boards LEFT JOIN repositories ON board = id");
+       rows.next();) {
+    auto& [id, path, identity] = known.emplace_back();
+    rows.read(id, path, identity.git_folder, identity.created_ns, identity.remote,
+              identity.first_commit);
+  }
+  return known;
+}
+
+// Also a workspace that has no board of its own, but into which others were merged.
+std::vector<BoardId> boards_to_merge(db::Database& db, const std::string& from,
+                                     const std::string& into) {
+  const std::vector<KnownRepository> known = known_repositories(db);
+  std::vector<BoardId> boards = ids_to_merge(from, into, known);
+  const BoardId head = id_at(from, known);
+  if (boards.empty() && head != id_at(into, known) &&
+      db.integer("SELECT 1 FROM boards WHERE merged_into = ?", head) != 0)
+    boards.push_back(head);
   return boards;
 }
 
@@ -169,8 +200,9 @@ bool Scope::holds(BoardId board) const {
 }
 
 Store::Store(const std::string& folder, std::int64_t patience_ms)
-    : database_(board_database_in(folder),
-                {.migrations = board_migrations, .sync_each_commit = true}, patience_ms) {}
+    : database_(board_database_in(folder), schema(), patience_ms) {}
+
+db::Schema Store::schema() { return {.migrations = board_migrations, .sync_each_commit = true}; }
 
 Store::Store(std::unique_ptr<db::Server> server)
     : database_(std::move(server), "SELECT take_turn('board')") {
@@ -182,30 +214,86 @@ Store::Store(std::unique_ptr<db::Server> server)
 
 Scope Store::scope_of(const std::string& workspace, bool is_everything) {
   Scope scope{.workspace = workspace, .is_everything = is_everything};
+  const std::optional<Repository> repository =
+      database_.server() == nullptr ? repository_rooted_at(workspace) : std::nullopt;
+  scope.boards = {hash_text(workspace)};
+  if (repository) {
+    scope.repository = identity_of(*repository);
+    scope.boards = {id_of(*repository, *scope.repository, known_repositories(database_))};
+  }
+  // What is known only by its path belongs to the first repository that was there.
+  const bool is_first_at_path = scope.own() == hash_text(workspace);
   const std::vector<KnownBoard> known = known_boards(database_);
   const auto own = std::ranges::find(known, scope.own(), &KnownBoard::id);
   const BoardId head = own != known.end() && own->merged_into != 0 ? own->merged_into : scope.own();
-  scope.boards = {scope.own()};
   for (const KnownBoard& board : known) {
     if (board.id == scope.own()) continue;
     if (is_everything || board.id == head || board.merged_into == head ||
-        is_older_subfolder(board.path, workspace)) {
+        (is_first_at_path && board.path != workspace &&
+         is_older_subfolder(board.path, workspace))) {
       scope.boards.push_back(board.id);
     }
   }
   return scope;
 }
 
-bool Store::has_board(const std::string& workspace) {
-  return database_.integer("SELECT count(*) FROM boards WHERE ? IN (id, merged_into)",
-                           hash_text(workspace)) > 0;
+void Store::remember_repository(const Scope& scope) {
+  if (!scope.repository) return;
+  const auto& [git_folder, created_ns, remote, first_commit] = *scope.repository;
+  database_.execute("INSERT OR REPLACE INTO repositories VALUES (?, ?, ?, ?, ?)", scope.own(),
+                    git_folder, created_ns, remote, first_commit);
+}
+
+void Store::catch_up(const std::string& workspace, const RedactionSettings& settings) {
+  if (!database_.is_writable()) return;
+  const bool has_older_rules =
+      database_.integer("SELECT value FROM settings WHERE name = 'builtin_rules'") <
+      redact::builtin_rules_version;
+  if (has_older_rules) {
+    // New rules of the user's wait for `redact`, as in the history.
+    const redact::Redactor built_in({.exceptions = settings.exceptions});
+    std::ignore = redact([&](const std::string& /*workspace*/) { return built_in; }, false);
+  }
+  const Scope scope = scope_of(workspace);
+  const std::vector<KnownRepository> known = known_repositories(database_);
+  const auto own = std::ranges::find(known, scope.own(), &KnownRepository::id);
+  const bool has_changed =
+      scope.repository && own != known.end() && own->identity != *scope.repository;
+  if (!has_older_rules && !has_changed) return;
+  db::Transaction transaction = database_.write();
+  if (has_changed) remember_repository(scope);
+  if (has_older_rules)
+    database_.execute("INSERT OR REPLACE INTO settings VALUES ('builtin_rules', ?)",
+                      redact::builtin_rules_version);
+  transaction.commit();
+}
+
+bool Store::has_board(const Scope& scope) {
+  return std::ranges::any_of(known_boards(database_),
+                             [&](const KnownBoard& board) { return scope.holds(board.id); });
+}
+
+bool Store::has_board_to_merge(const std::string& from, const std::string& into) {
+  return !boards_to_merge(database_, from, into).empty();
 }
 
 void Store::merge(const std::string& from, const std::string& into) {
   db::Transaction transaction = database_.write();
-  const BoardId head = hash_text(into);
-  database_.execute("UPDATE boards SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", head,
-                    hash_text(from));
+  const Scope target = scope_of(into);
+  const BoardId head = target.own();
+  for (const BoardId board : boards_to_merge(database_, from, into)) {
+    database_.execute("UPDATE boards SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", head,
+                      board);
+    // A project that was known only by its old path is known by the repository that it is now.
+    if (target.repository &&
+        database_.integer("SELECT 1 FROM repositories WHERE board = ?", board) == 0) {
+      RepositoryIdentity identity = *target.repository;
+      identity.git_folder = 0;
+      remember_repository({.boards = {board}, .repository = identity});
+    }
+  }
+  database_.execute("INSERT INTO boards VALUES (?, 0, ?) ON CONFLICT DO NOTHING", head, into);
+  remember_repository(target);
   database_.execute("UPDATE boards SET merged_into = 0 WHERE id = ?", head);
   transaction.commit();
 }
@@ -222,7 +310,11 @@ std::int64_t Store::redact(const std::function<redact::Redactor(const std::strin
   }
   if (dry_run || secrets == 0) return secrets;
   transaction.commit();
-  if (database_.server() == nullptr) database_.scrub();
+  if (database_.server() != nullptr) return secrets;
+  database_.vacuum();
+  if (!database_.empty_wal(db::usual_patience_ms))
+    throw Error(ErrorCode::busy, "another process is still reading the board's old text",
+                "the text leaves board.db with the next change after that process ends");
   return secrets;
 }
 

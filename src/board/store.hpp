@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/repository_identity.hpp"
 #include "board/records.hpp"
 #include "db/database.hpp"
 #include "redact/redactor.hpp"
@@ -17,8 +18,9 @@ struct Scope {
   std::string workspace;  // New tasks and facts go to its board.
   std::vector<BoardId> boards;
   bool is_everything = false;
+  std::optional<RepositoryIdentity> repository;  // In a file, of the one at `workspace`.
 
-  [[nodiscard]] BoardId own() const { return hash_text(workspace); }
+  [[nodiscard]] BoardId own() const { return boards.front(); }
   [[nodiscard]] bool holds(BoardId board) const;
 };
 
@@ -32,13 +34,20 @@ class Store {
   [[nodiscard]] static std::string path_in(const std::string& folder) {
     return folder + "/board.db";
   }
+  [[nodiscard]] static db::Schema schema();
   [[nodiscard]] db::Database& db() { return database_; }
 
   // The workspace's board, those merged into it, and those of its subfolders from before it was a
   // repository.
   [[nodiscard]] Scope scope_of(const std::string& workspace, bool is_everything = false);
 
-  [[nodiscard]] bool has_board(const std::string& workspace);
+  // Notes which repository the scope's board belongs to. Call it in a transaction.
+  void remember_repository(const Scope& scope);
+  // Brings a file up to date with the workspace's repository and with the built-in redaction rules.
+  void catch_up(const std::string& workspace, const RedactionSettings& settings);
+
+  [[nodiscard]] bool has_board(const Scope& scope);
+  [[nodiscard]] bool has_board_to_merge(const std::string& from, const std::string& into);
   void merge(const std::string& from, const std::string& into);
 
   // Applies the rules for each board's workspace to all its text, and in a file leaves no trace of

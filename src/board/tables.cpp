@@ -62,9 +62,7 @@ std::optional<Record> find_record(Store& store, std::string_view sql, std::int64
 
 template <class Record>
 Record present(std::optional<Record> record) {
-  if (!record)
-    throw Error(ErrorCode::damaged, "a row of the board is missing",
-                "restore board.db and its -wal from a backup");
+  if (!record) throw Error(ErrorCode::damaged, "a row of the board is missing", db::salvage_hint);
   return std::move(*record);
 }
 

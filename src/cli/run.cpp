@@ -103,7 +103,7 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
   if (operation.is_local && arguments.has("db") && arguments.text("db") != "local")
     context.caller().warn(
         fmt::format("{} works on this machine alone, and does not use --db", operation.name));
-  const api::Result result = operation.run(context, arguments);
+  const api::Result result = api::perform(operation, context, arguments);
   if (arguments.has("json")) {
     print_result(api::to_json(result) + "\n");
     flush_results();

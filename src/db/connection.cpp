@@ -10,12 +10,10 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "db/database.hpp"
 
 namespace annals::db {
 namespace {
-
-constexpr const char* how_to_mend =
-    "restore the file and its -wal from a backup, or move it aside to start again from the logs";
 
 // A reader that may not write needs the WAL's files to be there. Without them nobody has the
 // database open, and it is read as it lies.
@@ -30,7 +28,7 @@ std::string read_only_uri(const std::string& path) {
     uri += is_alnum(c) || c == '/' ? std::string(1, c)
                                    : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
-  return uri + (has_live_wal(path) ? "?mode=ro" : "?immutable=1");
+  return uri + (has_live_wal(path) ? "?mode=ro&readonly_shm=1" : "?immutable=1");
 }
 
 // When SQLite fails to open a file for writing, it tries reading, and forgets the first reason.
@@ -61,7 +59,7 @@ Connection::Connection(std::string path, bool writable) : path_(std::move(path))
   // SQLite would take it for a new database, and drop the log.
   if (stamp_of_file(path_).value_or(FileStamp{.size = 1}).size == 0 &&
       stamp_of_file(path_ + "-wal").value_or(FileStamp{}).size > 0)
-    throw Error(ErrorCode::damaged, path_ + " has been emptied", how_to_mend);
+    throw Error(ErrorCode::damaged, path_ + " has been emptied", salvage_hint);
 
   const int mode = writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
   sqlite3* opened = nullptr;
@@ -109,7 +107,7 @@ Error Connection::error(int result) const {
       return not_opened_for_writing(ErrorCode::read_only, path_);
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return {ErrorCode::damaged, message, how_to_mend};
+      return {ErrorCode::damaged, message, salvage_hint};
     case SQLITE_FULL:
       return {ErrorCode::io, message, "free some disk space and try again; nothing was lost"};
     case SQLITE_IOERR:

@@ -42,6 +42,7 @@ class Connection {
 
 [[nodiscard]] bool can_write(const std::string& path);
 
+inline constexpr std::int64_t application_id = 0x416E6E6C;  // "Annl"
 inline constexpr int busy_timeout_ms = 10'000;
 
 }  // namespace annals::db

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "db/connection.hpp"
-#include "db/rows.hpp"
+#include "db/database.hpp"
 
 namespace annals::db {
 namespace {
@@ -41,7 +41,7 @@ void copy_database(const std::string& from, const std::string& to) {
   file.sync();
   if (!check_pages(to, false).empty())
     throw Error(ErrorCode::damaged, fmt::format("{} is damaged, so nothing was kept", from),
-                "annals doctor says more; move it aside to back up the rest");
+                salvage_hint);
 }
 
 std::string find_damage_in(const std::string& path) { return check_pages(path, can_write(path)); }

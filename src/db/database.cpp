@@ -11,8 +11,6 @@
 namespace annals::db {
 namespace {
 
-constexpr std::int64_t application_id = 0x416E6E6C;  // "Annl"
-
 std::int64_t size_of(const std::string& path) {
   return stamp_of_file(path).value_or(FileStamp{}).size;
 }
@@ -65,9 +63,20 @@ Database::Database(std::string path, const Schema& schema, std::int64_t patience
   if (first_opener) connection_->run_script("PRAGMA journal_mode = WAL");
   first_opener.reset();
 
-  // What must really go is removed by scrub().
-  connection_->run_script(fmt::format("PRAGMA secure_delete = OFF; PRAGMA synchronous = {}",
-                                      schema.sync_each_commit ? "FULL" : "NORMAL"));
+  try {
+    // What must really go is removed by vacuum().
+    connection_->run_script(fmt::format("PRAGMA secure_delete = OFF; PRAGMA synchronous = {}",
+                                        schema.sync_each_commit ? "FULL" : "NORMAL"));
+  } catch (const Error&) {
+    // A full disk has no room even for the WAL's index. A mere reader can keep that in memory.
+    if (sqlite3_extended_errcode(connection_->handle()) != SQLITE_IOERR_SHMSIZE &&
+        sqlite3_extended_errcode(connection_->handle()) != SQLITE_IOERR_SHMOPEN)
+      throw;
+    connection_.reset();
+    connection_ = std::make_unique<Connection>(path_, false);
+    is_writable_ = false;
+    is_disk_full_ = true;
+  }
   if (version() != std::ssize(schema.migrations) ||
       integer("PRAGMA application_id") != application_id) {
     migrate(schema);
@@ -132,6 +141,10 @@ void Database::migrate(const Schema& schema) {
 
 void Database::require_writable() const {
   if (is_writable_) return;
+  if (is_disk_full_) {
+    throw Error(ErrorCode::io, fmt::format("{} cannot be written: its disk is full", path_),
+                "free some disk space and try again; nothing was lost");
+  }
   throw Error(ErrorCode::read_only, fmt::format("{} cannot be written", path_),
               "run this outside the sandbox, or as the store's owner");
 }
@@ -180,11 +193,19 @@ void Database::checkpoint_if_due() {
 
 std::int64_t Database::steps() const { return connection_->steps; }
 
-void Database::scrub() {
+void Database::vacuum() {
   const File held = lock();
   connection_->run_script("VACUUM");
-  connection_->check(sqlite3_wal_checkpoint_v2(connection_->handle(), nullptr,
-                                               SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr));
+}
+
+bool Database::empty_wal(std::int64_t patience_ms) {
+  const File held = lock();
+  connection_->wait_at_most(patience_ms);
+  const int result = sqlite3_wal_checkpoint_v2(connection_->handle(), nullptr,
+                                               SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  if (result != SQLITE_BUSY) connection_->check(result);
+  connection_->wait_at_most(patience_ms_);
+  return result == SQLITE_OK;
 }
 
 }  // namespace annals::db

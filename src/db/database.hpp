@@ -38,6 +38,9 @@ struct Tuning {
 
 inline constexpr std::int64_t usual_patience_ms = 60'000;
 
+inline constexpr const char* salvage_hint =
+    "annals salvage DIR saves all that is readable into a new store";
+
 class Database;
 
 // Rolls back unless committed.
@@ -120,8 +123,10 @@ class Database {
 
   // Shortens the WAL if it has outgrown the tuning, unless a reader still needs it.
   void checkpoint();
-  // Rewrites the file and empties the WAL, so that nothing deleted is left in either.
-  void scrub();
+  // After these two, nothing deleted is left in the file or its WAL. The second returns false if a
+  // reader of an older state outlasts its patience.
+  void vacuum();
+  [[nodiscard]] bool empty_wal(std::int64_t patience_ms);
 
   // SQLite's count of the work done so far, which no machine's speed changes.
   [[nodiscard]] std::int64_t steps() const;
@@ -145,6 +150,7 @@ class Database {
   std::string path_;
   std::int64_t patience_ms_;
   bool is_writable_ = true;
+  bool is_disk_full_ = false;
   std::unique_ptr<Connection> connection_;
   Tuning tuning_;
   std::unique_ptr<Server> server_;  // In place of the connection.

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "base/bytes.hpp"
+#include "db/database.hpp"
 
 namespace annals::history {
 namespace {
@@ -160,8 +161,7 @@ void UnpackedBlock::unpack(std::string_view body) {
   if (ZSTD_decompressDCtx(context.get(), buffer_.data(), buffer_.size(), body.data(),
                           body.size()) != size ||
       size > buffer_.size()) {
-    throw Error(ErrorCode::damaged, "a block of stored events is damaged",
-                "restore history.db and its -wal from a backup");
+    throw Error(ErrorCode::damaged, "a block of stored events is damaged", db::salvage_hint);
   }
 
   ByteReader in(std::string_view(buffer_).substr(0, size));

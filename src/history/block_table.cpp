@@ -19,8 +19,7 @@ BlockHeader header_from(const db::Rows& row) {
 }
 
 Error missing_block() {
-  return {ErrorCode::damaged, "a block of stored events is missing",
-          "restore history.db and its -wal from a backup"};
+  return {ErrorCode::damaged, "a block of stored events is missing", db::salvage_hint};
 }
 
 // Reads the bodies of a list of blocks in order. From a server it fetches several at a time.

@@ -40,17 +40,29 @@ void hand_over_to_forks(Store& store) {
 
 void delete_rows_without_session(Store& store) {
   for (const char* sql : {
-           "DELETE FROM originals WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM redaction_queue WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM replays WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM copied_sessions WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM usage WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM blocks WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM block_bodies WHERE id NOT IN (SELECT id FROM blocks)",
-           "DELETE FROM workspaces WHERE id NOT IN (SELECT workspace FROM sessions)",
-           "DELETE FROM folders WHERE workspace NOT IN (SELECT id FROM workspaces)",
+           "DELETE FROM folders WHERE workspace NOT IN (SELECT workspace FROM sessions)",
        }) {
     store.db().execute(sql);
   }
+  store.db().execute(
+      "DELETE FROM workspaces WHERE id NOT IN (SELECT workspace FROM sessions) "
+      "AND id NOT IN (SELECT key FROM folders WHERE is_merged)");
+}
+
+void delete_sessions(Store& store, const std::vector<Session>& sessions) {
+  for (const Session& session : sessions) {
+    clear_sources_of(store, session.key);
+    store.db().execute("DELETE FROM sessions WHERE key = ?", session.key);
+  }
+  hand_over_to_forks(store);
+  delete_rows_without_session(store);
+  mark_for_scrub(store);
 }
 
 }  // namespace
@@ -91,19 +103,48 @@ Time left_out_until(const Session& session, Resumption resumption) {
   return resumption == Resumption::stays_out ? forever : session.ended;
 }
 
-void forget(Store& store, const std::vector<Session>& sessions, Resumption resumption) {
+std::vector<Session> forks_keeping_events_of(Store& store, const std::vector<Session>& sessions) {
+  std::set<SessionId> going;
+  for (const Session& session : sessions) going.insert(session.id);
+  std::set<SessionId> keepers;
+  for (db::Rows rows = store.db().query(
+           "SELECT DISTINCT o.session, r.session FROM replays r JOIN originals o USING (key)");
+       rows.next();) {
+    if (going.contains(rows.integer(0)) && !going.contains(rows.integer(1)))
+      keepers.insert(rows.integer(1));
+  }
+  std::vector<Session> forks;
+  forks.reserve(keepers.size());
+  for (const SessionId id : keepers) forks.push_back(load_session(store, id));
+  return forks;
+}
+
+bool forget(Store& store, const std::vector<Session>& sessions, Resumption resumption) {
   store.tune_for(Job::bulk_write);
   db::Transaction transaction = store.db().write();
-  for (const Session& session : sessions) {
+  for (const Session& session : sessions)
     leave_out(store, session.key, left_out_until(session, resumption));
-    clear_sources_of(store, session.key);
-    store.db().execute("DELETE FROM sessions WHERE key = ?", session.key);
-  }
-  hand_over_to_forks(store);
-  delete_rows_without_session(store);
-  mark_for_scrub(store);
+  delete_sessions(store, sessions);
+  store.db().execute(
+      "UPDATE originals SET session = ?, position = 0 WHERE session NOT IN (SELECT id FROM "
+      "sessions)",
+      nobody);
+  store.set("has_forgotten", 1);
   transaction.commit();
-  finish_upkeep(store);
+  return finish_scrub(store, readers_patience_ms);
+}
+
+void remove_sessions_excluded_late(Store& store) {
+  std::vector<Session> sessions;
+  for (const SessionId id : store.db().integers(
+           "SELECT id FROM sessions WHERE workspace = 0 AND key IN (SELECT key FROM exclusions)"))
+    sessions.push_back(load_session(store, id));
+  if (sessions.empty()) return;
+  delete_sessions(store, sessions);
+  // Unlike what is forgotten, they come in when the exclusion goes.
+  store.db().execute(
+      "DELETE FROM originals WHERE session != ? AND session NOT IN (SELECT id FROM sessions)",
+      nobody);
 }
 
 }  // namespace annals::history

@@ -18,7 +18,15 @@ enum class Resumption : std::uint8_t { stays_out, is_imported };
 
 [[nodiscard]] Time left_out_until(const Session& session, Resumption resumption);
 
-// A fork keeps the events that it shared with them. The caller is the importer.
-void forget(Store& store, const std::vector<Session>& sessions, Resumption resumption);
+// The stored forks that are not among `sessions`, and replay some of their events.
+[[nodiscard]] std::vector<Session> forks_keeping_events_of(Store& store,
+                                                           const std::vector<Session>& sessions);
+
+// A stored fork keeps the events that it shared with them; a later one gets none. The caller is the
+// importer. Returns false if another process is still reading the old bytes; see finish_scrub().
+bool forget(Store& store, const std::vector<Session>& sessions, Resumption resumption);
+
+// Those that were stored before their logs named an excluded folder. Call it in a transaction.
+void remove_sessions_excluded_late(Store& store);
 
 }  // namespace annals::history

@@ -6,7 +6,8 @@
 #include "base/text.hpp"
 #include "history/backlog.hpp"
 #include "history/intake.hpp"
-#include "history/scrub.hpp"
+#include "history/redaction.hpp"
+#include "history/upkeep.hpp"
 
 namespace annals::history {
 namespace {
@@ -17,8 +18,15 @@ constexpr std::int64_t log_bytes_a_commit = std::int64_t{64} << 20;
 constexpr std::int64_t max_commit_interval_ms = 2000;
 constexpr std::int64_t bulk_import_bytes = std::int64_t{4} << 20;
 
-Hash exclusions_of(const Config& config) {
-  return config.excluded_folders.empty() ? 0 : hash_text(join(config.excluded_folders, "\n"));
+// Whether the store should learn of the caller's repository, or of a change in it.
+bool is_news(Store& store, const Workspace& caller) {
+  if (!caller.is_repository || is_excluded(store.config(), caller.path)) return false;
+  const std::vector<Workspace> known = known_workspaces(store);
+  if (std::ranges::find(known, caller) != known.end()) return false;
+  std::string names = caller.path + " " + caller.remote;
+  if (redactor_for(store.config(), caller.path).apply(names) > 0) return false;
+  return store.db().integer("SELECT 1 FROM sessions WHERE " +
+                            scope_of(store, caller).condition()) != 0;
 }
 
 // Takes in one backlog. The caller is the importer.
@@ -30,9 +38,8 @@ class ImportRun {
         request_(&request),
         report_(&report),
         backlog_(std::move(backlog)),
-        sites_(store),
-        intake_(store) {
-    report.files_left = std::ssize(backlog_);
+        sites_(store, request.caller.workspace),
+        intake_(store, sites_) {
     for (const PendingLog& log : backlog_) {
       bytes_in_all_ +=
           std::max<std::int64_t>(0, log.source.stamp.size - log.position.cursor.offset);
@@ -43,18 +50,20 @@ class ImportRun {
     const bool is_bulk = bytes_in_all_ > bulk_import_bytes;
     if (is_bulk) store_->tune_for(Job::bulk_write);
     read_in_parallel(backlog_, sites_, request_->stop, [this](Delivery& next) { take(next); });
-    if (intake_.placed_any()) {
+    if (transaction_) intake_.flush();
+    const bool knows_caller = !is_news(*store_, request_->caller.workspace);
+    if (intake_.placed_any() || !knows_caller) {
       begin();
-      intake_.flush();
-      adopt_into_repositories();
+      if (!knows_caller) remember(*store_, request_->caller);
+      adopt_orphans(*store_);
     }
     commit();
     if (is_bulk) {
       store_->tune_for(Job::lookup);
       store_->db().checkpoint();
     }
-    report_->sessions = intake_.sessions_added();
-    report_->events = intake_.events_added();
+    report_->sessions += intake_.sessions_added();
+    report_->events += intake_.events_added();
     for (auto& [log, notes] : problems_) report_->notes.push_back(std::move(notes));
   }
 
@@ -106,15 +115,6 @@ class ImportRun {
     if (!notes.problems.empty()) problems_[log].add(notes);
   }
 
-  void adopt_into_repositories() {
-    Placement caller = request_->caller;
-    Workspace& workspace = caller.workspace;
-    const bool may_be_kept = !is_excluded(store_->config(), workspace.path) &&
-                             redacted(workspace.path) == workspace.path;
-    if (workspace.is_repository && may_be_kept) remember(*store_, caller);
-    adopt_orphans(*store_);
-  }
-
   [[nodiscard]] std::string redacted(std::string text) const {
     sites_.user_redactor().apply(text);
     return text;
@@ -148,12 +148,9 @@ class ImportRun {
   std::int64_t bytes_at_begin_ = 0;
 };
 
-void record_settings(Store& store, const std::vector<std::string>& paths) {
-  const Hash exclusions = exclusions_of(store.config());
-  if (paths.empty() && store.setting("exclusions") == exclusions) return;
+void record_named_paths(Store& store, const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
   db::Transaction transaction = store.db().write();
-  if (store.setting("exclusions") != exclusions) reconsider_excluded(store);
-  store.set("exclusions", exclusions);
   const redact::Redactor redactor(store.config().redaction);
   for (const std::string& named : paths) {
     if (std::string path = real_path(named); redactor.apply(path) == 0) add_named_path(store, path);
@@ -161,21 +158,41 @@ void record_settings(Store& store, const std::vector<std::string>& paths) {
   transaction.commit();
 }
 
+// They are read first and by themselves, so that their newest events are known to be forgotten
+// before a fork replays them.
+std::vector<PendingLog> take_forgotten_logs(Store& store, std::vector<PendingLog>& backlog) {
+  std::vector<PendingLog> forgotten;
+  if (store.setting("has_forgotten") == 0) return forgotten;
+  const auto taken = std::ranges::stable_partition(backlog, [&](const PendingLog& log) {
+    return store.db().integer("SELECT 1 FROM left_out WHERE key = ? AND until > 0",
+                              load_source(store, log.source).session_key) == 0;
+  });
+  std::ranges::move(taken, std::back_inserter(forgotten));
+  backlog.erase(taken.begin(), taken.end());
+  return forgotten;
+}
+
 }  // namespace
 
 void import_events(Store& store, logs::SessionEvents events, const Stop& stop) {
   const std::optional<File> importer = store.become_importer(stop);
   if (!importer) throw Error(ErrorCode::busy, "an import keeps the store busy");
-  finish_upkeep(store);
+  begin_upkeep(store);
   Sites sites(store);
   OpenCalls calls;
   TermCounter counter;
   PreparedBatch batch = prepare({.sessions = {std::move(events)}}, sites, calls, counter);
-  Intake intake(store);
+  Intake intake(store, sites);
   db::Transaction transaction = store.db().write();
   std::ignore = intake.take(std::move(batch.sessions.front()));
   intake.flush();
   transaction.commit();
+}
+
+std::int64_t count_changed_logs(Store& store, const Environment& environment,
+                                const Placement& caller) {
+  logs::Discovery found = discover_all(store, environment, project_folders(store, caller));
+  return std::ssize(changed_sources(store, std::move(found.sources)));
 }
 
 ImportReport import_logs(Store& store, const Environment& environment,
@@ -186,24 +203,29 @@ ImportReport import_logs(Store& store, const Environment& environment,
           : discover_named(request.paths);
   ImportReport report{.failures = std::move(found.errors)};
   // Other settings may let in logs that have not changed.
-  const bool settings_changed = store.setting("exclusions") != exclusions_of(store.config());
+  const bool settings_changed = exclusions_have_changed(store);
   if (!settings_changed) found.sources = changed_sources(store, std::move(found.sources));
   report.files_left = std::ssize(found.sources);
 
-  const bool has_work =
-      !found.sources.empty() || settings_changed || !request.paths.empty() || upkeep_is_due(store);
+  const bool has_work = !found.sources.empty() || !request.paths.empty() || upkeep_is_due(store) ||
+                        is_news(store, request.caller.workspace);
   if (!has_work || !store.db().is_writable() || request.stop.requested()) return report;
   const std::optional<File> importer = store.become_importer(request.stop);
   if (!importer) {
     report.was_locked_out = true;
     return report;
   }
-  finish_upkeep(store);
-  record_settings(store, request.paths);
+  begin_upkeep(store);
+  record_named_paths(store, request.paths);
   // Whoever had the lock may have read some of them.
-  ImportRun(store, request,
-            backlog_of(store, std::move(found.sources), request.caller.workspace.path), report)
-      .run();
+  std::vector<PendingLog> backlog =
+      backlog_of(store, std::move(found.sources), request.caller.workspace.path);
+  report.files_left = std::ssize(backlog);
+  if (std::vector<PendingLog> first = take_forgotten_logs(store, backlog); !first.empty())
+    ImportRun(store, request, std::move(first), report).run();
+  ImportRun(store, request, std::move(backlog), report).run();
+  finish_upkeep(store, request.stop);
+  report.has_upkeep_left = request.stop.requested() && upkeep_is_due(store);
   return report;
 }
 

@@ -34,10 +34,15 @@ struct ImportReport {
   // Changed logs that `stop`, another importer or a read-only store left unread.
   std::int64_t files_left = 0;
   bool was_locked_out = false;
+  bool has_upkeep_left = false;
 };
 
 // For events that are in no log; each needs its key. Throws `busy` if `stop` comes first.
 void import_events(Store& store, logs::SessionEvents events, const Stop& stop);
+
+// That have something new.
+[[nodiscard]] std::int64_t count_changed_logs(Store& store, const Environment& environment,
+                                              const Placement& caller);
 
 // Other processes may import at the same time; they take turns. When nothing changed, it takes
 // no lock and writes nothing.

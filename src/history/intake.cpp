@@ -3,18 +3,17 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "history/redaction.hpp"
+
 namespace annals::history {
 namespace {
 
-struct LeftOut {
-  Time until;
-  bool is_excluded;
-};
+// For a fork of a forgotten session, whose title was made from what it no longer holds.
+constexpr Time only_title = -1;
 
-std::optional<LeftOut> find_left_out(Store& store, Hash session_key) {
-  db::Rows row =
-      store.db().query("SELECT until, is_excluded FROM left_out WHERE key = ?", session_key);
-  return row.next() ? std::optional(LeftOut{row.integer(0), row.integer(1) != 0}) : std::nullopt;
+std::optional<Time> left_out_until(Store& store, Hash session_key) {
+  db::Rows row = store.db().query("SELECT until FROM left_out WHERE key = ?", session_key);
+  return row.next() ? std::optional(row.integer(0)) : std::nullopt;
 }
 
 // Which of two sessions that share events had them first. A fork need not name its parent.
@@ -61,46 +60,97 @@ void merge_info(logs::SessionInfo& known, const logs::SessionInfo& read) {
 }  // namespace
 
 void leave_out(Store& store, Hash session_key, Time until) {
-  store.db().execute("INSERT OR REPLACE INTO left_out VALUES (?, ?, FALSE)", session_key, until);
+  store.db().execute(
+      "INSERT INTO left_out VALUES (?1, ?2) ON CONFLICT DO UPDATE SET until = max(until, ?2)",
+      session_key, until);
 }
 
-Intake::Verdict Intake::screen(PreparedSession& prepared) {
-  const Hash key = session_key(prepared.info);
-  if (prepared.site->is_excluded) {
-    store_->db().execute("INSERT OR IGNORE INTO left_out VALUES (?, ?, TRUE)", key, forever);
-    return Verdict::excluded;
-  }
-  if (prepared.info.is_subagent) {
-    const auto parent = find_left_out(
-        *store_, session_key({.host = prepared.info.host, .id = prepared.info.parent}));
-    if (parent && parent->until == forever && !parent->is_excluded)
-      leave_out(*store_, key, forever);
-  }
-  const std::optional<LeftOut> left_out = find_left_out(*store_, key);
-  if (!left_out) return Verdict::taken;
-  if (left_out->is_excluded) return Verdict::excluded;
-  if (left_out->until == forever) return Verdict::forgotten;
+Intake::Intake(Store& store, Sites& sites)
+    : store_(&store),
+      sites_(&sites),
+      ledger_(store),
+      has_forgotten_(store.setting("has_forgotten") != 0) {}
 
-  // An old session that was forgotten, and may have been resumed since.
-  std::erase_if(prepared.entries,
-                [&](const Entry& entry) { return entry.event.time <= left_out->until; });
+// Drops the entries that must stay out.
+Intake::Verdict Intake::screen(PreparedSession& prepared) {
+  const logs::SessionInfo& info = prepared.info;
+  const Hash key = session_key(info);
+  if (info.alias != 0)
+    store_->db().execute("INSERT OR IGNORE INTO session_aliases VALUES (?, ?)", info.alias,
+                         info.id);
+  const bool was_excluded = is_excluded(*store_, key);
+  if (prepared.exclusion != nullptr) record_exclusion(*store_, key, *prepared.exclusion);
+  if (was_excluded) prepared.entries.clear();
+  if (has_forgotten_ && !is_forgotten(prepared)) drop_forgotten_events(prepared);
+  if (was_excluded || prepared.exclusion != nullptr) return Verdict::excluded;
+  return has_forgotten_ && left_out_until(*store_, key) == forever ? Verdict::forgotten
+                                                                   : Verdict::taken;
+}
+
+// Whether all of the session is. One that was forgotten for its age may have been resumed since.
+bool Intake::is_forgotten(PreparedSession& prepared) {
+  const logs::SessionInfo& info = prepared.info;
+  if (info.is_subagent &&
+      left_out_until(*store_, session_key({.host = info.host, .id = info.parent})) == forever)
+    leave_out(*store_, session_key(info), forever);
+  const std::optional<Time> until = left_out_until(*store_, session_key(info));
+  if (!until) return false;
+
+  std::erase_if(prepared.entries, [&](const Entry& entry) {
+    if (entry.event.time > *until) return false;
+    // It may have been written after the session was forgotten, and so be new to the store.
+    store_->db().execute("INSERT OR IGNORE INTO originals VALUES (?, ?, 0)", entry.event.key,
+                         nobody);
+    return true;
+  });
   prepared.blocks.clear();
   prepared.info.title.clear();
-  return Verdict::taken;
+  return until == forever;
 }
 
-Session& Intake::describe(const PreparedSession& prepared) {
+void Intake::drop_forgotten_events(PreparedSession& prepared) {
+  const auto dropped = std::erase_if(prepared.entries, [this](const Entry& entry) {
+    const std::optional<Place> original = find_original(*store_, entry.event.key);
+    return original && original->session == nobody;
+  });
+  if (dropped == 0) return;
+  prepared.blocks.clear();
+  prepared.info.title.clear();
+  leave_out(*store_, session_key(prepared.info), only_title);
+}
+
+// A session stays in its workspace, whatever its folder holds by now, and so under those rules.
+// Returns their version.
+Hash Intake::redact_for(const Session& session, PreparedSession& prepared) {
+  const Site& site = *prepared.site;
+  if (session.workspace == site.placement.workspace.id) return site.redactor.version();
+  const redact::Redactor& redactor = sites_->redactor_of(session.workspace);
+  if (redactor.version() == site.redactor.version()) return redactor.version();
+  redact_fields(redactor, prepared.info);
+  TermCounter counter;
+  for (Entry& entry : prepared.entries) {
+    if (redact_fields(redactor, entry.event) == 0) continue;
+    counter.analyse(entry);
+    prepared.blocks.clear();
+  }
+  return redactor.version();
+}
+
+Session& Intake::describe(PreparedSession& prepared) {
   const Hash key = session_key(prepared.info);
-  const Hash rules = prepared.site->redactor.version();
   const SessionId id = store_->db().integer("SELECT id FROM sessions WHERE key = ?", key);
   Session& session =
       id != 0 ? ledger_.session(id) : ledger_.add_session({.key = key, .info = prepared.info});
-  merge_info(session.info, prepared.info);
-  session.rules = session.entries == 0 || session.rules == rules ? rules : 0;
   if (session.workspace == 0) {
     session.workspace = prepared.site->placement.workspace.id;
     if (placed_.insert(prepared.site).second) remember(*store_, prepared.site->placement);
+    // Its log has named its folder only now.
+    if (session.entries > 0 && session.workspace != 0)
+      store_->db().execute("INSERT OR REPLACE INTO redaction_queue VALUES (?, TRUE)", session.id);
   }
+  const Hash rules = redact_for(session, prepared);
+  session.rules = session.entries == 0 || session.rules == rules ? rules : 0;
+  merge_info(session.info, prepared.info);
   for (const Entry& entry : prepared.entries) {
     const logs::Event& event = entry.event;
     if (event.kind == logs::EventKind::prompt && session.first_prompt.empty()) {
@@ -126,7 +176,9 @@ bool Intake::reconcile(Session& session, Entry& entry, std::vector<Entry>& accep
     }
     return false;
   }
-  if (entry.event.revisable && supersedes(entry.event, ledger_.read(original).event)) {
+  if (db.execute("DELETE FROM lost_events WHERE key = ?", key) > 0) {
+    ledger_.replace(original, entry);
+  } else if (entry.event.revisable && supersedes(entry.event, ledger_.read(original).event)) {
     ledger_.replace(original, revised(entry, ledger_.read(original)));
   }
   if (original.session == session.id ||
@@ -152,7 +204,7 @@ bool Intake::reconcile(Session& session, Entry& entry, std::vector<Entry>& accep
 Intake::Verdict Intake::take(PreparedSession prepared) {
   const bool had_entries = !prepared.entries.empty();
   const Verdict verdict = screen(prepared);
-  if (verdict != Verdict::taken || (had_entries && prepared.entries.empty())) return verdict;
+  if (prepared.entries.empty() && (had_entries || verdict != Verdict::taken)) return verdict;
   Session& session = describe(prepared);
 
   std::vector<Entry> accepted;

@@ -14,7 +14,7 @@ namespace annals::history {
 
 class Intake {
  public:
-  explicit Intake(Store& store) : store_(&store), ledger_(store) {}
+  Intake(Store& store, Sites& sites);
 
   enum class Verdict : std::uint8_t { taken, forgotten, excluded };
   Verdict take(PreparedSession prepared);
@@ -27,19 +27,26 @@ class Intake {
 
  private:
   Verdict screen(PreparedSession& prepared);
-  Session& describe(const PreparedSession& prepared);
+  bool is_forgotten(PreparedSession& prepared);
+  void drop_forgotten_events(PreparedSession& prepared);
+  Session& describe(PreparedSession& prepared);
+  Hash redact_for(const Session& session, PreparedSession& prepared);
   // Returns whether `entry`, perhaps changed, is to be appended after `accepted`.
   bool reconcile(Session& session, Entry& entry, std::vector<Entry>& accepted);
 
   Store* store_;
+  Sites* sites_;
   Ledger ledger_;
+  bool has_forgotten_;  // Otherwise no event needs looking up.
   std::set<const Site*> placed_;
   std::int64_t sessions_added_ = 0;
   std::int64_t events_added_ = 0;
 };
 
-// Keeps out the session's events up to and including `until`.
+// Keeps out the session's title, and its events up to and including `until`.
 void leave_out(Store& store, Hash session_key, Time until);
+// In the table `originals`, the owner of what was forgotten, which no fork may bring back.
+inline constexpr SessionId nobody = 0;
 inline constexpr Time forever = std::numeric_limits<Time>::max();
 
 }  // namespace annals::history

@@ -26,6 +26,8 @@ class Ledger {
   // Valid until the next call of any method.
   [[nodiscard]] const Entry& read(Place place) { return open(place); }
   void replace(Place place, Entry entry);
+  // Adds the entry to its session's counts and to the usage, or with -1 takes it from them.
+  void tally(Session& session, const Entry& entry, std::int64_t sign);
 
   void flush();
 
@@ -41,7 +43,6 @@ class Ledger {
   Entry& open(Place place);
   void close_block();
   bool extend_last_block(Session& session, std::vector<Entry>& entries);
-  void tally(Session& session, const Entry& entry, std::int64_t sign);
 
   Store* store_;
   WordIndexWriter words_;

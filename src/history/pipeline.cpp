@@ -96,6 +96,7 @@ class LogWorker {
     if (host == nullptr) return queue_->push({.log = index, .bytes_read = log.source.stamp.size});
 
     const std::unique_ptr<logs::Reader> reader = host->open(path, log.position.cursor);
+    reader->use_known_ids(sites_->known_ids());
     OpenCalls calls = log.position.calls;
     std::int64_t offset = log.position.cursor.offset;
     while (!stop_.requested()) {

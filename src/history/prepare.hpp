@@ -2,12 +2,13 @@
 // and compressed, so that the one writer has little left to do.
 #pragma once
 
-#include <array>
 #include <map>
 #include <mutex>
 #include <string>
+#include <tuple>
 #include <vector>
 
+#include "history/exclusions.hpp"
 #include "history/placement.hpp"
 #include "history/sources.hpp"
 #include "history/word_index.hpp"
@@ -20,30 +21,46 @@ namespace annals::history {
 struct Site {
   Placement placement;  // Redacted.
   redact::Redactor redactor;
-  bool is_excluded = false;
+  std::optional<Exclusion> exclusion;
 };
 
 // Safe to share between threads.
 class Sites {
  public:
-  explicit Sites(Store& store);
+  explicit Sites(Store& store, const Workspace& caller = {});
 
   // Throws if the workspace's annals.toml is not valid: its sessions must not be stored without
   // its rules.
   [[nodiscard]] const Site& of(const logs::SessionInfo& session);
+  // Of a folder that a session has moved to. Null if it is not excluded.
+  [[nodiscard]] const Exclusion* exclusion_of(const std::string& folder);
+  // For a stored session's workspace. Throws as of() does.
+  [[nodiscard]] const redact::Redactor& redactor_of(WorkspaceId id);
   [[nodiscard]] const redact::Redactor& user_redactor() const { return user_redactor_; }
+  [[nodiscard]] const logs::IdsByAlias& known_ids() const { return known_ids_; }
 
  private:
+  const redact::Redactor& redactor_of(const Workspace& workspace);
+  Site site_at(Placement placement, const logs::SessionInfo& session);
+
   const Config* config_;
   Placer placer_;
   redact::Redactor user_redactor_;
-  std::mutex mutex_;
-  std::map<std::array<std::string, 3>, Site> by_folders_and_remote_;
+  logs::IdsByAlias known_ids_;
+
+  std::mutex mutex_;  // For all below.
+  Exclusions exclusions_;
+  // By the two folders and the remote that a log names, and by any earlier workspace there.
+  std::map<std::tuple<std::string, std::string, std::string, WorkspaceId>, Site> sites_;
+  std::map<std::string, std::optional<Exclusion>> moves_;
+  std::map<WorkspaceId, redact::Redactor> redactors_;
 };
 
 struct PreparedSession {
   logs::SessionInfo info;
   const Site* site = nullptr;
+  // Of its folder, or of one that it moved to. The entries end where it did so.
+  const Exclusion* exclusion = nullptr;
   std::vector<Entry> entries;
   std::vector<PackedBlock> blocks;
 };

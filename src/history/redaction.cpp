@@ -1,8 +1,9 @@
 #include "history/redaction.hpp"
 
-#include <map>
+#include <set>
 
 #include "history/ledger.hpp"
+#include "history/own_output.hpp"
 #include "history/scrub.hpp"
 #include "history/sources.hpp"
 #include "history/transcript.hpp"
@@ -10,35 +11,42 @@
 namespace annals::history {
 namespace {
 
-struct Outdated {
-  SessionId session;
+constexpr std::int64_t ms_a_queue_step = 1000;
+
+// One session's turn to be redacted again.
+struct Pass {
+  SessionId session = 0;
   redact::Redactor redactor;
+  bool has_replaced = false;
+  bool has_all_rules = true;  // Otherwise the session is still under older ones afterwards.
 };
 
-std::vector<Outdated> sessions_under_old_rules(Store& store, std::vector<std::string>& faults) {
-  std::vector<Outdated> outdated;
-  std::map<std::string, redact::Redactor> by_workspace;
-  db::Rows rows = store.db().query(
-      "SELECT s.id, rules, path FROM sessions s LEFT JOIN workspaces w ON w.id = workspace");
-  while (rows.next()) {
-    const auto [known, is_new] = by_workspace.try_emplace(rows.text(2));
-    if (is_new) known->second = valid_rules_for(store.config(), known->first, faults);
-    if (known->second.version() != rows.hash(1))
-      outdated.push_back({rows.integer(0), known->second});
+std::vector<SessionId> sessions_under_old_rules(Store& store, WorkspaceRules& rules) {
+  std::vector<SessionId> outdated;
+  for (db::Rows rows = store.db().query("SELECT id, rules, workspace FROM sessions");
+       rows.next();) {
+    if (rules.of(rows.hash(2)).version() != rows.hash(1)) outdated.push_back(rows.integer(0));
   }
   return outdated;
 }
 
-void redact_entries(Store& store, Ledger& ledger, const Outdated& outdated,
-                    RedactionReport& report) {
-  for (const BlockHeader& block : blocks_of(store, outdated.session)) {
-    Place place{outdated.session, block.first_position};
+void redact_entries(Store& store, Ledger& ledger, Pass& pass, RedactionReport& report) {
+  std::set<std::string> other_programs_calls;
+  for (const BlockHeader& block : blocks_of(store, pass.session)) {
+    Place place{pass.session, block.first_position};
     for (Entry& entry : load_entries(store, block.id)) {
-      if (const std::size_t secrets = redact_fields(outdated.redactor, entry.event)) {
-        report.secrets += static_cast<std::int64_t>(secrets);
-        ++report.events;
-        ledger.replace(place, std::move(entry));
-      }
+      // Format 2 took any line that began with a call of Annals for its own.
+      const logs::Event& event = entry.event;
+      if (entry.is_own && event.kind == logs::EventKind::tool_call && !only_calls_annals(event))
+        other_programs_calls.insert(event.call_id);
+      const bool was_hidden = entry.is_own && other_programs_calls.contains(event.call_id);
+      if (was_hidden) entry.is_own = false;
+
+      const auto secrets = static_cast<std::int64_t>(redact_fields(pass.redactor, entry.event));
+      pass.has_replaced = pass.has_replaced || secrets > 0;
+      report.secrets += secrets;
+      report.events += secrets > 0 ? 1 : 0;
+      if (secrets > 0 || was_hidden) ledger.replace(place, std::move(entry));
       ++place.position;
     }
   }
@@ -53,11 +61,27 @@ void renew_first_prompt(Store& store, Session& session) {
   });
 }
 
-std::int64_t redact_paths(Store& store, std::vector<std::string>& faults) {
+// Entries come first for all, since a fork's first prompt may be stored with its parent.
+void redact_descriptions(Store& store, Ledger& ledger, const std::vector<Pass>& passes,
+                         RedactionReport& report) {
+  ledger.flush();
+  for (const Pass& pass : passes) {
+    Session& session = ledger.session(pass.session);
+    const auto secrets = static_cast<std::int64_t>(redact_fields(pass.redactor, session.info));
+    report.secrets += secrets;
+    renew_first_prompt(store, session);
+    pass.redactor.apply(session.first_prompt);
+    if (pass.has_all_rules) session.rules = pass.redactor.version();
+    // A read position holds the folder and the files of calls that await their results.
+    if (pass.has_replaced || secrets > 0) clear_sources_of(store, session.key);
+  }
+  ledger.flush();
+}
+
+std::int64_t redact_paths(Store& store, WorkspaceRules& rules) {
   std::int64_t secrets = 0;
-  for (WorkspaceSummary& summary : list_workspaces(store)) {
-    Workspace& workspace = summary.workspace;
-    const redact::Redactor redactor = valid_rules_for(store.config(), workspace.path, faults);
+  for (Workspace& workspace : known_workspaces(store)) {
+    const redact::Redactor& redactor = rules.of(workspace.id);
     secrets += static_cast<std::int64_t>(redactor.apply(workspace.path) +
                                          redactor.apply(workspace.remote));
     store.db().execute("UPDATE workspaces SET path = ?, remote = ? WHERE id = ?", workspace.path,
@@ -71,14 +95,50 @@ std::int64_t redact_paths(Store& store, std::vector<std::string>& faults) {
   return secrets;
 }
 
+Pass pass_for(Store& store, SessionId id, WorkspaceRules& rules) {
+  const Session session = load_session(store, id);
+  const redact::Redactor& all = rules.of(session.workspace);
+  const bool has_moved =
+      store.db().integer("SELECT has_moved FROM redaction_queue WHERE session = ?", id) != 0;
+  if (has_moved || all.has_settings_of(session.rules)) return {id, all};
+  const RedactionSettings built_in{.exceptions = store.config().redaction.exceptions};
+  return {.session = id, .redactor = redact::Redactor(built_in), .has_all_rules = false};
+}
+
+void add_rules(std::vector<RedactionRule> more, std::vector<RedactionRule>& rules) {
+  for (RedactionRule& rule : more) {
+    if (std::ranges::count(rules, rule.pattern, &RedactionRule::pattern) == 0)
+      rules.push_back(std::move(rule));
+  }
+}
+
+void add_rules_of_worktrees(const std::string& workspace, std::vector<RedactionRule>& rules) {
+  const std::optional<Repository> repository = repository_rooted_at(workspace);
+  if (!repository) return;
+  for (const std::string& worktree : worktrees_of(repository->git_folder)) {
+    try {
+      add_rules(load_workspace_rules(worktree), rules);
+    } catch (const Error&) {
+      continue;  // One stale branch must not keep the whole repository's sessions out.
+    }
+  }
+}
+
 }  // namespace
 
 redact::Redactor redactor_for(const Config& config, const std::string& workspace) {
+  return redactor_for(config, std::vector{workspace});
+}
+
+redact::Redactor redactor_for(const Config& config, const std::vector<std::string>& workspaces) {
   RedactionSettings settings = config.redaction;
-  if (workspace.starts_with('/')) {
-    for (RedactionRule& rule : load_workspace_rules(workspace))
-      settings.rules.push_back(std::move(rule));
+  std::vector<RedactionRule> rules;
+  for (const std::string& workspace : workspaces) {
+    if (!workspace.starts_with('/')) continue;
+    add_rules(load_workspace_rules(workspace), rules);
+    add_rules_of_worktrees(workspace, rules);
   }
+  settings.rules.insert(settings.rules.end(), rules.begin(), rules.end());
   return redact::Redactor(settings);
 }
 
@@ -92,36 +152,80 @@ redact::Redactor valid_rules_for(const Config& config, const std::string& worksp
   }
 }
 
+const redact::Redactor& WorkspaceRules::of(WorkspaceId id) {
+  const auto [known, is_new] = redactors_.try_emplace(id);
+  if (!is_new) return known->second;
+  const Config& config = store_->config();
+  try {
+    const Workspace workspace = placer_.workspace_with(id).value_or(Workspace());
+    known->second = redactor_for(config, placer_.governing_folders(workspace));
+  } catch (const Error& error) {
+    faults_.emplace_back(error.what());
+    known->second = redact::Redactor(config.redaction);
+  }
+  return known->second;
+}
+
 RulesCheck check_rules(Store& store) {
-  RulesCheck check;
-  check.sessions_under_old_rules = std::ssize(sessions_under_old_rules(store, check.faults));
-  return check;
+  WorkspaceRules rules(store);
+  const std::int64_t outdated = std::ssize(sessions_under_old_rules(store, rules));
+  return {outdated, rules.faults()};
+}
+
+bool redaction_is_queued(Store& store) {
+  return store.db().integer("SELECT 1 FROM redaction_queue LIMIT 1") != 0;
+}
+
+void redact_queued(Store& store, const Stop& stop) {
+  if (!redaction_is_queued(store)) return;
+  WorkspaceRules rules(store);
+  while (redaction_is_queued(store) && !stop.requested()) {
+    db::Transaction transaction = store.db().write();
+    const Stop step = stop.within(ms_a_queue_step);
+    Ledger ledger(store);
+    RedactionReport report;
+    std::vector<Pass> passes;
+    // The newest are the likeliest to be asked for meanwhile.
+    for (const SessionId id : store.db().integers(
+             "SELECT id FROM redaction_queue JOIN sessions ON id = session ORDER BY ended DESC")) {
+      Pass pass = pass_for(store, id, rules);
+      if (pass.redactor.version() != ledger.session(id).rules) {
+        redact_entries(store, ledger, pass, report);
+        passes.push_back(pass);
+      }
+      store.db().execute("DELETE FROM redaction_queue WHERE session = ?", id);
+      if (step.requested()) break;
+    }
+    redact_descriptions(store, ledger, passes, report);
+    store.db().execute(
+        "DELETE FROM redaction_queue WHERE session NOT IN (SELECT id FROM sessions)");
+    // One scrub at the end serves all steps.
+    const bool has_replaced = report.secrets > 0 || store.setting("queue_replaced") != 0;
+    const bool is_last = !redaction_is_queued(store);
+    store.set("queue_replaced", has_replaced && !is_last ? 1 : 0);
+    if (has_replaced && is_last) mark_for_scrub(store);
+    transaction.commit();
+  }
 }
 
 RedactionReport redact_store(Store& store, bool dry_run) {
   store.tune_for(Job::bulk_write);
   db::Transaction transaction = store.db().write();
-  std::vector<std::string> faults;  // check_rules() reports them.
-  const std::vector<Outdated> sessions = sessions_under_old_rules(store, faults);
-  RedactionReport report{.sessions = std::ssize(sessions)};
+  WorkspaceRules rules(store);
+  std::vector<Pass> passes;
+  for (const SessionId id : sessions_under_old_rules(store, rules))
+    passes.push_back({id, rules.of(load_session(store, id).workspace)});
+  RedactionReport report{.sessions = std::ssize(passes)};
 
   Ledger ledger(store);
-  for (const Outdated& outdated : sessions) redact_entries(store, ledger, outdated, report);
-  ledger.flush();
-  for (const Outdated& outdated : sessions) {
-    Session& session = ledger.session(outdated.session);
-    report.secrets += static_cast<std::int64_t>(redact_fields(outdated.redactor, session.info));
-    renew_first_prompt(store, session);
-    session.rules = outdated.redactor.version();
-    clear_sources_of(store, session.key);
-  }
-  ledger.flush();
-  report.secrets += redact_paths(store, faults);
+  for (Pass& pass : passes) redact_entries(store, ledger, pass, report);
+  redact_descriptions(store, ledger, passes, report);
+  report.secrets += redact_paths(store, rules);
   if (dry_run) return report;
 
   if (report.secrets > 0) mark_for_scrub(store);
   transaction.commit();
-  finish_upkeep(store);
+  report.is_scrubbed = finish_scrub(store, readers_patience_ms);
   return report;
 }
 

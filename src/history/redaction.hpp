@@ -2,16 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
-#include "history/store.hpp"
+#include "history/placement.hpp"
 #include "logs/event.hpp"
 #include "redact/redactor.hpp"
 
 namespace annals::history {
 
-// The built-in rules, the user's, and those in the workspace's annals.toml.
+// The built-in rules, the user's, and those in the annals.toml of the workspace and its worktrees.
 [[nodiscard]] redact::Redactor redactor_for(const Config& config, const std::string& workspace);
+[[nodiscard]] redact::Redactor redactor_for(const Config& config,
+                                            const std::vector<std::string>& workspaces);
 
 // One repository's broken file must not keep the user's rules from the whole store.
 [[nodiscard]] redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
@@ -40,10 +43,27 @@ std::size_t redact_fields(const redact::Redactor& redactor, auto& record) {
   return secrets;
 }
 
+// Today's rules for each stored workspace.
+class WorkspaceRules {
+ public:
+  explicit WorkspaceRules(Store& store) : store_(&store), placer_(store) {}
+
+  // Where a repository's file is broken, the user's rules still apply.
+  [[nodiscard]] const redact::Redactor& of(WorkspaceId id);
+  [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
+
+ private:
+  Store* store_;
+  Placer placer_;
+  std::map<WorkspaceId, redact::Redactor> redactors_;
+  std::vector<std::string> faults_;
+};
+
 struct RedactionReport {
   std::int64_t sessions = 0;  // That were stored under other rules than today's.
   std::int64_t events = 0;    // Changed.
   std::int64_t secrets = 0;
+  bool is_scrubbed = true;  // See finish_scrub().
 };
 
 struct RulesCheck {
@@ -52,6 +72,13 @@ struct RulesCheck {
 };
 
 [[nodiscard]] RulesCheck check_rules(Store& store);
+
+// Whether stored sessions lack rules that apply unasked: better built-in ones, or those of a
+// workspace that they have joined. New rules of the user's or a repository's wait for
+// redact_store(), since a mistake in one destroys text for good.
+[[nodiscard]] bool redaction_is_queued(Store& store);
+// In steps that each commit, until `stop`. The caller is the importer.
+void redact_queued(Store& store, const Stop& stop);
 
 // Applies today's rules to all that is stored, and leaves no trace of what they replace.
 // The caller is the importer.

@@ -9,9 +9,13 @@ namespace annals::history {
 // would list the word once more.
 void mark_for_scrub(Store& store);
 
-// A marked scrub, or a word index made by another tokenizer.
-[[nodiscard]] bool upkeep_is_due(Store& store);
-// The caller is the importer.
-void finish_upkeep(Store& store);
+[[nodiscard]] bool scrub_is_due(Store& store);
+
+// How long a command that was asked to remove text waits for those who are still reading it.
+inline constexpr std::int64_t readers_patience_ms = 3000;
+
+// A reader holds the state that it began with, so the old bytes stay until the last such reader
+// ends. Then this returns false, and the next import tries again. The caller is the importer.
+bool finish_scrub(Store& store, std::int64_t patience_ms);
 
 }  // namespace annals::history

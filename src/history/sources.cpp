@@ -145,9 +145,4 @@ void clear_sources_of(Store& store, Hash session_key) {
                      session_key);
 }
 
-void reconsider_excluded(Store& store) {
-  store.db().execute("DELETE FROM left_out WHERE is_excluded");
-  store.db().execute("DELETE FROM sources WHERE has_excluded");
-}
-
 }  // namespace annals::history

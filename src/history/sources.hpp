@@ -51,7 +51,5 @@ void save_source(Store& store, const logs::Source& source, const SourceRecord& r
 void add_named_path(Store& store, const std::string& path);
 // Drops what was remembered of a session's logs. Each is read from its start if it changes.
 void clear_sources_of(Store& store, Hash session_key);
-// Has the logs that `index.exclude` kept out read again.
-void reconsider_excluded(Store& store);
 
 }  // namespace annals::history

@@ -11,7 +11,7 @@ namespace {
 
 // Columns named `key`, and workspaces' ids, are hashes: what was forgotten or redacted can still
 // be recognised without being kept.
-constexpr std::array<const char*, 2> migrations{R"sql(
+constexpr std::array<const char*, 3> migrations{R"sql(
 CREATE TABLE settings(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE named_paths(path TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -56,6 +56,25 @@ CREATE TABLE word_pages(id INTEGER PRIMARY KEY, body BLOB NOT NULL);
 )sql",
                                                 R"sql(
 CREATE TABLE copied_sessions(session INTEGER PRIMARY KEY);
+)sql",
+                                                R"sql(
+ALTER TABLE workspaces ADD COLUMN git_folder INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE workspaces ADD COLUMN created_ns INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE workspaces ADD COLUMN first_commit TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE exclusions(key INTEGER, reason INTEGER, PRIMARY KEY(key, reason)) WITHOUT ROWID;
+INSERT INTO exclusions SELECT key, 0 FROM left_out WHERE is_excluded;
+DELETE FROM left_out WHERE is_excluded;
+ALTER TABLE left_out DROP COLUMN is_excluded;
+
+CREATE TABLE session_aliases(alias INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE redaction_queue(session INTEGER PRIMARY KEY, has_moved INTEGER NOT NULL);
+CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
+INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;
+
+-- Read again, to learn the keys of what was forgotten and the aliases of Aider's runs.
+UPDATE sources SET stamp = 0, position = x'', notes = x'' WHERE session_key = 0 OR session_key IN (
+  SELECT key FROM left_out UNION SELECT key FROM sessions WHERE host = 'aider');
 )sql"};
 
 std::string database_in(const std::string& folder) {
@@ -65,10 +84,12 @@ std::string database_in(const std::string& folder) {
 
 }  // namespace
 
+db::Schema Store::schema() { return {.migrations = migrations}; }
+
 Store::Store(std::string folder, Config config, std::int64_t patience_ms)
     : folder_(std::move(folder)),
       config_(std::move(config)),
-      database_(database_in(folder_), {.migrations = migrations}, patience_ms) {
+      database_(database_in(folder_), schema(), patience_ms) {
   tune_for(Job::lookup);
 }
 

@@ -24,6 +24,7 @@ class Store {
   [[nodiscard]] static std::string path_in(const std::string& folder) {
     return folder + "/history.db";
   }
+  [[nodiscard]] static db::Schema schema();
   [[nodiscard]] db::Database& db() { return database_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] const Config& config() const { return config_; }

@@ -5,12 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "base/hash.hpp"
+#include "base/repository_identity.hpp"
 #include "history/store.hpp"
 
 namespace annals::history {
 
-// The hash of its root's path. Zero is for sessions whose log names no folder.
+// From id_of(); for a plain folder, the hash of its path. Zero is for sessions whose log names no
+// folder.
 using WorkspaceId = Hash;
 
 struct Workspace {
@@ -18,6 +19,9 @@ struct Workspace {
   std::string path;
   std::string remote;  // Normalised. Outside a repository, set only if the folder is gone.
   bool is_repository = false;
+  RepositoryIdentity identity;  // Not read for a list, and empty for a plain folder.
+
+  bool operator==(const Workspace&) const = default;
 };
 
 struct Scope {
@@ -43,10 +47,13 @@ struct WorkspaceSummary {
 [[nodiscard]] std::vector<WorkspaceSummary> list_workspaces(Store& store);
 [[nodiscard]] std::int64_t count_workspaces_outside(Store& store, const Scope& scope);
 
+// Also those that have no sessions.
+[[nodiscard]] std::vector<Workspace> known_workspaces(Store& store);
+
 // These write; call them in a transaction. A workspace's text must already be redacted.
 void save_workspace(Store& store, const Workspace& workspace);
-// Returns the number of sessions moved. Later logs from `from` follow them.
-std::int64_t merge_workspace(Store& store, WorkspaceId from, WorkspaceId into);
+// Later logs from `from` follow its sessions, until another repository is made at its path.
+void merge_workspace(Store& store, WorkspaceId from, WorkspaceId into);
 // Joins each workspace whose folder is gone to a repository with the same remote.
 void adopt_orphans(Store& store);
 

@@ -147,7 +147,8 @@ class PageServer {
                           .warn = [](const std::string& /*message*/) {},
                           .network = program_->network},
                          call.arguments);
-    response.set_content(api::to_json(call.operation->run(context, call.arguments)), json_type);
+    response.set_content(api::to_json(api::perform(*call.operation, context, call.arguments)),
+                         json_type);
   } catch (const Error& error) {
     refuse(response, status_for(error.code()), error);
   } catch (const std::exception& error) {

@@ -2,26 +2,38 @@
 
 #include <fmt/core.h>
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "history/placement.hpp"
+#include "logs/jsonl.hpp"
 #include "recall/fixes.hpp"
+#include "shell/invocation.hpp"
 
 namespace annals::insight {
 namespace {
 
 constexpr std::size_t steps_told = 5;
 
-bool only_looks(const std::string& command) {
-  const auto starts_so = [&](const std::string& start) {
-    return (command + " ").starts_with(start + " ");
+bool only_looks(const shell::Command& command) {
+  const std::span words = shell::unwrap(command).words;
+  const auto writes = [](const shell::Redirection& one) {
+    return contains(one.op, ">") && one.op != ">&" && one.target.text != "/dev/null";
   };
-  return command.find_first_of(";&>") == std::string::npos &&
-         std::ranges::any_of(
-             std::array{"ls", "cat", "head", "tail", "grep", "rg", "find", "pwd", "wc", "which",
-                        "sed -n", "git status", "git diff", "git log", "git show"},
-             starts_so);
+  if (words.empty() || std::ranges::any_of(command.redirections, writes)) return false;
+  const std::string_view program = file_name(words[0].text);
+  const std::string_view first = words.size() > 1 ? std::string_view(words[1].text) : "";
+  if (program == "git") return logs::is_one_of(first, {"status", "diff", "log", "show"});
+  const auto acts = [](const shell::Word& word) {
+    return logs::is_one_of(word.text, {"-delete", "-exec"});
+  };
+  if (program == "find") return std::ranges::none_of(words, acts);
+  return (program == "sed" && first == "-n") ||
+         logs::is_one_of(program, {"ls", "cat", "head", "tail", "grep", "rg", "pwd", "wc", "which",
+                                   "cd", "echo", "sort"});
+}
+
+bool changes_nothing(const std::string& line) {
+  return std::ranges::all_of(shell::parse(line).commands, only_looks);
 }
 
 std::string last_few(const char* verb, const std::vector<std::string>& items) {
@@ -45,14 +57,14 @@ std::string known_fix(const history::ErrorLine& error, const Worktree& worktree,
   const std::vector<recall::Fix> fixes = recall::find_fixes(store, {scope, error, 1, true, stop});
   if (fixes.empty()) return {};
   recall::Fix fix = fixes.front();
-  std::erase_if(fix.commands, only_looks);
+  std::erase_if(fix.commands, changes_nothing);
   if (!fix.has_steps()) return {};
   return fmt::format("In session {}, `{}` failed with it, and passed after the agent:{}{}",
                      one_line(history::short_id(store, fix.session), 60),
                      one_line(fix.command, 160), last_few("edited", fix.files),
                      last_few("ran", fix.commands));
 } catch (const Error& fault) {
-  if (fault.code() == ErrorCode::busy) return {};
+  if (fault.code() == ErrorCode::busy || fault.code() == ErrorCode::damaged) return {};
   throw;
 }
 

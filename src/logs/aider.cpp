@@ -157,6 +157,8 @@ class History final : public Reader {
     if (!started_.empty()) begin_run();
   }
 
+  void use_known_ids(const IdsByAlias& ids) override { known_ids_ = &ids; }
+
   Batch next() override {
     std::optional<Line> line;
     std::int64_t bytes = 0;
@@ -197,8 +199,23 @@ class History final : public Reader {
       started_ = time;
       begin_run();
     } else if (run_) {
+      if (line.is_finished) recognise_run(text);
       run_->read(text);
     }
+  }
+
+  // A run's id holds its project's name, which changes when the folder is renamed. Its time, its
+  // banner and its first line of input do not, and they come before its first event.
+  void recognise_run(std::string_view line) {
+    if (!opening_ || trim(line).empty()) return;
+    const Hash opening = hash_number(short_digest(trim(line)), *opening_);
+    opening_ = opening;
+    if (!line.starts_with("####")) return;
+    opening_.reset();
+    SessionInfo& session = transcript_.session();
+    session.alias = opening;
+    if (known_ids_ != nullptr && known_ids_->contains(opening))
+      session.id = known_ids_->at(opening);
   }
 
   // Whether the start of a line tells what kind of line it is.
@@ -220,6 +237,7 @@ class History final : public Reader {
                            .created = time});
     transcript_.set_time(time);
     run_.emplace(transcript_);
+    opening_ = hash_number(repeat_, hash_text(started_));
     after_heading_ = lines_.cursor();
   }
 
@@ -236,6 +254,8 @@ class History final : public Reader {
   std::string project_name_;  // The same in a worktree, and mostly on another machine.
   bool at_top_;
   std::optional<Run> run_;
+  std::optional<Hash> opening_;  // Of the run so far, until its first input.
+  const IdsByAlias* known_ids_ = nullptr;
   Cursor after_heading_;
   std::string started_;
   std::int64_t repeat_ = 0;  // Of runs that started in the same second.

@@ -104,7 +104,7 @@ class Records final : public Dialect {
     identify(record);
     SessionInfo& session = transcript().session();
     transcript().set_time(time_of(record["timestamp"]));
-    if (session.cwd.empty()) session.cwd = record["cwd"].text();
+    transcript().set_cwd(record["cwd"].text());
     if (!has_branch_) {
       session.branch = record["gitBranch"].text();
       has_branch_ = !session.branch.empty();

@@ -87,6 +87,8 @@ class Records final : public Dialect {
       read_start(data);
       return;
     }
+    if (type == "session.context_changed") transcript().set_cwd(data["cwd"].text());
+    if (type == "session.resume") transcript().set_cwd(data["context"]["cwd"].text());
     if (type == "permission.requested") transcript().begin_wait();
     if (type == "permission.completed") transcript().end_wait();
     transcript().set_summing(type == "session.shutdown");

@@ -35,9 +35,19 @@ struct Problem {
   bool skipped = true;    // Otherwise the line was repaired and kept.
 };
 
+// The session went on in another folder than its first.
+struct Move {
+  std::size_t first_event = 0;  // Its place in the batch.
+  std::string folder;
+};
+
+// The ids under which sessions are stored, by SessionInfo::alias.
+using IdsByAlias = std::map<Hash, std::string>;
+
 struct SessionEvents {
   SessionInfo session;
   std::vector<Event> events;
+  std::vector<Move> moves;
 };
 
 struct Batch {
@@ -58,6 +68,9 @@ class Reader {
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
   virtual ~Reader() = default;
+
+  // Before the first batch. `ids` must outlive the reader.
+  virtual void use_known_ids(const IdsByAlias& /*ids*/) {}
 
   // About a megabyte of log, or one longer line. An unfinished last line or frame is left for
   // a later reader. Throws only if the file cannot be read at all.

@@ -61,8 +61,8 @@ void Transcript::close_session() {
   SessionInfo lasting{.host = session_.host,
                       .id = session_.id,
                       .cwd = session_.workspace.empty() ? session_.cwd : session_.workspace};
-  batch_.sessions.push_back(
-      {std::exchange(session_, std::move(lasting)), std::exchange(events_, {})});
+  batch_.sessions.push_back({std::exchange(session_, std::move(lasting)),
+                             std::exchange(events_, {}), std::exchange(moves_, {})});
 }
 
 void Transcript::switch_to(SessionInfo session) {
@@ -72,6 +72,8 @@ void Transcript::switch_to(SessionInfo session) {
 
 void Transcript::set_cwd(std::string_view cwd) {
   if (session_.cwd.empty()) session_.cwd = cwd;
+  const std::string& current = moves_.empty() ? session_.cwd : moves_.back().folder;
+  if (!cwd.empty() && cwd != current) moves_.push_back({events_.size(), std::string(cwd)});
 }
 
 void Transcript::set_title(std::string_view title) {

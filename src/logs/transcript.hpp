@@ -40,7 +40,7 @@ class Transcript {
   // In a log of several sessions: the events that follow are of this one.
   void switch_to(SessionInfo session);
 
-  // Only the first counts.
+  // The first is the session's folder. Any other is a move.
   void set_cwd(std::string_view cwd);
   // Empty ones change nothing.
   void set_title(std::string_view title);
@@ -94,6 +94,7 @@ class Transcript {
   SessionInfo session_;
   Batch batch_;
   std::vector<Event> events_;
+  std::vector<Move> moves_;
   std::unordered_map<Hash, std::size_t> model_calls_;  // Places in events_, by key.
   std::size_t text_bytes_ = 0;
   std::int64_t line_ = 0;

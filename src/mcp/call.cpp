@@ -76,7 +76,7 @@ Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
           "your host does not name your session, so you act as the user; where several agents "
           "share the board, pass actor");
     api::Context context(std::move(caller), request.arguments);
-    api::Result result = request.operation->run(context, request.arguments);
+    api::Result result = api::perform(*request.operation, context, request.arguments);
     if (context.caller().is_confined) api::confine(result, context);
     const render::Style style{
         .columns = std::holds_alternative<board::View>(result) ? line_characters : 0};

@@ -160,6 +160,17 @@ std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rule
   return replace_findings(text, scan.findings);
 }
 
+// It is stored with each session.
+Hash version_of(const RedactionSettings& settings, int builtin_version) {
+  Hash version = hash_number(builtin_version);
+  if (settings.rules.empty() && settings.exceptions.empty()) return version;
+  version = hash_number(settings.rules.size(), version);
+  for (const RedactionRule& rule : settings.rules)
+    version = hash_text(rule.pattern, hash_text(rule.kind, version));
+  for (const std::string& exception : settings.exceptions) version = hash_text(exception, version);
+  return version;
+}
+
 }  // namespace
 
 struct Redactor::UserPatterns {
@@ -168,21 +179,23 @@ struct Redactor::UserPatterns {
 };
 
 Redactor::Redactor(const RedactionSettings& settings)
-    : version_(hash_number(builtin_rules_version)) {
+    : version_(version_of(settings, builtin_rules_version)) {
+  for (int older = 1; older < builtin_rules_version; ++older)
+    older_versions_.push_back(version_of(settings, older));
   if (settings.rules.empty() && settings.exceptions.empty()) return;
   auto user = std::make_shared<UserPatterns>();
-  version_ = hash_number(settings.rules.size(), version_);
-  for (const RedactionRule& rule : settings.rules) {
+  for (const RedactionRule& rule : settings.rules)
     user->rules.push_back({rule.kind, Pattern(rule.pattern)});
-    version_ = hash_text(rule.pattern, hash_text(rule.kind, version_));
-  }
   for (const std::string& exception : settings.exceptions) {
     // Alone first, so that an error points into the user's own text.
     const Pattern checked(exception);
     user->exceptions.emplace_back("\\A(?:" + exception + ")\\z");
-    version_ = hash_text(exception, version_);
   }
   user_ = std::move(user);
+}
+
+bool Redactor::has_settings_of(Hash version) const {
+  return version == version_ || std::ranges::count(older_versions_, version) > 0;
 }
 
 std::size_t Redactor::apply(std::string& text) const {

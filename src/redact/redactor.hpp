@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/config.hpp"
 #include "base/hash.hpp"
@@ -26,11 +27,14 @@ class Redactor {
 
   // Differs whenever the built-in rules or the settings do.
   [[nodiscard]] Hash version() const { return version_; }
+  // Whether `version` is of these same settings, under these or older built-in rules.
+  [[nodiscard]] bool has_settings_of(Hash version) const;
 
  private:
   struct UserPatterns;
   std::shared_ptr<const UserPatterns> user_;
   Hash version_;
+  std::vector<Hash> older_versions_;
 };
 
 }  // namespace annals::redact

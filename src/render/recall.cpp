@@ -138,6 +138,16 @@ std::string coverage_notes(const api::Coverage& coverage) {
     notes += fmt::format("Incomplete: {} not imported yet.\n",
                          counted(coverage.logs_left, "changed log"));
   }
+  if (!coverage.damaged.empty()) {
+    constexpr std::size_t most_named = 10;
+    std::vector<std::string> ids;
+    for (const history::Loss& loss :
+         std::span(coverage.damaged).first(std::min(coverage.damaged.size(), most_named)))
+      ids.push_back(loss.id);
+    notes += fmt::format("Incomplete: skipped the damaged events of {}: {}{}\n",
+                         counted(std::ssize(coverage.damaged), "session"), join(ids, ", "),
+                         ids.size() < coverage.damaged.size() ? ", …" : "");
+  }
   if (coverage.other_workspaces.value_or(0) > 0) {
     notes += fmt::format("There is history in {}; add --all-workspaces to look there too.\n",
                          counted(coverage.other_workspaces.value_or(0), "other workspace"));

@@ -36,6 +36,7 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const api::RedactReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::WorkspaceList& list, const Style& style);
 [[nodiscard]] Page page_of(const api::MergeReport& report, const Style& style);
+[[nodiscard]] Page page_of(const api::Salvage& salvage, const Style& style);
 [[nodiscard]] Page page_of(const api::Backup& backup, const Style& style);
 [[nodiscard]] Page page_of(const api::Checkup& checkup, const Style& style);
 [[nodiscard]] Page page_of(const api::TaskAnswer& answer, const Style& style);

@@ -38,6 +38,16 @@ std::string listed(std::string_view title, const std::vector<std::string>& lines
   return text;
 }
 
+std::string lost_sessions(const std::vector<history::Loss>& losses, const Style& style) {
+  std::vector<std::string> lines;
+  lines.reserve(losses.size());
+  for (const history::Loss& loss : losses) {
+    lines.push_back(fmt::format("{}  {}{}  {}", loss.id, loss.is_whole ? "all of " : "",
+                                counted(loss.events_lost, "event"), one_line(loss.title, 60)));
+  }
+  return listed("Lost", lines, style);
+}
+
 }  // namespace
 
 Page page_of(const history::ImportReport& report, const Style& style) {
@@ -62,10 +72,11 @@ Page page_of(const api::ExportReport& report, const Style& /*style*/) {
 }
 
 Page page_of(const api::ForgetReport& report, const Style& style) {
-  if (report.sessions.empty()) return {"No session matches.\n"};
-  return {fmt::format("{}{} {}.\n", session_table(report.sessions, style),
+  const std::string left = listed("Left", report.left, style);
+  if (report.sessions.empty()) return {"No session matches.\n" + left};
+  return {fmt::format("{}{} {}.\n{}", session_table(report.sessions, style),
                       report.is_dry_run ? "Would forget" : "Forgot",
-                      counted(std::ssize(report.sessions), "session")),
+                      counted(std::ssize(report.sessions), "session"), left),
           report.is_dry_run
               ? ""
               : "The agents' own logs were not touched; Annals will not import them again.\n"};
@@ -86,9 +97,16 @@ Page page_of(const api::WorkspaceList& list, const Style& style) {
   if (list.workspaces.empty()) return {.notes = "No workspace has history yet.\n"};
   std::vector<std::vector<std::string>> rows{{"", "SESSIONS", "LAST ACTIVE (UTC)", "WORKSPACE"}};
   for (const auto& [workspace, sessions, last_active] : list.workspaces) {
+    // Repositories that were at one path in turn are told apart by their remotes.
+    const bool shares_path =
+        std::ranges::count(list.workspaces, workspace.path,
+                           [](const auto& one) { return one.workspace.path; }) > 1;
+    const std::string name = shares_path && !workspace.remote.empty()
+                                 ? fmt::format("{} ({})", workspace.path, workspace.remote)
+                                 : workspace.path;
     rows.push_back({workspace.id == list.current && workspace.id != 0 ? "*" : "",
                     with_commas(sessions), recall::short_time(last_active),
-                    workspace.id != 0 ? workspace.path : "(no folder in the log)"});
+                    workspace.id != 0 ? name : "(no folder in the log)"});
   }
   Style uncut = style;  // The paths are there to be copied.
   uncut.columns = 0;
@@ -107,10 +125,21 @@ Page page_of(const api::Backup& backup, const Style& /*style*/) {
               "To restore it, put a copy of that folder in the store's place.\n"};
 }
 
+Page page_of(const api::Salvage& salvage, const Style& style) {
+  const std::string store = shell_quoted(salvage.store);
+  return {
+      safe(fmt::format("Saved {} to {}\n", counted(salvage.sessions, "session"), salvage.folder)) +
+          lost_sessions(salvage.lost_sessions, style) +
+          listed("Also lost", salvage.other_losses, style),
+      fmt::format("To use it, close your agents, and then:\n  mv {} {}\n  mv {} {}\n", store,
+                  shell_quoted(salvage.store + ".damaged"), shell_quoted(salvage.folder), store)};
+}
+
 Page page_of(const api::Checkup& checkup, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold("Store"), safe_line(checkup.store));
   if (!checkup.damage.empty()) {
-    return {text + listed("Damaged", checkup.damage, style)};
+    return {text + listed("Damaged", checkup.damage, style) +
+            lost_sessions(checkup.lost_sessions, style)};
   }
   text += fmt::format("  sound, {}, format version {}{}\n", byte_size(checkup.store_bytes),
                       checkup.format_version, checkup.is_writable ? "" : ", read-only here");

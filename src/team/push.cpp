@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "history/placement.hpp"
+#include "history/exclusions.hpp"
 #include "history/redaction.hpp"
 #include "history/vocabulary.hpp"
 #include "team/removal.hpp"
@@ -18,14 +18,18 @@ constexpr std::size_t shipment_sessions = 500;
 constexpr std::int64_t bytes_worth_settling = std::int64_t{1} << 20;
 
 void require_current_rules(history::Store& local, const history::Scope& scope) {
+  history::WorkspaceRules rules(local);
   for (db::Rows rows = local.db().query(fmt::format(
-           "SELECT DISTINCT path, rules FROM sessions s LEFT JOIN workspaces w ON w.id = workspace "
+           "SELECT DISTINCT path, rules, workspace FROM sessions s LEFT JOIN workspaces w ON w.id "
+           "= workspace "
            "WHERE entries > 0 AND ({0} OR s.id IN (SELECT o.session FROM replays r JOIN originals "
            "o "
            "USING (key) JOIN sessions fork ON fork.id = r.session WHERE {0}))",
            scope.condition()));
        rows.next();) {
-    if (history::redactor_for(local.config(), rows.text(0)).version() == rows.hash(1)) continue;
+    const Hash current = rules.of(rows.hash(2)).version();
+    if (!rules.faults().empty()) throw Error(ErrorCode::bad_input, rules.faults().front());
+    if (current == rows.hash(1)) continue;
     throw Error(
         ErrorCode::refused,
         fmt::format("sessions of {} were stored under older redaction rules, and were not sent",
@@ -89,8 +93,7 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
 std::int64_t pass_on_forgetting(history::Store& local, history::Store& server, bool is_dry_run) {
   std::vector<std::int64_t> keys;
   std::vector<Time> untils;
-  for (db::Rows rows = local.db().query("SELECT key, until FROM left_out WHERE NOT is_excluded");
-       rows.next();) {
+  for (db::Rows rows = local.db().query("SELECT key, until FROM left_out"); rows.next();) {
     keys.push_back(rows.integer(0));
     untils.push_back(rows.integer(1));
   }

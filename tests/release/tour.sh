@@ -178,6 +178,7 @@ expect '"session":"s1"'
 
 # Upkeep.
 step backup "$HOME/copie de sûreté"
+step salvage "$HOME/copie sauvée"
 step forget s1 --yes
 step search walrus --store "$HOME/copie de sûreté"
 expect '"session":"s1"'

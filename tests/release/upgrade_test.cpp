@@ -2,7 +2,10 @@
 // graph. They are never made again.
 #include <filesystem>
 
+#include "base/text.hpp"
+#include "board/store.hpp"
 #include "cli/sandbox.hpp"
+#include "history/ledger.hpp"
 
 namespace annals::testing {
 namespace {
@@ -71,6 +74,39 @@ TEST_F(Upgrade, TheSecondStoreOpensWhole) {
   expect_board();
   expect_graph();
   EXPECT_EQ(ask({"doctor"})["ok"], "true");
+}
+
+TEST_F(Upgrade, BetterBuiltInRulesApplyUnaskedButANewRuleOfTheUsersWaits) {
+  restore_files("2");
+  {
+    // As the older rules and the older reading of command lines stored them.
+    history::Store store(box.store(), {});
+    db::Transaction transaction = store.db().write();
+    history::Ledger ledger(store);
+    const auto plant = [&](std::int64_t position, logs::Event event, bool is_own) {
+      event.key = ledger.read({1, position}).event.key;
+      ledger.replace({1, position}, {.event = std::move(event), .is_own = is_own});
+    };
+    plant(0, {.kind = logs::EventKind::prompt, .text = "walrus DB_PASSWORD=zyx4wv9"}, false);
+    plant(2,
+          {.kind = logs::EventKind::tool_call, .text = "narwhal", .command = "annals board; make"},
+          true);
+    ledger.flush();
+    transaction.commit();
+    board::Store(box.store()).db().execute("UPDATE tasks SET note = 'DB_PASSWORD=zyx4wv9'");
+  }
+  box.configure("[[redact.rules]]\npattern = 'walrus'\n");
+  EXPECT_THAT(ask({"search", "walrus"}).each("hits", "snippet"),
+              ElementsAre(::testing::StartsWith("walrus DB_PASSWORD=[redacted:")));
+  EXPECT_THAT(ask({"search", "narwhal"}).each("hits", "seq"), SizeIs(1));
+  ask({"task", "list"});
+  EXPECT_FALSE(contains(box.store_contents({"zyx4wv9"}), "zyx4wv9"));
+  EXPECT_EQ(ask({"doctor"})["sessions_under_old_rules"], "6");
+}
+
+TEST_F(Upgrade, NeedsNoRedactCommandUnderUnchangedSettings) {
+  restore_files("2");
+  EXPECT_EQ(ask({"doctor"})["sessions_under_old_rules"], "0");
 }
 
 TEST_F(Upgrade, TheServerOfTheSecondStoreOpensWhole) {

@@ -1,0 +1,65 @@
+#include "real_lane/lane.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "logs/discover.hpp"
+#include "real_lane/published.hpp"
+
+namespace annals::bench {
+namespace {
+
+std::string home_for(Run& run) {
+  const RunOptions& options = run.options();
+  if (!options.home.empty()) {
+    if (!options.histories.empty())
+      throw Error(ErrorCode::usage, "give --histories or --home, not both");
+    if (options.home == real_path(std::string(Environment::of_process().get("HOME"))))
+      throw Error(ErrorCode::refused, "--home takes a scratch folder, not your own home");
+    return options.home;
+  }
+  std::vector<std::string> sources = options.histories;
+  if (sources.empty() && options.is_full_scale)
+    throw Error(ErrorCode::usage, "at full scale, the real lane needs --histories or --home");
+  if (sources.empty()) sources = {publish_invented_history(run.folder())};
+  std::string home = run.folder() + "/home";
+  for (const std::string& source : sources) {
+    const LaidOut laid_out = lay_out(source, home);
+    run.report().fixtures[laid_out.name] = laid_out.description;
+  }
+  sync();  // Otherwise writing the logs back to the disk is charged to an engine.
+  return home;
+}
+
+RealHome survey_home(std::string path) {
+  RealHome home{std::move(path)};
+  logs::Discovery found;
+  for (const logs::Host& host : logs::hosts()) {
+    for (const std::string& folder : logs::folders_of(host, scratch_environment(home.path)))
+      logs::discover_host_folder(host, folder, found);
+  }
+  for (const logs::Source& log : found.sources) {
+    home.logs.push_back(log.path);
+    home.log_bytes += log.stamp.size;
+  }
+  if (home.logs.empty()) throw Error(ErrorCode::not_found, home.path + " holds no agent's logs");
+  std::ranges::sort(home.logs);
+  return home;
+}
+
+}  // namespace
+
+void run_real_lane(Run& run) {
+  std::ignore = run.peer("ripgrep");
+  const RealHome home = survey_home(home_for(run));
+  run.report().fixtures["logs"] =
+      fmt::format("{}, {} MB", counted(std::ssize(home.logs), "log"), home.log_bytes / 1'000'000);
+  measure_real_import(run, home);
+  measure_real_searches(run, home);
+  score_real_questions(run, home);
+  count_real_replacements(run, home);
+}
+
+}  // namespace annals::bench

@@ -1,0 +1,31 @@
+// The real lane: importing, searching and redacting histories that people really made.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/embedded.hpp"
+#include "harness/run.hpp"
+
+namespace annals::bench {
+
+void run_real_lane(Run& run);
+
+// The model-labelled questions about the two public histories.
+[[nodiscard]] std::span<const EmbeddedFile> real_files();
+
+// A home that is only read. The stores are elsewhere, in the run's disposable folder.
+struct RealHome {
+  std::string path;
+  std::vector<std::string> logs;
+  std::int64_t log_bytes = 0;
+};
+
+// The lane's parts. The first leaves the history imported, for the second and third.
+void measure_real_import(Run& run, const RealHome& home);
+void measure_real_searches(Run& run, const RealHome& home);
+void score_real_questions(Run& run, const RealHome& home);
+void count_real_replacements(Run& run, const RealHome& home);
+
+}  // namespace annals::bench

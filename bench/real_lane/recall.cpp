@@ -1,0 +1,179 @@
+// Import and search, beside ripgrep and beside another build of Annals.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "real_lane/lane.hpp"
+#include "recall_lane/lane.hpp"
+
+namespace annals::bench {
+namespace {
+
+constexpr std::string_view absent_text = "zq-no-log-holds-this";
+constexpr std::size_t shortest_probe = 12;
+
+// A program with a store of its own.
+struct Build {
+  std::string name;
+  std::string program;
+  std::string store;
+
+  [[nodiscard]] TimedOutput ask(const Run& run, const RealHome& home, Words words) const {
+    words.insert(words.begin(), {program, "--json", "--store", store});
+    return run.time(home.path, std::move(words));
+  }
+};
+
+std::vector<Build> builds_of(const Run& run) {
+  std::vector<Build> builds{{"annals", run.options().program, run.folder() + "/store"}};
+  if (!run.options().baseline.empty())
+    builds.push_back({"baseline", run.options().baseline, run.folder() + "/baseline-store"});
+  return builds;
+}
+
+// It counts lines where Annals finds events, so it is only held to whether there is a match.
+void add_ripgrep(Run& run, const RealHome& home, Contest& contest, Words words, bool finds) {
+  words.insert(words.begin(), {run.peer("ripgrep"), "-c"});
+  if (words.front().empty()) return;
+  words.insert(words.end(), home.logs.begin(), home.logs.end());
+  const auto scan = [&run, &home, words] {
+    const TimedOutput timed = run.time(home.path, words, {.highest_good_status = 1});
+    return Trial{timed.sample, {timed.output.empty() ? "absent" : "found"}};
+  };
+  contest.engines.push_back({"ripgrep", scan, Rows{finds ? "found" : "absent"}});
+}
+
+void add_ratios(Run& run, const std::string& request) {
+  run.add_ratio(request + ", over ripgrep", {request, "annals"}, {request, "ripgrep"},
+                std::nullopt);
+  if (!run.options().baseline.empty())
+    run.add_ratio(request + ", over the baseline", {request, "annals"}, {request, "baseline"}, 1.1);
+}
+
+struct Probe {
+  std::string word;
+  CountsBySession events;
+};
+
+// The first long word that only one event holds, in any case and even inside another word. It is
+// found in an export, which shares no code with the search.
+Probe find_probe(const Run& run, const RealHome& home) {
+  const std::string file = run.folder() + "/export.jsonl";
+  std::ignore =
+      builds_of(run).front().ask(run, home, {"export", "--all-workspaces", "--out", file});
+  const std::string lines = read_file(file, std::int64_t{4} << 30);
+  const std::string lowered = to_lower(lines);
+  json::Parser parser;
+  std::string session;
+  for (const std::string_view line : split(lines, '\n')) {
+    const json::Value record = parser.parse(line).root;
+    if (record["kind"].text() == "session") session = record["id"].text();
+    if (record["kind"].text() != "prompt") continue;
+    for (const std::string_view word : split(record["text"].text(), ' ')) {
+      if (word.size() >= shortest_probe && std::ranges::all_of(word, is_lower) &&
+          lowered.find(word) == lowered.rfind(word))
+        return {std::string(word), {{session, 1}}};
+    }
+  }
+  throw Error(ErrorCode::bad_input, "no prompt has a rare word to search for");
+}
+
+struct RealSearch {
+  std::string request;
+  Words arguments;
+  Words for_ripgrep;
+  Rows expected;
+};
+
+void hold_search(Run& run, const RealHome& home, const RealSearch& search) {
+  Contest contest{search.request, search.expected};
+  for (const Build& build : builds_of(run)) {
+    contest.engines.push_back(
+        {build.name, [&run, &home, &search, build] {
+           Words words{"search", "--all-workspaces"};
+           words.insert(words.end(), search.arguments.begin(), search.arguments.end());
+           const TimedOutput timed = build.ask(run, home, words);
+           json::Parser parser;
+           return Trial{timed.sample, hits_by_session(parser.parse(timed.output).root)};
+         }});
+  }
+  add_ripgrep(run, home, contest, search.for_ripgrep, !search.expected.empty());
+  run.hold_quick(std::move(contest));
+  add_ratios(run, search.request);
+}
+
+// From 1, among the sessions of the hits. Zero if none of `right` is there.
+std::size_t rank_of(json::Value answer, json::Value right) {
+  std::set<std::string_view> seen;
+  for (const json::Value hit : answer["hits"].items()) {
+    seen.insert(hit["session"].text());
+    for (const json::Value session : right.items()) {
+      if (session.text() == hit["session"].text()) return seen.size();
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+void measure_real_import(Run& run, const RealHome& home) {
+  Contest contest{"First import"};
+  for (const Build& build : builds_of(run)) {
+    contest.engines.push_back({build.name, [&run, &home, build] {
+                                 remove_tree(build.store);
+                                 const TimedOutput timed = build.ask(run, home, {"index"});
+                                 json::Parser parser;
+                                 return Trial{timed.sample,
+                                              members({"sessions", "complete", "unreadable"})(
+                                                  parser.parse(timed.output).root)};
+                               }});
+  }
+  add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
+  run.hold_slow(contest);
+  add_ratios(run, contest.request);
+  if (const Series* series = run.report().find(contest.request, "annals"))
+    run.report().figures.push_back({"Import memory, MB", series->peak_memory_bytes() / 1e6, 200});
+  run.report().figures.push_back(
+      {"Store over logs",
+       folder_bytes(builds_of(run).front().store) / static_cast<double>(home.log_bytes), 0.15});
+}
+
+void measure_real_searches(Run& run, const RealHome& home) {
+  const auto [word, events] = find_probe(run, home);
+  const std::string pattern = word.substr(0, word.size() - 1) + fmt::format("[{}#]", word.back());
+  const std::string absent(absent_text);
+  // In quotes, a word is not stemmed.
+  hold_search(run, home,
+              {"A rare word", {fmt::format("\"{}\"", word)}, {"-i", word}, rows_of(events)});
+  hold_search(run, home, {"A literal", {"--literal", word}, {"-F", word}, rows_of(events)});
+  hold_search(run, home, {"A pattern", {"--regex", pattern}, {pattern}, rows_of(events)});
+  hold_search(run, home, {"An absent literal", {"--literal", absent}, {"-F", absent}, {}});
+}
+
+void score_real_questions(Run& run, const RealHome& home) {
+  json::Parser questions;
+  json::Parser answers;
+  std::vector<std::size_t> ranks;
+  for (const json::Value one : questions.parse(real_files().front().content).root.items()) {
+    const std::string work = fmt::format("{}/work/{}", home.path, file_name(one["repo"].text()));
+    if (!one["sessions"].first_item().exists() || !is_folder(work)) continue;
+    const TimedOutput timed = builds_of(run).front().ask(
+        run, home, {"search", "--workspace", work, "--", std::string(one["question"].text())});
+    ranks.push_back(rank_of(answers.parse(timed.output).root, one["sessions"]));
+  }
+  if (ranks.empty()) return;  // They are about other histories.
+  run.report().fixtures["questions"] = std::to_string(ranks.size());
+  for (const std::size_t within : {1, 5}) {
+    const auto found =
+        std::ranges::count_if(ranks, [&](std::size_t rank) { return rank >= 1 && rank <= within; });
+    run.report().figures.push_back(
+        {fmt::format("Questions with a right session in the first {}", within),
+         static_cast<double>(found) / static_cast<double>(ranks.size())});
+  }
+}
+
+}  // namespace annals::bench

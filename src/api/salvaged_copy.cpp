@@ -1,0 +1,25 @@
+#include "api/salvaged_copy.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/hash.hpp"
+
+namespace annals::api {
+
+// In the store's cache if it can be, where `forget` also clears what a killed command leaves.
+SalvagedCopy::SalvagedCopy(const std::string& store, const Environment& environment) {
+  const std::string_view temporary = environment.get("TMPDIR");
+  const std::string elsewhere(temporary.empty() ? "/tmp" : temporary);
+  folder_ = (access(store.c_str(), W_OK) == 0 ? store + "/cache" : elsewhere) +
+            "/annals-salvaged-" + random_hex(8);
+  make_private_folder(folder_);
+}
+
+SalvagedCopy::~SalvagedCopy() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+}  // namespace annals::api

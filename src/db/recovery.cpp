@@ -1,0 +1,214 @@
+#include "db/recovery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "base/lock.hpp"
+#include "base/text.hpp"
+#include "db/connection.hpp"
+#include "db/page_file.hpp"
+
+namespace annals::db {
+namespace {
+
+struct Column {
+  std::string name;
+  std::string type;
+};
+
+struct Table {
+  std::string name;
+  bool has_rowid = true;
+  std::vector<Column> columns;  // In the order of a record's fields.
+
+  // What tells an orphan's table, and a row from noise.
+  [[nodiscard]] bool fits(const Record& record) const {
+    if (record.rowid.has_value() != has_rowid || record.fields.size() > columns.size())
+      return false;
+    for (std::size_t at = 0; at < record.fields.size(); ++at) {
+      const Field::Type type = record.fields[at].type;
+      const std::string& declared = columns[at].type;
+      if (type == Field::Type::null) continue;
+      if ((declared == "INTEGER" && type != Field::Type::integer) ||
+          (declared == "TEXT" && type != Field::Type::text) ||
+          (declared == "BLOB" && type != Field::Type::blob))
+        return false;
+    }
+    return true;
+  }
+};
+
+std::vector<Table> tables_of(Connection& database) {
+  std::vector<Table> tables;
+  for (Rows rows(database,
+                 "SELECT name, NOT wr FROM pragma_table_list WHERE schema = 'main' "
+                 "AND type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY name");
+       rows.next();)
+    tables.push_back({rows.text(0), rows.integer(1) != 0});
+  for (Table& table : tables) {
+    // Without a rowid, the columns of the key are stored first.
+    Rows rows(
+        database,
+        "SELECT name, type FROM pragma_table_info(?1) ORDER BY ?2 OR pk = 0, iif(?2, 0, pk), cid");
+    rows.bind(table.name);
+    rows.bind(table.has_rowid);
+    while (rows.next()) table.columns.push_back({rows.text(0), rows.text(1)});
+  }
+  return tables;
+}
+
+void run_with(Connection& database, const std::string& sql, const std::vector<Field>& fields,
+              std::optional<std::int64_t> rowid) {
+  sqlite3_stmt*& statement = database.idle_statement(sql);
+  if (statement == nullptr) statement = database.prepare(sql);
+  int place = 0;
+  for (const Field& field : fields) {
+    const std::string& bytes = field.bytes;
+    ++place;
+    if (field.type == Field::Type::null) sqlite3_bind_null(statement, place);
+    if (field.type == Field::Type::integer) sqlite3_bind_int64(statement, place, field.number);
+    if (field.type == Field::Type::real)
+      sqlite3_bind_double(statement, place, std::bit_cast<double>(field.number));
+    if (field.type == Field::Type::text)
+      sqlite3_bind_text64(statement, place, bytes.data(), bytes.size(), SQLITE_STATIC, SQLITE_UTF8);
+    if (field.type == Field::Type::blob)
+      sqlite3_bind_blob64(statement, place, bytes.data(), bytes.size(), SQLITE_STATIC);
+  }
+  if (rowid) sqlite3_bind_int64(statement, ++place, *rowid);
+  const int result = sqlite3_step(statement);
+  sqlite3_reset(statement);
+  if (result != SQLITE_DONE) throw database.error(result);
+}
+
+// A row from before a column was added is shorter, and gets the default. The rowid is named last,
+// so that it wins over the null that is stored for an INTEGER PRIMARY KEY.
+void insert(Connection& database, const Table& table, const Record& record) {
+  std::vector<std::string> names;
+  names.reserve(record.fields.size() + 1);
+  for (std::size_t at = 0; at < record.fields.size(); ++at)
+    names.push_back(fmt::format("\"{}\"", table.columns[at].name));
+  if (record.rowid) names.emplace_back("rowid");
+  if (names.empty()) return;
+  run_with(database,
+           fmt::format("INSERT OR IGNORE INTO \"{}\"({}) VALUES ({})", table.name, join(names, ","),
+                       join(std::vector<std::string>(names.size(), "?"), ",")),
+           record.fields, record.rowid);
+}
+
+class Recoverer {
+ public:
+  Recoverer(const std::string& from, const std::string& to, const Recovery& recovery)
+      : pages_(from), copy_(to, true), recovery_(&recovery) {}
+
+  std::vector<std::string> run() {
+    copy_.run_script("PRAGMA journal_mode = OFF; BEGIN");
+    create_schema();
+    std::vector<Table> damaged;
+    for (const Table& table : tables_of(copy_)) {
+      if (!copy_table(table)) damaged.push_back(table);
+    }
+    if (!damaged.empty()) adopt_orphans(damaged);
+    copy_.run_script("COMMIT; PRAGMA journal_mode = WAL");
+
+    std::vector<std::string> names;
+    names.reserve(damaged.size());
+    for (const Table& table : damaged) names.push_back(table.name);
+    return names;
+  }
+
+ private:
+  // A row of the schema: type, name, table, root page, SQL.
+  void create_schema() {
+    std::string script;
+    const bool is_whole = pages_.visit_tree(1, [&](const Record& row) {
+      if (row.fields.size() != 5) return;
+      roots_[row.fields[1].bytes] = static_cast<std::uint32_t>(row.fields[3].number);
+      if (!row.fields[1].bytes.starts_with("sqlite")) script += row.fields[4].bytes + ";";
+    });
+    const std::span migrations = recovery_->schema.migrations;
+    const std::int64_t version = pages_.user_version().value_or(std::ssize(migrations));
+    if (!is_whole || !migrations.empty()) {
+      script.clear();
+      for (const char* migration :
+           migrations.first(std::min(migrations.size(), static_cast<std::size_t>(version))))
+        script += migration;
+    }
+    if (script.empty()) throw Error(ErrorCode::damaged, "its list of tables is lost");
+    copy_.run_script(fmt::format("{}; PRAGMA application_id = {}; PRAGMA user_version = {}", script,
+                                 application_id, version));
+  }
+
+  bool copy_table(const Table& table) {
+    bool all_fit = true;
+    const bool is_whole = pages_.visit_tree(roots_[table.name], [&](const Record& record) {
+      all_fit = all_fit && table.fits(record);
+      if (table.fits(record)) insert(copy_, table, record);
+    });
+    return is_whole && all_fit;
+  }
+
+  void adopt_orphans(const std::vector<Table>& damaged) {
+    // The indexes' pages are taken first, or they would pass for orphans.
+    std::map<std::string, std::vector<Record>> entries_by_index;
+    bool are_indexes_whole = true;
+    for (Rows rows(copy_, "SELECT name, tbl_name FROM sqlite_schema WHERE type = 'index'");
+         rows.next();) {
+      const bool is_wanted = rows.bytes(1) == recovery_->indexed_table;
+      const bool is_whole = pages_.visit_tree(roots_[rows.text(0)], [&](const Record& entry) {
+        if (is_wanted) entries_by_index[rows.text(0)].push_back(entry);
+      });
+      are_indexes_whole = are_indexes_whole && is_whole;
+    }
+    pages_.visit_orphans([&](const Record& record) {
+      for (const Table& table : damaged) {
+        const bool has_its_shape =
+            record.fields.size() == table.columns.size() && table.fits(record);
+        if (has_its_shape && (table.has_rowid || are_indexes_whole)) insert(copy_, table, record);
+      }
+    });
+    for (const auto& [index, entries] : entries_by_index) fill_from_index(index, entries);
+  }
+
+  // An index's entry holds its columns, and then the rowid.
+  void fill_from_index(const std::string& index, const std::vector<Record>& entries) {
+    std::vector<std::string> assignments;
+    Rows columns(copy_, "SELECT name FROM pragma_index_info(?) ORDER BY seqno");
+    for (columns.bind(index); columns.next();)
+      assignments.push_back(fmt::format("{0} = coalesce({0}, ?)", columns.bytes(0)));
+    const std::string_view table = recovery_->indexed_table;
+    for (const Record& entry : entries) {
+      if (entry.fields.size() != assignments.size() + 1) continue;
+      run_with(copy_, fmt::format("INSERT OR IGNORE INTO {}(rowid) VALUES (?)", table), {},
+               entry.fields.back().number);
+      run_with(
+          copy_,
+          fmt::format("UPDATE OR IGNORE {} SET {} WHERE rowid = ?", table, join(assignments, ",")),
+          entry.fields, std::nullopt);
+    }
+  }
+
+  PageFile pages_;
+  Connection copy_;
+  const Recovery* recovery_;
+  std::map<std::string, std::uint32_t> roots_;  // By the name of a table or an index.
+};
+
+}  // namespace
+
+std::vector<std::string> recover_database(const std::string& from, const std::string& to,
+                                          const Recovery& recovery) {
+  std::optional<File> lock;
+  if (can_write(from)) {
+    lock = take_lock(from + ".lock", Stop().within(usual_patience_ms));
+    if (!lock) throw Error(ErrorCode::busy, fmt::format("another process keeps {} locked", from));
+  }
+  File file = File::open_to_write(to);
+  std::vector<std::string> damaged = Recoverer(from, to, recovery).run();
+  file.sync();
+  return damaged;
+}
+
+}  // namespace annals::db
