@@ -193,7 +193,9 @@ std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
   const std::string_view text = scan.view(run);
   if (is_public_file(text)) {
     const bool is_wrapped = text.size() >= shortest_wrapped_line && text.size() <= 80;
-    return is_wrapped ? end_of_wrapped_data(scan, run.end) : run.end;
+    if (is_wrapped && scan.at(run.end) != '%') return end_of_wrapped_data(scan, run.end);
+    // In a URL, some of its characters are escaped.
+    return scan.skip(run.end, [](char c) { return is_base64(c) || c == '%'; });
   }
   const bool is_public = is_encoded_prose(text) || is_svg_path(text) || is_mangled_symbol(text) ||
                          is_public_id(text) || is_alphabet(text) || has_public_name(scan, run);
