@@ -12,8 +12,9 @@ namespace {
 
 using history::Entry;
 
+constexpr std::string_view marker = "[redacted:";
+
 std::size_t redactions_in(logs::Event event) {
-  constexpr std::string_view marker = "[redacted:";
   std::size_t count = 0;
   history::for_each_text(event, [&](const std::string& text) {
     for (std::size_t at = text.find(marker); at != std::string::npos;
@@ -75,7 +76,9 @@ Merge::Merge(history::Store& local, history::Store& server, const Manifest& ours
 
 Merge::Outcome Merge::outcome() const {
   if (server_has_more_) return is_changed_ ? Outcome::join : Outcome::nothing;
-  return is_changed_ || is_outdated_ ? Outcome::replace : Outcome::nothing;
+  // Where two machines differ only in such ways, each would replace the other's copy for ever.
+  const bool is_our_copy = ours_->session.root == session_.root;
+  return is_changed_ || (is_outdated_ && is_our_copy) ? Outcome::replace : Outcome::nothing;
 }
 
 void Merge::merge_blocks(history::Store& local) {
@@ -180,13 +183,14 @@ void Merge::merge_details() {
   const logs::SessionInfo before = session_.info;
   history::redact_fields(redactor_, session_.info);
   is_changed_ = is_changed_ || session_.info != before;
+  is_outdated_ = is_outdated_ || ours.info != before;
   // A title comes, or changes, at the end of a log, so the copy that ends last has the right one.
-  const bool has_newer_title = !ours.info.title.empty() && ours.ended >= session_.ended &&
-                               ours.info.title != before.title &&
-                               !contains(before.title, "[redacted:");
-  if (has_newer_title) session_.info.title = ours.info.title;
-  is_outdated_ =
-      is_outdated_ || has_newer_title || (ours.root == session_.root && ours.info != before);
+  if (contains(before.title, marker) && !contains(ours.info.title, marker)) {
+    server_has_more_ = true;
+  } else if (!ours.info.title.empty() && ours.ended >= session_.ended) {
+    session_.info.title = ours.info.title;
+    is_changed_ = is_changed_ || before.title.empty();
+  }
   session_.ended = std::max(session_.ended, ours.ended);
 }
 

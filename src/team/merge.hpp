@@ -65,7 +65,7 @@ class Merge {
   std::map<std::tuple<std::int64_t, std::string, bool>, Usage> usage_;  // The changes to it.
   bool server_has_more_ = false;  // An event, or a redaction, that ours lacks.
   bool is_changed_ = false;       // Joining changes the server's copy.
-  bool is_outdated_ = false;      // Replacing would, in a way that matters.
+  bool is_outdated_ = false;      // It differs from ours in form, though not in its events.
 };
 
 }  // namespace annals::team

@@ -111,6 +111,16 @@ TEST_F(TwoMachines, AForkThatWentOnTwiceKeepsWhatItInherits) {
   EXPECT_THAT(texts(), ElementsAre("inherited", "numbat", "quoll"));
 }
 
+TEST_F(TwoMachines, EqualCopiesSettleThoughOnlyOneMachineHasTheirOrigin) {
+  ann.save(ann.log("origin").prompt("inherited"));
+  on_ann = ann.log("origin").prompt("inherited").fork("s").at("2026-03-15T09:00:00Z").prompt("own");
+  on_bob = bob.log("origin").prompt("inherited").fork("s").at("2026-03-15T09:00:00Z").prompt("own");
+  shared_bytes = on_bob.text().size();
+  push(ann);
+  expect_settled();
+  EXPECT_THAT(bob.find({"inherited"}), SizeIs(1));
+}
+
 TEST_F(TeamTest, ACommandRunsUnaskedOnlyWhereItWasSetOrApproved) {
   const Words verify{"task", "verify", "1"};
   ann.ask({"task", "add", "t", "--verify", "touch ran"});
