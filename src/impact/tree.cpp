@@ -101,8 +101,9 @@ void Tree::list_without_git(const std::string& folder) {
   list_folder(top() + "/" + folder, [&](const FolderEntry& entry) {
     const std::string path = joined(folder, entry.name);
     if (!entry.is_folder) paths_.push_back(path);
-    if (entry.is_folder && !entry.is_link && !is_installed(path + "/") &&
-        !exists(top() + "/" + path + "/pyvenv.cfg"))
+    // A repository below is a project of its own, which git would not list either.
+    if (entry.is_folder && !entry.is_link && !exists(top() + "/" + path + "/.git") &&
+        !is_installed(path + "/") && !exists(top() + "/" + path + "/pyvenv.cfg"))
       list_without_git(path);
   });
 }

@@ -72,6 +72,15 @@ bool is_data(std::string_view path) {
               ".otf",  ".mp3",   ".mp4",   ".wav",    ".typed"});
 }
 
+// Notes, and the files of editors, agents and trackers.
+bool is_outside_the_build(std::string_view path) {
+  if (!is_data(path) || config_kind_of(path) != ConfigKind::none) return false;
+  return (folder_of(path).empty() && path.ends_with(".txt")) ||
+         path.starts_with(".github/ISSUE_TEMPLATE/") ||
+         is_among(path.substr(0, path.find('/')),
+                  {".beads", ".vscode", ".idea", ".claude", ".codex", ".gemini", ".cursor"});
+}
+
 bool is_fixture(std::string_view path) {
   return any_folder_above(path, [](std::string_view folder) {
     return is_among(file_name(folder), {"fixtures", "__fixtures__"});
@@ -137,7 +146,7 @@ bool can_be_judged(const std::string& path, bool is_reached, const TestedProject
   if (is_foreign(path))
     return is_fixture(path) &&
            (is_reached || (projects.has_tests_for(path) && !projects.is_in_foreign_project(path)));
-  if (is_reached || is_prose_or_picture(path)) return true;
+  if (is_reached || is_prose_or_picture(path) || is_outside_the_build(path)) return true;
   if (is_source(path) || config_kind_of(path) != ConfigKind::none)
     return projects.has_tests_for(path);
   return (is_data(path) || is_fixture(path)) && projects.has_tests_for(path) &&

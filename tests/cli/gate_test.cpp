@@ -87,8 +87,8 @@ TEST(Gate, WhereTheChangesAreNotKnownOtherLanguagesCountAsChanged) {
 }
 
 TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
-  for (const char* name :
-       {"README.md", "docs/guide.md", "docs/conf.py", "logo.png", ".gitignore"}) {
+  for (const char* name : {"README.md", "docs/guide.md", "docs/conf.py", "logo.png",
+                           ".beads/issues.jsonl", "notes.txt", ".gitignore"}) {
     for (const Files& beside : {web_package, Files()}) {
       ClaimedTask box({{"go.mod", ""}, {"main.go", ""}}, beside);
       box.write(std::string("project/") + name, "words");

@@ -48,7 +48,10 @@ TEST_F(McpAccess, NoToolReadsOrWritesAnotherProject) {
               HasSubstr("takes no"));
   write("project/src/a.js", "");
   EXPECT_THAT(search_in("src"), HasSubstr("No hits"));
+  git(other, {"init", "-q"});
+  write("clients/acme/plan.test.js", "");
   folder = root();
+  EXPECT_THAT(use("affected", Json::object()), Not(HasSubstr("acme")));
   EXPECT_THAT(search_in(other), HasSubstr("error (refused)"));
 }
 
