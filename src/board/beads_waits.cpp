@@ -183,9 +183,12 @@ class Waits {
   // As in beads, a date reaches an issue's children and no further.
   void find_deferred() {
     for (auto& [id, node] : nodes_) {
+      // Its date holds also once it is closed.
+      if (node.is_finished && !node.children.empty())
+        node.defer_until = time_in(load_record(*store_, id).record, "defer_until");
       if (node.defer_until <= time_) continue;
       const std::string until = fmt::format("{}{}", deferred_until, format_time(node.defer_until));
-      if (!node.wait_because("In beads it " + until)) continue;
+      if (!node.is_finished && !node.wait_because("In beads it " + until)) continue;
       for (const TaskId child : node.children)
         nodes_.at(child).wait_because(
             fmt::format("In beads its parent {} {}", node.beads_id, until));
@@ -224,7 +227,8 @@ class Waits {
   void find_blocked() {
     std::vector<TaskId> blocked;
     for (auto& [id, node] : nodes_) {
-      if (node.is_imported && (is_blocked(id, node) || node.is_set_aside)) blocked.push_back(id);
+      if (node.is_imported && node.is_active() && (is_blocked(id, node) || node.is_set_aside))
+        blocked.push_back(id);
     }
     std::set<TaskId> reached(blocked.begin(), blocked.end());
     for (std::size_t next = 0; next < blocked.size(); ++next) {

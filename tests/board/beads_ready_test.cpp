@@ -65,6 +65,9 @@ TEST(BeadsReady, ADateHoldsAnIssueAndItsChildrenUntilItPasses) {
                 issue("c", {}, {{"defer_until", "2020-01-01T00:00:00Z"}}));
   test.time = until - 1;
   EXPECT_EQ(test.ready(), "c");
+  test.board.cancel(1, "", lead);
+  EXPECT_EQ(test.ready(), "c");
+  test.board.reject(1, "later after all", lead);
   test.time = until;
   EXPECT_EQ(test.ready(), "abc");
   EXPECT_EQ(test.board.task(1).evidence, 0);
@@ -104,8 +107,8 @@ TEST(BeadsReady, AGateWaitsForAllOrAnyChildrenAndNotForTheirParent) {
 
 TEST(BeadsReady, NothingInACycleIsReadyAndAPinnedIssueBlocksNothing) {
   Imported test(issue("a", {after("b")}) + issue("b", {after("a")}) +
-                issue("p", {}, {{"status", "pinned"}}) +
-                issue("c", {after("p"), after("missing")}));
+                issue("p", {after("b")}, {{"status", "pinned"}}) +
+                issue("c", {after("p"), after("missing"), child_of("p")}));
   EXPECT_EQ(test.ready(), "c");
   test.board.cancel(1, "", lead);
   EXPECT_EQ(test.ready(), "bc");
