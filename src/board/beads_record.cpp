@@ -160,8 +160,9 @@ BeadsIssue beads_issue_of(Store& store, const Task& task) {
                                    std::ranges::all_of(value, [](const BeadsRecord& comment) {
                                      return !text_in(comment, "text").empty();
                                    }));
-    if (is_shown_by_task || name == "_type" || value.empty() || value == "") continue;
-    issue.fields.emplace_back(name, value.is_string() ? value.get<std::string>() : value.dump());
+    if (is_shown_by_task || name == "_type" || value.empty()) continue;
+    std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+    if (!text.empty()) issue.fields.emplace_back(name, std::move(text));
   }
   return issue;
 }

@@ -333,6 +333,9 @@ class Planner {
     for (const auto& [test, input] : declared_) {
       if (reach.is_reached[test]) reach.is_input[input] = true;
     }
+    plan_.can_go_unrun =
+        reach.runnable.empty() && tree_->fault().empty() &&
+        std::ranges::all_of(changed_, [&](FileId file) { return needs_no_test(path_of(file)); });
     // Any file may have changed, but a shallow clone must not fail for every script in it.
     std::erase_if(possibly_changed_, [&](FileId file) {
       return !is_foreign(path_of(file)) && !(is_source(path_of(file)) && reach.runnable.empty());

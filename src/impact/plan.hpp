@@ -42,6 +42,8 @@ struct Plan {
   std::vector<std::string> changed;
   std::vector<std::string> untested;
   std::vector<std::string> unjudged;  // Changed code on which these tests can give no verdict.
+  // Doubt may select tests for a change to a document. That no runner is known is then no fault.
+  bool can_go_unrun = false;
   std::map<std::string, Runner> imported_runners;  // By test.
 };
 

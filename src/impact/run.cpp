@@ -220,6 +220,7 @@ std::string describe_unjudged(const Plan& plan) {
 }
 
 RunReport run_tests(const Project& project, const Plan& plan, const RunRequest& request) {
+  if (plan.can_go_unrun && !request.is_shadow) return {};
   RunReport report = TestRun(project, plan, request).run();
   const std::vector<std::string> before = failed_last_time(request.store, project.tree().top());
   std::vector<std::string> failed = report.failed;

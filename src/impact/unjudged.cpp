@@ -146,7 +146,7 @@ bool can_be_judged(const std::string& path, bool is_reached, const TestedProject
   if (is_foreign(path))
     return is_fixture(path) &&
            (is_reached || (projects.has_tests_for(path) && !projects.is_in_foreign_project(path)));
-  if (is_reached || is_prose_or_picture(path) || is_outside_the_build(path)) return true;
+  if (is_reached || needs_no_test(path)) return true;
   if (is_source(path) || config_kind_of(path) != ConfigKind::none)
     return projects.has_tests_for(path);
   return (is_data(path) || is_fixture(path)) && projects.has_tests_for(path) &&
@@ -154,6 +154,10 @@ bool can_be_judged(const std::string& path, bool is_reached, const TestedProject
 }
 
 }  // namespace
+
+bool needs_no_test(std::string_view path) {
+  return !is_foreign(path) && (is_prose_or_picture(path) || is_outside_the_build(path));
+}
 
 bool is_foreign(std::string_view path) {
   return is_foreign_manifest(path) ||

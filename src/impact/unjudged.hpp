@@ -17,6 +17,9 @@ struct TestReach {
                                                       const Project& project,
                                                       const TestReach& reach);
 
+// Documentation, pictures, notes and the like.
+[[nodiscard]] bool needs_no_test(std::string_view path);
+
 // Whether it is the source or a build file of a language with tools of its own, such as Go.
 [[nodiscard]] bool is_foreign(std::string_view path);
 

@@ -29,6 +29,7 @@ std::vector<std::string> command_for(const board::Task& task, const Verification
 }
 
 std::string tests_in(const Reach& reach) {
+  if (reach.plan.can_go_unrun) return {};
   std::vector<std::string> lines = reach.plan.tests;
   if (!reach.command.empty()) lines.push_back(join(reach.command, " "));
   return join(lines, "\n");

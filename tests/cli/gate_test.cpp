@@ -102,6 +102,14 @@ TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
   }
 }
 
+TEST(Gate, DocumentationNeedsNoRunnerThoughATestMayReadIt) {
+  ClaimedTask box(Files{{"a.test.js", "require('fs').readFileSync(process.argv[2])"}});
+  box.write("project/README.md", "words");
+  EXPECT_EQ(box.selected(), "a.test.js");
+  EXPECT_EQ(box.verdicts(), "0100");  // --shadow is asked to run every test, and cannot.
+  EXPECT_EQ(box.ask({"task", "show", "1"}).json["receipt"]["tests"].to_json(), "[]");
+}
+
 TEST(Gate, TheUsersOwnCommandJudgesWhatAnnalsCannot) {
   const std::string check = "['grep', '-q', 'sound', 'main.go']";
   for (const auto& [setting, beside] : {std::pair("impact.command = " + check, web_package),
