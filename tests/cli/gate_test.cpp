@@ -87,8 +87,8 @@ TEST(Gate, WhereTheChangesAreNotKnownOtherLanguagesCountAsChanged) {
 }
 
 TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
-  for (const char* name :
-       {"README.md", "docs/guide.md", "docs/conf.py", "logo.png", ".gitignore"}) {
+  for (const char* name : {"README.md", "docs/guide.md", "docs/conf.py", "logo.png",
+                           ".beads/issues.jsonl", "notes.txt", ".gitignore"}) {
     for (const Files& beside : {web_package, Files()}) {
       ClaimedTask box({{"go.mod", ""}, {"main.go", ""}}, beside);
       box.write(std::string("project/") + name, "words");
@@ -100,6 +100,14 @@ TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
     box.append(std::string("project/") + name, "\n");
     EXPECT_EQ(box.verdicts(), "0000") << name;
   }
+}
+
+TEST(Gate, DocumentationNeedsNoRunnerThoughATestMayReadIt) {
+  ClaimedTask box(Files{{"a.test.js", "require('fs').readFileSync(process.argv[2])"}});
+  box.write("project/README.md", "words");
+  EXPECT_EQ(box.selected(), "a.test.js");
+  EXPECT_EQ(box.verdicts(), "0100");  // --shadow is asked to run every test, and cannot.
+  EXPECT_EQ(box.ask({"task", "show", "1"}).json["receipt"]["tests"].to_json(), "[]");
 }
 
 TEST(Gate, TheUsersOwnCommandJudgesWhatAnnalsCannot) {
