@@ -83,7 +83,18 @@ Result perform(const Operation& operation, Context& context, const Arguments& ar
                                       error.hint().empty() ? db::salvage_hint : error.hint()));
   }
   context.use_salvaged_copy();
-  return operation.run(context, arguments);
+  try {
+    return operation.run(context, arguments);
+  } catch (const Error& error) {
+    const auto is_named = [&](const history::Loss& loss) {
+      return std::ranges::any_of(arguments.list("session"), [&](const std::string& start) {
+        return loss.id.starts_with(start);
+      });
+    };
+    if (error.code() != ErrorCode::not_found || std::ranges::none_of(context.losses(), is_named))
+      throw;
+    throw Error(ErrorCode::damaged, "all events of that session are damaged", db::salvage_hint);
+  }
 }
 
 const Operation* operation_named(std::string_view name) {

@@ -68,7 +68,7 @@ Merge::Merge(history::Store& local, history::Store& server, const Manifest& ours
     : server_(&server),
       ours_(&ours),
       session_(history::load_session(server, id_there)),
-      redactor_(history::redactor_for(local.config(), ours.session.workspace_path)) {
+      redactor_(history::WorkspaceRules(local).of(ours.session.workspace)) {
   merge_blocks(local);
   merge_inherited(std::move(inherited));
   merge_details();

@@ -142,7 +142,7 @@ TEST(Board, AnAgentIsItsSessionAndOnlyAPersonAtATerminalLeadsEveryTask) {
 TEST(Board, AnOwnerWhoseLogIsGrowingIsNotStale) {
   Sandbox box;
   box.configure("[board]\nstale_after = \"1ms\"\n");
-  box.save(box.log("busy").at("2999-01-01T00:00:00Z").prompt("still here"));
+  box.save(box.log("busy").at(format_time(now() + 5 * minute_ms)).prompt("still here"));
   for (const char* actor : {"busy", "gone"}) {
     box.ask({"task", "add", "t"});
     box.ask({"task", "claim", "--next", "--actor", actor});

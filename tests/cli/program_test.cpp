@@ -94,8 +94,9 @@ TEST(Store, OneThatCannotBeWrittenStillAnswers) {
 
 TEST(Store, DoctorFindsADamagedBlock) {
   Sandbox box;
-  box.save(box.log("a").prompt("walrus"));
+  const std::string log = box.save(box.log("a").prompt("walrus"));
   box.ask({"index"});
+  remove_tree(log);
   history::Store(box.store(), {})
       .db()
       .execute("UPDATE block_bodies SET body = substr(body, 1, 20)");

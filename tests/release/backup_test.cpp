@@ -93,7 +93,11 @@ TEST(Backup, OfADamagedGraphFailsAndDoctorNamesIt) {
   EXPECT_TRUE(std::filesystem::is_empty(box.path("second")));
   const Output checkup = box.run({"doctor"});
   EXPECT_EQ(checkup.status, 1);
-  EXPECT_THAT(checkup.out, HasSubstr("restore graphs/town.db and its -wal from a backup"));
+  EXPECT_THAT(checkup.out,
+              HasSubstr("graphs/town.db has damaged pages or indexes: annals salvage"));
+  box.ask({"salvage", box.path("salvaged")});
+  EXPECT_EQ(box.ask({"doctor", "--store", box.path("salvaged")})["ok"], "true");
+  EXPECT_TRUE(exists(box.path("salvaged/graphs/town.db")));
 }
 
 TEST(Backup, RefusesJustWhatDoctorCallsDamaged) {

@@ -95,7 +95,7 @@ TEST_P(Faults, InAnImport) {
   box.ask({"index"});
   box.save(box.log("a").prompt("walrus").shell("make", "no walrus"));
   // A commit to an empty WAL syncs its header.
-  history::Store(box.store(), {}).db().scrub();
+  ASSERT_TRUE(history::Store(box.store(), {}).db().empty_wal(1000));
   const auto stored = [&] {
     const std::string logs = box.path("home/.claude");
     std::filesystem::rename(logs, box.path("aside"));
