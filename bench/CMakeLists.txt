@@ -9,7 +9,7 @@ annals_embed(snb_files.cpp annals::bench::snb_files snb_lane/lane.hpp ${PROJECT_
 annals_embed(real_files.cpp annals::bench::real_files real_lane/lane.hpp ${CMAKE_CURRENT_SOURCE_DIR}/real_lane/data)
 add_executable(annals-bench main.cpp ${lane_sources}
   ${CMAKE_CURRENT_BINARY_DIR}/snb_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/real_files.cpp)
-target_link_libraries(annals-bench PRIVATE bench_harness annals_board annals_logs annals_postgres annals_redact dep::sqlite
+target_link_libraries(annals-bench PRIVATE bench_harness annals_board annals_hosts annals_postgres annals_redact dep::sqlite
   httplib::httplib)
 add_dependencies(annals-bench annals)
 install(TARGETS annals-bench)

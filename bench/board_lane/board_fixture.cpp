@@ -9,9 +9,9 @@ BoardFixture::BoardFixture(std::string home, Shape shape, std::int64_t facts)
       facts_(facts),
       store_(home_ + "/.local/share/annals"),
       scope_(store_.scope_of(home_)) {
-  board::Ledger ledger(store_, scope_);
+  board::BoardWriter writer(store_, scope_);
   for (board::TaskId task = first_task; task <= task_without_facts; ++task) {
-    ledger.add(board::Task{.board = scope_.own(),
+    writer.add(board::Task{.board = scope_.own(),
                            .status = board::Status::accepted,
                            .title = "A finished task",
                            .run = fixture_run});
@@ -22,9 +22,9 @@ BoardFixture::BoardFixture(std::string home, Shape shape, std::int64_t facts)
     fact.actor = "agent";
     fact.text =
         "The pool leaks a connection when the handshake times out, in case " + std::to_string(id);
-    ledger.add(std::move(fact));
+    writer.add(std::move(fact));
   }
-  ledger.commit();
+  writer.commit();
 }
 
 board::Fact BoardFixture::fact_number(std::int64_t id) const {
@@ -35,13 +35,13 @@ board::Fact BoardFixture::fact_number(std::int64_t id) const {
 }
 
 void BoardFixture::reopen_siblings() {
-  board::Ledger ledger(store_, scope_);
+  board::BoardWriter writer(store_, scope_);
   for (board::TaskId id = first_task + 1; id < task_without_facts; ++id) {
     board::Task task = board::load_task(store_, id);
     task.status = board::Status::rejected;
-    ledger.save(task);
+    writer.save(task);
   }
-  ledger.commit();
+  writer.commit();
   siblings_are_pending_ = true;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "base/json.hpp"
+#include "base/os/files.hpp"
 #include "board_lane/lane.hpp"
 
 namespace annals::bench {

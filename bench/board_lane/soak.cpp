@@ -8,8 +8,8 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/json.hpp"
+#include "base/os/files.hpp"
 #include "board/views.hpp"
 #include "board_lane/lane.hpp"
 #include "db/copy.hpp"
@@ -61,15 +61,15 @@ class Soak {
     return board::Totals(store, board_->scope(), task_, {}).of(board::List::facts);
   }
 
-  void add_unacknowledged(board::Ledger& ledger, int count) const {
+  void add_unacknowledged(board::BoardWriter& writer, int count) const {
     for (; count > 0; --count)
-      ledger.add(board::Fact{
+      writer.add(board::Fact{
           .task = task_, .kind = board::FactKind::blocker, .text = std::string(2000, 'x')});
   }
 
   void roll_back() {
-    board::Ledger ledger(*store_, board_->scope());
-    add_unacknowledged(ledger, 10);
+    board::BoardWriter writer(*store_, board_->scope());
+    add_unacknowledged(writer, 10);
   }
 
   void read_across_a_commit() {
@@ -101,7 +101,7 @@ class Soak {
   void contend() {
     std::vector<std::pair<Process, std::string>> writers;
     {
-      const board::Ledger keeps_them_waiting(*store_, board_->scope());
+      const board::BoardWriter keeps_them_waiting(*store_, board_->scope());
       for (int writer = 0; writer < 8; ++writer) {
         const std::string output = fmt::format("{}/writer-{}", home_, writer);
         writers.emplace_back(
@@ -145,8 +145,8 @@ class Soak {
   [[noreturn]] void die_in_a_transaction() noexcept {
     try {
       open();
-      board::Ledger ledger(*store_, board_->scope());
-      add_unacknowledged(ledger, 3000);
+      board::BoardWriter writer(*store_, board_->scope());
+      add_unacknowledged(writer, 3000);
       raise(SIGKILL);
     } catch (const std::exception& error) {
       fmt::print(stderr, "{}\n", error.what());

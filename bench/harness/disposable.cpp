@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 
 namespace annals::bench {
 

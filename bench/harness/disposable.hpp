@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 
 namespace annals::bench {
 

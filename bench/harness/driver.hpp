@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "base/json.hpp"
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 
 namespace annals::bench {
 

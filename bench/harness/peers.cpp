@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "harness/timing.hpp"
 

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/hash.hpp"
-#include "base/parallel.hpp"
+#include "base/os/files.hpp"
+#include "base/os/parallel.hpp"
 #include "base/text.hpp"
 #include "harness/peers.hpp"
 #include "harness/timing.hpp"

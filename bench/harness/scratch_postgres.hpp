@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "harness/disposable.hpp"
 
 namespace annals::bench {

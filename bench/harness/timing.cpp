@@ -12,8 +12,8 @@
 #endif
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/stop.hpp"
+#include "base/os/files.hpp"
+#include "base/os/stop.hpp"
 #include "base/text.hpp"
 
 namespace annals::bench {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "harness/report.hpp"
 
 namespace annals::bench {

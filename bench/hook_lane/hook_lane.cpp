@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "harness/peers.hpp"
 #include "hook_lane/lane.hpp"

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <mutex>
 
-#include "base/parallel.hpp"
+#include "base/os/parallel.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "page_lane/lane.hpp"

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/json.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "harness/peers.hpp"
 #include "proxy_lane/lane.hpp"

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "logs/discover.hpp"
+#include "hosts/discover.hpp"
 #include "real_lane/published.hpp"
 
 namespace annals::bench {
@@ -35,12 +35,12 @@ std::string home_for(Run& run) {
 
 RealHome survey_home(std::string path) {
   RealHome home{std::move(path)};
-  logs::Discovery found;
-  for (const logs::Host& host : logs::hosts()) {
-    for (const std::string& folder : logs::folders_of(host, scratch_environment(home.path)))
-      logs::discover_host_folder(host, folder, found);
+  hosts::Discovery found;
+  for (const hosts::Host& host : hosts::all()) {
+    for (const std::string& folder : hosts::folders_of(host, scratch_environment(home.path)))
+      hosts::discover_host_folder(host, folder, found);
   }
-  for (const logs::Source& log : found.sources) {
+  for (const hosts::Source& log : found.sources) {
     home.logs.push_back(log.path);
     home.log_bytes += log.stamp.size;
   }

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/json.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "harness/peers.hpp"
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "logs/hosts.hpp"
+#include "hosts/hosts.hpp"
 #include "real_lane/lane.hpp"
 #include "redact/redactor.hpp"
 
@@ -66,13 +66,13 @@ class Replacements {
 void count_real_replacements(Run& run, const RealHome& home) {
   Replacements replacements;
   for (const std::string& path : home.logs) {
-    const logs::Host* host = logs::detect_host(path);
+    const hosts::Host* host = hosts::detect_host(path);
     if (host == nullptr) continue;
-    const std::unique_ptr<logs::Reader> reader = host->open(path, {});
-    for (logs::Batch batch; !batch.is_last;) {
+    const std::unique_ptr<hosts::Reader> reader = host->open(path, {});
+    for (hosts::Batch batch; !batch.is_last;) {
       batch = reader->next();
-      for (const logs::SessionEvents& session : batch.sessions) {
-        for (const logs::Event& event : session.events) replacements.add(event.text);
+      for (const hosts::SessionEvents& session : batch.sessions) {
+        for (const Event& event : session.events) replacements.add(event.text);
       }
     }
   }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "events/event.hpp"
 #include "harness/contest.hpp"
-#include "logs/event.hpp"
 #include "recall_lane/questions.hpp"
 
 namespace annals::bench {
@@ -35,7 +35,7 @@ struct Fixture {
   std::int64_t text_bytes = 0;
   std::int64_t sessions = 0;
   std::int64_t events = 0;
-  logs::Tokens tokens;
+  Tokens tokens;
   Hash hash = 0;  // Of all the logs.
 
   CountsBySession rare;

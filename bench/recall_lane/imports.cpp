@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "recall_lane/lane.hpp"
 #include "recall_lane/plain_fts5.hpp"

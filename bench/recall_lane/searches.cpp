@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "logs/jsonl.hpp"
+#include "hosts/common/jsonl.hpp"
 #include "recall_lane/lane.hpp"
 #include "recall_lane/plain_fts5.hpp"
 
@@ -30,7 +30,7 @@ Engine ripgrep(const Run& run, const std::string& program, const Fixture& histor
             CountsBySession counts;
             for (const std::string_view line : split(timed.output, '\n')) {
               if (line.empty()) continue;
-              counts[std::string(logs::log_stem(line))] =
+              counts[std::string(hosts::log_stem(line))] =
                   parse_integer(line.substr(line.rfind(':') + 1)).value_or(0);
             }
             return Trial{timed.sample, rows_of(counts)};

@@ -74,7 +74,7 @@ void SessionLog::start_response() {
 
 // Each block of a response is a line of its own, and repeats the usage.
 void SessionLog::add_block(const std::string& block, std::string_view text) {
-  const logs::Tokens& tokens = response_tokens_;
+  const Tokens& tokens = response_tokens_;
   add_line(
       "assistant",
       fmt::format(

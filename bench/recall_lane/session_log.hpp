@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/time.hpp"
-#include "logs/event.hpp"
+#include "events/event.hpp"
 #include "recall_lane/corpus.hpp"
 
 namespace annals::bench {
@@ -35,7 +35,7 @@ class SessionLog {
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::int64_t events() const { return events_; }
-  [[nodiscard]] const logs::Tokens& tokens() const { return tokens_; }
+  [[nodiscard]] const Tokens& tokens() const { return tokens_; }
 
  private:
   void add_tool_step();
@@ -56,8 +56,8 @@ class SessionLog {
   bool is_in_chinese_;
   std::string last_uuid_;
   std::string response_id_;
-  logs::Tokens response_tokens_;
-  logs::Tokens tokens_;
+  Tokens response_tokens_;
+  Tokens tokens_;
   std::int64_t events_ = 0;
 };
 

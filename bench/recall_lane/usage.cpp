@@ -5,7 +5,7 @@ namespace annals::bench {
 
 void measure_usage(Run& run, const Fixture& history, bool is_large) {
   const std::string request = "Usage by day, " + history.label;
-  const logs::Tokens& tokens = history.tokens;
+  const Tokens& tokens = history.tokens;
   Contest contest{
       .request = request,
       .expected = Rows{std::to_string(tokens.input), std::to_string(tokens.output),

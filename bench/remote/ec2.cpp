@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 
 namespace annals::bench {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "harness/disposable.hpp"

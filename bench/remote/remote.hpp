@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "base/stop.hpp"
+#include "base/os/stop.hpp"
 #include "harness/report.hpp"
 
 namespace annals::bench {

@@ -1,7 +1,7 @@
 // The engines of the snb lane. Each gets a whole query as one prepared statement.
 #pragma once
 
-#include "graph/backend.hpp"
+#include "graph/storage/backend.hpp"
 #include "harness/run.hpp"
 #include "snb_lane/network.hpp"
 

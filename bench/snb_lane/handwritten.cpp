@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "graph/csv_reader.hpp"
-#include "graph/tables.hpp"
+#include "graph/storage/csv_reader.hpp"
+#include "graph/storage/tables.hpp"
 #include "snb_lane/contenders.hpp"
 
 namespace annals::bench {

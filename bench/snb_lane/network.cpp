@@ -8,7 +8,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
-#include "graph/csv_reader.hpp"
+#include "graph/storage/csv_reader.hpp"
 #include "harness/random.hpp"
 
 namespace annals::bench {

@@ -3,7 +3,7 @@
 #include "api/operation_rows.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "impact/paths.hpp"
+#include "impact/core/paths.hpp"
 
 namespace annals::api {
 namespace {
@@ -132,7 +132,7 @@ constinit const Operation affected_operation{
         "affected\naffected --base origin/main --run\naffected --changed src/pool.ts\naffected "
         "--null | xargs -0 -r npx vitest run",
     .parameters = affected_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .is_local = true,
     .run = run_affected};
 

@@ -1,8 +1,8 @@
-// Annals inside an agent: setting it up, its two doors, and the guard's replay.
+// Annals inside an agent: setting it up, its two frontends, and the guard's replay.
 #include <fmt/core.h>
 
 #include "api/operation_rows.hpp"
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 
 namespace annals::api {
@@ -44,13 +44,14 @@ Result run_setup(Context& context, const Arguments& arguments) {
   if (arguments.has("demo")) throw Error(ErrorCode::usage, "the demo has no agent to set up");
   const Caller& caller = context.caller();
   SetupReport report{.is_removal = arguments.has("remove"), .is_dry_run = arguments.has("dry-run")};
-  setup::Wish wish{.environment = caller.environment,
-                   .program = setup::lasting_path(path_of_this_program(), caller.environment),
-                   .store = context.store_folder(),
-                   .removes = report.is_removal,
-                   .opens_sandbox = arguments.has("writable-store")};
+  setup::SetupRequest request{
+      .environment = caller.environment,
+      .program = setup::lasting_path(path_of_this_program(), caller.environment),
+      .store = context.store_folder(),
+      .removes = report.is_removal,
+      .opens_sandbox = arguments.has("writable-store")};
   const std::string host = to_lower(arguments.text("host"));
-  report.plans = setup::plan(host, wish);
+  report.plans = setup::plan(host, request);
   if (report.is_dry_run || description_of(report.plans).empty()) return report;
 
   report.was_shown = caller.ask && !arguments.has("yes");
@@ -58,9 +59,9 @@ Result run_setup(Context& context, const Arguments& arguments) {
   if (report.was_shown && has_sandbox &&
       caller.ask(
           fmt::format("Let commands in your agents' sandboxes write to {}? The board needs that.",
-                      wish.store))) {
-    wish.opens_sandbox = true;
-    report.plans = setup::plan(host, wish);
+                      request.store))) {
+    request.opens_sandbox = true;
+    report.plans = setup::plan(host, request);
   }
   context.confirm("\n" + description_of(report.plans) + "Make these changes?");
   setup::carry_out(report.plans);
@@ -81,7 +82,7 @@ constinit const Operation guard_operation{
     .summary = "Replay a session, and list the loops that the guard would have found",
     .examples = "guard 89a489d2",
     .parameters = guard_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .is_local = true,
     .run = run_guard};
 

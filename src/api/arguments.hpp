@@ -1,4 +1,4 @@
-// An operation's parameters, and the values that a door collected for them.
+// An operation's parameters, and the values that a frontend collected for them.
 #pragma once
 
 #include <cstdint>

@@ -1,25 +1,25 @@
 #include "api/board_arguments.hpp"
 
-#include "insight/approvals.hpp"
-#include "insight/identity.hpp"
+#include "agent/identity.hpp"
+#include "verify/approvals.hpp"
 
 namespace annals::api {
 
 namespace {
 
 // Empty for a person, or for an agent whose host tells nothing.
-insight::Identity agent_identity(Context& context) {
+agent::Identity agent_identity(Context& context) {
   const Environment& environment = context.caller().environment;
   if (!context.caller().identity.actor.empty()) return context.caller().identity;
-  const std::string session = insight::agent_session(environment);
+  const std::string session = agent::agent_session(environment);
   if (const std::string_view thread = environment.get("CODEX_THREAD_ID"); !thread.empty()) {
     const std::string_view root = environment.get("CODEX_SESSION_ID");
     return {session, std::string(root.empty() ? thread : root)};
   }
-  if (!context.caller().is_command_line || !insight::is_run_by_agent(environment))
+  if (!context.caller().is_command_line || !agent::is_run_by_agent(environment))
     return {session, session};
-  return insight::shell_caller(context.store_folder(), session, context.root())
-      .value_or(insight::Identity{session, session});
+  return agent::shell_caller(context.store_folder(), session, context.root())
+      .value_or(agent::Identity{session, session});
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ board::Actor actor_of(Context& context, const Arguments& arguments) {
     return {std::string(named)};
   if (std::string session = agent_identity(context).actor; !session.empty())
     return {std::move(session)};
-  return {insight::system_user(caller.environment), caller.is_at_terminal};
+  return {agent::system_user(caller.environment), caller.is_at_terminal};
 }
 
 std::optional<std::string> only_run(const Arguments& arguments) {
@@ -49,7 +49,7 @@ std::string run_of(Context& context, const Arguments& arguments) {
   } catch (const Error& error) {
     // An actor that is in doubt has named itself by now, and that says nothing of its run.
     if (error.code() != ErrorCode::ambiguous) throw;
-    return insight::agent_session(context.caller().environment);
+    return agent::agent_session(context.caller().environment);
   }
 }
 
@@ -62,14 +62,14 @@ std::int64_t id_in(const Arguments& arguments, std::string_view name) {
 void approve_command(Context& context, const board::Task& task, const board::Actor& actor) try {
   // Only there does a person, or an agent's permission prompt, see the command.
   if (!context.caller().is_command_line || task.verify.empty()) return;
-  insight::Approvals(context.store_folder(), context.root(), actor.name).add(task);
+  verify::Approvals(context.store_folder(), context.root(), actor.name).add(task);
 } catch (const Error& error) {
   context.caller().warn(
       fmt::format("{}; task verify will ask before it runs the command", error.what()));
 }
 
 bool is_approved(Context& context, const board::Task& task, const board::Actor& actor) {
-  return insight::Approvals(context.store_folder(), context.root(), actor.name).has(task);
+  return verify::Approvals(context.store_folder(), context.root(), actor.name).has(task);
 }
 
 TaskAnswer answer_with(Context& context, const board::Task& task, std::string outcome) {

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "api/board_arguments.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 
 namespace annals::api {
 namespace {
@@ -109,14 +109,14 @@ constinit const Operation fact_add_operation{
         "migration drops a column\" --task 42 --kind blocker\nfact add \"keep the column\" --task "
         "42 --kind decision --resolves 108",
     .parameters = fact_add_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_fact_add};
 
 constinit const Operation fact_show_operation{.name = "fact show",
                                               .summary = "Show a fact in full",
                                               .examples = "fact show 108",
                                               .parameters = fact_show_parameters,
-                                              .doors = Doors::all,
+                                              .frontends = Frontends::all,
                                               .run = run_fact_show};
 
 constinit const Operation board_operation{
@@ -124,7 +124,7 @@ constinit const Operation board_operation{
     .summary = "See what is open, ready or blocked, a page at a time",
     .examples = "board\nboard --view ready\nboard --view late\nboard --view facts --task 42",
     .parameters = board_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .run = run_board};
 
 constinit const Operation board_import_operation{.name = "board import",

@@ -23,7 +23,7 @@ std::string id_within(history::Store& store, const std::string& in_scope, const 
 void confine_session(SessionView& view, Context& context) {
   history::Store& store = context.store();
   const std::string in_scope = context.scope().condition();
-  logs::SessionInfo& info = view.session.info;
+  SessionInfo& info = view.session.info;
   view.short_id = id_within(store, in_scope, info.id);
   if (info.parent.empty() ||
       store.db().integer(

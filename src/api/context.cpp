@@ -4,18 +4,18 @@
 
 #include <utility>
 
+#include "agent/identity.hpp"
 #include "api/demo.hpp"
 #include "api/store_layout.hpp"
 #include "base/error.hpp"
-#include "base/process.hpp"
-#include "base/repository.hpp"
+#include "base/git/repository.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
-#include "board/beads_waits.hpp"
+#include "board/beads/waits.hpp"
+#include "history/import/sources.hpp"
 #include "history/redaction.hpp"
-#include "history/sources.hpp"
-#include "insight/identity.hpp"
-#include "insight/worktree.hpp"
 #include "team/server.hpp"
+#include "verify/worktree.hpp"
 
 namespace annals::api {
 namespace {
@@ -29,7 +29,7 @@ constexpr int hurried_connect_seconds = 2;  // The least that libpq takes.
 void warn_of_problems(const history::ImportReport& report, const Caller& caller) {
   for (const std::string& failure : report.failures) caller.warn(failure);
   for (const history::LogNotes& log : report.notes) {
-    for (const logs::Problem& problem : log.problems) {
+    for (const hosts::Problem& problem : log.problems) {
       caller.warn(fmt::format("{}:{}: {}{}", log.path, problem.line, problem.reason,
                               problem.skipped ? "; skipped" : ""));
     }
@@ -43,9 +43,9 @@ void warn_of_problems(const history::ImportReport& report, const Caller& caller)
 }  // namespace
 
 void hand_over_to_network(std::vector<std::string> words) {
-  become(fmt::format("{}/libexec/annals/annals-network",
-                     parent_folder(parent_folder(path_of_this_program()))),
-         std::move(words));
+  exec(fmt::format("{}/libexec/annals/annals-network",
+                   parent_folder(parent_folder(path_of_this_program()))),
+       std::move(words));
 }
 
 Context::Context(Caller caller, Arguments arguments)
@@ -147,7 +147,7 @@ std::string Context::checkout() {
   return repository ? repository->checkout : folder();
 }
 
-insight::Worktree Context::worktree() {
+verify::Worktree Context::worktree() {
   return {arguments_.has("demo") ? environment().expand_home("~/shop-api") : checkout(),
           store_folder(), caller_.environment, &config()};
 }
@@ -157,7 +157,9 @@ std::string Context::root() {
   return find_repository(here).value_or(Repository{here}).root;
 }
 
-history::Placement Context::workspace() { return history::Placer(local_store()).place(folder()); }
+history::Placement Context::workspace() {
+  return history::WorkspaceResolver(local_store()).place(folder());
+}
 
 board::Scope Context::board_scope() {
   if (uses_server()) {
@@ -198,15 +200,15 @@ board::Board& Context::board() {
       .last_seen_in_logs = [this](const std::string& actor) { return last_seen_in_logs(actor); },
       .tree_hash =
           [this](const std::string& worktree) {
-            return insight::hash_worktree(worktree, store_folder(), caller_.environment).hash;
+            return verify::hash_worktree(worktree, store_folder(), caller_.environment).hash;
           },
-      .baseline = [this] { return insight::take_baseline(checkout(), caller_.environment); },
+      .baseline = [this] { return verify::take_baseline(checkout(), caller_.environment); },
       .has_code_to_test =
           [this](const std::string& top, const std::string& baseline) {
-            insight::Worktree where = worktree();
+            verify::Worktree where = worktree();
             if (is_folder(top)) where.top = top;
             return exists(where.top + "/.git") &&
-                   insight::reach_since(where, baseline).has_code_to_test();
+                   verify::reach_since(where, baseline).has_code_to_test();
           }};
   return board_.emplace(board_store(), board_scope(), std::move(surroundings));
 }
@@ -336,8 +338,8 @@ void Context::confirm(const std::string& question) const {
   if (!caller_.ask(question)) throw Error(ErrorCode::refused, "nothing was changed");
 }
 
-File Context::become_importer() {
-  std::optional<File> lock = local_store().become_importer(stop_);
+File Context::lock_for_import() {
+  std::optional<File> lock = local_store().lock_for_import(stop_);
   if (!lock)
     throw Error(ErrorCode::busy, "an import is still running; nothing was changed", "try again");
   return std::move(*lock);

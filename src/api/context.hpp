@@ -7,18 +7,18 @@
 #include <optional>
 #include <string>
 
+#include "agent/callers.hpp"
 #include "api/arguments.hpp"
 #include "api/salvaged_copy.hpp"
-#include "base/environment.hpp"
-#include "base/stop.hpp"
+#include "base/os/environment.hpp"
+#include "base/os/stop.hpp"
 #include "board/board.hpp"
 #include "db/server.hpp"
-#include "graph/backend.hpp"
-#include "history/import.hpp"
-#include "insight/callers.hpp"
-#include "insight/changes.hpp"
-#include "redact/exit.hpp"
+#include "graph/storage/backend.hpp"
+#include "history/import/import.hpp"
+#include "redact/output.hpp"
 #include "team/naming.hpp"
+#include "verify/changes.hpp"
 
 namespace annals::api {
 
@@ -32,7 +32,7 @@ struct Network {
 // Replaces this process by that program.
 [[noreturn]] void hand_over_to_network(std::vector<std::string> words);
 
-// What a door provides.
+// What a frontend provides.
 struct Caller {
   Environment environment;
   Stop stop;
@@ -41,8 +41,8 @@ struct Caller {
   bool is_at_terminal = false;  // A person typed the command, wherever its output goes.
   bool is_command_line = true;
   bool is_page = false;
-  bool is_confined = false;    // It must not learn of other workspaces.
-  insight::Identity identity;  // Where the door knows it.
+  bool is_confined = false;  // It must not learn of other workspaces.
+  agent::Identity identity;  // Where the frontend knows it.
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
   const Network* network = nullptr;
@@ -71,7 +71,7 @@ class Context {
   [[nodiscard]] std::string checkout();
 
   // The checkout, or the demo's own code.
-  [[nodiscard]] insight::Worktree worktree();
+  [[nodiscard]] verify::Worktree worktree();
   // The main working tree of its repository, else the folder.
   [[nodiscard]] std::string root();
   [[nodiscard]] std::string store_folder();
@@ -122,7 +122,7 @@ class Context {
   // Throws `refused` unless --yes was given or the caller agrees.
   void confirm(const std::string& question) const;
   // Waits for any running import.
-  [[nodiscard]] File become_importer();
+  [[nodiscard]] File lock_for_import();
 
  private:
   [[nodiscard]] Time last_seen_in_logs(const std::string& actor);

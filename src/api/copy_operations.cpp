@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "db/copy.hpp"
 #include "db/recovery.hpp"
-#include "history/health.hpp"
+#include "history/store/health.hpp"
 
 namespace annals::api {
 namespace {
@@ -18,7 +18,8 @@ constexpr std::array backup_parameters{
 
 std::string unused_folder(Context& context, const Arguments& arguments) {
   if (arguments.text("folder").empty()) throw Error(ErrorCode::usage, "DIR is empty");
-  std::string folder = real_path(context.caller().environment.expand_home(arguments.text("folder")));
+  std::string folder =
+      real_path(context.caller().environment.expand_home(arguments.text("folder")));
   bool is_used = false;
   list_folder(folder, [&](const FolderEntry& /*entry*/) { is_used = true; });
   if (is_used)
@@ -106,7 +107,8 @@ void salvage_database(const std::string& name, const std::string& draft, Salvage
     const std::vector<std::string> tables =
         db::recover_database(from, to, {is_board ? board::Store::schema() : db::Schema()});
     if (!tables.empty())
-      salvage.other_losses.push_back(fmt::format("{}: perhaps rows of {}", name, join(tables, ", ")));
+      salvage.other_losses.push_back(
+          fmt::format("{}: perhaps rows of {}", name, join(tables, ", ")));
   } catch (const Error& error) {
     if (error.code() != ErrorCode::damaged) throw;
     remove_tree(to);
@@ -119,7 +121,8 @@ Result run_salvage(Context& context, const Arguments& arguments) {
   const std::vector<std::string> names = databases_in(salvage.store);
   if (names.empty()) throw Error(ErrorCode::not_found, salvage.store + " holds no store");
   if (is_within(salvage.folder, salvage.store))
-    throw Error(ErrorCode::refused, salvage.folder + " is inside the store", "choose a folder beside it");
+    throw Error(ErrorCode::refused, salvage.folder + " is inside the store",
+                "choose a folder beside it");
   fill_through_draft(salvage.folder, [&](const std::string& draft) {
     for (const std::string& name : names) {
       if (fmt::format("{}/{}", salvage.store, name) == history::Store::path_in(salvage.store)) {

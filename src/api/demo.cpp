@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/hash.hpp"
-#include "base/lock.hpp"
+#include "base/os/files.hpp"
+#include "base/os/lock.hpp"
 
 namespace annals::api {
 

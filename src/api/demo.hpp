@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/embedded.hpp"
-#include "base/environment.hpp"
+#include "base/os/environment.hpp"
 #include "board/store.hpp"
 
 namespace annals::api {

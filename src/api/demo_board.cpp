@@ -1,6 +1,6 @@
 // The sample board.
 #include "api/demo.hpp"
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "board/board.hpp"
 #include "board/tables.hpp"
 

@@ -1,31 +1,32 @@
 #include <fmt/core.h>
 
+#include "agent/hook_records.hpp"
 #include "api/operation_rows.hpp"
 #include "api/store_layout.hpp"
 #include "db/copy.hpp"
-#include "history/backlog.hpp"
-#include "history/health.hpp"
-#include "history/word_index.hpp"
-#include "insight/hook_records.hpp"
-#include "logs/discover.hpp"
+#include "history/import/backlog.hpp"
+#include "history/index/word_index.hpp"
+#include "history/store/health.hpp"
+#include "hosts/discover.hpp"
 
 namespace annals::api {
 namespace {
 
-HostHealth check_host(Context& context, const logs::Host& host,
+HostHealth check_host(Context& context, const hosts::Host& host,
                       const std::vector<history::LogNotes>& notes) {
   HostHealth health{std::string(host.name), std::string(host.title)};
-  for (const std::string& folder : logs::folders_of(host, context.environment())) {
-    logs::Discovery found;
-    logs::discover_host_folder(host, folder, found);
+  for (const std::string& folder : hosts::folders_of(host, context.environment())) {
+    hosts::Discovery found;
+    hosts::discover_host_folder(host, folder, found);
     health.folders.push_back({folder, exists(folder), std::ssize(found.sources)});
   }
-  logs::Discovery beside_code;
+  hosts::Discovery beside_code;
   for (const std::string& project :
        history::project_folders(context.store(), context.workspace())) {
-    logs::discover_in_workspace(host, project, beside_code);
+    hosts::discover_in_workspace(host, project, beside_code);
   }
-  for (const logs::Source& log : beside_code.sources) health.folders.push_back({log.path, true, 1});
+  for (const hosts::Source& log : beside_code.sources)
+    health.folders.push_back({log.path, true, 1});
   health.sessions = std::ssize(history::select_sessions(
       context.store(), {.scope = history::Scope::everything(), .host = health.name}));
   for (const history::LogNotes& log : notes) {
@@ -49,7 +50,7 @@ void warn_of_missing_data(Context& context, bool is_named) {
   }
 }
 
-void find_damage(Context& context, Checkup& checkup) {
+void find_damage(Context& context, DoctorReport& checkup) {
   for (const std::string& name : databases_in(checkup.store)) {
     const std::string path = fmt::format("{}/{}", checkup.store, name);
     const bool is_history = path == history::Store::path_in(checkup.store);
@@ -90,14 +91,14 @@ Result run_doctor(Context& context, const Arguments& arguments) {
   if (!arguments.has("demo")) warn_of_missing_data(context, arguments.has("store"));
   if (arguments.has("rebuild-index")) {
     history::Store& store = context.store();
-    const File importer = context.become_importer();
+    const File importer = context.lock_for_import();
     store.tune_for(history::Job::bulk_write);
     db::Transaction transaction = store.db().write();
     history::rebuild_word_index(store);
     transaction.commit();
   }
   const std::string config = user_config_path(context.environment());
-  Checkup checkup{.store = context.store_folder(), .config = exists(config) ? config : ""};
+  DoctorReport checkup{.store = context.store_folder(), .config = exists(config) ? config : ""};
   try {
     checkup.format_version = context.store().db().version();
     checkup.is_writable = context.store().db().is_writable();
@@ -109,7 +110,7 @@ Result run_doctor(Context& context, const Arguments& arguments) {
 
   history::Store& store = context.store();
   checkup.hooks = setup::check_hooks(context.environment());
-  checkup.hook_problems = insight::latest_hook_problems(store.folder());
+  checkup.hook_problems = agent::latest_hook_problems(store.folder());
   checkup.failures = context.catch_up().failures;
   checkup.failures.insert(checkup.failures.end(), of_server.begin(), of_server.end());
   checkup.coverage = coverage_of(context, false);
@@ -117,11 +118,11 @@ Result run_doctor(Context& context, const Arguments& arguments) {
   checkup.store_bytes = history::size_on_disk(store);
   checkup.named_paths = history::named_paths(store);
   checkup.troubled_logs = history::all_log_notes(store);
-  for (const logs::Host& host : logs::hosts()) {
+  for (const hosts::Host& host : hosts::all()) {
     checkup.hosts.push_back(check_host(context, host, checkup.troubled_logs));
   }
   for (const std::string& name : history::stored_hosts(store)) {
-    if (logs::host_named(name) == nullptr)
+    if (hosts::host_named(name) == nullptr)
       checkup.hosts.push_back(check_host(context, {name, name}, {}));
   }
   const history::RulesCheck rules = history::check_rules(store);

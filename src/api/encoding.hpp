@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] std::string stored(std::string_view text, std::size_t max_characters = 0);
 [[nodiscard]] Json with_lines(Json json, const WrittenLines& lines);
 
-[[nodiscard]] Json encode(const logs::Tokens& tokens);
+[[nodiscard]] Json encode(const Tokens& tokens);
 [[nodiscard]] Json encode(const SessionView& view);
 [[nodiscard]] Json encode_briefly(const board::Task& task);
 [[nodiscard]] Json encode_briefly(const board::Fact& fact);
@@ -23,7 +23,7 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] Json encode(const WhyAnswer& answer);
 [[nodiscard]] Json encode(const FixAnswer& answer);
 [[nodiscard]] Json encode(const BriefAnswer& answer);
-[[nodiscard]] Json encode(const Glance& answer);
+[[nodiscard]] Json encode(const StatusReport& answer);
 [[nodiscard]] Json encode(const SharedPage& page);
 [[nodiscard]] Json encode(const GuardReport& report);
 [[nodiscard]] Json encode(const SetupReport& report);

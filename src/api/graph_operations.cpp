@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "answers/history_graph.hpp"
 #include "api/operation_rows.hpp"
 #include "api/store_layout.hpp"
 #include "base/text.hpp"
-#include "insight/history_graph.hpp"
 
 namespace annals::api {
 namespace {
@@ -80,7 +80,7 @@ constexpr std::array graph_schema_parameters{Parameter{
 Result run_graph_schema(Context& context, const Arguments& arguments) {
   const std::string name = arguments.text("name");
   if (!arguments.has("name"))
-    return GraphSchema{name, graph::read_schema(insight::history_graph_schema())};
+    return GraphSchema{name, graph::read_schema(answers::history_graph_schema())};
   return GraphSchema{name, graph_in(*open_backend(context, name, false), name).schema()};
 }
 
@@ -138,7 +138,7 @@ Result ask_history(Context& context, const Arguments& arguments) {
                 "compare times in WHERE: s.started < datetime('2026-03-14')");
   context.catch_up();
   const db::Transaction snapshot = context.store().db().snapshot();
-  insight::GraphSources sources{.history = &context.store(),
+  answers::GraphSources sources{.history = &context.store(),
                                 .scope = context.scope(),
                                 .stop = query_deadline(context, arguments)};
   std::optional<db::Transaction> board_snapshot;
@@ -149,9 +149,9 @@ Result ask_history(Context& context, const Arguments& arguments) {
   }
   if (context.logs_left() > 0)
     context.caller().warn(counted(context.logs_left(), "log") + " had not been imported yet");
-  const std::unique_ptr<graph::Backend> backend = insight::open_history_graph(sources);
+  const std::unique_ptr<graph::Backend> backend = answers::open_history_graph(sources);
   backend->stop = sources.stop;
-  return ask_graph({*backend, insight::history_graph_schema()}, context, arguments);
+  return ask_graph({*backend, answers::history_graph_schema()}, context, arguments);
 }
 
 Result run_query(Context& context, const Arguments& arguments) {
@@ -176,7 +176,7 @@ constinit const Operation query_operation{
         "query 'MATCH (:ToolCall)-[:EDITED]->(f) RETURN f.path, count(*) AS n ORDER BY n "
         "DESC'\nquery --graph snb --file examples/snb/is3.cypher --param personId=933",
     .parameters = query_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .run = run_query};
 
 constinit const Operation graph_create_operation{
@@ -197,7 +197,7 @@ constinit const Operation graph_schema_operation{.name = "graph schema",
                                                  .summary = "Show what can be asked of a graph",
                                                  .examples = "graph schema\ngraph schema snb",
                                                  .parameters = graph_schema_parameters,
-                                                 .doors = Doors::all,
+                                                 .frontends = Frontends::all,
                                                  .run = run_graph_schema};
 
 }  // namespace annals::api

@@ -1,14 +1,14 @@
 #include "api/hook.hpp"
 
+#include "agent/hook_records.hpp"
 #include "history/redaction.hpp"
-#include "insight/hook_records.hpp"
 
 namespace annals::api {
 namespace {
 
-insight::BoardPart team_board_part(Context& context, const std::string& actor) try {
+agent::BoardPart team_board_part(Context& context, const std::string& actor) try {
   const db::Transaction snapshot = context.board_store().db().snapshot();
-  return insight::board_part(context.board_store(), context.board_scope(), actor);
+  return agent::board_part(context.board_store(), context.board_scope(), actor);
 } catch (const Error& error) {
   context.caller().warn(error.what());
   return {};
@@ -16,42 +16,42 @@ insight::BoardPart team_board_part(Context& context, const std::string& actor) t
 
 }  // namespace
 
-bool hook_needs_server(Context& context, const logs::HookPayload& payload) {
-  return payload.moment == logs::Moment::start && context.config().hooks.context &&
+bool hook_needs_server(Context& context, const hosts::HookPayload& payload) {
+  return payload.moment == hosts::Moment::start && context.config().hooks.context &&
          context.uses_server();
 }
 
-insight::Advice run_hook(Context& context, const std::string& host, logs::HookPayload payload) {
-  using logs::Moment;
+agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPayload payload) {
+  using hosts::Moment;
   const HookSettings& settings = context.config().hooks;
   const std::string store = context.store_folder();
   const std::string root = context.root();
   const Moment moment = payload.moment;
   make_private_folder(store);
   // Codex names the caller itself.
-  if (host != "codex") insight::note_caller(store, root, payload);
+  if (host != "codex") agent::note_caller(store, root, payload);
 
   const bool is_at_an_end =
       (moment == Moment::start || moment == Moment::stop) && payload.subagent.empty();
   if (is_at_an_end && settings.imports) context.import_detached();
   if (moment == Moment::stop) {
-    if (is_at_an_end) insight::drop_old_hook_state(store);
+    if (is_at_an_end) agent::drop_old_hook_state(store);
     if (!settings.untested || payload.is_sent_back || payload.event == "SessionEnd") return {};
   }
   const std::string_view named = context.caller().environment.get("ANNALS_ACTOR");
-  insight::HookSurroundings around{logs::host_named(host),
-                                   store,
-                                   root,
-                                   named.empty() ? payload.actor() : std::string(named),
-                                   settings,
-                                   history::redactor_for(context.config(), root),
-                                   context.worktree()};
+  agent::HookSurroundings around{hosts::host_named(host),
+                                 store,
+                                 root,
+                                 named.empty() ? payload.actor() : std::string(named),
+                                 settings,
+                                 history::redactor_for(context.config(), root),
+                                 context.worktree()};
   if (context.uses_server()) {
     around.read_team_board = [&, is_due = hook_needs_server(context, payload)] {
-      return is_due ? team_board_part(context, around.actor) : insight::BoardPart();
+      return is_due ? team_board_part(context, around.actor) : agent::BoardPart();
     };
   }
-  return insight::advise(std::move(payload), around);
+  return agent::advise(std::move(payload), around);
 }
 
 }  // namespace annals::api

@@ -1,16 +1,16 @@
-// What the hook door asks for.
+// What the hook frontend asks for.
 #pragma once
 
+#include "agent/advice.hpp"
 #include "api/context.hpp"
-#include "insight/advice.hpp"
 
 namespace annals::api {
 
-// Throws on any fault, for the door to record.
-[[nodiscard]] insight::Advice run_hook(Context& context, const std::string& host,
-                                       logs::HookPayload payload);
+// Throws on any fault, for the frontend to record.
+[[nodiscard]] agent::Advice run_hook(Context& context, const std::string& host,
+                                     hosts::HookPayload payload);
 
 // Only at a session's start: no tool call waits for a network.
-[[nodiscard]] bool hook_needs_server(Context& context, const logs::HookPayload& payload);
+[[nodiscard]] bool hook_needs_server(Context& context, const hosts::HookPayload& payload);
 
 }  // namespace annals::api

@@ -12,10 +12,10 @@ Json briefly(const std::vector<Record>& records) {
   return list;
 }
 
-Json session_json(const SessionView& view, const recall::EditingSession& editing) {
+Json session_json(const SessionView& view, const answers::EditingSession& editing) {
   Json json = encode(view);
   json["prompt"] = stored(editing.turns.back().prompt, prompt_characters);
-  for (const recall::EditingTurn& turn : editing.turns)
+  for (const answers::EditingTurn& turn : editing.turns)
     json["turns"].push_back({{"seq", turn.seq},
                              {"time", time_json(turn.time)},
                              {"edits", turn.edits},
@@ -26,7 +26,7 @@ Json session_json(const SessionView& view, const recall::EditingSession& editing
 }  // namespace
 
 Json encode(const WhyAnswer& answer) {
-  const insight::Why& why = answer.why;
+  const answers::Why& why = answer.why;
   Json sessions = Json::array();
   for (std::size_t at = 0; at < why.sessions.size(); ++at)
     sessions.push_back(session_json(answer.sessions[at], why.sessions[at]));
@@ -45,7 +45,7 @@ Json encode(const WhyAnswer& answer) {
 
 Json encode(const FixAnswer& answer) {
   Json fixes = Json::array();
-  for (const recall::Fix& fix : answer.fixes) {
+  for (const answers::Fix& fix : answer.fixes) {
     fixes.push_back({{"session", fix.session.info.id},
                      {"host", fix.session.info.host},
                      {"time", time_json(fix.time)},
@@ -61,7 +61,7 @@ Json encode(const FixAnswer& answer) {
 }
 
 Json encode(const BriefAnswer& answer) {
-  const insight::Brief& brief = answer.brief;
+  const answers::Brief& brief = answer.brief;
   return {{"session", encode(answer.session)},
           {"goal", stored(brief.goal)},
           {"prompts", brief.latest_prompts},
@@ -81,7 +81,7 @@ Json encode(const BriefAnswer& answer) {
             {"not_run", brief.not_run.more}}}};
 }
 
-Json encode(const Glance& answer) {
+Json encode(const StatusReport& answer) {
   Json json{{"workspace", or_null(answer.workspace)},
             {"total_sessions", answer.latest.total},
             {"sessions", Json::array()},

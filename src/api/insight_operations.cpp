@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "api/operation_rows.hpp"
-#include "base/repository.hpp"
+#include "base/git/repository.hpp"
 #include "base/text.hpp"
 #include "board/tables.hpp"
 #include "history/redaction.hpp"
-#include "impact/paths.hpp"
+#include "impact/core/paths.hpp"
 
 namespace annals::api {
 namespace {
@@ -37,19 +37,19 @@ std::string path_from_top(Context& context, const std::string& typed, const std:
 }
 
 Result run_why(Context& context, const Arguments& arguments) {
-  const insight::Worktree worktree = context.worktree();
+  const verify::Worktree worktree = context.worktree();
   const std::string path = path_from_top(context, arguments.text("path"), worktree.top);
   context.catch_up();
   history::Store& store = context.store();
   const db::Transaction snapshot = store.db().snapshot();
-  WhyAnswer answer{insight::explain_file(path, limit_in(arguments, usual_why_sessions), store,
+  WhyAnswer answer{answers::explain_file(path, limit_in(arguments, usual_why_sessions), store,
                                          context.scope(), worktree)};
-  for (const recall::EditingSession& one : answer.why.sessions)
+  for (const answers::EditingSession& one : answer.why.sessions)
     answer.sessions.push_back(view_of(store, one.session));
   answer.coverage = coverage_of(context, answer.sessions.empty());
   if (!context.has_board_store()) return answer;
   const db::Transaction board_snapshot = context.board_store().db().snapshot();
-  insight::add_board_part(answer.why, context.board_store(), context.board_scope(), worktree.top);
+  answers::add_board_part(answer.why, context.board_store(), context.board_scope(), worktree.top);
   return answer;
 }
 
@@ -69,10 +69,10 @@ Result run_fix(Context& context, const Arguments& arguments) {
   context.catch_up();
   history::Store& store = context.store();
   const db::Transaction snapshot = store.db().snapshot();
-  FixAnswer answer{error.text, recall::find_fixes(
+  FixAnswer answer{error.text, answers::find_fixes(
                                    store, {context.scope(), error, limit_in(arguments, usual_fixes),
                                            false, context.stop()})};
-  for (const recall::Fix& fix : answer.fixes)
+  for (const answers::Fix& fix : answer.fixes)
     answer.sessions.push_back(view_of(store, fix.session));
   answer.was_stopped = context.stop().requested();
   answer.coverage = coverage_of(context, answer.fixes.empty());
@@ -111,63 +111,63 @@ Result run_brief(Context& context, const Arguments& arguments) {
   history::Store& store = context.store();
   const db::Transaction snapshot = store.db().snapshot();
   const history::Session session = session_to_hand_off(context, arguments);
-  BriefAnswer answer{insight::brief_of(store, session, context.worktree()),
+  BriefAnswer answer{answers::brief_of(store, session, context.worktree()),
                      view_of(store, session)};
   if (!context.has_board_store()) return answer;
   board::Store& board = context.board_store();
   const db::Transaction board_snapshot = board.db().snapshot();
   const bool is_anywhere = arguments.has("all-workspaces") && !arguments.has("demo");
-  insight::add_board_part(answer.brief, board,
+  answers::add_board_part(answer.brief, board,
                           is_anywhere && !context.uses_server()
                               ? board.scope_of(session.workspace_path)
                               : context.board_scope());
   return answer;
 }
 
-void suggest(Glance& glance, Context& context) {
-  if (glance.latest.sessions.empty()) {
-    if (glance.latest.coverage.other_workspaces.value_or(0) > 0)
-      glance.next.emplace_back("--all-workspaces", "the same for all your projects");
-    glance.next.insert(glance.next.end(), {{"--demo", "a sample history to try things on"},
+void suggest(StatusReport& status, Context& context) {
+  if (status.latest.sessions.empty()) {
+    if (status.latest.coverage.other_workspaces.value_or(0) > 0)
+      status.next.emplace_back("--all-workspaces", "the same for all your projects");
+    status.next.insert(status.next.end(), {{"--demo", "a sample history to try things on"},
                                            {"doctor", "where logs were looked for"}});
   } else {
-    glance.next = {{"search WORDS", "what was said and done before"},
+    status.next = {{"search WORDS", "what was said and done before"},
                    {"why PATH", "the prompts, tasks and tests behind a file"},
                    {"fix \"ERROR\"", "how an error was fixed last time"},
                    {"handoff", "a brief of the latest session, for another agent"}};
   }
-  if (!glance.ready.empty())
-    glance.next.emplace_back("task claim --next", "take the first task that is ready");
+  if (!status.ready.empty())
+    status.next.emplace_back("task claim --next", "take the first task that is ready");
   if (!context.folder().empty() && !exists(context.store_folder() + "/hooks"))
-    glance.next.emplace_back("setup", "give your agents the hooks and the MCP tools");
-  glance.next.emplace_back("--help", "every command");
+    status.next.emplace_back("setup", "give your agents the hooks and the MCP tools");
+  status.next.emplace_back("--help", "every command");
 }
 
 Result run_status(Context& context, const Arguments& arguments) {
   context.catch_up();
   const db::Transaction snapshot = context.store().db().snapshot();
-  Glance glance{arguments.has("all-workspaces") ? "" : context.root(),
-                latest_sessions(context, rows_at_a_glance)};
+  StatusReport status{arguments.has("all-workspaces") ? "" : context.root(),
+                      latest_sessions(context, rows_at_a_glance)};
   if (context.has_board_store()) {
     board::Store& board = context.board_store();
     const db::Transaction board_snapshot = board.db().snapshot();
     const board::Scope scope = context.board_scope();
-    glance.totals = board::Totals(board, scope, 0, std::nullopt);
+    status.totals = board::Totals(board, scope, 0, std::nullopt);
     for (const board::Place& place :
          members_after(board, scope, {board::List::ready}, {}, rows_at_a_glance))
-      glance.ready.push_back(load_task(board, place.id));
+      status.ready.push_back(load_task(board, place.id));
   }
-  suggest(glance, context);
-  return glance;
+  suggest(status, context);
+  return status;
 }
 
 }  // namespace
 
 constinit const Operation status_operation{
     .name = "status",
-    .summary = "See this workspace at a glance; also without a command",
+    .summary = "See this workspace at a status; also without a command",
     .examples = "status\nstatus --all-workspaces",
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_status};
 
@@ -176,7 +176,7 @@ constinit const Operation why_operation{
     .summary = "Explain a file: its prompts, tasks, decisions, commits and tests",
     .examples = "why src/db/pool.ts\n--demo why src/orders/checkout.ts",
     .parameters = why_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_why};
 
@@ -186,7 +186,7 @@ constinit const Operation fix_operation{
     .examples =
         "fix \"Error: timeout exceeded when trying to connect\"\nfix -- \"$(npm test 2>&1)\"",
     .parameters = fix_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_fix};
 
@@ -195,7 +195,7 @@ constinit const Operation handoff_operation{
     .summary = "Write a brief with which any agent can carry on a session",
     .examples = "handoff\nhandoff 89a489d2 --for-model",
     .parameters = brief_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_brief};
 

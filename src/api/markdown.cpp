@@ -3,19 +3,20 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "redact/exit.hpp"
+#include "redact/output.hpp"
 
 namespace annals::api {
 namespace {
 
 std::string fenced(std::string_view text, std::size_t max_characters = 0) {
-  return std::string(trim(redact::release(text, redact::Destination::markdown, max_characters))) +
+  return std::string(
+             trim(redact::escape_for(text, redact::Destination::markdown, max_characters))) +
          "\n";
 }
 
 std::string inline_text(std::string_view text) {
   std::string escaped;
-  for (const char c : redact::release(one_line(text, 200), redact::Destination::terminal)) {
+  for (const char c : redact::escape_for(one_line(text, 200), redact::Destination::terminal)) {
     if (contains("\\`*_[]<>&|~!$", {&c, 1})) escaped += '\\';
     escaped += c;
   }
@@ -24,11 +25,11 @@ std::string inline_text(std::string_view text) {
 
 }  // namespace
 
-std::string label_of(const recall::ShownEvent& shown) {
-  const logs::Event& event = shown.event;
-  std::string label(logs::name_of(event.kind));
+std::string label_of(const search::ShownEvent& shown) {
+  const Event& event = shown.event;
+  std::string label(name_of(event.kind));
   if (!event.tool.empty()) label += " " + one_line(event.tool, 60);
-  if (event.kind == logs::EventKind::tool_result && shown.partner != 0) {
+  if (event.kind == EventKind::tool_result && shown.partner != 0) {
     label += fmt::format(" of #{}", shown.partner);
   }
   if (event.failed) label += ", failed";
@@ -43,20 +44,20 @@ std::string to_markdown(const ShowAnswer& answer) {
       fmt::format("# {}\n\n- Session: {} ({})\n- Workspace: {}\n- Time: {} to {} UTC\n",
                   inline_text(session.title().empty() ? session.info.id : session.title()),
                   inline_text(session.info.id), inline_text(session.info.host),
-                  inline_text(session.workspace_path), recall::short_time(session.started),
-                  recall::short_time(session.ended));
+                  inline_text(session.workspace_path), search::short_time(session.started),
+                  search::short_time(session.ended));
   if (!answer.session.resume.empty())
     text += "- Resume: " + inline_text(answer.session.resume) + "\n";
 
-  if (const auto* outline = std::get_if<recall::Outline>(&answer.content)) {
+  if (const auto* outline = std::get_if<search::Outline>(&answer.content)) {
     return text + "\n" + fenced(outline->text);
   }
-  const auto& excerpt = std::get<recall::Excerpt>(answer.content);
-  for (const recall::ShownEvent& shown : excerpt.events) {
-    text += fmt::format("\n{} {}. {}, {}\n\n{}",
-                        shown.event.kind == logs::EventKind::prompt ? "##" : "###", shown.seq,
-                        inline_text(label_of(shown)), recall::short_time(shown.event.time),
-                        fenced(shown.event.text, shown.max_characters));
+  const auto& excerpt = std::get<search::Excerpt>(answer.content);
+  for (const search::ShownEvent& shown : excerpt.events) {
+    text +=
+        fmt::format("\n{} {}. {}, {}\n\n{}", shown.event.kind == EventKind::prompt ? "##" : "###",
+                    shown.seq, inline_text(label_of(shown)), search::short_time(shown.event.time),
+                    fenced(shown.event.text, shown.max_characters));
   }
   if (excerpt.omitted > 0)
     text += fmt::format("\n{} left out.\n", counted(excerpt.omitted, "event"));

@@ -10,6 +10,6 @@ namespace annals::api {
 [[nodiscard]] std::string to_markdown(const ShowAnswer& answer);
 
 // "tool_result Bash of #12, failed with exit code 1". Holds stored text.
-[[nodiscard]] std::string label_of(const recall::ShownEvent& shown);
+[[nodiscard]] std::string label_of(const search::ShownEvent& shown);
 
 }  // namespace annals::api

@@ -8,7 +8,7 @@
 #include "api/operation_rows.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "logs/hosts.hpp"
+#include "hosts/hosts.hpp"
 
 namespace annals::api {
 
@@ -122,9 +122,9 @@ std::span<const Parameter> common_parameters() {
 
 history::SessionFilter session_filter(Context& context, const Arguments& arguments) {
   const std::string host = to_lower(arguments.text("host"));
-  if (!host.empty() && logs::host_named(host) == nullptr) {
+  if (!host.empty() && hosts::host_named(host) == nullptr) {
     std::vector<std::string> names = history::stored_hosts(context.store());
-    for (const logs::Host& known : logs::hosts()) names.emplace_back(known.name);
+    for (const hosts::Host& known : hosts::all()) names.emplace_back(known.name);
     std::ranges::sort(names);
     names.erase(std::ranges::unique(names).begin(), names.end());
     if (!std::ranges::binary_search(names, host)) {
@@ -141,10 +141,10 @@ history::SessionFilter session_filter(Context& context, const Arguments& argumen
 SessionView view_of(history::Store& store, history::Session session) {
   SessionView view{.short_id = history::short_id(store, session),
                    .tokens = history::tokens_of(store, session.id)};
-  const logs::SessionInfo& info = session.info;
+  const SessionInfo& info = session.info;
   // A subagent is continued through the session that started it.
   const std::string& resumable = info.is_subagent ? info.parent : info.id;
-  const logs::Host* host = logs::host_named(info.host);
+  const hosts::Host* host = hosts::host_named(info.host);
   if (host != nullptr && !host->resume_command.empty() && !resumable.empty() &&
       !resumable.starts_with('-')) {
     view.resume = fmt::format("{} {}", host->resume_command, shell_quoted(resumable));

@@ -1,4 +1,4 @@
-// The operation table. Parsing, help and JSON all come from it; a door holds no logic.
+// The operation table. Parsing, help and JSON all come from it; a frontend holds no logic.
 #pragma once
 
 #include <cstdint>
@@ -14,18 +14,18 @@ namespace annals::api {
 // Whatever destroys, runs a command or writes to a named path is for the command line only,
 // where an agent's own permission prompt sees it.
 // Over HTTP, one that changes the board takes a POST.
-enum class Doors : std::uint8_t { command_line, all, all_to_write };
+enum class Frontends : std::uint8_t { command_line, all, all_to_write };
 
 struct Operation {
   std::string_view name;  // One word, or two.
   std::string_view summary;
   std::string_view examples;  // One a line, without the program's name.
   std::span<const Parameter> parameters;
-  Doors doors = Doors::command_line;
+  Frontends frontends = Frontends::command_line;
   bool is_local = false;  // It is about this machine, even where a server is chosen.
   // It only reads the history, so it can answer from what is readable of a damaged one.
   bool survives_damage = false;
-  // Null for a command that starts another door.
+  // Null for a command that starts another frontend.
   Result (*run)(Context& context, const Arguments& arguments) = nullptr;
 };
 

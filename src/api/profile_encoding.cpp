@@ -20,7 +20,7 @@ Json work_json(const std::optional<profile::Work>& known) {
             {"provider_ms", work.provider_ms},
             {"tools_ms", work.tools_ms()}};
   for (std::size_t at = 0; at < work.by_activity.size(); ++at)
-    json[std::string(logs::activity_names.at(at)) + "_ms"] = work.by_activity.at(at);
+    json[std::string(activity_names.at(at)) + "_ms"] = work.by_activity.at(at);
   for (Json& value : json) {
     if (!known) value = nullptr;
   }

@@ -8,7 +8,7 @@
 #include "api/web.hpp"
 #include "base/text.hpp"
 #include "history/redaction.hpp"
-#include "insight/runs.hpp"
+#include "profile/loading.hpp"
 
 namespace annals::api {
 namespace {
@@ -24,14 +24,14 @@ profile::Run run_named(Context& context, const std::string& name, bool& has_caug
   if (context.caller().is_command_line &&
       (exists(path) || contains(name, "/") || contains(name, ".json"))) {
     std::vector<std::string> problems;
-    profile::Run run = insight::logged_run(path, context.config(), problems);
+    profile::Run run = profile::logged_run(path, context.config(), problems);
     for (std::size_t at = 0; at < std::min(problems.size(), log_problems_shown); ++at)
       context.caller().warn(problems[at]);
     return run;
   }
   if (!std::exchange(has_caught_up, true)) context.catch_up();
   const db::Transaction snapshot = context.store().db().snapshot();
-  return insight::stored_run(
+  return profile::stored_run(
       context.store(), history::find_session(context.store(), context.scope(), name),
       context.caller().is_confined ? context.scope() : history::Scope::everything());
 }
@@ -139,8 +139,8 @@ constexpr auto record_parameters = std::to_array<Parameter>({
 
 }  // namespace
 
-insight::Recording recording_for(Context& context, const Arguments& arguments) {
-  insight::Recording recording{
+profile::Recording recording_for(Context& context, const Arguments& arguments) {
+  profile::Recording recording{
       context.store_folder(),
       context.config(),
       {.host = "record", .id = random_hex(8), .cwd = context.folder(), .created = now()},
@@ -168,14 +168,14 @@ constinit const Operation profile_operation{
         "profile 89a489d2\nprofile .anvil/runs/42/events.jsonl --markdown\nprofile 89a489d2 "
         "89a489d2 --target 15m",
     .parameters = profile_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .run = run_profile};
 
 constinit const Operation profile_prefix_operation{.name = "profile prefix",
                                                    .summary = "Show why the prompt cache missed",
                                                    .examples = "profile prefix 89a489d2",
                                                    .parameters = prefix_parameters,
-                                                   .doors = Doors::all,
+                                                   .frontends = Frontends::all,
                                                    .run = run_prefix};
 
 constinit const Operation profile_compare_operation{
@@ -183,7 +183,7 @@ constinit const Operation profile_compare_operation{
     .summary = "Compare two sets of runs, and say what else differs",
     .examples = "profile compare a1 a2 --vs b1 b2 --varying prompt_layout",
     .parameters = compare_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .run = run_compare};
 
 constinit const Operation profile_gate_operation{
@@ -191,7 +191,7 @@ constinit const Operation profile_gate_operation{
     .summary = "Fail unless enough runs completed",
     .examples = "profile gate .anvil/runs/* --min-completed 3 --of 5",
     .parameters = gate_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .run = run_gate};
 
 constinit const Operation record_operation{

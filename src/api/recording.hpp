@@ -1,11 +1,11 @@
-// What the recording door asks for.
+// What the recording frontend asks for.
 #pragma once
 
 #include "api/context.hpp"
-#include "insight/recorder.hpp"
+#include "profile/recorder.hpp"
 
 namespace annals::api {
 
-[[nodiscard]] insight::Recording recording_for(Context& context, const Arguments& arguments);
+[[nodiscard]] profile::Recording recording_for(Context& context, const Arguments& arguments);
 
 }  // namespace annals::api

@@ -137,7 +137,7 @@ std::string question_about(const ForgetReport& report, Time before, bool reaches
       "Forget {} with {} in {}, {}{}for good?", counted(std::ssize(report.sessions), "session"),
       counted(events, "event"),
       workspaces.size() == 1 ? *workspaces.begin() : counted(std::ssize(workspaces), "workspace"),
-      before != 0 ? fmt::format("last active before {} UTC, ", recall::short_time(before)) : "",
+      before != 0 ? fmt::format("last active before {} UTC, ", search::short_time(before)) : "",
       reaches_server ? "here and on the team's server, " : "");
 }
 
@@ -172,7 +172,7 @@ Result run_forget(Context& context, const Arguments& arguments) {
         "what was pushed stays on the team's server until the next annals team push");
   }
   if (own.empty()) return report;
-  const File importer = context.become_importer();
+  const File importer = context.lock_for_import();
   if (!history::forget(store, own, resumption)) report.left.emplace_back(still_being_read);
   return report;
 }
@@ -211,7 +211,7 @@ Result run_redact(Context& context, const Arguments& arguments) {
                                 report.board_secrets > 0 ? " and the board" : ""));
     report.board_secrets = redact_board(false);
   }
-  const File importer = context.become_importer();
+  const File importer = context.lock_for_import();
   report.changes = history::redact_store(context.local_store(), is_dry_run);
   if (!report.changes.is_scrubbed) context.caller().warn(still_being_read);
   return report;

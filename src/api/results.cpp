@@ -5,7 +5,7 @@
 
 #include "api/encoding.hpp"
 #include "base/text.hpp"
-#include "redact/exit.hpp"
+#include "redact/output.hpp"
 
 namespace annals::api {
 
@@ -14,7 +14,7 @@ Json or_null(const std::optional<std::int64_t>& number) { return number ? Json(*
 Json time_json(Time time) { return time == 0 ? Json() : Json(format_time(time)); }
 
 std::string stored(std::string_view text, std::size_t max_characters) {
-  return redact::release(text, redact::Destination::program, max_characters);
+  return redact::escape_for(text, redact::Destination::program, max_characters);
 }
 
 Json with_lines(Json json, const WrittenLines& lines) {
@@ -27,7 +27,7 @@ Json with_lines(Json json, const WrittenLines& lines) {
   return json;
 }
 
-Json encode(const logs::Tokens& tokens) {
+Json encode(const Tokens& tokens) {
   return {{"input", tokens.input},
           {"output", tokens.output},
           {"cache_read", tokens.cache_read},
@@ -64,14 +64,14 @@ Json encode(const history::Loss& loss) {
           {"whole", loss.is_whole}};
 }
 
-Json encode(const recall::ShownEvent& shown) {
-  const logs::Event& event = shown.event;
+Json encode(const search::ShownEvent& shown) {
+  const Event& event = shown.event;
   Json json{{"seq", shown.seq},
-            {"kind", logs::name_of(event.kind)},
+            {"kind", name_of(event.kind)},
             {"time", time_json(event.time)},
             {"text", stored(event.text, shown.max_characters)}};
-  const bool is_call = event.kind == logs::EventKind::tool_call;
-  if (!is_call && event.kind != logs::EventKind::tool_result) return json;
+  const bool is_call = event.kind == EventKind::tool_call;
+  if (!is_call && event.kind != EventKind::tool_result) return json;
   json.update(
       {{"tool", or_null(event.tool)},
        {"call_id", event.call_id},
@@ -111,7 +111,7 @@ Json encode_each(const std::vector<Item>& items) {
 Json problems_in(const std::vector<history::LogNotes>& logs) {
   Json problems = Json::array();
   for (const history::LogNotes& log : logs) {
-    for (const logs::Problem& problem : log.problems) {
+    for (const hosts::Problem& problem : log.problems) {
       problems.push_back({{"file", log.path},
                           {"line", problem.line},
                           {"reason", problem.reason},
@@ -129,11 +129,11 @@ Json with_coverage(Json json, const Coverage& coverage) {
   return json;
 }
 
-Json encode_hit(const recall::Hit& hit, const history::Session& session) {
+Json encode_hit(const search::Hit& hit, const history::Session& session) {
   Json highlights = Json::array();
   for (const Span span : hit.snippet.highlights) highlights.push_back({span.begin, span.end});
   return {{"session", session.info.id},          {"seq", hit.seq},
-          {"kind", logs::name_of(hit.kind)},     {"time", time_json(hit.time)},
+          {"kind", name_of(hit.kind)},           {"time", time_json(hit.time)},
           {"snippet", stored(hit.snippet.text)}, {"highlights", highlights},
           {"tool", or_null(hit.tool)},           {"failed", hit.failed},
           {"host", session.info.host},           {"workspace", session.workspace_path},
@@ -141,7 +141,7 @@ Json encode_hit(const recall::Hit& hit, const history::Session& session) {
 }
 
 std::string_view why_stopped(const SearchAnswer& answer) {
-  const recall::SearchResult& result = answer.result;
+  const search::SearchResult& result = answer.result;
   if (result.findings.stopped == StopReason::cancelled) return "cancelled";
   if (result.findings.stopped == StopReason::deadline) return "deadline";
   if (answer.coverage.logs_left > 0) return "backlog";
@@ -149,9 +149,9 @@ std::string_view why_stopped(const SearchAnswer& answer) {
 }
 
 Json encode(const SearchAnswer& answer) {
-  const recall::SearchResult& result = answer.result;
+  const search::SearchResult& result = answer.result;
   Json hits = Json::array();
-  for (const recall::Hit& hit : result.findings.hits) {
+  for (const search::Hit& hit : result.findings.hits) {
     hits.push_back(encode_hit(hit, answer.sessions.at(hit.session).session));
   }
   return with_coverage({{"hits", hits},
@@ -169,12 +169,12 @@ Json encode(const SearchAnswer& answer) {
 Json encode(const ShowAnswer& answer) {
   constexpr std::array folds{"every_line", "prompts_with_tools", "prompts", "every_nth_prompt"};
   Json json{{"session", encode(answer.session)}};
-  if (const auto* outline = std::get_if<recall::Outline>(&answer.content)) {
+  if (const auto* outline = std::get_if<search::Outline>(&answer.content)) {
     json.update({{"outline", stored(outline->text)},
                  {"fold", folds.at(static_cast<std::size_t>(outline->fold))},
                  {"every", outline->every}});
   } else {
-    const auto& excerpt = std::get<recall::Excerpt>(answer.content);
+    const auto& excerpt = std::get<search::Excerpt>(answer.content);
     json["events"] = encode_each(excerpt.events);
     json["omitted"] = excerpt.omitted;
   }
@@ -279,7 +279,7 @@ Json encode(const MergeReport& report) {
           {"board", report.moved_board}};
 }
 
-Json encode(const Checkup& checkup) {
+Json encode(const DoctorReport& checkup) {
   Json hooks = Json::array();
   for (const auto& [host, command, fault] : checkup.hooks)
     hooks.push_back(
@@ -315,7 +315,7 @@ std::string serialise(const Json& json) {
 
 }  // namespace
 
-std::string_view name_of(recall::SearchMode mode) {
+std::string_view name_of(search::SearchMode mode) {
   constexpr std::array names{"words", "literal", "regex"};
   return names.at(static_cast<std::size_t>(mode));
 }
@@ -327,7 +327,7 @@ bool is_of_board(const Result& result) {
 bool holds_stored_text(const Result& result) {
   return holds_one_of<SearchAnswer, ShowAnswer, SessionList, GuardReport, ProfileAnswer,
                       PrefixAnswer, ComparisonAnswer, QueryAnswer, WhyAnswer, FixAnswer,
-                      BriefAnswer, Glance>(result) ||
+                      BriefAnswer, StatusReport>(result) ||
          is_of_board(result);
 }
 
@@ -340,7 +340,7 @@ int exit_status_of(const Result& result) {
                               &history::Loss::key) > 0
                ? 1
                : 0;
-  const auto* checkup = std::get_if<Checkup>(&result);
+  const auto* checkup = std::get_if<DoctorReport>(&result);
   const auto* task = std::get_if<TaskAnswer>(&result);
   return (checkup != nullptr && !checkup->damage.empty()) || (task != nullptr && task->has_failed)
              ? 1

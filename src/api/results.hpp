@@ -1,4 +1,5 @@
-// What each operation returns. A door renders it; JSON is rendered here, once for all doors.
+// What each operation returns. A frontend renders it; JSON is rendered here, once for all
+// frontends.
 #pragma once
 
 #include <cstdint>
@@ -8,25 +9,25 @@
 #include <variant>
 #include <vector>
 
+#include "answers/brief.hpp"
+#include "answers/fixes.hpp"
+#include "answers/why.hpp"
 #include "base/error.hpp"
-#include "board/beads.hpp"
+#include "board/beads/beads.hpp"
 #include "board/views.hpp"
 #include "graph/graph.hpp"
-#include "graph/load.hpp"
+#include "graph/storage/load.hpp"
 #include "guard/replay.hpp"
-#include "history/import.hpp"
+#include "history/import/import.hpp"
 #include "history/redaction.hpp"
 #include "history/salvage.hpp"
-#include "history/usage.hpp"
-#include "impact/run.hpp"
-#include "insight/brief.hpp"
-#include "insight/why.hpp"
+#include "history/store/usage.hpp"
+#include "impact/core/run.hpp"
 #include "profile/comparison.hpp"
 #include "profile/prefix.hpp"
-#include "recall/fixes.hpp"
-#include "recall/outline.hpp"
-#include "recall/search.hpp"
-#include "recall/show.hpp"
+#include "search/outline.hpp"
+#include "search/search.hpp"
+#include "search/show.hpp"
 #include "setup/setup.hpp"
 #include "team/board_move.hpp"
 #include "team/push.hpp"
@@ -37,7 +38,7 @@ namespace annals::api {
 struct SessionView {
   history::Session session;
   std::string short_id;
-  logs::Tokens tokens;
+  Tokens tokens;
   std::string resume;  // The host's own command; may be empty.
 };
 
@@ -51,7 +52,7 @@ struct Coverage {
 };
 
 struct SearchAnswer {
-  recall::SearchResult result;
+  search::SearchResult result;
   std::map<history::SessionId, SessionView> sessions;  // Of the hits.
   Coverage coverage;
 
@@ -63,7 +64,7 @@ struct SearchAnswer {
 struct ShowAnswer {
   SessionView session;
   std::optional<std::int64_t> target;
-  std::variant<recall::Excerpt, recall::Outline> content;
+  std::variant<search::Excerpt, search::Outline> content;
   std::string written_to;
   Coverage coverage;
 };
@@ -206,25 +207,25 @@ struct GraphLoad {
 };
 
 struct WhyAnswer {
-  insight::Why why;
+  answers::Why why;
   std::vector<SessionView> sessions;  // As in `why`.
   Coverage coverage;
 };
 
 struct FixAnswer {
   std::string error;  // The line that was looked for.
-  std::vector<recall::Fix> fixes;
+  std::vector<answers::Fix> fixes;
   std::vector<SessionView> sessions;  // One a fix.
   bool was_stopped = false;
   Coverage coverage;
 };
 
 struct BriefAnswer {
-  insight::Brief brief;
+  answers::Brief brief;
   SessionView session;
 };
 
-struct Glance {
+struct StatusReport {
   std::string workspace;
   SessionList latest;
   board::Totals totals;
@@ -251,7 +252,7 @@ struct SetupReport {
   bool was_shown = false;  // The changes, in a question.
 };
 
-struct Checkup {
+struct DoctorReport {
   std::string store;
   std::int64_t format_version = 0;
   std::int64_t store_bytes = 0;
@@ -300,11 +301,11 @@ struct GrantList {
 
 using Result =
     std::variant<SearchAnswer, ShowAnswer, SessionList, UsageReport, history::ImportReport,
-                 ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, Checkup,
+                 ExportReport, ForgetReport, RedactReport, WorkspaceList, MergeReport, DoctorReport,
                  TaskAnswer, TaskList, board::Fact, board::Handoff, board::View, BoardImport,
                  BoardExport, GuardReport, SetupReport, AffectedAnswer, ProfileAnswer, PrefixAnswer,
                  ComparisonAnswer, profile::Gate, QueryAnswer, GraphSchema, GraphLoad, WhyAnswer,
-                 FixAnswer, BriefAnswer, Glance, SharedPage, team::ServerSetup, PushReport,
+                 FixAnswer, BriefAnswer, StatusReport, SharedPage, team::ServerSetup, PushReport,
                  GrantList, Backup, Salvage>;
 
 // What others wrote, which a model must be told is data.
@@ -318,6 +319,6 @@ using Result =
 [[nodiscard]] std::string to_json(const Result& result);
 [[nodiscard]] std::string to_json(const Error& error);
 
-[[nodiscard]] std::string_view name_of(recall::SearchMode mode);
+[[nodiscard]] std::string_view name_of(search::SearchMode mode);
 
 }  // namespace annals::api

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "base/environment.hpp"
+#include "base/os/environment.hpp"
 #include "history/salvage.hpp"
 
 namespace annals::api {

@@ -30,12 +30,12 @@ constexpr auto search_parameters = std::to_array<Parameter>({
     until_parameter,
 });
 
-std::vector<logs::EventKind> kinds_in(const Arguments& arguments) {
-  std::vector<logs::EventKind> kinds;
+std::vector<EventKind> kinds_in(const Arguments& arguments) {
+  std::vector<EventKind> kinds;
   for (const std::string& list : arguments.list("kind")) {
     for (const std::string_view name : split(list, ',')) {
-      const std::optional<logs::EventKind> kind = logs::event_kind_named(to_lower(trim(name)));
-      if (!kind || kind == logs::EventKind::model_call) {
+      const std::optional<EventKind> kind = event_kind_named(to_lower(trim(name)));
+      if (!kind || kind == EventKind::model_call) {
         throw Error(ErrorCode::usage, fmt::format("there is no kind \"{}\"", name),
                     "the kinds are: prompt, reply, reasoning, tool_call, tool_result, todo, "
                     "compaction, notice");
@@ -46,7 +46,7 @@ std::vector<logs::EventKind> kinds_in(const Arguments& arguments) {
   return kinds;
 }
 
-recall::EventFilter event_filter(Context& context, const Arguments& arguments) {
+search::EventFilter event_filter(Context& context, const Arguments& arguments) {
   std::string file = context.environment().expand_home(arguments.text("file"));
   while (file.starts_with("./") || file.starts_with("../")) file.erase(0, file.find('/') + 1);
   if (file.size() > 1 && file.ends_with('/')) file.pop_back();
@@ -57,7 +57,7 @@ recall::EventFilter event_filter(Context& context, const Arguments& arguments) {
 Result run_search(Context& context, const Arguments& arguments) {
   arguments.require_not_both("literal", "regex");
   const bool is_for_model = context.caller().destination == redact::Destination::model;
-  recall::SearchRequest request{.query = valid_utf8(join(arguments.list("query"), " ")),
+  search::SearchRequest request{.query = valid_utf8(join(arguments.list("query"), " ")),
                                 .ignore_case = arguments.has("ignore-case"),
                                 .events = event_filter(context, arguments),
                                 .limit = static_cast<std::size_t>(arguments.count("limit").value_or(
@@ -65,8 +65,8 @@ Result run_search(Context& context, const Arguments& arguments) {
                                 .per_session = arguments.count("per-session"),
                                 .page = arguments.text("page"),
                                 .stop = context.stop()};
-  if (arguments.has("literal")) request.mode = recall::SearchMode::literal;
-  if (arguments.has("regex")) request.mode = recall::SearchMode::regex;
+  if (arguments.has("literal")) request.mode = search::SearchMode::literal;
+  if (arguments.has("regex")) request.mode = search::SearchMode::regex;
   if (request.limit == 0) throw Error(ErrorCode::usage, "--limit must be at least 1");
 
   context.catch_up();
@@ -77,8 +77,8 @@ Result run_search(Context& context, const Arguments& arguments) {
     request.sessions.only =
         history::find_session(store, request.sessions.scope, arguments.text("session")).id;
   }
-  SearchAnswer answer{recall::search(store, request)};
-  for (const recall::Hit& hit : answer.result.findings.hits) {
+  SearchAnswer answer{search::search(store, request)};
+  for (const search::Hit& hit : answer.result.findings.hits) {
     if (answer.sessions.contains(hit.session)) continue;
     answer.sessions[hit.session] = view_of(store, history::load_session(store, hit.session));
   }
@@ -96,7 +96,7 @@ search '"too many clients"' --failed --since 2w
 search --literal 'pool.end()' --file src/db/pool.ts
 search --regex 'E[0-9]{4}' --all-workspaces)",
                                            .parameters = search_parameters,
-                                           .doors = Doors::all,
+                                           .frontends = Frontends::all,
                                            .survives_damage = true,
                                            .run = run_search};
 

@@ -73,12 +73,12 @@ Result run_show(Context& context, const Arguments& arguments) {
                         !arguments.has("out") && !arguments.has("html");
   if (arguments.has("outline")) {
     answer.content =
-        recall::outline(store, answer.session.session, budget, arguments.has("compacted"));
+        search::outline(store, answer.session.session, budget, arguments.has("compacted"));
   } else {
     answer.content =
-        recall::show(store, answer.session.session,
+        search::show(store, answer.session.session,
                      {.around = answer.target,
-                      .context = arguments.count("context").value_or(recall::ShowRequest().context),
+                      .context = arguments.count("context").value_or(search::ShowRequest().context),
                       .compacted_only = arguments.has("compacted"),
                       .budget = budget,
                       .max_event_characters = shortens ? event_characters_on_screen : 0});
@@ -98,7 +98,7 @@ constinit const Operation sessions_operation{
     .summary = "List sessions, the most recently active first",
     .examples = "sessions\nsessions --host codex --since 1w --all-workspaces",
     .parameters = sessions_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_sessions};
 
@@ -109,7 +109,7 @@ constinit const Operation show_operation{
         "show 89a489d2\nshow 89a489d2 --around 37\nshow 89a489d2 --outline --budget 2000\n"
         "show 89a489d2 --out session.md",
     .parameters = show_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_show};
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "board/store.hpp"
-#include "history/store.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::api {
 

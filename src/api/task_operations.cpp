@@ -131,14 +131,14 @@ constinit const Operation task_add_operation{
         "task add \"Bound the pool\" --verify \"make test\"\ntask add \"Release 1.2\" --after 1 "
         "--priority 1",
     .parameters = task_add_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_task_add};
 
 constinit const Operation task_list_operation{.name = "task list",
                                               .summary = "List all tasks at once, the oldest first",
                                               .examples = "task list\ntask list --all --label bug",
                                               .parameters = task_list_parameters,
-                                              .doors = Doors::all,
+                                              .frontends = Frontends::all,
                                               .run = run_task_list};
 
 constinit const Operation task_show_operation{
@@ -146,7 +146,7 @@ constinit const Operation task_show_operation{
     .summary = "Show a task with its blockers, facts, receipt and history",
     .examples = "task show 42",
     .parameters = task_show_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .run = run_task_show};
 
 constinit const Operation task_edit_operation{
@@ -154,7 +154,7 @@ constinit const Operation task_edit_operation{
     .summary = "Change a pending task that you lead",
     .examples = "task edit 42 --priority 0 --after 40\ntask edit 42 --verify ''",
     .parameters = task_edit_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_task_edit};
 
 }  // namespace annals::api

@@ -3,8 +3,8 @@
 
 #include "api/board_arguments.hpp"
 #include "board/links.hpp"
-#include "impact/run.hpp"
-#include "insight/verify.hpp"
+#include "impact/core/run.hpp"
+#include "verify/verify.hpp"
 
 namespace annals::api {
 namespace {
@@ -154,7 +154,7 @@ void require_consent(Context& context, const Arguments& arguments, const board::
 }
 
 // For a task without a command.
-void require_tests_that_judge(const board::Task& task, const insight::Reach& reach) {
+void require_tests_that_judge(const board::Task& task, const verify::Reach& reach) {
   const std::string set_command =
       fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id);
   if (!reach.plan.unjudged.empty() && reach.command.empty()) {
@@ -197,14 +197,14 @@ Result run_verify(Context& context, const Arguments& arguments) {
         board::how_to_verify(task, context.checkout())));
   }
   const std::string baseline = board::baseline_of(board.store(), task.id);
-  const insight::Reach reach =
-      task.verify.empty() ? insight::reach_since(context.worktree(), baseline) : insight::Reach();
+  const verify::Reach reach =
+      task.verify.empty() ? verify::reach_since(context.worktree(), baseline) : verify::Reach();
   if (task.verify.empty()) require_tests_that_judge(task, reach);
   if (reach.plan.changed.empty() && reach.changed_before > 0)
     context.caller().warn(fmt::format(
         "nothing has changed since the claim; annals affected --run tests the {} from before it",
         counted(reach.changed_before, "changed file")));
-  const board::Receipt receipt = insight::run_verify_command(
+  const board::Receipt receipt = verify::run_verify_command(
       task,
       {context.checkout(), context.store_folder(), context.caller().environment,
        arguments.duration_ms("time-limit").value_or(usual_verify_limit_ms), context.stop(), reach},
@@ -224,14 +224,14 @@ constinit const Operation task_claim_operation{
     .summary = "Take a task; of several who try, one wins",
     .examples = "task claim --next\ntask claim 42\ntask claim 42 --take-over",
     .parameters = claim_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_claim};
 
 constinit const Operation task_release_operation{.name = "task release",
                                                  .summary = "Give a task back",
                                                  .examples = "task release 42",
                                                  .parameters = plain_step_parameters,
-                                                 .doors = Doors::all_to_write,
+                                                 .frontends = Frontends::all_to_write,
                                                  .run = run_release};
 
 constinit const Operation task_reassign_operation{
@@ -239,7 +239,7 @@ constinit const Operation task_reassign_operation{
     .summary = "Give a task to someone else",
     .examples = "task reassign 42 --to reviewer --note \"only the docs are left\"",
     .parameters = reassign_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_reassign};
 
 constinit const Operation task_handoff_operation{
@@ -247,7 +247,7 @@ constinit const Operation task_handoff_operation{
     .summary = "Leave a note for someone; the owner stays",
     .examples = "task handoff 42 --to reviewer --note \"start with pool.py\"",
     .parameters = handoff_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_handoff};
 
 constinit const Operation task_verify_operation{
@@ -262,7 +262,7 @@ constinit const Operation task_submit_operation{
     .summary = "Say that a task is done, for its lead to judge",
     .examples = "task submit 42",
     .parameters = submit_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_submit};
 
 constinit const Operation task_accept_operation{
@@ -270,7 +270,7 @@ constinit const Operation task_accept_operation{
     .summary = "Finish a submitted task that has evidence and no blocker",
     .examples = "task accept 42\ntask accept 42 --waive \"docs only\"",
     .parameters = accept_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_accept};
 
 constinit const Operation task_reject_operation{
@@ -278,7 +278,7 @@ constinit const Operation task_reject_operation{
     .summary = "Send a task back, or reopen it",
     .examples = "task reject 42 --reason \"fails under load\"",
     .parameters = reason_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_reject};
 
 constinit const Operation task_cancel_operation{
@@ -286,7 +286,7 @@ constinit const Operation task_cancel_operation{
     .summary = "Drop a pending task",
     .examples = "task cancel 42 --reason \"superseded by 43\"",
     .parameters = reason_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_cancel};
 
 constinit const Operation task_lead_operation{
@@ -294,7 +294,7 @@ constinit const Operation task_lead_operation{
     .summary = "Take the lead of a task whose lead has gone",
     .examples = "task lead 42",
     .parameters = plain_step_parameters,
-    .doors = Doors::all_to_write,
+    .frontends = Frontends::all_to_write,
     .run = run_lead};
 
 }  // namespace annals::api

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "api/operation_rows.hpp"
-#include "base/repository.hpp"
+#include "base/git/repository.hpp"
 #include "history/redaction.hpp"
 
 namespace annals::api {
@@ -30,12 +30,12 @@ constexpr auto push_parameters = std::to_array<Parameter>({
 std::vector<team::PushRequest> chosen_to_push(Context& context, const Arguments& arguments) {
   if (!arguments.has("all-workspaces")) return {{context.team_workspace(), context.local_scope()}};
   std::map<std::string, team::PushRequest> by_name;
-  const history::Placer placer(context.local_store());
+  const history::WorkspaceResolver resolver(context.local_store());
   const history::WorkspaceId own = context.workspace().workspace.id;
   for (const history::WorkspaceSummary& known : history::list_workspaces(context.local_store())) {
     const history::Workspace& local = known.workspace;
     const std::optional<Repository> repository = repository_rooted_at(local.path);
-    const bool was_replaced = repository && id_at(local.path, placer.identities()) != local.id;
+    const bool was_replaced = repository && id_at(local.path, resolver.identities()) != local.id;
     // Whatever is called by its folder on the server is another project by now.
     if (was_replaced && local.remote.empty()) {
       context.caller().warn(fmt::format(

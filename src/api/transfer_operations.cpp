@@ -3,7 +3,7 @@
 
 #include "api/operation_rows.hpp"
 #include "history/export.hpp"
-#include "history/transcript.hpp"
+#include "history/store/transcript.hpp"
 
 namespace annals::api {
 namespace {

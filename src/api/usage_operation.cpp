@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
+#include "agent/hook_records.hpp"
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
-#include "insight/hook_records.hpp"
 
 namespace annals::api {
 namespace {
@@ -44,7 +44,7 @@ Result run_usage(Context& context, const Arguments& arguments) {
   UsageReport report{
       .usage = history::total_usage(context.store(), session_filter(context, arguments), keys),
       .wants_csv = arguments.has("csv")};
-  report.hook_tokens = insight::added_tokens(
+  report.hook_tokens = agent::added_tokens(
       context.store_folder(),
       {arguments.has("all-workspaces") ? "" : context.root(), to_lower(arguments.text("host")),
        arguments.start_time("since"), arguments.end_time("until")});
@@ -60,7 +60,7 @@ constinit const Operation usage_operation{
     .summary = "Total tokens and cost by day, model, host, workspace or session",
     .examples = "usage --all-workspaces\nusage --by model --since 30d\nusage --by month,host --csv",
     .parameters = usage_parameters,
-    .doors = Doors::all,
+    .frontends = Frontends::all,
     .survives_damage = true,
     .run = run_usage};
 

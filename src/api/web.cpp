@@ -28,7 +28,7 @@ std::string as_one_script() {
 
 void mask_for_outside(Json& json) {
   if (json.is_string())
-    json = redact::release(json.get_ref<const std::string&>(), redact::Destination::outside);
+    json = redact::escape_for(json.get_ref<const std::string&>(), redact::Destination::outside);
   if (json.is_structured()) std::ranges::for_each(json, mask_for_outside);
 }
 

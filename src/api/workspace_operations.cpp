@@ -5,7 +5,7 @@
 
 #include "api/operation_rows.hpp"
 #include "base/text.hpp"
-#include "history/upkeep.hpp"
+#include "history/import/upkeep.hpp"
 
 namespace annals::api {
 namespace {
@@ -29,11 +29,11 @@ constexpr auto merge_parameters = std::to_array<Parameter>({
 std::vector<history::WorkspaceSummary> workspaces_at(history::Store& store,
                                                      const std::string& named,
                                                      const history::Workspace& target) {
-  const history::Placer placer(store);
+  const history::WorkspaceResolver resolver(store);
   const bool is_gone = !exists(real_path(named));
   const std::string path =
-      is_gone ? real_path(named) : placer.place(real_path(named)).workspace.path;
-  const std::vector<Hash> ids = ids_to_merge(path, target.path, placer.identities());
+      is_gone ? real_path(named) : resolver.place(real_path(named)).workspace.path;
+  const std::vector<Hash> ids = ids_to_merge(path, target.path, resolver.identities());
   std::vector<history::WorkspaceSummary> found = history::list_workspaces(store);
   std::erase_if(found, [&](const history::WorkspaceSummary& known) {
     const history::Workspace& workspace = known.workspace;
@@ -51,20 +51,20 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   history::Store& store = context.store();
   const std::string from = context.environment().expand_home(arguments.text("old"));
   const std::string to = real_path(context.environment().expand_home(arguments.text("new")));
-  const history::Placer placer(store);
-  history::Placement target = placer.place(to);
+  const history::WorkspaceResolver resolver(store);
+  history::Placement target = resolver.place(to);
   const std::vector<history::WorkspaceSummary> moving =
       workspaces_at(store, from, target.workspace);
   const bool has_board = context.has_board_store() && context.board_store().has_board_to_merge(
                                                           real_path(from), target.workspace.path);
   if (moving.empty() && !has_board &&
-      placer.place(real_path(from)).workspace.id == target.workspace.id)
+      resolver.place(real_path(from)).workspace.id == target.workspace.id)
     throw Error(ErrorCode::bad_input, fmt::format("{} and {} are one workspace already", from, to));
   if (moving.empty() && !has_board) {
     throw Error(ErrorCode::not_found, fmt::format("no workspace is at {}", from),
                 "annals workspace list shows them");
   }
-  if (!is_folder(to) && !placer.workspace_with(target.workspace.id)) {
+  if (!is_folder(to) && !resolver.workspace_with(target.workspace.id)) {
     throw Error(ErrorCode::not_found,
                 fmt::format("{} is neither a folder nor a known workspace", to));
   }
@@ -75,11 +75,11 @@ Result run_workspace_merge(Context& context, const Arguments& arguments) {
   context.confirm(fmt::format("Move {}{} from {} to {}?", counted(report.sessions, "session"),
                               has_board ? " and the board" : "", from, report.into));
 
-  const File importer = context.become_importer();
+  const File importer = context.lock_for_import();
   db::Transaction transaction = store.db().write();
   history::remember(store, target);
   // So that later logs from the old folder, and from any below it, follow.
-  if (const Hash old = hash_text(real_path(from)); !exists(from) && !placer.workspace_with(old))
+  if (const Hash old = hash_text(real_path(from)); !exists(from) && !resolver.workspace_with(old))
     history::merge_workspace(store, old, target.workspace.id);
   for (const auto& known : moving)
     history::merge_workspace(store, known.workspace.id, target.workspace.id);

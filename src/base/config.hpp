@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/environment.hpp"
+#include "base/os/environment.hpp"
 #include "base/time.hpp"
 
 namespace annals {

@@ -1,4 +1,4 @@
-// The one exception type. Each door catches it once and renders it.
+// The one exception type. Each frontend catches it once and renders it.
 #pragma once
 
 #include <cstdint>

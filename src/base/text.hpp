@@ -1,8 +1,10 @@
 // Small operations on UTF-8 text.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +25,16 @@ namespace annals {
 
 [[nodiscard]] inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+[[nodiscard]] inline bool is_one_of(std::string_view name,
+                                    std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+[[nodiscard]] inline bool starts_with_one_of(std::string_view text,
+                                             std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
 
 // ASCII letters only.

@@ -106,14 +106,14 @@ bool Board::has_code_to_test(const Task& task, const std::string& worktree) {
 Task Board::submit(TaskId id, const std::string& note, const Actor& actor) {
   // By the time it is judged, its branch or its worktree may be gone.
   const bool has_code = has_code_to_test(task(id), surroundings_.worktree);
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task done = task(id);
   require_owner_or_lead(done, actor, "submitted");
   require_status(done, {Status::open, Status::claimed}, "submitted");
   done.status = Status::submitted;
   set_had_code(*store_, id, has_code);
   if (done.owner.empty() || done.owner == actor.name) done.worktree = surroundings_.worktree;
-  return conclude(ledger, done, actor, "submitted", text("a note", note));
+  return conclude(writer, done, actor, "submitted", text("a note", note));
 }
 
 Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Actor& actor) {
@@ -124,7 +124,7 @@ Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Ac
       needs_hash ? hash_of_verified_tree(load_receipt(*store_, checked.receipt)) : "";
   const bool needs_tests = !waiver && checked.status == Status::submitted &&
                            (had_code(*store_, id) || has_code_to_test(checked, checked.worktree));
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task done = task(id);
   require_lead(done, actor, "accepted");
   require_status(done, {Status::submitted}, "accepted");
@@ -136,28 +136,28 @@ Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Ac
                 "try again");
   if (!waiver) require_evidence(done, checked, tree_hash, needs_tests);
   done.status = Status::accepted;
-  if (!waiver) return conclude(ledger, done, actor, "accepted");
-  return conclude(ledger, done, actor, "accepted with a waiver",
+  if (!waiver) return conclude(writer, done, actor, "accepted");
+  return conclude(writer, done, actor, "accepted with a waiver",
                   required_text("a waiver's reason", *waiver));
 }
 
 Task Board::reject(TaskId id, const std::string& reason, const Actor& actor) {
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task undone = task(id);
   require_lead(undone, actor, "rejected");
   require_status(undone, {Status::submitted, Status::accepted, Status::cancelled}, "rejected");
   undone.status = Status::rejected;
   undone.evidence = undone.receipt = 0;
-  return conclude(ledger, undone, actor, "rejected", required_text("a reason", reason));
+  return conclude(writer, undone, actor, "rejected", required_text("a reason", reason));
 }
 
 Task Board::cancel(TaskId id, const std::string& reason, const Actor& actor) {
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task dropped = task(id);
   require_owner_or_lead(dropped, actor, "cancelled");
   require_pending(dropped, "cancelled");
   dropped.status = Status::cancelled;
-  return conclude(ledger, dropped, actor, "cancelled", text("a reason", reason));
+  return conclude(writer, dropped, actor, "cancelled", text("a reason", reason));
 }
 
 void Board::require_verifiable(const Task& task, const Actor& actor) const {
@@ -167,7 +167,7 @@ void Board::require_verifiable(const Task& task, const Actor& actor) const {
 
 Task Board::add_receipt(Receipt receipt, const Actor& actor,
                         const std::vector<std::string>& files) {
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task verified = task(receipt.task);
   require_verifiable(verified, actor);
   const bool was_rejected =
@@ -188,7 +188,7 @@ Task Board::add_receipt(Receipt receipt, const Actor& actor,
   for (const std::string& path : files) paths.push_back(text("a path", path));
   set_files(*store_, verified.id, paths);
   verified.receipt = receipt.id;
-  return conclude(ledger, verified, actor, receipt.passed() ? "verified" : "failed to verify");
+  return conclude(writer, verified, actor, receipt.passed() ? "verified" : "failed to verify");
 }
 
 }  // namespace annals::board

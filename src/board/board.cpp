@@ -27,22 +27,22 @@ Fact Board::fact(FactId id) {
               "annals board --view facts lists them");
 }
 
-Ledger Board::begin(const Actor& actor) {
+BoardWriter Board::begin(const Actor& actor) {
   require_plain_name("an actor", actor.name);
-  Ledger ledger(*store_, scope_, surroundings_.clock());
-  ledger.note_activity(actor.name, surroundings_.clock());
-  return ledger;
+  BoardWriter writer(*store_, scope_, surroundings_.clock());
+  writer.note_activity(actor.name, surroundings_.clock());
+  return writer;
 }
 
-Task Board::conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
+Task Board::conclude(BoardWriter& writer, Task task, const Actor& actor, std::string action,
                      const std::string& note) const {
   const Time time = surroundings_.clock();
   // An import compares these times, and another machine's clock may have been ahead.
   task.updated = std::max(time, task.updated + 1);
-  ledger.record(task.id, {time, actor.name, std::move(action), note});
-  task = ledger.save(task);
-  if (ledger.finish_review()) task = load_task(*store_, task.id);
-  ledger.commit();
+  writer.record(task.id, {time, actor.name, std::move(action), note});
+  task = writer.save(task);
+  if (writer.finish_review()) task = load_task(*store_, task.id);
+  writer.commit();
   return task;
 }
 

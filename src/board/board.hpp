@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "board/ledger.hpp"
+#include "board/board_writer.hpp"
 
 namespace annals::board {
 
@@ -87,15 +87,15 @@ class Board {
   Task add_receipt(Receipt receipt, const Actor& actor, const std::vector<std::string>& files = {});
 
  private:
-  [[nodiscard]] Ledger begin(const Actor& actor);
+  [[nodiscard]] BoardWriter begin(const Actor& actor);
   // Saves the task, records the step and commits.
-  Task conclude(Ledger& ledger, Task task, const Actor& actor, std::string action,
+  Task conclude(BoardWriter& writer, Task task, const Actor& actor, std::string action,
                 const std::string& note = {}) const;
   [[nodiscard]] std::string baseline() const;
   [[nodiscard]] bool has_code_to_test(const Task& task, const std::string& worktree);
-  Task give_to(Ledger& ledger, Task task, const Actor& actor, const std::string& baseline);
+  Task give_to(BoardWriter& writer, Task task, const Actor& actor, const std::string& baseline);
   void apply(const Plan& plan, Task& task, const Actor& actor);
-  void link(Ledger& ledger, const Task& task, const Plan& plan);
+  void link(BoardWriter& writer, const Task& task, const Plan& plan);
   void require_resolvable(const Fact& resolver);
   void require_predecessors_finished(const Task& task, std::string_view action);
   [[nodiscard]] std::string hash_of_verified_tree(const Receipt& receipt) const;

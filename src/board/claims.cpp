@@ -14,22 +14,23 @@ std::string Board::baseline() const {
   return surroundings_.baseline ? text("the list of changed files", surroundings_.baseline()) : "";
 }
 
-Task Board::give_to(Ledger& ledger, Task task, const Actor& actor, const std::string& baseline) {
+Task Board::give_to(BoardWriter& writer, Task task, const Actor& actor,
+                    const std::string& baseline) {
   if (task.status == Status::claimed && task.owner == actor.name) {
-    ledger.commit();  // It is still a sign of life.
+    writer.commit();  // It is still a sign of life.
     return task;
   }
   if (task.status != Status::claimed) require_predecessors_finished(task, "claimed");
   keep_first_baseline(*store_, task.id, baseline);
   const std::string former = std::exchange(task.owner, actor.name);
   task.status = Status::claimed;
-  if (former.empty() || former == actor.name) return conclude(ledger, task, actor, "claimed");
-  return conclude(ledger, task, actor, "took over", "from " + former);
+  if (former.empty() || former == actor.name) return conclude(writer, task, actor, "claimed");
+  return conclude(writer, task, actor, "took over", "from " + former);
 }
 
 Task Board::claim(TaskId id, const Actor& actor) {
   const std::string before = baseline();
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   const Task wanted = task(id);
   require_status(wanted, {Status::open, Status::claimed, Status::rejected}, "claimed");
   if (!wanted.owner.empty() && wanted.owner != actor.name) {
@@ -39,19 +40,19 @@ Task Board::claim(TaskId id, const Actor& actor) {
                             "task claim {} --take-over",
                             id));
   }
-  return give_to(ledger, wanted, actor, before);
+  return give_to(writer, wanted, actor, before);
 }
 
 Task Board::claim_next(const std::optional<std::string>& run, const Actor& actor) {
   const std::string before = baseline();
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   const std::vector<Place> first =
       members_after(*store_, scope_, {.list = List::ready, .run = run}, {}, 1);
   if (first.empty()) {
     throw Error(ErrorCode::not_found, "no task is ready",
                 "annals board shows what the pending tasks wait for");
   }
-  return give_to(ledger, task(first.front().id), actor, before);
+  return give_to(writer, task(first.front().id), actor, before);
 }
 
 // The logs were asked before the transaction began, about whoever held the task then.
@@ -68,23 +69,23 @@ Task Board::take_over_claim(TaskId id, const Actor& actor) {
   const std::string before = baseline();
   const std::string owner = task(id).owner;
   const Time in_logs = last_in_logs(owner);
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   const Task wanted = task(id);
   require_status(wanted, {Status::open, Status::claimed, Status::rejected}, "claimed");
   if (!wanted.owner.empty() && wanted.owner != actor.name)
     require_gone(wanted.owner, owner, std::max(in_logs, wanted.updated), wanted);
-  return give_to(ledger, wanted, actor, before);
+  return give_to(writer, wanted, actor, before);
 }
 
 Task Board::take_over_lead(TaskId id, const Actor& actor) {
   const std::string lead = task(id).lead;
   const Time in_logs = last_in_logs(lead);
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task wanted = task(id);
   if (wanted.lead == actor.name) return wanted;
   if (!actor.leads_all) require_gone(wanted.lead, lead, in_logs, wanted);
   const std::string former = std::exchange(wanted.lead, actor.name);
-  return conclude(ledger, wanted, actor, "took the lead", "from " + former);
+  return conclude(writer, wanted, actor, "took the lead", "from " + former);
 }
 
 namespace {
@@ -99,24 +100,24 @@ void require_held(const Task& task, const Actor& actor, std::string_view action)
 }  // namespace
 
 Task Board::release(TaskId id, const Actor& actor) {
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task held = task(id);
   require_held(held, actor, "released");
   held.owner.clear();
   if (held.status == Status::claimed) held.status = Status::open;
-  return conclude(ledger, held, actor, "released");
+  return conclude(writer, held, actor, "released");
 }
 
 Task Board::reassign(TaskId id, const std::string& to, const std::string& note,
                      const Actor& actor) {
   require_plain_name("an actor", to);
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task held = task(id);
   require_held(held, actor, "reassigned");
   const std::string former = std::exchange(held.owner, to);
-  ledger.add(Handoff{0, held.board, id, surroundings_.clock(), held.run,
+  writer.add(Handoff{0, held.board, id, surroundings_.clock(), held.run,
                      former.empty() ? actor.name : former, to, text("a note", note)});
-  return conclude(ledger, held, actor, "reassigned", "to " + to);
+  return conclude(writer, held, actor, "reassigned", "to " + to);
 }
 
 }  // namespace annals::board

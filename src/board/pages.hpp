@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "board/ledger.hpp"
+#include "board/board_writer.hpp"
 
 namespace annals::board {
 

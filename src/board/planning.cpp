@@ -51,9 +51,9 @@ void Board::apply(const Plan& plan, Task& task, const Actor& actor) {
   task.receipt = 0;
 }
 
-void Board::link(Ledger& ledger, const Task& task, const Plan& plan) {
+void Board::link(BoardWriter& writer, const Task& task, const Plan& plan) {
   for (const TaskId predecessor : plan.not_after)
-    ledger.set_edge(task.id, this->task(predecessor).id, Origin::dropped);
+    writer.set_edge(task.id, this->task(predecessor).id, Origin::dropped);
   for (const TaskId predecessor : plan.after) {
     const std::vector<TaskId> chain =
         chain_of_predecessors(*store_, this->task(predecessor).id, task.id);
@@ -63,13 +63,13 @@ void Board::link(Ledger& ledger, const Task& task, const Plan& plan) {
                               fmt::join(chain, " after ")),
                   "annals task edit ID --not-after OTHER drops a dependency");
     }
-    ledger.set_edge(task.id, predecessor, Origin::own);
+    writer.set_edge(task.id, predecessor, Origin::own);
   }
 }
 
 Task Board::add_task(const Plan& plan, const std::string& run, const Actor& actor) {
   if (!run.empty()) require_plain_name("a run", run);
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   for (const TaskId predecessor : plan.after) std::ignore = task(predecessor);
   const Time time = surroundings_.clock();
   Task added{.board = scope_.own(),
@@ -79,22 +79,22 @@ Task Board::add_task(const Plan& plan, const std::string& run, const Actor& acto
              .lead = actor.name,
              .created = time};
   apply(plan, added, actor);
-  added = ledger.add(added);
-  link(ledger, added, plan);
-  return conclude(ledger, added, actor, "added");
+  added = writer.add(added);
+  link(writer, added, plan);
+  return conclude(writer, added, actor, "added");
 }
 
 // For the lead alone: an owner could otherwise edit the gate away.
 Task Board::edit(TaskId id, const Plan& plan, const Actor& actor) {
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   Task edited = task(id);
   require_lead(edited, actor, "edited");
   require_pending(edited, "edited");
   const std::string verify = edited.verify;
   apply(plan, edited, actor);
-  link(ledger, edited, plan);
+  link(writer, edited, plan);
   return conclude(
-      ledger, edited, actor, "edited",
+      writer, edited, actor, "edited",
       verify == edited.verify || verify.empty() ? "" : "the verify command was: " + verify);
 }
 
@@ -125,7 +125,7 @@ Fact Board::add_fact(Fact fact, const Actor& actor) {
   fact.path = text("a path", fact.path);
   fact.actor = actor.name;
   fact.board = scope_.own();
-  Ledger ledger = begin(actor);
+  BoardWriter writer = begin(actor);
   fact.time = surroundings_.clock();
   const Task about = fact.task != 0 ? task(fact.task) : Task();
   if (fact.resolves != 0) require_resolvable(fact);
@@ -135,13 +135,13 @@ Fact Board::add_fact(Fact fact, const Actor& actor) {
                             name_of(about.status)),
                 "if something is wrong with it, add --kind blocker; otherwise leave out --task");
   }
-  fact = ledger.add(std::move(fact));
+  fact = writer.add(std::move(fact));
   // Lifting the hold of a beads status is a change that an older file must not undo.
   if (fact.resolves != 0 && fact.task != 0 &&
       load_fact(*store_, fact.resolves).actor == status_actor) {
-    conclude(ledger, task(fact.task), actor, "lifted its hold");
+    conclude(writer, task(fact.task), actor, "lifted its hold");
   } else {
-    ledger.commit();
+    writer.commit();
   }
   return fact;
 }
@@ -150,10 +150,10 @@ Handoff Board::hand_off(TaskId id, const std::string& to, const std::string& not
                         const std::string& run, const Actor& actor) {
   require_plain_name("an actor", to);
   if (!run.empty()) require_plain_name("a run", run);
-  Ledger ledger = begin(actor);
-  Handoff handoff = ledger.add(Handoff{0, task(id).board, id, surroundings_.clock(), run,
+  BoardWriter writer = begin(actor);
+  Handoff handoff = writer.add(Handoff{0, task(id).board, id, surroundings_.clock(), run,
                                        actor.name, to, required_text("a note", note)});
-  ledger.commit();
+  writer.commit();
   return handoff;
 }
 

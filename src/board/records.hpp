@@ -75,7 +75,7 @@ struct Task {
   std::int64_t evidence = 0;
   std::int64_t receipt = 0;  // The newest.
 
-  // The ledger keeps these.
+  // The writer keeps these.
   bool is_ready = false;
   std::int64_t facts = 0;
   std::int64_t open_blockers = 0;

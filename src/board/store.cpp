@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "base/files.hpp"
-#include "base/repository.hpp"
-#include "board/beads.hpp"
+#include "base/git/repository.hpp"
+#include "base/os/files.hpp"
+#include "board/beads/beads.hpp"
 #include "db/server.hpp"
 
 namespace annals::board {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/repository_identity.hpp"
+#include "base/git/identity.hpp"
 #include "board/records.hpp"
 #include "db/database.hpp"
 #include "redact/redactor.hpp"

@@ -11,7 +11,7 @@
 namespace annals::board {
 namespace {
 
-// Each gives a record's fields in its table's order, after the id and the ledger's.
+// Each gives a record's fields in its table's order, after the id and the writer's.
 auto with_task_columns(auto& task, auto& labels, auto visit) {
   return visit(task.board, task.status, task.priority, task.parent, task.created, task.updated,
                task.evidence, task.receipt, task.run, task.creator, task.lead, task.owner,

@@ -1,4 +1,4 @@
-// Records to and from their rows. These keep nothing else in step; the ledger does.
+// Records to and from their rows. These keep nothing else in step; the writer does.
 #pragma once
 
 #include <optional>
@@ -53,7 +53,7 @@ void update_or_insert(Store& store, std::string_view update, std::string_view in
   if (store.db().execute(update, values...) == 0) store.db().execute(insert, values...);
 }
 
-// Without the fields that the ledger keeps.
+// Without the fields that the writer keeps.
 void update_row(Store& store, const Task& task);
 
 }  // namespace annals::board

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "board/beads.hpp"
+#include "board/beads/beads.hpp"
 #include "board/board.hpp"
 #include "board/pages.hpp"
 

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "db/database.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "db/connection.hpp"
 #include "db/database.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "db/connection.hpp"
 #include "db/server.hpp"
 

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "base/config.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "db/rows.hpp"
 
 namespace annals::db {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 
 namespace annals::db {
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <map>
 
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "base/text.hpp"
 #include "db/connection.hpp"
 #include "db/page_file.hpp"

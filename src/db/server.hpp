@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/stop.hpp"
+#include "base/os/stop.hpp"
 
 namespace annals::db {
 

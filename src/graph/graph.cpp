@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/time.hpp"
-#include "graph/tables.hpp"
+#include "graph/storage/tables.hpp"
 #include "graph/writes.hpp"
 
 namespace annals::graph {

@@ -1,7 +1,7 @@
 // A typed graph in a database, and queries on it.
 #pragma once
 
-#include "graph/editor.hpp"
+#include "graph/storage/editor.hpp"
 
 namespace annals::graph {
 

@@ -1,7 +1,7 @@
 // Runs a query that writes: each write a row at a time, and what lies between as one statement.
 #pragma once
 
-#include "graph/editor.hpp"
+#include "graph/storage/editor.hpp"
 
 namespace annals::graph {
 

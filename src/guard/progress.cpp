@@ -4,9 +4,9 @@
 #include <span>
 
 #include "base/text.hpp"
-#include "guard/bearings.hpp"
+#include "guard/session_state.hpp"
 #include "guard/test_commands.hpp"
-#include "logs/content.hpp"
+#include "hosts/common/content.hpp"
 
 namespace annals::guard {
 namespace {
@@ -22,16 +22,15 @@ bool is_prose(std::string_view path) {
 
 }  // namespace
 
-void Progress::add(const logs::Event& event, const redact::Redactor& redactor) {
-  if (event.kind == logs::EventKind::tool_call && !event.command.empty())
-    add_command(event, redactor);
+void Progress::add(const Event& event, const redact::Redactor& redactor) {
+  if (event.kind == EventKind::tool_call && !event.command.empty()) add_command(event, redactor);
   std::vector<std::string> files = event.files_edited;
   for (std::string& path : files) redactor.apply(path);
-  if (event.kind == logs::EventKind::tool_call && !files.empty()) {
+  if (event.kind == EventKind::tool_call && !files.empty()) {
     if (open_edits_.size() == open_edits_kept) open_edits_.erase(open_edits_.begin());
     open_edits_.push_back({hash_text(event.call_id), files});
   }
-  if (event.kind != logs::EventKind::tool_result) return;
+  if (event.kind != EventKind::tool_result) return;
   add_result(event);
   if (const auto open = std::ranges::find(open_edits_, hash_text(event.call_id), &OpenEdit::call);
       open != open_edits_.end()) {
@@ -47,7 +46,7 @@ void Progress::add(const logs::Event& event, const redact::Redactor& redactor) {
   }
 }
 
-void Progress::add_command(const logs::Event& call, const redact::Redactor& redactor) {
+void Progress::add_command(const Event& call, const redact::Redactor& redactor) {
   std::optional<std::vector<std::string>> filters = test_filters_in(call.command);
   if (!filters) return;
   filters->resize(std::min(filters->size(), filters_kept));
@@ -58,10 +57,10 @@ void Progress::add_command(const logs::Event& call, const redact::Redactor& reda
       {hash_text(call.call_id), brief(call.command, redactor), std::move(*filters), edits_});
 }
 
-void Progress::add_result(const logs::Event& result) {
+void Progress::add_result(const Event& result) {
   const auto own = std::ranges::find(runs_, hash_text(result.call_id), &TestRun::call);
   if (own == runs_.end()) return;
-  if (logs::was_declined(result)) {
+  if (hosts::was_declined(result)) {
     runs_.erase(own);
     return;
   }

@@ -1,7 +1,7 @@
 // What a session has edited, and which tests it has run. All its text is short and redacted.
 #pragma once
 
-#include "logs/event.hpp"
+#include "events/event.hpp"
 #include "redact/redactor.hpp"
 
 namespace annals::guard {
@@ -9,7 +9,7 @@ namespace annals::guard {
 class Progress {
  public:
   // Each event once.
-  void add(const logs::Event& event, const redact::Redactor& redactor);
+  void add(const Event& event, const redact::Redactor& redactor);
 
   // As the log names them, without prose; the latest last.
   [[nodiscard]] const std::vector<std::string>& edited() const { return edited_; }
@@ -48,8 +48,8 @@ class Progress {
     bool operator==(const OpenEdit&) const = default;
   };
 
-  void add_command(const logs::Event& call, const redact::Redactor& redactor);
-  void add_result(const logs::Event& result);
+  void add_command(const Event& call, const redact::Redactor& redactor);
+  void add_result(const Event& result);
 
   std::vector<std::string> edited_;
   std::int64_t edits_ = 0;

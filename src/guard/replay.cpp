@@ -3,14 +3,14 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "history/transcript.hpp"
+#include "history/store/transcript.hpp"
 
 namespace annals::guard {
 
 std::vector<Occasion> replay(history::Store& store, const history::Session& session,
                              const Limits& limits) {
   std::vector<Occasion> occasions;
-  Watch watch;
+  LoopDetector watch;
   std::map<std::string, std::string> open_calls;
   Occasion latest;
   const auto consider = [&](const std::optional<Finding>& finding) {
@@ -21,8 +21,8 @@ std::vector<Occasion> replay(history::Store& store, const history::Session& sess
     occasions.push_back(latest);
   };
   history::for_each_entry(store, session, [&](std::int64_t seq, const history::Entry& entry) {
-    const logs::Event& event = entry.event;
-    if (event.kind == logs::EventKind::tool_call)
+    const Event& event = entry.event;
+    if (event.kind == EventKind::tool_call)
       open_calls[event.call_id] = one_line(event.command.empty() ? event.text : event.command, 120);
     const std::optional<std::size_t> answered = watch.add(event);
     consider(watch.stall(limits));

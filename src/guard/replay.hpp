@@ -1,8 +1,8 @@
 // What the guard would have said in a stored session.
 #pragma once
 
-#include "guard/watch.hpp"
-#include "history/sessions.hpp"
+#include "guard/loop_detector.hpp"
+#include "history/store/sessions.hpp"
 
 namespace annals::guard {
 

@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "logs/content.hpp"
+#include "hosts/common/content.hpp"
 #include "shell/invocation.hpp"
 
 namespace annals::guard {
 namespace {
 
 using Words = std::vector<std::string>;
-using logs::is_one_of;
 
 bool is_runner(std::string_view name) {
   return is_one_of(name, {"pytest", "unittest", "vitest", "jest", "mocha"});

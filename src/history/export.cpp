@@ -1,19 +1,19 @@
 #include "history/export.hpp"
 
 #include "history/redaction.hpp"
-#include "history/transcript.hpp"
-#include "logs/neutral_writer.hpp"
-#include "redact/exit.hpp"
+#include "history/store/transcript.hpp"
+#include "hosts/annals_format/writer.hpp"
+#include "redact/output.hpp"
 
 namespace annals::history {
 
 std::int64_t export_session(Store& store, SessionId id,
                             const std::function<void(const std::string&)>& write_line) {
   const auto mask = [](std::string& text) {
-    text = redact::release(text, redact::Destination::outside);
+    text = redact::escape_for(text, redact::Destination::outside);
   };
   const Session session = load_session(store, id);
-  logs::SessionInfo info = session.info;
+  SessionInfo info = session.info;
   info.workspace = session.workspace_path;
   if (info.remote.empty()) {
     db::Rows row =
@@ -21,11 +21,11 @@ std::int64_t export_session(Store& store, SessionId id,
     if (row.next()) info.remote = row.text(0);
   }
   for_each_text(info, mask);
-  write_line(logs::neutral_session_line(info));
+  write_line(hosts::session_line(info));
 
   for_each_entry(store, session, [&](std::int64_t /*seq*/, Entry& entry) {
     for_each_text(entry.event, mask);
-    write_line(logs::neutral_event_line(entry.event));
+    write_line(hosts::event_line(entry.event));
     return true;
   });
   return session.events;

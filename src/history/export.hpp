@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "history/sessions.hpp"
+#include "history/store/sessions.hpp"
 
 namespace annals::history {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "history/intake.hpp"
+#include "history/import/deduplicator.hpp"
 #include "history/scrub.hpp"
 
 namespace annals::history {
@@ -27,8 +27,8 @@ void hand_over_to_forks(Store& store) {
     shared.push_back(
         {rows.hash(0), {rows.integer(1), rows.integer(2)}, {rows.integer(3), rows.integer(4)}});
   }
-  Ledger originals(store);  // Each holds one block open.
-  Ledger forks(store);
+  EntryWriter originals(store);  // Each holds one block open.
+  EntryWriter forks(store);
   for (const auto& [key, original, replay] : shared) {
     forks.replace(replay, originals.read(original));
     db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, replay.session);

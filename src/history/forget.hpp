@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "history/sessions.hpp"
+#include "history/store/sessions.hpp"
 
 namespace annals::history {
 

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "history/ledger.hpp"
-#include "history/own_output.hpp"
+#include "history/import/own_output.hpp"
+#include "history/import/sources.hpp"
 #include "history/scrub.hpp"
-#include "history/sources.hpp"
-#include "history/transcript.hpp"
+#include "history/store/entry_writer.hpp"
+#include "history/store/transcript.hpp"
 
 namespace annals::history {
 namespace {
@@ -30,14 +30,14 @@ std::vector<SessionId> sessions_under_old_rules(Store& store, WorkspaceRules& ru
   return outdated;
 }
 
-void redact_entries(Store& store, Ledger& ledger, Pass& pass, RedactionReport& report) {
+void redact_entries(Store& store, EntryWriter& writer, Pass& pass, RedactionReport& report) {
   std::set<std::string> other_programs_calls;
   for (const BlockHeader& block : blocks_of(store, pass.session)) {
     Place place{pass.session, block.first_position};
     for (Entry& entry : load_entries(store, block.id)) {
       // Format 2 took any line that began with a call of Annals for its own.
-      const logs::Event& event = entry.event;
-      if (entry.is_own && event.kind == logs::EventKind::tool_call && !only_calls_annals(event))
+      const Event& event = entry.event;
+      if (entry.is_own && event.kind == EventKind::tool_call && !only_calls_annals(event))
         other_programs_calls.insert(event.call_id);
       const bool was_hidden = entry.is_own && other_programs_calls.contains(event.call_id);
       if (was_hidden) entry.is_own = false;
@@ -46,7 +46,7 @@ void redact_entries(Store& store, Ledger& ledger, Pass& pass, RedactionReport& r
       pass.has_replaced = pass.has_replaced || secrets > 0;
       report.secrets += secrets;
       report.events += secrets > 0 ? 1 : 0;
-      if (secrets > 0 || was_hidden) ledger.replace(place, std::move(entry));
+      if (secrets > 0 || was_hidden) writer.replace(place, std::move(entry));
       ++place.position;
     }
   }
@@ -55,18 +55,18 @@ void redact_entries(Store& store, Ledger& ledger, Pass& pass, RedactionReport& r
 // The stored start of the prompt may end inside a secret, so it is cut anew.
 void renew_first_prompt(Store& store, Session& session) {
   for_each_entry(store, session, [&session](std::int64_t /*seq*/, const Entry& entry) {
-    if (entry.event.kind != logs::EventKind::prompt) return true;
+    if (entry.event.kind != EventKind::prompt) return true;
     session.first_prompt = start_of_prompt(entry.event.text);
     return false;
   });
 }
 
 // Entries come first for all, since a fork's first prompt may be stored with its parent.
-void redact_descriptions(Store& store, Ledger& ledger, const std::vector<Pass>& passes,
+void redact_descriptions(Store& store, EntryWriter& writer, const std::vector<Pass>& passes,
                          RedactionReport& report) {
-  ledger.flush();
+  writer.flush();
   for (const Pass& pass : passes) {
-    Session& session = ledger.session(pass.session);
+    Session& session = writer.session(pass.session);
     const auto secrets = static_cast<std::int64_t>(redact_fields(pass.redactor, session.info));
     report.secrets += secrets;
     renew_first_prompt(store, session);
@@ -75,7 +75,7 @@ void redact_descriptions(Store& store, Ledger& ledger, const std::vector<Pass>& 
     // A read position holds the folder and the files of calls that await their results.
     if (pass.has_replaced || secrets > 0) clear_sources_of(store, session.key);
   }
-  ledger.flush();
+  writer.flush();
 }
 
 std::int64_t redact_paths(Store& store, WorkspaceRules& rules) {
@@ -157,8 +157,8 @@ const redact::Redactor& WorkspaceRules::of(WorkspaceId id) {
   if (!is_new) return known->second;
   const Config& config = store_->config();
   try {
-    const Workspace workspace = placer_.workspace_with(id).value_or(Workspace());
-    known->second = redactor_for(config, placer_.governing_folders(workspace));
+    const Workspace workspace = resolver_.workspace_with(id).value_or(Workspace());
+    known->second = redactor_for(config, resolver_.governing_folders(workspace));
   } catch (const Error& error) {
     faults_.emplace_back(error.what());
     known->second = redact::Redactor(config.redaction);
@@ -182,21 +182,21 @@ void redact_queued(Store& store, const Stop& stop) {
   while (redaction_is_queued(store) && !stop.requested()) {
     db::Transaction transaction = store.db().write();
     const Stop step = stop.within(ms_a_queue_step);
-    Ledger ledger(store);
+    EntryWriter writer(store);
     RedactionReport report;
     std::vector<Pass> passes;
     // The newest are the likeliest to be asked for meanwhile.
     for (const SessionId id : store.db().integers(
              "SELECT id FROM redaction_queue JOIN sessions ON id = session ORDER BY ended DESC")) {
       Pass pass = pass_for(store, id, rules);
-      if (pass.redactor.version() != ledger.session(id).rules) {
-        redact_entries(store, ledger, pass, report);
+      if (pass.redactor.version() != writer.session(id).rules) {
+        redact_entries(store, writer, pass, report);
         passes.push_back(pass);
       }
       store.db().execute("DELETE FROM redaction_queue WHERE session = ?", id);
       if (step.requested()) break;
     }
-    redact_descriptions(store, ledger, passes, report);
+    redact_descriptions(store, writer, passes, report);
     store.db().execute(
         "DELETE FROM redaction_queue WHERE session NOT IN (SELECT id FROM sessions)");
     // One scrub at the end serves all steps.
@@ -217,9 +217,9 @@ RedactionReport redact_store(Store& store, bool dry_run) {
     passes.push_back({id, rules.of(load_session(store, id).workspace)});
   RedactionReport report{.sessions = std::ssize(passes)};
 
-  Ledger ledger(store);
-  for (Pass& pass : passes) redact_entries(store, ledger, pass, report);
-  redact_descriptions(store, ledger, passes, report);
+  EntryWriter writer(store);
+  for (Pass& pass : passes) redact_entries(store, writer, pass, report);
+  redact_descriptions(store, writer, passes, report);
   report.secrets += redact_paths(store, rules);
   if (dry_run) return report;
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "history/placement.hpp"
-#include "logs/event.hpp"
+#include "events/event.hpp"
+#include "history/import/placement.hpp"
 #include "redact/redactor.hpp"
 
 namespace annals::history {
@@ -21,14 +21,14 @@ namespace annals::history {
                                                std::vector<std::string>& faults);
 
 // Every field but the host's ids, which look random by design.
-void for_each_text(logs::Event& event, const auto& visit) {
+void for_each_text(Event& event, const auto& visit) {
   for (std::string* field : {&event.text, &event.tool, &event.command, &event.model}) visit(*field);
   for (std::string& mark : event.marks) visit(mark);
   for (std::string& path : event.files_read) visit(path);
   for (std::string& path : event.files_edited) visit(path);
 }
 
-void for_each_text(logs::SessionInfo& info, const auto& visit) {
+void for_each_text(SessionInfo& info, const auto& visit) {
   for (std::string* field :
        {&info.cwd, &info.workspace, &info.title, &info.remote, &info.branch, &info.agent_type}) {
     visit(*field);
@@ -46,7 +46,7 @@ std::size_t redact_fields(const redact::Redactor& redactor, auto& record) {
 // Today's rules for each stored workspace.
 class WorkspaceRules {
  public:
-  explicit WorkspaceRules(Store& store) : store_(&store), placer_(store) {}
+  explicit WorkspaceRules(Store& store) : store_(&store), resolver_(store) {}
 
   // Where a repository's file is broken, the user's rules still apply.
   [[nodiscard]] const redact::Redactor& of(WorkspaceId id);
@@ -54,7 +54,7 @@ class WorkspaceRules {
 
  private:
   Store* store_;
-  Placer placer_;
+  WorkspaceResolver resolver_;
   std::map<WorkspaceId, redact::Redactor> redactors_;
   std::vector<std::string> faults_;
 };

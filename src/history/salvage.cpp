@@ -5,7 +5,7 @@
 #include <map>
 
 #include "db/recovery.hpp"
-#include "history/intake.hpp"
+#include "history/import/deduplicator.hpp"
 
 namespace annals::history {
 namespace {
@@ -37,16 +37,16 @@ void restore_block_headers(Store& store) {
   db.execute("DELETE FROM block_bodies WHERE id NOT IN (SELECT id FROM blocks)");
 }
 
-Entry notice_of_loss(Hash key, logs::EventKind kind, Time time) {
-  if (kind == logs::EventKind::model_call) return {{.kind = kind, .key = key, .time = time}};
-  return {{.kind = logs::EventKind::notice, .key = key, .time = time, .text = "[lost to damage]"}};
+Entry notice_of_loss(Hash key, EventKind kind, Time time) {
+  if (kind == EventKind::model_call) return {{.kind = kind, .key = key, .time = time}};
+  return {{.kind = EventKind::notice, .key = key, .time = time, .text = "[lost to damage]"}};
 }
 
 // Fills the holes in one session, and counts it anew.
 class SessionRepair {
  public:
-  SessionRepair(Store& store, Ledger& ledger, Session& session)
-      : store_(&store), ledger_(&ledger), session_(&session), size_(session.entries) {
+  SessionRepair(Store& store, EntryWriter& writer, Session& session)
+      : store_(&store), writer_(&writer), session_(&session), size_(session.entries) {
     if (session.info.id.empty()) session.info.id = fmt::format("salvaged-{}", session.id);
     if (session.info.host.empty()) session.info.host = "unknown";
     if (session.key == 0) session.key = session_key(session.info);
@@ -61,7 +61,7 @@ class SessionRepair {
       const bool is_readable = !entries.empty();
       has_survivors_ = has_survivors_ || is_readable;
       for (std::size_t slot = 0; !is_readable && slot < header.size(); ++slot)
-        entries.push_back(stand_in(slot, Facts::at(header.facts, slot).kind));
+        entries.push_back(stand_in(slot, EntryMeta::at(header.meta, slot).kind));
       add_block(header, entries, is_readable && header.size() == entries.size());
     }
     fill_up_to(size_);
@@ -78,14 +78,14 @@ class SessionRepair {
     while (session_->entries < position) {
       std::vector<Entry> entries;
       while (entries.size() < block_slots && session_->entries + std::ssize(entries) < position)
-        entries.push_back(stand_in(entries.size(), logs::EventKind::notice));
+        entries.push_back(stand_in(entries.size(), EventKind::notice));
       BlockHeader header{.session = session_->id, .first_position = session_->entries};
       add_block(header, entries, false);
     }
   }
 
   // For that slot of the next block. It has the lost event's key, if that is still listed.
-  Entry stand_in(std::size_t slot, logs::EventKind kind) {
+  Entry stand_in(std::size_t slot, EventKind kind) {
     db::Database& db = store_->db();
     if (keys_.empty()) {
       for (db::Rows rows =
@@ -114,21 +114,21 @@ class SessionRepair {
     }
     db.execute("UPDATE blocks SET first_seq = ? WHERE id = ?", session_->events + 1, header.id);
     for (const Entry& entry : entries) {
-      const logs::Event& event = entry.event;
+      const Event& event = entry.event;
       db.execute(entry.is_replay ? "INSERT OR IGNORE INTO replays VALUES (?, ?, ?)"
                                  : "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)",
                  event.key, session_->id, session_->entries++);
-      ledger_->tally(*session_, entry, 1);
+      writer_->tally(*session_, entry, 1);
       time_ = event.time;
       if (session_->started == 0) session_->started = time_;
       session_->ended = std::max(session_->ended, time_);
-      if (event.kind == logs::EventKind::prompt && session_->first_prompt.empty())
+      if (event.kind == EventKind::prompt && session_->first_prompt.empty())
         session_->first_prompt = start_of_prompt(event.text);
     }
   }
 
   Store* store_;
-  Ledger* ledger_;
+  EntryWriter* writer_;
   Session* session_;
   std::int64_t size_;                                   // As the session's own row had it.
   std::map<std::int64_t, std::pair<Hash, bool>> keys_;  // By position; true for a replay.
@@ -157,12 +157,12 @@ std::vector<Loss> repair_sessions(Store& store) {
   db.execute("INSERT OR IGNORE INTO sessions(id) SELECT session FROM blocks");
   db.execute("DELETE FROM usage");
   std::map<SessionId, Loss> by_session;
-  Ledger ledger(store);
+  EntryWriter writer(store);
   for (const SessionId id : db.integers("SELECT id FROM sessions")) {
-    Loss loss = SessionRepair(store, ledger, ledger.session(id)).run();
+    Loss loss = SessionRepair(store, writer, writer.session(id)).run();
     if (loss.events_lost > 0) by_session[id] = std::move(loss);
   }
-  ledger.flush();
+  writer.flush();
 
   std::vector<Loss> losses;
   for (auto& [id, loss] : by_session) {

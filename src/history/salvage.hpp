@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "history/sessions.hpp"
+#include "history/store/sessions.hpp"
 
 namespace annals::history {
 

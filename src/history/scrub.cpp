@@ -1,6 +1,6 @@
 #include "history/scrub.hpp"
 
-#include "history/word_index.hpp"
+#include "history/index/word_index.hpp"
 
 namespace annals::history {
 namespace {

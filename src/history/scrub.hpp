@@ -1,7 +1,7 @@
 // Removing text from the store's bytes, in steps that survive a crash.
 #pragma once
 
-#include "history/store.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::history {
 

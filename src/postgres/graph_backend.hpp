@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/server.hpp"
-#include "graph/backend.hpp"
+#include "graph/storage/backend.hpp"
 
 namespace annals::postgres {
 

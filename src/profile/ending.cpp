@@ -5,9 +5,8 @@
 #include <set>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "logs/jsonl.hpp"
 
 namespace annals::profile {
 namespace {
@@ -16,16 +15,16 @@ constexpr std::size_t turns_that_show_a_habit = 3;
 
 std::string_view last_marked(const Run& run, std::string_view name) {
   std::string_view value;
-  for (const logs::Event& event : run.events) {
+  for (const Event& event : run.events) {
     if (!event.marked(name).empty()) value = event.marked(name);
   }
   return value;
 }
 
-bool is_interruption(const logs::Event& event) {
-  return event.kind == logs::EventKind::notice &&
-         logs::starts_with_one_of(event.text, {"[Request interrupted", "Turn aborted",
-                                               "Turn ended: ", "Aborted", "Request cancelled"});
+bool is_interruption(const Event& event) {
+  return event.kind == EventKind::notice &&
+         starts_with_one_of(event.text, {"[Request interrupted", "Turn aborted",
+                                         "Turn ended: ", "Aborted", "Request cancelled"});
 }
 
 bool names_path_outside(const Run& run, const Turn& turn) {
@@ -38,8 +37,7 @@ bool names_path_outside(const Run& run, const Turn& turn) {
   return false;
 }
 
-std::string derived_failure(const Run& run, const std::vector<Turn>& turns,
-                            const logs::Event* last) {
+std::string derived_failure(const Run& run, const std::vector<Turn>& turns, const Event* last) {
   if (last != nullptr && is_interruption(*last)) return "interrupted";
   if (turns.empty())
     return last != nullptr && last->failed && last->marks.empty() ? "provider_error" : "unknown";
@@ -47,8 +45,7 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns,
   if (final.call != nullptr && !final.call->marked("failure").empty())
     return std::string(final.call->marked("failure"));
   if ((final.call != nullptr && final.call->failed) ||
-      (last != nullptr && last->kind == logs::EventKind::notice && last->failed &&
-       last->marks.empty()))
+      (last != nullptr && last->kind == EventKind::notice && last->failed && last->marks.empty()))
     return "provider_error";
   if (run.has_loop != nullptr && run.has_loop(run)) return "loop";
   if (last_marked(run, "failure") == "path_outside_workspace" || names_path_outside(run, final))
@@ -77,26 +74,25 @@ std::string_view name_of(Status status) {
 }
 
 Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
-  const logs::Event* last = nullptr;
-  for (const logs::Event& event : run.events) {
+  const Event* last = nullptr;
+  for (const Event& event : run.events) {
     const bool is_aside =
-        event.kind == logs::EventKind::model_call || event.kind == logs::EventKind::todo ||
-        event.kind == logs::EventKind::compaction ||
-        (event.kind == logs::EventKind::notice &&
+        event.kind == EventKind::model_call || event.kind == EventKind::todo ||
+        event.kind == EventKind::compaction ||
+        (event.kind == EventKind::notice &&
          (!event.failed || event.text.starts_with("Patch failed")) && !is_interruption(event));
     if (!is_aside) last = &event;
   }
   const std::string_view stated = last_marked(run, "ending");
-  if (const logs::Event* call = turns.empty() ? nullptr : turns.back().call;
+  if (const Event* call = turns.empty() ? nullptr : turns.back().call;
       stated.empty() && call != nullptr && call->marked("failure") == "cut_off")
     return {Status::failed, "cut_off"};
   if (stated == "completed" ||
-      (stated.empty() && last != nullptr && last->kind == logs::EventKind::reply))
+      (stated.empty() && last != nullptr && last->kind == EventKind::reply))
     return {Status::completed};
-  const Status status =
-      !stated.empty() || (last != nullptr && last->kind == logs::EventKind::notice)
-          ? Status::failed
-          : Status::unended;
+  const Status status = !stated.empty() || (last != nullptr && last->kind == EventKind::notice)
+                            ? Status::failed
+                            : Status::unended;
   for (const std::string_view reason :
        {last_marked(run, "reason"), stated == "failed" ? "" : stated, last_marked(run, "stall")}) {
     if (!reason.empty()) return {status, one_line(reason, 80)};
@@ -109,7 +105,7 @@ std::map<std::string, std::string> settings_of(const Run& run, const std::vector
   std::map<std::string, std::string> settings{{"agent", run.session.host}};
   std::set<std::string_view> phases;
   std::set<std::string_view> phases_done;
-  for (const logs::Event& event : run.events) {
+  for (const Event& event : run.events) {
     for (const std::string& mark : event.marks) {
       const std::size_t equals = mark.find('=');
       if (mark.starts_with(prefix) && equals != std::string::npos)
@@ -129,7 +125,7 @@ std::map<std::string, std::string> settings_of(const Run& run, const std::vector
       models.insert(turn.call->model);
   }
   if (!models.empty()) settings.emplace("model", join({models.begin(), models.end()}, ", "));
-  const auto prompt = std::ranges::find(run.events, logs::EventKind::prompt, &logs::Event::kind);
+  const auto prompt = std::ranges::find(run.events, EventKind::prompt, &Event::kind);
   if (prompt != run.events.end()) settings.emplace("scenario", prompt->text);
   return settings;
 }

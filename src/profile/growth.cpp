@@ -19,13 +19,12 @@ struct Added {
 Added added_in(const Run& run, std::size_t begin, std::size_t end) {
   Added added;
   for (std::size_t at = begin; at < end; ++at) {
-    const logs::Event& event = run.events[at];
-    if (event.kind == logs::EventKind::tool_result) added.result_bytes += std::ssize(event.text);
-    if (event.kind == logs::EventKind::reply || event.kind == logs::EventKind::tool_call)
+    const Event& event = run.events[at];
+    if (event.kind == EventKind::tool_result) added.result_bytes += std::ssize(event.text);
+    if (event.kind == EventKind::reply || event.kind == EventKind::tool_call)
       added.model_bytes += std::ssize(event.text);
     // A notice with marks is about the run, and was not sent.
-    if (event.kind == logs::EventKind::prompt ||
-        (event.kind == logs::EventKind::notice && event.marks.empty()))
+    if (event.kind == EventKind::prompt || (event.kind == EventKind::notice && event.marks.empty()))
       added.prompt_bytes += std::ssize(event.text);
   }
   return added;
@@ -51,24 +50,24 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
   std::vector<std::int64_t> later_turns(run.events.size() + 1);
   for (const Turn& turn : turns) later_turns[turn.first] = 1;
   for (std::size_t left = run.events.size(); left > 0; --left) {
-    if (run.events[left - 1].kind != logs::EventKind::compaction)
+    if (run.events[left - 1].kind != EventKind::compaction)
       later_turns[left - 1] += later_turns[left];
   }
-  std::unordered_map<std::string_view, const logs::Event*> calls(turns.size());
+  std::unordered_map<std::string_view, const Event*> calls(turns.size());
   std::int64_t seq = run.events_before;
   for (std::size_t at = 0; at < run.events.size(); ++at) {
-    const logs::Event& event = run.events[at];
-    seq += event.kind != logs::EventKind::model_call ? 1 : 0;
-    if (event.kind == logs::EventKind::tool_call) calls[event.call_id] = &event;
-    if (event.kind != logs::EventKind::tool_result) continue;
+    const Event& event = run.events[at];
+    seq += event.kind != EventKind::model_call ? 1 : 0;
+    if (event.kind == EventKind::tool_call) calls[event.call_id] = &event;
+    if (event.kind != EventKind::tool_result) continue;
     const std::int64_t bytes = std::ssize(event.text);
     const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
-    LargeResult result{seq, "", bytes, bytes * later_turns[at] / logs::bytes_a_token,
-                       clipped * later_turns[at] / logs::bytes_a_token};
+    LargeResult result{seq, "", bytes, bytes * later_turns[at] / bytes_a_token,
+                       clipped * later_turns[at] / bytes_a_token};
     add_known(growth.resent_tokens, result.resent_tokens);
     add_known(growth.saved_tokens, result.saved_tokens);
     if (growth.largest.size() == results_listed && bytes <= growth.largest.back().bytes) continue;
-    if (const logs::Event* call = calls[event.call_id])
+    if (const Event* call = calls[event.call_id])
       result.call =
           one_line(call->tool + " " + (call->command.empty() ? call->text : call->command), 80);
     growth.largest.insert(
@@ -92,9 +91,9 @@ Growth growth_of(const Run& run, const std::vector<Turn>& turns, std::int64_t cl
   }
   if (!growth.is_from_usage) {
     const Added added = added_in(run, 0, run.events.size());
-    growth.tool_results = added.result_bytes / logs::bytes_a_token;
-    growth.model_text = added.model_bytes / logs::bytes_a_token;
-    growth.prompts = added.prompt_bytes / logs::bytes_a_token;
+    growth.tool_results = added.result_bytes / bytes_a_token;
+    growth.model_text = added.model_bytes / bytes_a_token;
+    growth.prompts = added.prompt_bytes / bytes_a_token;
   }
   add_results(run, turns, growth);
   return growth;

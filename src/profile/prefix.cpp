@@ -6,7 +6,7 @@
 
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "logs/exchange.hpp"
+#include "hosts/model_api/exchange.hpp"
 
 namespace annals::profile {
 namespace {
@@ -36,9 +36,9 @@ std::string_view around(std::string_view line, std::size_t offset, std::size_t r
 }
 
 Lines tools_in(const Lines& lines) {
-  if (lines.front() != logs::tools_heading) return {};
+  if (lines.front() != hosts::tools_heading) return {};
   Lines tools(lines.begin() + 1,
-              std::find_if(lines.begin() + 1, lines.end(), logs::is_prompt_heading));
+              std::find_if(lines.begin() + 1, lines.end(), hosts::is_prompt_heading));
   std::ranges::sort(tools);
   return tools;
 }
@@ -94,7 +94,7 @@ Cause cause_at(const Lines& before, const Lines& after, std::size_t line, const 
   if (found.part == "tools") return Cause::changed_tools;
   if (found.part == "system" || found.part == "developer") return Cause::edited_text;
   if (std::any_of(before.begin() + static_cast<std::ptrdiff_t>(line) + 1, before.end(),
-                  logs::is_prompt_heading))
+                  hosts::is_prompt_heading))
     return Cause::rewritten_history;
   return found.stranded_bytes > static_cast<std::int64_t>(shown_bytes) ? Cause::edited_text
                                                                        : Cause::new_message;
@@ -115,7 +115,7 @@ std::unordered_set<Hash> phrases_in(std::string_view text) {
 struct Request {
   std::int64_t number = 0;
   const Turn* turn = nullptr;
-  const logs::Event* stored = nullptr;
+  const Event* stored = nullptr;
   std::string prompt;
   std::unordered_set<Hash> phrases;
 };
@@ -133,7 +133,7 @@ double kinship(const Request& earlier, const Request& later) {
 // A recording keeps only the lines that differ from an earlier request's.
 class Prompts {
  public:
-  std::string add(const logs::Event& stored) {
+  std::string add(const Event& stored) {
     Lines lines = by_request_[stored.marked_number("base").value_or(0)];
     lines.resize(std::min(
         lines.size(), static_cast<std::size_t>(stored.marked_number("lines_kept").value_or(0))));
@@ -143,7 +143,7 @@ class Prompts {
     for (const std::string_view line : lines) prompt.append(line).push_back('\n');
     const std::int64_t number = stored.marked_number("request").value_or(0);
     by_request_[number] = std::move(lines);
-    by_request_.erase(number - logs::requests_kept_as_bases - 1);
+    by_request_.erase(number - hosts::requests_kept_as_bases - 1);
     return prompt;
   }
 
@@ -154,7 +154,7 @@ class Prompts {
 std::optional<Divergence> divergence_between(const Request& earlier, const Request& later) {
   if (earlier.stored == nullptr || later.stored == nullptr) return std::nullopt;
   // The base was the best of the latest few, so no more lines were kept from any of them.
-  const bool was_candidate = later.number - earlier.number <= logs::requests_kept_as_bases;
+  const bool was_candidate = later.number - earlier.number <= hosts::requests_kept_as_bases;
   return divergence_of(earlier.prompt, later.prompt,
                        was_candidate ? later.stored->marked_number("lines_kept") : std::nullopt);
 }
@@ -186,7 +186,7 @@ Divergence divergence_of(std::string_view before, std::string_view after,
   if (line == old_lines.size() || line == new_lines.size()) return found;
   for (std::size_t at = 0; at <= line; ++at) {
     ++found.line;
-    if (!logs::is_prompt_heading(old_lines[at])) continue;
+    if (!hosts::is_prompt_heading(old_lines[at])) continue;
     found.part = old_lines[at].substr(2, old_lines[at].size() - 4);
     found.line = 0;
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/parallel.hpp"
+#include "base/os/parallel.hpp"
 
 namespace annals::profile {
 namespace {
@@ -25,7 +25,7 @@ void add_turns(const Run& run, const std::vector<Turn>& turns, const TimeSplit& 
     }
   }
   // What only a total tells belongs to no turn.
-  for (const logs::Event& event : run.events) {
+  for (const Event& event : run.events) {
     if (!is_total(event) || event.tokens.output == 0) continue;
     add_known(profile.generation.output_tokens, event.tokens.output);
     add_known(profile.by_scope["unattributed"].output_tokens, event.tokens.output);

@@ -24,7 +24,7 @@ struct Finding {
 };
 
 struct Profile {
-  logs::SessionInfo session;
+  SessionInfo session;
   Ending ending;
   std::map<std::string, std::string> settings;
   TimeSplit time;         // Of the run itself, in which a subagent is a tool.

@@ -5,12 +5,9 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "logs/jsonl.hpp"
 
 namespace annals::profile {
 namespace {
-
-using logs::EventKind;
 
 void add_patch(std::string_view patch, Turn& turn) {
   bool is_new_file = false;
@@ -22,10 +19,10 @@ void add_patch(std::string_view patch, Turn& turn) {
   }
 }
 
-void add_call(const logs::Event& call, Turn& turn) {
+void add_call(const Event& call, Turn& turn) {
   turn.type = std::min(turn.type, TurnType::tool_call);
   const bool edits = !call.files_edited.empty();
-  if (logs::is_one_of(call.tool, {"Write", "write", "write_file", "create", "write_to_file"}) ||
+  if (is_one_of(call.tool, {"Write", "write", "write_file", "create", "write_to_file"}) ||
       (edits && contains(call.text, "file_text: "))) {
     turn.type = TurnType::write;
     turn.bytes_written += call.marked_number("bytes").value_or(0);
@@ -37,15 +34,13 @@ void add_call(const logs::Event& call, Turn& turn) {
   }
 }
 
-bool is_call(const logs::Event& event) {
-  return event.kind == EventKind::model_call && !is_total(event);
-}
+bool is_call(const Event& event) { return event.kind == EventKind::model_call && !is_total(event); }
 
 // Some hosts log a call's usage before what it said, and others after. What follows a prompt tells.
 bool does_usage_lead(const Run& run) {
   int votes = 0;
   int weight = 1;  // The start of a log counts for less than a prompt.
-  for (const logs::Event& event : run.events) {
+  for (const Event& event : run.events) {
     if (event.kind == EventKind::prompt) weight = 2;
     if (event.kind == EventKind::compaction) weight = 0;
     if (is_call(event) || is_model_output(event))
@@ -58,7 +53,7 @@ void describe(const Run& run, Turn& turn) {
   bool compacts = false;
   bool answers = false;
   for (std::size_t at = turn.first; at <= turn.last; ++at) {
-    const logs::Event& event = run.events[at];
+    const Event& event = run.events[at];
     if (event.kind == EventKind::tool_call) add_call(event, turn);
     compacts = compacts || event.kind == EventKind::compaction;
     answers = answers || event.kind == EventKind::reply || event.kind == EventKind::tool_call;
@@ -79,12 +74,12 @@ std::string_view name_of(TurnType type) {
   return names.at(static_cast<std::size_t>(type));
 }
 
-bool is_model_output(const logs::Event& event) {
+bool is_model_output(const Event& event) {
   return event.kind == EventKind::reply || event.kind == EventKind::reasoning ||
          event.kind == EventKind::tool_call || event.kind == EventKind::compaction;
 }
 
-bool is_total(const logs::Event& event) { return !event.marked("is_total").empty(); }
+bool is_total(const Event& event) { return !event.marked("is_total").empty(); }
 
 std::vector<Turn> turns_of(const Run& run) {
   const bool has_usage = std::ranges::any_of(run.events, is_call);
@@ -92,7 +87,7 @@ std::vector<Turn> turns_of(const Run& run) {
   std::vector<Turn> turns;
   bool is_open = false;
   for (std::size_t at = 0; at < run.events.size(); ++at) {
-    const logs::Event& event = run.events[at];
+    const Event& event = run.events[at];
     if (event.kind == EventKind::prompt || (event.kind == EventKind::tool_result && !has_usage))
       is_open = false;
     if (!is_call(event) && !is_model_output(event)) continue;

@@ -1,14 +1,14 @@
 // One run of an agent, as turns of the model.
 #pragma once
 
-#include "logs/event.hpp"
+#include "events/event.hpp"
 
 namespace annals::profile {
 
 // All its text is redacted.
 struct Run {
-  logs::SessionInfo session;
-  std::vector<logs::Event> events;
+  SessionInfo session;
+  std::vector<Event> events;
   std::vector<Run> subagents;      // At any depth.
   std::int64_t events_before = 0;  // That a fork replays; they are left out.
   // As the guard sees it. It replays the whole run, so it is asked only to name a failure.
@@ -22,8 +22,8 @@ enum class TurnType : std::uint8_t { write, edit, tool_call, prose_only };
 
 // One answer of the model.
 struct Turn {
-  const logs::Event* call = nullptr;  // Null in a log without usage.
-  std::size_t first = 0;              // Its events, among the run's.
+  const Event* call = nullptr;  // Null in a log without usage.
+  std::size_t first = 0;        // Its events, among the run's.
   std::size_t last = 0;
   std::string scope;
   TurnType type = TurnType::prose_only;
@@ -39,9 +39,9 @@ struct Turn {
   }
 };
 
-[[nodiscard]] bool is_model_output(const logs::Event& event);
+[[nodiscard]] bool is_model_output(const Event& event);
 // A model call that only sums up many.
-[[nodiscard]] bool is_total(const logs::Event& event);
+[[nodiscard]] bool is_total(const Event& event);
 // They point into the run.
 [[nodiscard]] std::vector<Turn> turns_of(const Run& run);
 

@@ -6,14 +6,10 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "logs/content.hpp"
-#include "logs/jsonl.hpp"
+#include "hosts/common/content.hpp"
 
 namespace annals::profile {
 namespace {
-
-using logs::Activity;
-using logs::Event;
 
 constexpr std::int64_t longest_silent_answer_ms = hour_ms;
 constexpr std::int64_t timeline_slices = 120;
@@ -32,10 +28,9 @@ struct Stretch {
 };
 
 bool waits_for_person(const Event& call, const Event& result) {
-  return logs::is_one_of(call.tool,
-                         {"AskUserQuestion", "ExitPlanMode", "ask_user", "ask_user_question",
-                          "question", "request_user_input", "ask_followup_question"}) ||
-         logs::was_declined(result) ||
+  return is_one_of(call.tool, {"AskUserQuestion", "ExitPlanMode", "ask_user", "ask_user_question",
+                               "question", "request_user_input", "ask_followup_question"}) ||
+         hosts::was_declined(result) ||
          (result.failed && result.time - call.time > longest_silent_answer_ms &&
           contains(to_lower(result.text.substr(0, 200)), "interrupted"));
 }
@@ -50,7 +45,7 @@ void add_tool_stretches(const Event& call, const Event& result, std::vector<Stre
       result.time - begin - result.duration_ms.value_or(0) > least_wait_ms)
     begin = result.time - result.duration_ms.value_or(0);
   if (!waits_for_person(call, result))
-    stretches.push_back({begin, result.time, Use::tools, logs::activity_of(call.command)});
+    stretches.push_back({begin, result.time, Use::tools, activity_of(call.command)});
 }
 
 std::vector<Stretch> stretches_of(const Run& run) {
@@ -61,11 +56,10 @@ std::vector<Stretch> stretches_of(const Run& run) {
     const Event& event = run.events[at];
     if (event.time == 0 || is_total(event)) continue;
     timed.emplace_back(event.time, at);
-    if (event.kind == logs::EventKind::tool_call) calls[event.call_id] = &event;
-    if (const Event* call =
-            event.kind == logs::EventKind::tool_result ? calls[event.call_id] : nullptr)
+    if (event.kind == EventKind::tool_call) calls[event.call_id] = &event;
+    if (const Event* call = event.kind == EventKind::tool_result ? calls[event.call_id] : nullptr)
       add_tool_stretches(*call, event, stretches);
-    if (event.kind == logs::EventKind::model_call && event.duration_ms)
+    if (event.kind == EventKind::model_call && event.duration_ms)
       stretches.push_back(
           {event.time - *event.duration_ms, event.time, Use::provider, Activity::other, at});
   }
@@ -75,10 +69,10 @@ std::vector<Stretch> stretches_of(const Run& run) {
   for (std::size_t next = 1; next < timed.size(); ++next) {
     const Event& event = run.events[timed[next].second];
     const Event& before = run.events[timed[next - 1].second];
-    const bool is_error = event.kind == logs::EventKind::notice && event.failed &&
-                          before.kind != logs::EventKind::reply;
+    const bool is_error =
+        event.kind == EventKind::notice && event.failed && before.kind != EventKind::reply;
     const bool is_answer = is_model_output(event) || is_error ||
-                           (event.kind == logs::EventKind::model_call && !event.duration_ms);
+                           (event.kind == EventKind::model_call && !event.duration_ms);
     stretches.push_back({before.time, event.time,
                          is_answer && event.time - before.time <= longest_silent_answer_ms
                              ? Use::provider
@@ -156,10 +150,10 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
 }
 
 void add_stated(const Event& event, Work& work) {
-  const auto* name = std::ranges::find(logs::activity_names, event.marked("activity"));
+  const auto* name = std::ranges::find(activity_names, event.marked("activity"));
   const std::size_t activity = std::min<std::size_t>(
-      static_cast<std::size_t>(name - logs::activity_names.begin()), work.by_activity.size() - 1);
-  (event.kind == logs::EventKind::model_call ? work.provider_ms : work.by_activity.at(activity)) +=
+      static_cast<std::size_t>(name - activity_names.begin()), work.by_activity.size() - 1);
+  (event.kind == EventKind::model_call ? work.provider_ms : work.by_activity.at(activity)) +=
       std::max<std::int64_t>(0, event.duration_ms.value_or(0));
 }
 
@@ -181,7 +175,7 @@ TimeSplit split_time(const Run& run, const std::vector<Turn>& turns) {
     add_known(split.provider.load_ns, event.marked_number("load_ns"));
     total_ns += event.marked_number("total_ns").value_or(0);
     if (!event.duration_ms) continue;
-    if (stated || event.kind == logs::EventKind::model_call || !event.marked("activity").empty())
+    if (stated || event.kind == EventKind::model_call || !event.marked("activity").empty())
       add_stated(event, stated ? *stated : stated.emplace());
     const std::string_view name = event.marked("phase");
     if (name.empty()) continue;

@@ -1,14 +1,14 @@
 // Where a run's time went. What its log cannot tell is nothing, not zero.
 #pragma once
 
-#include "logs/activity.hpp"
+#include "events/activity.hpp"
 #include "profile/run.hpp"
 
 namespace annals::profile {
 
 struct Work {
   std::int64_t provider_ms = 0;
-  std::array<std::int64_t, logs::activity_names.size()> by_activity{};
+  std::array<std::int64_t, activity_names.size()> by_activity{};
 
   [[nodiscard]] std::int64_t tools_ms() const;
   [[nodiscard]] std::int64_t total_ms() const { return provider_ms + tools_ms(); }

@@ -1,8 +1,8 @@
 #include <array>
 
-#include "cli/run.hpp"
-#include "hooks/serve.hpp"
-#include "mcp/serve.hpp"
+#include "frontends/cli/run.hpp"
+#include "frontends/hooks/serve.hpp"
+#include "frontends/mcp/serve.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to report an error.
 int main(int count, char** values) {

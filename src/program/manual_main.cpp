@@ -1,7 +1,7 @@
 // Run by the build: fills a template of packaging/ from the operation table.
 //   annals-manual TEMPLATE OUTPUT
-#include "base/files.hpp"
-#include "manual/manual.hpp"
+#include "base/os/files.hpp"
+#include "frontends/manual/manual.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): an exception stops the build, as it should.
 int main(int count, char** values) {

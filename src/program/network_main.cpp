@@ -2,11 +2,11 @@
 // without them.
 #include <array>
 
-#include "cli/run.hpp"
-#include "hooks/serve.hpp"
-#include "http/record.hpp"
-#include "http/serve.hpp"
-#include "mcp/serve.hpp"
+#include "frontends/cli/run.hpp"
+#include "frontends/hooks/serve.hpp"
+#include "frontends/http/record.hpp"
+#include "frontends/http/serve.hpp"
+#include "frontends/mcp/serve.hpp"
 #include "postgres/graph_backend.hpp"
 #include "postgres/server.hpp"
 

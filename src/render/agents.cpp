@@ -11,7 +11,7 @@ Page page_of(const api::GuardReport& report, const Style& style) {
   for (const guard::Occasion& occasion : report.occasions) {
     page.result +=
         fmt::format("{}  {}  {}: {}\n", style.name(fmt::format("#{}", occasion.seq)),
-                    style.dim(recall::short_time(occasion.time)),
+                    style.dim(search::short_time(occasion.time)),
                     style.bad(name_of(occasion.finding.loop)), occasion.finding.description());
     if (!occasion.call.empty()) page.result += "  " + safe_line(occasion.call) + "\n";
   }

@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "recall/outline.hpp"
 #include "render/render.hpp"
+#include "search/outline.hpp"
 
 namespace annals::render {
 namespace {
@@ -65,7 +65,7 @@ Cells cells_of(const board::Fact& fact) {
           fact.task != 0 ? std::to_string(fact.task) : "",
           kind_of(fact),
           one_line(fact.actor, name_characters),
-          recall::short_time(fact.time),
+          search::short_time(fact.time),
           text_with_evidence(fact)};
 }
 
@@ -74,7 +74,7 @@ Cells cells_of(const board::Handoff& handoff) {
           std::to_string(handoff.task),
           one_line(handoff.from, name_characters),
           one_line(handoff.to, name_characters),
-          recall::short_time(handoff.time),
+          search::short_time(handoff.time),
           handoff.note};
 }
 
@@ -157,7 +157,7 @@ std::string details_of(const board::TaskDetail& detail, const Style& style) {
   text += section_of("Handoffs", board::List::handoffs, detail.handoffs, style);
   text += "\n" + style.bold("History") + "\n";
   for (const board::Step& step : detail.steps) {
-    text += fmt::format("{}  {} {}{}{}\n", style.dim(recall::short_time(step.time)),
+    text += fmt::format("{}  {} {}{}{}\n", style.dim(search::short_time(step.time)),
                         safe_line(step.actor), step.action, step.note.empty() ? "" : ": ",
                         safe_line(step.note, 500));
   }

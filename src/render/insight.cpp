@@ -1,9 +1,9 @@
-// Why, fix, handoff, and the glance.
+// Why, fix, handoff, and the status.
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "recall/outline.hpp"
 #include "render/render.hpp"
+#include "search/outline.hpp"
 
 namespace annals::render {
 namespace {
@@ -42,25 +42,25 @@ std::string place_line(const api::SessionView& view, std::int64_t seq, Time time
                        const Style& style) {
   return fmt::format("{} #{}  {}", style.name(safe_line(view.short_id)), seq,
                      style.dim(fmt::format("{}  {}", safe_line(view.session.info.host),
-                                           recall::short_time(time))));
+                                           search::short_time(time))));
 }
 
 }  // namespace
 
 Page page_of(const api::WhyAnswer& answer, const Style& style) {
-  const insight::Why& why = answer.why;
+  const answers::Why& why = answer.why;
   Page page{style.bold(safe_line(why.path)) + "\n", coverage_notes(answer.coverage)};
   page.result += why.sessions.empty() ? "No session's edit tools changed it.\n"
                                       : "\n" + style.bold("Edited for") + "\n";
   for (std::size_t at = 0; at < why.sessions.size(); ++at) {
-    for (const recall::EditingTurn& turn : why.sessions[at].turns)
+    for (const answers::EditingTurn& turn : why.sessions[at].turns)
       page.result += fmt::format(
           "  {}  {}\n    {}\n", place_line(answer.sessions[at], turn.seq, turn.time, style),
           style.dim(counted(turn.edits, "edit")),
           turn.prompt.empty() ? "(no prompt is in its log)" : safe_line(turn.prompt, 300));
   }
   Lines commits;
-  for (const insight::FileCommit& one : why.commits)
+  for (const answers::FileCommit& one : why.commits)
     commits.push_back(fmt::format("{} {}", one.commit.id, one.commit.subject));
   Lines tests = why.tests.tests;
   tests.resize(std::min(tests.size(), tests_listed));
@@ -80,7 +80,7 @@ Page page_of(const api::WhyAnswer& answer, const Style& style) {
 Page page_of(const api::FixAnswer& answer, const Style& style) {
   Page page{.notes = coverage_notes(answer.coverage)};
   for (std::size_t at = 0; at < answer.fixes.size(); ++at) {
-    const recall::Fix& fix = answer.fixes[at];
+    const answers::Fix& fix = answer.fixes[at];
     page.result += fmt::format("{}{}\n  {}  {}\n", at > 0 ? "\n" : "",
                                place_line(answer.sessions[at], fix.failed_seq, fix.time, style),
                                style.bad("failed"), safe_line(fix.command, 200));
@@ -102,12 +102,12 @@ Page page_of(const api::FixAnswer& answer, const Style& style) {
 }
 
 Page page_of(const api::BriefAnswer& answer, const Style& style) {
-  const insight::Brief& brief = answer.brief;
-  const logs::SessionInfo& info = brief.session.info;
+  const answers::Brief& brief = answer.brief;
+  const SessionInfo& info = brief.session.info;
   std::string text = safe_line(fmt::format("Handoff of {} session {}, in {}{}, last active {} UTC",
                                            info.host, answer.session.short_id, info.cwd,
                                            info.branch.empty() ? "" : " on " + info.branch,
-                                           recall::short_time(brief.session.ended)),
+                                           search::short_time(brief.session.ended)),
                                400) +
                      "\n";
   text += part("Goal", unless_empty(brief.goal), style) +
@@ -124,7 +124,7 @@ Page page_of(const api::BriefAnswer& answer, const Style& style) {
                              safe_line(shell_quoted(answer.session.short_id)))};
 }
 
-Page page_of(const api::Glance& answer, const Style& style) {
+Page page_of(const api::StatusReport& answer, const Style& style) {
   std::string text = fmt::format(
       "{}: {}",
       style.bold(answer.workspace.empty() ? "All workspaces" : safe_line(answer.workspace)),

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "redact/exit.hpp"
+#include "redact/output.hpp"
 
 namespace annals::render {
 namespace {
@@ -20,7 +20,7 @@ std::string Style::painted(std::string_view code, std::string_view text) const {
 }
 
 std::string safe(std::string_view text, std::size_t max_characters) {
-  return redact::release(text, redact::Destination::terminal, max_characters);
+  return redact::escape_for(text, redact::Destination::terminal, max_characters);
 }
 
 std::string safe_line(std::string_view text, std::size_t max_characters) {

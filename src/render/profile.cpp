@@ -53,7 +53,7 @@ void add_time(const profile::TimeSplit& time, bool is_brief, Report& report) {
   }
   if (!inner.empty()) shares.back() += " [" + join(inner, " · ") + "]";
   for (std::size_t at = 0; at < work.by_activity.size(); ++at)
-    add(at + 1 < work.by_activity.size() ? logs::activity_names.at(at) : "other tools",
+    add(at + 1 < work.by_activity.size() ? activity_names.at(at) : "other tools",
         work.by_activity.at(at));
   if (time.idle_ms) add("idle", *time.idle_ms);
   report.line(fmt::format("{} · total {}", join(shares, " · "), duration_text(whole)));

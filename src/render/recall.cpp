@@ -52,7 +52,7 @@ class SnippetLines {
   std::size_t word_width_ = 0;
 };
 
-std::string snippet_lines(const recall::Snippet& snippet, const Style& style) {
+std::string snippet_lines(const search::Snippet& snippet, const Style& style) {
   SnippetLines lines(style);
   std::size_t done = 0;
   for (const Span highlight : snippet.highlights) {
@@ -64,13 +64,13 @@ std::string snippet_lines(const recall::Snippet& snippet, const Style& style) {
   return lines.finish();
 }
 
-std::string hit_heading(const recall::Hit& hit, const api::SessionView& view, const Style& style) {
+std::string hit_heading(const search::Hit& hit, const api::SessionView& view, const Style& style) {
   const history::Session& session = view.session;
   const std::string place = fmt::format("{} #{}", safe_line(view.short_id), hit.seq);
   const std::string label = safe_line(
       api::label_of({.event = {.kind = hit.kind, .tool = hit.tool, .failed = hit.failed}}));
   std::string about =
-      fmt::format("{} · {}", safe_line(session.info.host), recall::short_time(hit.time));
+      fmt::format("{} · {}", safe_line(session.info.host), search::short_time(hit.time));
   if (style.shows_workspaces) about += " · " + safe_line(file_name(session.workspace_path));
 
   const std::size_t used = count_characters(place + label + about) + 7;
@@ -84,8 +84,8 @@ std::string hit_heading(const recall::Hit& hit, const api::SessionView& view, co
 }
 
 std::string search_summary(const api::SearchAnswer& answer) {
-  const recall::SearchResult& result = answer.result;
-  const recall::Findings& findings = result.findings;
+  const search::SearchResult& result = answer.result;
+  const search::Findings& findings = result.findings;
   std::string summary = fmt::format(
       "{}{} ({} search, {} of {} checked",
       findings.hits.empty() ? "No hits" : counted(std::ssize(findings.hits), "hit"),
@@ -103,7 +103,7 @@ std::string session_heading(const api::SessionView& view, const Style& style) {
       "{}\n{}  {}\n{}\n", style.bold(safe_line(session.title(), 80)),
       style.name(safe_line(session.info.id)),
       style.dim(fmt::format("{} · {} to {} UTC · {}", safe_line(session.info.host),
-                            recall::short_time(session.started), recall::short_time(session.ended),
+                            search::short_time(session.started), search::short_time(session.ended),
                             counted(session.events, "event"))),
       style.dim(safe_line(session.workspace_path)));
   if (!session.info.parent.empty()) {
@@ -114,13 +114,13 @@ std::string session_heading(const api::SessionView& view, const Style& style) {
   return text;
 }
 
-std::string event_lines(const recall::ShownEvent& shown, bool is_target, const Style& style) {
+std::string event_lines(const search::ShownEvent& shown, bool is_target, const Style& style) {
   const std::string label = safe_line(api::label_of(shown));
   const std::string number = fmt::format("#{}", shown.seq);
   std::string text = fmt::format(
       "\n{}  {}  {}{}\n", is_target ? style.match(number) : style.name(number),
       shown.event.failed ? style.bad(label) : style.bold(label),
-      style.dim(recall::short_time(shown.event.time)), is_target ? style.match("  ◀") : "");
+      style.dim(search::short_time(shown.event.time)), is_target ? style.match("  ◀") : "");
   // Indented, so that an event's text cannot pass for the heading of another.
   std::string body = safe(shown.event.text, shown.max_characters);
   body.erase(body.find_last_not_of('\n') + 1);
@@ -157,8 +157,8 @@ std::string coverage_notes(const api::Coverage& coverage) {
 
 Page page_of(const api::SearchAnswer& answer, const Style& style) {
   Page page{.notes = search_summary(answer) + coverage_notes(answer.coverage)};
-  const std::vector<recall::Hit>& hits = answer.result.findings.hits;
-  for (const recall::Hit& hit : hits) {
+  const std::vector<search::Hit>& hits = answer.result.findings.hits;
+  for (const search::Hit& hit : hits) {
     page.result += hit_heading(hit, answer.sessions.at(hit.session), style) +
                    snippet_lines(hit.snippet, style) + "\n";
   }
@@ -181,16 +181,16 @@ Page page_of(const api::ShowAnswer& answer, const Style& style) {
     page.notes += fmt::format("Wrote {}\n", answer.written_to);
     return page;
   }
-  if (const auto* outline = std::get_if<recall::Outline>(&answer.content)) {
+  if (const auto* outline = std::get_if<search::Outline>(&answer.content)) {
     page.result = safe(outline->text);
     if (outline->text.empty()) page.notes += "Nothing in this session was compacted.\n";
     if (!answer.session.resume.empty())
       page.notes += fmt::format("Resume: {}\n", answer.session.resume);
     return page;
   }
-  const auto& excerpt = std::get<recall::Excerpt>(answer.content);
+  const auto& excerpt = std::get<search::Excerpt>(answer.content);
   page.result = session_heading(answer.session, style);
-  for (const recall::ShownEvent& shown : excerpt.events) {
+  for (const search::ShownEvent& shown : excerpt.events) {
     page.result += event_lines(shown, shown.seq == answer.target, style);
   }
   if (excerpt.omitted > 0) {
@@ -204,7 +204,7 @@ std::string session_table(const std::vector<api::SessionView>& sessions, const S
   std::vector<std::vector<std::string>> rows{
       {"SESSION", "HOST", "LAST ACTIVE (UTC)", "PROMPTS", "TOOLS", "TOKENS", "WORKSPACE", "TITLE"}};
   for (const auto& [session, short_id, tokens, resume] : sessions) {
-    rows.push_back({short_id, session.info.host, recall::short_time(session.ended),
+    rows.push_back({short_id, session.info.host, search::short_time(session.ended),
                     with_commas(session.prompts), with_commas(session.tool_calls),
                     rounded(tokens.total()), std::string(file_name(session.workspace_path)),
                     (session.info.is_subagent ? "↳ " : "") + session.title()});

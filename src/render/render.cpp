@@ -10,7 +10,7 @@ Page page_for(const api::Result& result, const Style& style, redact::Destination
   if (destination != redact::Destination::model || !api::holds_stored_text(result) ||
       page.result.empty())
     return page;
-  page.result = redact::release(trim(page.result), destination, max_characters) + "\n";
+  page.result = redact::escape_for(trim(page.result), destination, max_characters) + "\n";
   return page;
 }
 

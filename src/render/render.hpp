@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/results.hpp"
-#include "redact/exit.hpp"
+#include "redact/output.hpp"
 #include "render/page.hpp"
 
 namespace annals::render {
@@ -22,7 +22,7 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const api::WhyAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::FixAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::BriefAnswer& answer, const Style& style);
-[[nodiscard]] Page page_of(const api::Glance& answer, const Style& style);
+[[nodiscard]] Page page_of(const api::StatusReport& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::SharedPage& page, const Style& style);
 [[nodiscard]] Page page_of(const api::GuardReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::SetupReport& report, const Style& style);
@@ -38,7 +38,7 @@ namespace annals::render {
 [[nodiscard]] Page page_of(const api::MergeReport& report, const Style& style);
 [[nodiscard]] Page page_of(const api::Salvage& salvage, const Style& style);
 [[nodiscard]] Page page_of(const api::Backup& backup, const Style& style);
-[[nodiscard]] Page page_of(const api::Checkup& checkup, const Style& style);
+[[nodiscard]] Page page_of(const api::DoctorReport& checkup, const Style& style);
 [[nodiscard]] Page page_of(const api::TaskAnswer& answer, const Style& style);
 [[nodiscard]] Page page_of(const api::TaskList& list, const Style& style);
 [[nodiscard]] Page page_of(const board::Fact& fact, const Style& style);

@@ -105,7 +105,7 @@ Page page_of(const api::WorkspaceList& list, const Style& style) {
                                  ? fmt::format("{} ({})", workspace.path, workspace.remote)
                                  : workspace.path;
     rows.push_back({workspace.id == list.current && workspace.id != 0 ? "*" : "",
-                    with_commas(sessions), recall::short_time(last_active),
+                    with_commas(sessions), search::short_time(last_active),
                     workspace.id != 0 ? name : "(no folder in the log)"});
   }
   Style uncut = style;  // The paths are there to be copied.
@@ -135,7 +135,7 @@ Page page_of(const api::Salvage& salvage, const Style& style) {
                   shell_quoted(salvage.store + ".damaged"), shell_quoted(salvage.folder), store)};
 }
 
-Page page_of(const api::Checkup& checkup, const Style& style) {
+Page page_of(const api::DoctorReport& checkup, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold("Store"), safe_line(checkup.store));
   if (!checkup.damage.empty()) {
     return {text + listed("Damaged", checkup.damage, style) +
@@ -154,7 +154,7 @@ Page page_of(const api::Checkup& checkup, const Style& style) {
 
   std::vector<std::string> problems = checkup.failures;
   for (const history::LogNotes& log : checkup.troubled_logs) {
-    for (const logs::Problem& problem : log.problems) {
+    for (const hosts::Problem& problem : log.problems) {
       problems.push_back(fmt::format("{}:{}: {}", log.path, problem.line, problem.reason));
     }
   }

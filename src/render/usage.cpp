@@ -20,7 +20,7 @@ std::string usage_csv(const history::Usage& usage) {
       "input,output,cache_read,cache_write,total_tokens,cache_hit_rate,cost_usd,unpriced_tokens\n";
   for (const auto& [labels, spending] : usage.rows) {
     for (const std::string& label : labels) text += csv_text(safe(label)) + ",";
-    const logs::Tokens& tokens = spending.tokens;
+    const Tokens& tokens = spending.tokens;
     text += fmt::format("{},{},{},{},{},{},{},{}\n", tokens.input, tokens.output, tokens.cache_read,
                         tokens.cache_write, tokens.total(), decimal(spending.cache_hit_rate()),
                         decimal(spending.cost_usd), spending.unpriced_tokens);
@@ -37,7 +37,7 @@ std::string cost_cell(const history::Spending& spending) {
 
 std::vector<std::string> usage_cells(std::vector<std::string> cells,
                                      const history::Spending& spending, bool shows_cost) {
-  const logs::Tokens& tokens = spending.tokens;
+  const Tokens& tokens = spending.tokens;
   for (const std::int64_t count :
        {tokens.input, tokens.output, tokens.cache_read, tokens.cache_write, tokens.total()}) {
     cells.push_back(with_commas(count));

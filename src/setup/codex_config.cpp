@@ -193,19 +193,19 @@ class CodexConfig {
 
 }  // namespace
 
-Edit edit_codex_config(const std::string& path, const Server& server, const Wish& wish,
+Edit edit_codex_config(const std::string& path, const Server& server, const SetupRequest& request,
                        bool& is_store_writable) {
   CodexConfig config(path);
-  if (wish.removes) {
+  if (request.removes) {
     if (config.has_server())
-      config.remove_root(config.registered_store().empty() ? wish.store
+      config.remove_root(config.registered_store().empty() ? request.store
                                                            : config.registered_store());
     config.remove_server();
   } else {
     config.set_server(server);
-    if (wish.opens_sandbox) config.add_root(wish.store);
+    if (request.opens_sandbox) config.add_root(request.store);
   }
-  is_store_writable = config.root_for(wish.store) != nullptr;
+  is_store_writable = config.root_for(request.store) != nullptr;
   return config.finish();
 }
 

@@ -71,7 +71,7 @@ std::string patch_for(const Server& server, const std::string& hooks_file) {
 }  // namespace
 
 Edit edit_dsh_patch(const std::string& path, const Server& server, const std::string& hooks_file,
-                    const Wish& wish) {
+                    const SetupRequest& request) {
   Edit edit = begin_edit(path);
   const std::string before = edit.before.value_or("");
   std::string text(without_bom(before));
@@ -80,8 +80,8 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   std::string patch;
   for (const std::string_view line : split(trim(plain), '\n'))
     patch += fmt::format("{}{}\n", std::string(shape.indent, ' '), line);
-  if (wish.removes ? !contains(text, first_mark)
-                   : contains(text, patch) || contains(text, with_line_ends_of(text, patch)))
+  if (request.removes ? !contains(text, first_mark)
+                      : contains(text, patch) || contains(text, with_line_ends_of(text, patch)))
     return edit;
 
   const std::vector<std::string_view> lines = split(text, '\n');
@@ -98,7 +98,7 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
     const std::size_t open = text.find('[', static_cast<std::size_t>(line.data() - text.data()));
     text.erase(open, text.find(']', open) + 1 - open);
   }
-  if (!wish.removes) append_block(text, patch);
+  if (!request.removes) append_block(text, patch);
   std::ignore = require_list(path, text);
   describe_lines(edit, without_bom(before), text);
 
@@ -107,7 +107,8 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   std::string old_items = old;
   if (const std::size_t brackets = old.rfind("[]"); brackets != std::string::npos)
     old_items.erase(brackets, 2);
-  if (wish.removes && backup.before && (trim(old) == trim(text) || trim(old_items) == trim(text))) {
+  if (request.removes && backup.before &&
+      (trim(old) == trim(text) || trim(old_items) == trim(text))) {
     edit.after = backup.before;
   } else if (text.empty() && !std::filesystem::is_symlink(path)) {
     edit.after.reset();

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 
 namespace annals::setup {

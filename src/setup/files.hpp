@@ -35,8 +35,8 @@ struct Server {
 };
 
 [[nodiscard]] Edit edit_codex_config(const std::string& path, const Server& server,
-                                     const Wish& wish, bool& is_store_writable);
+                                     const SetupRequest& request, bool& is_store_writable);
 [[nodiscard]] Edit edit_dsh_patch(const std::string& path, const Server& server,
-                                  const std::string& hooks_file, const Wish& wish);
+                                  const std::string& hooks_file, const SetupRequest& request);
 
 }  // namespace annals::setup

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <array>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
-#include "logs/hosts.hpp"
+#include "hosts/hosts.hpp"
 #include "redact/redactor.hpp"
 #include "setup/hook_entries.hpp"
 
@@ -23,7 +23,7 @@ struct Target;
 // One host's plan, in the making.
 struct Work {
   const Target& target;
-  const Wish& wish;
+  const SetupRequest& request;
   std::string folder;
   Server server;
   HostPlan plan;
@@ -63,12 +63,12 @@ void Work::set_own_hooks(Json& settings) const {
   std::string command = fmt::format("{} hook {}", shell_quoted(server.program), target.host);
   for (std::size_t at = 1; at < server.arguments.size(); ++at)
     command += " " + shell_quoted(server.arguments[at]);
-  set_hooks(settings, {target.host, target.events, target.timeout}, wish.removes ? "" : command);
+  set_hooks(settings, {target.host, target.events, target.timeout}, request.removes ? "" : command);
 }
 
 // What the user has added to the entry stays.
 void Work::set_server(Json& settings, const char* table, const Json& entry) const {
-  if (!wish.removes) {
+  if (!request.removes) {
     Json& own = settings[table]["annals"];
     for (const auto& member : entry.items()) {
       if (!own.contains(member.key()) || member.key() == "command" || member.key() == "args")
@@ -83,36 +83,36 @@ void Work::set_server(Json& settings, const char* table, const Json& entry) cons
 void set_claude_sandbox(Json& settings, Work& work) {
   const Json::json_pointer list("/sandbox/filesystem/allowWrite");
   const bool is_listed = settings.contains(list) && settings[list].is_array() &&
-                         std::ranges::count(settings[list], Json(work.wish.store)) > 0;
+                         std::ranges::count(settings[list], Json(work.request.store)) > 0;
   const Json::json_pointer is_on("/sandbox/enabled");
   work.plan.could_open_sandbox = !is_listed && settings.contains(is_on) && settings[is_on] == true;
-  if (!work.wish.removes && work.wish.opens_sandbox && !is_listed)
-    settings[list].push_back(work.wish.store);
-  if (!work.wish.removes || !is_listed) return;
-  std::erase(settings[list].get_ref<Json::array_t&>(), Json(work.wish.store));
+  if (!work.request.removes && work.request.opens_sandbox && !is_listed)
+    settings[list].push_back(work.request.store);
+  if (!work.request.removes || !is_listed) return;
+  std::erase(settings[list].get_ref<Json::array_t&>(), Json(work.request.store));
   for (Json::json_pointer at = list; !at.empty() && settings[at].empty(); at = at.parent_pointer())
     settings[at.parent_pointer()].erase(at.back());
 }
 
 void plan_claude(Work& work) {
   work.add(edit_json(work.hooks_file(), [&](Json& settings) {
-    if (!work.wish.removes || !own_commands(settings, work.target.host).empty())
+    if (!work.request.removes || !own_commands(settings, work.target.host).empty())
       set_claude_sandbox(settings, work);
     work.set_own_hooks(settings);
   }));
   work.add(edit_json(
-      real_path(work.wish.environment.folder(work.target.variable, "")) + "/.claude.json",
+      real_path(work.request.environment.folder(work.target.variable, "")) + "/.claude.json",
       [&](Json& settings) { work.set_server(settings, "mcpServers", work.usual_entry()); }));
 }
 
 void plan_codex(Work& work) {
   work.add(edit_json(work.hooks_file(), [&](Json& settings) { work.set_own_hooks(settings); }));
-  if (!work.wish.removes)
+  if (!work.request.removes)
     work.plan.notes.emplace_back(
         "Codex skips new or changed hooks until you trust them: start it, and type /hooks.");
   bool is_store_writable = false;
-  work.add(
-      edit_codex_config(work.folder + "/config.toml", work.server, work.wish, is_store_writable));
+  work.add(edit_codex_config(work.folder + "/config.toml", work.server, work.request,
+                             is_store_writable));
   work.plan.could_open_sandbox = !is_store_writable;
 }
 
@@ -125,8 +125,8 @@ void plan_gemini(Work& work) {
 
 void plan_dsh(Work& work) {
   work.add(edit_json(work.hooks_file(), [&](Json& settings) { work.set_own_hooks(settings); }));
-  work.add(
-      edit_dsh_patch(work.folder + "/cordis.patch.yml", work.server, work.hooks_file(), work.wish));
+  work.add(edit_dsh_patch(work.folder + "/cordis.patch.yml", work.server, work.hooks_file(),
+                          work.request));
 }
 
 void plan_server_alone(Work& work, const char* file, const char* table, const Json& entry) {
@@ -181,29 +181,30 @@ std::vector<std::string> programs_on_path(std::string_view name, const Environme
   return paths;
 }
 
-Server server_for(const Wish& wish) {
-  Server server{wish.program, {"mcp"}};
+Server server_for(const SetupRequest& request) {
+  Server server{request.program, {"mcp"}};
   // An agent may be started without the variables that chose another store.
-  if (wish.store != real_path(wish.environment.folder("", ".local/share")) + "/annals")
-    server.arguments.insert(server.arguments.end(), {"--store", wish.store});
+  if (request.store != real_path(request.environment.folder("", ".local/share")) + "/annals")
+    server.arguments.insert(server.arguments.end(), {"--store", request.store});
   for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
                            "GEMINI_CLI_HOME", "DSH_HOME"}) {
-    if (!wish.environment.get(name).empty()) server.variables[name] = wish.environment.get(name);
+    if (!request.environment.get(name).empty())
+      server.variables[name] = request.environment.get(name);
   }
   return server;
 }
 
-HostPlan plan_for(const Target& target, const Wish& wish) {
+HostPlan plan_for(const Target& target, const SetupRequest& request) {
   Work work{target,
-            wish,
-            target.folder(wish.environment),
-            server_for(wish),
-            {std::string(target.host), std::string(logs::host_named(target.host)->title)}};
+            request,
+            target.folder(request.environment),
+            server_for(request),
+            {std::string(target.host), std::string(hosts::host_named(target.host)->title)}};
   if (work.folder.empty())
     throw Error(ErrorCode::bad_input, "agents' settings cannot be found: HOME is not set");
   target.plan(work);
   work.plan.could_open_sandbox =
-      work.plan.could_open_sandbox && !wish.removes && !wish.opens_sandbox;
+      work.plan.could_open_sandbox && !request.removes && !request.opens_sandbox;
   if (work.plan.could_open_sandbox)
     work.plan.notes.push_back(
         fmt::format("In its sandbox, annals commands can only read. To let them write the board: "
@@ -227,16 +228,16 @@ std::string fault_of(const std::string& command, const Environment& environment)
 
 }  // namespace
 
-std::vector<HostPlan> plan(const std::string& host, const Wish& wish) {
+std::vector<HostPlan> plan(const std::string& host, const SetupRequest& request) {
   std::vector<HostPlan> plans;
   std::vector<std::string> names;
   for (const Target& target : targets) {
     names.emplace_back(target.host);
     const bool is_wanted = host.empty()
-                               ? is_folder(target.folder(wish.environment)) ||
-                                     !programs_on_path(target.program, wish.environment).empty()
+                               ? is_folder(target.folder(request.environment)) ||
+                                     !programs_on_path(target.program, request.environment).empty()
                                : host == target.host;
-    if (is_wanted) plans.push_back(plan_for(target, wish));
+    if (is_wanted) plans.push_back(plan_for(target, request));
   }
   if (!plans.empty()) return plans;
   if (host.empty())
@@ -244,7 +245,7 @@ std::vector<HostPlan> plan(const std::string& host, const Wish& wish) {
                 "name one: annals setup " + join(names, " | "));
   throw Error(
       ErrorCode::usage,
-      logs::host_named(host) != nullptr
+      hosts::host_named(host) != nullptr
           ? fmt::format("{} has neither hooks nor MCP; its logs are read without any set-up", host)
           : fmt::format("there is no host \"{}\"", host),
       "setup is for " + join(names, ", "));

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "base/environment.hpp"
+#include "base/os/environment.hpp"
 
 namespace annals::setup {
 
-struct Wish {
+struct SetupRequest {
   Environment environment;
   std::string program;
   std::string store;
@@ -37,7 +37,7 @@ struct HostPlan {
 
 // For one host, or with no name for all that are installed. Writes nothing. Throws `bad_input`
 // for a file that it cannot parse, or could not write back whole.
-[[nodiscard]] std::vector<HostPlan> plan(const std::string& host, const Wish& wish);
+[[nodiscard]] std::vector<HostPlan> plan(const std::string& host, const SetupRequest& request);
 // Each file atomically, after a backup. Throws `conflict` if one has changed since the plan.
 void carry_out(std::vector<HostPlan>& plans);
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <filesystem>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 
 namespace annals::shell {

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "team/cargo.hpp"
+#include "team/copy_buffer.hpp"
 
 namespace annals::team {
 namespace {
@@ -126,10 +126,10 @@ BoardMove move_board(board::Store& local, const board::Scope& scope, board::Stor
   if (is_dry_run) return move;
   db.execute("INSERT INTO boards VALUES (?, 0, ?)", workspace.id(), workspace.name);
   db.execute("INSERT INTO moves VALUES (?)", digest);
-  Cargo cargo(*db.server(), workspace.id());
+  CopyBuffer buffer(*db.server(), workspace.id());
   board.for_each_row(
-      [&](const std::string& table, const Cells& cells) { cargo.add(table, cells); });
-  cargo.flush();
+      [&](const std::string& table, const Cells& cells) { buffer.add(table, cells); });
+  buffer.flush();
   transaction.commit();
   return move;
 }

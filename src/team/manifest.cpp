@@ -3,7 +3,7 @@
 namespace annals::team {
 
 Hash block_digest(const history::BlockHeader& header, std::string_view body, Hash tokenizer) {
-  Hash digest = hash_text(body, hash_text(header.facts, tokenizer));
+  Hash digest = hash_text(body, hash_text(header.meta, tokenizer));
   for (const std::int64_t place : {header.first_position, header.first_seq})
     digest = hash_number(static_cast<std::uint64_t>(place), digest);
   return digest;

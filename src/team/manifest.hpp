@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "history/sessions.hpp"
-#include "team/cargo.hpp"
+#include "history/store/sessions.hpp"
+#include "team/copy_buffer.hpp"
 
 namespace annals::team {
 

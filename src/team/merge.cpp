@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "history/ledger.hpp"
 #include "history/redaction.hpp"
+#include "history/store/entry_writer.hpp"
 
 namespace annals::team {
 namespace {
@@ -14,7 +14,7 @@ using history::Entry;
 
 constexpr std::string_view marker = "[redacted:";
 
-std::size_t redactions_in(logs::Event event) {
+std::size_t redactions_in(Event event) {
   std::size_t count = 0;
   history::for_each_text(event, [&](const std::string& text) {
     for (std::size_t at = text.find(marker); at != std::string::npos;
@@ -25,7 +25,7 @@ std::size_t redactions_in(logs::Event event) {
 }
 
 // A host writes some events again as they grow.
-bool is_later_revision(const logs::Event& one, const logs::Event& other) {
+bool is_later_revision(const Event& one, const Event& other) {
   return one.revisable && std::pair(one.tokens.total(), one.text.size()) >
                               std::pair(other.tokens.total(), other.text.size());
 }
@@ -114,7 +114,7 @@ void Merge::merge_block(history::BlockHeader header, Entries& ours) {
     tally(before, -1);
     tally(entry, 1);
     // The stored start of the prompt may end inside a secret, so it is cut anew.
-    if (entry.event.kind == logs::EventKind::prompt &&
+    if (entry.event.kind == EventKind::prompt &&
         history::start_of_prompt(before.event.text) == session_.first_prompt)
       session_.first_prompt = history::start_of_prompt(entry.event.text);
   }
@@ -124,7 +124,7 @@ void Merge::merge_block(history::BlockHeader header, Entries& ours) {
 // Redaction only ever adds up: no push brings back what another machine's rules replaced.
 bool Merge::merge_entry(Entry& theirs, const Entry* ours) {
   if (ours != nullptr && ours->event == theirs.event && ours->is_own == theirs.is_own) return false;
-  const logs::Event before = theirs.event;
+  const Event before = theirs.event;
   history::redact_fields(redactor_, theirs.event);
   if (ours == nullptr) {
     server_has_more_ = true;
@@ -180,7 +180,7 @@ void Merge::merge_inherited(std::vector<Entry> ours) {
 
 void Merge::merge_details() {
   const history::Session& ours = ours_->session;
-  const logs::SessionInfo before = session_.info;
+  const SessionInfo before = session_.info;
   history::redact_fields(redactor_, session_.info);
   is_changed_ = is_changed_ || session_.info != before;
   is_outdated_ = is_outdated_ || ours.info != before;
@@ -195,16 +195,16 @@ void Merge::merge_details() {
 }
 
 void Merge::tally(Entry& entry, std::int64_t sign) {
-  const logs::Event& event = entry.event;
+  const Event& event = entry.event;
   session_.entries += sign;
   session_.events += entry.is_numbered() ? sign : 0;
   if (entry.is_replay) return;
   counter_.analyse(entry);
   session_.searchable += entry.is_searchable() ? sign : 0;
   session_.words += sign * entry.words;
-  session_.prompts += event.kind == logs::EventKind::prompt ? sign : 0;
-  session_.tool_calls += event.kind == logs::EventKind::tool_call ? sign : 0;
-  if (event.kind != logs::EventKind::model_call) return;
+  session_.prompts += event.kind == EventKind::prompt ? sign : 0;
+  session_.tool_calls += event.kind == EventKind::tool_call ? sign : 0;
+  if (event.kind != EventKind::model_call) return;
   Usage& usage =
       usage_[{event.time / history::quarter_hour_ms, event.model, event.cost_nano_usd.has_value()}];
   usage.calls += sign;
@@ -215,7 +215,7 @@ void Merge::tally(Entry& entry, std::int64_t sign) {
 
 void Merge::save_totals() const {
   db::Database& db = server_->db();
-  const logs::SessionInfo& info = session_.info;
+  const SessionInfo& info = session_.info;
   db.execute(
       "UPDATE annals_data.sessions SET (ended, entries, events, searchable, words, prompts, "
       "tool_calls, agent_type, cwd, remote, branch, title, first_prompt) = "

@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "history/word_index.hpp"
+#include "history/index/word_index.hpp"
 #include "redact/redactor.hpp"
 #include "team/manifest.hpp"
 
@@ -42,7 +42,7 @@ class Merge {
   class Entries;
   struct Usage {
     std::int64_t calls = 0;
-    logs::Tokens tokens;
+    Tokens tokens;
     std::int64_t cost_nano_usd = 0;
   };
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "history/exclusions.hpp"
+#include "history/import/exclusions.hpp"
+#include "history/index/vocabulary.hpp"
 #include "history/redaction.hpp"
-#include "history/vocabulary.hpp"
 #include "team/removal.hpp"
 #include "team/server.hpp"
 
@@ -13,8 +13,8 @@ namespace annals::team {
 namespace {
 
 // A transaction is this large, or one session. A stop loses no more.
-constexpr std::int64_t shipment_bytes = std::int64_t{1} << 20;
-constexpr std::size_t shipment_sessions = 500;
+constexpr std::int64_t batch_bytes = std::int64_t{1} << 20;
+constexpr std::size_t batch_sessions = 500;
 constexpr std::int64_t bytes_worth_settling = std::int64_t{1} << 20;
 
 void require_current_rules(history::Store& local, const history::Scope& scope) {
@@ -73,13 +73,12 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
     if (inherited.contains(id)) manifest.digest = hash_number(inherited.at(id), manifest.digest);
     for (const ListedBlock& block : manifest.blocks) bytes += block.bytes;
     if (is_kept_out(local.config(), manifest.session)) manifests.pop_back();
-    if (bytes < shipment_bytes && manifests.size() < shipment_sessions &&
-        done < std::ssize(sessions))
+    if (bytes < batch_bytes && manifests.size() < batch_sessions && done < std::ssize(sessions))
       continue;
     if (request.stop.requested())
       throw Error(ErrorCode::busy, "the push was stopped before its end",
                   "push again; it goes on from there");
-    pushed.sent += ship(local, server, request.workspace, manifests, request.is_dry_run);
+    pushed.sent += push_batch(local, server, request.workspace, manifests, request.is_dry_run);
     manifests.clear();
     bytes = 0;
     if (request.show_progress) request.show_progress(done, std::ssize(sessions));

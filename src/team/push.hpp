@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "team/shipment.hpp"
+#include "team/push_batch.hpp"
 
 namespace annals::team {
 

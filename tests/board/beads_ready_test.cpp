@@ -1,8 +1,8 @@
 // An imported issue is ready just when beads would say so, and an import takes linear work.
 #include <nlohmann/json.hpp>
 
-#include "board/beads.hpp"
-#include "board/beads_waits.hpp"
+#include "board/beads/beads.hpp"
+#include "board/beads/waits.hpp"
 #include "board/test_board.hpp"
 
 namespace annals::board {

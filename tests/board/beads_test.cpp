@@ -1,4 +1,4 @@
-#include "board/beads.hpp"
+#include "board/beads/beads.hpp"
 
 #include <nlohmann/json.hpp>
 

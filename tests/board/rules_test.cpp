@@ -134,21 +134,21 @@ std::vector<std::int64_t> steps_of_pages(TestBoard& test) {
 TEST(Pages, CostWhatTheyReturnWhateverElseTheBoardHolds) {
   TestBoard test;
   const auto fill = [&](int rounds) {
-    Ledger ledger(test.store, test.board.scope());
+    BoardWriter writer(test.store, test.board.scope());
     for (const std::string run : {"run", "", "other"}) {
       for (const Status status : {Status::accepted, Status::open, Status::claimed}) {
         for (int round = 0; round < rounds; ++round) {
           const TaskId id =
-              ledger.add(Task{.board = test.board.scope().own(), .status = status, .run = run}).id;
+              writer.add(Task{.board = test.board.scope().own(), .status = status, .run = run}).id;
           for (const TaskId task : {id, rounds < 100 ? 1 : id}) {
-            ledger.add(Fact{.task = task, .kind = FactKind::blocker, .run = run});
-            ledger.add(Handoff{.board = test.board.scope().own(), .task = task, .run = run});
+            writer.add(Fact{.task = task, .kind = FactKind::blocker, .run = run});
+            writer.add(Handoff{.board = test.board.scope().own(), .task = task, .run = run});
           }
-          ledger.add(Fact{.task = 1, .run = "other"});
+          writer.add(Fact{.task = 1, .run = "other"});
         }
       }
     }
-    ledger.commit();
+    writer.commit();
   };
   fill(20);
   const std::vector<std::int64_t> small = steps_of_pages(test);

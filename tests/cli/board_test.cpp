@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "cli/agent.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
-#include "history/store.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::testing {
 namespace {

@@ -1,5 +1,5 @@
 #include <fmt/core.h>
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "cli/agent.hpp"
 
 namespace annals::testing {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
 

@@ -330,7 +330,7 @@ TEST(HistoryGraph, KeepsToTheWorkspaceAndCannotBeWritten) {
               HasSubstr("can only be read"));
 }
 
-TEST(Glance, ShowsTheWorkspaceAndWhatToTryNext) {
+TEST(StatusReport, ShowsTheWorkspaceAndWhatToTryNext) {
   Sandbox box;
   EXPECT_THAT(box.run({}).out,
               ::testing::AllOf(HasSubstr("0 sessions"), HasSubstr("annals --demo")));

@@ -1,7 +1,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "cli/agent.hpp"
 
 namespace annals::testing {

@@ -1,7 +1,7 @@
 // Redaction, forgetting and export, from the log to every output and every byte of the store.
 #include <fmt/core.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
 

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "api/operations.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
 

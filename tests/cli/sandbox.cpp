@@ -5,9 +5,9 @@
 
 #include <filesystem>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "history/word_index.hpp"
+#include "history/index/word_index.hpp"
 
 namespace annals::testing {
 namespace {

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/json.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "harness/scratch_postgres.hpp"
 #include "support/claude_log.hpp"
 #include "support/scratch.hpp"

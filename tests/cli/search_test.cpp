@@ -3,7 +3,7 @@
 #include <set>
 
 #include "cli/sandbox.hpp"
-#include "history/store.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::testing {
 namespace {

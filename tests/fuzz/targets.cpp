@@ -4,15 +4,15 @@
 #include <map>
 #include <utility>
 
-#include "base/environment.hpp"
+#include "base/os/environment.hpp"
 #include "base/text.hpp"
 #include "board/pages.hpp"
+#include "frontends/mcp/serve.hpp"
 #include "graph/graph.hpp"
-#include "impact/summary.hpp"
-#include "impact/value.hpp"
-#include "logs/hosts.hpp"
-#include "mcp/serve.hpp"
-#include "recall/search.hpp"
+#include "hosts/hosts.hpp"
+#include "impact/core/summary.hpp"
+#include "impact/core/value.hpp"
+#include "search/search.hpp"
 #include "shell/invocation.hpp"
 
 namespace annals::testing {
@@ -48,13 +48,13 @@ const std::string& scratch() {
 void fuzz_logs(std::string_view input) {
   const std::string path = scratch() + "/log.jsonl";
   File::open_to_write(path).replace(input);
-  const logs::Host* host = logs::detect_host(path);
-  if (host == nullptr) host = &logs::hosts()[input.size() % logs::hosts().size()];
+  const hosts::Host* host = hosts::detect_host(path);
+  if (host == nullptr) host = &hosts::all()[input.size() % hosts::all().size()];
   // A new reader for each batch, so that every cursor is put to use.
-  for (logs::Batch batch; !batch.is_last;) {
+  for (hosts::Batch batch; !batch.is_last;) {
     batch = host->open(path, batch.cursor)->next();
-    for (const logs::SessionEvents& found : batch.sessions) {
-      for (const logs::Event& event : found.events) require(json::is_valid_utf8(event.text));
+    for (const hosts::SessionEvents& found : batch.sessions) {
+      for (const Event& event : found.events) require(json::is_valid_utf8(event.text));
     }
   }
 }
@@ -100,13 +100,13 @@ void fuzz_pages(std::string_view input) {
   const auto page_at = [&](std::string_view token) {
     return board::read_page(context.board_store(), context.board_scope(), selection, token, 1);
   };
-  recall::SearchRequest request{
+  search::SearchRequest request{
       .query = "pool", .sessions = {.scope = history::Scope::everything()}, .limit = 1};
-  static const std::string first = recall::search(context.store(), request).next_page;
+  static const std::string first = search::search(context.store(), request).next_page;
   if (input.size() < sizeof(board::Walk)) {
     request.page =
         std::string(input) + (input.size() % 2 == 0 ? first.substr(first.find('-')) : "");
-    require(recall::search(context.store(), request).findings.hits.size() <= 1);
+    require(search::search(context.store(), request).findings.hits.size() <= 1);
   } else if (input.front() == 'x') {
     std::ignore = page_at(input.substr(1));
   } else {

@@ -2,7 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "graph/load.hpp"
+#include "graph/storage/load.hpp"
 #include "postgres/graph_backend.hpp"
 
 namespace annals::testing {

@@ -4,41 +4,38 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "guard/follow.hpp"
+#include "guard/log_tail.hpp"
 #include "support/claude_log.hpp"
 #include "support/scratch.hpp"
 
 namespace annals::guard {
 namespace {
 
-using logs::EventKind;
-
 // A word a step. "a" is a call that passes and "a!" one that fails; "a1" has another result, and
 // "a_" comes after a minute. "?" only reasons, and "." replies.
 std::string finding_after(std::string_view script,
                           Sensitivity sensitivity = Sensitivity::balanced) {
-  Watch watch;
+  LoopDetector watch;
   Time time = 1;
   for (const std::string_view word : split(script, ' ')) {
     time += word.ends_with('_') ? minute_ms : second_ms;
-    watch.add(logs::Event{.kind = EventKind::model_call});
+    watch.add(Event{.kind = EventKind::model_call});
     if (word == "?" || word == ".") {
-      watch.add(
-          logs::Event{.kind = word == "?" ? EventKind::reasoning : EventKind::reply, .text = "hm"});
+      watch.add(Event{.kind = word == "?" ? EventKind::reasoning : EventKind::reply, .text = "hm"});
       continue;
     }
     const std::string id = std::to_string(time);
     const std::string command =
         word.starts_with('z') ? "sleep 5; check" : std::string(1, word.front());
-    watch.add(logs::Event{.kind = EventKind::tool_call,
-                          .time = time,
-                          .call_id = id,
-                          .tool = "Bash",
-                          .command = command});
-    watch.add(logs::Event{.kind = EventKind::tool_result,
-                          .text = is_digit(word.back()) ? std::string(word) : "",
-                          .call_id = id,
-                          .failed = word.ends_with('!')});
+    watch.add(Event{.kind = EventKind::tool_call,
+                    .time = time,
+                    .call_id = id,
+                    .tool = "Bash",
+                    .command = command});
+    watch.add(Event{.kind = EventKind::tool_result,
+                    .text = is_digit(word.back()) ? std::string(word) : "",
+                    .call_id = id,
+                    .failed = word.ends_with('!')});
   }
   watch.end_step();
   const std::optional<Finding> finding = watch.newest(limits_for(sensitivity));
@@ -74,10 +71,10 @@ TEST(Guard, FindsLoopsAndNothingElse) {
 
 TEST(Guard, OneLongStepOfReasoningIsAStallUnlessItActs) {
   for (const std::size_t characters : {17'999, 18'000}) {
-    Watch watch;
-    watch.add(logs::Event{.kind = EventKind::reasoning, .text = std::string(characters, 'x')});
-    Watch acting = watch;
-    acting.add(logs::Event{.kind = EventKind::reply, .text = "so"});
+    LoopDetector watch;
+    watch.add(Event{.kind = EventKind::reasoning, .text = std::string(characters, 'x')});
+    LoopDetector acting = watch;
+    acting.add(Event{.kind = EventKind::reply, .text = "so"});
     watch.end_step();
     acting.end_step();
     EXPECT_EQ(watch.stall({}).has_value(), characters == 18'000);
@@ -90,9 +87,9 @@ struct Followed {
   std::string log = scratch.path("s.jsonl");
   redact::Redactor redactor;
 
-  [[nodiscard]] Follower read(const std::string& cursor, bool checks_all = false,
-                              const Stop& stop = {}) const {
-    return follow({logs::host_named("claude"), log, scratch.path(cursor), checks_all, stop},
+  [[nodiscard]] LogTail read(const std::string& cursor, bool checks_all = false,
+                             const Stop& stop = {}) const {
+    return follow({hosts::host_named("claude"), log, scratch.path(cursor), checks_all, stop},
                   redactor);
   }
   [[nodiscard]] Fold afresh() const {
@@ -110,7 +107,7 @@ TEST(Guard, CallsAreOrderedByWhenTheyWereMadeWithKeysInAnyOrder) {
       .call("4", "Read", "{}");
   log.result("3", "no", true).result("4", "text").result("1", "no", true).result("2", "no", true);
   test.scratch.write("s.jsonl", log.text());
-  const Watch watch = test.afresh().watch;
+  const LoopDetector watch = test.afresh().watch;
   EXPECT_EQ(watch.loop_at(1, {}).value_or(Finding()).times, 3);
   EXPECT_FALSE(watch.loop_at(3, {}));
 }

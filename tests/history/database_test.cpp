@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/lock.hpp"
+#include "base/os/lock.hpp"
 #include "support/scratch.hpp"
 
 namespace annals::testing {

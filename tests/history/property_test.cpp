@@ -7,8 +7,8 @@
 
 #include "base/text.hpp"
 #include "history/export.hpp"
-#include "history/import.hpp"
-#include "recall/search.hpp"
+#include "history/import/import.hpp"
+#include "search/search.hpp"
 #include "support/claude_log.hpp"
 #include "support/scratch.hpp"
 
@@ -22,8 +22,8 @@ class History : public Scratch {
     ASSERT_TRUE(history::import_logs(store_, Environment({"HOME=" + root()}), {}).notes.empty());
   }
 
-  std::vector<recall::Hit> search(const std::string& query, recall::SearchMode mode) {
-    return recall::search(store_, {.query = query,
+  std::vector<search::Hit> search(const std::string& query, search::SearchMode mode) {
+    return search::search(store_, {.query = query,
                                    .mode = mode,
                                    .sessions = everything_,
                                    .limit = 10'000,
@@ -36,7 +36,7 @@ class History : public Scratch {
     std::string text;
     for (const history::SessionSize& size : history::select_sessions(store_, everything_)) {
       const history::Session session = history::load_session(store_, size.id);
-      const logs::Tokens tokens = history::tokens_of(store_, size.id);
+      const Tokens tokens = history::tokens_of(store_, size.id);
       text += fmt::format("{} {} {} {} {} {} {} {} {} {} {}\n", session.info.id, session.title(),
                           session.workspace_path, session.started, session.ended, session.events,
                           session.words, session.prompts, session.tool_calls, tokens.output,
@@ -45,7 +45,7 @@ class History : public Scratch {
         if (!line.starts_with(R"({"annals")")) text += line;
       });
     }
-    for (const recall::Hit& hit : search(word, recall::SearchMode::words))
+    for (const search::Hit& hit : search(word, search::SearchMode::words))
       text += fmt::format("{} ", hit.seq);
     return text;
   }
@@ -123,7 +123,7 @@ RC_GTEST_PROP(Scan, ALiteralFindsWhatANaiveScanFinds, ()) {
       if (contains(texts[i], needle)) expected.push_back(static_cast<std::int64_t>(i) + 1);
     }
     std::vector<std::int64_t> found;
-    for (const recall::Hit& hit : history.search(needle, recall::SearchMode::literal)) {
+    for (const search::Hit& hit : history.search(needle, search::SearchMode::literal)) {
       found.push_back(hit.seq);
       RC_ASSERT(hit.snippet.highlights.at(0).in(hit.snippet.text) == needle);
     }

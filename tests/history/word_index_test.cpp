@@ -1,4 +1,4 @@
-#include "history/word_index.hpp"
+#include "history/index/word_index.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -1,8 +1,8 @@
-#include "impact/cache.hpp"
+#include "impact/core/cache.hpp"
 
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/scratch.hpp"
 
 namespace annals::impact {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
-#include "impact/glob.hpp"
-#include "impact/summary.hpp"
+#include "impact/core/glob.hpp"
+#include "impact/core/summary.hpp"
 
 namespace annals::impact {
 namespace {

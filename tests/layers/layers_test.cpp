@@ -1,47 +1,68 @@
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <map>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "support/scratch.hpp"
 
 namespace annals::testing {
 namespace {
 
-// A part may include only itself and parts on lower rows.
-const std::map<std::string_view, int> rows{
-    {"program", 8}, {"cli", 7},      {"hooks", 7},  {"mcp", 7},     {"render", 6}, {"api", 5},
-    {"insight", 4}, {"setup", 4},    {"team", 4},   {"recall", 3},  {"guard", 3},  {"board", 2},
-    {"graph", 2},   {"postgres", 3}, {"http", 7},   {"profile", 3}, {"impact", 2}, {"history", 2},
-    {"manual", 7},  {"logs", 1},     {"redact", 1}, {"db", 0},      {"shell", 0},  {"base", -1}};
+// A part may include only itself and the parts on earlier rows.
+const std::vector<std::vector<std::string_view>> rows{
+    {"base"},
+    {"db", "shell"},
+    {"events", "redact"},
+    {"hosts", "board", "graph", "impact"},
+    {"history", "postgres"},
+    {"search", "guard", "verify"},
+    {"answers", "profile", "setup", "team"},
+    {"agent"},
+    {"api"},
+    {"render"},
+    {"frontends/cli", "frontends/hooks", "frontends/http", "frontends/manual", "frontends/mcp"},
+    {"program"}};
 
-std::vector<std::string> parts_included_by(const std::string& source) {
-  constexpr std::string_view directive = "#include \"";
-  std::vector<std::string> parts;
-  for (std::string_view line : split(source, '\n')) {
-    if (!line.starts_with(directive)) continue;
-    line.remove_prefix(directive.size());
-    parts.emplace_back(line.substr(0, line.find('/')));
+struct Part {
+  std::string_view name;
+  std::size_t row = 0;
+};
+
+// `path` is below src. The name is empty if no part holds it.
+Part part_of(std::string_view path) {
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (const std::string_view name : rows[row]) {
+      if (is_within(path, name)) return {name, row};
+    }
   }
-  return parts;
+  return {};
+}
+
+// Each file's content, by its path below src.
+std::map<std::string, std::string> source_files() {
+  std::map<std::string, std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("src"))) {
+    if (entry.is_regular_file())
+      files[entry.path().lexically_relative(source_path("src"))] = read_whole(entry.path());
+  }
+  return files;
 }
 
 TEST(Layers, IncludesRunOneWay) {
+  constexpr std::string_view directive = "#include \"";
   int includes = 0;
-  list_folder(source_path("src"), [&](const FolderEntry& part) {
-    ASSERT_TRUE(rows.contains(part.name)) << part.name << " has no row";
-    const std::string folder = source_path("src/") + std::string(part.name);
-    list_folder(folder, [&](const FolderEntry& file) {
-      const std::string path = folder + "/" + std::string(file.name);
-      for (const std::string& other : parts_included_by(read_whole(path))) {
-        EXPECT_TRUE(other == part.name ||
-                    (rows.contains(other) && rows.at(other) < rows.at(part.name)))
-            << path << " includes " << other;
-        ++includes;
-      }
-    });
-  });
+  for (const auto& [path, content] : source_files()) {
+    const Part own = part_of(path);
+    ASSERT_NE(own.name, "") << path << " has no row";
+    for (const std::string_view line : split(content, '\n')) {
+      if (!line.starts_with(directive)) continue;
+      const Part other = part_of(line.substr(directive.size()));
+      EXPECT_TRUE(other.name == own.name || other.row < own.row) << path << ": " << line;
+      ++includes;
+    }
+  }
   EXPECT_GT(includes, 100);
 }
 

@@ -1,8 +1,8 @@
 // For each path on the input, prints a line of what the scanner says that the file imports.
 #include <iostream>
 
-#include "base/files.hpp"
-#include "impact/summary.hpp"
+#include "base/os/files.hpp"
+#include "impact/core/summary.hpp"
 
 int main() try {
   using annals::impact::Link;

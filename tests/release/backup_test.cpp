@@ -4,7 +4,7 @@
 
 #include "cli/sandbox.hpp"
 #include "db/connection.hpp"
-#include "history/store.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::testing {
 namespace {

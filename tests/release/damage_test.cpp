@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "board/store.hpp"
 #include "cli/sandbox.hpp"
-#include "history/store.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::testing {
 namespace {

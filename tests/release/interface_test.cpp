@@ -33,11 +33,12 @@ void add_commands(Promises& promises) {
   for (const api::Operation* operation : api::operations()) {
     promises.insert(fmt::format("{}: command", operation->name));
     add_parameters(promises, operation->name, operation->parameters);
-    if (operation->doors == api::Doors::command_line) continue;
+    if (operation->frontends == api::Frontends::command_line) continue;
     std::string route(operation->name);
     std::ranges::replace(route, ' ', '/');
     promises.insert(fmt::format("{}: route {} /api/{}", operation->name,
-                                operation->doors == api::Doors::all ? "GET" : "POST", route));
+                                operation->frontends == api::Frontends::all ? "GET" : "POST",
+                                route));
   }
 }
 

@@ -7,7 +7,7 @@
 #include "api/operations.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
-#include "logs/jsonl.hpp"
+#include "hosts/common/jsonl.hpp"
 
 namespace annals::testing {
 namespace {
@@ -39,7 +39,7 @@ Words commands_in(const std::string& page, const std::string& language) {
   Words commands;
   const std::string lines = join(blocks_in(page, language), "");
   for (const std::string_view line : split(lines, '\n')) {
-    if (logs::is_one_of(line.substr(0, line.find(' ')), {"annals", "export", "cp", "mkdir", "mv"}))
+    if (is_one_of(line.substr(0, line.find(' ')), {"annals", "export", "cp", "mkdir", "mv"}))
       commands.emplace_back(line);
   }
   return commands;

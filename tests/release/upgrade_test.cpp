@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "board/store.hpp"
 #include "cli/sandbox.hpp"
-#include "history/ledger.hpp"
+#include "history/store/entry_writer.hpp"
 
 namespace annals::testing {
 namespace {
@@ -82,14 +82,13 @@ TEST_F(Upgrade, BetterBuiltInRulesApplyUnaskedButANewRuleOfTheUsersWaits) {
     // As the older rules and the older reading of command lines stored them.
     history::Store store(box.store(), {});
     db::Transaction transaction = store.db().write();
-    history::Ledger ledger(store);
-    const auto plant = [&](std::int64_t position, logs::Event event, bool is_own) {
+    history::EntryWriter ledger(store);
+    const auto plant = [&](std::int64_t position, Event event, bool is_own) {
       event.key = ledger.read({1, position}).event.key;
       ledger.replace({1, position}, {.event = std::move(event), .is_own = is_own});
     };
-    plant(0, {.kind = logs::EventKind::prompt, .text = "walrus DB_PASSWORD=zyx4wv9"}, false);
-    plant(2,
-          {.kind = logs::EventKind::tool_call, .text = "narwhal", .command = "annals board; make"},
+    plant(0, {.kind = EventKind::prompt, .text = "walrus DB_PASSWORD=zyx4wv9"}, false);
+    plant(2, {.kind = EventKind::tool_call, .text = "narwhal", .command = "annals board; make"},
           true);
     ledger.flush();
     transaction.commit();

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <memory>
 
-#include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/os/files.hpp"
 
 namespace annals::testing {
 namespace {

@@ -1,0 +1,263 @@
+#include "agent/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "agent/hook_records.hpp"
+#include "agent/known_fix.hpp"
+#include "agent/working_context.hpp"
+#include "answers/brief.hpp"
+#include "answers/file_names.hpp"
+#include "base/os/state_file.hpp"
+#include "base/text.hpp"
+#include "guard/log_tail.hpp"
+#include "redact/output.hpp"
+
+namespace annals::agent {
+namespace {
+
+using hosts::Moment;
+
+constexpr std::int64_t lock_patience_ms = 120;
+constexpr std::int64_t tool_reading_ms = 100;
+constexpr std::int64_t turn_reading_ms = 1500;
+constexpr std::size_t max_workspaces = 4;
+constexpr std::size_t max_error_bytes = std::size_t{256} << 10;
+constexpr std::size_t tests_named = 10;
+constexpr std::int64_t max_outline_bytes = 1800;
+
+// What a session has been told.
+struct HookState {
+  std::int64_t finding_step = 0;
+  Hash board_lines = 0;  // As the agent knows them, from us or by its own doing.
+  board::TaskId task = 0;
+  board::Marks marks;
+  std::vector<std::string> workspaces;  // Whose boards it may hold a task on.
+  Hash context = 0;                     // The copy that the model can still see.
+  std::int64_t compactions = 0;
+  bool is_ahead_of_log = false;     // By a compaction.
+  std::int64_t tokens = 0;          // Since the last compaction.
+  std::vector<Hash> errors;         // Those whose fix it was told.
+  std::int64_t untested_edits = 0;  // How many it had made when it was last told to test.
+
+  static auto fields(auto& self) {
+    return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.workspaces,
+                    self.context, self.compactions, self.is_ahead_of_log, self.tokens, self.errors,
+                    self.untested_edits);
+  }
+};
+
+Hash hash_or_zero(std::string_view text) { return text.empty() ? 0 : hash_text(text); }
+
+std::int64_t tokens_in(std::string_view text) {
+  return (std::ssize(text) + bytes_a_token - 1) / bytes_a_token;
+}
+
+std::string fenced(std::string_view text) {
+  return redact::escape_for(trim(text), redact::Destination::model, SIZE_MAX);
+}
+
+class Adviser {
+ public:
+  Adviser(hosts::HookPayload payload, const HookSurroundings& around)
+      : payload_(std::move(payload)),
+        around_(&around),
+        name_(fmt::format("{:016x}", hash_text(payload_.actor(), hash_text(around.host->name)))),
+        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 2,
+              Stop().within(lock_patience_ms)),
+        state_(file_.load<HookState>()) {}
+
+  Advice advise() {
+    const bool is_of_tool = !payload_.call.tool.empty();
+    log_ = guard::follow(
+        {around_->host, payload_.log, fmt::format("{}/cache/guard/{}", around_->store, name_),
+         !is_of_tool, Stop().within(is_of_tool ? tool_reading_ms : turn_reading_ms)},
+        around_->redactor);
+    if (payload_.moment == Moment::after_tool && !exists(payload_.log))
+      record_hook_problem(around_->store, around_->host->name,
+                          "the session's log is missing: " + payload_.log);
+    payload_.moment == Moment::stop ? tell_of_tests() : tell_news();
+    file_.save(state_);
+    if (!advice_.text.empty())
+      record_added_tokens(around_->store, around_->host->name, around_->workspace,
+                          tokens_in(advice_.text));
+    return advice_;
+  }
+
+ private:
+  void tell_news() {
+    // Not every host passes on context before a call, so news waits until after it.
+    const bool takes_news = payload_.moment != Moment::before_tool;
+    const bool was_compacted = takes_news && notice_compaction();
+    if (!payload_.call.tool.empty()) complete_from_log(payload_, log_.cursor);
+    if (around_->settings.guard && log_.is_at_end) tell_of_loop();
+    if (around_->settings.fixes && payload_.result.failed) tell_of_fix();
+    if (around_->settings.context && takes_news) tell_context(was_compacted);
+    if (around_->settings.outline && was_compacted) tell_outline();
+  }
+
+  void tell_of_fix() {
+    std::string output = payload_.result.text.substr(0, max_error_bytes);
+    around_->redactor.apply(output);
+    const history::ErrorLine error = history::main_error_in(output);
+    const Hash key = hash_text(join(error.words, " "));
+    if (!error.is_specific() || std::ranges::count(state_.errors, key) > 0) return;
+    const std::string fix = known_fix(error, around_->worktree, Stop().within(tool_reading_ms));
+    if (!fix.empty() && say("Annals: this error was fixed here before. " + fenced(fix)))
+      state_.errors.push_back(key);
+  }
+
+  void tell_of_tests() {
+    const guard::Progress& progress = log_.fold.progress;
+    if (!log_.is_at_end ||
+        std::exchange(state_.untested_edits, progress.edits()) == progress.edits())
+      return;
+    const history::Session session{.info = {.cwd = payload_.cwd}, .root = around_->workspace};
+    answers::FileNames names;
+    std::vector<std::string> files;
+    for (const std::string& logged : progress.edited()) files.push_back(names.of(logged, session));
+    std::vector<std::string> tests = answers::tests_not_run(progress, files, around_->worktree);
+    const std::string count = counted(std::ssize(tests), "test file");
+    tests.resize(std::min(tests.size(), tests_named));
+    advice_.denies =
+        !tests.empty() && say(fmt::format("Annals: your edits can reach {} that you have not run "
+                                          "since. Run them, or say why not. {}",
+                                          count, fenced(join(tests, "\n"))),
+                              true);
+  }
+
+  [[nodiscard]] std::int64_t tokens_left() const {
+    return around_->settings.max_tokens - state_.tokens;
+  }
+
+  // A fifth of the allowance is kept for the guard.
+  bool say(const std::string& text, bool is_finding = false) {
+    const std::string piece = (advice_.text.empty() ? "" : "\n\n") + text;
+    if (tokens_in(piece) > tokens_left() - (is_finding ? 0 : around_->settings.max_tokens / 5))
+      return false;
+    state_.tokens += tokens_in(piece);
+    advice_.text += piece;
+    return true;
+  }
+
+  // A host's hook and its log tell of the same compaction, in either order.
+  bool notice_compaction() {
+    const bool is_announced = payload_.source == "compact";
+    const std::int64_t logged =
+        log_.is_at_end ? log_.fold.session_state.compactions() : state_.compactions;
+    const bool is_logged = logged > std::exchange(state_.compactions, logged);
+    const bool is_new = is_announced || (is_logged && !state_.is_ahead_of_log);
+    if (is_announced || is_logged) state_.is_ahead_of_log = !is_logged;
+    if (is_new || payload_.source == "clear") {
+      state_.tokens = 0;
+      state_.context = 0;
+    }
+    return is_new;
+  }
+
+  std::optional<guard::Finding> find_loop() {
+    const guard::Limits limits = guard::limits_for(around_->settings.sensitivity);
+    guard::LoopDetector& watch = log_.fold.watch;
+    if (payload_.call.tool.empty()) {
+      watch.end_step();
+      return watch.newest(limits);
+    }
+    return watch.loop_at(watch.add(payload_), limits);
+  }
+
+  void tell_of_loop() {
+    const std::optional<guard::Finding> finding = find_loop();
+    if (!finding) return;
+    std::string text = fmt::format(
+        "Annals loop guard: {}. {}", finding->description(),
+        finding->loop == guard::Loop::stall
+            ? "Try a different approach: take one small, concrete step, or say what is in the way."
+            : "Doing it again is unlikely to help. Work out why, and try a different approach.");
+    if (const Event& call = payload_.call; !call.text.empty())
+      text +=
+          "\nThe latest call: " +
+          fenced(guard::brief(call.command.empty() ? call.text : call.command, around_->redactor));
+    if (payload_.moment == Moment::before_tool && around_->settings.blocks &&
+        !log_.fold.watch.is_first_call_of_turn()) {
+      advice_ = {text, true};
+      return;
+    }
+    const bool is_heard = payload_.moment != Moment::before_tool || around_->host->name == "claude";
+    if (is_heard && !finding->is_hushed_by(state_.finding_step) && say(text, true))
+      state_.finding_step = finding->step;
+  }
+
+  // Also says whether someone else has changed it.
+  std::pair<BoardPart, bool> read_board() {
+    if (around_->read_team_board) return {around_->read_team_board(), false};
+    if (!exists(board::Store::path_in(around_->store))) return {};
+    board::Store store(around_->store, lock_patience_ms);
+    const db::Transaction snapshot = store.db().snapshot();
+    std::vector<board::BoardId> boards;
+    for (const std::string& workspace : state_.workspaces) {
+      for (const board::BoardId id : store.scope_of(workspace).boards) {
+        if (std::ranges::find(boards, id) == boards.end()) boards.push_back(id);
+      }
+    }
+    BoardPart part = board_part(store, {around_->workspace, boards}, around_->actor);
+    const bool is_news =
+        hash_or_zero(part.lines) != state_.board_lines &&
+        others_have_changed(store, state_.marks, around_->actor, {state_.task, part.task});
+    return {std::move(part), is_news};
+  }
+
+  void tell_context(bool was_compacted) {
+    if (std::ranges::find(state_.workspaces, around_->workspace) == state_.workspaces.end()) {
+      if (state_.workspaces.size() == max_workspaces)
+        state_.workspaces.erase(state_.workspaces.begin() + 1);
+      state_.workspaces.push_back(around_->workspace);
+    }
+    const auto [part, is_news] = read_board();
+    state_.board_lines = hash_or_zero(part.lines);
+    state_.task = part.task;
+    state_.marks = part.marks;
+    const bool is_start = payload_.moment == Moment::start;
+    if (!is_news && !is_start && !was_compacted) return;
+    const std::string lines = part.lines + session_lines(log_.fold.session_state);
+    const bool needs_name = is_start && !payload_.subagent.empty() && part.has_pending_tasks;
+    if (lines.empty() && !needs_name) {
+      if (is_news || state_.context != 0)
+        say("Annals: you now hold no task, and any earlier working context is void.");
+      state_.context = 0;
+      return;
+    }
+    if (!is_news && hash_text(lines) == state_.context && payload_.source != "resume") return;
+    if (say("Annals working context, which replaces any earlier one. " +
+            fenced(fmt::format("{}Your actor name on the board: {}", lines,
+                               one_line(around_->actor, 200)))))
+      state_.context = hash_text(lines);
+  }
+
+  void tell_outline() {
+    const std::int64_t room =
+        std::clamp<std::int64_t>(tokens_left() * bytes_a_token / 2, 0, max_outline_bytes);
+    const std::string outline =
+        log_.fold.session_state.outline(state_.is_ahead_of_log, static_cast<std::size_t>(room));
+    if (outline.empty() || !log_.is_at_end) return;
+    say(fmt::format("Annals outline. {}\nIn full: annals show {} --outline --compacted",
+                    fenced(outline), shell_quoted(one_line(payload_.actor(), 200))));
+  }
+
+  hosts::HookPayload payload_;
+  const HookSurroundings* around_;
+  std::string name_;  // Of the session's files.
+  StateFile file_;
+  HookState state_;
+  guard::LogTail log_;
+  Advice advice_;
+};
+
+}  // namespace
+
+Advice advise(hosts::HookPayload payload, const HookSurroundings& around) {
+  return Adviser(std::move(payload), around).advise();
+}
+
+}  // namespace annals::agent

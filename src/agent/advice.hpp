@@ -1,0 +1,35 @@
+// What a hook tells its agent: the guard's finding, the working context, and after a compaction
+// the outline. What was said is remembered for each session, across processes and resumes.
+#pragma once
+
+#include <functional>
+
+#include "agent/working_context.hpp"
+#include "base/config.hpp"
+#include "hosts/hook_payload.hpp"
+#include "hosts/hosts.hpp"
+#include "redact/redactor.hpp"
+#include "verify/changes.hpp"
+
+namespace annals::agent {
+
+struct Advice {
+  std::string text;     // Empty: no opinion.
+  bool denies = false;  // A call, or at a stop the stopping.
+};
+
+struct HookSurroundings {
+  const hosts::Host* host = nullptr;
+  std::string store;
+  std::string workspace;
+  std::string actor;
+  HookSettings settings;
+  redact::Redactor redactor;
+  verify::Worktree worktree;
+  std::function<BoardPart()> read_team_board;  // If set, in place of the store's.
+};
+
+// Waits for nothing for long, and throws instead.
+[[nodiscard]] Advice advise(hosts::HookPayload payload, const HookSurroundings& around);
+
+}  // namespace annals::agent

@@ -1,0 +1,31 @@
+// What hooks leave for `usage` and `doctor`, in the store's folder.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace annals::agent {
+
+void record_added_tokens(const std::string& store, std::string_view host,
+                         const std::string& workspace, std::int64_t tokens);
+
+struct AddedTokensFilter {
+  std::string workspace;  // These two are empty for any.
+  std::string host;
+  Time since = 0;
+  Time until = 0;
+};
+[[nodiscard]] std::int64_t added_tokens(const std::string& store, const AddedTokensFilter& filter);
+
+// The log is bounded. If it cannot be written either, the problem is dropped.
+void record_hook_problem(const std::string& store, std::string_view host,
+                         std::string_view problem) noexcept;
+// The newest first.
+[[nodiscard]] std::vector<std::string> latest_hook_problems(const std::string& store);
+
+// Of sessions that no hook has seen for a month.
+void drop_old_hook_state(const std::string& store);
+
+}  // namespace annals::agent

@@ -1,0 +1,20 @@
+// Names a logged file from the top of its working tree, so that it is one file in all worktrees.
+#pragma once
+
+#include <map>
+
+#include "history/store/sessions.hpp"
+
+namespace annals::answers {
+
+class FileNames {
+ public:
+  // Absolute, if it lies outside the session's project.
+  [[nodiscard]] std::string of(const std::string& logged, const history::Session& session);
+
+ private:
+  std::map<std::pair<std::string, std::string>, std::string>
+      tops_;  // By the session's folder and the file's.
+};
+
+}  // namespace annals::answers

@@ -1,0 +1,55 @@
+// Tells a repository from another that was at the same path before it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/git/repository.hpp"
+#include "base/hash.hpp"
+
+namespace annals {
+
+// What a store keeps of a repository to know it again. Zero and empty mean unknown.
+struct RepositoryIdentity {
+  Hash git_folder = 0;          // Of its path, which joins the worktrees of a separate git folder.
+  std::int64_t created_ns = 0;  // When this copy was cloned or initialised.
+  std::string remote;           // Normalised.
+  std::string first_commit;     // The oldest in its reflog: the root, or the tip that was cloned.
+
+  bool operator==(const RepositoryIdentity&) const = default;
+};
+
+[[nodiscard]] RepositoryIdentity identity_of(const Repository& repository);
+
+// A clone from a folder says nothing of which project it is; a clone from a server does.
+[[nodiscard]] inline bool names_server(std::string_view remote) {
+  return !remote.empty() && !remote.starts_with('/');
+}
+
+// It is the same copy; or else it has the known remote; or else, where one of the two has no
+// remote, the known commit. Only that last step starts git.
+[[nodiscard]] bool is_same_repository(const RepositoryIdentity& known,
+                                      const Repository& repository);
+
+struct KnownRepository {
+  Hash id = 0;
+  std::string path;
+  RepositoryIdentity identity;
+};
+
+// The id that it has among `known`, or a new one. The first repository at a path gets the path's
+// hash, as a plain folder does.
+[[nodiscard]] Hash id_of(const Repository& repository, const RepositoryIdentity& identity,
+                         std::span<const KnownRepository> known);
+
+// As id_of(), for whatever is at `path` now.
+[[nodiscard]] Hash id_at(const std::string& path, std::span<const KnownRepository> known);
+
+// Which of those that were ever at `from` a merge into `into` means: the same repository if it is
+// among them, else the one that is there now, else all.
+[[nodiscard]] std::vector<Hash> ids_to_merge(const std::string& from, const std::string& into,
+                                             std::span<const KnownRepository> known);
+
+}  // namespace annals

@@ -1,0 +1,83 @@
+#include "frontends/cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace annals::cli {
+
+using render::byte_size;
+using render::safe;
+namespace {
+
+constexpr std::int64_t progress_delay_ms = 250;
+constexpr std::int64_t progress_interval_ms = 80;
+constexpr std::int64_t progress_cells = 24;
+constexpr std::size_t usual_columns = 80;
+
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+bool is_terminal(Stream stream) { return isatty(static_cast<int>(stream)) == 1; }
+
+Style style_for(Stream stream, const Environment& environment) {
+  if (!is_terminal(stream)) return {};
+  winsize size{};
+  ioctl(static_cast<int>(stream), TIOCGWINSZ, &size);
+  return {.has_colour = environment.get("NO_COLOR").empty() && environment.get("TERM") != "dumb",
+          .columns = size.ws_col != 0 ? size.ws_col : usual_columns};
+}
+
+void print_result(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    throw system_error("write to", "standard output");
+  }
+}
+
+void flush_results() {
+  if (std::fflush(stdout) != 0) throw system_error("write to", "standard output");
+}
+
+void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+bool ask(const std::string& question) {
+  print_message(safe(question) + " [y/N] ");
+  std::array<char, 64> line{};
+  if (std::fgets(line.data(), line.size(), stdin) == nullptr) print_message("\n");
+  const std::string answer = to_lower(trim(line.data()));
+  return answer == "y" || answer == "yes";
+}
+
+Stop stop_on_interrupt() {
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  sigaction(SIGINT, &action, nullptr);
+  return Stop(interrupted);
+}
+
+void ProgressBar::show(std::int64_t done, std::int64_t in_all) {
+  const std::int64_t time = steady_ms();
+  if (in_all == 0 && drawn_ms_ != 0) print_message("\r\x1B[K");
+  if (in_all == 0 || time - started_ms_ < progress_delay_ms ||
+      time - drawn_ms_ < progress_interval_ms)
+    return;
+  drawn_ms_ = time;
+  done = std::clamp<std::int64_t>(done, 0, in_all);
+  std::string bar;
+  for (std::int64_t cell = 0; cell < progress_cells; ++cell)
+    bar += cell < done * progress_cells / in_all ? "█" : "░";
+  print_message(fmt::format("\r{} {} {:3}%  {} of {}\x1B[K", verb_, bar, done * 100 / in_all,
+                            amount_(done), amount_(in_all)));
+}
+
+}  // namespace annals::cli

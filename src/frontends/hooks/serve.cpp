@@ -1,0 +1,114 @@
+#include "frontends/hooks/serve.hpp"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "agent/hook_records.hpp"
+#include "api/hook.hpp"
+#include "base/text.hpp"
+#include "setup/setup.hpp"
+
+namespace annals::hooks {
+namespace {
+
+constexpr unsigned last_resort_seconds = 4;
+constexpr int silence_ms = 1000;
+constexpr int silence_after_object_ms = 100;
+
+// A host that leaves the input open must not keep its agent waiting.
+std::string read_input() {
+  std::string input;
+  std::array<char, 16384> buffer{};
+  for (pollfd readable{.fd = STDIN_FILENO, .events = POLLIN};
+       poll(&readable, 1, trim(input).ends_with('}') ? silence_after_object_ms : silence_ms) > 0;) {
+    const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (size <= 0) break;
+    input.append(buffer.data(), static_cast<std::size_t>(size));
+    if (std::ssize(input) > hosts::max_line_bytes)
+      throw Error(ErrorCode::bad_input, "the input is over 64 MiB");
+  }
+  return input;
+}
+
+nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
+                                const agent::Advice& advice) {
+  if (advice.denies && host == "gemini") return {{"decision", "deny"}, {"reason", advice.text}};
+  if (advice.denies && event.ends_with("Stop"))
+    return {{"decision", "block"}, {"reason", advice.text}};
+  nlohmann::ordered_json output{{"hookEventName", event}};
+  if (advice.denies) output["permissionDecision"] = "deny";
+  output[advice.denies ? "permissionDecisionReason" : "additionalContext"] = advice.text;
+  return {{"hookSpecificOutput", output}};
+}
+
+// The other program reads the same input again.
+[[noreturn]] void hand_over(const std::string& host, const api::Arguments& arguments,
+                            const std::string& input) {
+  std::FILE* const copy = std::tmpfile();
+  if (copy == nullptr || std::fwrite(input.data(), 1, input.size(), copy) != input.size() ||
+      std::fseek(copy, 0, SEEK_SET) != 0 || dup2(fileno(copy), STDIN_FILENO) < 0)
+    throw system_error("write", "a temporary file");
+  std::vector<std::string> words{"hook", host};
+  for (const std::string flag : {"store", "workspace", "db"}) {
+    if (arguments.has(flag)) words.push_back("--" + flag + "=" + arguments.text(flag));
+  }
+  api::hand_over_to_network(std::move(words));
+}
+
+std::string answer(const std::string& host, api::Arguments arguments, const api::Caller& caller) {
+  const std::string input = read_input();
+  if (is_one_of(to_lower(caller.environment.get("ANNALS_HOOKS")), {"off", "0", "false"})) return {};
+  if (!is_one_of(host, {"claude", "codex", "gemini", "dsh"}))
+    throw Error(ErrorCode::usage, "hooks are for claude, codex, gemini and dsh");
+  hosts::HookPayload payload = hosts::read_hook_payload(host, input);
+  const std::string event = payload.event;
+  if (event == setup::check_event) return "{}\n";
+  if (payload.moment == hosts::Moment::other) return {};
+  if (!arguments.has("workspace") && !payload.cwd.empty())
+    arguments.add({"workspace", api::Type::text}, payload.cwd);
+  arguments.add({"timeout", api::Type::duration}, "1s");
+  api::Context context(caller, arguments);
+  if (caller.network == nullptr && api::hook_needs_server(context, payload))
+    hand_over(host, arguments, input);
+  const agent::Advice advice = api::run_hook(context, host, std::move(payload));
+  if (advice.text.empty()) return {};
+  return reply_to(host, event, advice)
+             .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) +
+         "\n";
+}
+
+}  // namespace
+
+int serve(const api::Arguments& arguments, const api::Caller& program) {
+  const Environment& environment = program.environment;
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // For a file system that does not answer.
+  std::signal(SIGALRM, [](int /*signal*/) { _exit(0); });
+  alarm(last_resort_seconds);
+
+  const std::string host = to_lower(arguments.text("host"));
+  const auto record = [&](const std::string& problem) {
+    if (environment.get("HOME").empty() && environment.get("ANNALS_HOME").empty() &&
+        !arguments.has("store"))
+      return;
+    agent::record_hook_problem(api::Context({environment}, arguments).store_folder(), host,
+                               problem);
+  };
+  try {
+    std::fputs(answer(host, arguments,
+                      {.environment = environment, .warn = record, .network = program.network})
+                   .c_str(),
+               stdout);
+  } catch (const std::exception& error) {
+    record(error.what());
+  }
+  return 0;
+}
+
+}  // namespace annals::hooks

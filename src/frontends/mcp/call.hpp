@@ -1,0 +1,13 @@
+// One call of a tool.
+#pragma once
+
+#include "frontends/mcp/access.hpp"
+
+namespace annals::mcp {
+
+// A tool's failure is a result too. `parameters` are those of the request.
+[[nodiscard]] Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
+                             const api::Caller& program, const RootsSource& roots,
+                             const Stop& stop);
+
+}  // namespace annals::mcp

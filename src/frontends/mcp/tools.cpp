@@ -1,0 +1,233 @@
+#include "frontends/mcp/tools.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace annals::mcp {
+namespace {
+
+using api::Parameter;
+using api::Type;
+using api::Use;
+
+constexpr std::int64_t max_budget = 20'000;
+constexpr std::int64_t max_hits = 30;
+constexpr std::string_view usual_timeout = "8s";
+
+struct Tool {
+  std::string_view name;
+  std::string_view description;
+  std::string_view operation;
+  std::string_view
+      actions;  // Its second word, where the caller chooses it; the first is the usual one.
+  std::string_view parameters;  // Those that are offered.
+  std::string_view flag;        // That is always set.
+  bool only_reads = true;
+};
+
+constexpr auto tools = std::to_array<Tool>({
+    {"search",
+     "Search what coding agents said and did in this project before: prompts, replies, commands "
+     "and their output. "
+     "Use it before you redo work or debug a familiar error. Each hit starts with SESSION #SEQ, "
+     "for expand.",
+     "search", "", "query literal regex kind file failed session since limit page workspace"},
+    {"expand", "Read the events around one in a past session.", "show", "",
+     "session around context budget workspace"},
+    {"outline",
+     "Outline a session, one line an event. With compacted, what you lost to compaction.", "show",
+     "", "session compacted budget workspace", "outline"},
+    {"why", "The prompts, tasks, decisions, commits and tests behind a file.", "why", "",
+     "path workspace"},
+    {"fix", "What was edited and run when this error was fixed before.", "fix", "",
+     "error workspace"},
+    {"query",
+     "A read-only openCypher-style query on the history. Nodes: Session, Prompt, ToolCall, File, "
+     "Command, Error, Task, Fact. "
+     "(Session)-PROMPTED->(Prompt)-LED_TO->(ToolCall)-READ|EDITED|RAN|FAILED_WITH->(). `annals "
+     "graph schema` lists the rest.",
+     "query", "", "text param workspace"},
+    {"affected",
+     "Name the test files that the uncommitted changes can reach, and why, for JavaScript, "
+     "TypeScript and Python. It runs nothing.",
+     "affected", "", "base changed workspace"},
+    {"profile", "Where a session's time and tokens went, and what would save the most.", "profile",
+     "", "run target workspace", "brief"},
+    {"board", "See the project's shared task board: what is pending, ready or blocked.", "board",
+     "", "view task limit page workspace"},
+    {"task",
+     "Read or change a task on the board. Claim it before you work on it (by id, or next), add "
+     "facts as evidence, and submit it. "
+     "Its lead accepts or rejects it. A verify command is run only by `annals task verify ID` in a "
+     "shell.",
+     "task", "show add claim submit accept reject cancel release reassign handoff edit lead",
+     "id title note next take-over after priority parent verify reason to waive run no-run actor "
+     "workspace",
+     "", false},
+    {"fact",
+     "Record a fact, artifact, decision or blocker on the board (add, the default), or read one "
+     "(show).",
+     "fact", "add show",
+     "text task kind confidence evidence line resolves id run no-run actor workspace", "", false},
+});
+
+const Tool* tool_named(std::string_view name) {
+  const auto* tool = std::ranges::find(tools, name, &Tool::name);
+  return tool != tools.end() ? tool : nullptr;
+}
+
+const api::Operation* operation_for(const Tool& tool, std::string_view action) {
+  const api::Operation* operation =
+      api::operation_named(trim(fmt::format("{} {}", tool.operation, action)));
+  return operation != nullptr && operation->frontends != api::Frontends::command_line ? operation
+                                                                                      : nullptr;
+}
+
+const Parameter* parameter_of(const api::Operation& operation, std::string_view name) {
+  for (const std::span<const Parameter> group : {operation.parameters, api::common_parameters()}) {
+    if (const auto found = std::ranges::find(group, name, &Parameter::name); found != group.end())
+      return &*found;
+  }
+  return nullptr;
+}
+
+bool takes_several(const Parameter& parameter) {
+  return parameter.use == Use::repeatable || parameter.use == Use::list;
+}
+
+std::string as_property(std::string_view name) {
+  std::string property(name);
+  std::ranges::replace(property, '-', '_');
+  return property;
+}
+
+Json schema_of(const Parameter& parameter, const std::vector<std::string>& only_for) {
+  const char* type = parameter.type == Type::count ? "integer" : "string";
+  Json schema{{"type", parameter.type == Type::flag ? "boolean" : type}};
+  if (takes_several(parameter)) schema = {{"type", "array"}, {"items", schema}};
+  schema["description"] =
+      (only_for.empty() ? "" : join(only_for, ", ") + ": ") + std::string(parameter.help);
+  return schema;
+}
+
+Json input_schema_of(const Tool& tool) {
+  const std::vector<std::string_view> actions = split(tool.actions, ' ');
+  Json properties = Json::object();
+  Json required = Json::array();
+  if (actions.size() > 1) properties["action"] = {{"type", "string"}, {"enum", actions}};
+  for (const std::string_view name : split(tool.parameters, ' ')) {
+    const Parameter* parameter = nullptr;
+    std::vector<std::string> takers;
+    for (const std::string_view action : actions) {
+      const Parameter* own = parameter_of(*operation_for(tool, action), name);
+      if (own != nullptr) takers.emplace_back(action);
+      if (parameter == nullptr) parameter = own;
+    }
+    if (parameter == nullptr)
+      throw Error(ErrorCode::internal, fmt::format("{} has no {}", tool.name, name));
+    if (takers.size() == actions.size() || takers.size() > 5) takers.clear();
+    properties[as_property(name)] = schema_of(*parameter, takers);
+    if (actions.size() == 1 &&
+        (parameter->use == Use::required || parameter->use == Use::one_or_more))
+      required.push_back(name);
+  }
+  Json schema{{"type", "object"}, {"properties", properties}};
+  if (!required.empty()) schema["required"] = required;
+  return schema;
+}
+
+void add_value(const Parameter& parameter, json::Value value, api::Arguments& arguments) {
+  const bool is_flag = value.is_true() || value.is_false();
+  if (value.is_object() || value.is_array() || is_flag != (parameter.type == Type::flag) ||
+      contains(value.text(), {"\0", 1})) {
+    throw Error(ErrorCode::usage, fmt::format("{} takes {}", as_property(parameter.name),
+                                              schema_of(parameter, {})["type"].get<std::string>()));
+  }
+  if (is_flag) {
+    if (value.is_true()) arguments.add(parameter, "");
+    return;
+  }
+  if (const std::int64_t whole = value.integer().value_or(0);
+      value.number() == static_cast<double>(whole)) {
+    arguments.add(parameter, std::to_string(whole));
+    return;
+  }
+  arguments.add(parameter, value.is_text() ? std::string(value.text()) : value.to_json());
+}
+
+void add_member(const Tool& tool, const json::Member& member, ToolRequest& request) {
+  const std::vector<std::string_view> offered = split(tool.parameters, ' ');
+  const auto name = std::ranges::find(offered, as_property(member.name), as_property);
+  const Parameter* parameter =
+      name != offered.end() ? parameter_of(*request.operation, *name) : nullptr;
+  // Some models fill in every property.
+  const bool is_blank = !member.value.exists() || member.value.is_false() ||
+                        member.value.to_json() == "\"\"" || member.value.to_json() == "[]";
+  if (is_blank || member.name == "wait_for_previous" ||
+      (member.name == "action" && !tool.actions.empty()))
+    return;
+  if (parameter == nullptr) {
+    throw Error(
+        ErrorCode::usage,
+        fmt::format("{} takes no \"{}\"", request.operation->name, one_line(member.name, 60)),
+        "leave it out");
+  }
+  if (!member.value.is_array() || !takes_several(*parameter)) {
+    add_value(*parameter, member.value, request.arguments);
+    return;
+  }
+  for (const json::Value item : member.value.items())
+    add_value(*parameter, item, request.arguments);
+}
+
+void bound(api::Arguments& arguments, std::string_view name, std::int64_t most) {
+  const std::optional<std::int64_t> asked = arguments.count(name);
+  if (asked && (*asked == 0 || *asked > most))
+    arguments.add({name, Type::count}, std::to_string(most));
+}
+
+}  // namespace
+
+Json tool_definitions() {
+  Json definitions = Json::array();
+  for (const Tool& tool : tools) {
+    definitions.push_back(
+        {{"name", tool.name},
+         {"description", tool.description},
+         {"inputSchema", input_schema_of(tool)},
+         {"annotations",
+          {{tool.only_reads ? "readOnlyHint" : "destructiveHint", tool.only_reads},
+           {"openWorldHint", false}}}});
+  }
+  return definitions;
+}
+
+bool has_tool(std::string_view name) { return tool_named(name) != nullptr; }
+
+ToolRequest request_for(std::string_view name, json::Value given, api::Arguments arguments) {
+  const Tool& tool = *tool_named(name);
+  if (given.exists() && !given.is_object())
+    throw Error(ErrorCode::usage, "the arguments must be an object");
+  const std::vector<std::string_view> actions = split(tool.actions, ' ');
+  const std::string_view action = !given["action"].text().empty() && !tool.actions.empty()
+                                      ? given["action"].text()
+                                      : actions.front();
+  if (std::ranges::find(actions, action) == actions.end())
+    throw Error(ErrorCode::usage, fmt::format("there is no action \"{}\"", one_line(action, 60)),
+                fmt::format("the actions are: {}", tool.actions));
+  ToolRequest request{operation_for(tool, action), std::move(arguments)};
+  for (const json::Member member : given.members()) add_member(tool, member, request);
+  if (!tool.flag.empty()) request.arguments.add({tool.flag}, "");
+  request.arguments.require_complete(request.operation->parameters);
+  if (!request.arguments.has("timeout"))
+    request.arguments.add({"timeout", Type::duration}, std::string(usual_timeout));
+  bound(request.arguments, "budget", max_budget);
+  if (tool.name == "search") bound(request.arguments, "limit", max_hits);
+  return request;
+}
+
+}  // namespace annals::mcp

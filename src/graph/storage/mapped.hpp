@@ -1,0 +1,21 @@
+// A graph that stores nothing: each type's rows are asked for when a query first reaches them.
+// Its schema has no supertype, and one pair of endpoints an edge.
+#pragma once
+
+#include "graph/storage/backend.hpp"
+
+namespace annals::graph {
+
+struct MappedRows {
+  std::size_t count = 0;
+  std::map<std::string, std::function<Value(std::size_t row)>> properties;
+  std::vector<std::pair<std::size_t, std::size_t>>
+      ends;  // Of edges: places among their nodes' rows.
+};
+
+using Mapping = std::function<MappedRows(const std::string& type)>;
+
+// It can only be read.
+[[nodiscard]] std::unique_ptr<Backend> open_mapped(const Schema& schema, const Mapping& mapping);
+
+}  // namespace annals::graph

@@ -1,0 +1,197 @@
+#include "graph/storage/sqlite_backend.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "base/os/parallel.hpp"
+#include "base/text.hpp"
+#include "db/database.hpp"
+#include "graph/storage/sqlite_functions.hpp"
+
+namespace annals::graph {
+namespace {
+
+// The other tables follow from the schema that is stored here.
+constexpr std::array<const char*, 1> graph_migrations{
+    "CREATE TABLE graph(version INTEGER, schema TEXT);"};
+constexpr int steps_between_checks = 10'000;
+
+using Resetter = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)>;
+
+void bind_values(sqlite3_stmt* statement, const Row& values) {
+  int number = 0;
+  for (const Value& value : values) {
+    ++number;
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+      sqlite3_bind_int64(statement, number, *whole);
+    } else if (const auto* text = std::get_if<std::string>(&value)) {
+      sqlite3_bind_text64(statement, number, text->data(), text->size(), SQLITE_STATIC,
+                          SQLITE_UTF8);
+    } else if (const auto* real = std::get_if<double>(&value)) {
+      sqlite3_bind_double(statement, number, *real);
+    } else if (const auto* truth = std::get_if<bool>(&value)) {
+      sqlite3_bind_int(statement, number, *truth ? 1 : 0);
+    } else if (value.is_null()) {
+      sqlite3_bind_null(statement, number);
+    } else {
+      sqlite3_bind_text(statement, number, to_json(value).c_str(), -1, SQLITE_TRANSIENT);
+    }
+  }
+}
+
+Value column_value(sqlite3_stmt* statement, int column, const Type& type) {
+  if (sqlite3_column_type(statement, column) == SQLITE_NULL) return {};
+  if (type.is(Kind::real)) return sqlite3_column_double(statement, column);
+  if (type.is(Kind::boolean)) return sqlite3_column_int(statement, column) != 0;
+  if (type.depth == 0 && type.kind != Kind::text)
+    return static_cast<std::int64_t>(sqlite3_column_int64(statement, column));
+  const auto* bytes = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
+  const std::string_view text(bytes,
+                              static_cast<std::size_t>(sqlite3_column_bytes(statement, column)));
+  return type.depth > 0 ? list_from_json(text, type) : Value(std::string(text));
+}
+
+class GraphFile final : public SqliteBackend {
+ public:
+  GraphFile(const std::string& path, const db::Tuning& tuning)
+      : database_(path, {.migrations = graph_migrations, .sync_each_commit = true}) {
+    database_.tune(tuning);
+    // For the sorting that builds an index.
+    sqlite3_limit(database_.connection().handle(), SQLITE_LIMIT_WORKER_THREADS,
+                  static_cast<int>(core_count()));
+    use(database_.connection());
+  }
+
+  void in_transaction(bool writes, const std::function<void()>& work) override {
+    db::Transaction transaction = writes ? database_.write() : database_.snapshot();
+    work();
+    transaction.commit();
+  }
+
+  void gather_statistics(const std::vector<std::string>& /*tables*/) override {
+    in_transaction(true, [this] {
+      database_.connection().run_script("PRAGMA analysis_limit = 1000; ANALYZE");
+    });
+  }
+
+ private:
+  db::Database database_;
+};
+
+}  // namespace
+
+class SqliteBackend::Insert final : public BulkInsert {
+ public:
+  Insert(SqliteBackend& backend, sqlite3_stmt* statement)
+      : backend_(&backend), statement_(statement) {}
+  void add(const Row& row) override {
+    const Resetter resetter(statement_, sqlite3_reset);
+    bind_values(statement_, row);
+    backend_->step(statement_);
+  }
+  void finish() override {}
+
+ private:
+  SqliteBackend* backend_;
+  sqlite3_stmt* statement_;
+};
+
+void SqliteBackend::use(db::Connection& connection) {
+  connection_ = &connection;
+  add_graph_functions(connection.handle());
+  sqlite3_progress_handler(
+      connection.handle(), steps_between_checks,
+      [](void* own) { return static_cast<const Stop*>(own)->requested() ? 1 : 0; }, &stop);
+}
+
+std::vector<Row> SqliteBackend::run(const std::string& sql, const Row& values,
+                                    const std::vector<Type>& columns, std::size_t max_rows) {
+  sqlite3_stmt* statement = prepared(sql);
+  const Resetter resetter(statement, sqlite3_reset);
+  bind_values(statement, values);
+  std::vector<Row> rows;
+  while (rows.size() <= max_rows && step(statement)) {
+    Row& row = rows.emplace_back();
+    row.reserve(columns.size());
+    for (const Type& type : columns)
+      row.push_back(column_value(statement, static_cast<int>(row.size()), type));
+  }
+  return rows;
+}
+
+std::string SqliteBackend::explain(const std::string& sql, const Row& values) {
+  std::unordered_map<std::int64_t, std::size_t> depths;
+  std::string plan;
+  for (const Row& row :
+       run("EXPLAIN QUERY PLAN " + sql, values,
+           {{Kind::integer}, {Kind::integer}, {Kind::integer}, {Kind::text}}, SIZE_MAX)) {
+    const std::size_t depth = depths[row[1].integer()];
+    depths[row[0].integer()] = depth + 1;
+    plan += std::string(2 * depth, ' ') + std::get<std::string>(row[3]) + "\n";
+  }
+  return plan;
+}
+
+std::unique_ptr<BulkInsert> SqliteBackend::insert_into(const std::string& table,
+                                                       std::size_t columns) {
+  std::string marks = "?";
+  for (; columns > 1; --columns) marks += ", ?";
+  return std::make_unique<Insert>(
+      *this, prepared(fmt::format("INSERT INTO {} VALUES ({})", table, marks)));
+}
+
+std::int64_t SqliteBackend::trips() const {
+  int misses = 0;
+  int unused = 0;
+  sqlite3_db_status(connection_->handle(), SQLITE_DBSTATUS_CACHE_MISS, &misses, &unused, 0);
+  return misses;
+}
+
+Error SqliteBackend::failure(int result) const {
+  if (result == SQLITE_INTERRUPT) return query_stopped();
+  if (result != SQLITE_ERROR && result != SQLITE_TOOBIG) return connection_->error(result);
+  if (contains(sqlite3_errmsg(connection_->handle()), "parser stack"))
+    return {ErrorCode::bad_input, "the query is nested more deeply than SQLite can take",
+            "split it"};
+  return {ErrorCode::bad_input,
+          fmt::format("the query cannot be answered: {}", sqlite3_errmsg(connection_->handle()))};
+}
+
+sqlite3_stmt* SqliteBackend::prepared(const std::string& sql) {
+  if (const auto known = statements_.find(sql); known != statements_.end())
+    return known->second.get();
+  sqlite3_stmt* statement = nullptr;
+  if (const int result =
+          sqlite3_prepare_v2(connection_->handle(), sql.c_str(), -1, &statement, nullptr);
+      result != SQLITE_OK)
+    throw failure(result);
+  return statements_.emplace(sql, Prepared(statement, sqlite3_finalize)).first->second.get();
+}
+
+bool SqliteBackend::step(sqlite3_stmt* statement) {
+  const int result = sqlite3_step(statement);
+  if (callback_failure) std::rethrow_exception(std::exchange(callback_failure, nullptr));
+  if (result != SQLITE_ROW && result != SQLITE_DONE) throw failure(result);
+  return result == SQLITE_ROW;
+}
+
+void set_result(sqlite3_context* context, const Value& value) {
+  if (const auto* truth = std::get_if<bool>(&value)) sqlite3_result_int(context, *truth ? 1 : 0);
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) sqlite3_result_int64(context, *whole);
+  if (const auto* real = std::get_if<double>(&value)) sqlite3_result_double(context, *real);
+  if (const auto* text = std::get_if<std::string>(&value))
+    sqlite3_result_text64(context, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+Error query_stopped() {
+  return {ErrorCode::busy, "the query was stopped before its end; nothing was changed",
+          "narrow it, or allow more with --timeout"};
+}
+
+std::unique_ptr<Backend> open_sqlite(const std::string& path, const db::Tuning& tuning) {
+  return std::make_unique<GraphFile>(path, tuning);
+}
+
+}  // namespace annals::graph

@@ -1,0 +1,116 @@
+#include "guard/log_tail.hpp"
+
+#include <algorithm>
+
+#include "base/os/state_file.hpp"
+
+namespace annals::guard {
+namespace {
+
+constexpr Hash cursor_version = 3;  // Raise it with any change to a fold or a reader.
+constexpr std::size_t keys_kept = 96;
+constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
+constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;
+
+struct SavedFollower {
+  LogTail follower;
+  std::vector<std::string> reader_state;  // Names and values in turn.
+
+  static auto fields(auto& self) {
+    auto& own = self.follower;
+    return std::tie(own.fold, own.cursor.offset, own.cursor.skip, own.cursor.line,
+                    own.cursor.fingerprint, own.stamp.size, own.stamp.modified_ns, own.stamp.inode,
+                    own.digest.bytes, own.digest.of_whole_chunks, own.digest.of_all, own.is_at_end,
+                    self.reader_state);
+  }
+};
+
+LogTail load_follower(const StateFile& file) {
+  auto [follower, state] = file.load<SavedFollower>();
+  for (std::size_t at = 0; at + 1 < state.size(); at += 2)
+    follower.cursor.state[state[at]] = state[at + 1];
+  return std::move(follower);
+}
+
+void save_follower(StateFile& file, const LogTail& follower) {
+  SavedFollower saved{follower};
+  for (const auto& [name, value] : follower.cursor.state)
+    saved.reader_state.insert(saved.reader_state.end(), {name, value});
+  file.save(saved);
+}
+
+// It ends short if the file does, or if `stop` comes first.
+Digest extended(Digest digest, const File& file, std::int64_t bytes, const Stop& stop = {}) {
+  if (bytes <= digest.bytes) return digest;
+  std::string chunk(digest_chunk_bytes, '\0');
+  digest.bytes -= digest.bytes % std::ssize(chunk);
+  while (digest.bytes < bytes && !stop.requested()) {
+    const auto wanted = static_cast<std::size_t>(std::min(bytes - digest.bytes, std::ssize(chunk)));
+    const std::size_t size = file.read_at(digest.bytes, std::span(chunk).first(wanted));
+    digest.of_all = hash_text({chunk.data(), size}, digest.of_whole_chunks);
+    digest.bytes += static_cast<std::int64_t>(size);
+    if (size < chunk.size()) break;
+    digest.of_whole_chunks = digest.of_all;
+  }
+  return digest;
+}
+
+// The reader itself checks both ends of what it had read.
+bool still_holds(const LogTail& follower, const File& file, const FileStamp& stamp,
+                 const Reading& reading) {
+  if (stamp.inode != follower.stamp.inode || stamp.size < follower.stamp.size) return false;
+  const bool is_small = stamp.size < always_checked_bytes;
+  const bool changed_in_place = stamp.size == follower.stamp.size && stamp != follower.stamp;
+  if (!is_small && !changed_in_place && !reading.checks_all) return true;
+  const Digest digest = extended({}, file, follower.digest.bytes, is_small ? Stop() : reading.stop);
+  return digest == follower.digest || (digest.bytes < follower.digest.bytes && !changed_in_place);
+}
+
+bool is_new_key(std::vector<Hash>& recent, Hash key) {
+  if (std::ranges::find(recent, key) != recent.end()) return false;
+  if (recent.size() == keys_kept) recent.erase(recent.begin());
+  recent.push_back(key);
+  return true;
+}
+
+}  // namespace
+
+void Fold::add(const Event& event, const redact::Redactor& redactor) {
+  if (event.is_relisted && event.kind != EventKind::compaction) return;
+  if (!is_new_key(event.kind == EventKind::model_call ? recent_model_calls : recent_events,
+                  event.key))
+    return;
+  watch.add(event);
+  session_state.add(event, redactor);
+  progress.add(event, redactor);
+}
+
+LogTail follow(const Reading& reading, const redact::Redactor& redactor) {
+  if (!exists(reading.log)) return {};
+  const File file = File::open_to_read(reading.log);
+  StateFile saved(reading.cursor_file, hash_text(reading.log, redactor.version() + cursor_version),
+                  reading.stop);
+  LogTail follower = load_follower(saved);
+  const FileStamp stamp = file.stamp();
+  if (!still_holds(follower, file, stamp, reading)) follower = {};
+  if (follower.is_at_end && follower.stamp == stamp) return follower;
+
+  const std::unique_ptr<hosts::Reader> reader = reading.host->open(reading.log, follower.cursor);
+  do {
+    hosts::Batch batch = reader->next();
+    if (batch.restarted) follower = {};
+    for (const hosts::SessionEvents& session : batch.sessions) {
+      for (const Event& event : session.events) follower.fold.add(event, redactor);
+    }
+    follower.bytes_folded += batch.cursor.offset - follower.cursor.offset;
+    follower.cursor = std::move(batch.cursor);
+    follower.is_at_end = batch.is_last;
+    follower.digest = extended(follower.digest, file,
+                               std::max(follower.cursor.offset, batch.is_last ? stamp.size : 0));
+  } while (!follower.is_at_end && !reading.stop.requested());
+  follower.stamp = stamp;
+  save_follower(saved, follower);
+  return follower;
+}
+
+}  // namespace annals::guard

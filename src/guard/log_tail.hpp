@@ -1,0 +1,58 @@
+// Folds a live log, a tail at a time. The result is that of folding all of it afresh.
+#pragma once
+
+#include "base/os/files.hpp"
+#include "base/os/stop.hpp"
+#include "guard/loop_detector.hpp"
+#include "guard/progress.hpp"
+#include "guard/session_state.hpp"
+#include "hosts/hosts.hpp"
+
+namespace annals::guard {
+
+struct Fold {
+  LoopDetector watch;
+  SessionState session_state;
+  Progress progress;
+  std::vector<Hash> recent_events;  // Hosts write some events more than once.
+  std::vector<Hash> recent_model_calls;
+
+  void add(const Event& event, const redact::Redactor& redactor);
+
+  static auto fields(auto& self) {
+    return std::tie(self.watch, self.session_state, self.progress, self.recent_events,
+                    self.recent_model_calls);
+  }
+  bool operator==(const Fold&) const = default;
+};
+
+// Of the start of a file. It can be extended without reading that again.
+struct Digest {
+  std::int64_t bytes = 0;
+  Hash of_whole_chunks = 0;
+  Hash of_all = 0;
+  bool operator==(const Digest&) const = default;
+};
+
+struct LogTail {
+  Fold fold;
+  hosts::Cursor cursor;
+  FileStamp stamp;  // When it was last read.
+  Digest digest;
+  bool is_at_end = false;
+  std::int64_t bytes_folded = 0;  // By the last reading.
+};
+
+struct Reading {
+  const hosts::Host* host = nullptr;
+  std::string log;
+  std::string cursor_file;
+  // Otherwise, of a large file that has grown, only both ends of what was read are checked.
+  bool checks_all = false;
+  Stop stop;
+};
+
+// Gets as far as it can, and the next reading goes on from there. A missing log has no events.
+[[nodiscard]] LogTail follow(const Reading& reading, const redact::Redactor& redactor);
+
+}  // namespace annals::guard

@@ -1,0 +1,200 @@
+#include "guard/loop_detector.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+#include <utility>
+
+#include "base/text.hpp"
+#include "guard/fingerprint.hpp"
+
+namespace annals::guard {
+namespace {
+
+constexpr std::size_t calls_kept = 48;
+constexpr std::size_t longest_cycle = 4;
+constexpr std::int64_t quiet_steps = 5;
+constexpr std::int64_t polling_gap_ms = 30 * second_ms;
+
+// It is put into a message that is not fenced.
+std::string plain_name(std::string_view tool) {
+  std::string name(tool.substr(0, 60));
+  std::ranges::replace_if(name, [](char c) { return !is_alnum(c) && c != '-' && c != '.'; }, '_');
+  return name;
+}
+
+}  // namespace
+
+Limits limits_for(Sensitivity sensitivity) {
+  if (sensitivity == Sensitivity::conservative) return {5, 4, 8, 9, 27'000};
+  return sensitivity == Sensitivity::aggressive ? Limits{2, 2, 3, 4, 12'000} : Limits();
+}
+
+std::string_view name_of(Loop loop) {
+  constexpr std::array names{"echo", "cycle", "stall"};
+  return names.at(static_cast<std::size_t>(loop));
+}
+
+std::string Finding::description() const {
+  if (loop == Loop::stall)
+    return times == 1
+               ? "a long step held only reasoning, with no answer and no call"
+               : fmt::format("{} steps running held only reasoning, with no answer and no call",
+                             times);
+  if (loop == Loop::echo)
+    return fmt::format("the same {} call failed {} times running", tools.front(), times);
+  if (tools.size() == 1)
+    return fmt::format("the same {} call was repeated {} times with the same result", tools.front(),
+                       times);
+  return fmt::format("the same {} calls ({}) were repeated {} times with the same results",
+                     tools.size(), join(tools, ", "), times);
+}
+
+bool Finding::is_hushed_by(std::int64_t told_step) const {
+  return told_step != 0 && step >= told_step && step <= told_step + quiet_steps;
+}
+
+void LoopDetector::begin_step() {
+  if (std::exchange(in_step_, true)) return;
+  ++step_;
+  has_acted_ = false;
+  thought_ = 0;
+}
+
+void LoopDetector::act() {
+  begin_step();
+  has_acted_ = true;
+  silent_steps_ = longest_silence_ = 0;
+}
+
+void LoopDetector::end_step() {
+  if (!std::exchange(in_step_, false) || has_acted_) return;
+  ++silent_steps_;
+  longest_silence_ = std::max(longest_silence_, thought_);
+}
+
+std::optional<std::size_t> LoopDetector::add(const Event& event) {
+  if (event.kind == EventKind::reasoning) {
+    if (!has_usage_ && !has_acted_) end_step();
+    begin_step();
+    thought_ += static_cast<std::int64_t>(count_characters(event.text));
+  } else if (event.kind == EventKind::reply) {
+    act();
+  } else if (event.kind == EventKind::tool_call) {
+    act();
+    ++calls_in_turn_;
+    if (calls_.size() == calls_kept) calls_.erase(calls_.begin());
+    calls_.push_back({hash_text(event.call_id), signature_of(event), gist_of(event),
+                      plain_name(event.tool), event.time, step_, is_waiting(event)});
+  } else if (event.kind != EventKind::todo && event.kind != EventKind::notice) {
+    if (event.kind == EventKind::prompt) calls_in_turn_ = 0;
+    has_usage_ = has_usage_ || event.kind == EventKind::model_call;
+    end_step();
+  }
+  if (event.kind != EventKind::tool_result) return std::nullopt;
+  const auto call =
+      std::ranges::find(calls_ | std::views::reverse, hash_text(event.call_id), &Call::id);
+  if (call == calls_.rend()) return std::nullopt;
+  call->outcome = event.failed ? Outcome::failed : Outcome::passed;
+  call->result = digest_of_result(event.text);
+  return calls_.rend() - call - 1;
+}
+
+std::size_t LoopDetector::place_of(const Event& call) {
+  const Hash gist = gist_of(call);
+  for (std::size_t left = calls_.size(); left > 0 && !call.call_id.empty(); --left) {
+    if (calls_[left - 1].id == hash_text(call.call_id)) return left - 1;
+  }
+  const auto open = std::ranges::find_if(calls_, [&](const Call& made) {
+    return made.gist == gist && made.outcome == Outcome::unknown && made.step == step_;
+  });
+  if (open != calls_.end()) return static_cast<std::size_t>(open - calls_.begin());
+
+  add(call);
+  Call& added = calls_.back();
+  // Under another name, the log has more of a command's arguments than a hook is given.
+  for (const Call& made : calls_) {
+    if (made.gist == gist && made.tool != added.tool) added.signature = made.signature;
+  }
+  return calls_.size() - 1;
+}
+
+std::size_t LoopDetector::add(const hosts::HookPayload& payload) {
+  const std::size_t place = place_of(payload.call);
+  Call& call = calls_[place];
+  if (payload.moment != hosts::Moment::after_tool || call.outcome != Outcome::unknown) return place;
+  call.outcome = payload.result.failed ? Outcome::failed : Outcome::passed;
+  if (payload.knows_text) call.result = digest_of_result(payload.result.text);
+  // The same call with the same output has ended in the same way.
+  for (std::size_t at = 0; at < place && !payload.knows_outcome; ++at) {
+    if (calls_[at].signature == call.signature && calls_[at].result == call.result &&
+        call.result != 0)
+      call.outcome = calls_[at].outcome;
+  }
+  return place;
+}
+
+std::optional<Finding> LoopDetector::echo_at(std::size_t place, const Limits& limits) const {
+  const Call& call = calls_[place];
+  const auto echoes = [&](std::size_t at) {
+    return calls_[at].signature == call.signature && calls_[at].outcome == Outcome::failed;
+  };
+  if (call.outcome == Outcome::passed) return std::nullopt;
+  std::size_t count = call.outcome == Outcome::failed ? 1 : 0;
+  for (std::size_t at = place; at > 0 && echoes(at - 1); --at) ++count;
+  for (std::size_t at = place + 1; at < calls_.size() && echoes(at) && echoes(place); ++at) ++count;
+  if (count < limits.echoes) return std::nullopt;
+  return Finding{Loop::echo, call.step, static_cast<std::int64_t>(count), {call.tool}};
+}
+
+std::size_t LoopDetector::rounds_until(std::size_t last, std::size_t period) const {
+  std::size_t length = 0;
+  for (; length <= last; ++length) {
+    const std::size_t at = last - length;
+    const Call& call = calls_[at];
+    if (call.waits || call.result == 0) break;
+    if (length > 0 && call.time != 0 && calls_[at + 1].time - call.time >= polling_gap_ms) break;
+    if (length >= period && (call.signature != calls_[at + period].signature ||
+                             call.result != calls_[at + period].result))
+      break;
+  }
+  return length / period;
+}
+
+std::optional<Finding> LoopDetector::cycle_at(std::size_t place, const Limits& limits) const {
+  const Call& call = calls_[place];
+  for (std::size_t period = 1; period <= std::min(longest_cycle, place); ++period) {
+    if (call.signature != calls_[place - period].signature) continue;
+    const std::size_t last = call.result != 0 ? place : place - 1;
+    const std::size_t rounds = rounds_until(last, period);
+    if (rounds < (period == 1 ? limits.single_rounds : limits.rounds)) continue;
+    // One call, over and over, is not a cycle of two.
+    if (period > 1 && rounds_until(last, 1) >= period * rounds) continue;
+    Finding finding{Loop::cycle, call.step, static_cast<std::int64_t>(rounds)};
+    for (std::size_t at = last + 1 - period; at <= last; ++at)
+      finding.tools.push_back(calls_[at].tool);
+    return finding;
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> LoopDetector::loop_at(std::size_t place, const Limits& limits) const {
+  const std::optional<Finding> echo = echo_at(place, limits);
+  return echo ? echo : cycle_at(place, limits);
+}
+
+std::optional<Finding> LoopDetector::stall(const Limits& limits) const {
+  if (silent_steps_ >= limits.silent_steps) return Finding{Loop::stall, step_, silent_steps_};
+  if (longest_silence_ >= limits.silent_characters) return Finding{Loop::stall, step_, 1};
+  return std::nullopt;
+}
+
+std::optional<Finding> LoopDetector::newest(const Limits& limits) const {
+  if (std::optional<Finding> silence = stall(limits)) return silence;
+  const bool is_fresh = !calls_.empty() && calls_.back().step + 1 >= step_;
+  return is_fresh ? loop_at(calls_.size() - 1, limits) : std::nullopt;
+}
+
+}  // namespace annals::guard

@@ -1,0 +1,101 @@
+// Watches a session's calls and steps for loops. It keeps only hashes and tools' names, and what it
+// keeps does not depend on the limits.
+#pragma once
+
+#include <tuple>
+
+#include "base/config.hpp"
+#include "hosts/hook_payload.hpp"
+
+namespace annals::guard {
+
+struct Limits {
+  std::size_t echoes = 3;
+  std::size_t rounds = 3;         // Of a cycle of several calls.
+  std::size_t single_rounds = 5;  // Of one call.
+  std::int64_t silent_steps = 6;
+  std::int64_t silent_characters = 18'000;
+};
+
+[[nodiscard]] Limits limits_for(Sensitivity sensitivity);
+
+enum class Loop : std::uint8_t { echo, cycle, stall };
+
+[[nodiscard]] std::string_view name_of(Loop loop);
+
+struct Finding {
+  Loop loop = Loop::echo;
+  std::int64_t step = 0;
+  std::int64_t times = 0;          // Failures, rounds or steps.
+  std::vector<std::string> tools;  // Those of one round.
+
+  // What repeated.
+  [[nodiscard]] std::string description() const;
+  // Whether it comes too soon after the one of `told_step`, which is zero if there was none.
+  [[nodiscard]] bool is_hushed_by(std::int64_t told_step) const;
+};
+
+class LoopDetector {
+ public:
+  // Each event once. For a result, returns the place of its call.
+  std::optional<std::size_t> add(const Event& event);
+  // The call of a tool hook counts once, whether or not the log has it. Returns its place.
+  std::size_t add(const hosts::HookPayload& payload);
+  void end_step();
+
+  // A call whose result is not known is in a loop if it carries one on.
+  [[nodiscard]] std::optional<Finding> loop_at(std::size_t place, const Limits& limits) const;
+  // Of the steps that have ended.
+  [[nodiscard]] std::optional<Finding> stall(const Limits& limits) const;
+  // With the newest step or call.
+  [[nodiscard]] std::optional<Finding> newest(const Limits& limits) const;
+
+  // A person may have mended the cause, and asked for it again.
+  [[nodiscard]] bool is_first_call_of_turn() const { return calls_in_turn_ <= 1; }
+
+  static auto fields(auto& self) {
+    return std::tie(self.calls_, self.calls_in_turn_, self.step_, self.in_step_, self.has_acted_,
+                    self.has_usage_, self.thought_, self.silent_steps_, self.longest_silence_);
+  }
+  bool operator==(const LoopDetector&) const = default;
+
+ private:
+  enum class Outcome : std::uint8_t { unknown, passed, failed };
+
+  struct Call {
+    Hash id = 0;
+    Hash signature = 0;  // Of the tool and its arguments.
+    Hash gist = 0;       // As much of that as a hook and the log are sure to agree on.
+    std::string tool;
+    Time time = 0;
+    std::int64_t step = 0;
+    bool waits = false;
+    Outcome outcome = Outcome::unknown;
+    Hash result = 0;  // Zero if it is not known.
+
+    static auto fields(auto& self) {
+      return std::tie(self.id, self.signature, self.gist, self.tool, self.time, self.step,
+                      self.waits, self.outcome, self.result);
+    }
+    bool operator==(const Call&) const = default;
+  };
+
+  void begin_step();
+  void act();
+  [[nodiscard]] std::size_t place_of(const Event& call);
+  [[nodiscard]] std::optional<Finding> echo_at(std::size_t place, const Limits& limits) const;
+  [[nodiscard]] std::size_t rounds_until(std::size_t last, std::size_t period) const;
+  [[nodiscard]] std::optional<Finding> cycle_at(std::size_t place, const Limits& limits) const;
+
+  std::vector<Call> calls_;  // The latest, in the order in which they were made.
+  std::int64_t step_ = 0;    // A step is one answer of the model.
+  std::int64_t calls_in_turn_ = 0;
+  bool in_step_ = false;
+  bool has_acted_ = false;    // In this step, by text or a call.
+  bool has_usage_ = false;    // The log shows where each answer ends.
+  std::int64_t thought_ = 0;  // Characters of reasoning in this step.
+  std::int64_t silent_steps_ = 0;
+  std::int64_t longest_silence_ = 0;
+};
+
+}  // namespace annals::guard

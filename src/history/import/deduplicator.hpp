@@ -1,0 +1,52 @@
+// The rules for taking prepared events into the store: each is stored once, by the session that
+// had it first, and what was forgotten or excluded stays out. Use it in a transaction.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <set>
+#include <vector>
+
+#include "history/import/prepare.hpp"
+#include "history/store/entry_writer.hpp"
+
+namespace annals::history {
+
+class Deduplicator {
+ public:
+  Deduplicator(Store& store, WorkspacePolicies& policies);
+
+  enum class Verdict : std::uint8_t { taken, forgotten, excluded };
+  Verdict take(PreparedSession prepared);
+  // Before each commit.
+  void flush() { writer_.flush(); }
+
+  [[nodiscard]] std::int64_t sessions_added() const { return sessions_added_; }
+  [[nodiscard]] std::int64_t events_added() const { return events_added_; }
+  [[nodiscard]] bool placed_any() const { return !placed_.empty(); }
+
+ private:
+  Verdict screen(PreparedSession& prepared);
+  bool is_forgotten(PreparedSession& prepared);
+  void drop_forgotten_events(PreparedSession& prepared);
+  Session& describe(PreparedSession& prepared);
+  Hash redact_for(const Session& session, PreparedSession& prepared);
+  // Returns whether `entry`, perhaps changed, is to be appended after `accepted`.
+  bool reconcile(Session& session, Entry& entry, std::vector<Entry>& accepted);
+
+  Store* store_;
+  WorkspacePolicies* policies_;
+  EntryWriter writer_;
+  bool has_forgotten_;  // Otherwise no event needs looking up.
+  std::set<const WorkspacePolicy*> placed_;
+  std::int64_t sessions_added_ = 0;
+  std::int64_t events_added_ = 0;
+};
+
+// Keeps out the session's title, and its events up to and including `until`.
+void leave_out(Store& store, Hash session_key, Time until);
+// In the table `originals`, the owner of what was forgotten, which no fork may bring back.
+inline constexpr SessionId nobody = 0;
+inline constexpr Time forever = std::numeric_limits<Time>::max();
+
+}  // namespace annals::history

@@ -1,0 +1,232 @@
+#include "history/import/import.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "history/import/backlog.hpp"
+#include "history/import/deduplicator.hpp"
+#include "history/import/upkeep.hpp"
+#include "history/redaction.hpp"
+
+namespace annals::history {
+namespace {
+
+// Each commit makes a segment of the word index, so they are large; but readers should see
+// progress, and a crash should cost little.
+constexpr std::int64_t log_bytes_a_commit = std::int64_t{64} << 20;
+constexpr std::int64_t max_commit_interval_ms = 2000;
+constexpr std::int64_t bulk_import_bytes = std::int64_t{4} << 20;
+
+// Whether the store should learn of the caller's repository, or of a change in it.
+bool is_news(Store& store, const Workspace& caller) {
+  if (!caller.is_repository || is_excluded(store.config(), caller.path)) return false;
+  const std::vector<Workspace> known = known_workspaces(store);
+  if (std::ranges::find(known, caller) != known.end()) return false;
+  std::string names = caller.path + " " + caller.remote;
+  if (redactor_for(store.config(), caller.path).apply(names) > 0) return false;
+  return store.db().integer("SELECT 1 FROM sessions WHERE " +
+                            scope_of(store, caller).condition()) != 0;
+}
+
+// Takes in one backlog. The caller is the importer.
+class ImportRun {
+ public:
+  ImportRun(Store& store, const ImportRequest& request, std::vector<PendingLog> backlog,
+            ImportReport& report)
+      : store_(&store),
+        request_(&request),
+        report_(&report),
+        backlog_(std::move(backlog)),
+        policies_(store, request.caller.workspace),
+        deduplicator_(store, policies_) {
+    for (const PendingLog& log : backlog_) {
+      bytes_in_all_ +=
+          std::max<std::int64_t>(0, log.source.stamp.size - log.position.cursor.offset);
+    }
+  }
+
+  void run() {
+    const bool is_bulk = bytes_in_all_ > bulk_import_bytes;
+    if (is_bulk) store_->tune_for(Job::bulk_write);
+    read_in_parallel(backlog_, policies_, request_->stop, [this](Delivery& next) { take(next); });
+    if (transaction_) deduplicator_.flush();
+    const bool knows_caller = !is_news(*store_, request_->caller.workspace);
+    if (deduplicator_.placed_any() || !knows_caller) {
+      begin();
+      if (!knows_caller) remember(*store_, request_->caller);
+      adopt_orphans(*store_);
+    }
+    commit();
+    if (is_bulk) {
+      store_->tune_for(Job::lookup);
+      store_->db().checkpoint();
+    }
+    report_->sessions += deduplicator_.sessions_added();
+    report_->events += deduplicator_.events_added();
+    for (auto& [log, notes] : problems_) report_->notes.push_back(std::move(notes));
+  }
+
+ private:
+  void take(Delivery& delivery) {
+    if (delivery.batch.is_last) --report_->files_left;
+    if (!delivery.failure.empty()) {
+      report_->failures.push_back(redacted(delivery.failure));
+      return;
+    }
+    begin();
+    store_batch(delivery.log, delivery.batch);
+    report_->bytes += delivery.bytes_read;
+    if (request_->on_progress) request_->on_progress(report_->bytes, bytes_in_all_);
+    if (report_->bytes - bytes_at_begin_ >= log_bytes_a_commit ||
+        steady_ms() - begun_ms_ >= max_commit_interval_ms) {
+      commit();
+    }
+  }
+
+  void store_batch(std::size_t log, PreparedBatch& batch) {
+    const hosts::Source& source = backlog_[log].source;
+    SourceRecord record = batch.restarted ? SourceRecord() : load_source(*store_, source);
+    record.position = std::move(batch.position);
+    if (batch.is_last) record.position.finished_size = source.stamp.size;
+    bool is_left_out = false;
+    for (PreparedSession& session : batch.sessions) {
+      const Hash key = session_key(session.info);
+      const bool is_first = batch.restarted && &session == batch.sessions.data();
+      record.session_key = is_first || record.session_key == key ? key : 0;
+      const Deduplicator::Verdict verdict = deduplicator_.take(std::move(session));
+      record.has_excluded = record.has_excluded || verdict == Deduplicator::Verdict::excluded;
+      is_left_out = is_left_out || verdict != Deduplicator::Verdict::taken;
+    }
+    if (is_left_out) {
+      record.position.cursor.state.erase(hosts::cwd_key);
+      record.position.calls = {};
+    } else {
+      note(log, batch.notes, record);
+    }
+    if (batch.is_last && !batch.notes.host.empty()) ++report_->files;
+    save_source(*store_, source, record, batch.is_last);
+  }
+
+  void note(std::size_t log, LogNotes& notes, SourceRecord& record) {
+    notes.path = redacted(backlog_[log].source.path);
+    record.notes.add(notes);
+    report_->skipped_lines += notes.skipped_lines;
+    if (!notes.problems.empty()) problems_[log].add(notes);
+  }
+
+  [[nodiscard]] std::string redacted(std::string text) const {
+    policies_.user_redactor().apply(text);
+    return text;
+  }
+
+  void begin() {
+    if (transaction_) return;
+    transaction_.emplace(store_->db().write());
+    begun_ms_ = steady_ms();
+    bytes_at_begin_ = report_->bytes;
+  }
+
+  void commit() {
+    if (!transaction_) return;
+    deduplicator_.flush();
+    transaction_->commit();
+    transaction_.reset();
+  }
+
+  Store* store_;
+  const ImportRequest* request_;
+  ImportReport* report_;
+  std::vector<PendingLog> backlog_;
+  WorkspacePolicies policies_;
+  Deduplicator deduplicator_;
+  std::map<std::size_t, LogNotes> problems_;
+  std::int64_t bytes_in_all_ = 0;
+
+  std::optional<db::Transaction> transaction_;
+  std::int64_t begun_ms_ = 0;
+  std::int64_t bytes_at_begin_ = 0;
+};
+
+void record_named_paths(Store& store, const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
+  db::Transaction transaction = store.db().write();
+  const redact::Redactor redactor(store.config().redaction);
+  for (const std::string& named : paths) {
+    if (std::string path = real_path(named); redactor.apply(path) == 0) add_named_path(store, path);
+  }
+  transaction.commit();
+}
+
+// They are read first and by themselves, so that their newest events are known to be forgotten
+// before a fork replays them.
+std::vector<PendingLog> take_forgotten_logs(Store& store, std::vector<PendingLog>& backlog) {
+  std::vector<PendingLog> forgotten;
+  if (store.setting("has_forgotten") == 0) return forgotten;
+  const auto taken = std::ranges::stable_partition(backlog, [&](const PendingLog& log) {
+    return store.db().integer("SELECT 1 FROM left_out WHERE key = ? AND until > 0",
+                              load_source(store, log.source).session_key) == 0;
+  });
+  std::ranges::move(taken, std::back_inserter(forgotten));
+  backlog.erase(taken.begin(), taken.end());
+  return forgotten;
+}
+
+}  // namespace
+
+void import_events(Store& store, hosts::SessionEvents events, const Stop& stop) {
+  const std::optional<File> importer = store.lock_for_import(stop);
+  if (!importer) throw Error(ErrorCode::busy, "an import keeps the store busy");
+  begin_upkeep(store);
+  WorkspacePolicies policies(store);
+  OpenCalls calls;
+  TermCounter counter;
+  PreparedBatch batch = prepare({.sessions = {std::move(events)}}, policies, calls, counter);
+  Deduplicator deduplicator(store, policies);
+  db::Transaction transaction = store.db().write();
+  std::ignore = deduplicator.take(std::move(batch.sessions.front()));
+  deduplicator.flush();
+  transaction.commit();
+}
+
+std::int64_t count_changed_logs(Store& store, const Environment& environment,
+                                const Placement& caller) {
+  hosts::Discovery found = discover_all(store, environment, project_folders(store, caller));
+  return std::ssize(changed_sources(store, std::move(found.sources)));
+}
+
+ImportReport import_logs(Store& store, const Environment& environment,
+                         const ImportRequest& request) {
+  hosts::Discovery found =
+      request.paths.empty()
+          ? discover_all(store, environment, project_folders(store, request.caller))
+          : discover_named(request.paths);
+  ImportReport report{.failures = std::move(found.errors)};
+  // Other settings may let in logs that have not changed.
+  const bool settings_changed = exclusions_have_changed(store);
+  if (!settings_changed) found.sources = changed_sources(store, std::move(found.sources));
+  report.files_left = std::ssize(found.sources);
+
+  const bool has_work = !found.sources.empty() || !request.paths.empty() || upkeep_is_due(store) ||
+                        is_news(store, request.caller.workspace);
+  if (!has_work || !store.db().is_writable() || request.stop.requested()) return report;
+  const std::optional<File> importer = store.lock_for_import(request.stop);
+  if (!importer) {
+    report.was_locked_out = true;
+    return report;
+  }
+  begin_upkeep(store);
+  record_named_paths(store, request.paths);
+  // Whoever had the lock may have read some of them.
+  std::vector<PendingLog> backlog =
+      backlog_of(store, std::move(found.sources), request.caller.workspace.path);
+  report.files_left = std::ssize(backlog);
+  if (std::vector<PendingLog> first = take_forgotten_logs(store, backlog); !first.empty())
+    ImportRun(store, request, std::move(first), report).run();
+  ImportRun(store, request, std::move(backlog), report).run();
+  finish_upkeep(store, request.stop);
+  report.has_upkeep_left = request.stop.requested() && upkeep_is_due(store);
+  return report;
+}
+
+}  // namespace annals::history

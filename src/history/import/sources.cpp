@@ -1,0 +1,148 @@
+#include "history/import/sources.hpp"
+
+#include <algorithm>
+
+namespace annals::history {
+namespace {
+
+constexpr std::size_t max_problems_a_log = 20;
+constexpr std::size_t max_unknown_types_a_log = 50;
+
+// Stored and compared as SQLite orders it: signed.
+std::int64_t stamp_hash(const hosts::Source& source) {
+  Hash hash = hash_number(source.stamp.inode, hash_text(source.path));
+  hash = hash_number(static_cast<std::uint64_t>(source.stamp.size), hash);
+  return static_cast<std::int64_t>(
+      hash_number(static_cast<std::uint64_t>(source.stamp.modified_ns), hash));
+}
+
+std::string encode_position(const ReadPosition& position) {
+  ByteWriter out;
+  const hosts::Cursor& cursor = position.cursor;
+  for (const std::int64_t number : {cursor.offset, cursor.skip, cursor.line}) out.number(number);
+  out.hash(cursor.fingerprint);
+  out.count(cursor.state.size());
+  for (const auto& [name, value] : cursor.state) {
+    out.text(name);
+    out.text(value);
+  }
+  position.calls.write(out);
+  out.number(position.finished_size);
+  return out.bytes();
+}
+
+ReadPosition decode_position(std::string_view bytes) {
+  if (bytes.empty()) return {};
+  ByteReader in(bytes);
+  ReadPosition position{.cursor = {in.number(), in.number(), in.number(), in.hash()}};
+  for (std::uint64_t left = in.count(); left > 0; --left) {
+    const std::string name(in.text());
+    position.cursor.state[name] = in.text();
+  }
+  position.calls.read(in);
+  position.finished_size = in.number();
+  return position;
+}
+
+std::string encode_notes(const LogNotes& notes) {
+  if (notes.problems.empty() && notes.unknown_records.empty()) return {};
+  ByteWriter out;
+  out.text(notes.path);
+  out.text(notes.host);
+  out.number(notes.skipped_lines);
+  out.count(notes.problems.size());
+  for (const hosts::Problem& problem : notes.problems) {
+    out.number(problem.line);
+    out.text(problem.reason);
+    out.count(problem.skipped ? 1 : 0);
+  }
+  for (const auto& [type, count] : notes.unknown_records) {
+    out.text(type);
+    out.number(count);
+  }
+  return out.bytes();
+}
+
+LogNotes decode_notes(std::string_view bytes) {
+  if (bytes.empty()) return {};
+  ByteReader in(bytes);
+  LogNotes notes{std::string(in.text()), std::string(in.text()), in.number()};
+  for (std::uint64_t left = in.count(); left > 0; --left) {
+    notes.problems.push_back({in.number(), std::string(in.text()), in.count() != 0});
+  }
+  while (!in.rest().empty()) {
+    const std::string type(in.text());
+    notes.unknown_records[type] = in.number();
+  }
+  return notes;
+}
+
+}  // namespace
+
+void LogNotes::add(const LogNotes& later) {
+  path = later.path;
+  host = later.host;
+  skipped_lines += later.skipped_lines;
+  for (const hosts::Problem& problem : later.problems) {
+    if (problems.size() < max_problems_a_log) problems.push_back(problem);
+  }
+  for (const auto& [type, count] : later.unknown_records) {
+    const bool fits =
+        unknown_records.size() < max_unknown_types_a_log || unknown_records.contains(type);
+    unknown_records[fits ? type : "(others)"] += count;
+  }
+}
+
+std::vector<hosts::Source> changed_sources(Store& store, std::vector<hosts::Source> sources) {
+  std::vector<std::int64_t> finished;
+  for (db::Rows rows = store.db().query("SELECT stamp FROM sources ORDER BY stamp"); rows.next();) {
+    finished.push_back(rows.integer(0));
+  }
+  std::erase_if(sources, [&finished](const hosts::Source& source) {
+    return std::ranges::binary_search(finished, stamp_hash(source));
+  });
+  return sources;
+}
+
+SourceRecord load_source(Store& store, const hosts::Source& source) {
+  db::Rows row = store.db().query(
+      "SELECT position, notes, session_key, has_excluded FROM sources WHERE key = ?",
+      hash_text(source.path));
+  if (!row.next()) return {};
+  return {decode_position(row.bytes(0)), decode_notes(row.bytes(1)), row.hash(2),
+          row.integer(3) != 0};
+}
+
+std::vector<LogNotes> all_log_notes(Store& store) {
+  std::vector<LogNotes> notes;
+  db::Rows rows = store.db().query("SELECT notes FROM sources WHERE length(notes) > 0");
+  while (rows.next()) notes.push_back(decode_notes(rows.bytes(0)));
+  std::ranges::sort(notes, {}, &LogNotes::path);
+  return notes;
+}
+
+std::vector<std::string> named_paths(Store& store) {
+  std::vector<std::string> paths;
+  db::Rows rows = store.db().query("SELECT path FROM named_paths");
+  while (rows.next()) paths.push_back(rows.text(0));
+  return paths;
+}
+
+void save_source(Store& store, const hosts::Source& source, const SourceRecord& record,
+                 bool is_finished) {
+  store.db().execute(
+      "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?)", hash_text(source.path),
+      is_finished ? stamp_hash(source) : 0, record.session_key, record.has_excluded,
+      db::Blob{encode_position(record.position)}, db::Blob{encode_notes(record.notes)});
+}
+
+void add_named_path(Store& store, const std::string& path) {
+  store.db().execute("INSERT INTO named_paths VALUES (?) ON CONFLICT DO NOTHING", path);
+}
+
+void clear_sources_of(Store& store, Hash session_key) {
+  store.db().execute("UPDATE sources SET position = x'', notes = x'' WHERE session_key IN (?, 0)",
+                     session_key);
+}
+
+}  // namespace annals::history

@@ -1,0 +1,67 @@
+#include "history/import/upkeep.hpp"
+
+#include "history/forget.hpp"
+#include "history/import/exclusions.hpp"
+#include "history/index/word_index.hpp"
+#include "history/redaction.hpp"
+#include "history/scrub.hpp"
+#include "history/store/transcript.hpp"
+
+namespace annals::history {
+namespace {
+
+// Clocks that are only a little apart are believed.
+constexpr std::int64_t clock_slack_ms = 10 * minute_ms;
+
+// An older release that opens the store must not lower it again.
+bool has_older_builtin_rules(Store& store) {
+  return store.setting("builtin_rules") < redact::builtin_rules_version;
+}
+
+// A session ends with its last event that is not from the future. If all are, its end is unknown
+// until the clock has reached its start.
+void discount_future_times(Store& store) {
+  const Time latest = now() + clock_slack_ms;
+  for (const SessionId id : store.db().integers(
+           "SELECT id FROM sessions WHERE ended > ?1 OR (ended = 0 AND started BETWEEN 1 AND ?1)",
+           latest)) {
+    Session session = load_session(store, id);
+    session.ended = 0;
+    for_each_entry(store, session, [&](std::int64_t /*seq*/, const Entry& entry) {
+      if (entry.event.time <= latest) session.ended = std::max(session.ended, entry.event.time);
+      return true;
+    });
+    save_session(store, session);
+  }
+}
+
+}  // namespace
+
+bool upkeep_is_due(Store& store) {
+  return scrub_is_due(store) || !word_index_is_current(store) || exclusions_have_changed(store) ||
+         has_older_builtin_rules(store) || redaction_is_queued(store);
+}
+
+void begin_upkeep(Store& store) {
+  const bool is_upgrade = has_older_builtin_rules(store);
+  if (word_index_is_current(store) && !exclusions_have_changed(store) && !is_upgrade) return;
+  db::Transaction transaction = store.db().write();
+  if (!word_index_is_current(store)) rebuild_word_index(store);
+  reconsider_exclusions(store);
+  if (is_upgrade) {
+    store.db().execute("INSERT OR IGNORE INTO redaction_queue SELECT id, FALSE FROM sessions");
+    store.set("builtin_rules", redact::builtin_rules_version);
+  }
+  transaction.commit();
+}
+
+void finish_upkeep(Store& store, const Stop& stop) {
+  db::Transaction transaction = store.db().write();
+  remove_sessions_excluded_late(store);
+  discount_future_times(store);
+  transaction.commit();
+  redact_queued(store, stop);
+  if (!stop.requested()) finish_scrub(store, 0);
+}
+
+}  // namespace annals::history

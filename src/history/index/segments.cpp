@@ -1,0 +1,224 @@
+// A page's id is its segment's shelf and then its last term, so one seek finds a term's page.
+// It holds a checksum and, for each term, the step from the previous term and a list. That holds,
+// for each entry, the step from the previous entry and the frequency in one number.
+#include "history/index/segments.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+#include <limits>
+#include <span>
+
+namespace annals::history {
+namespace {
+
+constexpr std::size_t page_bytes = 8000;
+constexpr std::size_t segments_a_merge = 8;
+constexpr Term last_possible_term = (Term{1} << term_bits) - 1;
+constexpr Term no_more_terms = std::numeric_limits<Term>::max();
+
+struct Segment {
+  std::int64_t shelf = 0;  // Unlike its id, which gives its age, a shelf is used again.
+  std::int64_t size = 0;   // Entries listed.
+
+  [[nodiscard]] auto tier() const {
+    return std::bit_width(static_cast<std::uint64_t>(size) / 512) / 3;
+  }
+};
+
+std::uint64_t page_id(std::int64_t shelf, Term term) {
+  return static_cast<std::uint64_t>(shelf) << term_bits | term;
+}
+
+std::vector<Segment> oldest_first(Store& store) {
+  std::vector<Segment> segments;
+  db::Rows rows = store.db().query("SELECT shelf, size FROM word_segments ORDER BY id");
+  while (rows.next()) segments.push_back({rows.integer(0), rows.integer(1)});
+  return segments;
+}
+
+Error damaged_index() {
+  return {ErrorCode::damaged, "the word index is damaged",
+          "annals doctor --rebuild-index makes it anew; no history is lost"};
+}
+
+// Leaves one item for each entry, the latest.
+void settle(std::vector<Listed>& list) {
+  if (std::ranges::adjacent_find(list, std::greater_equal(), &Listed::entry) == list.end()) return;
+  std::ranges::stable_sort(list, {}, &Listed::entry);
+  const auto same_entry = [](const Listed& a, const Listed& b) { return a.entry == b.entry; };
+  // NOLINTNEXTLINE(modernize-use-ranges): Clang cannot compile the reverse view of libstdc++ 12.
+  list.erase(list.begin(), std::unique(list.rbegin(), list.rend(), same_entry).base());
+}
+
+void drop_taken_back(std::vector<Listed>& list) {
+  settle(list);
+  std::erase_if(list, [](const Listed& listed) { return listed.frequency == 0; });
+}
+
+// Walks a segment's terms upwards.
+class TermCursor {
+ public:
+  TermCursor(Store& store, std::int64_t shelf, Term from) : store_(&store), shelf_(shelf) {
+    load_page(from);
+    while (term_ < from) advance();
+  }
+
+  [[nodiscard]] Term term() const { return term_; }
+
+  void append_to(std::vector<Listed>& list) const {
+    EntryId entry = 0;
+    for (ByteReader in(list_); !in.rest().empty();) {
+      const std::uint64_t number = in.count();
+      entry += static_cast<EntryId>(number >> frequency_bits);
+      list.push_back({entry, static_cast<Frequency>(number & frequency_mask)});
+    }
+  }
+
+  void advance() {
+    if (in_.rest().empty()) {
+      load_page(term_ + 1);
+    } else {
+      read_term();
+    }
+  }
+
+ private:
+  void load_page(Term from) {
+    db::Rows row =
+        store_->db().query("SELECT body FROM word_pages WHERE id BETWEEN ? AND ? ORDER BY id",
+                           page_id(shelf_, 0) + from, page_id(shelf_, last_possible_term));
+    term_ = no_more_terms;
+    if (!row.next()) return;
+    page_ = row.bytes(0);
+    if (page_.size() <= sizeof(Hash)) throw damaged_index();
+    in_ = ByteReader(page_);
+    const Hash checksum = in_.hash();
+    if (checksum != hash_text(in_.rest())) throw damaged_index();
+    term_ = 0;
+    read_term();
+  }
+
+  void read_term() {
+    term_ += in_.count();
+    list_ = in_.text();
+  }
+
+  Store* store_;
+  std::int64_t shelf_;
+  std::string page_;
+  ByteReader in_{{}};
+  Term term_ = 0;
+  std::string_view list_;
+};
+
+void merge(Store& store, std::span<const Segment> segments, bool has_oldest) {
+  std::deque<TermCursor> cursors;  // They must not move.
+  for (const Segment& segment : segments) cursors.emplace_back(store, segment.shelf, 0);
+  SegmentWriter writer(store);
+  std::vector<Listed> list;
+  while (true) {
+    const Term term = std::ranges::min_element(cursors, {}, &TermCursor::term)->term();
+    if (term == no_more_terms) break;
+    for (TermCursor& cursor : cursors) {
+      if (cursor.term() != term) continue;
+      cursor.append_to(list);
+      cursor.advance();
+    }
+    if (has_oldest) drop_taken_back(list);
+    writer.add(term, list);
+  }
+  for (const Segment& segment : segments) {
+    store.db().execute("DELETE FROM word_segments WHERE shelf = ?", segment.shelf);
+    store.db().execute("DELETE FROM word_pages WHERE id BETWEEN ? AND ?", page_id(segment.shelf, 0),
+                       page_id(segment.shelf, last_possible_term));
+  }
+  writer.finish();
+}
+
+std::int64_t free_shelf(Store& store) {
+  const std::vector<Segment> segments = oldest_first(store);
+  std::int64_t shelf = 0;
+  while (std::ranges::find(segments, shelf, &Segment::shelf) != segments.end()) ++shelf;
+  return shelf;
+}
+
+}  // namespace
+
+SegmentWriter::SegmentWriter(Store& store) : store_(&store), shelf_(free_shelf(store)) {}
+
+void SegmentWriter::add(Term term, std::vector<Listed>& list) {
+  if (list.empty()) return;
+  settle(list);
+  list_.bytes().clear();
+  EntryId previous = 0;
+  for (const auto& [entry, frequency] : list) {
+    list_.count(static_cast<std::uint64_t>(entry - previous) << frequency_bits | frequency);
+    previous = entry;
+  }
+  // A long list gets a page of its own, so that looking up its neighbours stays quick.
+  if (page_.bytes().size() + list_.bytes().size() > page_bytes) save_page();
+  page_.count(page_.bytes().empty() ? term : term - last_term_);
+  page_.text(list_.bytes());
+  last_term_ = term;
+  size_ += std::ssize(list);
+  list.clear();
+}
+
+void SegmentWriter::save_page() {
+  if (page_.bytes().empty()) return;
+  ByteWriter body;
+  body.hash(hash_text(page_.bytes()));
+  body.raw(page_.bytes());
+  store_->db().execute("INSERT INTO word_pages VALUES (?, ?)", page_id(shelf_, last_term_),
+                       db::Blob{body.bytes()});
+  page_.bytes().clear();
+}
+
+void SegmentWriter::finish() {
+  save_page();
+  store_->db().execute("INSERT INTO word_segments(shelf, size) VALUES (?, ?)", shelf_, size_);
+}
+
+void merge_segments_if_due(Store& store) {
+  while (true) {
+    // Only the newest are merged, which keeps the changes to an entry in order.
+    const std::vector<Segment> segments = oldest_first(store);
+    auto first = segments.end();
+    while (first != segments.begin() && (first - 1)->tier() <= segments.back().tier()) --first;
+    const std::span newest(first, segments.end());
+    if (newest.size() < segments_a_merge) return;
+    merge(store, newest, first == segments.begin());
+  }
+}
+
+void delete_all_segments(Store& store) {
+  store.db().execute("DELETE FROM word_segments");
+  store.db().execute("DELETE FROM word_pages");
+}
+
+void verify_segments(Store& store) {
+  std::vector<Listed> list;
+  for (const Segment& segment : oldest_first(store)) {
+    std::int64_t size = 0;
+    for (TermCursor cursor(store, segment.shelf, 0); cursor.term() != no_more_terms;
+         cursor.advance()) {
+      cursor.append_to(list);
+      size += std::ssize(list);
+      list.clear();
+    }
+    if (size != segment.size) throw damaged_index();
+  }
+}
+
+std::vector<Listed> listed_under(Store& store, Term term) {
+  std::vector<Listed> list;
+  for (const Segment& segment : oldest_first(store)) {
+    const TermCursor cursor(store, segment.shelf, term);
+    if (cursor.term() == term) cursor.append_to(list);
+  }
+  drop_taken_back(list);
+  return list;
+}
+
+}  // namespace annals::history

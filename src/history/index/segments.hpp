@@ -1,0 +1,59 @@
+// How the word index is stored. Each commit adds a segment, which lists the entries of each term
+// in pages sorted by term. Segments of like size are merged, so that a search meets only a few.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "history/index/vocabulary.hpp"
+#include "history/store/store.hpp"
+
+namespace annals::history {
+
+// A block's id and a slot in it.
+using EntryId = std::int64_t;
+
+// How often an entry holds a term: 1, 2, then 3 to 4, 5 to 8, and more, as 3, 4 and 5.
+// Zero takes back what was listed earlier.
+using Frequency = std::uint8_t;
+inline constexpr int frequency_bits = 3;
+inline constexpr std::uint64_t frequency_mask = (1U << frequency_bits) - 1;
+
+struct Listed {
+  EntryId entry = 0;
+  Frequency frequency = 0;
+};
+
+// Use it in a transaction.
+class SegmentWriter {
+ public:
+  explicit SegmentWriter(Store& store);
+
+  // Terms must rise. `list` is in the order of the changes, and is left empty.
+  void add(Term term, std::vector<Listed>& list);
+  // Makes the segment the newest.
+  void finish();
+
+ private:
+  void save_page();
+
+  Store* store_;
+  std::int64_t shelf_;
+  std::int64_t size_ = 0;
+  Term last_term_ = 0;
+  ByteWriter page_;
+  ByteWriter list_;
+};
+
+// Call these two in a transaction.
+void merge_segments_if_due(Store& store);
+void delete_all_segments(Store& store);
+
+// Reads every page. Throws `damaged` if one is changed or missing.
+void verify_segments(Store& store);
+
+// By rising entry id, without what was taken back.
+[[nodiscard]] std::vector<Listed> listed_under(Store& store, Term term);
+
+}  // namespace annals::history

@@ -1,0 +1,143 @@
+#include "history/store/entry_writer.hpp"
+
+#include <utility>
+
+namespace annals::history {
+namespace {
+
+std::size_t text_bytes_of(const std::vector<Entry>& entries) {
+  std::size_t bytes = 0;
+  for (const Entry& entry : entries) bytes += entry.event.text.size();
+  return bytes;
+}
+
+// Good enough to see, without unpacking it, that a block is not small.
+double words_of(const BlockHeader& block) {
+  double words = 0;
+  for (std::size_t slot = 0; slot < block.size(); ++slot) {
+    words += EntryMeta::words_in(EntryMeta::at(block.meta, slot).length_class);
+  }
+  return words;
+}
+
+}  // namespace
+
+Session& EntryWriter::session(SessionId id) {
+  const auto [found, is_new] = sessions_.try_emplace(id);
+  if (is_new) found->second = load_session(*store_, id);
+  return found->second;
+}
+
+Session& EntryWriter::add_session(Session session) {
+  save_session(*store_, session);
+  return sessions_[session.id] = std::move(session);
+}
+
+void EntryWriter::tally(Session& session, const Entry& entry, std::int64_t sign) {
+  const Event& event = entry.event;
+  session.events += entry.is_numbered() ? sign : 0;
+  if (entry.is_replay) return;
+  session.searchable += entry.is_searchable() ? sign : 0;
+  session.words += sign * entry.words;
+  session.prompts += event.kind == EventKind::prompt ? sign : 0;
+  session.tool_calls += event.kind == EventKind::tool_call ? sign : 0;
+  if (event.kind != EventKind::model_call) return;
+
+  UsageChange& usage = usage_changes_[{session.id, event.time / quarter_hour_ms, event.model,
+                                       event.cost_nano_usd.has_value()}];
+  usage.calls += sign;
+  usage.tokens += {sign * event.tokens.input, sign * event.tokens.output,
+                   sign * event.tokens.cache_read, sign * event.tokens.cache_write};
+  usage.cost_nano_usd += sign * event.cost_nano_usd.value_or(0);
+}
+
+// A live session arrives a few events at a time, and tiny blocks would compress badly.
+bool EntryWriter::extend_last_block(Session& session, std::vector<Entry>& entries) {
+  constexpr std::size_t small_bytes = block_text_bytes / 2;
+  if (session.entries == 0 || text_bytes_of(entries) > small_bytes) return false;
+  const Place last{session.id, session.entries - 1};
+  if (words_of(block_holding(*store_, last.session, last.position)) > small_bytes / 4.0)
+    return false;
+  open(last);
+  if (entries_.size() + entries.size() > block_slots || text_bytes_of(entries_) > small_bytes) {
+    return false;
+  }
+  for (Entry& entry : entries) {
+    words_.add(entry_id(block_.id, entries_.size()), entry);
+    tally(session, entry, 1);
+    entries_.push_back(std::move(entry));
+    ++session.entries;
+  }
+  is_changed_ = true;
+  close_block();
+  return true;
+}
+
+void EntryWriter::append(Session& session, std::vector<Entry> entries,
+                         std::vector<PackedBlock> blocks) {
+  if (entries.empty() || extend_last_block(session, entries)) return;
+  if (blocks.empty()) blocks = pack_blocks(entries);
+  auto entry = entries.begin();
+  for (const PackedBlock& block : blocks) {
+    BlockHeader header{0, session.id, session.entries, session.events + 1};
+    save_block(*store_, header, block);
+    for (std::size_t slot = 0; slot < block.size(); ++slot, ++entry, ++session.entries) {
+      words_.add(entry_id(header.id, slot), *entry);
+      tally(session, *entry, 1);
+    }
+  }
+}
+
+Entry& EntryWriter::open(Place place) {
+  if (!block_.holds(place.session, place.position)) {
+    close_block();
+    block_ = block_holding(*store_, place.session, place.position);
+    entries_ = load_entries(*store_, block_.id);
+  }
+  return entries_.at(static_cast<std::size_t>(place.position - block_.first_position));
+}
+
+void EntryWriter::close_block() {
+  if (std::exchange(is_changed_, false)) save_block(*store_, block_, pack_block(entries_));
+}
+
+void EntryWriter::replace(Place place, Entry entry) {
+  Entry& stored = open(place);
+  Session& owner = session(place.session);
+  const EntryId id =
+      entry_id(block_.id, static_cast<std::size_t>(place.position - block_.first_position));
+  tally(owner, stored, -1);
+  counter_.analyse(stored);
+  words_.remove(id, stored);
+
+  stored = std::move(entry);
+  counter_.analyse(stored);
+  words_.add(id, stored);
+  tally(owner, stored, 1);
+  is_changed_ = true;
+}
+
+void EntryWriter::flush() {
+  words_.flush();
+  close_block();
+  block_ = {};
+  entries_.clear();
+  for (auto& [id, session] : std::exchange(sessions_, {})) save_session(*store_, session);
+
+  for (const auto& [key, usage] : std::exchange(usage_changes_, {})) {
+    const auto& [session, quarter_hour, model, has_cost] = key;
+    store_->db().execute(
+        "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "calls = calls + excluded.calls, input = input + excluded.input, "
+        "output = output + excluded.output, cache_read = cache_read + excluded.cache_read, "
+        "cache_write = cache_write + excluded.cache_write, "
+        "cost_nano_usd = cost_nano_usd + excluded.cost_nano_usd",
+        session, quarter_hour, model, has_cost, usage.calls, usage.tokens.input,
+        usage.tokens.output, usage.tokens.cache_read, usage.tokens.cache_write,
+        usage.cost_nano_usd);
+    if (usage.calls <= 0)
+      store_->db().execute("DELETE FROM usage WHERE session = ? AND calls = 0", session);
+  }
+}
+
+}  // namespace annals::history

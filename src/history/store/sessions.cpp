@@ -1,0 +1,174 @@
+#include "history/store/sessions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "hosts/hosts.hpp"
+
+namespace annals::history {
+namespace {
+
+constexpr std::size_t shortest_id = 8;
+
+// On a server, the root is the table's last column.
+std::string select_whole(Store& store, std::string_view condition) {
+  return fmt::format(
+      "SELECT s.*, {}w.path FROM sessions s LEFT JOIN workspaces w ON w.id = workspace WHERE {}",
+      store.db().server() != nullptr ? "" : "w.path, ", condition);
+}
+
+// In the table's order, after `id`.
+template <class ASession, class Visit>
+auto with_columns(ASession& session, Visit visit) {
+  auto& info = session.info;
+  return visit(session.key, session.workspace, session.started, session.ended, session.entries,
+               session.events, session.searchable, session.words, session.prompts,
+               session.tool_calls, session.rules, info.created, info.is_subagent, info.host,
+               info.id, info.parent, info.agent_type, info.cwd, info.remote, info.branch,
+               info.title, session.first_prompt);
+}
+
+Session session_from(const db::Rows& row) {
+  Session session;
+  with_columns(session, [&](auto&... columns) {
+    row.read(session.id, columns..., session.root, session.workspace_path);
+  });
+  return session;
+}
+
+}  // namespace
+
+Hash session_key(const SessionInfo& info) { return hash_text(info.id, hash_text(info.host)); }
+
+std::string start_of_prompt(std::string_view prompt) { return one_line(prompt, 100); }
+
+Session load_session(Store& store, SessionId id) {
+  db::Rows row = store.db().query(select_whole(store, "s.id = ?"), id);
+  if (!row.next()) throw Error(ErrorCode::damaged, "a stored session is missing");
+  return session_from(row);
+}
+
+std::optional<Session> find_session_by_key(Store& store, Hash key) {
+  db::Rows row = store.db().query(select_whole(store, "key = ?"), key);
+  return row.next() ? std::optional(session_from(row)) : std::nullopt;
+}
+
+Session find_session(Store& store, const Scope& scope, std::string_view prefix) {
+  // HOST:ID tells apart two hosts' sessions of one id.
+  db::Rows rows = store.db().query(
+      select_whole(store,
+                   scope.condition() +
+                       " AND entries > 0 AND ?1 != '' AND (substr(name, 1, length(?1)) = ?1 OR "
+                       "host || ':' || name = ?1) ORDER BY name != ?1, ended DESC LIMIT 6"),
+      prefix);
+  std::vector<Session> found;
+  while (rows.next()) found.push_back(session_from(rows));
+  if (found.empty()) {
+    throw Error(
+        ErrorCode::not_found,
+        fmt::format("no session {} \"{}\"",
+                    scope.is_everything ? "starts with" : "of this workspace starts with", prefix),
+        scope.is_everything ? "annals sessions --all-workspaces lists them"
+                            : "annals sessions lists them; --all-workspaces looks everywhere");
+  }
+  if (found.size() == 1 || (found[0].info.id == prefix && found[1].info.id != prefix))
+    return found[0];
+
+  std::vector<std::string> ids;
+  ids.reserve(found.size());
+  for (const Session& session : found) {
+    ids.push_back((session.info.id == prefix ? session.info.host + ":" : "") + session.info.id);
+  }
+  throw Error(ErrorCode::ambiguous, fmt::format("several sessions start with \"{}\"", prefix),
+              "name one of them, such as " + join(ids, ", "));
+}
+
+std::string short_id(Store& store, const Session& session) {
+  const std::string& id = session.info.id;
+  std::size_t length = shortest_id;
+  // Only ids that begin alike can make it longer.
+  const std::string start = id.substr(0, id.size() > length ? character_start(id, length) : length);
+  db::Rows neighbours = store.db().query(
+      "SELECT max(name) FROM sessions WHERE name >= ?2 AND name < ?1 UNION ALL "
+      "SELECT min(name) FROM sessions WHERE name > ?1 AND name < ?3",
+      id, start, start + "\U0010FFFF");
+  while (neighbours.next()) {
+    const std::string_view other = neighbours.bytes(0);
+    const auto shared = std::ranges::mismatch(id, other).in1 - id.begin();
+    length = std::max(length, static_cast<std::size_t>(shared) + 1);
+  }
+  // Ending inside a group of a UUID, or inside a word, reads badly.
+  const std::size_t group_end = std::min(id.find('-', length), id.size());
+  return std::string(first_characters(id, group_end - length <= 4 ? group_end : length));
+}
+
+Tokens tokens_of(Store& store, SessionId session) {
+  Tokens tokens;
+  db::Rows rows = store.db().query(
+      "SELECT input, output, cache_read, cache_write FROM usage WHERE session = ?", session);
+  while (rows.next())
+    tokens += {rows.integer(0), rows.integer(1), rows.integer(2), rows.integer(3)};
+  return tokens;
+}
+
+bool is_from_elsewhere(Store& store, const Session& session) {
+  const hosts::Host* host = hosts::host_named(session.info.host);
+  return host == nullptr || !host->log_in_workspace.empty() ||
+         store.db().integer("SELECT count(*) FROM copied_sessions WHERE session = ?", session.id) >
+             0;
+}
+
+std::vector<std::string> stored_hosts(Store& store) {
+  std::vector<std::string> hosts;
+  db::Rows rows =
+      store.db().query("SELECT DISTINCT host FROM sessions WHERE entries > 0 ORDER BY host");
+  while (rows.next()) hosts.push_back(rows.text(0));
+  return hosts;
+}
+
+std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filter) {
+  db::Rows rows = store.db().query(
+      fmt::format("SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "
+                  "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4",
+                  filter.scope.condition()),
+      filter.host, filter.only, filter.since,
+      filter.until != 0 ? filter.until : std::numeric_limits<Time>::max());
+  // Sorting here is quicker than in SQL. The key breaks ties whatever the order of import.
+  std::vector<std::pair<std::pair<Time, Hash>, SessionSize>> found;
+  while (rows.next()) {
+    found.push_back(
+        {{rows.integer(3), rows.hash(4)}, {rows.integer(0), rows.integer(1), rows.integer(2)}});
+  }
+  std::ranges::sort(found, [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<SessionSize> sessions;
+  sessions.reserve(found.size());
+  for (const auto& [order, session] : found) sessions.push_back(session);
+  return sessions;
+}
+
+Time last_activity_of(Store& store, const std::string& name) {
+  return store.db().integer(
+      "SELECT max(ended) FROM sessions WHERE name = ?1 OR (parent = ?1 AND is_subagent != 0)",
+      name);
+}
+
+std::vector<SessionId> subagent_ids(Store& store, const std::string& parent) {
+  return store.db().integers(
+      "SELECT id FROM sessions WHERE parent = ? AND is_subagent != 0 ORDER BY id", parent);
+}
+
+void save_session(Store& store, Session& session) {
+  db::Database& db = store.db();
+  if (session.id == 0) session.id = db.integer("SELECT max(id) FROM sessions") + 1;
+  db.execute("DELETE FROM sessions WHERE id = ?", session.id);
+  with_columns(session, [&](const auto&... columns) {
+    db.execute("INSERT INTO sessions VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+               session.id, columns...);
+  });
+}
+
+}  // namespace annals::history

@@ -1,0 +1,60 @@
+// Workspaces, and the scope that every read is held to.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/git/identity.hpp"
+#include "history/store/store.hpp"
+
+namespace annals::history {
+
+// From id_of(); for a plain folder, the hash of its path. Zero is for sessions whose log names no
+// folder.
+using WorkspaceId = Hash;
+
+struct Workspace {
+  WorkspaceId id = 0;
+  std::string path;
+  std::string remote;  // Normalised. Outside a repository, set only if the folder is gone.
+  bool is_repository = false;
+  RepositoryIdentity identity;  // Not read for a list, and empty for a plain folder.
+
+  bool operator==(const Workspace&) const = default;
+};
+
+struct Scope {
+  bool is_everything = false;
+  std::vector<WorkspaceId> workspaces;
+
+  [[nodiscard]] static Scope everything() { return {.is_everything = true}; }
+  // An SQL condition on the column `workspace`.
+  [[nodiscard]] std::string condition() const;
+};
+
+// The workspace, also as a log names it by a hash; its subfolders from before it was a repository,
+// and workspaces whose folders are gone but whose logs name the same remote.
+[[nodiscard]] Scope scope_of(Store& store, const Workspace& workspace);
+
+struct WorkspaceSummary {
+  Workspace workspace;
+  std::int64_t sessions = 0;
+  Time last_active = 0;
+};
+
+// Those with sessions, the most recently active first.
+[[nodiscard]] std::vector<WorkspaceSummary> list_workspaces(Store& store);
+[[nodiscard]] std::int64_t count_workspaces_outside(Store& store, const Scope& scope);
+
+// Also those that have no sessions.
+[[nodiscard]] std::vector<Workspace> known_workspaces(Store& store);
+
+// These write; call them in a transaction. A workspace's text must already be redacted.
+void save_workspace(Store& store, const Workspace& workspace);
+// Later logs from `from` follow its sessions, until another repository is made at its path.
+void merge_workspace(Store& store, WorkspaceId from, WorkspaceId into);
+// Joins each workspace whose folder is gone to a repository with the same remote.
+void adopt_orphans(Store& store);
+
+}  // namespace annals::history

@@ -1,0 +1,79 @@
+#include "hosts/claude/messages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.hpp"
+#include "hosts/common/content.hpp"
+#include "hosts/common/jsonl.hpp"
+
+namespace annals::hosts::claude {
+namespace {
+
+// The host and the editor put their context in front of what was typed.
+std::string_view without_injected_context(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> wrappers = {{
+      {"<system-reminder>", "</system-reminder>"},
+      {"<ide_opened_file>", "</ide_opened_file>"},
+      {"<ide_selection>", "</ide_selection>"},
+      {"<local-command-caveat>", "</local-command-caveat>"},
+  }};
+  for (;;) {
+    const auto* wrapper = std::ranges::find_if(
+        wrappers, [&](const auto& tags) { return text.starts_with(tags.first); });
+    const std::size_t end = wrapper == wrappers.end() ? text.size() : text.find(wrapper->second);
+    if (end >= text.size()) return text;
+    text = trim(text.substr(end + wrapper->second.size()));
+  }
+}
+
+}  // namespace
+
+std::string typed_text(json::Value content) {
+  std::string text(without_injected_context(content.text()));
+  for (const json::Value block : content.items()) {
+    if (block["type"].text() != "text") continue;
+    append_line(text, without_injected_context(block["text"].text()));
+  }
+  return text;
+}
+
+std::optional<std::string> as_notice(std::string_view text) {
+  const auto inside = [&](std::string_view tag) {
+    return between(text, fmt::format("<{}>", tag), fmt::format("</{}>", tag));
+  };
+  const auto output_of = [&](std::string_view source) {
+    std::string output(inside(fmt::format("{}-stdout", source)));
+    append_line(output, inside(fmt::format("{}-stderr", source)));
+    return output;
+  };
+  if (starts_with_one_of(text, {"<command-name>", "<command-message>"})) {
+    return std::string(trim(fmt::format("{} {}", inside("command-name"), inside("command-args"))));
+  }
+  if (text.starts_with("<local-command-")) return output_of("local-command");
+  if (text.starts_with("<bash-input>")) return fmt::format("! {}", inside("bash-input"));
+  if (starts_with_one_of(text, {"<bash-stdout>", "<bash-stderr>"})) return output_of("bash");
+  if (starts_with_one_of(text, {"<task-notification>", "[Request interrupted"})) {
+    return std::string(text);
+  }
+  return std::nullopt;
+}
+
+bool comes_from_person(json::Value holder) {
+  return is_one_of(holder["origin"]["kind"].text(), {"", "human"}) &&
+         is_one_of(holder["commandMode"].text(), {"", "prompt"}) &&
+         holder["promptSource"].text() != "system";
+}
+
+std::string api_error_text(json::Value error) {
+  const json::Value body = error["error"]["error"].or_else(error["error"]).or_else(error);
+  const std::string_view message = body["message"].or_else(body["code"]).or_else(body).text();
+  const std::optional<std::int64_t> status = error["status"].integer();
+  return std::string(
+      trim(fmt::format("API error{} {}", status ? fmt::format(" {}:", *status) : ":", message)));
+}
+
+}  // namespace annals::hosts::claude

@@ -1,0 +1,55 @@
+// The parts of a record that hosts write much alike: message content, tool calls and todo lists.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/json.hpp"
+#include "events/event.hpp"
+
+namespace annals::hosts {
+
+// On a line of its own. An empty `line` adds nothing.
+void append_line(std::string& text, std::string_view line);
+
+// Of a string, or of a list of strings and blocks. Images and the like give nothing.
+[[nodiscard]] std::string text_of(json::Value content);
+
+// What is between the first `open` and the next `close`. Empty without both.
+[[nodiscard]] std::string_view between(std::string_view text, std::string_view open,
+                                       std::string_view close);
+
+// The integer that follows `prefix`, if `text` starts with it.
+[[nodiscard]] std::optional<std::int64_t> number_after(std::string_view prefix,
+                                                       std::string_view text);
+
+// The object that a string of JSON holds, else `arguments` itself.
+[[nodiscard]] json::Value decode_arguments(json::Value arguments, json::Parser& parser);
+
+// With the command and the files, if the tool is one of the well-known kinds.
+[[nodiscard]] Event tool_call(std::string_view tool, std::string_view call_id,
+                              json::Value arguments);
+[[nodiscard]] bool is_shell_tool(std::string_view tool);
+// Any code but zero is a failure, whatever else the log says.
+void set_exit_code(Event& result, std::optional<std::int64_t> code);
+
+// DeepSeek Harness ends the output of a command that failed with a line that says how.
+void read_exit_marker(Event& result);
+// The notice of a shell command that the person ran.
+[[nodiscard]] Event own_command(std::string_view command, std::string_view output,
+                                std::optional<std::int64_t> exit_code);
+
+// Adds the files that the apply_patch patches in `text` change.
+void add_patched_files(std::string_view text, Event& call);
+
+[[nodiscard]] std::string todo_line(std::string_view status, std::string_view id,
+                                    std::string_view text);
+// Each item has a "status", and its text in `text_member`.
+[[nodiscard]] std::string todo_list(json::Value items, std::string_view text_member);
+
+// Whether a person refused the call, which then did not run.
+[[nodiscard]] bool was_declined(const Event& result);
+
+}  // namespace annals::hosts

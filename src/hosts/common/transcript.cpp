@@ -1,0 +1,168 @@
+#include "hosts/common/transcript.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace annals::hosts {
+namespace {
+
+bool needs_text(EventKind kind) {
+  return kind != EventKind::tool_call && kind != EventKind::tool_result &&
+         kind != EventKind::compaction && kind != EventKind::model_call;
+}
+
+}  // namespace
+
+Hash short_digest(std::string_view text) { return hash_text(text) & 0xFFFF; }
+
+std::int64_t token_count(json::Value value) {
+  const std::int64_t count = value.integer().value_or(0);
+  return count > 0 && count < (std::int64_t{1} << 40) ? count : 0;
+}
+
+Tokens without_cached_input(Tokens tokens) {
+  tokens.input = std::max<std::int64_t>(0, tokens.input - tokens.cache_read - tokens.cache_write);
+  return tokens;
+}
+
+Time time_of(json::Value value) {
+  constexpr Time year_10000 = 253'402'300'800'000;
+  const Time time = (value.is_text() ? parse_time(value.text()) : value.integer()).value_or(0);
+  return time > 0 && time < year_10000 ? time : 0;
+}
+
+Transcript::Transcript(std::string_view host, std::string_view fallback_id)
+    : fallback_id_(valid_utf8(fallback_id)), session_{.host = std::string(host)} {}
+
+// The one rule for keys. They are stored, so a change doubles every event that is read again.
+Hash Transcript::key_of(Hash identity, const Event& event) const {
+  const Hash content = event.revisable ? 0 : short_digest(event.text);
+  const Hash kind = static_cast<Hash>(event.kind);
+  return hash_number(kind << 16 | content, hash_number(identity, hash_text(session_.host)));
+}
+
+void Transcript::settle_id() {
+  if (session_.id.empty()) session_.id = fallback_id_;
+}
+
+const std::string& Transcript::session_id() {
+  settle_id();
+  return session_.id;
+}
+
+void Transcript::close_session() {
+  if (!session_.title.empty()) settle_id();
+  model_calls_.clear();
+  if (session_.id.empty()) return;
+  // Later batches name one folder, and so the one that decides the workspace.
+  SessionInfo lasting{.host = session_.host,
+                      .id = session_.id,
+                      .cwd = session_.workspace.empty() ? session_.cwd : session_.workspace};
+  batch_.sessions.push_back({std::exchange(session_, std::move(lasting)),
+                             std::exchange(events_, {}), std::exchange(moves_, {})});
+}
+
+void Transcript::switch_to(SessionInfo session) {
+  close_session();
+  session_ = std::move(session);
+}
+
+void Transcript::set_cwd(std::string_view cwd) {
+  if (session_.cwd.empty()) session_.cwd = cwd;
+  const std::string& current = moves_.empty() ? session_.cwd : moves_.back().folder;
+  if (!cwd.empty() && cwd != current) moves_.push_back({events_.size(), std::string(cwd)});
+}
+
+void Transcript::set_title(std::string_view title) {
+  if (!title.empty()) session_.title = title;
+}
+
+void Transcript::add(Hash identity, Event&& event) {
+  if (needs_text(event.kind) && trim(event.text).empty()) return;
+  event.key = key_of(identity, event);
+  event.time = time_;
+  event.ordinal = ordinal_;
+  if (event.kind == EventKind::tool_result && wait_until_ != 0) {
+    event.mark("waited_from", std::exchange(wait_from_, 0));
+    event.mark("waited_until", std::exchange(wait_until_, 0));
+  }
+  if (event.kind == EventKind::prompt) wait_from_ = wait_until_ = 0;
+  add_as_it_is(std::move(event));
+}
+
+void Transcript::add_as_it_is(Event&& event) {
+  text_bytes_ += event.text.size();
+  settle_id();
+  events_.push_back(std::move(event));
+}
+
+void Transcript::add_revisable(Hash identity, Event&& event) {
+  event.revisable = true;
+  add(identity, std::move(event));
+}
+
+void Transcript::add_unless_known(Hash identity, Event&& event) {
+  const std::size_t before = events_.size();
+  add_revisable(identity, std::move(event));
+  if (events_.size() == before) return;
+  events_.back().revisable = false;
+  events_.back().is_relisted = true;
+}
+
+void Transcript::add(Hash identity, EventKind kind, std::string text) {
+  add(identity, {.kind = kind, .text = std::move(text)});
+}
+
+void Transcript::add_error(Hash identity, std::string text) {
+  add(identity, {.kind = EventKind::notice, .text = std::move(text), .failed = true});
+}
+
+void Transcript::add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
+                                double cost_usd) {
+  Event call{.kind = EventKind::model_call, .revisable = true, .tokens = tokens};
+  if (is_summing_) call.mark("is_total", 1);
+  if (cost_usd > 0 && cost_usd < 1e6) call.cost_nano_usd = std::llround(cost_usd * 1e9);
+  const auto [place, is_new] = model_calls_.try_emplace(key_of(identity, call), events_.size());
+  if (is_new) {
+    call.model = model;
+    add(identity, std::move(call));
+  } else if (Event& first = events_[place->second]; tokens.total() > first.tokens.total()) {
+    first.tokens = tokens;
+    first.cost_nano_usd = call.cost_nano_usd;
+  }
+}
+
+void Transcript::replace_last_text(std::string text) {
+  text_bytes_ += text.size();
+  events_.back().text = std::move(text);
+}
+
+void Transcript::count_unknown(std::string_view type, std::string_view subtype) {
+  constexpr std::size_t max_characters = 60;
+  std::string name = type.empty() ? "(no type)" : one_line(type, max_characters);
+  if (!subtype.empty()) name.append("/").append(one_line(subtype, max_characters));
+  ++batch_.unknown_records[name];
+}
+
+void Transcript::report(std::string reason, bool skipped) {
+  batch_.problems.push_back({line_, std::move(reason), skipped});
+}
+
+Batch Transcript::take_batch() {
+  close_session();
+  text_bytes_ = 0;
+  return std::exchange(batch_, {});
+}
+
+void Transcript::remember(const CursorState& state) {
+  state.keep("id", session_.id);
+  state.keep(cwd_key, session_.cwd);
+  state.keep("time", time_);
+  state.keep("wait_from", wait_from_);
+  state.keep("wait_until", wait_until_);
+}
+
+}  // namespace annals::hosts

@@ -1,0 +1,197 @@
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "hosts/common/content.hpp"
+#include "hosts/common/jsonl.hpp"
+#include "hosts/common/transcript.hpp"
+#include "hosts/model_api/exchange.hpp"
+
+namespace annals::hosts {
+namespace {
+
+std::optional<std::int64_t> nanoseconds_in(json::Value milliseconds) {
+  const double ms = milliseconds.number().value_or(-1);
+  return ms >= 0 && ms < 1e9 ? std::optional(std::llround(ms * 1e6)) : std::nullopt;
+}
+
+// Puts a reply together from its one object, or from those of its stream.
+class Reply {
+ public:
+  void read(json::Value record) {
+    const json::Value whole = record["response"].is_object() ? record["response"] : record;
+    if (const json::Value model = whole["model"].or_else(record["message"]["model"]);
+        model.is_text())
+      call_.model = model.text();
+    if (const json::Value error = whole["error"]; error.exists())
+      error_ = error["message"].or_else(error).text();
+    const json::Value choice = record["choices"].first_item();
+    read_ending(whole, choice);
+    read_message(
+        choice["delta"].or_else(choice["message"]).or_else(record["message"]).or_else(record));
+    text_.append(choice["text"].text()).append(record["response"].text());
+    for (const json::Value item : whole["output"].items()) read_block(item, next_place());
+    read_block(record["content_block"], record["index"].integer().value_or(0));
+    if (const json::Value delta = record["delta"]; delta.is_object()) {
+      text_ += delta["text"].text();
+      thought_ += delta["thinking"].text();
+      if (delta["partial_json"].is_text())
+        calls_[record["index"].integer().value_or(0)].arguments += delta["partial_json"].text();
+    }
+    if (record["eval_count"].or_else(record["prompt_eval_count"]).exists())
+      read_ollama_counts(record, counts_ = {});
+    read_usage(whole["usage"].or_else(record["message"]["usage"]));
+    if (record["timings"].is_object()) read_timings(record);
+  }
+
+  std::vector<Event> finish() {
+    call_.tokens = counts_.tokens;
+    call_.marks = counts_.marks;
+    if (has_ended_) call_.mark("is_whole", 1);
+    if (is_cut_ || (awaits_end_ && !has_ended_)) call_.mark("failure", "cut_off");
+    call_.failed = error_.has_value();
+    std::vector<Event> events{call_};
+    if (!trim(thought_).empty()) events.push_back({.kind = EventKind::reasoning, .text = thought_});
+    if (!trim(text_).empty()) events.push_back({.kind = EventKind::reply, .text = text_});
+    json::Parser parser;
+    for (const auto& [place, call] : calls_) {
+      // A custom tool takes plain text.
+      json::Value arguments = parser.parse(call.arguments).root;
+      if (!arguments.exists() && !call.arguments.empty())
+        arguments = parser.parse(nlohmann::json(call.arguments).dump()).root;
+      events.push_back(tool_call(call.name, call.id, arguments));
+    }
+    if (error_)
+      events.push_back({.text = "The server reported an error: " + *error_, .failed = true});
+    return events;
+  }
+
+ private:
+  struct Call {
+    std::string id;
+    std::string name;
+    std::string arguments;
+  };
+
+  [[nodiscard]] std::int64_t next_place() const {
+    return calls_.empty() ? 0 : calls_.rbegin()->first + 1;
+  }
+
+  void read_ending(json::Value record, json::Value choice) {
+    const std::string_view reason = choice["finish_reason"]
+                                        .or_else(record["done_reason"])
+                                        .or_else(record["stop_reason"])
+                                        .or_else(record["delta"]["stop_reason"])
+                                        .or_else(record["stop_type"])
+                                        .or_else(record["status"])
+                                        .text();
+    is_cut_ = is_cut_ || is_one_of(reason, {"length", "max_tokens", "limit", "incomplete"});
+    has_ended_ = has_ended_ || record["done"].or_else(record["stop"]).is_true() ||
+                 !is_one_of(reason, {"", "none", "in_progress", "queued"});
+    awaits_end_ = awaits_end_ || record["done"].is_false();
+  }
+
+  void add_to_call(std::int64_t place, json::Value id, json::Value name, json::Value arguments) {
+    Call& call = calls_[place];
+    if (call.id.empty()) call.id = id.text();
+    call.name += name.text();
+    // A streamed call starts with an empty object.
+    if (arguments.exists() && arguments.to_json() != "{}")
+      call.arguments += arguments.is_text() ? std::string(arguments.text()) : arguments.to_json();
+  }
+
+  void read_block(json::Value block, std::int64_t place) {
+    text_.append(block["text"].text()).append(text_of(block["content"]));
+    thought_ += block["thinking"].text();
+    if (block["name"].is_text())
+      add_to_call(place, block["call_id"].or_else(block["id"]), block["name"],
+                  block["input"].or_else(block["arguments"]));
+  }
+
+  void read_message(json::Value message) {
+    if (message["type"].text().starts_with("response.")) return;
+    text_ += message["content"].text();
+    thought_ += message["reasoning_content"].or_else(message["thinking"]).text();
+    for (const json::Value block : message["content"].items()) read_block(block, next_place());
+    for (const json::Value call : message["tool_calls"].items())
+      add_to_call(call["index"].integer().value_or(next_place()), call["id"],
+                  call["function"]["name"], call["function"]["arguments"]);
+  }
+
+  void read_usage(json::Value usage) {
+    if (!usage.is_object() || has_timings_) return;
+    Tokens& tokens = counts_.tokens;
+    const json::Value included =
+        usage["prompt_tokens_details"].or_else(usage["input_tokens_details"])["cached_tokens"];
+    const json::Value cached = included.or_else(usage["cache_read_input_tokens"]);
+    const auto update = [](std::int64_t& count, json::Value value) {
+      count = value.exists() ? token_count(value) : count;
+    };
+    update(tokens.input, usage["prompt_tokens"].or_else(usage["input_tokens"]));
+    update(tokens.output, usage["completion_tokens"].or_else(usage["output_tokens"]));
+    update(tokens.cache_read, cached);
+    update(tokens.cache_write, usage["cache_creation_input_tokens"]);
+    if (included.exists()) tokens = without_cached_input(tokens);
+    if (cached.exists() && counts_.marked("reports_cache").empty())
+      counts_.mark("reports_cache", 1);
+  }
+
+  // llama.cpp's own, which it adds to the other APIs too.
+  void read_timings(json::Value record) {
+    const json::Value timings = record["timings"];
+    const std::int64_t evaluated = token_count(timings["prompt_n"]);
+    // Older versions count the whole prompt elsewhere, and not the cached part.
+    const std::int64_t whole =
+        token_count(record["tokens_evaluated"].or_else(record["usage"]["prompt_tokens"]));
+    has_timings_ = true;
+    counts_ = {.tokens = {evaluated, token_count(timings["predicted_n"]),
+                          timings["cache_n"].exists()
+                              ? token_count(timings["cache_n"])
+                              : std::max<std::int64_t>(0, whole - evaluated)}};
+    if (timings["cache_n"].exists() || whole > 0) counts_.mark("reports_cache", 1);
+    counts_.mark("prefill_ns", nanoseconds_in(timings["prompt_ms"]));
+    counts_.mark("generation_ns", nanoseconds_in(timings["predicted_ms"]));
+  }
+
+  Event call_{.kind = EventKind::model_call};
+  Event counts_;
+  bool has_ended_ = false;
+  bool awaits_end_ = false;
+  bool is_cut_ = false;
+  bool has_timings_ = false;
+  std::string text_;
+  std::string thought_;
+  std::optional<std::string> error_;
+  std::map<std::int64_t, Call> calls_;
+};
+
+}  // namespace
+
+void read_ollama_counts(json::Value record, Event& call) {
+  call.tokens = without_cached_input({token_count(record["prompt_eval_count"]),
+                                      token_count(record["eval_count"]),
+                                      token_count(record["prompt_eval_cached_count"])});
+  if (record["prompt_eval_cached_count"].exists()) call.mark("reports_cache", 1);
+  for (const auto& [mark, field] : {std::pair("prefill_ns", "prompt_eval_duration"),
+                                    {"generation_ns", "eval_duration"},
+                                    {"load_ns", "load_duration"},
+                                    {"total_ns", "total_duration"}})
+    call.mark(mark, record[field].integer());
+}
+
+std::vector<Event> read_reply(std::string_view body) {
+  Reply reply;
+  json::Parser parser;
+  if (const json::Value whole = parser.parse(body).root; whole.is_object()) {
+    reply.read(whole);
+    return reply.finish();
+  }
+  for (std::string_view line : split(body, '\n')) {
+    if (line.starts_with("data:")) line.remove_prefix(5);
+    if (trim(line).starts_with('{')) reply.read(parser.parse(line).root);
+  }
+  return reply.finish();
+}
+
+}  // namespace annals::hosts

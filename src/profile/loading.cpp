@@ -1,0 +1,170 @@
+#include "profile/loading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "base/git/repository.hpp"
+#include "base/text.hpp"
+#include "guard/loop_detector.hpp"
+#include "history/redaction.hpp"
+#include "history/store/block_table.hpp"
+#include "hosts/discover.hpp"
+
+namespace annals::profile {
+namespace {
+
+constexpr std::size_t max_subagents = 10'000;
+
+bool has_loop(const Run& run) {
+  guard::LoopDetector watch;
+  return std::ranges::any_of(run.events, [&](const Event& event) {
+    const std::optional<std::size_t> answered = watch.add(event);
+    return watch.stall({}) || (answered && watch.loop_at(*answered, {}));
+  });
+}
+
+Run own_events(history::Store& store, const history::Session& session) {
+  const std::vector<history::BlockHeader> blocks = history::blocks_of(store, session.id);
+  std::vector<history::BlockId> ids;
+  std::vector<std::size_t> starts{0};
+  for (const history::BlockHeader& block : blocks) {
+    ids.push_back(block.id);
+    starts.push_back(starts.back() + block.size());
+  }
+  Run run{session.info, std::vector<Event>(starts.back())};
+  std::vector<std::uint8_t> is_own(starts.back());
+  history::visit_blocks(
+      store, ids, {},
+      [&](std::size_t index, const history::UnpackedBlock& block, std::size_t /*thread*/) {
+        std::vector<history::Entry> entries = block.entries();
+        if (entries.size() != starts[index + 1] - starts[index])
+          throw Error(ErrorCode::damaged, "a block does not hold what its header lists");
+        std::size_t at = starts[index];
+        for (history::Entry& entry : entries) {
+          is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
+          run.events[at++] = std::move(entry.event);
+        }
+        return true;
+      });
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    for (std::size_t at = starts[index]; at < starts[index + 1]; ++at) {
+      if (is_own[at] == 0) continue;
+      if (kept == 0) run.events_before = blocks[index].seq_at(at - starts[index]) - 1;
+      if (kept != at) run.events[kept] = std::move(run.events[at]);
+      ++kept;
+    }
+  }
+  run.events.resize(kept);
+  return run;
+}
+
+// Merges what a log says twice, as an import does.
+class Collector {
+ public:
+  void read(const std::string& path, const hosts::Host& host, std::vector<std::string>& problems) {
+    const std::unique_ptr<hosts::Reader> reader = host.open(path, {});
+    for (bool is_last = false; !is_last;) {
+      hosts::Batch batch = reader->next();
+      is_last = batch.is_last;
+      for (const hosts::Problem& problem : batch.problems)
+        problems.push_back(fmt::format("{}:{}: {}", path, problem.line, problem.reason));
+      for (hosts::SessionEvents& part : batch.sessions) add(part);
+    }
+  }
+
+  [[nodiscard]] std::map<std::string, Run>& runs() { return runs_; }
+
+ private:
+  void add(hosts::SessionEvents& part) {
+    Run& run = runs_.try_emplace(part.session.id, Run{part.session}).first->second;
+    if (run.session.cwd.empty()) run.session.cwd = part.session.cwd;
+    if (run.session.agent_type.empty()) run.session.agent_type = part.session.agent_type;
+    for (Event& event : part.events) {
+      const auto [place, is_new] = places_.try_emplace(event.key, &run, run.events.size());
+      if (is_new) {
+        run.events.push_back(std::move(event));
+        continue;
+      }
+      Event& old = place->second.first->events[place->second.second];
+      if (event.kind == EventKind::model_call && event.tokens.total() > old.tokens.total())
+        old.tokens = event.tokens;
+      if (event.kind != EventKind::model_call && event.revisable) old = std::move(event);
+    }
+  }
+
+  std::map<std::string, Run> runs_;
+  std::unordered_map<Hash, std::pair<Run*, std::size_t>> places_;
+};
+
+}  // namespace
+
+Run stored_run(history::Store& store, const history::Session& session,
+               const history::Scope& scope) {
+  Run run = own_events(store, session);
+  std::vector<std::string> parents{session.info.id};
+  for (std::size_t at = 0; at < std::min(parents.size(), max_subagents); ++at) {
+    for (const history::SessionId id : history::subagent_ids(store, parents[at])) {
+      const history::Session child = history::load_session(store, id);
+      if (std::ranges::find(parents, child.info.id) != parents.end()) continue;
+      if (!scope.is_everything && std::ranges::count(scope.workspaces, child.workspace) == 0)
+        continue;
+      parents.push_back(child.info.id);
+      run.subagents.push_back(own_events(store, child));
+    }
+  }
+  run.has_loop = has_loop;
+  return run;
+}
+
+Run logged_run(const std::string& path, const Config& config, std::vector<std::string>& problems) {
+  hosts::Discovery found;
+  hosts::discover_path(path, found);
+  if (!found.errors.empty()) throw Error(ErrorCode::io, found.errors.front());
+  // Subagents' logs lie in a folder that is named after their parent's.
+  if (const std::string folder = path.substr(0, path.rfind('.')) + "/subagents";
+      !is_folder(path) && is_folder(folder))
+    hosts::discover_path(folder, found);
+  Collector collector;
+  for (const hosts::Source& source : found.sources) {
+    if (const hosts::Host* host = hosts::detect_host(source.path))
+      collector.read(source.path, *host, problems);
+  }
+  std::vector<Run> runs;
+  for (auto& [id, run] : collector.runs()) {
+    std::vector<std::string> faults;
+    const redact::Redactor redactor = history::valid_rules_for(
+        config,
+        run.session.cwd.starts_with('/')
+            ? find_repository(run.session.cwd).value_or(Repository{run.session.cwd}).root
+            : "",
+        faults);
+    history::redact_fields(redactor, run.session);
+    for (Event& event : run.events) history::redact_fields(redactor, event);
+    if (!run.events.empty()) runs.push_back(std::move(run));
+  }
+  // An agent that died at its start leaves an empty log.
+  if (runs.empty() && found.sources.size() == 1 && found.sources.front().stamp.size == 0)
+    return {{.id = path}};
+  if (runs.empty())
+    throw Error(ErrorCode::bad_input, path + " holds no run that Annals can read",
+                "it must be an agent's log, in UTF-8");
+  const auto subagents =
+      std::ranges::stable_partition(runs, [](const Run& run) { return !run.session.is_subagent; });
+  if (subagents.begin() - runs.begin() > 1) {
+    throw Error(
+        ErrorCode::bad_input,
+        fmt::format("{} holds {} runs", path, subagents.begin() - runs.begin()),
+        fmt::format("annals index {}, and name one of annals sessions", shell_quoted(path)));
+  }
+  Run run = std::move(runs.front());
+  std::move(runs.begin() + 1, runs.end(), std::back_inserter(run.subagents));
+  run.has_loop = has_loop;
+  return run;
+}
+
+}  // namespace annals::profile

@@ -1,0 +1,242 @@
+#include "search/candidates.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace annals::search {
+namespace {
+
+using history::Posting;
+
+constexpr float k1 = 1.2F;               // BM25's k1.
+constexpr float length_penalty = 0.75F;  // BM25's b.
+constexpr float session_share = 0.3F;
+constexpr float date_word_weight = 0.2F;
+constexpr float date_boost = 1;
+
+// By EventKind. What was said outranks what a tool printed, and a summary only repeats.
+constexpr std::array<float, 8> kind_weights{1.25F, 1.2F, 1, 0.9F, 0.8F, 0.9F, 0.85F, 0.9F};
+
+float idf(double among, double holding) {
+  return static_cast<float>(std::log(1 + (among - holding + 0.5) / (holding + 0.5)));
+}
+
+float bm25(float frequency, float relative_length) {
+  return frequency * (k1 + 1) /
+         (frequency + k1 * (1 - length_penalty + length_penalty * relative_length));
+}
+
+std::vector<Posting> in_both(const std::vector<Posting>& some, const std::vector<Posting>& others) {
+  std::vector<Posting> both;
+  auto other = others.begin();
+  for (const Posting& posting : some) {
+    while (other != others.end() && other->entry < posting.entry) ++other;
+    if (other != others.end() && other->entry == posting.entry) {
+      both.push_back({posting.entry, std::min(posting.frequency, other->frequency)});
+    }
+  }
+  return both;
+}
+
+std::vector<Posting> in_either(const std::vector<Posting>& preferred,
+                               const std::vector<Posting>& others) {
+  std::vector<Posting> either;
+  std::ranges::set_union(preferred, others, std::back_inserter(either), {}, &Posting::entry,
+                         &Posting::entry);
+  return either;
+}
+
+std::vector<Posting> with_all(history::Store& store, const std::vector<history::Term>& terms) {
+  std::vector<Posting> postings = history::postings_of(store, terms.front());
+  for (std::size_t i = 1; i < terms.size() && !postings.empty(); ++i) {
+    postings = in_both(postings, history::postings_of(store, terms[i]));
+  }
+  return postings;
+}
+
+std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
+  std::vector<Posting> by_parts = with_all(store, word.index_terms);
+  if (word.index_terms.size() == 1 || word.whole == 0) return by_parts;
+  if (!word.names.empty() && word.names != word.parts) {
+    by_parts = in_either(by_parts, with_all(store, word.names));
+  }
+  // The parts may lie apart, so they count for less than the whole.
+  for (Posting& posting : by_parts) posting.frequency = 0.5F;
+  return in_either(history::postings_of(store, word.whole), by_parts);
+}
+
+class Scorer {
+ public:
+  Scorer(const SearchPlan& plan, BlockDirectory& directory)
+      : plan_(&plan), directory_(&directory), sessions_(plan.sessions.size()) {
+    for (const history::SessionSize& session : plan.sessions) {
+      entries_ += static_cast<double>(session.searchable);
+      words_ += static_cast<double>(session.words);
+    }
+    words_ = std::max(words_, 1.0);
+    for (std::size_t length = 0; length < relative_lengths_.size(); ++length) {
+      relative_lengths_.at(length) = static_cast<float>(
+          history::EntryMeta::words_in(static_cast<std::uint8_t>(length)) * entries_ / words_);
+    }
+  }
+
+  void add_word(const std::vector<Posting>& postings, float weight, bool is_required) {
+    directory_->load(postings);
+    std::vector<float> session_frequencies(sessions_.size());
+    std::vector<Tally> matches;
+    double holding = 0;
+    for (const Posting& posting : postings) {
+      const BlockDirectory::Listing* block = directory_->find(history::block_of(posting.entry));
+      if (block == nullptr) continue;
+      ++holding;
+      session_frequencies[block->session] += posting.frequency;
+      const auto meta = history::EntryMeta::at(block->header.meta, history::slot_of(posting.entry));
+      if (!plan_->filter.admits(meta)) continue;
+      const float score = bm25(posting.frequency, relative_lengths_.at(meta.length_class)) *
+                          kind_weights.at(static_cast<std::size_t>(meta.kind));
+      matches.push_back({{posting.entry, score, block->session}, 0, is_required ? 1 : 0});
+    }
+    const float importance = weight * idf(entries_, holding);
+    for (Tally& match : matches) {
+      match.candidate.score *= importance;
+      match.covered = importance;
+    }
+    importance_in_all_ += holding > 0 ? importance : 0;
+    required_in_all_ += is_required ? 1 : 0;
+    merge(std::move(matches));
+    add_to_sessions(session_frequencies, weight);
+  }
+
+  void add_date(const std::vector<Posting>& prompts) {
+    directory_->load(prompts);
+    for (const Posting& prompt : prompts) {
+      const BlockDirectory::Listing* block = directory_->find(history::block_of(prompt.entry));
+      if (block != nullptr) sessions_[block->session].is_on_date = true;
+    }
+  }
+
+  [[nodiscard]] std::vector<Candidate> blend() {
+    std::erase_if(tallies_,
+                  [this](const Tally& tally) { return tally.required < required_in_all_; });
+    float best_entry = std::numeric_limits<float>::min();
+    float best_session = best_entry;
+    for (Tally& tally : tallies_) {
+      // Having most of the query counts for more than having one word of it often.
+      tally.candidate.score *= tally.covered / importance_in_all_;
+      best_entry = std::max(best_entry, tally.candidate.score);
+      best_session = std::max(best_session, sessions_[tally.candidate.session].score);
+    }
+    std::vector<Candidate> candidates;
+    candidates.reserve(tallies_.size());
+    for (const Tally& tally : tallies_) {
+      Candidate& candidate = candidates.emplace_back(tally.candidate);
+      const SessionScore& session = sessions_[candidate.session];
+      candidate.score *=
+          (1 - session_share + session_share * session.score / best_session) / best_entry;
+      if (session.is_on_date) candidate.score *= 1 + date_boost;
+    }
+    return candidates;
+  }
+
+ private:
+  struct Tally {
+    Candidate candidate;
+    float covered = 0;  // The importance of the words that it has.
+    int required = 0;
+  };
+  struct SessionScore {
+    float score = 0;
+    bool is_on_date = false;
+  };
+
+  void merge(std::vector<Tally> matches) {
+    if (tallies_.empty()) {
+      tallies_ = std::move(matches);
+      return;
+    }
+    std::vector<Tally> merged;
+    merged.reserve(tallies_.size() + matches.size());
+    auto known = tallies_.begin();
+    for (Tally& match : matches) {
+      for (; known != tallies_.end() && known->candidate.entry < match.candidate.entry; ++known) {
+        merged.push_back(*known);
+      }
+      if (known != tallies_.end() && known->candidate.entry == match.candidate.entry) {
+        match.candidate.score += known->candidate.score;
+        match.covered += known->covered;
+        match.required += (known++)->required;
+      }
+      merged.push_back(match);
+    }
+    merged.insert(merged.end(), known, tallies_.end());
+    tallies_ = std::move(merged);
+  }
+
+  void add_to_sessions(const std::vector<float>& frequencies, float weight) {
+    const auto count = static_cast<double>(sessions_.size());
+    const auto holding =
+        std::ranges::count_if(frequencies, [](float frequency) { return frequency > 0; });
+    const float importance = weight * idf(count, static_cast<double>(holding));
+    for (std::size_t i = 0; i < sessions_.size(); ++i) {
+      const auto relative_length = static_cast<double>(plan_->sessions[i].words) * count / words_;
+      sessions_[i].score += importance * bm25(frequencies[i], static_cast<float>(relative_length));
+    }
+  }
+
+  const SearchPlan* plan_;
+  BlockDirectory* directory_;
+  double entries_ = 0;
+  double words_ = 0;
+  std::array<float, 256> relative_lengths_{};  // By length class.
+  std::vector<SessionScore> sessions_;
+  std::vector<Tally> tallies_;  // By rising entry id.
+  float importance_in_all_ = 0;
+  int required_in_all_ = 0;
+};
+
+}  // namespace
+
+BlockDirectory::BlockDirectory(history::Store& store, const SearchPlan& plan) : store_(&store) {
+  for (const history::SessionSize& session : plan.sessions)
+    index_of_session_.emplace_back(session.id, index_of_session_.size());
+  std::ranges::sort(index_of_session_);
+}
+
+void BlockDirectory::load(const std::vector<Posting>& postings) {
+  std::vector<history::BlockId> ids = history::blocks_listed_in(postings);
+  std::erase_if(ids, [this](history::BlockId id) { return !listings_.try_emplace(id).second; });
+  for (history::BlockHeader& header : history::find_blocks(*store_, ids)) {
+    const auto found = std::ranges::lower_bound(index_of_session_, std::pair(header.session, 0U));
+    std::optional<Listing>& listing = listings_[header.id];
+    if (found != index_of_session_.end() && found->first == header.session)
+      listing = {std::move(header), found->second};
+  }
+}
+
+const BlockDirectory::Listing* BlockDirectory::find(history::BlockId id) {
+  if (id == last_id_) return last_;
+  const std::optional<Listing>& listing = listings_.at(id);
+  last_id_ = id;
+  return last_ = listing ? &*listing : nullptr;
+}
+
+std::vector<Candidate> score_candidates(history::Store& store, const SearchPlan& plan,
+                                        const Query& query, BlockDirectory& directory) {
+  Scorer scorer(plan, directory);
+  for (const QueryWord& word : query.words) {
+    if (plan.stop.requested()) return {};
+    const bool is_minor = word.is_date && !query.is_only_a_date();
+    scorer.add_word(postings_of_word(store, word), is_minor ? date_word_weight : 1,
+                    word.is_required);
+  }
+  for (const history::Term date : query.date_terms) {
+    const std::vector<Posting> prompts = history::postings_of(store, date);
+    scorer.add_date(prompts);
+    if (query.is_only_a_date()) scorer.add_word(prompts, date_word_weight, false);
+  }
+  return scorer.blend();
+}
+
+}  // namespace annals::search

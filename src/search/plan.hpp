@@ -1,0 +1,28 @@
+// What both ways of searching are given, and how both make a hit.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "search/search.hpp"
+
+namespace annals::search {
+
+struct SearchPlan {
+  std::vector<history::SessionSize> sessions;  // The most recently active first.
+  EventFilter filter;
+  std::size_t wanted = 0;  // Hits.
+  std::size_t per_session = 0;
+  Stop stop;
+};
+
+// The text around `focus`, cut at spaces where it can be. `matches` are in order and do not
+// overlap.
+[[nodiscard]] Snippet make_snippet(std::string_view text, Span focus,
+                                   std::span<const Span> matches);
+
+[[nodiscard]] Hit make_hit(const history::BlockHeader& block, std::size_t slot, const Event& event,
+                           Snippet snippet);
+
+}  // namespace annals::search

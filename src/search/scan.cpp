@@ -1,0 +1,136 @@
+#include "search/scan.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <unordered_map>
+
+namespace annals::search {
+namespace {
+
+constexpr std::size_t highlight_reach_bytes = 300;
+constexpr std::size_t sessions_a_step = 256;
+
+struct ScanList {
+  std::vector<history::BlockHeader> blocks;
+  std::vector<history::BlockId> ids;
+  std::vector<std::size_t> session_ends;  // In `blocks`.
+};
+
+ScanList blocks_to_scan(history::Store& store, const SearchPlan& plan) {
+  ScanList list;
+  std::map<history::SessionId, std::vector<history::BlockHeader>> blocks;
+  for (std::size_t at = 0; at < plan.sessions.size() && !plan.stop.requested(); ++at) {
+    if (at % sessions_a_step == 0) {
+      std::vector<history::SessionId> next;
+      for (std::size_t one = at; one < std::min(at + sessions_a_step, plan.sessions.size()); ++one)
+        next.push_back(plan.sessions[one].id);
+      blocks = history::blocks_of_each(store, next);
+    }
+    for (history::BlockHeader& block : blocks[plan.sessions[at].id]) {
+      std::size_t slot = 0;
+      while (slot < block.size() && !plan.filter.admits(history::EntryMeta::at(block.meta, slot)))
+        ++slot;
+      if (slot == block.size()) continue;
+      list.ids.push_back(block.id);
+      list.blocks.push_back(std::move(block));
+    }
+    list.session_ends.push_back(list.blocks.size());
+  }
+  return list;
+}
+
+Snippet snippet_of_matches(std::string_view text, Span first, const Needle& needle) {
+  const std::string_view near = text.substr(0, first.end + highlight_reach_bytes);
+  std::vector<Span> matches{first};
+  for (auto next = needle.find(near, first.end); next && next->end > next->begin;
+       next = needle.find(near, next->end)) {
+    matches.push_back(*next);
+  }
+  return make_snippet(text, first, matches);
+}
+
+std::vector<Hit> hits_in_block(const history::BlockHeader& header,
+                               const history::UnpackedBlock& block, const SearchPlan& plan,
+                               const Needle& needle) {
+  const std::vector<std::string_view>& texts = block.texts();
+  std::vector<Hit> hits;
+  if (!needle.may_be_in({texts.front().begin(), texts.back().end()})) return hits;
+
+  std::vector<history::Entry> details;
+  for (std::size_t slot = 0; slot < texts.size() && hits.size() < plan.per_session; ++slot) {
+    if (!plan.filter.admits(history::EntryMeta::at(header.meta, slot))) continue;
+    const std::optional<Span> match = needle.find(texts[slot]);
+    if (!match) continue;
+    if (details.empty()) details = block.details();
+    if (!plan.filter.admits(details[slot].event)) continue;
+    hits.push_back(make_hit(header, slot, details[slot].event,
+                            snippet_of_matches(texts[slot], *match, needle)));
+  }
+  return hits;
+}
+
+}  // namespace
+
+Needle Needle::literal(std::string_view text, bool ignore_case) {
+  Needle needle = ignore_case ? regex(Pattern::quote(text), true) : Needle();
+  needle.literal_ = text;
+  needle.is_literal_ = true;
+  return needle;
+}
+
+Needle Needle::regex(std::string_view expression, bool ignore_case) {
+  Needle needle;
+  needle.pattern_.emplace(expression, ignore_case);
+  return needle;
+}
+
+std::optional<Span> Needle::find(std::string_view text, std::size_t from) const {
+  if (pattern_) return pattern_->find(text, from);
+  const void* found =
+      memmem(text.data() + from, text.size() - from, literal_.data(), literal_.size());
+  if (found == nullptr) return std::nullopt;
+  const auto begin = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+  return Span{begin, begin + literal_.size()};
+}
+
+// A pattern may depend on where an event's text begins and ends.
+bool Needle::may_be_in(std::string_view text) const { return !is_literal_ || find(text); }
+
+Findings scan(history::Store& store, const SearchPlan& plan, const Needle& needle) {
+  store.tune_for(history::Job::scan);
+  const ScanList list = blocks_to_scan(store, plan);
+  std::vector<std::vector<Hit>> hits_by_block(list.blocks.size());
+  std::mutex mutex;
+  std::unordered_map<history::SessionId, std::size_t> counts;
+  std::size_t usable = 0;
+  const auto fits_session = [&](const Hit& hit) {
+    return ++counts[hit.session] <= plan.per_session;
+  };
+
+  // Blocks are started in order, so once enough hits are in, the first ones are among them.
+  const std::size_t visited = history::visit_blocks(
+      store, list.ids, plan.stop,
+      [&](std::size_t index, const history::UnpackedBlock& block, std::size_t /*thread*/) {
+        hits_by_block[index] = hits_in_block(list.blocks[index], block, plan, needle);
+        const std::scoped_lock lock(mutex);
+        for (const Hit& hit : hits_by_block[index]) usable += fits_session(hit) ? 1 : 0;
+        return usable < plan.wanted;
+      });
+
+  Findings findings{.sessions_checked = std::ranges::upper_bound(list.session_ends, visited) -
+                                        list.session_ends.begin(),
+                    .blocks_read = static_cast<std::int64_t>(visited)};
+  counts.clear();
+  for (std::vector<Hit>& hits : hits_by_block) {
+    for (Hit& hit : hits) {
+      if (fits_session(hit)) findings.hits.push_back(std::move(hit));
+    }
+  }
+  if (usable < plan.wanted && findings.sessions_checked < std::ssize(plan.sessions)) {
+    findings.stopped = plan.stop.reason();
+  }
+  return findings;
+}
+
+}  // namespace annals::search

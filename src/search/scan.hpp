@@ -1,0 +1,30 @@
+// Finds a literal or a pattern in the stored text itself, on all cores.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "search/plan.hpp"
+
+namespace annals::search {
+
+class Needle {
+ public:
+  [[nodiscard]] static Needle literal(std::string_view text, bool ignore_case);
+  [[nodiscard]] static Needle regex(std::string_view expression, bool ignore_case);
+
+  [[nodiscard]] std::optional<Span> find(std::string_view text, std::size_t from = 0) const;
+  // False only if no part of `text` can match.
+  [[nodiscard]] bool may_be_in(std::string_view text) const;
+
+ private:
+  std::string literal_;
+  std::optional<Pattern> pattern_;
+  bool is_literal_ = false;
+};
+
+// One hit an event: the newest session's first, and within a session in order.
+[[nodiscard]] Findings scan(history::Store& store, const SearchPlan& plan, const Needle& needle);
+
+}  // namespace annals::search

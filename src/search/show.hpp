@@ -1,0 +1,41 @@
+// A session's events, or those around one, fitted to a budget.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "history/store/sessions.hpp"
+
+namespace annals::search {
+
+struct ShowRequest {
+  std::optional<std::int64_t> around;
+  std::int64_t context = 5;  // Events on each side of it.
+  bool compacted_only = false;
+  std::size_t budget = 0;                // Characters in all; zero is no limit.
+  std::size_t max_event_characters = 0;  // For all but the target; zero is no limit.
+};
+
+struct ShownEvent {
+  std::int64_t seq = 0;
+  Event event;
+  std::int64_t partner = 0;        // The seq of a call's result, or of a result's call.
+  std::size_t max_characters = 0;  // What the budget leaves for its text; zero is all.
+};
+
+struct Excerpt {
+  std::vector<ShownEvent> events;
+  std::int64_t omitted = 0;  // For lack of space.
+};
+
+// A target's call or result is included, however far away. When space is short, the target is
+// the last to go. Call it in a snapshot.
+[[nodiscard]] Excerpt show(history::Store& store, const history::Session& session,
+                           const ShowRequest& request);
+
+// The last event that compaction pushed out of the model's view; zero if there is none.
+[[nodiscard]] std::int64_t last_compacted_seq(history::Store& store,
+                                              const history::Session& session);
+
+}  // namespace annals::search

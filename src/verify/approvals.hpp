@@ -1,0 +1,28 @@
+// The verify commands that were set or approved on this machine. A board can be shared, moved and
+// written to by others, so nothing on it can show that; these are kept beside it, and never leave.
+#pragma once
+
+#include <string>
+
+#include "board/records.hpp"
+
+namespace annals::verify {
+
+class Approvals {
+ public:
+  // An approval holds for one actor, in one project, and for one command of one task.
+  Approvals(std::string store, std::string project, std::string actor);
+
+  [[nodiscard]] bool has(const board::Task& task) const;
+  // Throws if the store cannot be written.
+  void add(const board::Task& task) const;
+
+ private:
+  [[nodiscard]] std::string path_for(const board::Task& task) const;
+
+  std::string store_;
+  std::string project_;
+  std::string actor_;
+};
+
+}  // namespace annals::verify
