@@ -1,5 +1,6 @@
 // Values given to secret-like names: where each ends, and how much of the text goes with it.
 #include "redact/assignment.hpp"
+#include "redact/generated_passwords.hpp"
 #include "redact/lines.hpp"
 #include "redact/rules.hpp"
 #include "redact/shapes.hpp"
@@ -66,6 +67,13 @@ std::size_t claim_block(Scan& scan, const Assignment& assignment) {
   return end;
 }
 
+// Whether the value may reach to the end of its line: it is in no call, list or address.
+bool may_fill_line(const Scan& scan, const Assignment& assignment) {
+  if (assignment.joint == Joint::markup || !separators_after(scan, assignment).empty()) return false;
+  const auto is_lead_byte = [](char c) { return !is_one_of(c, "([{\"'`\n"); };
+  return !is_one_of(scan.at(scan.skip_back(assignment.name.begin, is_lead_byte) - 1), "([{");
+}
+
 // Returns where the value ends, if it is a secret.
 std::optional<std::size_t> claim_value(Scan& scan, const Assignment& assignment) {
   const auto claim = [&](const Value& value) {
@@ -77,6 +85,10 @@ std::optional<std::size_t> claim_value(Scan& scan, const Assignment& assignment)
   // next like it begins.
   if (const auto quoted = read_quoted(scan, begin)) {
     return is_secret(scan, assignment, *quoted) ? std::optional(claim(*quoted)) : std::nullopt;
+  }
+  if (assignment.meaning.secrecy == Secrecy::certain) {
+    const auto password = read_generated_password(scan, begin);
+    if (password && may_fill_line(scan, assignment)) return claim({.span = *password});
   }
   const auto phrase = read_phrase(scan, assignment);
   if (phrase && is_secret(scan, assignment, *phrase)) return claim(*phrase);

@@ -178,7 +178,10 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
   if (const auto link = link_to_value_field(scan, name)) return link;
   if (const auto link = link_to_fallback(scan, name.end)) return link;
   if (const auto link = link_to_operand(scan, name.end)) {
-    return opens_string(scan, link->value_begin) ? link : std::nullopt;
+    if (opens_string(scan, link->value_begin)) return link;
+    // No line of code starts with NAME==, but a password may start with the sign.
+    const bool is_setting = scan.has(name.end, "==") && line_starting_at(scan, name.begin);
+    return is_setting ? std::optional(Link{Joint::equals, name.end + 1}) : std::nullopt;
   }
   if (const auto link = link_to_left_operand(scan, name)) return link;
   return link_at_sign(scan, name);

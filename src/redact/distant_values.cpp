@@ -91,6 +91,15 @@ std::optional<Link> link_in_block(const Scan& scan, Span name, std::size_t openi
   return std::nullopt;
 }
 
+// Ruby's ENV.fetch("NAME") { "…" }.
+std::optional<Link> link_into_fetch_block(const Scan& scan, std::size_t name_end, std::size_t brace) {
+  if (scan.at(brace) != '{') return std::nullopt;
+  const std::size_t name = scan.skip_back(scan.skip_back(name_end, is_word_byte), is_quote_or_escape);
+  const std::size_t value = scan.skip_blanks(brace + 1);
+  if (!scan.follows(name, ".fetch(") || !opens_string(scan, value)) return std::nullopt;
+  return Link{Joint::spaced, value};
+}
+
 }  // namespace
 
 std::optional<Link> link_to_value_field(const Scan& scan, Span name) {
@@ -142,7 +151,7 @@ std::optional<Link> link_to_fallback(const Scan& scan, std::size_t from) {
   const std::size_t end =
       scan.skip_one_of(sign, {"||=", "?\?=", "||", "??", "?:", "or ", ".unwrap_or(", ".orElse(",
                               ".unwrap_or_else(|_| ", "| default("});
-  if (end == sign) return std::nullopt;
+  if (end == sign) return link_into_fetch_block(scan, from, sign);
   const std::size_t value = skip_to_next_item(scan, end, "");
   if (!opens_string(scan, value)) return std::nullopt;
   // In a sentence, "or" lists alternatives: `token` or `cookie`.

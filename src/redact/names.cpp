@@ -112,7 +112,7 @@ bool is_secret_noun(std::string_view word) {
       word,
       "password passwd passphrase passcode pwd pw psk pass secret credential cred auth "
       "token key apikey passwort kennwort senha wachtwoord passord adgangskode "
-      "salasana heslo parola parool lozinka geslo contrasenya sandi passe");
+      "salasana heslo parola parool lozinka geslo contrasenya sandi passe contrasinal parol");
 }
 
 bool is_public_field(std::string_view name) {

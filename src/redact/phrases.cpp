@@ -1,6 +1,4 @@
-// Secrets in sentences: "the password for staging is …" in several languages, and one-time codes.
-#include <array>
-
+// Secrets in sentences: "the password for staging is …" in several languages.
 #include "redact/assignment.hpp"
 #include "redact/lines.hpp"
 #include "redact/rules.hpp"
@@ -13,19 +11,6 @@ using namespace std::string_view_literals;
 
 // Between the noun and its value, as in "password for the staging database: …".
 constexpr int most_words_between = 6;
-
-std::size_t skip_chinese_joint(const Scan& scan, std::size_t at) {
-  constexpr auto joints = std::to_array<std::string_view>(
-      {" ",  ":",  "=",  "*",  "：", "＝", "　", "是", "为", "為", "就", "改", "成",
-       "设", "設", "置", "定", "已", "修", "重", "叫", "“",  "‘",  "「", "『", "【"});
-  for (int count = 0; count < 8; ++count) {
-    const auto* const joint =
-        std::ranges::find_if(joints, [&](std::string_view each) { return scan.has(at, each); });
-    if (joint == joints.end()) break;
-    at += joint->size();
-  }
-  return at;
-}
 
 // Past what announces a value, if that is at `at`: a colon, "is", "to", or their like.
 std::size_t skip_announcement(const Scan& scan, std::size_t at) {
@@ -41,8 +26,7 @@ std::size_t skip_announcement(const Scan& scan, std::size_t at) {
 
 // With nothing but a sentence around it, only a value that looks like a secret counts.
 bool claim_spoken_secret(Scan& scan, std::size_t begin, std::string_view kind = "password") {
-  const auto quoted = read_quoted(scan, begin);
-  const Value value = quoted ? *quoted : read_bare(scan, begin, {}, lookaround);
+  const Value value = read_value(scan, begin);
   const Assignment assignment{.name = {begin, begin},
                               .meaning = {.secrecy = Secrecy::possible, .kind = kind},
                               .joint = Joint::loose,
@@ -55,42 +39,6 @@ bool claim_spoken_secret(Scan& scan, std::size_t begin, std::string_view kind = 
 std::string_view kind_of_english_noun(std::string_view noun) {
   if (same_letters(noun, "api key")) return "key";
   return is_listed(noun, "password token secret") ? meaning_of_name(noun).kind : "";
-}
-
-// A code of `shortest` to 8 digits, or of two groups of three, that ends its word.
-std::optional<Span> read_code(const Scan& scan, std::size_t begin, std::size_t shortest) {
-  std::size_t end = scan.skip(begin, is_digit, 8);
-  if (end == begin + 3 && is_one_of(scan.at(end), " -") &&
-      scan.skip(end + 1, is_digit, 4) == end + 4) {
-    end += 4;
-  }
-  const bool goes_on =
-      is_word_byte(scan.at(end)) || (is_one_of(scan.at(end), ".-:/") && is_digit(scan.at(end + 1)));
-  if (end - begin < shortest || goes_on) return std::nullopt;
-  return Span{begin, end};
-}
-
-bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
-  const std::size_t word = start_of_word(scan, name_end);
-  const std::size_t begin = scan.at(word - 1) == ' ' ? start_of_word(scan, word - 1) : word;
-  std::string_view rest = scan.view({begin, name_end});
-  const std::string_view noun = take_last_word(rest);
-  const std::string_view qualifier = take_last_word(rest);
-  const bool is_long = code.end - code.begin >= 6;
-  // Four digits after a spaced equals sign are an enumeration's.
-  if (!is_long && scan.follows(code.begin, " = ")) return false;
-  if (is_listed(noun, "otp totp hotp")) return true;
-  if (is_listed(noun, "mfa fa")) return is_long;
-  if (same_letters(noun, "pin")) {
-    // A circuit board has pins too, and a version can be pinned.
-    return is_listed(qualifier, "card sim user admin login security my your the") ||
-           (name_end - word <= noun.size() + 1 && (noun == "PIN" || is_quote(scan.at(code.end))));
-  }
-  if (!same_letters(noun, "code")) return false;
-  return is_listed(qualifier, "otp totp mfa fa factor verification sms authenticator pin") ||
-         (is_long && is_listed(qualifier,
-                               "verify confirmation security login auth authentication time "
-                               "recovery backup token access your"));
 }
 
 }  // namespace
@@ -144,8 +92,8 @@ std::size_t find_spoken_secret(Scan& scan, Trigger trigger) {
 
 // "login: ada / …"
 std::size_t find_spoken_login(Scan& scan, Trigger trigger) {
-  const std::size_t user =
-      scan.has(trigger.end, " are ") ? trigger.end + 5 : skip_announcement(scan, trigger.end);
+  std::size_t user = scan.skip_one_of(trigger.end, {" are ", " with ", " as ", " using "});
+  if (user == trigger.end) user = skip_announcement(scan, trigger.end);
   if (user == trigger.end) return trigger.end;
   const auto is_user_byte = [](char c) { return is_base64url(c) || is_one_of(c, "@.`"); };
   const std::size_t slash = scan.skip(user, is_user_byte, 48);
@@ -167,31 +115,6 @@ std::size_t find_seed_phrase(Scan& scan, Trigger trigger) {
     if (scan.at(end) != ' ') break;
   }
   if (words >= 12 && words % 3 == 0) scan.add(phrase, "seed-phrase");
-  return trigger.end;
-}
-
-std::size_t find_one_time_code(Scan& scan, Trigger trigger) {
-  const auto is_joint = [](char c) { return is_one_of(c, " \t\"'`\\:=>*"); };
-  const bool is_foreign = !is_ascii(scan.at(trigger.begin));
-  std::size_t begin = is_foreign ? skip_chinese_joint(scan, trigger.end) : trigger.end;
-  begin = scan.skip(scan.skip_one_of(begin, {" is", " was"}), is_joint, 8);
-  if (!is_digit(scan.at(begin)) || (begin == trigger.end && !is_foreign)) return trigger.end;
-  const auto code = read_code(scan, begin, 4);
-  if (code && (is_foreign || names_one_time_code(scan, trigger.end, *code))) {
-    scan.add(*code, "one-time-code");
-  }
-  return trigger.end;
-}
-
-// "481516 is your verification code"
-std::size_t find_announced_code(Scan& scan, Trigger trigger) {
-  const std::size_t begin = scan.skip_back(trigger.begin, is_digit);
-  const auto is_phrase_byte = [](char c) { return is_base64url(c) || c == ' '; };
-  const std::string_view rest =
-      scan.view({trigger.end, scan.skip(trigger.end, is_phrase_byte, 48)});
-  if (const auto code = read_code(scan, begin, 6); code && has_word(rest, "code otp passcode")) {
-    scan.add(*code, "one-time-code");
-  }
   return trigger.end;
 }
 

@@ -1,4 +1,4 @@
-// Passwords that only their position gives away: in a file's format, an address, SQL or a call.
+// Passwords that only their position gives away: in a file's format, an address or SQL.
 #include "redact/lines.hpp"
 #include "redact/rules.hpp"
 #include "redact/shapes.hpp"
@@ -27,8 +27,8 @@ bool is_in_netrc_entry(const Scan& scan, std::size_t keyword) {
 }  // namespace
 
 std::size_t find_introduced_password(Scan& scan, Trigger trigger) {
-  const auto quoted = read_quoted(scan, trigger.end);
-  const Value password = quoted ? *quoted : read_bare(scan, trigger.end, {}, lookaround);
+  const Value password = read_value(scan, trigger.end);
+  const bool quoted = password.is_quoted;
   const std::string_view text = scan.view(password.span);
   if (is_blank(scan.at(trigger.end - 1))) {
     // Things are "identified by" their names in English too.
@@ -81,8 +81,7 @@ std::size_t find_netrc_password(Scan& scan, Trigger trigger) {
                               (scan.follows(host, "machine ") || scan.has(host, "default "));
   if (!is_on_one_line && !is_in_netrc_entry(scan, trigger.begin)) return trigger.end;
   const std::size_t begin = scan.skip_blanks(trigger.end);
-  const auto quoted = read_quoted(scan, begin);
-  const Value password = quoted ? *quoted : read_bare(scan, begin, {}, lookaround);
+  const Value password = read_value(scan, begin);
   if (shape_of(scan.view(password.span)) != Shape::harmless &&
       (is_on_one_line || is_rest_of_line_empty(scan, password.read_to))) {
     claim_password(scan, password.span);
@@ -122,24 +121,6 @@ std::size_t find_oracle_password(Scan& scan, Trigger trigger) {
   const std::size_t host = rest.rfind('@');
   if (rest.starts_with('/') && host != std::string_view::npos) {
     claim_password(scan, {slash + 1, slash + host});
-  }
-  return trigger.end;
-}
-
-// BasicAuth("user", "password"), and other calls whose last argument is the password.
-std::size_t find_login_call(Scan& scan, Trigger trigger) {
-  std::size_t at = trigger.end;
-  for (int argument = 0; argument < 3; ++argument) {
-    const auto quoted = read_quoted(scan, at);
-    const auto is_name_byte = [](char c) { return is_word_byte(c) || c == '.'; };
-    const std::size_t end = quoted ? quoted->read_to : scan.skip(at, is_name_byte, 48);
-    if (quoted && argument > 0 && scan.at(end) == ')' &&
-        quoted->span.end > quoted->span.begin + 3 &&
-        shape_of(scan.view(quoted->span)) >= Shape::words) {
-      claim_password(scan, quoted->span);
-    }
-    if (scan.at(end) != ',') break;
-    at = scan.skip_blanks(end + 1);
   }
   return trigger.end;
 }

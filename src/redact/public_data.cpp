@@ -14,6 +14,14 @@ namespace {
 // Base64 is wrapped at 60, 64 or 76 columns.
 constexpr std::size_t shortest_wrapped_line = 60;
 
+// What is called with the string that starts at `offset` as its first argument, if anything is.
+std::string_view callee_before(const Scan& scan, std::size_t offset) {
+  const std::size_t quote = scan.skip_back(offset, [](char c) { return is_quote(c) || c == '\\'; });
+  if (quote == offset || scan.at(quote - 1) != '(') return {};
+  const auto is_callee_byte = [](char c) { return is_word_byte(c) || c == '.'; };
+  return scan.view({scan.skip_back(quote - 1, is_callee_byte), quote - 1});
+}
+
 bool is_checksum(const Scan& scan, Span run) {
   struct Digest {
     std::string_view name;
@@ -27,8 +35,13 @@ bool is_checksum(const Scan& scan, Span run) {
     if (scan.has(run.begin, digest.name) && scan.at(name_end) == '-') {
       return length <= digest.name.size() + 1 + digest.base64_length;
     }
-    return length == digest.base64_length && is_one_of(scan.at(run.begin - 1), ":=") &&
-           scan.follows(run.begin - 1, digest.name);
+    if (length != digest.base64_length) return false;
+    if (is_one_of(scan.at(run.begin - 1), ":=") && scan.follows(run.begin - 1, digest.name)) return true;
+    // As in checkSha256("…"). An HMAC or a signer is given a key.
+    const std::string callee = to_lower(callee_before(scan, run.begin));
+    return digest.name.starts_with("sha") && contains(callee, digest.name) &&
+           std::ranges::none_of(std::array{"mac", "sign", "key", "secret", "token", "pass"},
+                                [&](const char* word) { return contains(callee, word); });
   });
 }
 
@@ -42,8 +55,13 @@ bool starts_with_one_of(std::string_view text, std::initializer_list<std::string
   return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
 
-// The ids of model providers, Stripe, IPFS and Google Docs, and keys that are meant to be
+// The ids of model providers, Stripe, Windows and Google Docs, and keys that are meant to be
 // published.
+constexpr std::string_view public_id_prefixes =
+    "toolu_ srvtoolu_ msg_ req_ call_ chatcmpl- resp_ asst_ thread_ run_ file- ses_ prt_ user_ org_ "
+    "dpl_ prj_ evt_ cs_test_ cs_live_ price_ pk_live_ pk_test_ sb_publishable_ xpub npub1 AppX "
+    "com/document/d/ com/spreadsheets/d/ com/presentation/d/ com/file/d/";
+
 bool is_public_id(std::string_view run) {
   if (contains(run, "secret")) return false;
   if (run.size() == 46 && run.starts_with("Qm")) return true;
@@ -51,36 +69,11 @@ bool is_public_id(std::string_view run) {
   const std::string_view last = run.substr(run.rfind('/') + 1);
   const bool is_number =
       last.size() >= 32 && last.starts_with("0x") && std::ranges::all_of(last.substr(2), is_hex);
-  return is_number || starts_with_one_of(run, {"toolu_",
-                                               "srvtoolu_",
-                                               "msg_",
-                                               "req_",
-                                               "call_",
-                                               "chatcmpl-",
-                                               "resp_",
-                                               "asst_",
-                                               "thread_",
-                                               "run_",
-                                               "file-",
-                                               "ses_",
-                                               "prt_",
-                                               "user_",
-                                               "org_",
-                                               "dpl_",
-                                               "prj_",
-                                               "evt_",
-                                               "cs_test_",
-                                               "cs_live_",
-                                               "price_",
-                                               "pk_live_",
-                                               "pk_test_",
-                                               "sb_publishable_",
-                                               "xpub",
-                                               "npub1",
-                                               "com/document/d/",
-                                               "com/spreadsheets/d/",
-                                               "com/presentation/d/",
-                                               "com/file/d/"});
+  const bool is_twilio_id = run.size() == 34 && starts_with_one_of(run, {"AC", "MG", "SM", "PN", "VA"}) &&
+      std::ranges::all_of(run.substr(2), is_hex);
+  const auto is_prefix = [&](std::string_view prefix) { return run.starts_with(prefix); };
+  static const auto prefixes = split(public_id_prefixes, ' ');
+  return is_number || is_twilio_id || std::ranges::any_of(prefixes, is_prefix);
 }
 
 // By their first bytes: PNG, JPEG, GIF, WebP, fonts, PDF, WebAssembly, ELF, source maps, and
@@ -107,13 +100,32 @@ bool is_svg_path(std::string_view run) {
   return run.find_first_not_of("0123456789-MmLlHhVvCcSsQqTtAaZz") == std::string_view::npos;
 }
 
-// Words with spaces between them, and none about a secret.
+// The base64 of a sentence or a plain address, with no word that is a secret or is about one.
 bool is_encoded_prose(std::string_view run) {
-  const auto text = decode_printable(run.substr(0, 4 * lookaround));
-  if (!text || run.size() > 4 * lookaround) return false;
-  const auto is_prose_byte = [](char c) { return is_alpha(c) || is_one_of(c, " ,.'"); };
-  return is_alphabet(*text) || (std::ranges::all_of(*text, is_prose_byte) &&
-                                std::ranges::count(*text, ' ') >= 3 && !has_secret_noun(*text));
+  if (run.size() > 4 * lookaround) return false;
+  if (run.starts_with('/')) run.remove_prefix(1);
+  const auto text = decode_printable(run);
+  if (!text) return false;
+  if (is_alphabet(*text)) return true;
+  const bool is_address = text->starts_with("http://") || text->starts_with("https://");
+  const auto words = split(*text, is_address ? '/' : ' ');
+  const auto is_plain = [](std::string_view word) {
+    // In a sentence, a key is mostly the key to something.
+    if (word == "key") return true;
+    return word.find_first_of("=@") == std::string_view::npos && !has_secret_noun(word) &&
+           shape_of(word) < Shape::number && (word.size() < 8 || is_readable(word));
+  };
+  return words.size() >= 4 && std::ranges::all_of(words, is_plain) && !contains(*text, "key is") &&
+         (is_address || !contains(*text, ":"));
+}
+
+// What stands right before values that anyone may see.
+bool has_public_lead(const Scan& scan, Span run) {
+  const std::size_t lead = scan.skip_back(run.begin, [](char c) { return is_quote(c) || c == '\\'; });
+  if (scan.follows_one_of(lead, {"bitcoin:", "?list=", "&list="})) return true;
+  // A site proves its owner by publishing these.
+  const std::string_view before = scan.view({lead - std::min<std::size_t>(lead, 32), lead});
+  return before.ends_with('=') && contains(before, "site-verification");
 }
 
 bool has_public_name(const Scan& scan, Span run) {
@@ -122,6 +134,8 @@ bool has_public_name(const Scan& scan, Span run) {
   if (scan.view({name_end, run.begin}).find_first_of(":=>") == std::string_view::npos) return false;
   std::string_view name = scan.view({start_of_word(scan, name_end), name_end});
   if (has_word(name, "public pub pubkey publishable")) return !has_word(name, "secret private");
+  // A model's reasoning, which only its provider can read.
+  if (name == "encrypted_content") return true;
   // The public half of a JSON web key.
   if (is_listed(name, "x y n")) return scan.at(name_end) == '"' || scan.at(name_end) == '\\';
   // Whoever has a session's id has the session.
@@ -198,7 +212,7 @@ std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
     return scan.skip(run.end, [](char c) { return is_base64(c) || c == '%'; });
   }
   const bool is_public = is_encoded_prose(text) || is_svg_path(text) || is_mangled_symbol(text) ||
-                         is_public_id(text) || is_alphabet(text) || has_public_name(scan, run);
+                         is_public_id(text) || is_alphabet(text) || has_public_lead(scan, run) || has_public_name(scan, run);
   return is_public ? std::optional(run.end) : std::nullopt;
 }
 

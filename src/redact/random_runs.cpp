@@ -6,6 +6,7 @@
 #include "redact/public_data.hpp"
 #include "redact/randomness.hpp"
 #include "redact/rules.hpp"
+#include "redact/shapes.hpp"
 
 namespace annals::redact {
 namespace {
@@ -127,6 +128,20 @@ void weigh_run(Scan& scan, Span run) {
   if (best_sum >= surely_random) claim_stretch(scan, best, {room_begin, run.end});
 }
 
+// A UUID that is a step of a path would make the short id after it seem part of a long key.
+void weigh_between_uuids(Scan& scan, Span run) {
+  constexpr std::size_t uuid_length = 36;
+  const std::string_view text = scan.text.substr(0, run.end);
+  for (std::size_t slash = text.find('/', run.begin + uuid_length); slash != std::string_view::npos;
+       slash = text.find('/', slash + 1)) {
+    const Span step{slash - uuid_length, slash};
+    if (step.begin < run.begin || scan.at(step.begin + 8) != '-' || !is_uuid(scan.view(step))) continue;
+    weigh_run(scan, {run.begin, step.begin});
+    run.begin = slash + 1;
+  }
+  weigh_run(scan, run);
+}
+
 }  // namespace
 
 void find_random_runs(Scan& scan) {
@@ -149,7 +164,7 @@ void find_random_runs(Scan& scan) {
     if (const auto public_end = end_of_public_data(scan, {unescaped, end})) {
       begin = *public_end + 1;
     } else {
-      weigh_run(scan, run);
+      weigh_between_uuids(scan, run);
     }
   }
 }

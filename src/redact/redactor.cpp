@@ -20,9 +20,12 @@ namespace {
 
 constexpr std::string_view marker_opening = "[redacted:";
 constexpr std::size_t longest_kind = 32;
-// A replacement can lay bare another secret, so the rules run until nothing changes. Only a
-// user's rule that nibbles at what is next to a marker gets this far.
-constexpr int most_rounds = 8;
+// A replacement can lay bare another secret, so the rules run until nothing changes. Where each
+// round only gets a little further, as among unbalanced quotes, later rounds take whole lines.
+constexpr int most_exact_rounds = 8;
+constexpr int most_rounds = 12;
+
+enum class Reach : std::uint8_t { secret, line };
 
 std::vector<Finding> find_markers(std::string_view text, const std::vector<CompiledRule>& rules) {
   std::vector<Finding> markers;
@@ -134,8 +137,20 @@ void remove_colours(std::string& text) {
   text.resize(kept);
 }
 
+void widen_to_lines(Scan& scan) {
+  sort_findings(scan.findings);
+  Span lines;
+  for (Finding& finding : scan.findings) {
+    if (finding.span.begin >= lines.end) lines.begin = scan.text.rfind('\n', finding.span.begin) + 1;
+    if (finding.span.end > lines.end) {
+      lines.end = std::min(scan.text.find('\n', finding.span.end), scan.text.size());
+    }
+    finding.span = {std::min(lines.begin, finding.span.begin), lines.end};
+  }
+}
+
 std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rules,
-                        const std::vector<Pattern>& exceptions) {
+                        const std::vector<Pattern>& exceptions, Reach reach) {
   const std::vector<Finding> markers = find_markers(text, rules);
   std::string hidden;
   for (const auto& [begin, end] : markers | std::views::transform(&Finding::span)) {
@@ -150,6 +165,7 @@ std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rule
     return scan.view(finding.span).find_first_not_of(marker_filler) == std::string_view::npos;
   });
   if (!exceptions.empty()) drop_exceptions(scan, exceptions);
+  if (reach == Reach::line) widen_to_lines(scan);
 
   std::size_t shown = 0;
   for (const auto& [begin, end] : markers | std::views::transform(&Finding::span)) {
@@ -204,7 +220,8 @@ std::size_t Redactor::apply(std::string& text) const {
   remove_colours(text);
   std::size_t total = 0;
   for (int round = 0; round < most_rounds; ++round) {
-    const std::size_t replaced = redact_once(text, user.rules, user.exceptions);
+    const Reach reach = round < most_exact_rounds ? Reach::secret : Reach::line;
+    const std::size_t replaced = redact_once(text, user.rules, user.exceptions, reach);
     if (replaced == 0) return total;
     total += replaced;
   }

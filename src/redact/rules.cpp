@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "redact/calls.hpp"
 #include "redact/commands.hpp"
 #include "redact/provider_tokens.hpp"
 
@@ -39,6 +40,15 @@ constexpr auto single_watches = std::to_array<Watch>({
     {"7Q~", find_azure_secret},
     {"8Q~", find_azure_secret},
     {"9Q~", find_azure_secret},
+    {"sess", find_session_id},
+    {"sid=", find_session_id},
+    {" s.", find_old_vault_token},
+    {"\ts.", find_old_vault_token},
+    {"\ns.", find_old_vault_token},
+    {"=s.", find_old_vault_token},
+    {"\"s.", find_old_vault_token},
+    {"'s.", find_old_vault_token},
+    {"`s.", find_old_vault_token},
     {"cookie", find_cookies},
     {"identified by ", find_introduced_password},
     {"_password by ", find_introduced_password},
@@ -70,19 +80,6 @@ constexpr auto single_watches = std::to_array<Watch>({
     {"@tcp(", find_dsn_password},
     {"@unix(", find_dsn_password},
     {"jdbc:oracle:", find_oracle_password},
-    {"auth=(", find_login_call},
-    {"auth = (", find_login_call},
-    {".auth(", find_login_call},
-    {"jwt.sign(", find_login_call},
-    {"jwt.verify(", find_login_call},
-    {"BasicAuth(", find_login_call},
-    {"DigestAuth(", find_login_call},
-    {"NetworkCredential(", find_login_call},
-    {"PasswordCredentials(", find_login_call},
-    {"PlainCredentials(", find_login_call},
-    {".login(", find_login_call},
-    {".getConnection(", find_login_call},
-    {"UserPassword(", find_login_call},
     {"password", find_secret_column},
     {"secret", find_secret_column},
     {"token", find_secret_column},
@@ -124,11 +121,19 @@ constexpr auto single_watches = std::to_array<Watch>({
     {"パスワード", find_spoken_secret},
     {"비밀번호", find_spoken_secret},
     {"login", find_spoken_login},
+    {"log in", find_spoken_login},
+    {"sign in", find_spoken_login},
     {"creds", find_spoken_login},
     {"credentials", find_spoken_login},
     {"mnemonic", find_seed_phrase},
     {"seed phrase", find_seed_phrase},
     {"seed_phrase", find_seed_phrase},
+    {"recovery code", find_recovery_codes},
+    {"recovery_code", find_recovery_codes},
+    {"backup code", find_recovery_codes},
+    {"backup_code", find_recovery_codes},
+    {"cvv", find_card_code},
+    {"cvc", find_card_code},
     {"otp", find_one_time_code},
     {"mfa", find_one_time_code},
     {"2fa", find_one_time_code},
@@ -150,7 +155,7 @@ constexpr auto single_watches = std::to_array<Watch>({
 });
 
 constexpr auto watches = [] {
-  std::array<Watch, single_watches.size() + token_families.size() + secret_commands.size()> all;
+  std::array<Watch, single_watches.size() + token_families.size() + secret_commands.size() + secret_calls.size()> all;
   std::size_t count = 0;
   for (const Watch& watch : single_watches) all[count++] = watch;
   for (std::size_t row = 0; row < token_families.size(); ++row) {
@@ -158,6 +163,9 @@ constexpr auto watches = [] {
   }
   for (std::size_t row = 0; row < secret_commands.size(); ++row) {
     all[count++] = {secret_commands[row].words, find_command_secret, row};
+  }
+  for (std::size_t row = 0; row < secret_calls.size(); ++row) {
+    all[count++] = {secret_calls[row].callee, find_call_secret, row};
   }
   return all;
 }();

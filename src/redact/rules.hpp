@@ -22,6 +22,7 @@ using Rule = std::size_t (*)(Scan& scan, Trigger trigger);
 std::size_t find_provider_token(Scan& scan, Trigger trigger);
 std::size_t find_jwt(Scan& scan, Trigger trigger);
 std::size_t find_azure_secret(Scan& scan, Trigger trigger);
+std::size_t find_old_vault_token(Scan& scan, Trigger trigger);
 std::size_t find_private_key(Scan& scan, Trigger trigger);
 std::size_t find_end_of_private_key(Scan& scan, Trigger trigger);
 std::size_t find_putty_key(Scan& scan, Trigger trigger);
@@ -31,6 +32,7 @@ std::size_t find_url_password(Scan& scan, Trigger trigger);
 std::size_t find_url_signature(Scan& scan, Trigger trigger);
 std::size_t find_authorization(Scan& scan, Trigger trigger);
 std::size_t find_cookies(Scan& scan, Trigger trigger);
+std::size_t find_session_id(Scan& scan, Trigger trigger);
 std::size_t find_bearer(Scan& scan, Trigger trigger);
 std::size_t find_basic(Scan& scan, Trigger trigger);
 std::size_t find_encoded_login(Scan& scan, Trigger trigger);
@@ -43,7 +45,7 @@ std::size_t find_netrc_password(Scan& scan, Trigger trigger);
 std::size_t find_password_hash(Scan& scan, Trigger trigger);
 std::size_t find_dsn_password(Scan& scan, Trigger trigger);
 std::size_t find_oracle_password(Scan& scan, Trigger trigger);
-std::size_t find_login_call(Scan& scan, Trigger trigger);
+std::size_t find_call_secret(Scan& scan, Trigger trigger);
 std::size_t find_secret_column(Scan& scan, Trigger trigger);
 std::size_t find_inserted_password(Scan& scan, Trigger trigger);
 std::size_t find_kubernetes_secret(Scan& scan, Trigger trigger);
@@ -54,6 +56,10 @@ std::size_t find_chinese_phrase(Scan& scan, Trigger trigger);
 std::size_t find_spoken_secret(Scan& scan, Trigger trigger);
 std::size_t find_spoken_login(Scan& scan, Trigger trigger);
 std::size_t find_seed_phrase(Scan& scan, Trigger trigger);
+
+// Short codes.
+std::size_t find_recovery_codes(Scan& scan, Trigger trigger);
+std::size_t find_card_code(Scan& scan, Trigger trigger);
 std::size_t find_one_time_code(Scan& scan, Trigger trigger);
 std::size_t find_announced_code(Scan& scan, Trigger trigger);
 

@@ -217,12 +217,39 @@ bool is_number_secret(const Candidate& c) {
 
 // A setting may hold dots, but not a call or a member that is named after the secret.
 bool is_code(const Candidate& c) {
-  if (c.value.is_quoted || !is_expression(c.scan, c.value.span)) return false;
+  if (c.value.is_quoted) return false;
+  // token: options2.token
+  const std::size_t dot = c.text.rfind('.');
+  if (dot != std::string_view::npos && c.text.substr(dot + 1) == c.name && !is_setting(c)) return true;
+  if (!is_expression(c.scan, c.value.span)) return false;
   if (c.text.find_first_of("([{") != std::string_view::npos || contains(c.text, "env."))
     return true;
   if (is_setting(c) && !is_punctuated(c)) return false;
   return c.shape < Shape::mixed || c.is_joined_by(Joint::spaced) || has_secret_noun(c.text) ||
          !fills_line(c);
+}
+
+// "form.login.password": "Contrasinal", and password: "label.password".
+bool is_translation(const Candidate& c) {
+  if (!c.value.is_quoted || c.shape > Shape::words) return false;
+  const auto is_message_key = [](std::string_view key) {
+    return contains(key, ".") && is_listed(key.substr(0, key.find('.')),
+        "form label labels menu page error errors message messages action button alert");
+  };
+  const auto is_key_byte = [](char byte) { return is_base64url(byte) || byte == '.'; };
+  const Span key{c.scan.skip_back(c.assignment.name.begin, is_key_byte), c.assignment.name.end};
+  return is_message_key(c.text) || is_message_key(c.scan.view(key));
+}
+
+// Values with a secret's name that are made to be shown: a handshake's nonce, a badge's address,
+// and the class of token in a highlighter's rule.
+bool is_shown_by_design(const Candidate& c) {
+  if (same_letters(c.name, "Sec-WebSocket-Key")) return true;
+  if (c.name != "token") return false;
+  const std::size_t name = c.assignment.name.begin;
+  return c.scan.follows(name, "/badge.svg?") ||
+         (c.shape == Shape::words &&
+          contains(c.scan.view({name - std::min(name, lookaround), name}), "regex:"));
 }
 
 }  // namespace
@@ -272,7 +299,7 @@ bool is_secret(const Scan& scan, const Assignment& assignment, const Value& valu
                     .name = scan.view(assignment.name),
                     .text = text,
                     .shape = shape_of(text)};
-  if (c.shape == Shape::harmless) return false;
+  if (c.shape == Shape::harmless || is_translation(c) || is_shown_by_design(c)) return false;
   // The sign was the padding of base64 that happens to end like a name.
   if (!value.is_quoted && text.front() == ',') return false;
   if (assignment.meaning.secrecy != Secrecy::certain) return is_evident_secret(c);

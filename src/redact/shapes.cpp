@@ -116,6 +116,10 @@ Shape shape_of(std::string_view value) {
       is_version(value) || is_numeric_literal(value) || is_pattern_or_template(value)) {
     return Shape::harmless;
   }
+  // AAAAAAAAAAAAAAAA shows how long a key is.
+  if (value.size() >= 16 && value.find_first_not_of(value.front()) == std::string_view::npos) {
+    return Shape::harmless;
+  }
   if (contains(value, " ")) return Shape::text;
   if (std::ranges::all_of(value, is_digit)) return Shape::number;
   // The first characters of a key, as documents show them.

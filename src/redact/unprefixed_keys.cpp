@@ -1,4 +1,4 @@
-// Keys with no prefix that could wake a rule. Each has a run of 32 characters or more, so they are
+// Keys with no prefix that tells them apart. Most have a run of 32 characters or more, so they are
 // looked for among the runs.
 #include <optional>
 
@@ -76,6 +76,18 @@ std::size_t find_azure_secret(Scan& scan, Trigger trigger) {
   const std::size_t end = scan.skip(trigger.end, is_secret_byte, 40);
   if (trigger.begin >= 3 && end - trigger.end >= 31 && end - trigger.end <= 35) {
     scan.add({trigger.begin - 3, end}, "azure-secret", Evidence::likely_format);
+  }
+  return trigger.end;
+}
+
+// "s." and 24 characters, which only their randomness tells from a member of a variable `s`.
+std::size_t find_old_vault_token(Scan& scan, Trigger trigger) {
+  constexpr std::size_t length = 24;
+  const std::size_t end = scan.skip(trigger.end, is_word_byte, length + 1);
+  const std::string_view body = scan.view({trigger.end, end});
+  if (body.size() == length && scan.at(end) != '(' && !contains(body, "_") &&
+      shape_of(body) == Shape::generated) {
+    scan.add({trigger.begin + 1, end}, "vault-token", Evidence::likely_format);
   }
   return trigger.end;
 }

@@ -1,5 +1,7 @@
 #include "redact/values.hpp"
 
+#include <array>
+
 #include "redact/randomness.hpp"
 
 namespace annals::redact {
@@ -119,6 +121,11 @@ Value read_bare(const Scan& scan, std::size_t offset, std::string_view separator
   return {{offset, end}, false, read_to};
 }
 
+Value read_value(const Scan& scan, std::size_t offset) {
+  const auto quoted = read_quoted(scan, offset);
+  return quoted ? *quoted : read_bare(scan, offset, {}, lookaround);
+}
+
 bool is_placeholder(std::string_view value) {
   if (value.empty() || value.starts_with("{{") || value.starts_with("#{") ||
       value.starts_with("<%") || value.starts_with("%(") || value.starts_with("…") ||
@@ -179,6 +186,19 @@ std::optional<std::string> decode_printable(std::string_view encoded) {
     decoded.push_back(static_cast<char>(byte));
   }
   return decoded;
+}
+
+std::size_t skip_chinese_joint(const Scan& scan, std::size_t at) {
+  constexpr auto joints = std::to_array<std::string_view>(
+      {" ",  ":",  "=",  "*",  "：", "＝", "　", "是", "为", "為", "就", "改", "成",
+       "设", "設", "置", "定", "已", "修", "重", "叫", "“",  "‘",  "「", "『", "【"});
+  for (int count = 0; count < 8; ++count) {
+    const auto* const joint =
+        std::ranges::find_if(joints, [&](std::string_view each) { return scan.has(at, each); });
+    if (joint == joints.end()) break;
+    at += joint->size();
+  }
+  return at;
 }
 
 }  // namespace annals::redact

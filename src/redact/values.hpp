@@ -28,6 +28,12 @@ struct Value {
                               std::string_view separators = {},
                               std::size_t at_most = std::string_view::npos);
 
+// The string at `offset`, or else the unquoted value there, as far as the lookaround.
+[[nodiscard]] Value read_value(const Scan& scan, std::size_t offset);
+
+// Past the signs and words that lead from a Chinese noun to its value: "is", "set to".
+[[nodiscard]] std::size_t skip_chinese_joint(const Scan& scan, std::size_t at);
+
 // $VAR, ${VAR}, $(command), {{name}}, {name}, <name>, %VAR%, %s, ****.
 [[nodiscard]] bool is_placeholder(std::string_view value);
 [[nodiscard]] bool is_path_or_url(std::string_view value);

@@ -1,6 +1,7 @@
 // Passwords in URLs, and the credentials of HTTP authorization.
 #include <optional>
 
+#include "redact/lines.hpp"
 #include "redact/randomness.hpp"
 #include "redact/rules.hpp"
 #include "redact/shapes.hpp"
@@ -130,6 +131,32 @@ std::size_t find_cookies(Scan& scan, Trigger trigger) {
     at = scan.skip(value.end + 1, is_blank, 4);
   }
   return at;
+}
+
+// Whoever has a web session's id has the session. Agents name their sessions by UUIDs and by ids
+// with a prefix, which open nothing.
+std::size_t find_session_id(Scan& scan, Trigger trigger) {
+  const std::size_t name_end = scan.skip(trigger.begin, is_base64url, 16);
+  const auto is_joint = [](char c) { return is_one_of(c, " \"'\\:="); };
+  const std::size_t begin = scan.skip(name_end, is_joint, 12);
+  // Express signs its cookies, and marks them so.
+  const std::size_t id = scan.skip_one_of(begin, {"s%3A", "s:"});
+  const std::string_view start = scan.view({id, scan.skip(id, is_alnum, lookaround)});
+  if (id == begin && start.size() < 16) return name_end;
+
+  const std::string_view name = scan.view({trigger.begin, name_end});
+  const bool is_cookie = scan.at(name_end) == '=' && !scan.follows(trigger.begin, "--");
+  const bool is_named = is_listed(name, "sessionid session_id session-id sessid") ||
+                        (is_cookie && same_letters(name, "session")) ||
+                        (is_cookie && same_letters(name, "sid") &&
+                         start_of_word(scan, trigger.begin) == trigger.begin);
+  if (!is_named) return name_end;
+  const Span value = read_credential(scan, begin);
+  const std::string_view text = scan.view(value);
+  if (has_letter_and_digit(text) && shape_of(id == begin ? start : text) == Shape::generated) {
+    scan.add(value, "cookie");
+  }
+  return value.end;
 }
 
 std::size_t find_bearer(Scan& scan, Trigger trigger) {
