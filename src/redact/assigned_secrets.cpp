@@ -69,7 +69,8 @@ std::size_t claim_block(Scan& scan, const Assignment& assignment) {
 
 // Whether the value may reach to the end of its line: it is in no call, list or address.
 bool may_fill_line(const Scan& scan, const Assignment& assignment) {
-  if (assignment.joint == Joint::markup || !separators_after(scan, assignment).empty()) return false;
+  if (assignment.joint == Joint::markup || !separators_after(scan, assignment).empty())
+    return false;
   const auto is_lead_byte = [](char c) { return !is_one_of(c, "([{\"'`\n"); };
   return !is_one_of(scan.at(scan.skip_back(assignment.name.begin, is_lead_byte) - 1), "([{");
 }

@@ -99,6 +99,11 @@ std::optional<Link> link_after_flag(const Scan& scan, std::size_t name_end) {
 // setPassword("…"), withApiKey("…"), and a builder's .password("…").
 bool is_setter(const Scan& scan, Span name) {
   if (scan.at(name.end) != '(' || !opens_string(scan, name.end + 1)) return false;
+  // The first argument of SetBasicAuth is the user.
+  if (scan.follows(name.end, "BasicAuth")) {
+    const auto user = read_quoted(scan, name.end + 1);
+    if (user && scan.at(user->read_to) == ',') return false;
+  }
   if (scan.skip_one_of(name.begin, {"set", "with"}) > name.begin) return true;
   return scan.at(name.begin - 1) == '.' &&
          is_listed(scan.view(name), "password apikey api_key clientsecret secretkey accesstoken");
@@ -180,7 +185,10 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
   if (const auto link = link_to_operand(scan, name.end)) {
     if (opens_string(scan, link->value_begin)) return link;
     // No line of code starts with NAME==, but a password may start with the sign.
-    const bool is_setting = scan.has(name.end, "==") && line_starting_at(scan, name.begin);
+    const bool is_setting =
+        scan.has(name.end, "==") && line_starting_at(scan, scan.skip_back(name.begin, [](char c) {
+          return is_alnum(c) || c == '.';
+        }));
     return is_setting ? std::optional(Link{Joint::equals, name.end + 1}) : std::nullopt;
   }
   if (const auto link = link_to_left_operand(scan, name)) return link;

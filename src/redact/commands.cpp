@@ -78,9 +78,11 @@ class SecretArguments {
     const std::string_view secret =
         std::string_view(word.text).substr(from, word.text.size() - from - dropped_at_end);
     const bool is_read_elsewhere = word.expands && contains(secret, "$(");
-    if (is_placeholder(secret) || is_read_elsewhere || is_path_or_url(secret) ||
-        is_other_option(secret, row_.place) || is_prose_word(secret) || secret == "-" ||
-        (is_constant_or_error_code(secret) && has_secret_noun(secret))) {
+    const bool is_nested_command =
+        secret.starts_with(row_.words) && secret.substr(row_.words.size()).starts_with(' ');
+    if (is_placeholder(secret) || is_read_elsewhere || is_nested_command ||
+        is_path_or_url(secret) || is_other_option(secret, row_.place) || is_prose_word(secret) ||
+        secret == "-" || (is_constant_or_error_code(secret) && has_secret_noun(secret))) {
       return;
     }
     Span span{word.begin, word.end};

@@ -92,9 +92,11 @@ std::optional<Link> link_in_block(const Scan& scan, Span name, std::size_t openi
 }
 
 // Ruby's ENV.fetch("NAME") { "…" }.
-std::optional<Link> link_into_fetch_block(const Scan& scan, std::size_t name_end, std::size_t brace) {
+std::optional<Link> link_into_fetch_block(const Scan& scan, std::size_t name_end,
+                                          std::size_t brace) {
   if (scan.at(brace) != '{') return std::nullopt;
-  const std::size_t name = scan.skip_back(scan.skip_back(name_end, is_word_byte), is_quote_or_escape);
+  const std::size_t name =
+      scan.skip_back(scan.skip_back(name_end, is_word_byte), is_quote_or_escape);
   const std::size_t value = scan.skip_blanks(brace + 1);
   if (!scan.follows(name, ".fetch(") || !opens_string(scan, value)) return std::nullopt;
   return Link{Joint::spaced, value};

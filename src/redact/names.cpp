@@ -65,7 +65,7 @@ constexpr std::string_view harmless_endings =
     "policy expiry expires expiration at time timeout ttl ms seconds env var stdin command cmd "
     "helper provider method mode format version algorithm error message hint fingerprint address "
     "sha hash digest sock source title description placeholder max min flag param attr class "
-    "schema strength required bits bytes offset";
+    "schema strength required bits bytes offset characters chars charset alphabet";
 
 // After a noun, these change nothing.
 constexpr std::string_view neutral_endings =
@@ -111,7 +111,7 @@ bool is_secret_noun(std::string_view word) {
   return is_listed(
       word,
       "password passwd passphrase passcode pwd pw psk pass secret credential cred auth "
-      "token key apikey passwort kennwort senha wachtwoord passord adgangskode "
+      "token key apikey pubkey privkey passwort kennwort senha wachtwoord passord adgangskode "
       "salasana heslo parola parool lozinka geslo contrasenya sandi passe contrasinal parol");
 }
 

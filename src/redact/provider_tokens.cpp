@@ -52,7 +52,7 @@ std::size_t find_provider_token(Scan& scan, Trigger trigger) {
   while (end > trigger.end && scan.at(end - 1) == '.') --end;
   const std::string_view body = scan.view({trigger.end, end});
   const bool is_blanked_out = body.find_first_not_of("xX") == std::string_view::npos ||
-      body.ends_with("/XXXXXXXXXXXXXXXXXXXXXXXX");
+                              body.ends_with("/XXXXXXXXXXXXXXXXXXXXXXXX");
   if (body.size() < family.shortest_body || is_blanked_out) return read_to;
   if (family.is_ambiguous && !is_token_body(body, family)) return read_to;
   const bool keeps_host = family.alphabet == Alphabet::path;

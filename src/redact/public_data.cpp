@@ -4,22 +4,28 @@
 
 #include "redact/lines.hpp"
 #include "redact/names.hpp"
-#include "redact/rules.hpp"
+#include "redact/public_blocks.hpp"
+#include "redact/randomness.hpp"
 #include "redact/shapes.hpp"
 #include "redact/values.hpp"
 
 namespace annals::redact {
 namespace {
 
-// Base64 is wrapped at 60, 64 or 76 columns.
-constexpr std::size_t shortest_wrapped_line = 60;
-
-// What is called with the string that starts at `offset` as its first argument, if anything is.
-std::string_view callee_before(const Scan& scan, std::size_t offset) {
-  const std::size_t quote = scan.skip_back(offset, [](char c) { return is_quote(c) || c == '\\'; });
-  if (quote == offset || scan.at(quote - 1) != '(') return {};
+// Whether the string at `offset` is given to a function that is named after the digest, or is what
+// a test of such a function expects. An HMAC or a signer is given a key instead.
+bool is_argument_of_digest(const Scan& scan, std::size_t offset, std::string_view digest) {
+  const auto is_opening = [](char c) { return is_quote(c) || is_space(c) || c == '\\'; };
+  const std::size_t bracket = scan.skip_back(offset, is_opening) - 1;
+  if (scan.at(bracket) != '(' || !is_quote(scan.at(offset - 1))) return false;
   const auto is_callee_byte = [](char c) { return is_word_byte(c) || c == '.'; };
-  return scan.view({scan.skip_back(quote - 1, is_callee_byte), quote - 1});
+  const bool is_expected = scan.follows_one_of(bracket, {".toBe", ".toEqual"});
+  const std::size_t begin = is_expected ? bracket - std::min(bracket, usual_line)
+                                        : scan.skip_back(bracket, is_callee_byte);
+  const std::string callee = to_lower(scan.view({begin, bracket}));
+  const auto is_there = [&](std::string_view word) { return contains(callee, word); };
+  const auto signs_of_a_key = {"mac", "sign", "key", "secret", "token", "pass", "deriv"};
+  return is_there(digest) && std::ranges::none_of(signs_of_a_key, is_there);
 }
 
 bool is_checksum(const Scan& scan, Span run) {
@@ -36,12 +42,9 @@ bool is_checksum(const Scan& scan, Span run) {
       return length <= digest.name.size() + 1 + digest.base64_length;
     }
     if (length != digest.base64_length) return false;
-    if (is_one_of(scan.at(run.begin - 1), ":=") && scan.follows(run.begin - 1, digest.name)) return true;
-    // As in checkSha256("…"). An HMAC or a signer is given a key.
-    const std::string callee = to_lower(callee_before(scan, run.begin));
-    return digest.name.starts_with("sha") && contains(callee, digest.name) &&
-           std::ranges::none_of(std::array{"mac", "sign", "key", "secret", "token", "pass"},
-                                [&](const char* word) { return contains(callee, word); });
+    if (is_one_of(scan.at(run.begin - 1), ":=") && scan.follows(run.begin - 1, digest.name))
+      return true;
+    return digest.name.starts_with("sha") && is_argument_of_digest(scan, run.begin, digest.name);
   });
 }
 
@@ -51,6 +54,18 @@ bool is_mangled_symbol(std::string_view run) {
          std::ranges::all_of(run, is_word_byte);
 }
 
+// The name of a function or a case that holds a long abbreviation, such as a machine instruction.
+bool is_identifier_in_code(const Scan& scan, Span run) {
+  const bool is_in_code =
+      scan.at(run.end) == '(' || (scan.at(run.end) == ':' && scan.follows(run.begin, "case "));
+  if (!is_in_code || !std::ranges::all_of(scan.view(run), is_word_byte)) return false;
+  std::size_t capitals = 0;
+  return std::ranges::any_of(scan.view(run), [&](char c) {
+    capitals = is_lower(c) ? 0 : capitals + 1;
+    return capitals >= 12;
+  });
+}
+
 bool starts_with_one_of(std::string_view text, std::initializer_list<std::string_view> starts) {
   return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
@@ -58,7 +73,8 @@ bool starts_with_one_of(std::string_view text, std::initializer_list<std::string
 // The ids of model providers, Stripe, Windows and Google Docs, and keys that are meant to be
 // published.
 constexpr std::string_view public_id_prefixes =
-    "toolu_ srvtoolu_ msg_ req_ call_ chatcmpl- resp_ asst_ thread_ run_ file- ses_ prt_ user_ org_ "
+    "toolu_ srvtoolu_ agent_msg_ msg_ req_ call_ chatcmpl- resp_ asst_ thread_ run_ file- ses_ "
+    "prt_ user_ org_ "
     "dpl_ prj_ evt_ cs_test_ cs_live_ price_ pk_live_ pk_test_ sb_publishable_ xpub npub1 AppX "
     "com/document/d/ com/spreadsheets/d/ com/presentation/d/ com/file/d/";
 
@@ -69,8 +85,9 @@ bool is_public_id(std::string_view run) {
   const std::string_view last = run.substr(run.rfind('/') + 1);
   const bool is_number =
       last.size() >= 32 && last.starts_with("0x") && std::ranges::all_of(last.substr(2), is_hex);
-  const bool is_twilio_id = run.size() == 34 && starts_with_one_of(run, {"AC", "MG", "SM", "PN", "VA"}) &&
-      std::ranges::all_of(run.substr(2), is_hex);
+  const bool is_twilio_id = run.size() == 34 &&
+                            starts_with_one_of(run, {"AC", "MG", "SM", "PN", "VA"}) &&
+                            std::ranges::all_of(run.substr(2), is_hex);
   const auto is_prefix = [&](std::string_view prefix) { return run.starts_with(prefix); };
   static const auto prefixes = split(public_id_prefixes, ' ');
   return is_number || is_twilio_id || std::ranges::any_of(prefixes, is_prefix);
@@ -80,7 +97,12 @@ bool is_public_id(std::string_view run) {
 // public keys in SSH's and X.509's forms.
 bool is_public_file(std::string_view run) {
   const bool is_certificate = run.starts_with("MII") && run.substr(6).starts_with("CC");
-  return is_certificate ||
+  // A Protocol Buffers descriptor starts with its file's name. ".proto" has three encodings.
+  const std::string_view start = run.substr(0, lookaround);
+  const bool is_descriptor =
+      run.starts_with('C') &&
+      (contains(start, "LnByb3") || contains(start, "5wcm90") || contains(start, "ucHJvd"));
+  return is_certificate || is_descriptor ||
          starts_with_one_of(
              run, {"iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "d09GRg", "d09GMg", "JVBERi0", "AGFzbQ",
                    "f0VMRg", "eyJ2ZXJzaW9uIjoz", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "MIIBIjANBg",
@@ -109,19 +131,28 @@ bool is_encoded_prose(std::string_view run) {
   if (is_alphabet(*text)) return true;
   const bool is_address = text->starts_with("http://") || text->starts_with("https://");
   const auto words = split(*text, is_address ? '/' : ' ');
+  if (is_address) {
+    const auto is_generated = [](std::string_view step) {
+      return shape_of(step) == Shape::generated;
+    };
+    return text->find_first_of("=@") == std::string::npos && !has_secret_noun(*text) &&
+           std::ranges::none_of(words, is_generated);
+  }
   const auto is_plain = [](std::string_view word) {
     // In a sentence, a key is mostly the key to something.
-    if (word == "key") return true;
-    return word.find_first_of("=@") == std::string_view::npos && !has_secret_noun(word) &&
+    if (word == "key" || word.size() <= 2) return true;
+    return word.find_first_of(":=@") == std::string_view::npos && !has_secret_noun(word) &&
            shape_of(word) < Shape::number && (word.size() < 8 || is_readable(word));
   };
-  return words.size() >= 4 && std::ranges::all_of(words, is_plain) && !contains(*text, "key is") &&
-         (is_address || !contains(*text, ":"));
+  return words.size() >= 4 && std::ranges::all_of(words, is_plain) && !contains(*text, "key is");
 }
 
-// What stands right before values that anyone may see.
-bool has_public_lead(const Scan& scan, Span run) {
-  const std::size_t lead = scan.skip_back(run.begin, [](char c) { return is_quote(c) || c == '\\'; });
+// Whether what stands right beside the run shows that anyone may see it.
+bool has_public_setting(const Scan& scan, Span run) {
+  // An image proxy's signature of the encoded address after it, which is "http…".
+  if (scan.has(run.end, "=/aHR0c") && contains(scan.view(run), "proxy/")) return true;
+  const std::size_t lead =
+      scan.skip_back(run.begin, [](char c) { return is_quote(c) || c == '\\'; });
   if (scan.follows_one_of(lead, {"bitcoin:", "?list=", "&list="})) return true;
   // A site proves its owner by publishing these.
   const std::string_view before = scan.view({lead - std::min<std::size_t>(lead, 32), lead});
@@ -146,51 +177,7 @@ bool has_public_name(const Scan& scan, Span run) {
       "mappings address kid challenge ciphertext signature nonce");
 }
 
-// Past the lines of base64 that follow `from`, as far as the first short one.
-std::size_t end_of_wrapped_data(const Scan& scan, std::size_t from) {
-  const auto is_string_syntax = [](char c) { return is_quote(c) || is_one_of(c, " +,\\"); };
-  std::size_t end = from;
-  int empty_lines = 0;
-  for (auto line = next_line(scan, end, 16); line && empty_lines <= 2;
-       line = next_line(scan, end, 16)) {
-    const std::size_t begin =
-        scan.ends_line(line->content) ? line->content : scan.skip(line->content, is_quote, 1);
-    const std::size_t data_end = scan.skip(begin, is_base64);
-    const std::size_t rest =
-        scan.ends_line(data_end) ? data_end : scan.skip(data_end, is_string_syntax, 6);
-    if (!scan.ends_line(rest) && data_end - begin < shortest_wrapped_line) break;
-    end = data_end;
-    empty_lines = data_end == begin ? empty_lines + 1 : 0;
-    // A line may start with what looks like a diff's sign or a comment.
-    const std::size_t length = data_end - scan.skip_back(data_end, is_base64);
-    if (data_end > begin && length < shortest_wrapped_line) break;
-  }
-  return end;
-}
-
 }  // namespace
-
-std::size_t find_public_block(Scan& scan, Trigger trigger) {
-  const std::size_t label_end =
-      scan.skip(trigger.end, [](char c) { return is_upper(c) || is_digit(c) || c == ' '; }, 48);
-  const std::string_view label = scan.view({trigger.end, label_end});
-  if (!has_word(label, "certificate public crl signature parameters pkcs")) return trigger.end;
-  const std::size_t end = end_of_wrapped_data(scan, label_end);
-  scan.public_blocks.push_back({label_end, end});
-  return end;
-}
-
-std::size_t find_media_url(Scan& scan, Trigger trigger) {
-  const auto is_type_byte = [](char c) { return is_base64url(c) || is_one_of(c, "/+.;="); };
-  const std::size_t type = scan.skip_back(trigger.begin, is_type_byte);
-  if (scan.skip_one_of(type, {"image/", "font/", "audio/", "video/", "application/font",
-                              "application/x-font"}) == type) {
-    return trigger.end;
-  }
-  const std::size_t end = scan.skip(trigger.end, [](char c) { return is_base64(c) || c == '%'; });
-  scan.public_blocks.push_back({trigger.end, end});
-  return end;
-}
 
 std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
   const auto block = std::ranges::upper_bound(scan.public_blocks, run.begin, {}, &Span::end);
@@ -212,7 +199,9 @@ std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
     return scan.skip(run.end, [](char c) { return is_base64(c) || c == '%'; });
   }
   const bool is_public = is_encoded_prose(text) || is_svg_path(text) || is_mangled_symbol(text) ||
-                         is_public_id(text) || is_alphabet(text) || has_public_lead(scan, run) || has_public_name(scan, run);
+                         is_public_id(text) || is_alphabet(text) ||
+                         is_identifier_in_code(scan, run) || has_public_setting(scan, run) ||
+                         has_public_name(scan, run);
   return is_public ? std::optional(run.end) : std::nullopt;
 }
 

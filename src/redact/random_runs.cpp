@@ -6,7 +6,6 @@
 #include "redact/public_data.hpp"
 #include "redact/randomness.hpp"
 #include "redact/rules.hpp"
-#include "redact/shapes.hpp"
 
 namespace annals::redact {
 namespace {
@@ -129,13 +128,15 @@ void weigh_run(Scan& scan, Span run) {
 }
 
 // A UUID that is a step of a path would make the short id after it seem part of a long key.
+// Documents often shorten its last group.
 void weigh_between_uuids(Scan& scan, Span run) {
-  constexpr std::size_t uuid_length = 36;
   const std::string_view text = scan.text.substr(0, run.end);
-  for (std::size_t slash = text.find('/', run.begin + uuid_length); slash != std::string_view::npos;
+  for (std::size_t slash = text.find('/', run.begin); slash != std::string_view::npos;
        slash = text.find('/', slash + 1)) {
-    const Span step{slash - uuid_length, slash};
-    if (step.begin < run.begin || scan.at(step.begin + 8) != '-' || !is_uuid(scan.view(step))) continue;
+    const Span step{scan.skip_back(slash, [](char c) { return is_hex(c) || c == '-'; }), slash};
+    const bool is_uuid_step = step.begin >= run.begin && scan.at(step.begin + 8) == '-' &&
+                              std::ranges::count(scan.view(step), '-') == 4;
+    if (!is_uuid_step) continue;
     weigh_run(scan, {run.begin, step.begin});
     run.begin = slash + 1;
   }

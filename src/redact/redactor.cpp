@@ -141,7 +141,8 @@ void widen_to_lines(Scan& scan) {
   sort_findings(scan.findings);
   Span lines;
   for (Finding& finding : scan.findings) {
-    if (finding.span.begin >= lines.end) lines.begin = scan.text.rfind('\n', finding.span.begin) + 1;
+    if (finding.span.begin >= lines.end)
+      lines.begin = scan.text.rfind('\n', finding.span.begin) + 1;
     if (finding.span.end > lines.end) {
       lines.end = std::min(scan.text.find('\n', finding.span.end), scan.text.size());
     }

@@ -155,7 +155,9 @@ constexpr auto single_watches = std::to_array<Watch>({
 });
 
 constexpr auto watches = [] {
-  std::array<Watch, single_watches.size() + token_families.size() + secret_commands.size() + secret_calls.size()> all;
+  std::array<Watch, single_watches.size() + token_families.size() + secret_commands.size() +
+                        secret_calls.size()>
+      all;
   std::size_t count = 0;
   for (const Watch& watch : single_watches) all[count++] = watch;
   for (std::size_t row = 0; row < token_families.size(); ++row) {

@@ -218,9 +218,12 @@ bool is_number_secret(const Candidate& c) {
 // A setting may hold dots, but not a call or a member that is named after the secret.
 bool is_code(const Candidate& c) {
   if (c.value.is_quoted) return false;
+  // KEY=n++
+  if (c.text.ends_with("++") && c.text.size() <= 4) return true;
   // token: options2.token
   const std::size_t dot = c.text.rfind('.');
-  if (dot != std::string_view::npos && c.text.substr(dot + 1) == c.name && !is_setting(c)) return true;
+  if (dot != std::string_view::npos && c.text.substr(dot + 1) == c.name && !is_setting(c))
+    return true;
   if (!is_expression(c.scan, c.value.span)) return false;
   if (c.text.find_first_of("([{") != std::string_view::npos || contains(c.text, "env."))
     return true;
@@ -233,12 +236,16 @@ bool is_code(const Candidate& c) {
 bool is_translation(const Candidate& c) {
   if (!c.value.is_quoted || c.shape > Shape::words) return false;
   const auto is_message_key = [](std::string_view key) {
-    return contains(key, ".") && is_listed(key.substr(0, key.find('.')),
-        "form label labels menu page error errors message messages action button alert");
+    return contains(key, ".") &&
+           is_listed(key.substr(0, key.find('.')),
+                     "form label labels menu page error errors message messages button");
   };
   const auto is_key_byte = [](char byte) { return is_base64url(byte) || byte == '.'; };
   const Span key{c.scan.skip_back(c.assignment.name.begin, is_key_byte), c.assignment.name.end};
-  return is_message_key(c.text) || is_message_key(c.scan.view(key));
+  // A label starts with a capital.
+  const bool is_quoted_key = is_quote(c.scan.at(key.end)) || is_backslash(c.scan.at(key.end));
+  return is_message_key(c.text) ||
+         (is_quoted_key && !is_lower(c.text.front()) && is_message_key(c.scan.view(key)));
 }
 
 // Values with a secret's name that are made to be shown: a handshake's nonce, a badge's address,

@@ -182,6 +182,30 @@ TEST(Redaction, UsersAddRulesAndExceptions) {
   EXPECT_THROW(Redactor({.rules = {{"bad", "(a"}}}), Error);
 }
 
+TEST(Redaction, ACommandsNameInAStringIsNoPassword) {
+  std::string text;
+  for (int count = 0; count < 1000; ++count) text += "wpa_passphrase \"";
+  EXPECT_TRUE(redacted(text) == text);
+}
+
+TEST(Redaction, ARuleThatNeverRestsCostsOnlyItsLine) {
+  // It finds one more letter behind each marker.
+  const RedactionSettings settings{.rules = {{"step", R"([^a-z\n](z))"}}};
+  EXPECT_EQ(redacted("before\n " + std::string(40, 'z') + "\nafter", settings),
+            "before\n[redacted:step]\nafter");
+}
+
+TEST(Redaction, GeneratedPasswordsGoWithoutQuotes) {
+  const std::string alphabet = std::string(mixed) + "!@#$%^&*()[]{}<>-_=+";
+  int missed = 0;
+  for (unsigned seed = 0; seed < 2000; ++seed) {
+    const std::string line = "DB_PASSWORD=" + drawn(16, seed, alphabet);
+    if (!redacted(line).starts_with("DB_PASSWORD=[redacted:")) ++missed;
+  }
+  // A few are valid code or a variable's name by chance.
+  EXPECT_LE(missed, 10);
+}
+
 TEST(Redaction, AnyMixtureLosesItsTokenAndIsThenStable) {
   const std::string token = "ghp_" + drawn(36);
   const std::vector<std::string> pieces = {"password",   "=",
