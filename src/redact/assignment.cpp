@@ -235,6 +235,9 @@ std::optional<Assignment> assignment_of(const Scan& scan, Span name, Link link) 
   NameMeaning meaning = meaning_of_name(written);
   meaning.secrecy = secrecy_of_lone_word(scan, name, link, meaning.secrecy);
   if (meaning.secrecy == Secrecy::none) return std::nullopt;
+  // Base64 may hold "_PW" by chance, and ends with an equals sign.
+  if (meaning.secrecy == Secrecy::possible && written.size() >= 32 && is_scrambled(written))
+    return std::nullopt;
   // In code a FOO_KEY is most often a name in a map; in the environment it is a secret.
   if (link.joint == Joint::equals && written.ends_with("_KEY")) meaning.secrecy = Secrecy::certain;
   if (link.joint == Joint::loose) {

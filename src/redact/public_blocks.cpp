@@ -7,7 +7,7 @@
 namespace annals::redact {
 
 std::size_t end_of_wrapped_data(const Scan& scan, std::size_t from) {
-  const auto is_string_syntax = [](char c) { return is_quote(c) || is_one_of(c, " +,\\"); };
+  const auto is_string_syntax = [](char c) { return is_quote(c) || is_one_of(c, " +,);}\\"); };
   std::size_t end = from;
   int empty_lines = 0;
   for (auto line = next_line(scan, end, 16); line && empty_lines <= 2;

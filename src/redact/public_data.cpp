@@ -125,7 +125,9 @@ bool is_svg_path(std::string_view run) {
 // The base64 of a sentence or a plain address, with no word that is a secret or is about one.
 bool is_encoded_prose(std::string_view run) {
   if (run.size() > 4 * lookaround) return false;
-  if (run.starts_with('/')) run.remove_prefix(1);
+  // An encoded "http…" may follow the readable steps of a path.
+  const std::size_t slash = run.find("/aHR0c");
+  if (slash <= 24 && is_readable(run.substr(0, slash))) run.remove_prefix(slash + 1);
   const auto text = decode_printable(run);
   if (!text) return false;
   if (is_alphabet(*text)) return true;

@@ -2,6 +2,7 @@
 // weighed piece by piece, and only its random stretches are secrets.
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "redact/public_data.hpp"
 #include "redact/randomness.hpp"
@@ -143,10 +144,21 @@ void weigh_between_uuids(Scan& scan, Span run) {
   weigh_run(scan, run);
 }
 
+// Among thousands of lines of base64, a short prefix such as EAAA turns up by chance. What ends the
+// data may be a key that only happens to follow it.
+void drop_chance_keys(Scan& scan, const std::vector<Span>& public_data) {
+  std::erase_if(scan.findings, [&](const Finding& finding) {
+    if (finding.evidence != Evidence::likely_format) return false;
+    const auto data = std::ranges::upper_bound(public_data, finding.span.end, {}, &Span::end);
+    return data != public_data.end() && data->begin < finding.span.begin;
+  });
+}
+
 }  // namespace
 
 void find_random_runs(Scan& scan) {
   const std::string_view text = scan.text;
+  std::vector<Span> wrapped_data;
   // Looks at the far end of a would-be run first, so that most bytes are never read.
   for (std::size_t begin = 0; begin + shortest_run <= text.size();) {
     std::size_t start = begin + shortest_run;
@@ -163,11 +175,13 @@ void find_random_runs(Scan& scan) {
     find_unprefixed_key(scan, run);
     if (!is_fully_mixed(scan.view(run))) continue;
     if (const auto public_end = end_of_public_data(scan, {unescaped, end})) {
+      if (*public_end > end) wrapped_data.push_back({end, *public_end});
       begin = *public_end + 1;
     } else {
       weigh_between_uuids(scan, run);
     }
   }
+  if (!wrapped_data.empty()) drop_chance_keys(scan, wrapped_data);
 }
 
 }  // namespace annals::redact

@@ -251,7 +251,7 @@ bool is_translation(const Candidate& c) {
 // Values with a secret's name that are made to be shown: a handshake's nonce, a badge's address,
 // and the class of token in a highlighter's rule.
 bool is_shown_by_design(const Candidate& c) {
-  if (same_letters(c.name, "Sec-WebSocket-Key")) return true;
+  if (c.scan.follows(c.assignment.name.end, "Sec-WebSocket-Key")) return true;
   if (c.name != "token") return false;
   const std::size_t name = c.assignment.name.begin;
   return c.scan.follows(name, "/badge.svg?") ||

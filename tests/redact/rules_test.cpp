@@ -199,8 +199,9 @@ TEST(Redaction, GeneratedPasswordsGoWithoutQuotes) {
   const std::string alphabet = std::string(mixed) + "!@#$%^&*()[]{}<>-_=+";
   int missed = 0;
   for (unsigned seed = 0; seed < 2000; ++seed) {
-    const std::string line = "DB_PASSWORD=" + drawn(16, seed, alphabet);
-    if (!redacted(line).starts_with("DB_PASSWORD=[redacted:")) ++missed;
+    const std::string password = drawn(16, seed, alphabet);
+    const std::string kept = redacted("DB_PASSWORD=" + password);
+    if (contains(kept, password.substr(1, 5)) || contains(kept, password.substr(10, 5))) ++missed;
   }
   // A few are valid code or a variable's name by chance.
   EXPECT_LE(missed, 10);
