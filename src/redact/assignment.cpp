@@ -99,6 +99,11 @@ std::optional<Link> link_after_flag(const Scan& scan, std::size_t name_end) {
 // setPassword("…"), withApiKey("…"), and a builder's .password("…").
 bool is_setter(const Scan& scan, Span name) {
   if (scan.at(name.end) != '(' || !opens_string(scan, name.end + 1)) return false;
+  // The first argument of SetBasicAuth is the user.
+  if (scan.follows(name.end, "BasicAuth")) {
+    const auto user = read_quoted(scan, name.end + 1);
+    if (user && scan.at(user->read_to) == ',') return false;
+  }
   if (scan.skip_one_of(name.begin, {"set", "with"}) > name.begin) return true;
   return scan.at(name.begin - 1) == '.' &&
          is_listed(scan.view(name), "password apikey api_key clientsecret secretkey accesstoken");
@@ -178,7 +183,13 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
   if (const auto link = link_to_value_field(scan, name)) return link;
   if (const auto link = link_to_fallback(scan, name.end)) return link;
   if (const auto link = link_to_operand(scan, name.end)) {
-    return opens_string(scan, link->value_begin) ? link : std::nullopt;
+    if (opens_string(scan, link->value_begin)) return link;
+    // No line of code starts with NAME==, but a password may start with the sign.
+    const bool is_setting =
+        scan.has(name.end, "==") && line_starting_at(scan, scan.skip_back(name.begin, [](char c) {
+          return is_alnum(c) || c == '.';
+        }));
+    return is_setting ? std::optional(Link{Joint::equals, name.end + 1}) : std::nullopt;
   }
   if (const auto link = link_to_left_operand(scan, name)) return link;
   return link_at_sign(scan, name);
@@ -224,6 +235,9 @@ std::optional<Assignment> assignment_of(const Scan& scan, Span name, Link link) 
   NameMeaning meaning = meaning_of_name(written);
   meaning.secrecy = secrecy_of_lone_word(scan, name, link, meaning.secrecy);
   if (meaning.secrecy == Secrecy::none) return std::nullopt;
+  // Base64 may hold "_PW" by chance, and ends with an equals sign.
+  if (meaning.secrecy == Secrecy::possible && written.size() >= 32 && is_scrambled(written))
+    return std::nullopt;
   // In code a FOO_KEY is most often a name in a map; in the environment it is a secret.
   if (link.joint == Joint::equals && written.ends_with("_KEY")) meaning.secrecy = Secrecy::certain;
   if (link.joint == Joint::loose) {
