@@ -1,7 +1,7 @@
 #include "redact/public_blocks.hpp"
 
 #include "redact/lines.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {

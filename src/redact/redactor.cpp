@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/pattern.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 
 namespace annals::redact {
 

@@ -1,7 +1,7 @@
-#include "redact/provider_tokens.hpp"
+#include "redact/rules/provider_tokens.hpp"
 
 #include "redact/randomness.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 
 namespace annals::redact {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "redact/names.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {

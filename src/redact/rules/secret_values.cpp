@@ -1,7 +1,7 @@
 // Tells `password: hunter2` from `password: user.password` and `"password": "Enter it again"`.
 // The less a value looks like a secret, the more its surroundings must look like a setting.
-#include "redact/assignment.hpp"
 #include "redact/lines.hpp"
+#include "redact/rules/assignment.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {

@@ -1,8 +1,8 @@
 // Values given to secret-like names: where each ends, and how much of the text goes with it.
-#include "redact/assignment.hpp"
 #include "redact/generated_passwords.hpp"
 #include "redact/lines.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/assignment.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {

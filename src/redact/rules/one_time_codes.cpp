@@ -3,7 +3,7 @@
 
 #include "redact/lines.hpp"
 #include "redact/names.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 #include "redact/values.hpp"
 

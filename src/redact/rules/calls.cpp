@@ -1,6 +1,6 @@
-#include "redact/calls.hpp"
+#include "redact/rules/calls.hpp"
 
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 #include "redact/values.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "redact/public_data.hpp"
 #include "redact/randomness.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 
 namespace annals::redact {
 namespace {

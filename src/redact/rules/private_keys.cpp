@@ -3,7 +3,7 @@
 
 #include "redact/lines.hpp"
 #include "redact/randomness.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 
 namespace annals::redact {
 namespace {

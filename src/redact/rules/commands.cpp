@@ -1,10 +1,10 @@
-#include "redact/commands.hpp"
+#include "redact/rules/commands.hpp"
 
 #include <span>
 
-#include "redact/command_text.hpp"
 #include "redact/names.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/command_text.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 #include "redact/values.hpp"
 #include "shell/script.hpp"

@@ -1,4 +1,4 @@
-#include "redact/assignment.hpp"
+#include "redact/rules/assignment.hpp"
 
 #include "redact/lines.hpp"
 #include "redact/shapes.hpp"

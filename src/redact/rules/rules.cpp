@@ -1,10 +1,10 @@
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 
 #include <array>
 
-#include "redact/calls.hpp"
-#include "redact/commands.hpp"
-#include "redact/provider_tokens.hpp"
+#include "redact/rules/calls.hpp"
+#include "redact/rules/commands.hpp"
+#include "redact/rules/provider_tokens.hpp"
 
 namespace annals::redact {
 namespace {

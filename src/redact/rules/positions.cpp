@@ -1,6 +1,6 @@
 // Passwords that only their position gives away: in a file's format, an address or SQL.
 #include "redact/lines.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 #include "redact/values.hpp"
 

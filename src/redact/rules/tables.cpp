@@ -1,7 +1,7 @@
 // Secrets under a heading: a column of a table, and the data of a Kubernetes Secret.
 #include "redact/lines.hpp"
 #include "redact/names.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 #include "redact/values.hpp"
 

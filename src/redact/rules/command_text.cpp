@@ -1,4 +1,4 @@
-#include "redact/command_text.hpp"
+#include "redact/rules/command_text.hpp"
 
 #include "redact/lines.hpp"
 #include "redact/values.hpp"

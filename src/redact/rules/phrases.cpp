@@ -1,7 +1,7 @@
 // Secrets in sentences: "the password for staging is …" in several languages.
-#include "redact/assignment.hpp"
 #include "redact/lines.hpp"
-#include "redact/rules.hpp"
+#include "redact/rules/assignment.hpp"
+#include "redact/rules/rules.hpp"
 #include "redact/shapes.hpp"
 
 namespace annals::redact {

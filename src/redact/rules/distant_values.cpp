@@ -1,6 +1,6 @@
 // Values that stand apart from their name: in another field, on another line, or as a default.
-#include "redact/assignment.hpp"
 #include "redact/lines.hpp"
+#include "redact/rules/assignment.hpp"
 
 namespace annals::redact {
 namespace {
