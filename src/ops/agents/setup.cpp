@@ -1,0 +1,123 @@
+// `annals setup`
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/os/process.hpp"
+#include "base/text.hpp"
+#include "ops/context/caller.hpp"
+#include "ops/core/operation.hpp"
+#include "ops/output/json.hpp"
+#include "setup/setup.hpp"
+
+namespace annals::ops {
+namespace {
+
+struct SetupArguments {
+  std::string host;
+  bool remove = false;
+  bool writable_store = false;
+  bool dry_run = false;
+};
+
+constexpr auto setup_parameters = parameters_of<SetupArguments>(
+    positional<&SetupArguments::host>(
+        "host", "HOST", "claude, codex, gemini, dsh, ... (default: all that are installed)",
+        Use::optional),
+    flag<&SetupArguments::remove>("remove", "take Annals out again"),
+    flag<&SetupArguments::writable_store>("writable-store",
+                                          "let commands in the host's sandbox write the store"),
+    dry_run_parameter<&SetupArguments::dry_run>);
+
+struct SetupReport {
+  std::vector<setup::HostPlan> plans;
+  bool is_removal = false;
+  bool is_dry_run = false;
+  bool was_shown = false;  // The changes, in a question.
+
+  static constexpr bool is_fenced = false;
+};
+
+std::string description_of(const std::vector<setup::HostPlan>& plans) {
+  std::string text;
+  for (const setup::HostPlan& plan : plans) {
+    for (const setup::Edit& edit : plan.edits) text += edit.description();
+  }
+  return text;
+}
+
+SetupReport run_setup(Context& context, const SetupArguments& arguments) {
+  if (context.caller.options().demo)
+    throw Error(ErrorCode::usage, "the demo has no agent to set up");
+  const Client& client = context.caller.client();
+  SetupReport report{.is_removal = arguments.remove, .is_dry_run = arguments.dry_run};
+  setup::SetupRequest request{
+      .environment = client.environment,
+      .program = setup::lasting_path(path_of_this_program(), client.environment),
+      .store = context.caller.store_folder(),
+      .removes = report.is_removal,
+      .opens_sandbox = arguments.writable_store};
+  const std::string host = to_lower(arguments.host);
+  report.plans = setup::plan(host, request);
+  if (report.is_dry_run || description_of(report.plans).empty()) return report;
+
+  report.was_shown = client.ask && !context.caller.options().yes;
+  // Opening a sandbox is a question of its own, and --yes does not answer it.
+  const bool has_sandbox = std::ranges::any_of(report.plans, &setup::HostPlan::could_open_sandbox);
+  if (report.was_shown && has_sandbox &&
+      client.ask(
+          fmt::format("Let commands in your agents' sandboxes write to {}? The board needs that.",
+                      request.store))) {
+    request.opens_sandbox = true;
+    report.plans = setup::plan(host, request);
+  }
+  context.caller.confirm("\n" + description_of(report.plans) + "Make these changes?");
+  setup::carry_out(report.plans);
+  return report;
+}
+
+Json to_json(const SetupReport& report) {
+  Json hosts = Json::array();
+  for (const setup::HostPlan& plan : report.plans) {
+    Json files = Json::array();
+    for (const setup::Edit& edit : plan.edits)
+      files.push_back(
+          {{"path", edit.path}, {"changes", edit.changes}, {"backup", or_null(edit.backup)}});
+    hosts.push_back({{"host", plan.host},
+                     {"changed", !files.empty()},
+                     {"files", files},
+                     {"notes", plan.notes}});
+  }
+  return {{"hosts", hosts}, {"dry_run", report.is_dry_run}};
+}
+
+TextOutput to_text(const SetupReport& report, const Style& style) {
+  TextOutput output;
+  for (const setup::HostPlan& plan : report.plans) {
+    const char* state = report.is_removal ? "not set up" : "already set up";
+    if (!plan.edits.empty()) state = report.is_removal ? "removed" : "set up";
+    output.result +=
+        fmt::format("{}: {}{}\n", style.bold(plan.title),
+                    report.is_dry_run && !plan.edits.empty() ? "would be " : "", state);
+    for (const setup::Edit& edit : plan.edits) {
+      if (!report.was_shown) output.result += safe(edit.description());
+      if (!edit.backup.empty())
+        output.result += fmt::format("  the old file is {}\n", safe_line(edit.backup));
+    }
+    for (const std::string& note : plan.notes) output.result += "  " + safe(note) + "\n";
+  }
+  return output;
+}
+
+}  // namespace
+
+extern constinit const Operation setup_operation{
+    .name = "setup",
+    .summary = "Add Annals' hooks and MCP server to your agents",
+    .examples = "setup\nsetup codex --dry-run\nsetup claude --remove",
+    .is_local = true,
+    .handler = handler<run_setup, setup_parameters>,
+};
+
+}  // namespace annals::ops

@@ -1,0 +1,28 @@
+// What the answers that join the history and the board read from each.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "ops/context/context.hpp"
+#include "ops/output/coverage.hpp"
+#include "ops/sessions/session_view.hpp"
+
+namespace annals::ops {
+
+// The request's latest sessions, without subagents.
+struct LatestSessions {
+  std::vector<SessionView> sessions;
+  std::int64_t total = 0;  // Of all its sessions.
+  Coverage coverage;
+};
+
+[[nodiscard]] LatestSessions latest_sessions(Context& context, std::size_t count);
+
+// Calls `read` in a snapshot of the board, if there is one. Damage to the board does not fail the
+// answer: this warns and calls `read` again on what is readable, and if that is not enough, returns
+// without it. So `read` must change nothing until it has read all that it needs.
+void read_board(Context& context, const std::function<void(board::Store&)>& read);
+
+}  // namespace annals::ops

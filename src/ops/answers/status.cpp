@@ -1,0 +1,113 @@
+// `annals status`, which is also what a bare `annals` does.
+#include <fmt/core.h>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "board/tables.hpp"
+#include "board/views.hpp"
+#include "ops/answers/sections.hpp"
+#include "ops/answers/sources.hpp"
+#include "ops/board/rows.hpp"
+#include "ops/core/operation.hpp"
+#include "ops/output/coverage.hpp"
+#include "ops/output/json.hpp"
+#include "ops/sessions/session_view.hpp"
+
+namespace annals::ops {
+namespace {
+
+constexpr std::size_t status_rows = 5;
+
+struct StatusReport {
+  std::string workspace;
+  LatestSessions latest;
+  board::Totals totals;
+  std::vector<board::Task> ready;
+  std::vector<std::pair<std::string, std::string>>
+      next;  // A command's arguments, and what it gives.
+};
+
+// Only commands that would have something to show here.
+void suggest(StatusReport& status, Context& context) {
+  if (status.latest.sessions.empty()) {
+    if (status.latest.coverage.other_workspaces.value_or(0) > 0)
+      status.next.emplace_back("--all-workspaces", "the same for all your projects");
+    status.next.insert(status.next.end(), {{"--demo", "a sample history to try things on"},
+                                           {"doctor", "where logs were looked for"}});
+  } else {
+    status.next = {{"search WORDS", "what was said and done before"},
+                   {"why PATH", "the prompts, tasks and tests behind a file"},
+                   {"fix \"ERROR\"", "how an error was fixed last time"},
+                   {"handoff", "a brief of the latest session, for another agent"}};
+  }
+  if (!status.ready.empty())
+    status.next.emplace_back("task claim --next", "take the first task that is ready");
+  if (!context.caller.folder().empty() && !exists(context.caller.store_folder() + "/hooks"))
+    status.next.emplace_back("setup", "give your agents the hooks and the MCP tools");
+  status.next.emplace_back("--help", "every command");
+}
+
+StatusReport run_status(Context& context, const NoArguments& /*arguments*/) {
+  context.importer.catch_up();
+  const db::Transaction snapshot = context.stores.history().db().snapshot();
+  StatusReport status{
+      .workspace = context.caller.options().all_workspaces ? "" : context.caller.root(),
+      .latest = latest_sessions(context, status_rows)};
+  read_board(context, [&](board::Store& board) {
+    const board::Scope scope = context.stores.board_scope();
+    std::vector<board::Task> ready;
+    for (const board::Place& place :
+         members_after(board, scope, {.list = board::List::ready}, {}, status_rows))
+      ready.push_back(load_task(board, place.id));
+    status.totals = board::Totals(board, scope, 0, std::nullopt);
+    status.ready = std::move(ready);
+  });
+  suggest(status, context);
+  return status;
+}
+
+Json to_json(const StatusReport& answer) {
+  Json json{{"workspace", or_null(answer.workspace)},
+            {"total_sessions", answer.latest.total},
+            {"sessions", Json::array()},
+            {"ready", json_array(answer.ready, task_json)}};
+  for (const SessionView& view : answer.latest.sessions)
+    json["sessions"].push_back(session_json(view));
+  for (const board::List list :
+       {board::List::tasks, board::List::ready, board::List::blockers, board::List::late})
+    json["totals"][std::string(view_names.at(static_cast<std::size_t>(list)))] =
+        answer.totals.of(list);
+  for (const auto& [command, gives] : answer.next)
+    json["next"].push_back({{"command", command}, {"gives", gives}});
+  return json;
+}
+
+TextOutput to_text(const StatusReport& answer, const Style& style) {
+  std::string text = fmt::format(
+      "{}: {}",
+      style.bold(answer.workspace.empty() ? "All workspaces" : safe_line(answer.workspace)),
+      counted(answer.latest.total, "session"));
+  for (const auto& [list, noun] :
+       {std::pair(board::List::tasks, "pending task"), {board::List::blockers, "open blocker"}}) {
+    if (answer.totals.of(list) > 0) text += ", " + counted(answer.totals.of(list), noun);
+  }
+  text += (answer.latest.sessions.empty() ? "\n" : "\n\n") +
+          session_table(answer.latest.sessions, style) +
+          titled_lines("Ready", lines_of(answer.ready), style) + "\n" + style.bold("Try") + "\n";
+  for (const auto& [command, gives] : answer.next)
+    text += fmt::format("  {} {:<19}{}\n", safe_line(style.program), command, style.dim(gives));
+  return {.result = text, .notes = coverage_notes(answer.latest.coverage)};
+}
+
+}  // namespace
+
+extern constinit const Operation status_operation{
+    .name = "status",
+    .summary = "See this workspace at a status; also without a command",
+    .examples = "status\nstatus --all-workspaces",
+    .frontends = Frontends::all,
+    .survives_damage = true,
+    .handler = handler<run_status, no_parameters>,
+};
+
+}  // namespace annals::ops

@@ -1,0 +1,153 @@
+#include "ops/board/rows.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "base/text.hpp"
+#include "ops/output/json.hpp"
+#include "ops/output/text.hpp"
+#include "search/outline.hpp"
+
+namespace annals::ops {
+namespace {
+
+constexpr std::size_t name_characters = 14;
+
+Json id_or_null(std::int64_t id) { return id != 0 ? Json(id) : Json(); }
+
+}  // namespace
+
+Json task_json(const board::Task& task) {
+  return {{"id", task.id},
+          {"title", stored(task.title)},
+          {"status", name_of(task.status)},
+          {"owner", or_null(task.owner)},
+          {"priority", task.priority},
+          {"labels", task.labels},
+          {"parent", id_or_null(task.parent)},
+          {"lead", task.lead},
+          {"run", or_null(task.run)},
+          {"ready", task.is_ready},
+          {"facts", task.facts},
+          {"open_blockers", task.open_blockers},
+          {"updated", time_json(task.updated)}};
+}
+
+Json task_line_json(const board::TaskLine& line) {
+  Json json = task_json(line.task);
+  json.update({{"stale", line.is_stale}, {"waits_for", line.waits_for}, {"newest_fact", nullptr}});
+  if (const auto& fact = line.newest_fact) {
+    json["newest_fact"] = {
+        {"id", fact->id}, {"kind", name_of(fact->kind)}, {"text", stored(fact->text)}};
+  }
+  return json;
+}
+
+Json fact_json(const board::Fact& fact) {
+  Json json{{"id", fact.id},
+            {"task", id_or_null(fact.task)},
+            {"kind", name_of(fact.kind)},
+            {"text", stored(fact.text)},
+            {"confidence", name_of(fact.confidence)},
+            {"path", or_null(stored(fact.path))},
+            {"line", id_or_null(fact.line)},
+            {"actor", fact.actor},
+            {"run", or_null(fact.run)},
+            {"time", time_json(fact.time)}};
+  if (fact.resolves != 0) json["resolves"] = fact.resolves;
+  if (fact.kind == board::FactKind::blocker) {
+    json.update({{"open", fact.standing != board::Standing::settled},
+                 {"late", fact.standing == board::Standing::late}});
+  }
+  return json;
+}
+
+Json handoff_json(const board::Handoff& handoff) {
+  return {{"id", handoff.id},
+          {"task", handoff.task},
+          {"from", handoff.from},
+          {"to", handoff.to},
+          {"note", stored(handoff.note)},
+          {"run", or_null(handoff.run)},
+          {"time", time_json(handoff.time)}};
+}
+
+Cells cells_of(const board::TaskLine& line) {
+  const board::Task& task = line.task;
+  return {std::to_string(task.id),
+          fmt::format("P{}", task.priority),
+          state_of(line),
+          one_line(task.owner, name_characters),
+          task.facts > 0 ? with_commas(task.facts) : "",
+          task.open_blockers > 0 ? with_commas(task.open_blockers) : "",
+          task.title + (line.newest_fact ? " · " + line.newest_fact->text : "")};
+}
+
+Cells cells_of(const board::Fact& fact) {
+  return {std::to_string(fact.id),
+          fact.task != 0 ? std::to_string(fact.task) : "",
+          kind_of(fact),
+          one_line(fact.actor, name_characters),
+          search::short_time(fact.time),
+          text_with_evidence(fact)};
+}
+
+Cells cells_of(const board::Handoff& handoff) {
+  return {std::to_string(handoff.id),
+          std::to_string(handoff.task),
+          one_line(handoff.from, name_characters),
+          one_line(handoff.to, name_characters),
+          search::short_time(handoff.time),
+          handoff.note};
+}
+
+std::string table_of(board::List list, std::vector<Cells> rows, const Style& style) {
+  // The first two lists are of tasks.
+  if (list <= board::List::ready) {
+    rows.insert(rows.begin(), {"ID", "", "STATUS", "OWNER", "FACTS", "BLOCKERS", "TITLE"});
+    return table(std::move(rows), "rlllrrl", style);
+  }
+  const bool are_facts = list != board::List::handoffs;
+  rows.insert(rows.begin(), {"ID", "TASK", are_facts ? "KIND" : "FROM", are_facts ? "BY" : "TO",
+                             "WHEN (UTC)", "TEXT"});
+  return table(std::move(rows), "rrllll", style);
+}
+
+std::string state_of(const board::TaskLine& line) {
+  std::string state(line.task.is_ready ? "ready" : name_of(line.task.status));
+  if (line.task.is_ready && line.task.status == board::Status::rejected) state = "rejected, ready";
+  if (line.is_stale) state += ", stale";
+  if (!line.waits_for.empty() && !line.task.is_finished())
+    state += fmt::format(", after {}", fmt::join(line.waits_for, " "));
+  return state;
+}
+
+std::string kind_of(const board::Fact& fact) {
+  std::string kind(name_of(fact.kind));
+  if (fact.kind == board::FactKind::blocker) {
+    constexpr std::array standings{"resolved ", "open ", "late "};
+    kind.insert(0, standings.at(static_cast<std::size_t>(fact.standing)));
+  }
+  if (fact.resolves != 0) kind += fmt::format(" on {}", fact.resolves);
+  return fact.confidence == board::Confidence::plausible
+             ? kind
+             : fmt::format("{}, {}", kind, name_of(fact.confidence));
+}
+
+std::string text_with_evidence(const board::Fact& fact) {
+  if (fact.path.empty()) return fact.text;
+  return fmt::format("{} ({}{})", fact.text, fact.path,
+                     fact.line != 0 ? fmt::format(":{}", fact.line) : "");
+}
+
+std::string indented(std::string_view text) {
+  std::string lines;
+  const std::string shown = safe(trim(text));
+  for (const std::string_view line : split(shown, '\n'))
+    lines += line.empty() ? "\n" : fmt::format("  {}\n", line);
+  return lines;
+}
+
+}  // namespace annals::ops

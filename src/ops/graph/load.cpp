@@ -1,0 +1,58 @@
+// `annals graph load`
+#include <memory>
+
+#include "base/text.hpp"
+#include "graph/storage/load.hpp"
+#include "ops/core/operation.hpp"
+#include "ops/graph/named_graph.hpp"
+#include "ops/output/json.hpp"
+
+namespace annals::ops {
+namespace {
+
+struct GraphLoadArguments {
+  std::string name;
+  std::string folder;
+};
+
+constexpr auto graph_load_parameters = parameters_of<GraphLoadArguments>(
+    graph_name_parameter<&GraphLoadArguments::name>,
+    positional<&GraphLoadArguments::folder>(
+        "folder", "DIR", "where the files that its schema names are", Use::required));
+
+struct GraphLoad {
+  std::vector<graph::LoadedFile> files;
+
+  static constexpr bool is_fenced = false;
+};
+
+GraphLoad run_graph_load(Context& context, const GraphLoadArguments& arguments) {
+  const std::unique_ptr<graph::Backend> backend = open_backend(context, arguments.name, false);
+  return {.files = graph::load_files(*backend, graph_in(*backend, arguments.name).schema(),
+                                     context.caller.expand_home(arguments.folder))};
+}
+
+Json to_json(const GraphLoad& result) {
+  Json files = Json::array();
+  for (const graph::LoadedFile& file : result.files)
+    files.push_back({{"file", file.file}, {"type", file.type}, {"rows", file.rows}});
+  return {{"files", files}};
+}
+
+TextOutput to_text(const GraphLoad& result, const Style& style) {
+  std::vector<std::vector<std::string>> rows{{"ROWS", "TYPE", "FILE"}};
+  for (const graph::LoadedFile& file : result.files)
+    rows.push_back({with_commas(file.rows), file.type, file.file});
+  return {table(rows, "rll", style)};
+}
+
+}  // namespace
+
+extern constinit const Operation graph_load_operation{
+    .name = "graph load",
+    .summary = "Load CSV files into a graph, all or nothing",
+    .examples = "graph load snb ./social_network",
+    .handler = handler<run_graph_load, graph_load_parameters>,
+};
+
+}  // namespace annals::ops

@@ -1,0 +1,71 @@
+#include "ops/output/coverage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/text.hpp"
+#include "history/salvage.hpp"
+#include "ops/context/context.hpp"
+#include "ops/output/json.hpp"
+
+namespace annals::ops {
+
+Coverage coverage_of(Context& context, bool found_nothing) {
+  Coverage coverage{.logs_left = context.importer.logs_left()};
+  if (!context.stores.losses().empty()) {
+    // The import into the salvaged copy has put back whatever still has a log.
+    history::drop_restored(context.stores.history(), context.stores.losses());
+    const history::Scope scope = context.stores.scope();
+    for (const history::Loss& loss : context.stores.losses()) {
+      if (scope.is_everything || std::ranges::count(scope.workspaces, loss.workspace) > 0)
+        coverage.damaged.push_back(loss);
+    }
+  }
+  if (found_nothing && !context.caller.client().is_confined) {
+    coverage.other_workspaces =
+        history::count_workspaces_outside(context.stores.history(), context.stores.scope());
+  }
+  return coverage;
+}
+
+Json loss_json(const history::Loss& loss) {
+  return {{"id", loss.id},
+          {"title", stored(loss.title)},
+          {"events_lost", loss.events_lost},
+          {"whole", loss.is_whole}};
+}
+
+Json with_coverage(Json json, const Coverage& coverage) {
+  json.emplace("complete", coverage.is_complete());
+  if (!coverage.damaged.empty()) json["damaged_sessions"] = json_array(coverage.damaged, loss_json);
+  json["logs_left"] = coverage.logs_left;
+  if (coverage.other_workspaces) json["other_workspaces"] = *coverage.other_workspaces;
+  return json;
+}
+
+std::string coverage_notes(const Coverage& coverage) {
+  std::string notes;
+  if (coverage.logs_left > 0) {
+    notes += fmt::format("Incomplete: {} not imported yet.\n",
+                         counted(coverage.logs_left, "changed log"));
+  }
+  if (!coverage.damaged.empty()) {
+    constexpr std::size_t most_named = 10;
+    std::vector<std::string> ids;
+    for (const history::Loss& loss :
+         std::span(coverage.damaged).first(std::min(coverage.damaged.size(), most_named)))
+      ids.push_back(loss.id);
+    notes += fmt::format("Incomplete: skipped the damaged events of {}: {}{}\n",
+                         counted(std::ssize(coverage.damaged), "session"), join(ids, ", "),
+                         ids.size() < coverage.damaged.size() ? ", …" : "");
+  }
+  if (coverage.other_workspaces.value_or(0) > 0) {
+    notes += fmt::format("There is history in {}; add --all-workspaces to look there too.\n",
+                         counted(coverage.other_workspaces.value_or(0), "other workspace"));
+  }
+  return notes;
+}
+
+}  // namespace annals::ops

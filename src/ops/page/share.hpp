@@ -1,0 +1,33 @@
+// --html: one page that holds its own data and scripts, to send to someone else.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ops/context/context.hpp"
+#include "ops/core/binding.hpp"
+#include "ops/output/json.hpp"
+#include "ops/output/text.hpp"
+
+namespace annals::ops {
+
+template <auto member>
+inline constexpr auto html_parameter =
+    flag<member>("html", "one self-contained page to share, to --out or standard output");
+
+struct SharedPage {
+  std::string file;
+  std::string html;  // Unless it went to a file.
+
+  static constexpr bool is_fenced = false;
+};
+
+[[nodiscard]] Json to_json(const SharedPage& page);
+[[nodiscard]] TextOutput to_text(const SharedPage& page, const Style& style);
+
+// `answers` is an object of results, by the names of their routes. User names in home paths are
+// masked. The page goes to `out`; without one, a person gets a new file and a pipe gets the HTML.
+[[nodiscard]] SharedPage share_page(Context& context, const std::optional<std::string>& out,
+                                    Json answers);
+
+}  // namespace annals::ops

@@ -1,0 +1,51 @@
+#include "ops/profile/record.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "history/redaction.hpp"
+#include "ops/core/operation.hpp"
+
+namespace annals::ops {
+
+profile::Recording recording_for(Context& context, const RecordArguments& arguments) {
+  profile::Recording recording{
+      .store = context.caller.store_folder(),
+      .config = context.caller.config(),
+      .session = {.host = "record",
+                  .id = random_hex(8),
+                  .cwd = context.caller.folder(),
+                  .created = now()},
+      .redactor = history::redactor_for(context.caller.config(), context.caller.root()),
+      .warn = context.caller.client().warn};
+  for (const std::string& label : arguments.label) {
+    const std::size_t equals = label.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw Error(ErrorCode::usage, fmt::format("--label takes KEY=VALUE, not \"{}\"", label));
+    recording.settings.emplace_back(valid_utf8(label.substr(0, equals)),
+                                    valid_utf8(label.substr(equals + 1)));
+  }
+  std::array<char, 256> machine{};
+  gethostname(machine.data(), machine.size() - 1);
+  recording.settings.emplace_back("machine", machine.data());
+  const std::optional<std::int64_t>& clip = arguments.clip_tool_results;
+  recording.settings.emplace_back("clip_tool_results", clip ? std::to_string(*clip) : "");
+  return recording;
+}
+
+extern constinit const Operation record_operation{
+    .name = "record",
+    .summary = "Record an agent's requests through a proxy on this machine",
+    .examples =
+        "record --upstream http://127.0.0.1:11434 --port 11435\nrecord --upstream "
+        "https://api.anthropic.com --label layout=stable",
+    .is_local = true,
+    .handler = handled_by_frontend<record_parameters>,
+};
+
+}  // namespace annals::ops

@@ -1,0 +1,56 @@
+#include "ops/sessions/markdown.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "ops/sessions/event.hpp"
+#include "ops/sessions/session_view.hpp"
+#include "redact/output.hpp"
+#include "search/outline.hpp"
+
+namespace annals::ops {
+namespace {
+
+std::string fenced(std::string_view text, std::size_t max_characters = 0) {
+  return std::string(
+             trim(redact::escape_for(text, redact::Destination::markdown, max_characters))) +
+         "\n";
+}
+
+std::string inline_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : redact::escape_for(one_line(text, 200), redact::Destination::terminal)) {
+    if (contains("\\`*_[]<>&|~!$", {&c, 1})) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string to_markdown(const SessionView& view, const SessionContent& content) {
+  const history::Session& session = view.session;
+  std::string text =
+      fmt::format("# {}\n\n- Session: {} ({})\n- Workspace: {}\n- Time: {} to {} UTC\n",
+                  inline_text(session.title().empty() ? session.info.id : session.title()),
+                  inline_text(session.info.id), inline_text(session.info.host),
+                  inline_text(session.workspace_path), search::short_time(session.started),
+                  search::short_time(session.ended));
+  if (!view.resume.empty()) text += "- Resume: " + inline_text(view.resume) + "\n";
+
+  if (const auto* outline = std::get_if<search::Outline>(&content)) {
+    return text + "\n" + fenced(outline->text);
+  }
+  const auto& excerpt = std::get<search::Excerpt>(content);
+  for (const search::ShownEvent& shown : excerpt.events) {
+    text +=
+        fmt::format("\n{} {}. {}, {}\n\n{}", shown.event.kind == EventKind::prompt ? "##" : "###",
+                    shown.seq, inline_text(label_of(shown)), search::short_time(shown.event.time),
+                    fenced(shown.event.text, shown.max_characters));
+  }
+  if (excerpt.omitted > 0)
+    text += fmt::format("\n{} left out.\n", counted(excerpt.omitted, "event"));
+  return text;
+}
+
+}  // namespace annals::ops

@@ -1,0 +1,36 @@
+// A session as every operation finds and shows it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "history/store/sessions.hpp"
+#include "ops/context/context.hpp"
+#include "ops/output/json.hpp"
+#include "ops/output/text.hpp"
+
+namespace annals::ops {
+
+struct SessionView {
+  history::Session session;
+  std::string short_id;
+  Tokens tokens;
+  std::string resume;  // The host's own command; may be empty.
+};
+
+// By its id or a unique prefix, within the request's scope. Throws `not_found` or `ambiguous`, or
+// `damaged` for one of which a salvaged history has nothing left.
+[[nodiscard]] history::Session session_named(Context& context, const std::string& prefix);
+
+// For a confined caller, it leaves out whatever depends on the sessions of other workspaces.
+[[nodiscard]] SessionView view_of(Context& context, history::Session session);
+// Of a session in any store. Only for operations that are on the command line alone.
+[[nodiscard]] SessionView unconfined_view_of(history::Store& store, history::Session session);
+
+[[nodiscard]] Json tokens_json(const Tokens& tokens);
+[[nodiscard]] Json session_json(const SessionView& view);
+// Empty if there is no session.
+[[nodiscard]] std::string session_table(const std::vector<SessionView>& sessions,
+                                        const Style& style);
+
+}  // namespace annals::ops
