@@ -11,6 +11,7 @@ namespace annals {
 // Milliseconds since 1970. Zero means unknown.
 using Time = std::int64_t;
 
+inline constexpr std::int64_t ns_a_ms = 1'000'000;
 inline constexpr std::int64_t second_ms = 1000;
 inline constexpr std::int64_t minute_ms = 60 * second_ms;
 inline constexpr std::int64_t hour_ms = 60 * minute_ms;

@@ -78,7 +78,7 @@ CREATE INDEX steps_by_actor ON steps(actor, task);
 CREATE TABLE settings(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE repositories(
   board INTEGER PRIMARY KEY, git_folder INTEGER NOT NULL, created_ns INTEGER NOT NULL,
-  remote TEXT NOT NULL, first_commit TEXT NOT NULL);
+  remote TEXT NOT NULL, first_commit TEXT NOT NULL, folder_born_ns INTEGER NOT NULL);
 )sql"};
 
 std::string board_database_in(const std::string& folder) {
@@ -104,12 +104,13 @@ std::vector<KnownBoard> known_boards(db::Database& db) {
 std::vector<KnownRepository> known_repositories(db::Database& db) {
   std::vector<KnownRepository> known;
   if (db.server() != nullptr) return known;
-  for (db::Rows rows = db.query("SELECT id, path, git_folder, created_ns, remote, first_commit "
-                                "FROM boards LEFT JOIN repositories ON board = id");
+  for (db::Rows rows = db.query("SELECT id, path, git_folder, created_ns, remote, first_commit, "
+                                "folder_born_ns FROM boards LEFT JOIN repositories ON board = id");
        rows.next();) {
-    auto& [id, path, identity] = known.emplace_back();
-    rows.read(id, path, identity.git_folder, identity.created_ns, identity.remote,
-              identity.first_commit);
+    KnownRepository& one = known.emplace_back();
+    RepositoryIdentity& identity = one.identity;
+    rows.read(one.id, one.path, identity.git_folder, identity.created_ns, identity.remote,
+              identity.first_commit, identity.folder_born_ns);
   }
   return known;
 }
@@ -220,6 +221,8 @@ Scope Store::scope_of(const std::string& workspace, bool is_everything) {
   if (repository) {
     scope.repository = identity_of(*repository);
     scope.boards = {id_of(*repository, *scope.repository, known_repositories(database_))};
+  } else if (database_.server() == nullptr && is_folder(workspace)) {
+    scope.repository = identity_of_plain_folder(workspace);
   }
   // What is known only by its path belongs to the first repository that was there.
   const bool is_first_at_path = scope.own() == hash_text(workspace);
@@ -239,9 +242,23 @@ Scope Store::scope_of(const std::string& workspace, bool is_everything) {
 
 void Store::remember_repository(const Scope& scope) {
   if (!scope.repository) return;
-  const auto& [git_folder, created_ns, remote, first_commit] = *scope.repository;
-  database_.execute("INSERT OR REPLACE INTO repositories VALUES (?, ?, ?, ?, ?)", scope.own(),
-                    git_folder, created_ns, remote, first_commit);
+  const RepositoryIdentity& identity = *scope.repository;
+  database_.execute("INSERT OR REPLACE INTO repositories VALUES (?, ?, ?, ?, ?, ?)", scope.own(),
+                    identity.git_folder, identity.created_ns, identity.remote,
+                    identity.first_commit, identity.folder_born_ns);
+}
+
+// A board that was merged away from its path is known by the repository that it went to.
+void Store::identify_boards() {
+  for (const KnownBoard& board : known_boards(database_)) {
+    const Scope scope = scope_of(board.path);
+    const bool is_known =
+        database_.integer("SELECT 1 FROM repositories WHERE board = ?", board.id) != 0;
+    if (!is_known && scope.own() == board.id) remember_repository(scope);
+  }
+  database_.execute(
+      "INSERT OR IGNORE INTO repositories SELECT id, 0, created_ns, remote, first_commit, "
+      "folder_born_ns FROM boards JOIN repositories ON board = merged_into");
 }
 
 void Store::catch_up(const std::string& workspace, const RedactionSettings& settings) {
@@ -257,11 +274,13 @@ void Store::catch_up(const std::string& workspace, const RedactionSettings& sett
   const Scope scope = scope_of(workspace);
   const std::vector<KnownRepository> known = known_repositories(database_);
   const auto own = std::ranges::find(known, scope.own(), &KnownRepository::id);
-  const bool has_changed =
-      scope.repository && own != known.end() && own->identity != *scope.repository;
+  const bool has_changed = scope.repository && own != known.end() &&
+                           own->identity != *scope.repository &&
+                           (scope.repository->git_folder != 0 || own->identity.created_ns == 0);
   if (!has_older_rules && !has_changed) return;
   db::Transaction transaction = database_.write();
   if (has_changed) remember_repository(scope);
+  if (has_older_rules) identify_boards();
   if (has_older_rules)
     database_.execute("INSERT OR REPLACE INTO settings VALUES ('builtin_rules', ?)",
                       redact::builtin_rules_version);
@@ -286,7 +305,7 @@ void Store::merge(const std::string& from, const std::string& into) {
                       board);
     // A project that was known only by its old path is known by the repository that it is now.
     if (target.repository &&
-        database_.integer("SELECT 1 FROM repositories WHERE board = ?", board) == 0) {
+        database_.integer("SELECT created_ns FROM repositories WHERE board = ?", board) == 0) {
       RepositoryIdentity identity = *target.repository;
       identity.git_folder = 0;
       remember_repository({.boards = {board}, .repository = identity});

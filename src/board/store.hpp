@@ -18,7 +18,7 @@ struct Scope {
   std::string workspace;  // New tasks and facts go to its board.
   std::vector<BoardId> boards;
   bool is_everything = false;
-  std::optional<RepositoryIdentity> repository;  // In a file, of the one at `workspace`.
+  std::optional<RepositoryIdentity> repository;  // In a file, of what is at `workspace`.
 
   [[nodiscard]] BoardId own() const { return boards.front(); }
   [[nodiscard]] bool holds(BoardId board) const;
@@ -56,6 +56,9 @@ class Store {
                       bool dry_run);
 
  private:
+  // Notes what is at the path of each board that an older release knew only by that path.
+  void identify_boards();
+
   db::Database database_;
 };
 

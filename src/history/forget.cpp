@@ -41,6 +41,7 @@ void hand_over_to_forks(Store& store) {
 void delete_rows_without_session(Store& store) {
   for (const char* sql : {
            "DELETE FROM redaction_queue WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM future_times WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM replays WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM copied_sessions WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM usage WHERE session NOT IN (SELECT id FROM sessions)",
@@ -63,6 +64,27 @@ void delete_sessions(Store& store, const std::vector<Session>& sessions) {
   hand_over_to_forks(store);
   delete_rows_without_session(store);
   mark_for_scrub(store);
+}
+
+bool has_future_times(Store& store, SessionId session) {
+  return store.db().server() == nullptr &&
+         store.db().integer("SELECT 1 FROM future_times WHERE session = ?", session) != 0;
+}
+
+// Those that an excluded session started, or a session after its move into an excluded folder.
+std::vector<Session> subagents_of_excluded(Store& store) {
+  std::vector<Session> found;
+  if (store.config().excluded_folders.empty()) return found;
+  for (db::Rows rows = store.db().query(
+           "SELECT id, host, parent, started FROM sessions WHERE is_subagent != 0");
+       rows.next();) {
+    const Hash parent_key = session_key({.host = rows.text(1), .id = rows.text(2)});
+    if (!is_excluded(store, parent_key)) continue;
+    const std::optional<Session> parent = find_session_by_key(store, parent_key);
+    if (!parent || parent->workspace == 0 || rows.integer(3) > parent->ended)
+      found.push_back(load_session(store, rows.integer(0)));
+  }
+  return found;
 }
 
 }  // namespace
@@ -93,7 +115,9 @@ std::vector<Session> sessions_to_forget(Store& store, const Scope& scope, Time b
         session.info.is_subagent &&
         find_session_by_key(store,
                             session_key({.host = session.info.host, .id = session.info.parent}));
-    const bool is_old = session.ended != 0 && session.ended < before && !follows_parent;
+    // With events from the future, nobody knows how long ago it ended.
+    const bool is_dated = session.ended != 0 && !has_future_times(store, session.id);
+    const bool is_old = is_dated && session.ended < before && !follows_parent;
     if (before == 0 || is_old) sessions.push_back(std::move(session));
   }
   return with_subagents(store, std::move(sessions));
@@ -135,7 +159,10 @@ bool forget(Store& store, const std::vector<Session>& sessions, Resumption resum
 }
 
 void remove_sessions_excluded_late(Store& store) {
-  std::vector<Session> sessions;
+  std::vector<Session> sessions = with_subagents(store, subagents_of_excluded(store));
+  for (const Session& subagent : sessions)
+    exclude_like(store, subagent.key,
+                 session_key({.host = subagent.info.host, .id = subagent.info.parent}));
   for (const SessionId id : store.db().integers(
            "SELECT id FROM sessions WHERE workspace = 0 AND key IN (SELECT key FROM exclusions)"))
     sessions.push_back(load_session(store, id));

@@ -2,8 +2,9 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "board/store.hpp"
 #include "cli/sandbox.hpp"
-#include "history/store/store.hpp"
+#include "history/store/sessions.hpp"
 
 namespace annals::testing {
 namespace {
@@ -134,6 +135,67 @@ TEST(Exclude, TakesBackASessionThatNamesItsFolderLate) {
   EXPECT_FALSE(holds_secret(box));
   exclude(box, {});
   EXPECT_THAT(box.find({"zyx1", "--all-workspaces"}), ElementsAre("k:1"));
+}
+
+TEST(Exclude, HoldsForSubagentsThatWorkElsewhere) {
+  Sandbox box;
+  exclude(box, {"clients/*"});
+  const std::string parent = box.save(ClaudeLog("parent", box.path("clients/acme")).prompt("zyx1"));
+  const std::string folder = parent.substr(0, parent.rfind('.')) + "/subagents";
+  make_private_folder(folder);
+  write_file_atomically(
+      folder + "/agent-a1.jsonl",
+      fmt::format(R"({{"type":"user","uuid":"u1","sessionId":"parent","agentId":"a1",)"
+                  R"("isSidechain":true,"cwd":"{}","timestamp":"2026-03-14T09:00:05Z",)"
+                  R"("message":{{"role":"user","content":"zyx2"}}}})"
+                  "\n",
+                  box.project()));
+  EXPECT_THAT(ids_anywhere(box), IsEmpty());
+  EXPECT_FALSE(holds_secret(box));
+  exclude(box, {});
+  EXPECT_THAT(ids_anywhere(box), UnorderedElementsAre("parent", "a1"));
+}
+
+TEST(Exclude, WhatAnOlderReleaseKeptOutComesInOnlyIfItsFolderCanBeJudged) {
+  Sandbox box;
+  box.save(ClaudeLog("gone", box.path("removed tree")).prompt("zyx1"));
+  box.save(box.log("here").prompt("x"));
+  {
+    history::Store store(box.store(), {});
+    db::Transaction transaction = store.db().write();
+    for (const char* id : {"gone", "here"})
+      store.db().execute("INSERT INTO exclusions VALUES (?, 0)",
+                         history::session_key({.host = "claude", .id = id}));
+    transaction.commit();
+  }
+  for (const Words& patterns : {Words{"clients/*", "more"}, {"clients/*"}}) {
+    exclude(box, patterns);
+    EXPECT_THAT(ids_anywhere(box), ElementsAre("here"));
+  }
+  exclude(box, {});
+  EXPECT_THAT(ids_anywhere(box), SizeIs(2));
+}
+
+TEST(RepositoryRules, HoldForAMergedCloneAndForAProjectThatMovedBack) {
+  Sandbox box;
+  start_repository(box, box.project(), "team/app");
+  box.write("project/annals.toml", customer_rule);
+  box.save(box.log("a").prompt("x"));
+  box.ask({"index"});
+  rename_path(box.project(), box.folder = box.path("moved"));
+  box.ask({"workspace", "merge", box.project(), ".", "--yes"});
+  rename_path(box.folder, box.project());
+  box.folder = box.project();
+  box.save(box.log("b").prompt("refund zyx1"));
+  EXPECT_THAT(ids_here(box), SizeIs(2));
+  EXPECT_THAT(box.ask({"workspace", "list"}).each("workspaces", "path"),
+              ElementsAre(box.project()));
+
+  start_repository(box, box.path("other"), "team/app");
+  box.ask({"workspace", "merge", ".", box.path("other"), "--yes"});
+  box.save(box.log("c").prompt("refund zyx2"));
+  EXPECT_THAT(ids_here(box), SizeIs(3));
+  EXPECT_FALSE(holds_secret(box));
 }
 
 TEST(RepositoryRules, HoldForSessionsThatArePlacedByRemoteOrHash) {
@@ -280,6 +342,98 @@ TEST(Identity, ANewCloneOrANewRemoteIsTheSameRepository) {
   expect_all_there("cloned from that remote");
 }
 
+TEST(Identity, ASecondCloneKeepsTheSessionsOfTheFirst) {
+  Sandbox box;
+  start_repository(box, box.project(), "team/first");
+  box.save(box.log("first").prompt("x"));
+  box.ask({"index"});
+  sleep_ms(20);
+  replace_project(box, "team/second");
+  box.save(box.log("seen").prompt("x"));
+  box.ask({"index"});
+  box.save(box.log("unseen").prompt("x"));
+  sleep_ms(20);
+  replace_project(box, "team/second");
+  EXPECT_THAT(ids_here(box), UnorderedElementsAre("seen", "unseen"));
+}
+
+TEST(Identity, AnOlderCloneThatIsMovedInTakesNoSessionFromBefore) {
+  Sandbox box;
+  start_repository(box, box.path("older"), "team/second");
+  start_repository(box, box.project(), "team/first");
+  box.save(box.log("seen").prompt("x"));
+  box.ask({"index"});
+  box.save(box.log("unseen").prompt("x"));
+  sleep_ms(20);
+  remove_tree(box.project());
+  rename_path(box.path("older"), box.project());
+  box.save(box.log("new").prompt("x"));
+  EXPECT_THAT(ids_here(box), ElementsAre("new"));
+  EXPECT_THAT(ids_anywhere(box), SizeIs(3));
+}
+
+TEST(Identity, APlainFolderIsKeptByGitInitButNotByWhatReplacesIt) {
+  for (const bool is_replaced : {false, true}) {
+    Sandbox box;
+    if (times_of_folder(box.project()).born_ns == 0)
+      GTEST_SKIP() << "folders have no birth times here";
+    box.save(box.log("plain").prompt("x"));
+    box.ask({"task", "add", "plain"});
+    box.ask({"index"});
+    sleep_ms(20);
+    if (is_replaced) remove_tree(box.project());
+    start_repository(box, box.project(), "team/app");
+    EXPECT_THAT(ids_here(box), SizeIs(is_replaced ? 0 : 1));
+    EXPECT_THAT(task_titles(box), SizeIs(is_replaced ? 0 : 1));
+  }
+}
+
+// As a store of format 2 has it after its migration.
+void drop_identities(Sandbox& box) {
+  history::Store store(box.store(), {});
+  db::Transaction transaction = store.db().write();
+  store.db().execute(
+      "UPDATE workspaces SET git_folder = 0, created_ns = 0, first_commit = '', since = 0");
+  store.db().execute("DELETE FROM settings WHERE name = 'builtin_rules'");
+  transaction.commit();
+  board::Store board(box.store());
+  board.db().execute("DELETE FROM repositories");
+  board.db().execute("DELETE FROM settings");
+}
+
+TEST(Identity, AnUpgradeKnowsARepositoryWhoseRemoteWasChangedBeforeIt) {
+  Sandbox box;
+  start_repository(box, box.project(), "team/old");
+  box.save(box.log("a").prompt("x"));
+  box.ask({"index"});
+  drop_identities(box);
+  box.git(box.project(), {"remote", "set-url", "origin", "git@example.com:team/new"});
+  EXPECT_THAT(ids_here(box), ElementsAre("a"));
+}
+
+TEST(Identity, AnUpgradeFromAnyFolderLearnsEveryRepositoryAndEveryMerge) {
+  for (const bool was_moved : {false, true}) {
+    Sandbox box;
+    start_repository(box, box.project());
+    box.save(box.log("a").prompt("x"));
+    box.ask({"task", "add", "first"});
+    box.ask({"index"});
+    if (was_moved) {
+      rename_path(box.project(), box.folder = box.path("moved"));
+      box.ask({"workspace", "merge", box.project(), ".", "--yes"});
+    }
+    drop_identities(box);
+    box.folder = box.root();
+    box.ask({"index"});
+    box.ask({"task", "list"});
+    sleep_ms(20);
+    replace_project(box, "");
+    box.folder = box.project();
+    EXPECT_THAT(ids_here(box), IsEmpty()) << was_moved;
+    EXPECT_THAT(task_titles(box), IsEmpty()) << was_moved;
+  }
+}
+
 TEST(Identity, AnOldLogThatNamesAnotherRemoteIsNotOfTheCloneThereNow) {
   Sandbox box;
   start_repository(box, box.project(), "team/app");
@@ -329,8 +483,19 @@ TEST(Clock, ALineFromTheFutureDoesNotMakeItsSessionTheLatest) {
   box.save(box.log("ahead").at("2999-01-01").prompt("x"));
   box.save(box.log("latest").prompt("x"));
   EXPECT_THAT(ids_here(box), ElementsAre("latest", "jumped", "ahead"));
-  EXPECT_THAT(box.ask({"forget", "--before", "2026-02-01", "--dry-run"}).each("sessions", "id"),
-              ElementsAre("jumped"));
+  // It may have gone on until a moment ago.
+  EXPECT_THAT(box.ask({"forget", "--before", "2026-04-01", "--dry-run"}).each("sessions", "id"),
+              ElementsAre("latest"));
+}
+
+TEST(Clock, ALineCountsOnceTheClockHasReachedIt) {
+  Sandbox box;
+  const std::string soon = format_time(now() + 10 * minute_ms + 1500);
+  box.save(box.log("ahead").prompt("x").at(soon).prompt("y"));
+  box.save(box.log("other").at("2026-04-01").prompt("x"));
+  box.ask({"index"});
+  sleep_ms(3000);
+  EXPECT_THAT(ids_here(box), ElementsAre("ahead", "other"));
 }
 
 TEST(Export, OfNothingReplacesNoFile) {

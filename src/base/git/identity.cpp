@@ -48,7 +48,13 @@ RepositoryIdentity identity_of(const Repository& repository) {
           .first_commit = oldest_in_reflog(repository.git_folder)};
 }
 
+RepositoryIdentity identity_of_plain_folder(const std::string& path) {
+  return {.folder_born_ns = times_of_folder(path).born_ns};
+}
+
 bool is_same_repository(const RepositoryIdentity& known, const Repository& repository) {
+  if (known.folder_born_ns != 0)
+    return known.folder_born_ns == times_of_folder(repository.root).born_ns;
   if (known.created_ns != 0 && known.created_ns == creation_of(repository.git_folder)) return true;
   const std::vector<std::string> remotes = remotes_of(repository);
   if (std::ranges::count(remotes, known.remote) > 0) return true;
@@ -72,7 +78,11 @@ Hash id_of(const Repository& repository, const RepositoryIdentity& identity,
     if (identity.created_ns != 0 && one->identity.created_ns == identity.created_ns) return one->id;
   }
   for (const KnownRepository* one : here) {
-    if (is_same_repository(one->identity, repository)) return one->id;
+    // A store of format 2 has only the remote, which may have been changed since. A copy that was
+    // there before the last session is the one that it knew.
+    const bool was_there = one->identity.created_ns == 0 && one->identity.folder_born_ns == 0 &&
+                           identity.created_ns != 0 && identity.created_ns / ns_a_ms <= one->seen;
+    if (was_there || is_same_repository(one->identity, repository)) return one->id;
   }
   if (here.empty()) return of_path;
   return hash_text(identity.remote,

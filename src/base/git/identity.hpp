@@ -8,6 +8,7 @@
 
 #include "base/git/repository.hpp"
 #include "base/hash.hpp"
+#include "base/time.hpp"
 
 namespace annals {
 
@@ -17,11 +18,14 @@ struct RepositoryIdentity {
   std::int64_t created_ns = 0;  // When this copy was cloned or initialised.
   std::string remote;           // Normalised.
   std::string first_commit;     // The oldest in its reflog: the root, or the tip that was cloned.
+  // Only of a plain folder: tells `git init` in it from a repository that took its place.
+  std::int64_t folder_born_ns = 0;
 
   bool operator==(const RepositoryIdentity&) const = default;
 };
 
 [[nodiscard]] RepositoryIdentity identity_of(const Repository& repository);
+[[nodiscard]] RepositoryIdentity identity_of_plain_folder(const std::string& path);
 
 // A clone from a folder says nothing of which project it is; a clone from a server does.
 [[nodiscard]] inline bool names_server(std::string_view remote) {
@@ -37,6 +41,7 @@ struct KnownRepository {
   Hash id = 0;
   std::string path;
   RepositoryIdentity identity;
+  Time seen = 0;  // When it was last known to be at that path.
 };
 
 // The id that it has among `known`, or a new one. The first repository at a path gets the path's

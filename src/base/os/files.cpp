@@ -189,6 +189,23 @@ std::optional<FileStamp> stamp_of_file(const std::string& path) {
   return stamp_at(AT_FDCWD, path.c_str());
 }
 
+FolderTimes times_of_folder(const std::string& path) {
+  const auto ns = [](const auto& time) -> std::int64_t {
+    return time.tv_sec * std::int64_t{1'000'000'000} + time.tv_nsec;
+  };
+#ifdef __APPLE__
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return {ns(status.st_birthtimespec), ns(status.st_mtimespec), ns(status.st_ctimespec)};
+#else
+  struct statx status{};
+  if (statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME | STATX_MTIME | STATX_CTIME, &status) != 0)
+    return {};
+  const bool knows_birth = (status.stx_mask & STATX_BTIME) != 0;
+  return {knows_birth ? ns(status.stx_btime) : 0, ns(status.stx_mtime), ns(status.stx_ctime)};
+#endif
+}
+
 bool is_folder(const std::string& path) {
   struct stat status{};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);

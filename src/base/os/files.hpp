@@ -81,7 +81,15 @@ class AtomicFile {
 [[nodiscard]] std::string read_file(const std::string& path, std::int64_t max_bytes);
 void write_file_atomically(const std::string& path, std::string_view content);
 
+// Zero where the folder is missing, or the file system does not say.
+struct FolderTimes {
+  std::int64_t born_ns = 0;
+  std::int64_t modified_ns = 0;  // An entry came or went.
+  std::int64_t changed_ns = 0;   // That, or the folder itself was moved or given other permissions.
+};
+
 // These follow symbolic links.
+[[nodiscard]] FolderTimes times_of_folder(const std::string& path);
 [[nodiscard]] std::optional<FileStamp> stamp_of_file(const std::string& path);
 [[nodiscard]] bool is_folder(const std::string& path);
 [[nodiscard]] bool exists(const std::string& path);

@@ -48,7 +48,8 @@ Error not_a_log(const std::string& file) {
 
 std::vector<std::string> project_folders(Store& store, const Placement& caller) {
   std::set<std::string> folders{caller.workspace.path, caller.checkout};
-  for (db::Rows rows = store.db().query("SELECT path FROM workspaces"); rows.next();) {
+  for (db::Rows rows = store.db().query("SELECT path FROM workspaces WHERE path != ''");
+       rows.next();) {
     folders.insert(rows.text(0));
   }
   return {folders.begin(), folders.end()};

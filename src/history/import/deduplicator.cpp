@@ -78,6 +78,7 @@ Deduplicator::Verdict Deduplicator::screen(PreparedSession& prepared) {
   if (info.alias != 0)
     store_->db().execute("INSERT OR IGNORE INTO session_aliases VALUES (?, ?)", info.alias,
                          info.id);
+  if (is_excluded(*store_, key)) settle_doubtful_exclusion(*store_, key, info.cwd);
   const bool was_excluded = is_excluded(*store_, key);
   if (prepared.exclusion != nullptr) record_exclusion(*store_, key, *prepared.exclusion);
   if (was_excluded) prepared.entries.clear();

@@ -17,10 +17,10 @@ namespace annals::history {
 namespace {
 
 constexpr std::size_t max_folders_surveyed = 20'000;
-// The rows with this key list the patterns of the last import.
-constexpr Hash patterns_key = 0;
-// Of a session that a store of format 2 kept out. It holds until any pattern is removed.
+// Of a session that a store of format 2 kept out, with no note of why.
 constexpr Hash unknown_reason = 0;
+// Such a session after the patterns have changed, until its log has been read again.
+constexpr Hash doubtful_reason = 1;
 
 bool fits_or_is_below(std::string_view folder, const std::string& pattern) {
   for (std::string_view above = folder; !above.empty(); above = parent_folder(above)) {
@@ -172,7 +172,27 @@ bool exclusions_have_changed(Store& store) {
   return store.setting("exclusions") != digest_of_patterns(store.config());
 }
 
+void settle_doubtful_exclusion(Store& store, Hash session_key, const std::string& folder) {
+  const bool was_doubtful =
+      store.db().execute("DELETE FROM exclusions WHERE key = ? AND reason = ?", session_key,
+                         doubtful_reason) > 0;
+  // A folder that is gone may have been a worktree of a project that is still excluded.
+  if (was_doubtful && !is_folder(folder))
+    store.db().execute("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", session_key,
+                       unknown_reason);
+}
+
+void exclude_like(Store& store, Hash session_key, Hash other_key) {
+  store.db().execute(
+      "INSERT OR IGNORE INTO exclusions SELECT ?, reason FROM exclusions WHERE key = ?",
+      session_key, other_key);
+  store.db().execute("UPDATE sources SET has_excluded = TRUE WHERE session_key IN (?, 0)",
+                     session_key);
+}
+
 void record_exclusion(Store& store, Hash session_key, const Exclusion& exclusion) {
+  store.db().execute("DELETE FROM exclusions WHERE key = ? AND reason = ?", session_key,
+                     unknown_reason);
   for (const Hash reason : exclusion.reasons) {
     store.db().execute("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", session_key, reason);
     for (const Hash key : exclusion.keys)
@@ -188,22 +208,17 @@ void reconsider_exclusions(Store& store) {
   std::set<Hash> holding = patterns;
   for (const std::string& folder : matching_folders(config)) holding.insert(hash_text(folder));
 
-  const std::vector<std::int64_t> before =
-      db.integers("SELECT reason FROM exclusions WHERE key = ?", patterns_key);
-  const bool has_only_added = !before.empty() && std::ranges::all_of(before, [&](std::int64_t one) {
-    return patterns.contains(static_cast<Hash>(one));
-  });
-  if (has_only_added || !exclusions_have_changed(store)) holding.insert(unknown_reason);
+  if (exclusions_have_changed(store))
+    db.execute("UPDATE OR REPLACE exclusions SET reason = ? WHERE reason = ?", doubtful_reason,
+               unknown_reason);
+  if (!patterns.empty()) holding.insert({unknown_reason, doubtful_reason});
 
   std::map<Hash, bool> stays_out;
   for (db::Rows rows = db.query("SELECT key, reason FROM exclusions"); rows.next();)
     stays_out[rows.hash(0)] |= holding.contains(rows.hash(1));
-  stays_out[patterns_key] = false;
   for (const auto& [key, stays] : stays_out) {
     if (!stays) db.execute("DELETE FROM exclusions WHERE key = ?", key);
   }
-  for (const Hash pattern : patterns)
-    db.execute("INSERT INTO exclusions VALUES (?, ?)", patterns_key, pattern);
   if (exclusions_have_changed(store)) db.execute("DELETE FROM sources WHERE has_excluded");
   store.set("exclusions", digest_of_patterns(config));
 }

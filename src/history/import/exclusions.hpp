@@ -51,6 +51,11 @@ class Exclusions {
 
 // These write; call them in a transaction.
 void record_exclusion(Store& store, Hash session_key, const Exclusion& exclusion);
+// For the same reasons as another session.
+void exclude_like(Store& store, Hash session_key, Hash other_key);
+// Lets in a session that an older release kept out, if the patterns have changed since and its
+// folder is there to be judged by them.
+void settle_doubtful_exclusion(Store& store, Hash session_key, const std::string& folder);
 // Has the logs read again whose reasons to stay out are gone.
 void reconsider_exclusions(Store& store);
 

@@ -21,8 +21,12 @@ constexpr std::int64_t bulk_import_bytes = std::int64_t{4} << 20;
 // Whether the store should learn of the caller's repository, or of a change in it.
 bool is_news(Store& store, const Workspace& caller) {
   if (!caller.is_repository || is_excluded(store.config(), caller.path)) return false;
-  const std::vector<Workspace> known = known_workspaces(store);
-  if (std::ranges::find(known, caller) != known.end()) return false;
+  const auto facts_of = [](const Workspace& one) {
+    return std::tie(one.id, one.path, one.remote, one.is_repository, one.identity, one.since);
+  };
+  for (const Workspace& known : known_workspaces(store)) {
+    if (facts_of(known) == facts_of(caller)) return false;
+  }
   std::string names = caller.path + " " + caller.remote;
   if (redactor_for(store.config(), caller.path).apply(names) > 0) return false;
   return store.db().integer("SELECT 1 FROM sessions WHERE " +

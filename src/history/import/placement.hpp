@@ -29,14 +29,15 @@ class WorkspaceResolver {
   [[nodiscard]] Placement place(const std::string& folder,
                                 std::string_view logged_remote = {}) const;
 
-  // For a session that began before the repository that is in its folder now was made: the one
-  // that was there then, if that is known to be another.
+  // For a session that began before the repository that is in its folder now came there: the one
+  // that was there then, if that is known to be another. If it could be either, it is neither's.
   [[nodiscard]] std::optional<Workspace> earlier_workspace(const Placement& present, Time began,
                                                            std::string_view logged_remote) const;
 
   [[nodiscard]] std::optional<Workspace> workspace_with(WorkspaceId id) const;
   [[nodiscard]] const std::vector<KnownRepository>& identities() const { return identities_; }
-  // The paths of the repositories in whose scope its sessions are, and its own.
+  // Its own path, those of what was merged into it, and those of the repositories in whose scope
+  // its sessions are.
   [[nodiscard]] std::vector<std::string> governing_folders(const Workspace& workspace) const;
 
  private:
@@ -47,13 +48,16 @@ class WorkspaceResolver {
 
   [[nodiscard]] std::optional<Workspace> remembered(Hash folder, bool merged_only) const;
   [[nodiscard]] Placement place_in(const Repository& repository) const;
+  [[nodiscard]] Time arrival_of(const Workspace& present) const;
 
   std::unordered_map<Hash, Remembered> folders_;
   std::vector<Workspace> workspaces_;
   std::vector<KnownRepository> identities_;  // Of those.
 };
 
-// Call it in a transaction.
+// These write; call them in a transaction.
 void remember(Store& store, const Placement& placement);
+// Notes what is at the path of each workspace that an older release knew only by that path.
+void identify_workspaces(Store& store);
 
 }  // namespace annals::history

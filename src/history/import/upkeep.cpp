@@ -18,20 +18,31 @@ bool has_older_builtin_rules(Store& store) {
   return store.setting("builtin_rules") < redact::builtin_rules_version;
 }
 
-// A session ends with its last event that is not from the future. If all are, its end is unknown
-// until the clock has reached its start.
+bool clock_has_caught_up(Store& store) {
+  return store.db().integer("SELECT 1 FROM future_times WHERE earliest <= ?",
+                            now() + clock_slack_ms) != 0;
+}
+
+// A session ends with its last event that is not from the future. It is looked at again when the
+// clock reaches the first of the others.
 void discount_future_times(Store& store) {
+  db::Database& db = store.db();
   const Time latest = now() + clock_slack_ms;
-  for (const SessionId id : store.db().integers(
-           "SELECT id FROM sessions WHERE ended > ?1 OR (ended = 0 AND started BETWEEN 1 AND ?1)",
-           latest)) {
+  for (const SessionId id : db.integers("SELECT id FROM sessions WHERE ended > ?1 UNION "
+                                        "SELECT session FROM future_times WHERE earliest <= ?1",
+                                        latest)) {
     Session session = load_session(store, id);
     session.ended = 0;
+    std::optional<Time> first_future;
     for_each_entry(store, session, [&](std::int64_t /*seq*/, const Entry& entry) {
-      if (entry.event.time <= latest) session.ended = std::max(session.ended, entry.event.time);
+      const Time time = entry.event.time;
+      if (time <= latest) session.ended = std::max(session.ended, time);
+      if (time > latest) first_future = std::min(first_future.value_or(time), time);
       return true;
     });
     save_session(store, session);
+    db.execute("DELETE FROM future_times WHERE session = ?", id);
+    if (first_future) db.execute("INSERT INTO future_times VALUES (?, ?)", id, *first_future);
   }
 }
 
@@ -39,7 +50,7 @@ void discount_future_times(Store& store) {
 
 bool upkeep_is_due(Store& store) {
   return scrub_is_due(store) || !word_index_is_current(store) || exclusions_have_changed(store) ||
-         has_older_builtin_rules(store) || redaction_is_queued(store);
+         has_older_builtin_rules(store) || redaction_is_queued(store) || clock_has_caught_up(store);
 }
 
 void begin_upkeep(Store& store) {
@@ -49,6 +60,7 @@ void begin_upkeep(Store& store) {
   if (!word_index_is_current(store)) rebuild_word_index(store);
   reconsider_exclusions(store);
   if (is_upgrade) {
+    identify_workspaces(store);
     store.db().execute("INSERT OR IGNORE INTO redaction_queue SELECT id, FALSE FROM sessions");
     store.set("builtin_rules", redact::builtin_rules_version);
   }

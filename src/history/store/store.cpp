@@ -61,6 +61,13 @@ CREATE TABLE copied_sessions(session INTEGER PRIMARY KEY);
 ALTER TABLE workspaces ADD COLUMN git_folder INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE workspaces ADD COLUMN created_ns INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE workspaces ADD COLUMN first_commit TEXT NOT NULL DEFAULT '';
+ALTER TABLE workspaces ADD COLUMN folder_born_ns INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE workspaces ADD COLUMN since INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE workspaces ADD COLUMN seen INTEGER NOT NULL DEFAULT 0;
+UPDATE workspaces SET seen = min(1000 * strftime('%s', 'now') + 999, (
+  SELECT coalesce(max(max(ended, created)), 0) FROM sessions WHERE workspace = workspaces.id))
+  WHERE is_repository;
+CREATE TABLE future_times(session INTEGER PRIMARY KEY, earliest INTEGER NOT NULL);
 
 CREATE TABLE exclusions(key INTEGER, reason INTEGER, PRIMARY KEY(key, reason)) WITHOUT ROWID;
 INSERT INTO exclusions SELECT key, 0 FROM left_out WHERE is_excluded;

@@ -93,7 +93,8 @@ std::vector<Workspace> known_workspaces(Store& store) {
     Workspace& workspace = workspaces.emplace_back();
     RepositoryIdentity& identity = workspace.identity;
     rows.read(workspace.id, workspace.path, workspace.remote, workspace.is_repository,
-              identity.git_folder, identity.created_ns, identity.first_commit);
+              identity.git_folder, identity.created_ns, identity.first_commit,
+              identity.folder_born_ns, workspace.since, workspace.seen);
     identity.remote = workspace.remote;
   }
   return workspaces;
@@ -108,11 +109,14 @@ void save_workspace(Store& store, const Workspace& workspace) {
       db.integer("SELECT is_repository FROM workspaces WHERE id = ?", workspace.id) != 0;
   const RepositoryIdentity& identity = workspace.identity;
   db.execute(
-      "INSERT INTO workspaces VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT(id) DO UPDATE SET "
-      "path = ?2, remote = ?3, is_repository = ?4, git_folder = ?5, created_ns = ?6, "
-      "first_commit = ?7 WHERE ?4 OR (NOT is_repository AND remote = '')",
+      "INSERT INTO workspaces VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) "
+      "ON CONFLICT(id) DO UPDATE SET path = ?2, remote = ?3, is_repository = ?4, git_folder = ?5, "
+      "created_ns = ?6, first_commit = ?7, since = ?9, seen = max(seen, ?10), "
+      "folder_born_ns = iif(?4 OR ?8 != 0, ?8, folder_born_ns) "
+      "WHERE ?4 OR (NOT is_repository AND remote = '')",
       workspace.id, workspace.path, workspace.remote, workspace.is_repository, identity.git_folder,
-      identity.created_ns, identity.first_commit);
+      identity.created_ns, identity.first_commit, identity.folder_born_ns, workspace.since,
+      workspace.seen);
   if (was_known || !workspace.is_repository) return;
 
   // A new repository, or a new remote, brings stored sessions into its scope.
@@ -126,13 +130,21 @@ void merge_workspace(Store& store, WorkspaceId from, WorkspaceId into) {
       "INSERT INTO folders VALUES (?, ?, TRUE) "
       "ON CONFLICT(key) DO UPDATE SET workspace = excluded.workspace, is_merged = TRUE",
       from, into);
-  // A project that was known only by its old path is known by the repository that it is now.
-  store.db().execute(
-      "UPDATE workspaces SET (remote, is_repository, created_ns, first_commit) = (SELECT remote, "
-      "is_repository, created_ns, first_commit FROM workspaces WHERE id = ?2) "
-      "WHERE id = ?1 AND NOT is_repository AND remote = '' AND ?2 IN (SELECT id FROM workspaces)",
-      from, into);
+  identify_merged_workspaces(store);
   move_sessions(store, from, into);
+}
+
+void identify_merged_workspaces(Store& store) {
+  store.db().execute(
+      "INSERT OR IGNORE INTO workspaces(id, path, remote, is_repository) "
+      "SELECT key, '', '', FALSE FROM folders WHERE is_merged");
+  store.db().execute(
+      "UPDATE workspaces AS old SET is_repository = TRUE, created_ns = target.created_ns, "
+      "first_commit = target.first_commit, folder_born_ns = 0, "
+      "remote = iif(old.remote = '', target.remote, old.remote) "
+      "FROM folders JOIN workspaces target ON target.id = folders.workspace "
+      "WHERE is_merged AND key = old.id AND old.created_ns = 0 AND old.first_commit = '' "
+      "AND target.is_repository");
 }
 
 void adopt_orphans(Store& store) {

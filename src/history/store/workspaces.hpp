@@ -19,9 +19,10 @@ struct Workspace {
   std::string path;
   std::string remote;  // Normalised. Outside a repository, set only if the folder is gone.
   bool is_repository = false;
-  RepositoryIdentity identity;  // Not read for a list, and empty for a plain folder.
-
-  bool operator==(const Workspace&) const = default;
+  // These are not read for a list.
+  RepositoryIdentity identity;
+  Time since = 0;  // From when it is known to have been at its path, through any new clones.
+  Time seen = 0;   // When it was last found there.
 };
 
 struct Scope {
@@ -54,6 +55,9 @@ struct WorkspaceSummary {
 void save_workspace(Store& store, const Workspace& workspace);
 // Later logs from `from` follow its sessions, until another repository is made at its path.
 void merge_workspace(Store& store, WorkspaceId from, WorkspaceId into);
+// A project that is known only by the path that it was moved from takes on the identity of where
+// it went, so that the next repository at that path does not follow it.
+void identify_merged_workspaces(Store& store);
 // Joins each workspace whose folder is gone to a repository with the same remote.
 void adopt_orphans(Store& store);
 
