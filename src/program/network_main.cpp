@@ -16,6 +16,6 @@ int main(int count, char** values) {
   constexpr std::array servers{cli::Server{"record", http::record},
                                cli::Server{"serve", http::serve}, cli::Server{"hook", hooks::serve},
                                cli::Server{"mcp", mcp::serve}};
-  static constexpr api::Network network{postgres::connect, postgres::open_graph};
+  static constexpr ops::Network network{postgres::connect, postgres::open_graph};
   return cli::run({values + 1, values + count}, Environment::of_process(), servers, &network);
 }

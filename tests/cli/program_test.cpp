@@ -1,17 +1,17 @@
 // What holds for every command: flags, errors, settings, the store and the demo.
 #include <sys/stat.h>
 
-#include "api/operations.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::testing {
 namespace {
 
 TEST(Program, EveryCommandsHelpOpensWithExamples) {
   Sandbox box;
-  for (const api::Operation* operation : api::operations()) {
+  for (const ops::Operation* operation : ops::operations()) {
     const std::vector<std::string_view> name = split(operation->name, ' ');
     Words words(name.begin(), name.end());
     words.emplace_back("--help");

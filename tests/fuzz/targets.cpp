@@ -81,32 +81,33 @@ void fuzz_shell(std::string_view input) {
   require(shell::word_at(shell_quoted(input), 0).text == input);
 }
 
-api::Arguments demo_arguments() {
-  api::Arguments arguments;
+ops::RawArguments demo_arguments() {
+  ops::RawArguments arguments;
   arguments.add({"demo"}, "");
-  arguments.add({"timeout", api::Type::duration}, "200ms");
+  arguments.add({"timeout", ops::Type::duration}, "200ms");
   return arguments;
 }
 
-api::Caller scratch_caller() {
+ops::Client scratch_client() {
   return {.environment = Environment::of_process(), .warn = [](const std::string& /*message*/) {}};
 }
 
 // As a token is, and as the numbers of one that is rightly signed.
 void fuzz_pages(std::string_view input) {
-  static api::Context context(scratch_caller(), demo_arguments());
-  static const history::ImportReport imported = context.catch_up();
+  static ops::Context context(scratch_client(), ops::common_arguments_in(demo_arguments()));
+  static const history::ImportReport imported = context.importer.catch_up();
   const board::Selection selection{static_cast<board::List>(input.size() % 6)};
   const auto page_at = [&](std::string_view token) {
-    return board::read_page(context.board_store(), context.board_scope(), selection, token, 1);
+    return board::read_page(context.stores.board_store(), context.stores.board_scope(), selection,
+                            token, 1);
   };
   search::SearchRequest request{
       .query = "pool", .sessions = {.scope = history::Scope::everything()}, .limit = 1};
-  static const std::string first = search::search(context.store(), request).next_page;
+  static const std::string first = search::search(context.stores.history(), request).next_page;
   if (input.size() < sizeof(board::Walk)) {
     request.page =
         std::string(input) + (input.size() % 2 == 0 ? first.substr(first.find('-')) : "");
-    require(search::search(context.store(), request).findings.hits.size() <= 1);
+    require(search::search(context.stores.history(), request).findings.hits.size() <= 1);
   } else if (input.front() == 'x') {
     std::ignore = page_at(input.substr(1));
   } else {
@@ -125,7 +126,7 @@ void fuzz_mcp(std::string_view input) {
   std::size_t size = 0;
   std::FILE* const own_input = std::exchange(stdin, fmemopen(lines.data(), lines.size(), "r"));
   std::FILE* const own_output = std::exchange(stdout, open_memstream(&bytes, &size));
-  mcp::serve(demo_arguments(), scratch_caller());
+  mcp::serve(demo_arguments(), scratch_client());
   std::fclose(std::exchange(stdin, own_input));
   std::fclose(std::exchange(stdout, own_output));
   const std::unique_ptr<char, decltype(&std::free)> answers(bytes, std::free);

@@ -20,8 +20,7 @@ const std::vector<std::vector<std::string_view>> rows{
     {"search", "guard", "verify"},
     {"answers", "profile", "setup", "team"},
     {"agent"},
-    {"api"},
-    {"render"},
+    {"ops"},
     {"frontends/cli", "frontends/hooks", "frontends/http", "frontends/manual", "frontends/mcp"},
     {"program"}};
 

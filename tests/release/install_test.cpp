@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "api/operations.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::testing {
 namespace {
@@ -33,9 +33,9 @@ TEST_F(Install, GivesAManPageWithEveryCommandAndFlag) {
       {{"groff", "-man", "-Tascii", "-ww", "-P-cbou", box.path("usr/share/man/man1/annals.1")},
        Environment(box.variables)});
   EXPECT_EQ(page.err, "");
-  for (const api::Operation* operation : api::operations()) {
+  for (const ops::Operation* operation : ops::operations()) {
     EXPECT_THAT(page.out, HasSubstr(fmt::format("\n   annals {}\n", operation->name)));
-    for (const api::Parameter& parameter : operation->parameters)
+    for (const ops::Parameter& parameter : operation->parameters())
       EXPECT_THAT(page.out, HasSubstr(parameter.as_typed()));
   }
   EXPECT_THAT(page.out, HasSubstr(R"($ annals task edit 42 --verify '')"));

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <set>
 
-#include "api/operations.hpp"
 #include "base/text.hpp"
 #include "cli/agent.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::testing {
 namespace {
@@ -14,12 +14,12 @@ namespace {
 using Promises = std::set<std::string>;
 
 void add_parameters(Promises& promises, std::string_view command,
-                    std::span<const api::Parameter> parameters) {
+                    std::span<const ops::Parameter> parameters) {
   constexpr std::array types{"flag", "text", "count", "duration", "time"};
   constexpr std::array uses{"",          " repeatable",  " list",      " required",
                             " optional", " one or more", " any number"};
   int position = 0;
-  for (const api::Parameter& parameter : parameters) {
+  for (const ops::Parameter& parameter : parameters) {
     promises.insert(
         fmt::format("{}: {}{} {}{}", command,
                     parameter.is_positional() ? fmt::format("argument {} ", ++position) : "--",
@@ -29,15 +29,15 @@ void add_parameters(Promises& promises, std::string_view command,
 }
 
 void add_commands(Promises& promises) {
-  add_parameters(promises, "any", api::common_parameters());
-  for (const api::Operation* operation : api::operations()) {
+  add_parameters(promises, "any", ops::common_parameters());
+  for (const ops::Operation* operation : ops::operations()) {
     promises.insert(fmt::format("{}: command", operation->name));
-    add_parameters(promises, operation->name, operation->parameters);
-    if (operation->frontends == api::Frontends::command_line) continue;
+    add_parameters(promises, operation->name, operation->parameters());
+    if (operation->frontends == ops::Frontends::command_line) continue;
     std::string route(operation->name);
     std::ranges::replace(route, ' ', '/');
     promises.insert(fmt::format("{}: route {} /api/{}", operation->name,
-                                operation->frontends == api::Frontends::all ? "GET" : "POST",
+                                operation->frontends == ops::Frontends::all ? "GET" : "POST",
                                 route));
   }
 }
@@ -65,7 +65,7 @@ void add_answers(Promises& promises, Agent& agent) {
   ASSERT_EQ(tour.status, 0) << tour.err;
   list_folder(agent.path("tour/answers"), [&](const FolderEntry& file) {
     const std::string_view command = file.name.substr(4);
-    if (api::operation_named(command)->run == nullptr) return;
+    if (ops::operation_named(command)->starts_frontend()) return;
     add_fields(
         promises, fmt::format("{}: json ", command),
         Json::parse(read_whole(fmt::format("{}/{}", agent.path("tour/answers"), file.name))));

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <regex>
 
-#include "api/operations.hpp"
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
 #include "hosts/common/jsonl.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::testing {
 namespace {
@@ -141,7 +141,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Manual, ::testing::ValuesIn(manual_pages()), [](c
 TEST(Help, EachExampleParses) {
   Reader reader;
   std::string script;
-  for (const api::Operation* operation : api::operations()) {
+  for (const ops::Operation* operation : ops::operations()) {
     for (const std::string_view example : split(operation->examples, '\n'))
       script += fmt::format("annals {}\n",
                             example.substr(0, std::min(example.find(" < "), example.find(" | "))));

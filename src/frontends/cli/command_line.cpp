@@ -11,19 +11,19 @@
 namespace annals::cli {
 namespace {
 
-using api::Parameter;
-using api::Use;
+using ops::Parameter;
+using ops::Use;
 
 // Adds the flags to `arguments`, and returns the other words.
 std::vector<std::string> take_flags(std::vector<std::string> words, std::span<const Parameter> own,
-                                    FlagsEnd end, api::Arguments& arguments) {
+                                    FlagsEnd end, ops::RawArguments& arguments) {
   std::vector<const Parameter*> parameters;
   std::vector<Flag> flags;
-  for (const std::span<const Parameter> group : {own, api::common_parameters()}) {
+  for (const std::span<const Parameter> group : {own, ops::common_parameters()}) {
     for (const Parameter& parameter : group) {
       if (parameter.is_positional()) continue;
       parameters.push_back(&parameter);
-      flags.push_back({std::string(parameter.name), parameter.type != api::Type::flag});
+      flags.push_back({std::string(parameter.name), parameter.type != ops::Type::flag});
     }
   }
   return parse_flags(std::move(words), flags, end, [&](std::size_t flag, std::string value) {
@@ -34,7 +34,7 @@ std::vector<std::string> take_flags(std::vector<std::string> words, std::span<co
 Error unknown_command(const std::vector<std::string>& words) {
   std::vector<std::string_view> names;
   std::vector<std::string> group;
-  for (const api::Operation* operation : api::operations()) {
+  for (const ops::Operation* operation : ops::operations()) {
     names.push_back(operation->name.substr(0, operation->name.find(' ')));
     if (operation->name.starts_with(words[0] + " "))
       group.emplace_back(operation->name.substr(words[0].size() + 1));
@@ -50,25 +50,27 @@ Error unknown_command(const std::vector<std::string>& words) {
 }
 
 // Takes the operation's name off the front of `words`.
-const api::Operation* take_operation(std::vector<std::string>& words, api::Arguments& arguments) {
+const ops::Operation* take_operation(std::vector<std::string>& words,
+                                     ops::RawArguments& arguments) {
   std::vector<std::string> rest(words.begin() + 1, words.end());
-  const api::Operation* operation = api::operation_named(words[0]);
+  const ops::Operation* operation = ops::operation_named(words[0]);
   const bool is_group = std::ranges::any_of(
-      api::operations(),
-      [&words](const api::Operation* known) { return known->name.starts_with(words[0] + " "); });
+      ops::operations(),
+      [&words](const ops::Operation* known) { return known->name.starts_with(words[0] + " "); });
   if (is_group) {
     // "board" is a command itself, and its flags may come before a second word.
-    api::Arguments early = arguments;
+    ops::RawArguments early = arguments;
     std::vector<std::string> after = take_flags(
-        rest, operation != nullptr ? operation->parameters : std::span<const Parameter>(),
+        rest, operation != nullptr ? operation->parameters() : std::span<const Parameter>(),
         FlagsEnd::at_first_word, early);
-    const bool is_argument = operation != nullptr && !after.empty() &&
-                             api::operation_named(words[0] + " " + after[0]) == nullptr &&
-                             std::ranges::any_of(operation->parameters, &Parameter::is_positional);
+    const bool is_argument =
+        operation != nullptr && !after.empty() &&
+        ops::operation_named(words[0] + " " + after[0]) == nullptr &&
+        std::ranges::any_of(operation->parameters(), &Parameter::is_positional);
     if (operation == nullptr || (!after.empty() && !is_argument)) {
       arguments = std::move(early);
       if (after.empty() && arguments.has("help")) return nullptr;
-      operation = api::operation_named(words[0] + " " + (after.empty() ? "list" : after[0]));
+      operation = ops::operation_named(words[0] + " " + (after.empty() ? "list" : after[0]));
       rest.assign(after.begin() + (after.empty() ? 0 : 1), after.end());
     }
   }
@@ -79,7 +81,7 @@ const api::Operation* take_operation(std::vector<std::string>& words, api::Argum
 
 // "--vs A B" becomes "--vs A --vs B".
 std::vector<std::string> with_lists_spelled_out(const std::vector<std::string>& words,
-                                                const api::Operation& operation) {
+                                                const ops::Operation& operation) {
   std::vector<std::string> spelled;
   std::string list;
   bool has_ended = false;
@@ -87,7 +89,7 @@ std::vector<std::string> with_lists_spelled_out(const std::vector<std::string>& 
     has_ended = has_ended || word == "--";
     if (word.starts_with('-') || has_ended) {
       const bool starts_list =
-          std::ranges::any_of(operation.parameters, [&](const Parameter& parameter) {
+          std::ranges::any_of(operation.parameters(), [&](const Parameter& parameter) {
             return parameter.use == Use::list &&
                    word.substr(0, word.find('=')) == fmt::format("--{}", parameter.name);
           });
@@ -100,10 +102,10 @@ std::vector<std::string> with_lists_spelled_out(const std::vector<std::string>& 
   return spelled;
 }
 
-void assign_positionals(const std::vector<std::string>& words, const api::Operation& operation,
-                        api::Arguments& arguments) {
+void assign_positionals(const std::vector<std::string>& words, const ops::Operation& operation,
+                        ops::RawArguments& arguments) {
   auto word = words.begin();
-  for (const Parameter& parameter : operation.parameters) {
+  for (const Parameter& parameter : operation.parameters()) {
     if (!parameter.is_positional()) continue;
     const bool takes_rest = parameter.use == Use::one_or_more || parameter.use == Use::any_number;
     for (bool wants = true; wants && word != words.end(); wants = takes_rest)
@@ -118,7 +120,7 @@ void assign_positionals(const std::vector<std::string>& words, const api::Operat
 }  // namespace
 
 void parse_command_line(std::span<char*> words, Invocation& invocation) {
-  api::Arguments& arguments = invocation.arguments;
+  ops::RawArguments& arguments = invocation.arguments;
   std::vector<std::string> rest =
       take_flags({words.begin(), words.end()}, {}, FlagsEnd::at_first_word, arguments);
   if (!rest.empty() && rest.front() == "help") {
@@ -129,12 +131,12 @@ void parse_command_line(std::span<char*> words, Invocation& invocation) {
   if (rest.empty()) rest = {"status"};
   invocation.operation = take_operation(rest, arguments);
   if (invocation.operation == nullptr) return;
-  const api::Operation& operation = *invocation.operation;
-  assign_positionals(take_flags(with_lists_spelled_out(rest, operation), operation.parameters,
+  const ops::Operation& operation = *invocation.operation;
+  assign_positionals(take_flags(with_lists_spelled_out(rest, operation), operation.parameters(),
                                 FlagsEnd::at_double_dash, arguments),
                      operation, arguments);
   if (!arguments.has("help") && !arguments.has("version"))
-    arguments.require_complete(operation.parameters);
+    arguments.require_complete(operation.parameters());
 }
 
 }  // namespace annals::cli

@@ -3,13 +3,13 @@
 
 #include <span>
 
-#include "api/operations.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::cli {
 
 struct Invocation {
-  const api::Operation* operation = nullptr;  // Null if none was named.
-  api::Arguments arguments;
+  const ops::Operation* operation = nullptr;  // Null if none was named.
+  ops::RawArguments arguments;
 };
 
 // Fills in `invocation` as far as it gets, so that a usage error can name the operation.

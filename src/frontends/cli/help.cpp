@@ -7,8 +7,8 @@
 namespace annals::cli {
 namespace {
 
-using api::Parameter;
-using render::Style;
+using ops::Parameter;
+using ops::Style;
 
 std::string row(std::string_view name, std::string_view help) {
   return fmt::format("  {:<20} {}\n", name, help);
@@ -29,24 +29,24 @@ std::string examples(std::string_view lines, const Style& style) {
 
 }  // namespace
 
-std::string help_for(const api::Operation* operation, const Style& style) {
-  const std::string common = section("Flags of every command", api::common_parameters(), style);
+std::string help_for(const ops::Operation* operation, const Style& style) {
+  const std::string common = section("Flags of every command", ops::common_parameters(), style);
   if (operation == nullptr) {
     std::string text = examples(
         "search connection pool\nshow 89a489d2 --around 37\nsessions --since 1w\n--demo search "
         "connection pool",
         style);
     text += "\nAnnals is the history engine for coding agents.\n\n" + style.bold("Commands") + "\n";
-    for (const api::Operation* known : api::operations()) text += row(known->name, known->summary);
+    for (const ops::Operation* known : ops::operations()) text += row(known->name, known->summary);
     return text + common + "\nannals COMMAND --help says more.\n";
   }
   std::string usage = fmt::format("annals {}", operation->name);
-  for (const Parameter& parameter : operation->parameters) {
+  for (const Parameter& parameter : operation->parameters()) {
     if (parameter.is_positional()) usage += " " + parameter.as_typed();
   }
   return fmt::format("{}\n{}.\n\n{}\n  {} [FLAGS]\n{}{}", examples(operation->examples, style),
                      operation->summary, style.bold("Usage"), usage,
-                     section("Arguments", operation->parameters, style), common);
+                     section("Arguments", operation->parameters(), style), common);
 }
 
 }  // namespace annals::cli

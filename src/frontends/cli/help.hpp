@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "api/operations.hpp"
-#include "render/page.hpp"
+#include "ops/operations.hpp"
+#include "ops/output/text.hpp"
 
 namespace annals::cli {
 
 // For the whole program if `operation` is null.
-[[nodiscard]] std::string help_for(const api::Operation* operation, const render::Style& style);
+[[nodiscard]] std::string help_for(const ops::Operation* operation, const ops::Style& style);
 
 }  // namespace annals::cli

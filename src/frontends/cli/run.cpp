@@ -11,106 +11,105 @@
 #include "frontends/cli/command_line.hpp"
 #include "frontends/cli/help.hpp"
 #include "frontends/cli/terminal.hpp"
-#include "render/render.hpp"
 
 namespace annals::cli {
 namespace {
 
+using ops::safe;
 using redact::Destination;
-using render::safe;
 
-Destination destination_of(const api::Arguments& arguments, const Environment& environment) {
-  if (arguments.has("json")) return Destination::program;
-  const bool is_for_model = arguments.has("for-model") ||
-                            (agent::is_run_by_agent(environment) && !is_terminal(Stream::output));
+Destination destination_of(const ops::CommonArguments& options, const Environment& environment) {
+  if (options.json) return Destination::program;
+  const bool is_for_model =
+      options.for_model || (agent::is_run_by_agent(environment) && !is_terminal(Stream::output));
   return is_for_model ? Destination::model : Destination::terminal;
 }
 
-api::Caller caller_for(const api::Arguments& arguments, const Environment& environment) {
-  api::Caller caller{.environment = environment,
+ops::Client client_for(const ops::CommonArguments& options, const Environment& environment) {
+  ops::Client client{.environment = environment,
                      .stop = stop_on_interrupt(),
-                     .destination = destination_of(arguments, environment),
+                     .destination = destination_of(options, environment),
                      .warn = [](const std::string& message) {
                        print_message("warning: " + safe(message) + "\n");
                      }};
-  caller.is_person = caller.destination == Destination::terminal && is_terminal(Stream::output);
-  caller.is_at_terminal = (is_terminal(Stream::input) || is_terminal(Stream::error)) &&
+  client.is_person = client.destination == Destination::terminal && is_terminal(Stream::output);
+  client.is_at_terminal = (is_terminal(Stream::input) || is_terminal(Stream::error)) &&
                           !agent::is_run_by_agent(environment);
   if (is_terminal(Stream::error)) {
-    caller.show_progress =
-        std::bind_front(&ProgressBar::show, ProgressBar("Importing", render::byte_size));
-    caller.show_sending =
+    client.show_progress =
+        std::bind_front(&ProgressBar::show, ProgressBar("Importing", ops::byte_size));
+    client.show_sending =
         std::bind_front(&ProgressBar::show, ProgressBar("Sending sessions", with_commas));
   }
-  if (is_terminal(Stream::input)) caller.ask = ask;
-  if (!arguments.has("json")) caller.stream = print_result;
-  return caller;
+  if (is_terminal(Stream::input)) client.ask = ask;
+  if (!options.json) client.stream = print_result;
+  return client;
 }
 
-void print_page(const api::Result& result, const api::Arguments& arguments,
-                const api::Caller& caller) {
-  Style style = caller.is_person ? style_for(Stream::output, caller.environment) : Style();
-  style.shows_workspaces = arguments.has("all-workspaces");
-  for (const char* flag : {"demo", "all-workspaces", "workspace", "store", "db"}) {
-    if (!arguments.has(flag)) continue;
-    const std::string value = flag == std::string_view("db")
-                                  ? team::without_password(arguments.text(flag))
-                                  : arguments.text(flag);
-    style.program += fmt::format(" --{}{}", flag, value.empty() ? "" : " " + shell_quoted(value));
-  }
-  // What the caller asked for by number is not cut again, and a page must stay whole.
-  const bool is_sized = arguments.has("budget") || arguments.has("limit") ||
-                        api::is_of_board(result) || arguments.has("run") ||
-                        std::holds_alternative<api::QueryAnswer>(result) ||
-                        std::holds_alternative<api::BriefAnswer>(result);
-  const render::Page page =
-      render::page_for(result, style, caller.destination, is_sized ? SIZE_MAX : 0);
-  print_result(page.result);
+// Those that a suggested command must repeat to look at the same history.
+std::string flags_to_repeat(const ops::CommonArguments& options) {
+  std::string flags;
+  if (options.demo) flags += " --demo";
+  if (options.all_workspaces) flags += " --all-workspaces";
+  if (options.workspace) flags += " --workspace " + shell_quoted(*options.workspace);
+  if (options.store) flags += " --store " + shell_quoted(*options.store);
+  if (options.db) flags += " --db " + shell_quoted(team::without_password(*options.db));
+  return flags;
+}
+
+void print_text(const ops::Result& result, const ops::Caller& caller) {
+  const ops::Client& client = caller.client();
+  Style style = client.is_person ? style_for(Stream::output, client.environment) : Style();
+  style.shows_workspaces = caller.options().all_workspaces;
+  style.program += flags_to_repeat(caller.options());
+  const ops::TextOutput output = result.text(style, client.destination);
+  print_result(output.result);
   flush_results();
-  print_message(style_for(Stream::error, caller.environment).dim(safe(page.notes)));
+  print_message(style_for(Stream::error, client.environment).dim(safe(output.notes)));
 }
 
-bool needs_server(const api::Operation& operation, const api::Arguments& arguments,
+bool needs_server(const ops::Operation& operation, const ops::CommonArguments& options,
                   const Environment& environment) try {
-  return !operation.is_local && api::Context({environment}, arguments).uses_server();
+  return !operation.is_local && ops::Context({environment}, options).stores.uses_server();
 } catch (const Error&) {
   return false;  // Whatever needs the broken setting reports it, in its own frontend's way.
 }
 
 int answer(const Invocation& invocation, std::span<char*> words, const Environment& environment,
-           std::span<const Server> servers, const api::Network* network) {
-  const api::Arguments& arguments = invocation.arguments;
-  if (arguments.has("version")) {
-    print_result(arguments.has("json") ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
-                                       : "annals " ANNALS_VERSION "\n");
+           std::span<const Server> servers, const ops::Network* network) {
+  const ops::RawArguments& arguments = invocation.arguments;
+  const ops::CommonArguments options = ops::common_arguments_in(arguments);
+  if (options.version) {
+    print_result(options.json ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
+                              : "annals " ANNALS_VERSION "\n");
     return 0;
   }
-  if (invocation.operation == nullptr || arguments.has("help")) {
+  if (invocation.operation == nullptr || options.help) {
     print_result(help_for(invocation.operation, style_for(Stream::output, environment)));
     return 0;
   }
-  const api::Operation& operation = *invocation.operation;
+  const ops::Operation& operation = *invocation.operation;
   const auto server = std::ranges::find(servers, operation.name, &Server::operation);
-  if (network == nullptr && ((operation.run == nullptr && server == servers.end()) ||
-                             needs_server(operation, arguments, environment)))
-    api::hand_over_to_network({words.begin(), words.end()});
+  if (network == nullptr && ((operation.starts_frontend() && server == servers.end()) ||
+                             needs_server(operation, options, environment)))
+    ops::hand_over_to_network({words.begin(), words.end()});
   if (server != servers.end())
     return server->serve(arguments, {.environment = environment, .network = network});
-  api::Caller caller = caller_for(arguments, environment);
-  caller.network = network;
-  api::Context context(std::move(caller), arguments);
-  if (operation.is_local) context.stay_local();
-  if (operation.is_local && arguments.has("db") && arguments.text("db") != "local")
-    context.caller().warn(
+  ops::Client client = client_for(options, environment);
+  client.network = network;
+  ops::Context context(std::move(client), options);
+  if (operation.is_local) context.stores.stay_local();
+  if (operation.is_local && options.db && *options.db != "local")
+    context.caller.warn(
         fmt::format("{} works on this machine alone, and does not use --db", operation.name));
-  const api::Result result = api::perform(operation, context, arguments);
-  if (arguments.has("json")) {
-    print_result(api::to_json(result) + "\n");
+  const ops::Result result = ops::perform(operation, context, arguments);
+  if (options.json) {
+    print_result(result.json() + "\n");
     flush_results();
   } else {
-    print_page(result, arguments, context.caller());
+    print_text(result, context.caller);
   }
-  return api::exit_status_of(result);
+  return result.exit_status();
 }
 
 // Looks at the words themselves, as parsing may have failed before it reached the flag.
@@ -130,7 +129,7 @@ int report(Error error, const Invocation& invocation, std::span<char*> words,
     error = Error(error.code(), error.what(), fmt::format("annals{} --help has examples", name));
   }
   if (wants_json(words)) {
-    std::puts(api::to_json(error).c_str());
+    std::puts(ops::error_json(error).c_str());
   } else {
     const Style style = style_for(Stream::error, environment);
     print_message(fmt::format("{} {}\n", style.bad("error:"), safe(error.what())));
@@ -143,7 +142,7 @@ int report(Error error, const Invocation& invocation, std::span<char*> words,
 }  // namespace
 
 int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers,
-        const api::Network* network) {
+        const ops::Network* network) {
   Invocation invocation;
   const auto fail = [&](const Error& error) {
     // A host takes a hook's failure for a veto.
@@ -153,7 +152,7 @@ int run(std::span<char*> words, const Environment& environment, std::span<const 
     if (!is_hook) return report(error, invocation, words, environment);
     if (is_terminal(Stream::error)) report(error, invocation, {}, environment);
     if (!environment.get("HOME").empty())
-      agent::record_hook_problem(api::Context({environment}, {}).store_folder(), "hook",
+      agent::record_hook_problem(ops::Caller({environment}, {}).store_folder(), "hook",
                                  error.what());
     return 0;
   };

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "api/context.hpp"
 #include "base/os/environment.hpp"
+#include "ops/context/context.hpp"
 
 namespace annals::cli {
 
@@ -12,11 +12,11 @@ namespace annals::cli {
 // network.
 struct Server {
   std::string_view operation;
-  int (*serve)(const api::Arguments& arguments, const api::Caller& program);
+  int (*serve)(const ops::RawArguments& arguments, const ops::Client& program);
 };
 
 // Returns the exit status.
 int run(std::span<char*> words, const Environment& environment, std::span<const Server> servers,
-        const api::Network* network = nullptr);
+        const ops::Network* network = nullptr);
 
 }  // namespace annals::cli

@@ -14,8 +14,8 @@
 
 namespace annals::cli {
 
-using render::byte_size;
-using render::safe;
+using ops::byte_size;
+using ops::safe;
 namespace {
 
 constexpr std::int64_t progress_delay_ms = 250;

@@ -7,11 +7,11 @@
 
 #include "base/os/environment.hpp"
 #include "base/os/stop.hpp"
-#include "render/page.hpp"
+#include "ops/output/text.hpp"
 
 namespace annals::cli {
 
-using render::Style;
+using ops::Style;
 
 enum class Stream : std::uint8_t { input, output, error };
 

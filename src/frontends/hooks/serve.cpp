@@ -9,8 +9,9 @@
 #include <nlohmann/json.hpp>
 
 #include "agent/hook_records.hpp"
-#include "api/hook.hpp"
 #include "base/text.hpp"
+#include "ops/agents/commands.hpp"
+#include "ops/agents/hook.hpp"
 #include "setup/setup.hpp"
 
 namespace annals::hooks {
@@ -47,35 +48,35 @@ nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
 }
 
 // The other program reads the same input again.
-[[noreturn]] void hand_over(const std::string& host, const api::Arguments& arguments,
+[[noreturn]] void hand_over(const std::string& host, const ops::CommonArguments& options,
                             const std::string& input) {
   std::FILE* const copy = std::tmpfile();
   if (copy == nullptr || std::fwrite(input.data(), 1, input.size(), copy) != input.size() ||
       std::fseek(copy, 0, SEEK_SET) != 0 || dup2(fileno(copy), STDIN_FILENO) < 0)
     throw system_error("write", "a temporary file");
   std::vector<std::string> words{"hook", host};
-  for (const std::string flag : {"store", "workspace", "db"}) {
-    if (arguments.has(flag)) words.push_back("--" + flag + "=" + arguments.text(flag));
-  }
-  api::hand_over_to_network(std::move(words));
+  if (options.store) words.push_back("--store=" + *options.store);
+  if (options.workspace) words.push_back("--workspace=" + *options.workspace);
+  if (options.db) words.push_back("--db=" + *options.db);
+  ops::hand_over_to_network(std::move(words));
 }
 
-std::string answer(const std::string& host, api::Arguments arguments, const api::Caller& caller) {
+std::string answer(const std::string& host, ops::CommonArguments options,
+                   const ops::Client& client) {
   const std::string input = read_input();
-  if (is_one_of(to_lower(caller.environment.get("ANNALS_HOOKS")), {"off", "0", "false"})) return {};
+  if (is_one_of(to_lower(client.environment.get("ANNALS_HOOKS")), {"off", "0", "false"})) return {};
   if (!is_one_of(host, {"claude", "codex", "gemini", "dsh"}))
     throw Error(ErrorCode::usage, "hooks are for claude, codex, gemini and dsh");
   hosts::HookPayload payload = hosts::read_hook_payload(host, input);
   const std::string event = payload.event;
   if (event == setup::check_event) return "{}\n";
   if (payload.moment == hosts::Moment::other) return {};
-  if (!arguments.has("workspace") && !payload.cwd.empty())
-    arguments.add({"workspace", api::Type::text}, payload.cwd);
-  arguments.add({"timeout", api::Type::duration}, "1s");
-  api::Context context(caller, arguments);
-  if (caller.network == nullptr && api::hook_needs_server(context, payload))
-    hand_over(host, arguments, input);
-  const agent::Advice advice = api::run_hook(context, host, std::move(payload));
+  if (!options.workspace && !payload.cwd.empty()) options.workspace = payload.cwd;
+  options.timeout = ops::Duration{.ms = second_ms};
+  ops::Context context(client, options);
+  if (client.network == nullptr && ops::hook_needs_server(context, payload))
+    hand_over(host, options, input);
+  const agent::Advice advice = ops::run_hook(context, host, std::move(payload));
   if (advice.text.empty()) return {};
   return reply_to(host, event, advice)
              .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) +
@@ -84,7 +85,7 @@ std::string answer(const std::string& host, api::Arguments arguments, const api:
 
 }  // namespace
 
-int serve(const api::Arguments& arguments, const api::Caller& program) {
+int serve(const ops::RawArguments& arguments, const ops::Client& program) {
   const Environment& environment = program.environment;
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -92,16 +93,15 @@ int serve(const api::Arguments& arguments, const api::Caller& program) {
   std::signal(SIGALRM, [](int /*signal*/) { _exit(0); });
   alarm(last_resort_seconds);
 
-  const std::string host = to_lower(arguments.text("host"));
+  const ops::CommonArguments options = ops::common_arguments_in(arguments);
+  const std::string host = to_lower(ops::hook_parameters.parse(arguments).host);
   const auto record = [&](const std::string& problem) {
-    if (environment.get("HOME").empty() && environment.get("ANNALS_HOME").empty() &&
-        !arguments.has("store"))
+    if (environment.get("HOME").empty() && environment.get("ANNALS_HOME").empty() && !options.store)
       return;
-    agent::record_hook_problem(api::Context({environment}, arguments).store_folder(), host,
-                               problem);
+    agent::record_hook_problem(ops::Caller({environment}, options).store_folder(), host, problem);
   };
   try {
-    std::fputs(answer(host, arguments,
+    std::fputs(answer(host, options,
                       {.environment = environment, .warn = record, .network = program.network})
                    .c_str(),
                stdout);

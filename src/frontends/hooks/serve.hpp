@@ -2,12 +2,12 @@
 // output.
 #pragma once
 
-#include "api/arguments.hpp"
-#include "api/context.hpp"
+#include "ops/context/context.hpp"
+#include "ops/core/parameter.hpp"
 
 namespace annals::hooks {
 
 // Always returns 0. A fault is no opinion, and a line in the log that `doctor` shows.
-int serve(const api::Arguments& arguments, const api::Caller& program);
+int serve(const ops::RawArguments& arguments, const ops::Client& program);
 
 }  // namespace annals::hooks

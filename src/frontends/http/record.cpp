@@ -4,12 +4,12 @@
 
 #include <cstdio>
 
-#include "api/recording.hpp"
 #include "base/text.hpp"
 #include "frontends/http/bounded_server.hpp"
 #include "frontends/http/busy_clients.hpp"
 #include "frontends/http/loopback.hpp"
 #include "frontends/http/upstream.hpp"
+#include "ops/profile/record.hpp"
 #include "redact/output.hpp"
 
 namespace annals::http {
@@ -54,13 +54,13 @@ bool asks_for_completion(const std::string& path) {
 
 class Proxy {
  public:
-  Proxy(const api::Arguments& arguments, api::Context& context)
-      : upstream_(arguments.text("upstream")),
-        clip_bytes_(arguments.count("clip-tool-results")),
-        recording_(api::recording_for(context, arguments)),
+  Proxy(const ops::RecordArguments& arguments, ops::Context& context)
+      : upstream_(arguments.upstream.value_or("")),
+        clip_bytes_(arguments.clip_tool_results),
+        recording_(ops::recording_for(context, arguments)),
         recorder_(recording_) {
     server_.set_payload_max_length(max_request_bytes).set_read_timeout(60).set_write_timeout(600);
-    port_ = bind_to_loopback(server_, static_cast<int>(arguments.count("port").value_or(0)));
+    port_ = bind_to_loopback(server_, static_cast<int>(arguments.port.value_or(0)));
     if (upstream_.origin() == url() ||
         upstream_.origin() == fmt::format("http://localhost:{}", port_))
       throw Error(ErrorCode::usage, "the proxy cannot be its own upstream");
@@ -159,10 +159,11 @@ class Proxy {
 
 }  // namespace
 
-int record(const api::Arguments& arguments, const api::Caller& program) {
+int record(const ops::RawArguments& raw, const ops::Client& program) {
+  const ops::RecordArguments arguments = ops::record_parameters.parse(raw);
   const Environment& environment = program.environment;
   block_stop_signals();
-  api::Context context(
+  ops::Context context(
       {.environment = environment,
        .warn =
            [](const std::string& message) {
@@ -171,12 +172,11 @@ int record(const api::Arguments& arguments, const api::Caller& program) {
                      .c_str(),
                  stderr);
            }},
-      arguments);
-  if (!arguments.has("upstream")) throw Error(ErrorCode::usage, "--upstream is missing");
-  if (arguments.count("port") > UINT16_MAX)
-    throw Error(ErrorCode::usage, "--port takes 0 to 65535");
+      ops::common_arguments_in(raw));
+  if (!arguments.upstream) throw Error(ErrorCode::usage, "--upstream is missing");
+  if (arguments.port > UINT16_MAX) throw Error(ErrorCode::usage, "--port takes 0 to 65535");
   Proxy proxy(arguments, context);
-  std::puts((arguments.has("json")
+  std::puts((context.caller.options().json
                  ? fmt::format(R"({{"url":"{}","session":"{}"}})", proxy.url(), proxy.session())
                  : proxy.url())
                 .c_str());

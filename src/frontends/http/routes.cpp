@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -11,16 +10,12 @@
 namespace annals::http {
 namespace {
 
-// The others would choose another store, or stand in for a person's consent.
-constexpr std::array offered_common_parameters{"workspace", "all-workspaces", "actor", "timeout"};
-
-const api::Parameter& parameter_named(const api::Operation& operation, const std::string& given) {
+const ops::Parameter& parameter_named(const ops::Operation& operation, const std::string& given) {
   std::string name = given;
   std::ranges::replace(name, '_', '-');
-  const bool is_common = std::ranges::count(offered_common_parameters, name) > 0;
-  const std::span<const api::Parameter> known =
-      is_common ? api::common_parameters() : operation.parameters;
-  const auto found = std::ranges::find(known, name, &api::Parameter::name);
+  const std::span<const ops::Parameter> known =
+      ops::is_common_over_http(name) ? ops::common_parameters() : operation.parameters();
+  const auto found = std::ranges::find(known, name, &ops::Parameter::name);
   if (found == known.end())
     throw Error(ErrorCode::usage,
                 fmt::format("{} takes no \"{}\"", operation.name, one_line(name, 60)));
@@ -28,9 +23,9 @@ const api::Parameter& parameter_named(const api::Operation& operation, const std
 }
 
 void add_text(Call& call, const std::string& name, const std::string& text) {
-  const api::Parameter& parameter = parameter_named(*call.operation, name);
+  const ops::Parameter& parameter = parameter_named(*call.operation, name);
   if (contains(text, {"\0", 1})) throw Error(ErrorCode::usage, name + " holds a NUL");
-  const bool is_flag = parameter.type == api::Type::flag;
+  const bool is_flag = parameter.type == ops::Type::flag;
   if (is_flag && (text == "false" || text == "0")) return;
   if (is_flag && !text.empty() && text != "true" && text != "1")
     throw Error(ErrorCode::usage, name + " takes true or false");
@@ -47,14 +42,14 @@ void add_json(Call& call, const std::string& name, json::Value value) {
 }  // namespace
 
 Call call_for(const httplib::Request& request, std::string_view text_of_body,
-              api::Arguments arguments) {
+              ops::RawArguments arguments) {
   std::string name = request.path.substr(std::string_view("/api/").size());
   std::ranges::replace(name, '/', ' ');
-  Call call{api::operation_named(name), std::move(arguments)};
-  if (call.operation == nullptr || call.operation->frontends == api::Frontends::command_line)
+  Call call{ops::operation_named(name), std::move(arguments)};
+  if (call.operation == nullptr || call.operation->frontends == ops::Frontends::command_line)
     throw Error(ErrorCode::not_found,
                 fmt::format("\"{}\" is not offered here", one_line(name, 60)));
-  if (call.operation->frontends == api::Frontends::all_to_write && request.method != "POST")
+  if (call.operation->frontends == ops::Frontends::all_to_write && request.method != "POST")
     throw Error(ErrorCode::usage, name + " changes the board, and takes a POST");
   for (const auto& [key, text] : request.params) {
     if (key != "token") add_text(call, key, text);
@@ -64,7 +59,7 @@ Call call_for(const httplib::Request& request, std::string_view text_of_body,
   if (!text_of_body.empty() && !body.is_object())
     throw Error(ErrorCode::usage, "the body must be a JSON object");
   for (const auto [key, value] : body.members()) add_json(call, std::string(key), value);
-  call.arguments.require_complete(call.operation->parameters);
+  call.arguments.require_complete(call.operation->parameters());
   return call;
 }
 

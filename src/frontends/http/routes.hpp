@@ -3,18 +3,18 @@
 
 #include <httplib.h>
 
-#include "api/operations.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::http {
 
 struct Call {
-  const api::Operation* operation = nullptr;
-  api::Arguments arguments;
+  const ops::Operation* operation = nullptr;
+  ops::RawArguments arguments;
 };
 
 // From the query, and from a body that is a JSON object. `arguments` are the server's own. Throws.
 [[nodiscard]] Call call_for(const httplib::Request& request, std::string_view text_of_body,
-                            api::Arguments arguments);
+                            ops::RawArguments arguments);
 [[nodiscard]] int status_for(ErrorCode code);
 
 }  // namespace annals::http

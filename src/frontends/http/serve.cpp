@@ -7,12 +7,13 @@
 #endif
 
 #include "agent/identity.hpp"
-#include "api/web.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "frontends/http/bounded_server.hpp"
 #include "frontends/http/loopback.hpp"
 #include "frontends/http/routes.hpp"
+#include "ops/page/files.hpp"
+#include "ops/page/serve.hpp"
 
 namespace annals::http {
 namespace {
@@ -26,7 +27,7 @@ constexpr const char* content_policy =
 
 void refuse(httplib::Response& response, int status, const Error& error) {
   response.status = status;
-  response.set_content(api::to_json(error), json_type);
+  response.set_content(ops::error_json(error), json_type);
 }
 
 const char* media_type_of(std::string_view name) {
@@ -46,10 +47,8 @@ void give_back_freed_memory() {
 
 class PageServer {
  public:
-  PageServer(const api::Arguments& arguments, const api::Caller& program)
-      : arguments_(&arguments),
-        program_(&program),
-        port_(bind_to_loopback(server_, static_cast<int>(arguments.count("port").value_or(0)))) {
+  PageServer(const ops::RawArguments& arguments, const ops::Client& program, int port)
+      : arguments_(&arguments), program_(&program), port_(bind_to_loopback(server_, port)) {
     server_.set_default_headers({{"Content-Security-Policy", content_policy},
                                  {"X-Content-Type-Options", "nosniff"},
                                  {"Referrer-Policy", "no-referrer"},
@@ -112,7 +111,7 @@ class PageServer {
   void send_file(const httplib::Request& request, httplib::Response& response) const {
     const bool is_page = request.path == "/";
     const std::string_view name = is_page ? "index.html" : file_name(request.path);
-    std::string content(api::web_file(name));
+    std::string content(ops::web_file(name));
     for (std::size_t at = 0; is_page && (at = content.find("{token}")) != std::string::npos;)
       content.replace(at, 7, token_);
     response.set_content(content, is_page ? "text/html; charset=utf-8" : media_type_of(name));
@@ -139,24 +138,23 @@ class PageServer {
   void answer(const httplib::Request& request, std::string_view body,
               httplib::Response& response) try {
     const Call call = call_for(request, body, *arguments_);
-    api::Context context({.environment = program_->environment,
+    ops::Context context({.environment = program_->environment,
                           .stop = Stop(is_stopping_),
                           .is_at_terminal = !agent::is_run_by_agent(program_->environment),
                           .is_command_line = false,
                           .is_page = true,
                           .warn = [](const std::string& /*message*/) {},
                           .network = program_->network},
-                         call.arguments);
-    response.set_content(api::to_json(api::perform(*call.operation, context, call.arguments)),
-                         json_type);
+                         ops::common_arguments_in(call.arguments));
+    response.set_content(ops::perform(*call.operation, context, call.arguments).json(), json_type);
   } catch (const Error& error) {
     refuse(response, status_for(error.code()), error);
   } catch (const std::exception& error) {
     refuse(response, 500, {ErrorCode::internal, error.what()});
   }
 
-  const api::Arguments* arguments_;
-  const api::Caller* program_;
+  const ops::RawArguments* arguments_;
+  const ops::Client* program_;
   BoundedServer server_;
   int port_;
   std::string token_ = random_hex(16);
@@ -165,16 +163,16 @@ class PageServer {
 
 }  // namespace
 
-int serve(const api::Arguments& arguments, const api::Caller& program) {
-  if (arguments.count("port") > UINT16_MAX)
-    throw Error(ErrorCode::usage, "--port takes 0 to 65535");
+int serve(const ops::RawArguments& arguments, const ops::Client& program) {
+  const ops::CommonArguments options = ops::common_arguments_in(arguments);
+  const std::int64_t port = ops::serve_parameters.parse(arguments).port;
+  if (port > UINT16_MAX) throw Error(ErrorCode::usage, "--port takes 0 to 65535");
   // A store that cannot be opened is better reported here than on every view.
-  std::ignore = api::Context(program, arguments).store().folder();
+  std::ignore = ops::Context(program, options).stores.history().folder();
   block_stop_signals();
   give_back_freed_memory();
-  PageServer server(arguments, program);
-  fmt::print("{}\n",
-             arguments.has("json") ? fmt::format(R"({{"url":"{}"}})", server.url()) : server.url());
+  PageServer server(arguments, program, static_cast<int>(port));
+  fmt::print("{}\n", options.json ? fmt::format(R"({{"url":"{}"}})", server.url()) : server.url());
   std::fflush(stdout);
   fmt::print(stderr, "Open that address. Ctrl-C stops the server.\n");
   server.run();

@@ -6,13 +6,13 @@
 #include <array>
 #include <set>
 
-#include "api/operations.hpp"
 #include "base/text.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::manual {
 namespace {
 
-using api::Parameter;
+using ops::Parameter;
 
 // Text stays text: no request, no escape, and hyphens and quotes that can be pasted into a shell.
 std::string roff(std::string_view text) {
@@ -50,9 +50,9 @@ std::string roff_parameters(std::span<const Parameter> parameters) {
 
 std::string roff_commands() {
   std::string text;
-  for (const api::Operation* operation : api::operations()) {
+  for (const ops::Operation* operation : ops::operations()) {
     text += fmt::format(".SS annals {}\n{}.\n{}.PP\n.RS 4\n", operation->name,
-                        roff(operation->summary), roff_parameters(operation->parameters));
+                        roff(operation->summary), roff_parameters(operation->parameters()));
     for (const std::string_view example : split(operation->examples, '\n'))
       text += fmt::format("$ annals {}\n.br\n", roff(example));
     text += ".RE\n";
@@ -67,7 +67,7 @@ std::string_view kind_of(const Parameter& parameter) {
                (parameter.name != "run" || parameter.is_positional());
       });
   if (parameter.is_positional()) return is_path ? "paths" : "";
-  if (parameter.type == api::Type::flag) return "flag";
+  if (parameter.type == ops::Type::flag) return "flag";
   return is_path ? "path" : "value";
 }
 
@@ -84,16 +84,16 @@ void add_words(std::vector<std::string>& lines, std::string_view command,
 std::string word_table() {
   std::vector<std::string> lines;
   std::set<std::string_view> first_words;
-  for (const api::Operation* operation : api::operations()) {
+  for (const ops::Operation* operation : ops::operations()) {
     const std::vector<std::string_view> name = split(operation->name, ' ');
     if (first_words.insert(name[0]).second)
       lines.push_back(fmt::format("annals|command|{}|{}", name[0],
                                   name.size() == 1 ? operation->summary : "A group of commands"));
     if (name.size() == 2)
       lines.push_back(fmt::format("annals {}|command|{}|{}", name[0], name[1], operation->summary));
-    add_words(lines, fmt::format("annals {}", operation->name), operation->parameters);
+    add_words(lines, fmt::format("annals {}", operation->name), operation->parameters());
   }
-  add_words(lines, "any", api::common_parameters());
+  add_words(lines, "any", ops::common_parameters());
   return shell_quoted(join(lines, "\n"));
 }
 
@@ -106,7 +106,7 @@ std::string filled(std::string text) {
   };
   fill("@VERSION@", ANNALS_VERSION);
   fill("@COMMANDS@\n", roff_commands());
-  fill("@FLAGS@\n", roff_parameters(api::common_parameters()));
+  fill("@FLAGS@\n", roff_parameters(ops::common_parameters()));
   fill("'@WORDS@'", word_table());
   return text;
 }

@@ -19,7 +19,7 @@ bool is_same(const Repository& one, const Repository& other) {
   return one.root == other.root || (!one.git_folder.empty() && one.git_folder == other.git_folder);
 }
 
-bool may_use(const Repository& project, api::Context& server, const RootsSource& roots) {
+bool may_use(const Repository& project, ops::Caller& server, const RootsSource& roots) {
   const auto holds_it = [&](const std::string& folder) { return is_within(project.root, folder); };
   const auto is_of_it = [&](const std::string& folder) {
     return is_same(project_at(real_path(folder)), project);
@@ -30,12 +30,12 @@ bool may_use(const Repository& project, api::Context& server, const RootsSource&
 
 }  // namespace
 
-bool may_use_all(api::Context& server, const api::Arguments& server_arguments) {
-  return server_arguments.has("all-workspaces") || server_arguments.has("demo") ||
+bool may_use_all(ops::Caller& server) {
+  return server.options().all_workspaces || server.options().demo ||
          std::ranges::count(server.config().mcp_folders, "/") > 0;
 }
 
-void require_access(api::Context& server, api::Context& request, const api::Arguments& arguments,
+void require_access(ops::Caller& server, ops::Caller& request, const ops::RawArguments& arguments,
                     const RootsSource& roots) {
   constexpr const char* setting = "the user can allow more with mcp.allow in Annals' config.toml";
   if (!may_use(project_at(request.folder()), server, roots)) {

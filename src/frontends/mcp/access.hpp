@@ -11,11 +11,11 @@ namespace annals::mcp {
 using RootsSource = std::function<Folders()>;
 
 // Whether the user has opened all projects to this server.
-[[nodiscard]] bool may_use_all(api::Context& server, const api::Arguments& server_arguments);
+[[nodiscard]] bool may_use_all(ops::Caller& server);
 
 // Throws `refused` if the request names a folder or a file of any other project. The refusal is the
 // same whether or not there is such a project.
-void require_access(api::Context& server, api::Context& request, const api::Arguments& arguments,
+void require_access(ops::Caller& server, ops::Caller& request, const ops::RawArguments& arguments,
                     const RootsSource& roots);
 
 }  // namespace annals::mcp

@@ -3,22 +3,19 @@
 #include <fmt/core.h>
 
 #include "agent/identity.hpp"
-#include "api/confinement.hpp"
 #include "base/text.hpp"
-#include "render/render.hpp"
 
 namespace annals::mcp {
 namespace {
 
 constexpr std::size_t max_result_characters = 24'000;
 constexpr std::size_t max_note_characters = 2000;
-constexpr std::size_t line_characters = 200;
 
 Json text_result(const std::string& text, bool is_error) {
   return {{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", is_error}};
 }
 
-agent::Identity identity_of(json::Value parameters, api::Context server) {
+agent::Identity identity_of(json::Value parameters, ops::Caller server) {
   const json::Value meta = parameters["_meta"];
   const std::optional<agent::Identity> noted = agent::take_mcp_caller(
       server.store_folder(), meta["claudecode/toolUseId"].or_else(meta["callId"]).text(),
@@ -29,13 +26,13 @@ agent::Identity identity_of(json::Value parameters, api::Context server) {
 }
 
 // Returns whether the caller is held to some projects.
-bool check_access(const api::Caller& caller, const api::Arguments& server_arguments,
-                  const api::Arguments& arguments, const RootsSource& roots) {
-  api::Context server(caller, server_arguments);
-  api::Context request(caller, arguments);
-  const bool is_confined = !may_use_all(server, server_arguments);
+bool check_access(const ops::Client& client, const ops::CommonArguments& server_options,
+                  const ops::RawArguments& arguments, const RootsSource& roots) {
+  ops::Caller server(client, server_options);
+  ops::Caller request(client, ops::common_arguments_in(arguments));
+  const bool is_confined = !may_use_all(server);
   if (is_confined) require_access(server, request, arguments, roots);
-  if (arguments.has("workspace") && !arguments.has("demo") && !is_folder(request.folder()))
+  if (request.options().workspace && !request.options().demo && !is_folder(request.folder()))
     throw Error(ErrorCode::not_found, fmt::format("there is no folder {}", request.folder()),
                 "leave out workspace");
   return is_confined;
@@ -52,48 +49,48 @@ std::string hint_line(const Error& error) {
 
 }  // namespace
 
-Json call_tool(json::Value parameters, const api::Arguments& server_arguments,
-               const api::Caller& program, const RootsSource& roots, const Stop& stop) {
+Json call_tool(json::Value parameters, const ops::RawArguments& server_arguments,
+               const ops::Client& program, const RootsSource& roots, const Stop& stop) {
   const Environment& environment = program.environment;
   std::string warnings;
   try {
     const ToolRequest request =
         request_for(parameters["name"].text(), parameters["arguments"], server_arguments);
-    api::Caller caller{
+    const ops::CommonArguments server_options = ops::common_arguments_in(server_arguments);
+    const ops::CommonArguments options = ops::common_arguments_in(request.arguments);
+    ops::Client client{
         .environment = environment,
         .stop = stop,
         .destination = redact::Destination::model,
         .is_command_line = false,
         .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; },
         .network = program.network};
-    caller.is_confined = check_access(caller, server_arguments, request.arguments, roots);
-    if (request.operation->name.starts_with("task") || request.operation->name.starts_with("fact"))
-      caller.identity = identity_of(parameters, api::Context(caller, server_arguments));
-    if (request.operation->name == "task claim" && caller.identity.actor.empty() &&
-        !request.arguments.has("actor") && environment.get("ANNALS_ACTOR").empty() &&
+    client.is_confined = check_access(client, server_options, request.arguments, roots);
+    // Only a tool that writes needs to know who acts.
+    if (!request.tool->only_reads)
+      client.identity = identity_of(parameters, ops::Caller(client, server_options));
+    if (request.operation->name == "task claim" && client.identity.actor.empty() &&
+        !options.actor && environment.get("ANNALS_ACTOR").empty() &&
         agent::agent_session(environment).empty())
-      caller.warn(
+      client.warn(
           "your host does not name your session, so you act as the user; where several agents "
           "share the board, pass actor");
-    api::Context context(std::move(caller), request.arguments);
-    api::Result result = api::perform(*request.operation, context, request.arguments);
-    if (context.caller().is_confined) api::confine(result, context);
-    const render::Style style{
-        .columns = std::holds_alternative<board::View>(result) ? line_characters : 0};
-    const render::Page page =
-        render::page_for(result, style, redact::Destination::model, max_result_characters);
-    return text_result(render::safe(page.result, max_result_characters + max_note_characters) +
-                           render::safe(page.notes + warnings, max_note_characters),
-                       api::exit_status_of(result) != 0);
+    ops::Context context(std::move(client), options);
+    const ops::Result result = ops::perform(*request.operation, context, request.arguments);
+    const ops::TextOutput output = result.text({.columns = request.tool->columns},
+                                               redact::Destination::model, max_result_characters);
+    return text_result(ops::safe(output.result, max_result_characters + max_note_characters) +
+                           ops::safe(output.notes + warnings, max_note_characters),
+                       result.exit_status() != 0);
   } catch (const Error& error) {
     const std::string hint = hint_line(error);
     return text_result(
-        render::safe(fmt::format("error ({}): {}{}", name_of(error.code()), error.what(), hint),
-                     max_note_characters),
+        ops::safe(fmt::format("error ({}): {}{}", name_of(error.code()), error.what(), hint),
+                  max_note_characters),
         true);
   } catch (const std::exception& error) {
     return text_result(
-        render::safe(fmt::format("error (internal): {}", error.what()), max_note_characters), true);
+        ops::safe(fmt::format("error (internal): {}", error.what()), max_note_characters), true);
   }
 }
 

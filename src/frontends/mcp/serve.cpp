@@ -82,7 +82,7 @@ bool read_message(std::string& line) {
 
 class Session {
  public:
-  Session(const api::Arguments& arguments, const api::Caller& program)
+  Session(const ops::RawArguments& arguments, const ops::Client& program)
       : arguments_(&arguments), program_(&program) {}
 
   void end_input() { roots_.close(); }
@@ -196,8 +196,8 @@ class Session {
     return question;
   }
 
-  const api::Arguments* arguments_;
-  const api::Caller* program_;
+  const ops::RawArguments* arguments_;
+  const ops::Client* program_;
   json::Parser parser_;
   bool has_shaken_hands_ = false;
   Roots roots_{[](const std::string& id) { send(id, {{"method", "roots/list"}}); }};
@@ -206,7 +206,7 @@ class Session {
 
 }  // namespace
 
-int serve(const api::Arguments& arguments, const api::Caller& program) {
+int serve(const ops::RawArguments& arguments, const ops::Client& program) {
   std::signal(SIGPIPE, SIG_IGN);
   Session session(arguments, program);
   for (std::string line; read_message(line);) {

@@ -2,12 +2,12 @@
 // one. Calls run one at a time, in order. Between them nothing is open.
 #pragma once
 
-#include "api/arguments.hpp"
-#include "api/context.hpp"
+#include "ops/context/context.hpp"
+#include "ops/core/parameter.hpp"
 
 namespace annals::mcp {
 
 // Returns at the end of the input, once the calls before it are answered.
-int serve(const api::Arguments& arguments, const api::Caller& program);
+int serve(const ops::RawArguments& arguments, const ops::Client& program);
 
 }  // namespace annals::mcp

@@ -3,92 +3,56 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "base/text.hpp"
 
 namespace annals::mcp {
 namespace {
 
-using api::Parameter;
-using api::Type;
-using api::Use;
+using ops::Parameter;
+using ops::Type;
+using ops::Use;
 
 constexpr std::int64_t max_budget = 20'000;
-constexpr std::int64_t max_hits = 30;
 constexpr std::string_view usual_timeout = "8s";
 
-struct Tool {
-  std::string_view name;
-  std::string_view description;
+// A tool, and the row of the operation table that declares it.
+struct Tool : ops::McpTool {
   std::string_view operation;
-  std::string_view
-      actions;  // Its second word, where the caller chooses it; the first is the usual one.
-  std::string_view parameters;  // Those that are offered.
-  std::string_view flag;        // That is always set.
-  bool only_reads = true;
 };
 
-constexpr auto tools = std::to_array<Tool>({
-    {"search",
-     "Search what coding agents said and did in this project before: prompts, replies, commands "
-     "and their output. "
-     "Use it before you redo work or debug a familiar error. Each hit starts with SESSION #SEQ, "
-     "for expand.",
-     "search", "", "query literal regex kind file failed session since limit page workspace"},
-    {"expand", "Read the events around one in a past session.", "show", "",
-     "session around context budget workspace"},
-    {"outline",
-     "Outline a session, one line an event. With compacted, what you lost to compaction.", "show",
-     "", "session compacted budget workspace", "outline"},
-    {"why", "The prompts, tasks, decisions, commits and tests behind a file.", "why", "",
-     "path workspace"},
-    {"fix", "What was edited and run when this error was fixed before.", "fix", "",
-     "error workspace"},
-    {"query",
-     "A read-only openCypher-style query on the history. Nodes: Session, Prompt, ToolCall, File, "
-     "Command, Error, Task, Fact. "
-     "(Session)-PROMPTED->(Prompt)-LED_TO->(ToolCall)-READ|EDITED|RAN|FAILED_WITH->(). `annals "
-     "graph schema` lists the rest.",
-     "query", "", "text param workspace"},
-    {"affected",
-     "Name the test files that the uncommitted changes can reach, and why, for JavaScript, "
-     "TypeScript and Python. It runs nothing.",
-     "affected", "", "base changed workspace"},
-    {"profile", "Where a session's time and tokens went, and what would save the most.", "profile",
-     "", "run target workspace", "brief"},
-    {"board", "See the project's shared task board: what is pending, ready or blocked.", "board",
-     "", "view task limit page workspace"},
-    {"task",
-     "Read or change a task on the board. Claim it before you work on it (by id, or next), add "
-     "facts as evidence, and submit it. "
-     "Its lead accepts or rejects it. A verify command is run only by `annals task verify ID` in a "
-     "shell.",
-     "task", "show add claim submit accept reject cancel release reassign handoff edit lead",
-     "id title note next take-over after priority parent verify reason to waive run no-run actor "
-     "workspace",
-     "", false},
-    {"fact",
-     "Record a fact, artifact, decision or blocker on the board (add, the default), or read one "
-     "(show).",
-     "fact", "add show",
-     "text task kind confidence evidence line resolves id run no-run actor workspace", "", false},
-});
+const std::vector<Tool>& tools() {
+  static const std::vector<Tool> all = [] {
+    std::vector<Tool> found;
+    for (const ops::Operation* operation : ops::operations()) {
+      for (const ops::McpTool& tool : operation->tools) found.push_back({tool, operation->name});
+    }
+    std::ranges::stable_sort(found, {}, &Tool::position);
+    return found;
+  }();
+  return all;
+}
 
 const Tool* tool_named(std::string_view name) {
-  const auto* tool = std::ranges::find(tools, name, &Tool::name);
-  return tool != tools.end() ? tool : nullptr;
+  const auto tool = std::ranges::find(tools(), name, &Tool::name);
+  return tool != tools().end() ? &*tool : nullptr;
 }
 
-const api::Operation* operation_for(const Tool& tool, std::string_view action) {
-  const api::Operation* operation =
-      api::operation_named(trim(fmt::format("{} {}", tool.operation, action)));
-  return operation != nullptr && operation->frontends != api::Frontends::command_line ? operation
-                                                                                      : nullptr;
+// An action takes the place of the second word of the operation's name.
+const ops::Operation* operation_for(const Tool& tool, std::string_view action) {
+  const std::string_view group = tool.operation.substr(0, tool.operation.find(' '));
+  const std::string name =
+      action.empty() ? std::string(tool.operation) : fmt::format("{} {}", group, action);
+  const ops::Operation* operation = ops::operation_named(name);
+  if (operation == nullptr || operation->frontends == ops::Frontends::command_line)
+    throw Error(ErrorCode::internal, fmt::format("\"{}\" cannot be offered as a tool", name));
+  return operation;
 }
 
-const Parameter* parameter_of(const api::Operation& operation, std::string_view name) {
-  for (const std::span<const Parameter> group : {operation.parameters, api::common_parameters()}) {
+const Parameter* parameter_of(const ops::Operation& operation, std::string_view name) {
+  for (const std::span<const Parameter> group :
+       {operation.parameters(), ops::common_parameters()}) {
     if (const auto found = std::ranges::find(group, name, &Parameter::name); found != group.end())
       return &*found;
   }
@@ -140,7 +104,7 @@ Json input_schema_of(const Tool& tool) {
   return schema;
 }
 
-void add_value(const Parameter& parameter, json::Value value, api::Arguments& arguments) {
+void add_value(const Parameter& parameter, json::Value value, ops::RawArguments& arguments) {
   const bool is_flag = value.is_true() || value.is_false();
   if (value.is_object() || value.is_array() || is_flag != (parameter.type == Type::flag) ||
       contains(value.text(), {"\0", 1})) {
@@ -184,8 +148,9 @@ void add_member(const Tool& tool, const json::Member& member, ToolRequest& reque
     add_value(*parameter, item, request.arguments);
 }
 
-void bound(api::Arguments& arguments, std::string_view name, std::int64_t most) {
-  const std::optional<std::int64_t> asked = arguments.count(name);
+// Zero asks for everything, so it is lowered too.
+void bound(ops::RawArguments& arguments, std::string_view name, std::int64_t most) {
+  const std::optional<std::int64_t> asked = parse_integer(arguments.text(name));
   if (asked && (*asked == 0 || *asked > most))
     arguments.add({name, Type::count}, std::to_string(most));
 }
@@ -194,7 +159,7 @@ void bound(api::Arguments& arguments, std::string_view name, std::int64_t most) 
 
 Json tool_definitions() {
   Json definitions = Json::array();
-  for (const Tool& tool : tools) {
+  for (const Tool& tool : tools()) {
     definitions.push_back(
         {{"name", tool.name},
          {"description", tool.description},
@@ -208,7 +173,7 @@ Json tool_definitions() {
 
 bool has_tool(std::string_view name) { return tool_named(name) != nullptr; }
 
-ToolRequest request_for(std::string_view name, json::Value given, api::Arguments arguments) {
+ToolRequest request_for(std::string_view name, json::Value given, ops::RawArguments arguments) {
   const Tool& tool = *tool_named(name);
   if (given.exists() && !given.is_object())
     throw Error(ErrorCode::usage, "the arguments must be an object");
@@ -219,14 +184,15 @@ ToolRequest request_for(std::string_view name, json::Value given, api::Arguments
   if (std::ranges::find(actions, action) == actions.end())
     throw Error(ErrorCode::usage, fmt::format("there is no action \"{}\"", one_line(action, 60)),
                 fmt::format("the actions are: {}", tool.actions));
-  ToolRequest request{operation_for(tool, action), std::move(arguments)};
+  ToolRequest request{
+      .tool = &tool, .operation = operation_for(tool, action), .arguments = std::move(arguments)};
   for (const json::Member member : given.members()) add_member(tool, member, request);
-  if (!tool.flag.empty()) request.arguments.add({tool.flag}, "");
-  request.arguments.require_complete(request.operation->parameters);
+  if (!tool.fixed_flag.empty()) request.arguments.add({tool.fixed_flag}, "");
+  request.arguments.require_complete(request.operation->parameters());
   if (!request.arguments.has("timeout"))
     request.arguments.add({"timeout", Type::duration}, std::string(usual_timeout));
   bound(request.arguments, "budget", max_budget);
-  if (tool.name == "search") bound(request.arguments, "limit", max_hits);
+  if (tool.max_limit != 0) bound(request.arguments, "limit", tool.max_limit);
   return request;
 }
 

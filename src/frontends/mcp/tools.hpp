@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "api/operations.hpp"
 #include "base/json.hpp"
+#include "ops/operations.hpp"
 
 namespace annals::mcp {
 
@@ -14,12 +14,13 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] bool has_tool(std::string_view name);
 
 struct ToolRequest {
-  const api::Operation* operation = nullptr;
-  api::Arguments arguments;
+  const ops::McpTool* tool = nullptr;
+  const ops::Operation* operation = nullptr;
+  ops::RawArguments arguments;
 };
 
 // On top of the server's own arguments. Throws `usage`.
 [[nodiscard]] ToolRequest request_for(std::string_view name, json::Value given,
-                                      api::Arguments arguments);
+                                      ops::RawArguments arguments);
 
 }  // namespace annals::mcp

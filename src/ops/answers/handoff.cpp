@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "ops/answers/sections.hpp"
 #include "ops/answers/sources.hpp"
+#include "ops/board/rows.hpp"
 #include "ops/core/common_arguments.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/json.hpp"

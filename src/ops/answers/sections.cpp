@@ -10,7 +10,7 @@
 namespace annals::ops {
 
 std::string titled_lines(std::string_view title, const TextLines& lines, const Style& style,
-                         std::int64_t more = 0) {
+                         std::int64_t more) {
   std::string text = lines.empty() ? "" : "\n" + style.bold(title) + "\n";
   for (const std::string& line : lines) text += "  " + safe_line(line, 800) + "\n";
   return more > 0 ? text + style.dim(fmt::format("  and {} more", with_commas(more))) + "\n" : text;

@@ -24,27 +24,19 @@ LatestSessions latest_sessions(Context& context, std::size_t count) {
   return list;
 }
 
-void read_board(Context& context, const std::function<void(board::Store&)>& read) {
-  Stores& stores = context.stores;
-  if (!stores.has_board_store()) return;
-  const auto read_in_snapshot = [&] {
-    const db::Transaction snapshot = stores.board_store().db().snapshot();
-    read(stores.board_store());
-  };
-  try {
-    read_in_snapshot();
-    return;
-  } catch (const Error& error) {
-    if (!stores.can_salvage(error)) throw;
-    stores.warn_of_damage(error);
-  }
-  try {
-    stores.use_salvaged_board();
-    read_in_snapshot();
-  } catch (const Error& error) {
-    // The salvaged tables need not agree with each other, and a full disk has no room for them.
-    context.caller.warn(fmt::format("{}, so this answer leaves out the board", error.what()));
-  }
+bool read_board(Context& context, const std::function<void(board::Store&)>& read) try {
+  if (!context.stores.has_board_store()) return true;
+  board::Store& board = context.stores.board_store();
+  const db::Transaction snapshot = board.db().snapshot();
+  read(board);
+  return true;
+} catch (const Error& error) {
+  // Thrown on, this would be taken for damage to the history, whose salvage cannot help.
+  if (!context.stores.can_salvage(error)) throw;
+  context.caller.warn(
+      fmt::format("the board could not be read, so this answer leaves it out: {}; {}", error.what(),
+                  error.hint().empty() ? db::salvage_hint : error.hint()));
+  return false;
 }
 
 }  // namespace annals::ops

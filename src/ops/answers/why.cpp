@@ -12,6 +12,7 @@
 #include "impact/core/paths.hpp"
 #include "ops/answers/sections.hpp"
 #include "ops/answers/sources.hpp"
+#include "ops/board/rows.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
@@ -38,6 +39,7 @@ struct WhyAnswer {
   answers::Why why;
   std::vector<SessionView> sessions;  // As in `why`.
   Coverage coverage;
+  bool is_board_damaged = false;
   bool stays_whole = false;  // The caller chose its size.
 };
 
@@ -66,7 +68,7 @@ WhyAnswer run_why(Context& context, const WhyArguments& arguments) {
   for (const answers::EditingSession& one : answer.why.sessions)
     answer.sessions.push_back(view_of(context, one.session));
   answer.coverage = coverage_of(context, answer.sessions.empty());
-  read_board(context, [&](board::Store& board) {
+  answer.is_board_damaged = !read_board(context, [&](board::Store& board) {
     answers::Why with_board = answer.why;
     answers::add_board_part(with_board, board, context.stores.board_scope(), worktree.top);
     answer.why = std::move(with_board);
@@ -100,7 +102,8 @@ Json to_json(const WhyAnswer& answer) {
           {"decisions", json_array(why.decisions, fact_json)},
           {"commits", commits},
           {"tests", why.tests.tests},
-          {"complete", !why.has_more_sessions && answer.coverage.logs_left == 0}};
+          {"complete",
+           !why.has_more_sessions && !answer.is_board_damaged && answer.coverage.logs_left == 0}};
 }
 
 TextOutput to_text(const WhyAnswer& answer, const Style& style) {

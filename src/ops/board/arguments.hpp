@@ -49,7 +49,6 @@ inline constexpr auto only_no_run_parameter =
 [[nodiscard]] std::int64_t row_id(std::optional<std::int64_t> given);
 
 // The place in `names` of the value of the option `name`. Throws `usage` for any other value.
-
 template <class Choice>
 [[nodiscard]] Choice choice_of(const std::optional<std::string>& value, std::string_view name,
                                std::span<const std::string_view> names, Choice otherwise) {

@@ -11,7 +11,6 @@
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "board/beads/waits.hpp"
-#include "db/recovery.hpp"
 #include "history/redaction.hpp"
 #include "ops/context/demo.hpp"
 #include "ops/context/network.hpp"
@@ -184,16 +183,6 @@ void Stores::use_salvaged_history() {
       salvaged_history_.emplace(store, caller_->client().environment).folder();
   losses_ = history::salvage_history(store, copy, caller_->config());
   local_history_ = std::make_unique<history::Store>(copy, caller_->config());
-}
-
-void Stores::use_salvaged_board() {
-  board_.reset();
-  board_store_.reset();
-  const std::string store = caller_->store_folder();
-  const std::string& copy = salvaged_board_.emplace(store, caller_->client().environment).folder();
-  db::recover_database(board::Store::path_in(store), board::Store::path_in(copy),
-                       {.schema = board::Store::schema()});
-  board_store_ = std::make_unique<board::Store>(copy);
 }
 
 }  // namespace annals::ops

@@ -52,10 +52,9 @@ class Stores {
   // Whether the error is damage to a local file, of which the rest may be readable.
   [[nodiscard]] bool can_salvage(const Error& error);
   void warn_of_damage(const Error& error) const;
-  // After either call, that store is a temporary copy of what is readable of the damaged one, and
+  // From here on, the local history is a temporary copy of what is readable of the damaged one, and
   // references to the old one dangle.
   void use_salvaged_history();
-  void use_salvaged_board();
   [[nodiscard]] bool is_history_salvaged() const { return salvaged_history_.has_value(); }
   // What the salvaged history lacks.
   [[nodiscard]] std::vector<history::Loss>& losses() { return losses_; }
@@ -68,9 +67,8 @@ class Stores {
   std::optional<team::Choice> server_;
   bool has_checked_access_ = false;
   bool has_looked_at_logs_ = false;
-  // Before the stores, so that their folders are removed after they are closed.
+  // Before the stores, so that its folder is removed after they are closed.
   std::optional<SalvagedCopy> salvaged_history_;
-  std::optional<SalvagedCopy> salvaged_board_;
   std::vector<history::Loss> losses_;
   std::unique_ptr<history::Store> local_history_;
   std::unique_ptr<history::Store> server_history_;

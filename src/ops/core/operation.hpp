@@ -1,5 +1,5 @@
-// One row of the operation table. Parsing, help, the man page, completions, HTTP routes, MCP tools
-// and the page's argument types all come from these rows, so a frontend holds no rule of its own.
+// One row of the operation table. Parsing, help, the man page, completions, HTTP routes and MCP
+// tools all come from these rows, so a frontend holds no rule of its own.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ops/context/context.hpp"
+#include "ops/core/binding.hpp"
 #include "ops/core/parameter.hpp"
 #include "ops/core/result.hpp"
 

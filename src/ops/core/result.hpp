@@ -8,7 +8,6 @@
 
 #include "base/error.hpp"
 #include "ops/output/text.hpp"
-#include "ops/tasks/task.hpp"
 #include "redact/output.hpp"
 
 namespace annals::ops {

@@ -15,7 +15,6 @@
 #include "ops/sessions/event.hpp"
 #include "ops/sessions/markdown.hpp"
 #include "ops/sessions/session_view.hpp"
-#include "ops/tasks/task.hpp"
 #include "redact/output.hpp"
 #include "search/outline.hpp"
 

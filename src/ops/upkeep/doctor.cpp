@@ -18,7 +18,6 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
-#include "ops/tasks/task.hpp"
 #include "ops/upkeep/reports.hpp"
 #include "setup/setup.hpp"
 

@@ -1,4 +1,4 @@
-#include "api/store_layout.hpp"
+#include "ops/context/store_layout.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "board/store.hpp"
 #include "history/store/store.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 
 std::string graphs_folder(const std::string& store) { return store + "/graphs"; }
 
@@ -25,4 +25,4 @@ std::vector<std::string> databases_in(const std::string& store) {
   return paths;
 }
 
-}  // namespace annals::api
+}  // namespace annals::ops

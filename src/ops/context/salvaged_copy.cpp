@@ -1,4 +1,4 @@
-#include "api/salvaged_copy.hpp"
+#include "ops/context/salvaged_copy.hpp"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/hash.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 
 // In the store's cache if it can be, where `forget` also clears what a killed command leaves.
 SalvagedCopy::SalvagedCopy(const std::string& store, const Environment& environment) {
@@ -22,4 +22,4 @@ SalvagedCopy::~SalvagedCopy() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
-}  // namespace annals::api
+}  // namespace annals::ops

@@ -1,10 +1,10 @@
-// The sample board.
-#include "api/demo.hpp"
+// The sample board: the tasks and facts that go with the sample sessions.
 #include "base/os/lock.hpp"
 #include "board/board.hpp"
 #include "board/tables.hpp"
+#include "ops/context/demo.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 namespace {
 
 constexpr const char* checkout_session = "89a489d2-81af-471c-8d79-d31d472805c5";
@@ -96,4 +96,4 @@ void install_demo_board(board::Store& store, const std::string& folder) {
   if (!find_task(store, 1)) DemoBoard(store).fill();
 }
 
-}  // namespace annals::api
+}  // namespace annals::ops

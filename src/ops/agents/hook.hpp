@@ -2,9 +2,9 @@
 #pragma once
 
 #include "agent/advice.hpp"
-#include "api/context.hpp"
+#include "ops/context/context.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 
 // Throws on any fault, for the frontend to record.
 [[nodiscard]] agent::Advice run_hook(Context& context, const std::string& host,
@@ -13,4 +13,4 @@ namespace annals::api {
 // Only at a session's start: no tool call waits for a network.
 [[nodiscard]] bool hook_needs_server(Context& context, const hosts::HookPayload& payload);
 
-}  // namespace annals::api
+}  // namespace annals::ops

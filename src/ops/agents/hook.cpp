@@ -1,31 +1,31 @@
-#include "api/hook.hpp"
+#include "ops/agents/hook.hpp"
 
 #include "agent/hook_records.hpp"
 #include "history/redaction.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 namespace {
 
 agent::BoardPart team_board_part(Context& context, const std::string& actor) try {
-  const db::Transaction snapshot = context.board_store().db().snapshot();
-  return agent::board_part(context.board_store(), context.board_scope(), actor);
+  const db::Transaction snapshot = context.stores.board_store().db().snapshot();
+  return agent::board_part(context.stores.board_store(), context.stores.board_scope(), actor);
 } catch (const Error& error) {
-  context.caller().warn(error.what());
+  context.caller.warn(error.what());
   return {};
 }
 
 }  // namespace
 
 bool hook_needs_server(Context& context, const hosts::HookPayload& payload) {
-  return payload.moment == hosts::Moment::start && context.config().hooks.context &&
-         context.uses_server();
+  return payload.moment == hosts::Moment::start && context.caller.config().hooks.context &&
+         context.stores.uses_server();
 }
 
 agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPayload payload) {
   using hosts::Moment;
-  const HookSettings& settings = context.config().hooks;
-  const std::string store = context.store_folder();
-  const std::string root = context.root();
+  const HookSettings& settings = context.caller.config().hooks;
+  const std::string store = context.caller.store_folder();
+  const std::string root = context.caller.root();
   const Moment moment = payload.moment;
   make_private_folder(store);
   // Codex names the caller itself.
@@ -33,20 +33,20 @@ agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPay
 
   const bool is_at_an_end =
       (moment == Moment::start || moment == Moment::stop) && payload.subagent.empty();
-  if (is_at_an_end && settings.imports) context.import_detached();
+  if (is_at_an_end && settings.imports) context.importer.import_detached();
   if (moment == Moment::stop) {
     if (is_at_an_end) agent::drop_old_hook_state(store);
     if (!settings.untested || payload.is_sent_back || payload.event == "SessionEnd") return {};
   }
-  const std::string_view named = context.caller().environment.get("ANNALS_ACTOR");
+  const std::string_view named = context.caller.client().environment.get("ANNALS_ACTOR");
   agent::HookSurroundings around{hosts::host_named(host),
                                  store,
                                  root,
                                  named.empty() ? payload.actor() : std::string(named),
                                  settings,
-                                 history::redactor_for(context.config(), root),
-                                 context.worktree()};
-  if (context.uses_server()) {
+                                 history::redactor_for(context.caller.config(), root),
+                                 context.caller.worktree()};
+  if (context.stores.uses_server()) {
     around.read_team_board = [&, is_due = hook_needs_server(context, payload)] {
       return is_due ? team_board_part(context, around.actor) : agent::BoardPart();
     };
@@ -54,4 +54,4 @@ agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPay
   return agent::advise(std::move(payload), around);
 }
 
-}  // namespace annals::api
+}  // namespace annals::ops

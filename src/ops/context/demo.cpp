@@ -1,4 +1,4 @@
-#include "api/demo.hpp"
+#include "ops/context/demo.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -9,7 +9,7 @@
 #include "base/os/files.hpp"
 #include "base/os/lock.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 
 std::string demo_folder(const std::string& named_store, const Environment& environment) {
   // Each release's demo, and each home's, is apart from the others.
@@ -41,4 +41,4 @@ Environment install_demo(const std::string& folder) {
   return Environment({"HOME=" + home});
 }
 
-}  // namespace annals::api
+}  // namespace annals::ops

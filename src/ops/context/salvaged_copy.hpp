@@ -6,7 +6,7 @@
 #include "base/os/environment.hpp"
 #include "history/salvage.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 
 // The folder, which is removed with this.
 class SalvagedCopy {
@@ -22,4 +22,4 @@ class SalvagedCopy {
   std::string folder_;
 };
 
-}  // namespace annals::api
+}  // namespace annals::ops

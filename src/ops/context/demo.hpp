@@ -8,7 +8,7 @@
 #include "base/os/environment.hpp"
 #include "board/store.hpp"
 
-namespace annals::api {
+namespace annals::ops {
 
 // Generated from examples/demo/home.
 [[nodiscard]] std::span<const EmbeddedFile> demo_files();
@@ -23,4 +23,4 @@ namespace annals::api {
 // The tasks and facts of the sample sessions, unless the board has some.
 void install_demo_board(board::Store& store, const std::string& folder);
 
-}  // namespace annals::api
+}  // namespace annals::ops
