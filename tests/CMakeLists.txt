@@ -62,6 +62,7 @@ add_test(NAME Mcp.OfficialClients
 
 add_test(NAME Page.InChromium COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.mjs $<TARGET_FILE:annals>)
 add_test(NAME Page.Api COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/api_test.mjs $<TARGET_FILE:annals>)
+add_test(NAME Page.Shapes COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/shapes_test.mjs $<TARGET_FILE:annals>)
 
 add_test(NAME Proxy.AgainstScriptedServers
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/proxy/proxy_test.py $<TARGET_FILE:annals>)

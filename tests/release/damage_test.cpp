@@ -120,6 +120,40 @@ TEST_F(Damage, OfTheBoardsFirstPageLosesNoTask) {
               ElementsAre("kept"));
 }
 
+TEST(DamagedBoard, LeavesWhyHandoffAndStatusToAnswerFromTheHistory) {
+  Sandbox box;
+  const std::string edit = fmt::format(R"({{"file_path":"{}/pool.ts","content":""}})", box.project());
+  box.save(box.log("editor").prompt("walrus").call("c1", "Write", edit).result("c1", "done"));
+  box.ask({"task", "add", "ready"});
+  box.ask({"task", "add", "claimed"});
+  box.ask({"task", "claim", "2", "--actor=editor"});
+  box.ask({"fact", "add", "why", "--task=2", "--kind=decision", "--evidence=pool.ts"});
+  ASSERT_TRUE(board::Store(box.store()).db().empty_wal(1000));
+  const std::string board = board::Store::path_in(box.store());
+  const std::string sound = read_whole(board);
+
+  for (const Words& words : {Words{"why", "pool.ts"}, {"handoff"}, {"status"}}) {
+    File::open_to_write(board).replace(sound);
+    const std::string with_board = box.run(words).out;
+    int warnings = 0;
+    for (std::size_t start = 0; start < sound.size(); start += page_bytes) {
+      SCOPED_TRACE(fmt::format("{}, page {}", words.front(), start / page_bytes));
+      File::open_to_write(board).replace(
+          std::string(sound).replace(start, page_bytes, page_bytes, '\0'));
+      const Output answer = box.run(words);
+      EXPECT_EQ(answer.status, 0) << answer.err;
+      EXPECT_THAT(answer.out, HasSubstr("walrus"));
+      // A page that the command does not read changes nothing.
+      if (contains(answer.err, "the board could not be read")) {
+        ++warnings;
+      } else {
+        EXPECT_EQ(answer.out, with_board);
+      }
+    }
+    EXPECT_GT(warnings, 1) << words.front();
+  }
+}
+
 TEST(FullDisk, StillAnswersFromWhatIsStored) {
   // With no room at all, not even the index of the WAL can be made.
   for (const char* blocks : {"400", "0"}) {

@@ -15,7 +15,6 @@
 #include "ops/context/caller.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/json.hpp"
-#include "ops/tasks/task.hpp"
 
 namespace annals::ops {
 namespace {

@@ -103,7 +103,7 @@ TextOutput to_text(const StatusReport& answer, const Style& style) {
 
 extern constinit const Operation status_operation{
     .name = "status",
-    .summary = "See this workspace at a status; also without a command",
+    .summary = "See this workspace at a glance; also without a command",
     .examples = "status\nstatus --all-workspaces",
     .frontends = Frontends::all,
     .survives_damage = true,

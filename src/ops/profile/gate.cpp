@@ -7,7 +7,6 @@
 #include "ops/output/json.hpp"
 #include "ops/profile/report.hpp"
 #include "ops/profile/runs.hpp"
-#include "ops/tasks/task.hpp"
 #include "profile/comparison.hpp"
 
 namespace annals::ops {
