@@ -15,10 +15,8 @@ namespace {
 
 // For a caller that shows no progress and gave no timeout.
 constexpr std::int64_t default_catch_up_ms = 8000;
-
 // The page must stay usable while another process imports.
 constexpr std::int64_t page_wait_ms = 300;
-
 constexpr std::int64_t newest_logs_ms = 500;
 
 void warn_of_problems(const history::ImportReport& report, const Caller& caller) {

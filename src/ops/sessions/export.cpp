@@ -39,6 +39,7 @@ std::vector<history::SessionId> sessions_to_export(Context& context,
                                                    const ExportArguments& arguments) {
   const history::SessionFilter filter = session_filter(context, arguments);
   std::vector<history::SessionId> ids;
+  ids.reserve(arguments.session.size());
   for (const std::string& prefix : arguments.session) {
     ids.push_back(session_named(context, prefix).id);
   }
