@@ -1,3 +1,4 @@
+/** @import { FileEdit } from "./shapes" */
 import { h } from "./dom.js";
 
 /** @type {(before: string[], after: string[]) => string[]} */
@@ -15,35 +16,27 @@ function markedLines(before, after) {
   ];
 }
 
-/**
- * A call's arguments are "name: value" lines, and a file's own lines may look the same. So this
- * gives nothing unless it can account for all of the text.
- * @type {(text: string, paths: string[]) => string[]}
- */
-function changedLines(text, paths) {
-  if (/^(\w+: )?(\*\*\* Begin Patch|diff --git|--- )/.test(text)) return text.split("\n");
-  const isSetting = (/** @type {string} */ line) =>
-    paths.includes(line.replace(/^(file_?path|path): /i, "")) || /^(replace_?all|allow_multiple|expected_replacements): \w+$/i.test(line);
-  const lines = text.split("\n");
-  while (lines.length && isSetting(lines[0])) lines.shift();
-  while (lines.length && isSetting(lines[lines.length - 1])) lines.pop();
-  const rest = lines.join("\n");
-  if (/^(content|file_text): /.test(rest)) return markedLines([], rest.replace(/^\w+: /, "").split("\n"));
+/** @type {(text: string) => string[]} */
+const linesOf = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
 
-  const [unknown, ...parts] = rest.split(/\n?^((?:old|new)_?(?:string|str|text)|instruction):(?: |$)/im);
-  const valuesOf = (/** @type {string} */ name) =>
-    parts.filter((_, at) => at % 2 && parts[at - 1].startsWith(name)).map((value) => value.split("\n").filter((line) => !isSetting(line)));
-  const [before, after] = [valuesOf("old"), valuesOf("new")];
-  if (!/^(edits:\s*)?$/.test(unknown) || before.length !== after.length) return [];
-  const notes = valuesOf("instruction").flat().map((line) => ` ${line}`);
-  return [...notes, ...before.flatMap((old, at) => markedLines(old, after[at]))];
+/** @type {(edit: FileEdit) => string} */
+function headingOf(edit) {
+  if (edit.kind === "move") return `${edit.path} → ${edit.moved_to}`;
+  return edit.kind === "remove" ? `${edit.path} (deleted)` : edit.path;
 }
 
-/** @type {(text: string, paths: string[]) => HTMLElement} */
-export function diff(text, paths) {
-  const lines = changedLines(text, paths).map((line) => {
-    if (line.startsWith("+")) return h("span", "added", line);
-    return line.startsWith("-") ? h("span", "removed", line) : `${line}\n`;
+/** @type {(edits: FileEdit[]) => HTMLElement} */
+export function diff(edits) {
+  // The card's summary names the file already, which is enough if there is one.
+  const hasHeadings = edits.some((edit) => edit.path !== edits[0].path || ["move", "remove"].includes(edit.kind));
+  const lines = edits.flatMap((edit, at) => {
+    const changes = markedLines(linesOf(edit.old), linesOf(edit.new)).map((line) => {
+      if (line.startsWith("+")) return h("span", "added", line);
+      return line.startsWith("-") ? h("span", "removed", line) : `${line}\n`;
+    });
+    const isNewFile = hasHeadings && (at === 0 || headingOf(edit) !== headingOf(edits[at - 1]));
+    if (isNewFile) return [h("b", "", `${headingOf(edit)}\n`), ...changes];
+    return at > 0 ? [h("span", "dim", "⋯\n"), ...changes] : changes;
   });
-  return h("pre", "", lines.length ? lines : text);
+  return h("pre", "", lines);
 }

@@ -27,7 +27,7 @@ function folded(event, isOpen, hasLinks) {
   const summary = h("summary", { title: `#${event.seq} ${when(event.time)}` }, h("b", "", name), event.failed && tag("failed", "bad"), subagent, gist);
   const details = h("details", "card", summary);
   const fill = () => {
-    if (details.children.length === 1) details.append(h("div", "", isEdit ? diff(event.text, event.files_edited ?? []) : h("pre", "", event.text)));
+    if (details.children.length === 1) details.append(h("div", "", event.edits?.length ? diff(event.edits) : h("pre", "", event.text)));
   };
   details.addEventListener("toggle", fill);
   details.open = isOpen || (isEdit && event.text.length < 1500);

@@ -18,6 +18,14 @@ export interface Session {
   resume: string | null;
 }
 
+export interface FileEdit {
+  kind: string;
+  path: string;
+  old: string;
+  new: string;
+  moved_to?: string;
+}
+
 export interface LogEvent {
   seq: number;
   kind: string;
@@ -27,6 +35,7 @@ export interface LogEvent {
   command?: string | null;
   failed?: boolean;
   files_edited?: string[];
+  edits?: FileEdit[];
   subagent?: string | null;
 }
 

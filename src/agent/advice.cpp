@@ -91,7 +91,7 @@ class Adviser {
     // Not every host passes on context before a call, so news waits until after it.
     const bool takes_news = payload_.moment != Moment::before_tool;
     const bool was_compacted = takes_news && notice_compaction();
-    if (!payload_.call.tool.empty()) complete_from_log(payload_, log_.cursor);
+    if (!payload_.call.tool.empty()) complete_from_log(*around_->host, payload_, log_.cursor);
     if (around_->settings.guard && log_.is_at_end) tell_of_loop();
     if (around_->settings.fixes && payload_.result.failed) tell_of_fix();
     if (around_->settings.context && takes_news) tell_context(was_compacted);
@@ -184,7 +184,8 @@ class Adviser {
       advice_ = {text, true};
       return;
     }
-    const bool is_heard = payload_.moment != Moment::before_tool || around_->host->name == "claude";
+    const bool is_heard =
+        payload_.moment != Moment::before_tool || around_->host->hooks->passes_context_before_tool;
     if (is_heard && !finding->is_hushed_by(state_.finding_step) && say(text, true))
       state_.finding_step = finding->step;
   }

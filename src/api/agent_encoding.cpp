@@ -20,9 +20,9 @@ Json encode(const GuardReport& report) {
 
 Json encode(const SetupReport& report) {
   Json hosts = Json::array();
-  for (const setup::HostPlan& plan : report.plans) {
+  for (const hosts::HostPlan& plan : report.plans) {
     Json files = Json::array();
-    for (const setup::Edit& edit : plan.edits)
+    for (const hosts::SettingsEdit& edit : plan.edits)
       files.push_back(
           {{"path", edit.path}, {"changes", edit.changes}, {"backup", or_null(edit.backup)}});
     hosts.push_back({{"host", plan.host},

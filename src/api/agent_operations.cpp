@@ -32,10 +32,10 @@ constexpr auto setup_parameters = std::to_array<Parameter>({
     dry_run_parameter,
 });
 
-std::string description_of(const std::vector<setup::HostPlan>& plans) {
+std::string description_of(const std::vector<hosts::HostPlan>& plans) {
   std::string text;
-  for (const setup::HostPlan& plan : plans) {
-    for (const setup::Edit& edit : plan.edits) text += edit.description();
+  for (const hosts::HostPlan& plan : plans) {
+    for (const hosts::SettingsEdit& edit : plan.edits) text += edit.description();
   }
   return text;
 }
@@ -44,7 +44,7 @@ Result run_setup(Context& context, const Arguments& arguments) {
   if (arguments.has("demo")) throw Error(ErrorCode::usage, "the demo has no agent to set up");
   const Caller& caller = context.caller();
   SetupReport report{.is_removal = arguments.has("remove"), .is_dry_run = arguments.has("dry-run")};
-  setup::SetupRequest request{
+  hosts::SetupRequest request{
       .environment = caller.environment,
       .program = setup::lasting_path(path_of_this_program(), caller.environment),
       .store = context.store_folder(),
@@ -55,7 +55,7 @@ Result run_setup(Context& context, const Arguments& arguments) {
   if (report.is_dry_run || description_of(report.plans).empty()) return report;
 
   report.was_shown = caller.ask && !arguments.has("yes");
-  const bool has_sandbox = std::ranges::any_of(report.plans, &setup::HostPlan::could_open_sandbox);
+  const bool has_sandbox = std::ranges::any_of(report.plans, &hosts::HostPlan::could_open_sandbox);
   if (report.was_shown && has_sandbox &&
       caller.ask(
           fmt::format("Let commands in your agents' sandboxes write to {}? The board needs that.",
@@ -64,7 +64,7 @@ Result run_setup(Context& context, const Arguments& arguments) {
     report.plans = setup::plan(host, request);
   }
   context.confirm("\n" + description_of(report.plans) + "Make these changes?");
-  setup::carry_out(report.plans);
+  hosts::carry_out(report.plans);
   return report;
 }
 

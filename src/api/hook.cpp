@@ -28,8 +28,7 @@ agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPay
   const std::string root = context.root();
   const Moment moment = payload.moment;
   make_private_folder(store);
-  // Codex names the caller itself.
-  if (host != "codex") agent::note_caller(store, root, payload);
+  if (!hosts::host_with_hooks(host).hooks->names_caller) agent::note_caller(store, root, payload);
 
   const bool is_at_an_end =
       (moment == Moment::start || moment == Moment::stop) && payload.subagent.empty();

@@ -5,6 +5,7 @@
 
 #include "api/encoding.hpp"
 #include "base/text.hpp"
+#include "events/call_json.hpp"
 #include "redact/output.hpp"
 
 namespace annals::api {
@@ -81,6 +82,9 @@ Json encode(const search::ShownEvent& shown) {
        {"subagent", or_null(event.subagent)}});
   if (is_call) {
     json["command"] = or_null(stored(event.command, shown.max_characters));
+    const auto cut = [&](std::string_view text) { return stored(text, shown.max_characters); };
+    json["arguments"] = argument_json<Json>(ArgumentView(event), cut);
+    json["edits"] = edits_json<Json>(event, cut);
   } else {
     json.update({{"failed", event.failed},
                  {"exit_code", or_null(event.exit_code)},
@@ -123,7 +127,7 @@ Json problems_in(const std::vector<history::LogNotes>& logs) {
 
 Json with_coverage(Json json, const Coverage& coverage) {
   json.emplace("complete", coverage.is_complete());
-  if (!coverage.damaged.empty()) json["damaged_sessions"] = encode_each(coverage.damaged);
+  json["damaged_sessions"] = encode_each(coverage.damaged);
   json["logs_left"] = coverage.logs_left;
   if (coverage.other_workspaces) json["other_workspaces"] = *coverage.other_workspaces;
   return json;

@@ -246,7 +246,7 @@ struct GuardReport {
 };
 
 struct SetupReport {
-  std::vector<setup::HostPlan> plans;
+  std::vector<hosts::HostPlan> plans;
   bool is_removal = false;
   bool is_dry_run = false;
   bool was_shown = false;  // The changes, in a question.

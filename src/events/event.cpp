@@ -1,9 +1,9 @@
 #include "events/event.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
-
-#include "base/text.hpp"
+#include <span>
 
 namespace annals {
 namespace {
@@ -12,15 +12,37 @@ constexpr std::array<std::string_view, 9> kind_names = {"prompt",     "reply",  
                                                         "tool_call",  "tool_result", "todo",
                                                         "compaction", "notice",      "model_call"};
 
+constexpr auto tool_kind_names =
+    std::to_array<std::string_view>({"other", "shell", "read", "write", "edit", "remove", "patch",
+                                     "subagent", "todo", "question", "wait"});
+constexpr auto edit_kind_names =
+    std::to_array<std::string_view>({"replace", "write", "remove", "move"});
+
+template <class Kind>
+std::optional<Kind> kind_named(std::string_view name, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Kind>(found - names.begin());
+}
+
 }  // namespace
 
 std::string_view name_of(EventKind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+std::string_view name_of(ToolKind kind) {
+  return tool_kind_names.at(static_cast<std::size_t>(kind));
+}
+std::string_view name_of(FileEdit::Kind kind) {
+  return edit_kind_names.at(static_cast<std::size_t>(kind));
+}
 
 std::optional<EventKind> event_kind_named(std::string_view name) {
-  for (std::size_t number = 0; number < kind_names.size(); ++number) {
-    if (kind_names[number] == name) return static_cast<EventKind>(number);
-  }
-  return std::nullopt;
+  return kind_named<EventKind>(name, kind_names);
+}
+std::optional<ToolKind> tool_kind_named(std::string_view name) {
+  return kind_named<ToolKind>(name, tool_kind_names);
+}
+std::optional<FileEdit::Kind> edit_kind_named(std::string_view name) {
+  return kind_named<FileEdit::Kind>(name, edit_kind_names);
 }
 
 std::string hashed_folder(std::string_view sha256_of_path) {
@@ -33,28 +55,6 @@ Tokens& Tokens::operator+=(const Tokens& other) {
   cache_read += other.cache_read;
   cache_write += other.cache_write;
   return *this;
-}
-
-void Event::mark(std::string_view name, std::string_view value) {
-  if (!value.empty()) marks.push_back(std::string(name).append("=").append(value));
-}
-
-void Event::mark(std::string_view name, std::optional<std::int64_t> number) {
-  if (number) mark(name, std::to_string(*number));
-}
-
-std::string_view Event::marked(std::string_view name) const {
-  for (const std::string_view entry : marks) {
-    if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
-      return entry.substr(name.size() + 1);
-  }
-  return {};
-}
-
-std::optional<std::int64_t> Event::marked_number(std::string_view name) const {
-  constexpr std::int64_t largest = std::int64_t{1} << 50;  // So that sums cannot overflow.
-  const std::optional<std::int64_t> number = parse_integer(marked(name));
-  return number >= 0 && number < largest ? number : std::nullopt;
 }
 
 }  // namespace annals

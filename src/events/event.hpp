@@ -1,4 +1,4 @@
-// The one event model. Nothing above src/logs knows a host's log format.
+// The one event model. Nothing above src/hosts knows a host's log format.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,10 @@
 #include <vector>
 
 #include "base/hash.hpp"
+#include "base/sparse.hpp"
 #include "base/time.hpp"
+#include "events/call.hpp"
+#include "events/marks.hpp"
 
 namespace annals {
 
@@ -52,9 +55,9 @@ struct Event {
   // model calls with one key, the one with more tokens stands.
   bool revisable = false;
   Time time = 0;
-  // A call's arguments are "name: value" lines. A todo list is "[ ] text" lines, with "[~]" for
-  // in progress, "[x]" for done and "[-]" for dropped, and "#ID " before the text where the host
-  // numbers them.
+  // What is searched and shown. A call's is made from its arguments. A todo list is "[ ] text"
+  // lines, with "[~]" for in progress, "[x]" for done and "[-]" for dropped, and "#ID " before the
+  // text where the host numbers them.
   std::string text;
 
   std::string call_id;  // Pairs a result with its call.
@@ -83,13 +86,18 @@ struct Event {
   Tokens tokens;
   std::optional<std::int64_t> cost_nano_usd;  // Only where the log states it.
 
-  // "name=value": what only some logs measure or state. docs/format.md lists the names.
-  std::vector<std::string> marks;
+  Sparse<Marks> marks;
 
-  void mark(std::string_view name, std::string_view value);  // An empty value adds nothing.
-  void mark(std::string_view name, std::optional<std::int64_t> number);
-  [[nodiscard]] std::string_view marked(std::string_view name) const;
-  [[nodiscard]] std::optional<std::int64_t> marked_number(std::string_view name) const;
+  // The structure of a call; events/arguments.hpp reads it.
+  ToolKind tool_kind = ToolKind::other;
+  std::vector<Argument> arguments;  // None if only the text is known.
+  std::vector<FileEdit> edits;      // Also on a notice of a change that no call shows.
+  // What their ranges point into, where a log gives a text that does not hold them.
+  std::string unsearched_text;
+
+  [[nodiscard]] const std::string& ranged_text() const {
+    return unsearched_text.empty() ? text : unsearched_text;
+  }
 
   bool operator==(const Event&) const = default;
 };

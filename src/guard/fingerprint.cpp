@@ -1,19 +1,22 @@
 #include "guard/fingerprint.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/text.hpp"
+#include "events/arguments.hpp"
 #include "shell/invocation.hpp"
 
 namespace annals::guard {
 namespace {
 
-bool is_name_character(char c) { return is_alnum(c) || c == '_' || c == '-'; }
-
-bool starts_argument(std::string_view line) {
-  const auto* end = std::ranges::find_if_not(line, is_name_character);
-  return end != line.begin() && end != line.end() && *end == ':';
+// The order of an object's members does not count; that of a list's items does.
+Hash digest_of_argument(ArgumentView argument) {
+  Hash digest = hash_text(argument.text(), hash_text(argument.name()));
+  for (const ArgumentView& child : argument.children()) {
+    const Hash part = digest_of_argument(child);
+    digest = argument.type() == Argument::Type::list ? hash_number(part, digest) : digest + part;
+  }
+  return digest;
 }
 
 bool sleeps(std::string_view command) {
@@ -25,14 +28,14 @@ bool sleeps(std::string_view command) {
 }  // namespace
 
 Hash signature_of(const Event& call) {
-  Hash sum = 0;
-  Hash argument = 0;
-  for (const std::string_view line : split(call.text, '\n')) {
-    if (!call.command.empty() && line.starts_with("description: ")) continue;
-    if (starts_argument(line)) sum += std::exchange(argument, 0);
-    argument = hash_text(line, argument);
+  const ArgumentView arguments(call);
+  Hash sum = arguments.exists() ? 0 : hash_text(call.text);
+  for (const ArgumentView& argument : arguments.children()) {
+    // Models describe one command in ever new words.
+    const bool is_description = !call.command.empty() && argument.name() == "description";
+    if (argument.exists() && !is_description) sum += digest_of_argument(argument);
   }
-  return hash_text(call.tool, hash_text(call.command, sum + argument));
+  return hash_text(call.tool, hash_text(call.command, sum));
 }
 
 Hash gist_of(const Event& call) {
@@ -56,9 +59,8 @@ Hash digest_of_result(std::string_view text) {
 bool is_waiting(const Event& call) {
   const std::string tool = to_lower(call.tool);
   const auto names = [&](std::string_view word) { return contains(tool, word); };
-  return names("wait") || names("sleep") || names("poll") ||
-         is_one_of(tool, {"write_stdin", "bashoutput", "taskoutput", "task_output", "job_output",
-                          "read_bash", "monitor", "read_background_output"}) ||
+  // A tool of an MCP server is known only by its name.
+  return call.tool_kind == ToolKind::wait || names("wait") || names("sleep") || names("poll") ||
          sleeps(call.command);
 }
 

@@ -7,7 +7,7 @@
 namespace annals::guard {
 namespace {
 
-constexpr Hash cursor_version = 3;  // Raise it with any change to a fold or a reader.
+constexpr Hash cursor_version = 4;  // Raise it with any change to a fold.
 constexpr std::size_t keys_kept = 96;
 constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
 constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;
@@ -88,8 +88,9 @@ void Fold::add(const Event& event, const redact::Redactor& redactor) {
 LogTail follow(const Reading& reading, const redact::Redactor& redactor) {
   if (!exists(reading.log)) return {};
   const File file = File::open_to_read(reading.log);
-  StateFile saved(reading.cursor_file, hash_text(reading.log, redactor.version() + cursor_version),
-                  reading.stop);
+  const Hash version = hash_number(static_cast<std::uint64_t>(reading.host->version),
+                                   redactor.version() + cursor_version);
+  StateFile saved(reading.cursor_file, hash_text(reading.log, version), reading.stop);
   LogTail follower = load_follower(saved);
   const FileStamp stamp = file.stamp();
   if (!still_holds(follower, file, stamp, reading)) follower = {};

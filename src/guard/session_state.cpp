@@ -7,6 +7,7 @@
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "events/arguments.hpp"
 
 namespace annals::guard {
 namespace {
@@ -18,18 +19,10 @@ constexpr std::size_t subagents_kept = 8;
 constexpr std::size_t turns_kept = 24;
 constexpr std::size_t files_kept = 3;
 
-bool starts_subagent(std::string_view tool) {
-  return is_one_of(tool, {"Task", "Agent", "spawn_agent", "subagent", "subagent_fork",
-                          "invoke_agent", "delegate_to_agent"});
-}
-
-std::string_view purpose_in(std::string_view arguments) {
-  for (const std::string_view name : {"description: ", "task_name: ", "message: ", "prompt: "}) {
-    for (const std::string_view line : split(arguments, '\n')) {
-      if (line.starts_with(name)) return line.substr(name.size());
-    }
-  }
-  return arguments;
+std::string_view purpose_of(const Event& call) {
+  const ArgumentView purpose =
+      ArgumentView(call).first_of({"description", "task_name", "message", "prompt"});
+  return purpose.exists() ? purpose.text() : call.text;
 }
 
 }  // namespace
@@ -76,10 +69,10 @@ void SessionState::add_todos(const Event& event, const redact::Redactor& redacto
 
 void SessionState::add_call(const Event& call, const redact::Redactor& redactor) {
   // An empty list gives no event of its own.
-  if (is_one_of(call.tool, {"TodoWrite", "update_plan", "write_todos"})) todos_.clear();
-  if (starts_subagent(call.tool)) {
+  if (call.tool_kind == ToolKind::todo) todos_.clear();
+  if (call.tool_kind == ToolKind::subagent) {
     if (subagents_.size() == subagents_kept) subagents_.erase(subagents_.begin());
-    subagents_.push_back({hash_text(call.call_id), "", brief(purpose_in(call.text), redactor)});
+    subagents_.push_back({hash_text(call.call_id), "", brief(purpose_of(call), redactor)});
   }
   if (turns_.empty()) return;
   Turn& turn = turns_.back();

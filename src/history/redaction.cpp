@@ -1,8 +1,5 @@
 #include "history/redaction.hpp"
 
-#include <set>
-
-#include "history/import/own_output.hpp"
 #include "history/import/sources.hpp"
 #include "history/scrub.hpp"
 #include "history/store/entry_writer.hpp"
@@ -31,22 +28,14 @@ std::vector<SessionId> sessions_under_old_rules(Store& store, WorkspaceRules& ru
 }
 
 void redact_entries(Store& store, EntryWriter& writer, Pass& pass, RedactionReport& report) {
-  std::set<std::string> other_programs_calls;
   for (const BlockHeader& block : blocks_of(store, pass.session)) {
     Place place{pass.session, block.first_position};
     for (Entry& entry : load_entries(store, block.id)) {
-      // Format 2 took any line that began with a call of Annals for its own.
-      const Event& event = entry.event;
-      if (entry.is_own && event.kind == EventKind::tool_call && !only_calls_annals(event))
-        other_programs_calls.insert(event.call_id);
-      const bool was_hidden = entry.is_own && other_programs_calls.contains(event.call_id);
-      if (was_hidden) entry.is_own = false;
-
       const auto secrets = static_cast<std::int64_t>(redact_fields(pass.redactor, entry.event));
       pass.has_replaced = pass.has_replaced || secrets > 0;
       report.secrets += secrets;
       report.events += secrets > 0 ? 1 : 0;
-      if (secrets > 0 || was_hidden) writer.replace(place, std::move(entry));
+      if (secrets > 0) writer.replace(place, std::move(entry));
       ++place.position;
     }
   }
@@ -125,6 +114,59 @@ void add_rules_of_worktrees(const std::string& workspace, std::vector<RedactionR
 }
 
 }  // namespace
+
+std::size_t redact_fields(const redact::Redactor& redactor, Event& event) {
+  std::size_t secrets = 0;
+  const auto apply = [&](std::string& text, std::span<TextRange* const> ranges = {}) {
+    if (!text.empty()) secrets += redactor.apply(text, ranges);
+  };
+  // Values are redacted where they stand behind their names, which the rules go by.
+  std::vector<TextRange*> ranges;
+  for (Argument& argument : event.arguments) {
+    apply(argument.name);
+    ranges.push_back(&argument.value);
+  }
+  for (FileEdit& edit : event.edits) {
+    apply(edit.path);
+    apply(edit.moved_to);
+    ranges.insert(ranges.end(), {&edit.before, &edit.after});
+  }
+  if (event.unsearched_text.empty()) {
+    apply(event.text, ranges);
+  } else {
+    apply(event.text);
+    apply(event.unsearched_text, ranges);
+  }
+  for (std::string* field : {&event.tool, &event.command, &event.model}) apply(*field);
+  for (std::string& path : event.files_read) apply(path);
+  for (std::string& path : event.files_edited) apply(path);
+  if (!event.marks.empty()) {
+    std::vector<std::string> marks = list_of(*event.marks);
+    for (std::string& mark : marks) apply(mark);
+    event.marks.edit() = marks_in(marks);
+  }
+  return secrets;
+}
+
+std::size_t redact_fields(const redact::Redactor& redactor, SessionInfo& info) {
+  std::size_t secrets = 0;
+  for (std::string* field :
+       {&info.cwd, &info.workspace, &info.title, &info.remote, &info.branch, &info.agent_type}) {
+    if (!field->empty()) secrets += redactor.apply(*field);
+  }
+  return secrets;
+}
+
+std::size_t markers_in(const Event& event) {
+  std::size_t markers = 0;
+  for (const std::string* field : {&event.text, &event.tool, &event.command, &event.model})
+    markers += redact::count_markers(*field);
+  for (const auto* paths : {&event.files_read, &event.files_edited}) {
+    for (const std::string& path : *paths) markers += redact::count_markers(path);
+  }
+  for (const std::string& mark : list_of(*event.marks)) markers += redact::count_markers(mark);
+  return markers;
+}
 
 redact::Redactor redactor_for(const Config& config, const std::string& workspace) {
   return redactor_for(config, std::vector{workspace});

@@ -20,28 +20,13 @@ namespace annals::history {
 [[nodiscard]] redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
                                                std::vector<std::string>& faults);
 
-// Every field but the host's ids, which look random by design.
-void for_each_text(Event& event, const auto& visit) {
-  for (std::string* field : {&event.text, &event.tool, &event.command, &event.model}) visit(*field);
-  for (std::string& mark : event.marks) visit(mark);
-  for (std::string& path : event.files_read) visit(path);
-  for (std::string& path : event.files_edited) visit(path);
-}
+// These return the number of secrets replaced. They leave only the host's ids, which look random
+// by design.
+std::size_t redact_fields(const redact::Redactor& redactor, Event& event);
+std::size_t redact_fields(const redact::Redactor& redactor, SessionInfo& info);
 
-void for_each_text(SessionInfo& info, const auto& visit) {
-  for (std::string* field :
-       {&info.cwd, &info.workspace, &info.title, &info.remote, &info.branch, &info.agent_type}) {
-    visit(*field);
-  }
-}
-
-// Returns the number of secrets replaced.
-std::size_t redact_fields(const redact::Redactor& redactor, auto& record) {
-  std::size_t secrets = 0;
-  for_each_text(record,
-                [&](std::string& text) { secrets += text.empty() ? 0 : redactor.apply(text); });
-  return secrets;
-}
+// How many secrets have been replaced, counted in the fields that every reader's version gives.
+[[nodiscard]] std::size_t markers_in(const Event& event);
 
 // Today's rules for each stored workspace.
 class WorkspaceRules {

@@ -1,14 +1,9 @@
 #include "hosts/hook_payload.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "hosts/codex/calls.hpp"
-#include "hosts/codex/tool_text.hpp"
 #include "hosts/common/content.hpp"
-#include "hosts/common/jsonl.hpp"
-#include "hosts/gemini/text.hpp"
+#include "hosts/hosts.hpp"
 
 namespace annals::hosts {
 namespace {
@@ -23,22 +18,12 @@ Moment moment_of(std::string_view event) {
                                                                                 : Moment::other;
 }
 
-// Claude Code names the parent's log inside a subagent.
-std::string log_of_subagent(std::string_view log, std::string_view agent) {
-  constexpr std::string_view extension = ".jsonl";
-  const std::string name = fmt::format("agent-{}{}", agent, extension);
-  if (file_name(log) == name || !log.ends_with(extension)) return std::string(log);
-  log.remove_suffix(extension.size());
-  return fmt::format("{}/subagents/{}", log, name);
-}
-
-void read_response(std::string_view host, json::Value record, HookPayload& payload) {
+void read_response(json::Value record, HookPayload& payload) {
   const json::Value response = record["tool_response"];
   const json::Value content = response["llmContent"]
                                   .or_else(response["content"])
                                   .or_else(response["output"])
                                   .or_else(response);
-  const bool is_shell = is_shell_tool(payload.call.tool);
   Event& result = payload.result;
   result = {.kind = EventKind::tool_result,
             .text = text_of(record["error"].or_else(content["text"]).or_else(content)),
@@ -47,16 +32,15 @@ void read_response(std::string_view host, json::Value record, HookPayload& paylo
   append_line(result.text, response["stdout"].text());
   append_line(result.text, response["stderr"].text());
   payload.knows_text = !result.text.empty() || content.is_text();
+  payload.knows_outcome = false;
+}
 
-  if (host == "gemini" && is_shell) gemini::read_shell_report(result);
-  if (host == "dsh" && is_shell) read_exit_marker(result);
-  if (host == "codex" && codex::runs_process(payload.call.tool)) {
-    json::Parser parser;
-    codex::unwrap_process_output(result, parser);
-  }
-  set_exit_code(result, result.exit_code ? result.exit_code : response["exit_code"].integer());
-  const bool tells_failures = host == "claude" || host == "gemini" || (host == "dsh" && is_shell);
-  payload.knows_outcome = tells_failures || result.failed || result.exit_code;
+void read_call(const Host& host, json::Value record, HookPayload& payload) {
+  json::Parser parser;
+  const json::Value arguments = decode_arguments(record["tool_input"], parser);
+  payload.call =
+      tool_call(host.tools, record["tool_name"].text(), record["tool_use_id"].text(), arguments);
+  payload.arguments = digest_of(arguments);
 }
 
 }  // namespace
@@ -69,7 +53,17 @@ Hash digest_of(json::Value value) {
   return sum;
 }
 
-HookPayload read_hook_payload(std::string_view host, std::string_view bytes) {
+const Host& host_with_hooks(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Host& host : all()) {
+    if (host.hooks == nullptr) continue;
+    if (host.name == name) return host;
+    names.emplace_back(host.name);
+  }
+  throw Error(ErrorCode::usage, "hooks are for " + join(names, ", "));
+}
+
+HookPayload read_hook_payload(const Host& host, std::string_view bytes) {
   json::Parser parser;
   const json::Value record = parser.parse(without_bom(bytes)).root;
   if (!record["hook_event_name"].is_text())
@@ -84,24 +78,23 @@ HookPayload read_hook_payload(std::string_view host, std::string_view bytes) {
   payload.moment = moment_of(payload.event);
   if (payload.moment != Moment::other && payload.session.empty())
     throw Error(ErrorCode::bad_input, "the input has no session_id");
-  if (host == "claude" && !payload.subagent.empty())
-    payload.log = log_of_subagent(payload.log, payload.subagent);
-  if (payload.moment != Moment::before_tool && payload.moment != Moment::after_tool) return payload;
 
-  json::Parser arguments_parser;
-  const json::Value arguments = decode_arguments(record["tool_input"], arguments_parser);
-  payload.call = tool_call(record["tool_name"].text(), record["tool_use_id"].text(), arguments);
-  payload.arguments = digest_of(arguments);
-  // The log has the patch itself as the input.
-  if (payload.call.tool == "apply_patch" && arguments["command"].is_text())
-    payload.call.text = tool_call("apply_patch", "", arguments["command"]).text;
-  if (payload.moment == Moment::after_tool) read_response(host, record, payload);
+  const bool has_result = payload.moment == Moment::after_tool;
+  if (has_result || payload.moment == Moment::before_tool) read_call(host, record, payload);
+  if (has_result) read_response(record, payload);
+  host.hooks->refine(record, payload);
+  if (!has_result) return payload;
+
+  Event& result = payload.result;
+  set_exit_code(
+      result, result.exit_code ? result.exit_code : record["tool_response"]["exit_code"].integer());
+  payload.knows_outcome = payload.knows_outcome || result.failed || result.exit_code;
   return payload;
 }
 
-void complete_from_log(HookPayload& payload, const Cursor& cursor) {
-  if (payload.knows_outcome) return;
-  set_exit_code(payload.result, codex::exit_code_of_open_call(cursor, payload.call.call_id));
+void complete_from_log(const Host& host, HookPayload& payload, const Cursor& cursor) {
+  if (payload.knows_outcome || host.hooks->exit_code_in_log == nullptr) return;
+  set_exit_code(payload.result, host.hooks->exit_code_in_log(cursor, payload.call.call_id));
   payload.knows_outcome = payload.result.exit_code.has_value();
 }
 

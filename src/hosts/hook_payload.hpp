@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "hosts/common/reader.hpp"
+#include "hosts/host.hpp"
 
 namespace annals::hosts {
 
@@ -21,16 +21,36 @@ struct HookPayload {
   Event call;          // Its id is empty if the host gives none.
   Hash arguments = 0;  // As digest_of() gives it.
   Event result;
-  bool knows_outcome = true;  // Codex does not say whether a command failed.
+  bool knows_outcome = true;  // Not every host says whether a command failed.
   bool knows_text = true;     // Of the result, in the form that the log will have.
 
   [[nodiscard]] const std::string& actor() const { return subagent.empty() ? session : subagent; }
 };
 
-// Throws `bad_input`.
-[[nodiscard]] HookPayload read_hook_payload(std::string_view host, std::string_view bytes);
+// Where a host departs from the protocol that all with hooks have in common.
+struct HookProtocol {
+  std::string_view file;    // In its settings' folder.
+  std::string_view events;  // Those that `setup` registers, with spaces between them.
+  int timeout = 10;         // In the host's own unit.
+
+  bool passes_context_before_tool = false;
+  bool names_caller = false;        // It tells commands and MCP servers which session runs them.
+  bool denies_by_decision = false;  // As {"decision": "deny"}, whatever the event.
+
+  // Amends what was read from the common fields of `record`.
+  void (*refine)(json::Value record, HookPayload& payload) = nullptr;
+  // Where a payload does not say how a call ended: from the log, which was read up to `cursor`.
+  std::optional<std::int64_t> (*exit_code_in_log)(const Cursor& cursor,
+                                                  std::string_view call_id) = nullptr;
+};
+
+// Throws `usage`, naming those that have.
+[[nodiscard]] const Host& host_with_hooks(std::string_view name);
+
+// These take a host that has hooks. The first throws `bad_input`.
+[[nodiscard]] HookPayload read_hook_payload(const Host& host, std::string_view bytes);
 // Adds what only the log knows, which was read up to `cursor`.
-void complete_from_log(HookPayload& payload, const Cursor& cursor);
+void complete_from_log(const Host& host, HookPayload& payload, const Cursor& cursor);
 
 // The same for equal values, whatever the order of their keys.
 [[nodiscard]] Hash digest_of(json::Value value);

@@ -2,15 +2,28 @@
 
 #include <array>
 
-#include "hosts/host_rows.hpp"
+#include "hosts/aider/host.hpp"
+#include "hosts/annals_format/host.hpp"
+#include "hosts/claude/host.hpp"
+#include "hosts/cline/host.hpp"
+#include "hosts/codex/host.hpp"
+#include "hosts/commandagent/host.hpp"
+#include "hosts/copilot/host.hpp"
+#include "hosts/cursor/host.hpp"
+#include "hosts/dsh/host.hpp"
+#include "hosts/gemini/host.hpp"
+#include "hosts/opencode/host.hpp"
+#include "hosts/pi/host.hpp"
 
 namespace annals::hosts {
 
 std::span<const Host> all() {
-  static const std::array table = {claude_host(),  codex_host(),        dsh_host(),
-                                   gemini_host(),  opencode_host(),     pi_host(),
-                                   copilot_host(), aider_host(),        cursor_host(),
-                                   cline_host(),   commandagent_host(), annals_format_host()};
+  // A log that the user names goes to the first that recognises it.
+  static const std::array table = {
+      claude::host(),     codex::host(), dsh::host(),          gemini::host(),
+      opencode::host(),   pi::host(),    copilot::host(),      aider::host(),
+      cursor_cli::host(), cline::host(), commandagent::host(), annals_format::host(),
+  };
   return table;
 }
 
@@ -32,12 +45,13 @@ const Host* detect_host(const std::string& path) {
   return nullptr;
 }
 
-std::vector<std::string> folders_in(const std::string& host_folder,
-                                    std::initializer_list<const char*> names) {
-  std::vector<std::string> folders;
-  if (host_folder.empty()) return folders;
-  for (const char* name : names) folders.push_back(host_folder + "/" + name);
-  return folders;
+ToolKind kind_of_tool(std::string_view host, std::string_view tool) {
+  if (const Host* own = host_named(host); own != nullptr && !own->tools.empty())
+    return kind_of(own->tools, tool);
+  for (const Host& any : all()) {
+    if (const ToolKind kind = kind_of(any.tools, tool); kind != ToolKind::other) return kind;
+  }
+  return ToolKind::other;
 }
 
 }  // namespace annals::hosts

@@ -1,55 +1,9 @@
-// The table of hosts: where each keeps its logs, and how they are read.
+// The table of hosts.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "base/os/environment.hpp"
-#include "base/os/files.hpp"
-#include "hosts/common/reader.hpp"
+#include "hosts/host.hpp"
 
 namespace annals::hosts {
-
-// Of the files in one folder that hold the same `log`, only the one of highest `rank` is read.
-struct Edition {
-  std::string_view log;
-  std::int64_t rank = 0;
-};
-
-struct Host {
-  std::string_view name;   // "claude"; stored, and typed in filters.
-  std::string_view title;  // "Claude Code"
-  // Where its logs are, by its own relocation variable or else under the home folder. A variable
-  // may also name a single log. Null if it has no usual place.
-  std::vector<std::string> (*folders)(const Environment& environment);
-  // Whether a file of this name in those folders is a log.
-  bool (*is_log_name)(std::string_view name);
-  // Whether the file is one of its logs, by content.
-  bool (*recognises)(const std::string& path);
-  std::unique_ptr<Reader> (*open)(const std::string& path, const Cursor& cursor);
-  // Followed by a session's id, this continues the session. Empty if the host has no such command.
-  std::string_view resume_command;
-  // For a name that is_log_name() accepts. Null if the host never keeps a log in two files.
-  Edition (*edition_of)(std::string_view name) = nullptr;
-
-  // Whether logs may be in a folder of this name; `depth` is 1 just below one of `folders`.
-  // Null: in any.
-  bool (*may_hold_logs)(std::string_view name, int depth) = nullptr;
-
-  // For a log that is spread over several files: a stamp that changes when any of them does.
-  FileStamp (*stamp_of_all)(const std::string& path, FileStamp own) = nullptr;
-
-  // The name of the log that it keeps in each project's own folder, if it does; with a slash at
-  // its end, a folder of them.
-  std::string_view log_in_workspace;
-
-  // Its reader finds what was edited in place, and so keeps its cursor when the file has not grown.
-  bool finds_edits = false;
-};
 
 [[nodiscard]] std::span<const Host> all();
 [[nodiscard]] std::vector<std::string> folders_of(const Host& host, const Environment& environment);
@@ -58,5 +12,8 @@ struct Host {
 [[nodiscard]] const Host* host_named(std::string_view name);
 // By content. Null if no host recognises the file; throws if it cannot be read.
 [[nodiscard]] const Host* detect_host(const std::string& path);
+
+// For an agent that is not in the table, what any host means by a tool of that name.
+[[nodiscard]] ToolKind kind_of_tool(std::string_view host, std::string_view tool);
 
 }  // namespace annals::hosts

@@ -13,12 +13,12 @@ namespace {
 constexpr double most_cold_speedup = 150;
 
 bool seems_cold(const Turn& turn) {
-  const auto per_token = [&](const char* mark, std::int64_t tokens) {
-    return static_cast<double>(turn.call->marked_number(mark).value_or(0)) /
+  const auto per_token = [](std::optional<std::int64_t> ns, std::int64_t tokens) {
+    return static_cast<double>(ns.value_or(0)) /
            static_cast<double>(std::max<std::int64_t>(tokens, 1));
   };
-  return per_token("prefill_ns", turn.prompt_tokens()) * most_cold_speedup >=
-         per_token("generation_ns", turn.output_tokens());
+  return per_token(turn.call->marks->prefill_ns, turn.prompt_tokens()) * most_cold_speedup >=
+         per_token(turn.call->marks->generation_ns, turn.output_tokens());
 }
 
 }  // namespace
@@ -45,8 +45,7 @@ CacheJudge::CacheJudge(const std::vector<Turn>& turns) {
         has_cached_tokens_ || turn.call->tokens.cache_read + turn.call->tokens.cache_write > 0;
     double& slowest = cold_ns_a_token_[turn.call->model];
     if (size < least_size) continue;
-    const double own =
-        static_cast<double>(turn.call->marked_number("prefill_ns").value_or(0)) / size;
+    const double own = static_cast<double>(turn.call->marks->prefill_ns.value_or(0)) / size;
     slowest = std::max(slowest, own);
     fastest[turn.call->model] =
         std::min(fastest.try_emplace(turn.call->model, own).first->second, own);
@@ -61,10 +60,10 @@ CacheJudge::CacheJudge(const std::vector<Turn>& turns) {
 CacheUse CacheJudge::judge(const Turn& turn, const Turn* earlier) const {
   CacheUse use{.prompt_tokens = turn.prompt_tokens()};
   if (use.prompt_tokens == 0) return use;
-  const std::optional<std::int64_t> prefill_ns = turn.call->marked_number("prefill_ns");
+  const std::optional<std::int64_t> prefill_ns = turn.call->marks->prefill_ns;
   const double cold = cold_ns_a_token_.at(turn.call->model);
   if (prefill_ns) use.prefill_ms = std::llround(static_cast<double>(*prefill_ns) / 1e6);
-  if (!turn.call->marked("reports_cache").empty() || (has_cached_tokens_ && !prefill_ns)) {
+  if (turn.call->marks->reports_cache || (has_cached_tokens_ && !prefill_ns)) {
     use.cached_tokens = turn.call->tokens.cache_read;
   } else if (prefill_ns && cold > 0) {
     use.is_estimate = true;

@@ -13,12 +13,11 @@ namespace {
 
 constexpr std::size_t turns_that_show_a_habit = 3;
 
-std::string_view last_marked(const Run& run, std::string_view name) {
-  std::string_view value;
-  for (const Event& event : run.events) {
-    if (!event.marked(name).empty()) value = event.marked(name);
+std::string_view last_marked(const Run& run, std::string Marks::* mark) {
+  for (const Event& event : run.events | std::views::reverse) {
+    if (const std::string& value = (*event.marks).*mark; !value.empty()) return value;
   }
-  return value;
+  return {};
 }
 
 bool is_interruption(const Event& event) {
@@ -42,13 +41,14 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns, cons
   if (turns.empty())
     return last != nullptr && last->failed && last->marks.empty() ? "provider_error" : "unknown";
   const Turn& final = turns.back();
-  if (final.call != nullptr && !final.call->marked("failure").empty())
-    return std::string(final.call->marked("failure"));
+  if (final.call != nullptr && !final.call->marks->failure.empty())
+    return std::string(final.call->marks->failure);
   if ((final.call != nullptr && final.call->failed) ||
       (last != nullptr && last->kind == EventKind::notice && last->failed && last->marks.empty()))
     return "provider_error";
   if (run.has_loop != nullptr && run.has_loop(run)) return "loop";
-  if (last_marked(run, "failure") == "path_outside_workspace" || names_path_outside(run, final))
+  if (last_marked(run, &Marks::failure) == "path_outside_workspace" ||
+      names_path_outside(run, final))
     return "path_outside_workspace";
   // A planner is not meant to call tools.
   const auto talked =
@@ -83,9 +83,9 @@ Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
          (!event.failed || event.text.starts_with("Patch failed")) && !is_interruption(event));
     if (!is_aside) last = &event;
   }
-  const std::string_view stated = last_marked(run, "ending");
+  const std::string_view stated = last_marked(run, &Marks::ending);
   if (const Event* call = turns.empty() ? nullptr : turns.back().call;
-      stated.empty() && call != nullptr && call->marked("failure") == "cut_off")
+      stated.empty() && call != nullptr && call->marks->failure == "cut_off")
     return {Status::failed, "cut_off"};
   if (stated == "completed" ||
       (stated.empty() && last != nullptr && last->kind == EventKind::reply))
@@ -94,27 +94,22 @@ Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
                             ? Status::failed
                             : Status::unended;
   for (const std::string_view reason :
-       {last_marked(run, "reason"), stated == "failed" ? "" : stated, last_marked(run, "stall")}) {
+       {last_marked(run, &Marks::reason), stated == "failed" ? "" : stated,
+        last_marked(run, &Marks::stall)}) {
     if (!reason.empty()) return {status, one_line(reason, 80)};
   }
   return {status, derived_failure(run, turns, last)};
 }
 
 std::map<std::string, std::string> settings_of(const Run& run, const std::vector<Turn>& turns) {
-  constexpr std::string_view prefix = "setting.";
   std::map<std::string, std::string> settings{{"agent", run.session.host}};
   std::set<std::string_view> phases;
   std::set<std::string_view> phases_done;
   for (const Event& event : run.events) {
-    for (const std::string& mark : event.marks) {
-      const std::size_t equals = mark.find('=');
-      if (mark.starts_with(prefix) && equals != std::string::npos)
-        settings.emplace(mark.substr(prefix.size(), equals - prefix.size()),
-                         mark.substr(equals + 1));
-    }
-    if (!event.marked("phase").empty() && event.marked("phase") != "unscoped")
-      phases.insert(event.marked("phase"));
-    if (!event.marked("phase_done").empty()) phases_done.insert(event.marked("phase_done"));
+    settings.insert(event.marks->settings.begin(), event.marks->settings.end());
+    if (!event.marks->phase.empty() && event.marks->phase != "unscoped")
+      phases.insert(event.marks->phase);
+    if (!event.marks->phase_done.empty()) phases_done.insert(event.marks->phase_done);
   }
   if (!phases.empty())
     settings.emplace("phases_done",

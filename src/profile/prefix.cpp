@@ -134,14 +134,14 @@ double kinship(const Request& earlier, const Request& later) {
 class Prompts {
  public:
   std::string add(const Event& stored) {
-    Lines lines = by_request_[stored.marked_number("base").value_or(0)];
-    lines.resize(std::min(
-        lines.size(), static_cast<std::size_t>(stored.marked_number("lines_kept").value_or(0))));
-    if (stored.marked("is_repeat").empty())
+    Lines lines = by_request_[stored.marks->base.value_or(0)];
+    lines.resize(
+        std::min(lines.size(), static_cast<std::size_t>(stored.marks->lines_kept.value_or(0))));
+    if (!stored.marks->is_repeat)
       std::ranges::copy(split(stored.text, '\n'), std::back_inserter(lines));
     std::string prompt;
     for (const std::string_view line : lines) prompt.append(line).push_back('\n');
-    const std::int64_t number = stored.marked_number("request").value_or(0);
+    const std::int64_t number = stored.marks->request.value_or(0);
     by_request_[number] = std::move(lines);
     by_request_.erase(number - hosts::requests_kept_as_bases - 1);
     return prompt;
@@ -156,7 +156,7 @@ std::optional<Divergence> divergence_between(const Request& earlier, const Reque
   // The base was the best of the latest few, so no more lines were kept from any of them.
   const bool was_candidate = later.number - earlier.number <= hosts::requests_kept_as_bases;
   return divergence_of(earlier.prompt, later.prompt,
-                       was_candidate ? later.stored->marked_number("lines_kept") : std::nullopt);
+                       was_candidate ? later.stored->marks->lines_kept : std::nullopt);
 }
 
 }  // namespace
@@ -214,7 +214,7 @@ std::vector<Family> families_of(const Run& run) {
     if (turn.call == nullptr) continue;
     Request request{++number, &turn};
     for (; next_event < turn.first; ++next_event) {
-      if (run.events[next_event].marked("request").empty()) continue;
+      if (!run.events[next_event].marks->request) continue;
       request.stored = &run.events[next_event];
       request.prompt = prompts.add(*request.stored);
     }

@@ -90,10 +90,10 @@ Event Recorder::prompt_event(const hosts::ModelRequest& request) {
                           ? "(nothing new)"
                           : prompt.substr(static_cast<std::size_t>(
                                 lines[static_cast<std::size_t>(kept)].data() - prompt.data()))};
-  event.mark("request", own.number);
-  event.mark("base", base);
-  event.mark("lines_kept", kept);
-  if (is_repeat) event.mark("is_repeat", 1);
+  event.marks.edit().request = own.number;
+  event.marks.edit().base = base;
+  event.marks.edit().lines_kept = kept;
+  if (is_repeat) event.marks.edit().is_repeat = true;
   if (std::ssize(bases_) == hosts::requests_kept_as_bases) bases_.pop_front();
   bases_.push_back(std::move(own));
   return event;
@@ -133,7 +133,7 @@ void Recorder::take(Exchange exchange) {
     request->settings.insert(request->settings.begin(), recording_.settings.begin(),
                              recording_.settings.end());
     request->settings.emplace_back("scenario", one_line(request->first_message, 2000));
-    for (const auto& [name, value] : request->settings) prompt.mark("setting." + name, value);
+    prompt.marks.edit().settings = std::move(request->settings);
   }
   append(std::move(prompt), exchange.started);
 
@@ -141,12 +141,10 @@ void Recorder::take(Exchange exchange) {
   Event& call = reply.front();
   call.duration_ms = exchange.duration_ms;
   if (!request->model.empty()) call.model = request->model;
-  call.mark("scope", one_line(valid_utf8(exchange.scope), 60));
+  call.marks.edit().scope = one_line(valid_utf8(exchange.scope), 60);
   // Clients hang up as soon as they have the end.
-  if (exchange.failure == "interrupted" && !call.marked("is_whole").empty())
-    exchange.failure.clear();
-  if (!exchange.failure.empty()) std::erase(call.marks, "failure=cut_off");
-  call.mark("failure", exchange.failure);
+  if (exchange.failure == "interrupted" && call.marks->is_whole) exchange.failure.clear();
+  if (!exchange.failure.empty()) call.marks.edit().failure = exchange.failure;
   if (!call.failed && !exchange.failure.empty()) {
     call.failed = true;
     reply.push_back({.text = fmt::format("The request failed: {}, with status {}", exchange.failure,

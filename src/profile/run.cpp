@@ -9,11 +9,10 @@
 namespace annals::profile {
 namespace {
 
-void add_patch(std::string_view patch, Turn& turn) {
-  bool is_new_file = false;
-  for (const std::string_view line : split(patch, '\n')) {
-    if (line.starts_with("*** ")) is_new_file = line.starts_with("*** Add File: ");
-    turn.type = std::min(turn.type, is_new_file ? TurnType::write : TurnType::edit);
+void add_hunk(const Event& call, const FileEdit& edit, Turn& turn) {
+  const bool is_new_file = edit.kind == FileEdit::Kind::write;
+  turn.type = std::min(turn.type, is_new_file ? TurnType::write : TurnType::edit);
+  for (const std::string_view line : split(edit.after.in(call.ranged_text()), '\n')) {
     if (line.starts_with('+'))
       (is_new_file ? turn.bytes_written : turn.bytes_edited) += std::ssize(line);
   }
@@ -21,16 +20,15 @@ void add_patch(std::string_view patch, Turn& turn) {
 
 void add_call(const Event& call, Turn& turn) {
   turn.type = std::min(turn.type, TurnType::tool_call);
-  const bool edits = !call.files_edited.empty();
-  if (is_one_of(call.tool, {"Write", "write", "write_file", "create", "write_to_file"}) ||
-      (edits && contains(call.text, "file_text: "))) {
+  if (call.tool_kind == ToolKind::write) {
     turn.type = TurnType::write;
-    turn.bytes_written += call.marked_number("bytes").value_or(0);
-  } else if (edits && contains(call.text, "*** Begin Patch")) {
-    add_patch(call.text, turn);
-  } else if (edits || call.tool == "Edit") {
+    turn.bytes_written += call.marks->bytes.value_or(0);
+  } else if (call.tool_kind == ToolKind::edit || !call.files_edited.empty()) {
     turn.type = std::min(turn.type, TurnType::edit);
-    turn.bytes_edited += call.marked_number("bytes").value_or(0);
+    turn.bytes_edited += call.marks->bytes.value_or(0);
+  }
+  for (const FileEdit& edit : call.edits) {
+    if (edit.is_hunk) add_hunk(call, edit, turn);
   }
 }
 
@@ -58,9 +56,9 @@ void describe(const Run& run, Turn& turn) {
     compacts = compacts || event.kind == EventKind::compaction;
     answers = answers || event.kind == EventKind::reply || event.kind == EventKind::tool_call;
   }
-  if (turn.call != nullptr && turn.call->marked_number("calls") > 0)
+  if (turn.call != nullptr && turn.call->marks->calls > 0)
     turn.type = std::min(turn.type, TurnType::tool_call);
-  turn.scope = turn.call != nullptr ? turn.call->marked("scope") : "";
+  turn.scope = turn.call != nullptr ? turn.call->marks->scope : std::string();
   if (!turn.scope.empty()) return;
   const std::string& type = run.session.agent_type;
   turn.scope = run.session.is_subagent ? "subagent" + (type.empty() ? "" : ":" + type) : "main";
@@ -79,7 +77,7 @@ bool is_model_output(const Event& event) {
          event.kind == EventKind::tool_call || event.kind == EventKind::compaction;
 }
 
-bool is_total(const Event& event) { return !event.marked("is_total").empty(); }
+bool is_total(const Event& event) { return event.marks->is_total; }
 
 std::vector<Turn> turns_of(const Run& run) {
   const bool has_usage = std::ranges::any_of(run.events, is_call);

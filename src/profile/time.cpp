@@ -28,18 +28,16 @@ struct Stretch {
 };
 
 bool waits_for_person(const Event& call, const Event& result) {
-  return is_one_of(call.tool, {"AskUserQuestion", "ExitPlanMode", "ask_user", "ask_user_question",
-                               "question", "request_user_input", "ask_followup_question"}) ||
-         hosts::was_declined(result) ||
+  return call.tool_kind == ToolKind::question || hosts::was_declined(result) ||
          (result.failed && result.time - call.time > longest_silent_answer_ms &&
           contains(to_lower(result.text.substr(0, 200)), "interrupted"));
 }
 
 void add_tool_stretches(const Event& call, const Event& result, std::vector<Stretch>& stretches) {
-  const Time waited_until = result.marked_number("waited_until").value_or(0);
+  const Time waited_until = result.marks->waited_until.value_or(0);
   if (waited_until != 0)
     stretches.push_back(
-        {result.marked_number("waited_from").value_or(waited_until), waited_until, Use::waiting});
+        {result.marks->waited_from.value_or(waited_until), waited_until, Use::waiting});
   Time begin = call.time;
   if (result.duration_ms >= 0 && waited_until == 0 &&
       result.time - begin - result.duration_ms.value_or(0) > least_wait_ms)
@@ -150,7 +148,7 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
 }
 
 void add_stated(const Event& event, Work& work) {
-  const auto* name = std::ranges::find(activity_names, event.marked("activity"));
+  const auto* name = std::ranges::find(activity_names, event.marks->activity);
   const std::size_t activity = std::min<std::size_t>(
       static_cast<std::size_t>(name - activity_names.begin()), work.by_activity.size() - 1);
   (event.kind == EventKind::model_call ? work.provider_ms : work.by_activity.at(activity)) +=
@@ -170,14 +168,14 @@ TimeSplit split_time(const Run& run, const std::vector<Turn>& turns) {
   std::int64_t total_ns = 0;
   for (const Event& event : run.events) {
     if (event.marks.empty() && !event.duration_ms) continue;
-    add_known(split.provider.prefill_ns, event.marked_number("prefill_ns"));
-    add_known(split.provider.generation_ns, event.marked_number("generation_ns"));
-    add_known(split.provider.load_ns, event.marked_number("load_ns"));
-    total_ns += event.marked_number("total_ns").value_or(0);
+    add_known(split.provider.prefill_ns, event.marks->prefill_ns);
+    add_known(split.provider.generation_ns, event.marks->generation_ns);
+    add_known(split.provider.load_ns, event.marks->load_ns);
+    total_ns += event.marks->total_ns.value_or(0);
     if (!event.duration_ms) continue;
-    if (stated || event.kind == EventKind::model_call || !event.marked("activity").empty())
+    if (stated || event.kind == EventKind::model_call || !event.marks->activity.empty())
       add_stated(event, stated ? *stated : stated.emplace());
-    const std::string_view name = event.marked("phase");
+    const std::string_view name = event.marks->phase;
     if (name.empty()) continue;
     auto phase = std::ranges::find(split.phases, name, &std::pair<std::string, Work>::first);
     if (phase == split.phases.end()) phase = split.phases.emplace(phase, name, Work());

@@ -91,14 +91,39 @@ void drop_exceptions(Scan& scan, const std::vector<Pattern>& exceptions) {
   scan.findings = std::move(secrets);
 }
 
+using Ranges = std::span<TextRange* const>;
+
+struct Replacement {
+  Span secret;  // In the old text.
+  Span marker;  // In the new.
+};
+
+// An offset inside a secret goes to that end of its marker which `side` names.
+std::size_t moved(std::size_t offset, const std::vector<Replacement>& replacements,
+                  std::size_t Span::* side) {
+  const auto next = std::ranges::partition_point(
+      replacements, [offset](const Replacement& one) { return one.secret.begin < offset; });
+  if (next == replacements.begin()) return offset;
+  const auto& [secret, marker] = *std::prev(next);
+  return offset < secret.end ? marker.*side : marker.end + (offset - secret.end);
+}
+
+void move_ranges(Ranges ranges, const std::vector<Replacement>& replacements) {
+  for (TextRange* range : ranges) {
+    const bool is_empty = range->end <= range->begin;
+    range->begin = moved(range->begin, replacements, &Span::begin);
+    range->end = is_empty ? range->begin : moved(range->end, replacements, &Span::end);
+  }
+}
+
 // Findings that overlap become one marker, so that no part of either is left.
-std::size_t replace_findings(std::string& text, std::vector<Finding>& findings) {
+std::size_t replace_findings(std::string& text, std::vector<Finding>& findings, Ranges ranges) {
   sort_findings(findings);
   std::string result;
   constexpr std::size_t marker_bytes = 32;
   result.reserve(text.size() + findings.size() * marker_bytes);
   std::size_t copied = 0;
-  std::size_t replaced = 0;
+  std::vector<Replacement> replacements;
   for (auto next = findings.begin(); next != findings.end();) {
     Finding merged = *next;
     for (++next; next != findings.end() && next->span.begin < merged.span.end; ++next) {
@@ -107,20 +132,25 @@ std::size_t replace_findings(std::string& text, std::vector<Finding>& findings) 
     }
     if (merged.evidence == Evidence::earlier_marker) continue;
     result.append(text, copied, merged.span.begin - copied);
+    const std::size_t marker_begin = result.size();
     result.append(marker_opening).append(merged.kind).push_back(']');
     copied = merged.span.end;
-    ++replaced;
+    replacements.push_back({.secret = merged.span, .marker = {marker_begin, result.size()}});
   }
   result.append(text, copied);
   text = std::move(result);
-  return replaced;
+  move_ranges(ranges, replacements);
+  return replacements.size();
 }
 
 // `grep --color` and `jq -C` put these between a name and its value, and inside either.
-void remove_colours(std::string& text) {
-  std::size_t kept = text.find('\x1B');
-  if (kept == std::string::npos) return;
-  for (const char c : std::string_view(text).substr(kept)) {
+void remove_colours(std::string& text, Ranges ranges) {
+  const std::size_t first = text.find('\x1B');
+  if (first == std::string::npos) return;
+  std::size_t kept = first;
+  std::vector<std::size_t> kept_before;  // Each byte from `first` on; only for the ranges.
+  for (const char c : std::string_view(text).substr(first)) {
+    if (!ranges.empty()) kept_before.push_back(kept);
     const Scan before{std::string_view(text).substr(0, kept)};
     const auto is_parameter = [](char byte) {
       return is_digit(byte) || byte == ';' || byte == ':';
@@ -135,6 +165,16 @@ void remove_colours(std::string& text) {
     }
   }
   text.resize(kept);
+
+  // A code is taken back only at its end, so what was kept within it counts for nothing.
+  kept_before.push_back(kept);
+  for (std::size_t at = kept_before.size() - 1; at > 0; --at)
+    kept_before[at - 1] = std::min(kept_before[at - 1], kept_before[at]);
+  for (TextRange* range : ranges) {
+    for (std::size_t* offset : {&range->begin, &range->end}) {
+      if (*offset > first) *offset = kept_before[std::min(*offset - first, kept_before.size() - 1)];
+    }
+  }
 }
 
 void widen_to_lines(Scan& scan) {
@@ -151,7 +191,7 @@ void widen_to_lines(Scan& scan) {
 }
 
 std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rules,
-                        const std::vector<Pattern>& exceptions, Reach reach) {
+                        const std::vector<Pattern>& exceptions, Reach reach, Ranges ranges) {
   const std::vector<Finding> markers = find_markers(text, rules);
   std::string hidden;
   for (const auto& [begin, end] : markers | std::views::transform(&Finding::span)) {
@@ -174,7 +214,7 @@ std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rule
   }
   if (scan.findings.empty()) return 0;
   scan.findings.insert(scan.findings.end(), markers.begin(), markers.end());
-  return replace_findings(text, scan.findings);
+  return replace_findings(text, scan.findings, ranges);
 }
 
 // It is stored with each session.
@@ -189,6 +229,14 @@ Hash version_of(const RedactionSettings& settings, int builtin_version) {
 }
 
 }  // namespace
+
+std::size_t count_markers(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(marker_opening); at != std::string_view::npos;
+       at = text.find(marker_opening, at + 1))
+    ++count;
+  return count;
+}
 
 struct Redactor::UserPatterns {
   std::vector<CompiledRule> rules;
@@ -215,18 +263,19 @@ bool Redactor::has_settings_of(Hash version) const {
   return version == version_ || std::ranges::count(older_versions_, version) > 0;
 }
 
-std::size_t Redactor::apply(std::string& text) const {
+std::size_t Redactor::apply(std::string& text, Ranges ranges) const {
   const UserPatterns none;
   const UserPatterns& user = user_ ? *user_ : none;
-  remove_colours(text);
+  remove_colours(text, ranges);
   std::size_t total = 0;
   for (int round = 0; round < most_rounds; ++round) {
     const Reach reach = round < most_exact_rounds ? Reach::secret : Reach::line;
-    const std::size_t replaced = redact_once(text, user.rules, user.exceptions, reach);
+    const std::size_t replaced = redact_once(text, user.rules, user.exceptions, reach, ranges);
     if (replaced == 0) return total;
     total += replaced;
   }
   text = std::string(marker_opening) + "secret]";
+  for (TextRange* range : ranges) *range = {0, range->end > range->begin ? text.size() : 0};
   return total;
 }
 

@@ -3,16 +3,20 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/config.hpp"
 #include "base/hash.hpp"
+#include "base/text_range.hpp"
 
 namespace annals::redact {
 
 // Raise it with any change to what the built-in rules find: stores then redact their text again.
 inline constexpr int builtin_rules_version = 2;
+
+[[nodiscard]] std::size_t count_markers(std::string_view text);
 
 // Safe to share between threads. With no settings it costs nothing to make.
 class Redactor {
@@ -23,7 +27,8 @@ class Redactor {
 
   // Returns the number of secrets replaced. It also drops a terminal's colour codes, which could
   // hide one. Applying it again changes nothing.
-  std::size_t apply(std::string& text) const;
+  // `ranges` go on pointing at the same pieces. One that held part of a secret holds its marker.
+  std::size_t apply(std::string& text, std::span<TextRange* const> ranges = {}) const;
 
   // Differs whenever the built-in rules or the settings do.
   [[nodiscard]] Hash version() const { return version_; }

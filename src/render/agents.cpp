@@ -23,12 +23,12 @@ Page page_of(const api::GuardReport& report, const Style& style) {
 
 Page page_of(const api::SetupReport& report, const Style& style) {
   Page page;
-  for (const setup::HostPlan& plan : report.plans) {
+  for (const hosts::HostPlan& plan : report.plans) {
     const char* state = report.is_removal ? "not set up" : "already set up";
     if (!plan.edits.empty()) state = report.is_removal ? "removed" : "set up";
     page.result += fmt::format("{}: {}{}\n", style.bold(plan.title),
                                report.is_dry_run && !plan.edits.empty() ? "would be " : "", state);
-    for (const setup::Edit& edit : plan.edits) {
+    for (const hosts::SettingsEdit& edit : plan.edits) {
       if (!report.was_shown) page.result += safe(edit.description());
       if (!edit.backup.empty())
         page.result += fmt::format("  the old file is {}\n", safe_line(edit.backup));

@@ -12,18 +12,6 @@ namespace {
 
 using history::Entry;
 
-constexpr std::string_view marker = "[redacted:";
-
-std::size_t redactions_in(Event event) {
-  std::size_t count = 0;
-  history::for_each_text(event, [&](const std::string& text) {
-    for (std::size_t at = text.find(marker); at != std::string::npos;
-         at = text.find(marker, at + 1))
-      ++count;
-  });
-  return count;
-}
-
 // A host writes some events again as they grow.
 bool is_later_revision(const Event& one, const Event& other) {
   return one.revisable && std::pair(one.tokens.total(), one.text.size()) >
@@ -132,8 +120,8 @@ bool Merge::merge_entry(Entry& theirs, const Entry* ours) {
     // Which of two sessions owns a shared event depends on what each machine has.
     is_outdated_ = is_outdated_ || ours->is_replay != theirs.is_replay;
   } else {
-    const std::size_t our_redactions = redactions_in(ours->event);
-    const std::size_t their_redactions = redactions_in(theirs.event);
+    const std::size_t our_redactions = history::markers_in(ours->event);
+    const std::size_t their_redactions = history::markers_in(theirs.event);
     if (their_redactions > our_redactions) {
       server_has_more_ = true;
     } else if (our_redactions > their_redactions ||
@@ -185,7 +173,7 @@ void Merge::merge_details() {
   is_changed_ = is_changed_ || session_.info != before;
   is_outdated_ = is_outdated_ || ours.info != before;
   // A title comes, or changes, at the end of a log, so the copy that ends last has the right one.
-  if (contains(before.title, marker) && !contains(ours.info.title, marker)) {
+  if (redact::count_markers(before.title) > 0 && redact::count_markers(ours.info.title) == 0) {
     server_has_more_ = true;
   } else if (!ours.info.title.empty() && ours.ended >= session_.ended) {
     session_.info.title = ours.info.title;

@@ -37,7 +37,8 @@ std::string read_input() {
 
 nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
                                 const agent::Advice& advice) {
-  if (advice.denies && host == "gemini") return {{"decision", "deny"}, {"reason", advice.text}};
+  if (advice.denies && hosts::host_with_hooks(host).hooks->denies_by_decision)
+    return {{"decision", "deny"}, {"reason", advice.text}};
   if (advice.denies && event.ends_with("Stop"))
     return {{"decision", "block"}, {"reason", advice.text}};
   nlohmann::ordered_json output{{"hookEventName", event}};
@@ -63,9 +64,7 @@ nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
 std::string answer(const std::string& host, api::Arguments arguments, const api::Caller& caller) {
   const std::string input = read_input();
   if (is_one_of(to_lower(caller.environment.get("ANNALS_HOOKS")), {"off", "0", "false"})) return {};
-  if (!is_one_of(host, {"claude", "codex", "gemini", "dsh"}))
-    throw Error(ErrorCode::usage, "hooks are for claude, codex, gemini and dsh");
-  hosts::HookPayload payload = hosts::read_hook_payload(host, input);
+  hosts::HookPayload payload = hosts::read_hook_payload(hosts::host_with_hooks(host), input);
   const std::string event = payload.event;
   if (event == setup::check_event) return "{}\n";
   if (payload.moment == hosts::Moment::other) return {};

@@ -97,12 +97,15 @@ std::vector<PendingLog> backlog_of(Store& store, std::vector<hosts::Source> sour
   std::vector<PendingLog> backlog;
   std::int64_t bytes = 0;
   for (hosts::Source& source : sources) {
-    ReadPosition position = load_source(store, source).position;
+    SourceRecord record = load_source(store, source);
+    const bool is_for_newer_reader =
+        record.reader_version && record.reader_version != reader_version_for(source);
+    ReadPosition position = is_for_newer_reader ? ReadPosition() : std::move(record.position);
     // It changed without growing, so it was rewritten, perhaps only in the middle.
     const bool finds_edits = source.host != nullptr && source.host->finds_edits;
     if (source.stamp.size <= position.finished_size && !finds_edits) position = {};
     bytes += source.stamp.size - position.cursor.offset;
-    backlog.push_back({std::move(source), std::move(position)});
+    backlog.push_back({std::move(source), std::move(position), is_for_newer_reader});
   }
   if (bytes > bytes_worth_ordering && !workspace.empty()) {
     std::ranges::stable_partition(

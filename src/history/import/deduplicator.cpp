@@ -36,6 +36,13 @@ bool supersedes(const Event& event, const Event& stored) {
   return event.text != stored.text || event.failed != stored.failed;
 }
 
+// Whether `read` is `stored` with secrets that a rule, since removed, had replaced.
+bool undoes_redaction(std::string_view stored, std::string_view read) {
+  const std::string_view before_marker = stored.substr(0, stored.find("[redacted:"));
+  return redact::count_markers(stored) > redact::count_markers(read) &&
+         read.starts_with(before_marker);
+}
+
 // A revision keeps the time at which the event first appeared.
 Entry revised(Entry entry, const Entry& stored) {
   entry.event.time = stored.event.time;
@@ -47,7 +54,7 @@ void set_if_empty(std::string& field, const std::string& value) {
 }
 
 void merge_info(SessionInfo& known, const SessionInfo& read) {
-  if (!read.title.empty()) known.title = read.title;
+  if (!read.title.empty() && !undoes_redaction(known.title, read.title)) known.title = read.title;
   set_if_empty(known.cwd, read.cwd);
   set_if_empty(known.remote, read.remote);
   set_if_empty(known.branch, read.branch);
@@ -110,23 +117,41 @@ bool Deduplicator::is_forgotten(PreparedSession& prepared) {
 }
 
 void Deduplicator::drop_forgotten_events(PreparedSession& prepared) {
-  const auto dropped = std::erase_if(prepared.entries, [this](const Entry& entry) {
+  Time latest = 0;
+  const auto dropped = std::erase_if(prepared.entries, [&](const Entry& entry) {
     const std::optional<Place> original = find_original(*store_, entry.event.key);
-    return original && original->session == nobody;
+    const bool is_forgotten = original && original->session == nobody;
+    if (is_forgotten) latest = std::max(latest, entry.event.time);
+    return is_forgotten;
   });
   if (dropped == 0) return;
+  store_->db().execute(
+      "INSERT INTO forgotten_in_forks VALUES (?1, ?2) ON CONFLICT DO UPDATE SET until = max(until, "
+      "?2)",
+      session_key(prepared.info), latest);
   prepared.blocks.clear();
   prepared.info.title.clear();
   leave_out(*store_, session_key(prepared.info), only_title);
 }
 
+// A newer reader may give other keys to what a fork replays from a forgotten session.
+void Deduplicator::drop_renamed_forgotten_events(PreparedSession& prepared) {
+  const Time until = store_->db().integer("SELECT until FROM forgotten_in_forks WHERE key = ?",
+                                          session_key(prepared.info));
+  if (until == 0) return;
+  std::erase_if(prepared.entries, [&](const Entry& entry) {
+    return entry.event.time <= until && !find_original(*store_, entry.event.key);
+  });
+  prepared.blocks.clear();
+}
+
 // A session stays in its workspace, whatever its folder holds by now, and so under those rules.
-// Returns their version.
-Hash Deduplicator::redact_for(const Session& session, PreparedSession& prepared) {
+const redact::Redactor& Deduplicator::redact_for(const Session& session,
+                                                 PreparedSession& prepared) {
   const WorkspacePolicy& policy = *prepared.policy;
-  if (session.workspace == policy.placement.workspace.id) return policy.redactor.version();
+  if (session.workspace == policy.placement.workspace.id) return policy.redactor;
   const redact::Redactor& redactor = policies_->redactor_of(session.workspace);
-  if (redactor.version() == policy.redactor.version()) return redactor.version();
+  if (redactor.version() == policy.redactor.version()) return redactor;
   redact_fields(redactor, prepared.info);
   TermCounter counter;
   for (Entry& entry : prepared.entries) {
@@ -134,7 +159,7 @@ Hash Deduplicator::redact_for(const Session& session, PreparedSession& prepared)
     counter.analyse(entry);
     prepared.blocks.clear();
   }
-  return redactor.version();
+  return redactor;
 }
 
 Session& Deduplicator::describe(PreparedSession& prepared) {
@@ -149,8 +174,13 @@ Session& Deduplicator::describe(PreparedSession& prepared) {
     if (session.entries > 0 && session.workspace != 0)
       store_->db().execute("INSERT OR REPLACE INTO redaction_queue VALUES (?, TRUE)", session.id);
   }
-  const Hash rules = redact_for(session, prepared);
-  session.rules = session.entries == 0 || session.rules == rules ? rules : 0;
+  const redact::Redactor& redactor = redact_for(session, prepared);
+  // Under older built-in rules it keeps that version, until its turn in the queue has come.
+  if (session.entries == 0) {
+    session.rules = redactor.version();
+  } else if (!redactor.has_settings_of(session.rules)) {
+    session.rules = 0;
+  }
   merge_info(session.info, prepared.info);
   for (const Entry& entry : prepared.entries) {
     const Event& event = entry.event;
@@ -179,7 +209,8 @@ bool Deduplicator::reconcile(Session& session, Entry& entry, std::vector<Entry>&
   }
   if (db.execute("DELETE FROM lost_events WHERE key = ?", key) > 0) {
     writer_.replace(original, entry);
-  } else if (entry.event.revisable && supersedes(entry.event, writer_.read(original).event)) {
+  } else if (entry.event.revisable && supersedes(entry.event, writer_.read(original).event) &&
+             !undoes_redaction(writer_.read(original).event.text, entry.event.text)) {
     writer_.replace(original, revised(entry, writer_.read(original)));
   }
   if (original.session == session.id ||
@@ -202,11 +233,19 @@ bool Deduplicator::reconcile(Session& session, Entry& entry, std::vector<Entry>&
   return true;
 }
 
-Deduplicator::Verdict Deduplicator::take(PreparedSession prepared) {
+Deduplicator::Verdict Deduplicator::take(PreparedSession prepared, Rereading* rereading) {
   const bool had_entries = !prepared.entries.empty();
+  if (has_forgotten_ && rereading != nullptr && rereading->is_of_known_log())
+    drop_renamed_forgotten_events(prepared);
   const Verdict verdict = screen(prepared);
   if (prepared.entries.empty() && (had_entries || verdict != Verdict::taken)) return verdict;
   Session& session = describe(prepared);
+
+  // An export is no better a reading than what is stored.
+  const bool is_from_log = !prepared.entries.empty() && !prepared.entries.front().event.is_copy;
+  if (rereading != nullptr && is_from_log && rereading->begin(session)) {
+    for (const Entry& entry : prepared.entries) rereading->take(session, entry);
+  }
 
   std::vector<Entry> accepted;
   accepted.reserve(prepared.entries.size());

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "history/import/prepare.hpp"
-#include "history/store/entry_writer.hpp"
+#include "history/import/rereading.hpp"
 
 namespace annals::history {
 
@@ -17,7 +17,14 @@ class Deduplicator {
   Deduplicator(Store& store, WorkspacePolicies& policies);
 
   enum class Verdict : std::uint8_t { taken, forgotten, excluded };
-  Verdict take(PreparedSession prepared);
+  // `rereading` is null unless the log is being read from its start.
+  Verdict take(PreparedSession prepared, Rereading* rereading = nullptr);
+  [[nodiscard]] Rereading rereading(std::int64_t reader_version, bool is_of_known_log) {
+    return {*store_, writer_, reader_version, is_of_known_log};
+  }
+  void finish(Rereading& rereading) {
+    events_added_ = std::max<std::int64_t>(0, events_added_ - rereading.finish());
+  }
   // Before each commit.
   void flush() { writer_.flush(); }
 
@@ -29,8 +36,9 @@ class Deduplicator {
   Verdict screen(PreparedSession& prepared);
   bool is_forgotten(PreparedSession& prepared);
   void drop_forgotten_events(PreparedSession& prepared);
+  void drop_renamed_forgotten_events(PreparedSession& prepared);
   Session& describe(PreparedSession& prepared);
-  Hash redact_for(const Session& session, PreparedSession& prepared);
+  const redact::Redactor& redact_for(const Session& session, PreparedSession& prepared);
   // Returns whether `entry`, perhaps changed, is to be appended after `accepted`.
   bool reconcile(Session& session, Entry& entry, std::vector<Entry>& accepted);
 

@@ -219,7 +219,9 @@ void reconsider_exclusions(Store& store) {
   for (const auto& [key, stays] : stays_out) {
     if (!stays) db.execute("DELETE FROM exclusions WHERE key = ?", key);
   }
-  if (exclusions_have_changed(store)) db.execute("DELETE FROM sources WHERE has_excluded");
+  if (exclusions_have_changed(store))
+    db.execute(
+        "UPDATE sources SET stamp = 0, position = x'', has_excluded = FALSE WHERE has_excluded");
   store.set("exclusions", digest_of_patterns(config));
 }
 

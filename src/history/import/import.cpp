@@ -93,12 +93,13 @@ class ImportRun {
     SourceRecord record = batch.restarted ? SourceRecord() : load_source(*store_, source);
     record.position = std::move(batch.position);
     if (batch.is_last) record.position.finished_size = source.stamp.size;
+    Rereading* const rereading = rereading_of(log, batch);
     bool is_left_out = false;
     for (PreparedSession& session : batch.sessions) {
       const Hash key = session_key(session.info);
       const bool is_first = batch.restarted && &session == batch.sessions.data();
       record.session_key = is_first || record.session_key == key ? key : 0;
-      const Deduplicator::Verdict verdict = deduplicator_.take(std::move(session));
+      const Deduplicator::Verdict verdict = deduplicator_.take(std::move(session), rereading);
       record.has_excluded = record.has_excluded || verdict == Deduplicator::Verdict::excluded;
       is_left_out = is_left_out || verdict != Deduplicator::Verdict::taken;
     }
@@ -109,7 +110,24 @@ class ImportRun {
       note(log, batch.notes, record);
     }
     if (batch.is_last && !batch.notes.host.empty()) ++report_->files;
+    // A repair that is cut short must start over.
+    const bool is_mid_repair = rereading != nullptr && rereading->is_active() && !batch.is_last;
+    record.reader_version = is_mid_repair ? 0 : reader_version_for(source);
     save_source(*store_, source, record, batch.is_last);
+    if (rereading != nullptr && batch.is_last) {
+      deduplicator_.finish(*rereading);
+      rereadings_.erase(log);
+    }
+  }
+
+  // Null unless this run has read the log from its start.
+  Rereading* rereading_of(std::size_t log, const PreparedBatch& batch) {
+    if (const hosts::Host* host = hosts::host_named(batch.notes.host);
+        host != nullptr && batch.restarted)
+      rereadings_.try_emplace(
+          log, deduplicator_.rereading(host->version, backlog_[log].is_for_newer_reader));
+    const auto found = rereadings_.find(log);
+    return found != rereadings_.end() ? &found->second : nullptr;
   }
 
   void note(std::size_t log, LogNotes& notes, SourceRecord& record) {
@@ -144,6 +162,7 @@ class ImportRun {
   std::vector<PendingLog> backlog_;
   WorkspacePolicies policies_;
   Deduplicator deduplicator_;
+  std::map<std::size_t, Rereading> rereadings_;  // Both by their logs' places in the backlog.
   std::map<std::size_t, LogNotes> problems_;
   std::int64_t bytes_in_all_ = 0;
 

@@ -15,6 +15,7 @@ namespace annals::history {
 struct PendingLog {
   hosts::Source source;
   ReadPosition position;
+  bool is_for_newer_reader = false;  // An older one has read it, and it starts over.
 };
 
 struct Delivery {

@@ -12,8 +12,8 @@ constexpr std::size_t max_unknown_types_a_log = 50;
 std::int64_t stamp_hash(const hosts::Source& source) {
   Hash hash = hash_number(source.stamp.inode, hash_text(source.path));
   hash = hash_number(static_cast<std::uint64_t>(source.stamp.size), hash);
-  return static_cast<std::int64_t>(
-      hash_number(static_cast<std::uint64_t>(source.stamp.modified_ns), hash));
+  hash = hash_number(static_cast<std::uint64_t>(source.stamp.modified_ns), hash);
+  return static_cast<std::int64_t>(hash + static_cast<Hash>(reader_version_for(source)));
 }
 
 std::string encode_position(const ReadPosition& position) {
@@ -79,6 +79,13 @@ LogNotes decode_notes(std::string_view bytes) {
 
 }  // namespace
 
+std::int64_t reader_version_for(const hosts::Source& source) {
+  if (source.host != nullptr) return source.host->version;
+  std::int64_t sum = 0;
+  for (const hosts::Host& host : hosts::all()) sum += host.version;
+  return sum;
+}
+
 void LogNotes::add(const LogNotes& later) {
   path = later.path;
   host = later.host;
@@ -106,11 +113,15 @@ std::vector<hosts::Source> changed_sources(Store& store, std::vector<hosts::Sour
 
 SourceRecord load_source(Store& store, const hosts::Source& source) {
   db::Rows row = store.db().query(
-      "SELECT position, notes, session_key, has_excluded FROM sources WHERE key = ?",
+      "SELECT position, notes, session_key, has_excluded, reader_version FROM sources WHERE key = "
+      "?",
       hash_text(source.path));
   if (!row.next()) return {};
-  return {decode_position(row.bytes(0)), decode_notes(row.bytes(1)), row.hash(2),
-          row.integer(3) != 0};
+  return {.position = decode_position(row.bytes(0)),
+          .notes = decode_notes(row.bytes(1)),
+          .session_key = row.hash(2),
+          .has_excluded = row.integer(3) != 0,
+          .reader_version = row.integer(4)};
 }
 
 std::vector<LogNotes> all_log_notes(Store& store) {
@@ -130,10 +141,11 @@ std::vector<std::string> named_paths(Store& store) {
 
 void save_source(Store& store, const hosts::Source& source, const SourceRecord& record,
                  bool is_finished) {
-  store.db().execute(
-      "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?)", hash_text(source.path),
-      is_finished ? stamp_hash(source) : 0, record.session_key, record.has_excluded,
-      db::Blob{encode_position(record.position)}, db::Blob{encode_notes(record.notes)});
+  store.db().execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)",
+                     hash_text(source.path), is_finished ? stamp_hash(source) : 0,
+                     record.session_key, record.has_excluded,
+                     db::Blob{encode_position(record.position)},
+                     db::Blob{encode_notes(record.notes)}, record.reader_version.value_or(0));
 }
 
 void add_named_path(Store& store, const std::string& path) {

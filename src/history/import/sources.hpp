@@ -35,9 +35,15 @@ struct SourceRecord {
   LogNotes notes;
   Hash session_key = 0;  // Zero if the log holds none, or several.
   bool has_excluded = false;
+  // Of the reader that `position` is from. Nothing for a log that was never read.
+  std::optional<std::int64_t> reader_version;
 };
 
-// Those of `sources` that were not read to their end as they are now. Opens none of them.
+// Of the reader that would read it now. Where the host is not known yet, of all readers together.
+[[nodiscard]] std::int64_t reader_version_for(const hosts::Source& source);
+
+// Those of `sources` that were not read to their end as they are now, by today's reader. Opens none
+// of them.
 [[nodiscard]] std::vector<hosts::Source> changed_sources(Store& store,
                                                          std::vector<hosts::Source> sources);
 [[nodiscard]] SourceRecord load_source(Store& store, const hosts::Source& source);

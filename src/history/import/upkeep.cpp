@@ -1,6 +1,7 @@
 #include "history/import/upkeep.hpp"
 
 #include "history/forget.hpp"
+#include "history/import/conclusions.hpp"
 #include "history/import/exclusions.hpp"
 #include "history/index/word_index.hpp"
 #include "history/redaction.hpp"
@@ -50,7 +51,8 @@ void discount_future_times(Store& store) {
 
 bool upkeep_is_due(Store& store) {
   return scrub_is_due(store) || !word_index_is_current(store) || exclusions_have_changed(store) ||
-         has_older_builtin_rules(store) || redaction_is_queued(store) || clock_has_caught_up(store);
+         has_older_builtin_rules(store) || redaction_is_queued(store) ||
+         clock_has_caught_up(store) || conclusions_are_outdated(store);
 }
 
 void begin_upkeep(Store& store) {
@@ -59,6 +61,9 @@ void begin_upkeep(Store& store) {
   db::Transaction transaction = store.db().write();
   if (!word_index_is_current(store)) rebuild_word_index(store);
   reconsider_exclusions(store);
+  // In a new store there is nothing to conclude again.
+  if (store.db().integer("SELECT 1 FROM sessions LIMIT 1") == 0)
+    store.set("conclusions", conclusions_version);
   if (is_upgrade) {
     identify_workspaces(store);
     store.db().execute("INSERT OR IGNORE INTO redaction_queue SELECT id, FALSE FROM sessions");
@@ -73,6 +78,7 @@ void finish_upkeep(Store& store, const Stop& stop) {
   discount_future_times(store);
   transaction.commit();
   redact_queued(store, stop);
+  conclude_again(store, stop);
   if (!stop.requested()) finish_scrub(store, 0);
 }
 

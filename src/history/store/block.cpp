@@ -1,5 +1,6 @@
 // A block's body is one checksummed zstd frame of: the number of entries, each text's size, the
-// texts, and then each entry's details. A scan needs only the first three.
+// texts, each entry's details, and the structure of its calls. A scan needs only the first three.
+// A block of format 2 ends before the last, and a release of that format reads no further.
 #include "history/store/block.hpp"
 
 #include <zstd.h>
@@ -10,6 +11,7 @@
 
 #include "base/bytes.hpp"
 #include "db/database.hpp"
+#include "history/store/call_encoding.hpp"
 
 namespace annals::history {
 namespace {
@@ -40,6 +42,7 @@ void put(ByteWriter& out, const std::optional<std::int64_t>& value) {
 }
 void put(ByteWriter& out, const std::string& value) { out.text(value); }
 void put(ByteWriter& out, const std::vector<std::string>& values) { out.texts(values); }
+void put(ByteWriter& out, const Sparse<Marks>& marks) { out.texts(list_of(*marks)); }
 
 void get(ByteReader& /*in*/, bool& value) { value = true; }
 void get(ByteReader& in, std::uint32_t& value) { value = static_cast<std::uint32_t>(in.count()); }
@@ -47,6 +50,7 @@ void get(ByteReader& in, std::int64_t& value) { value = in.number(); }
 void get(ByteReader& in, std::optional<std::int64_t>& value) { value = in.number(); }
 void get(ByteReader& in, std::string& value) { value = in.text(); }
 void get(ByteReader& in, std::vector<std::string>& values) { values = in.texts(); }
+void get(ByteReader& in, Sparse<Marks>& marks) { marks.edit() = marks_in(in.texts()); }
 
 template <class Detail>
 bool is_set(const Detail& detail) {
@@ -78,6 +82,14 @@ Entry get_details(ByteReader& in, Time previous) {
     set >>= 1;
   });
   return entry;
+}
+
+std::vector<Entry> get_all_details(ByteReader& in, std::size_t count) {
+  std::vector<Entry> entries;
+  entries.reserve(count);
+  while (entries.size() < count)
+    entries.push_back(get_details(in, entries.empty() ? 0 : entries.back().event.time));
+  return entries;
 }
 
 void put_meta(std::string& out, const Entry& entry) {
@@ -133,6 +145,7 @@ PackedBlock pack_block(std::span<const Entry> entries) {
     put_meta(block.meta, entry);
     previous = entry.event.time;
   }
+  write_calls(out, entries);
   block.body = compress(out.bytes());
   return block;
 }
@@ -173,18 +186,15 @@ void UnpackedBlock::unpack(std::string_view body) {
 }
 
 std::vector<Entry> UnpackedBlock::details() const {
-  std::vector<Entry> entries;
-  entries.reserve(texts_.size());
   ByteReader in(details_);
-  while (entries.size() < texts_.size()) {
-    entries.push_back(get_details(in, entries.empty() ? 0 : entries.back().event.time));
-  }
-  return entries;
+  return get_all_details(in, texts_.size());
 }
 
 std::vector<Entry> UnpackedBlock::entries() const {
-  std::vector<Entry> entries = details();
+  ByteReader in(details_);
+  std::vector<Entry> entries = get_all_details(in, texts_.size());
   for (std::size_t slot = 0; slot < entries.size(); ++slot) entries[slot].event.text = texts_[slot];
+  if (!in.rest().empty()) read_calls(in, entries);
   return entries;
 }
 

@@ -67,7 +67,7 @@ class UnpackedBlock {
 
   // By slot. They lie one after another.
   [[nodiscard]] const std::vector<std::string_view>& texts() const { return texts_; }
-  // Without their texts, which stay in texts().
+  // Without their texts, which stay in texts(), and without the structure of calls.
   [[nodiscard]] std::vector<Entry> details() const;
   [[nodiscard]] std::vector<Entry> entries() const;
 

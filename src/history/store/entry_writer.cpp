@@ -20,6 +20,16 @@ double words_of(const BlockHeader& block) {
   return words;
 }
 
+// Whether the word index would list both alike.
+bool has_same_terms(const Entry& one, const Entry& other) {
+  const auto indexed = [](const Entry& entry) {
+    const Event& event = entry.event;
+    return std::tie(entry.is_replay, entry.is_own, event.kind, event.time, event.text, event.failed,
+                    event.tool, event.command, event.files_read, event.files_edited);
+  };
+  return indexed(one) == indexed(other);
+}
+
 }  // namespace
 
 Session& EntryWriter::session(SessionId id) {
@@ -107,14 +117,45 @@ void EntryWriter::replace(Place place, Entry entry) {
   const EntryId id =
       entry_id(block_.id, static_cast<std::size_t>(place.position - block_.first_position));
   tally(owner, stored, -1);
-  counter_.analyse(stored);
-  words_.remove(id, stored);
-
+  if (has_same_terms(stored, entry)) {
+    entry.words = stored.words;
+  } else {
+    counter_.analyse(stored);
+    words_.remove(id, stored);
+    counter_.analyse(entry);
+    words_.add(id, entry);
+  }
   stored = std::move(entry);
-  counter_.analyse(stored);
-  words_.add(id, stored);
   tally(owner, stored, 1);
   is_changed_ = true;
+}
+
+void EntryWriter::rewrite(Session& session, std::vector<Entry> entries) {
+  close_block();
+  block_ = {};
+  db::Database& db = store_->db();
+  for (const BlockHeader& block : blocks_of(*store_, session.id)) {
+    std::size_t slot = 0;
+    for (Entry& stored : load_entries(*store_, block.id)) {
+      tally(session, stored, -1);
+      counter_.analyse(stored);
+      words_.remove(entry_id(block.id, slot++), stored);
+    }
+    db.execute("DELETE FROM blocks WHERE id = ?", block.id);
+    db.execute("DELETE FROM block_bodies WHERE id = ?", block.id);
+  }
+  // The new blocks may get the old ones' ids.
+  words_.flush();
+
+  std::int64_t position = 0;
+  for (Entry& entry : entries) {
+    counter_.analyse(entry);
+    db.execute(entry.is_replay ? "UPDATE replays SET position = ? WHERE key = ? AND session = ?"
+                               : "UPDATE originals SET position = ? WHERE key = ? AND session = ?",
+               position++, entry.event.key, session.id);
+  }
+  session.entries = 0;
+  append(session, std::move(entries), {});
 }
 
 void EntryWriter::flush() {

@@ -26,6 +26,8 @@ class EntryWriter {
   // Valid until the next call of any method.
   [[nodiscard]] const Entry& read(Place place) { return open(place); }
   void replace(Place place, Entry entry);
+  // Stores `entries`, whose keys the session owns or replays already, in place of all that it has.
+  void rewrite(Session& session, std::vector<Entry> entries);
   // Adds the entry to its session's counts and to the usage, or with -1 takes it from them.
   void tally(Session& session, const Entry& entry, std::int64_t sign);
 

@@ -76,12 +76,12 @@ ALTER TABLE left_out DROP COLUMN is_excluded;
 
 CREATE TABLE session_aliases(alias INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE redaction_queue(session INTEGER PRIMARY KEY, has_moved INTEGER NOT NULL);
+ALTER TABLE sources ADD COLUMN reader_version INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE readings(
+  session INTEGER PRIMARY KEY, reader_version INTEGER NOT NULL, entries_before INTEGER);
+CREATE TABLE forgotten_in_forks(key INTEGER PRIMARY KEY, until INTEGER NOT NULL);
 CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;
-
--- Read again, to learn the keys of what was forgotten and the aliases of Aider's runs.
-UPDATE sources SET stamp = 0, position = x'', notes = x'' WHERE session_key = 0 OR session_key IN (
-  SELECT key FROM left_out UNION SELECT key FROM sessions WHERE host = 'aider');
 )sql"};
 
 std::string database_in(const std::string& folder) {

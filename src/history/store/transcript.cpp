@@ -4,6 +4,7 @@
 #include <map>
 #include "base/error.hpp"
 #include "history/index/word_index.hpp"
+#include "hosts/flat_calls.hpp"
 
 namespace annals::history {
 namespace {
@@ -57,6 +58,7 @@ void for_each_entry(Store& store, const Session& session, const EntryVisitor& vi
         entry = originals.read(entry.event.key);
         entry.is_inherited = true;
       }
+      hosts::recover_structure(session.info.host, entry.event);
       const std::int64_t next_seq = seq + (entry.is_numbered() ? 1 : 0);
       if (seq >= from_seq && !visit(seq, entry)) return;
       seq = next_seq;

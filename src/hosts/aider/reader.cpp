@@ -7,13 +7,12 @@
 
 #include "base/git/repository.hpp"
 #include "base/text.hpp"
+#include "hosts/aider/host.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
 #include "hosts/common/lines.hpp"
-#include "hosts/host_rows.hpp"
 
-namespace annals::hosts {
-namespace aider {
+namespace annals::hosts::aider {
 namespace {
 
 constexpr std::string_view host_name = "aider";
@@ -91,7 +90,8 @@ class Run {
          .text = fmt::format("path: {}", file),
          .call_id = id,
          .tool = "edit",
-         .files_edited = {std::string(file)}});
+         .files_edited = {std::string(file)},
+         .tool_kind = ToolKind::edit});
     add({.kind = EventKind::tool_result, .text = std::string(report), .call_id = id});
   }
 
@@ -264,29 +264,29 @@ class History final : public Reader {
 };
 
 }  // namespace
-}  // namespace aider
 
-Host aider_host() {
+Host host() {
   return {
-      .name = aider::host_name,
+      .name = host_name,
       .title = "Aider",
+      .version = 1,
+      .tools = tools,
       .folders =
           [](const Environment& environment) {
-            const std::string file = environment.folder("AIDER_CHAT_HISTORY_FILE", aider::log_name);
+            const std::string file = environment.folder("AIDER_CHAT_HISTORY_FILE", log_name);
             return file.empty() ? std::vector<std::string>() : std::vector{real_path(file)};
           },
-      .is_log_name = [](std::string_view name) { return name == aider::log_name; },
+      .is_log_name = [](std::string_view name) { return name == log_name; },
       .recognises =
           [](const std::string& path) {
             const std::string head = File::open_to_read(path).read_at(0, 256);
-            return file_name(path) == aider::log_name ||
-                   trim(without_bom(head)).starts_with(aider::heading);
+            return file_name(path) == log_name || trim(without_bom(head)).starts_with(heading);
           },
       .open = [](const std::string& path, const Cursor& cursor) -> std::unique_ptr<Reader> {
-        return std::make_unique<aider::History>(path, cursor);
+        return std::make_unique<History>(path, cursor);
       },
-      .log_in_workspace = aider::log_name,
+      .log_in_workspace = log_name,
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::aider

@@ -5,12 +5,13 @@
 #include <charconv>
 
 #include "base/text.hpp"
+#include "events/arguments.hpp"
+#include "hosts/annals_format/host.hpp"
 #include "hosts/annals_format/writer.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
+#include "hosts/common/tools.hpp"
 
-namespace annals::hosts {
-namespace annals_format {
+namespace annals::hosts::annals_format {
 namespace {
 
 constexpr std::string_view host_name = "annals";
@@ -36,6 +37,34 @@ class Fields {
     std::vector<std::string> all;
     for (const json::Value item : line_[name].items()) all.emplace_back(item.text());
     return all;
+  }
+
+  [[nodiscard]] json::Value object(std::string_view name) const {
+    check(name, line_[name].is_object(), "an object");
+    return line_[name].is_object() ? line_[name] : json::Value();
+  }
+
+  // Each must have the member `required`.
+  [[nodiscard]] std::vector<Fields> objects(std::string_view name,
+                                            std::string_view required) const {
+    std::vector<Fields> all;
+    bool is_good = line_[name].is_array();
+    for (const json::Value item : line_[name].items()) {
+      if (item[required].text().empty()) {
+        is_good = false;
+      } else {
+        all.emplace_back(item, *transcript_);
+      }
+    }
+    check(name, is_good, fmt::format("a list of objects with a \"{}\"", required));
+    return all;
+  }
+
+  template <class Kind>
+  [[nodiscard]] std::optional<Kind> kind(std::string_view name,
+                                         std::optional<Kind> (*named)(std::string_view)) const {
+    check(name, named(line_[name].text()).has_value(), "a known kind");
+    return named(line_[name].text());
   }
 
   [[nodiscard]] bool flag(std::string_view name) const {
@@ -68,28 +97,48 @@ class Fields {
   Transcript* transcript_;
 };
 
+void read_edit(const Fields& fields, Event& event) {
+  FileEdit edit{.kind = fields.kind("kind", edit_kind_named).value_or(FileEdit::Kind::replace),
+                .path = fields.text("path"),
+                .moved_to = fields.text("moved_to"),
+                .before = range_for(event, fields.text("old")),
+                .after = range_for(event, fields.text("new"))};
+  event.edits.push_back(std::move(edit));
+}
+
+void read_structure(const Fields& line, Event& event) {
+  event.tool_kind = line.kind("tool_kind", tool_kind_named).value_or(ToolKind::other);
+  if (const json::Value arguments = line.object("arguments"); arguments.exists())
+    set_arguments(event, arguments);
+  for (const Fields& edit : line.objects("edits", "path")) read_edit(edit, event);
+  if (event.files_edited.empty()) list_edited_files(event);
+}
+
 Event event_in(EventKind kind, const Fields& line) {
-  return {.kind = kind,
-          .revisable = line.flag("revisable"),
-          .time = line.time("time"),
-          .text = line.text("text"),
-          .call_id = line.text("call_id"),
-          .tool = line.text("tool"),
-          .command = line.text("command"),
-          .files_read = line.texts("files_read"),
-          .files_edited = line.texts("files_edited"),
-          .subagent = line.text("subagent"),
-          .failed = line.flag("failed"),
-          .exit_code = line.number("exit_code"),
-          .duration_ms = line.number("duration_ms"),
-          .amends = line.flag("amends"),
-          .ordinal = line.number("ordinal"),
-          .compacted_through = line.number("compacted_through"),
-          .model = line.text("model"),
-          .tokens = {line.count("input_tokens"), line.count("output_tokens"),
-                     line.count("cache_read_tokens"), line.count("cache_write_tokens")},
-          .cost_nano_usd = line.number("cost_nano_usd"),
-          .marks = line.texts("marks")};
+  Event event{.kind = kind,
+              .revisable = line.flag("revisable"),
+              .time = line.time("time"),
+              .text = line.text("text"),
+              .call_id = line.text("call_id"),
+              .tool = line.text("tool"),
+              .command = line.text("command"),
+              .files_read = line.texts("files_read"),
+              .files_edited = line.texts("files_edited"),
+              .subagent = line.text("subagent"),
+              .failed = line.flag("failed"),
+              .exit_code = line.number("exit_code"),
+              .duration_ms = line.number("duration_ms"),
+              .amends = line.flag("amends"),
+              .ordinal = line.number("ordinal"),
+              .compacted_through = line.number("compacted_through"),
+              .model = line.text("model"),
+              .tokens = {line.count("input_tokens"), line.count("output_tokens"),
+                         line.count("cache_read_tokens"), line.count("cache_write_tokens")},
+              .cost_nano_usd = line.number("cost_nano_usd")};
+  if (const std::vector<std::string> marks = line.texts("marks"); !marks.empty())
+    event.marks.edit() = marks_in(marks);
+  read_structure(line, event);
+  return event;
 }
 
 std::optional<Hash> exported_key(std::string_view hex) {
@@ -203,23 +252,19 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace annals_format
 
-Host annals_format_host() {
+Host host() {
   return {
-      .name = annals_format::host_name,
+      .name = host_name,
       .title = "Annals' own format",
+      .version = 1,
       .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl"); },
-      .recognises =
-          [](const std::string& path) {
-            return has_typical_record(path, annals_format::is_typical);
-          },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor,
-                              std::make_unique<annals_format::Records>());
+            return read_jsonl(File::open_to_read(path), cursor, std::make_unique<Records>());
           },
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::annals_format

@@ -4,14 +4,13 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "hosts/claude/host.hpp"
 #include "hosts/claude/messages.hpp"
 #include "hosts/claude/side_files.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
 
-namespace annals::hosts {
-namespace claude {
+namespace annals::hosts::claude {
 namespace {
 
 constexpr std::string_view host_name = "claude";
@@ -177,7 +176,7 @@ class Records final : public RecordParser {
   void read_call(json::Value block, Hash identity) {
     const std::string_view tool = block["name"].text();
     const json::Value input = decode_arguments(block["input"], arguments_parser_);
-    transcript().add(identity, tool_call(tool, block["id"].text(), input));
+    transcript().add(identity, tool_call(tools, tool, block["id"].text(), input));
     if (tool == "TodoWrite") {
       transcript().add(identity, EventKind::todo, todo_list(input["todos"], "content"));
     } else if (tool == "TaskUpdate" && input["status"].is_text()) {
@@ -299,12 +298,15 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace claude
 
-Host claude_host() {
+Host host() {
   return {
-      .name = claude::host_name,
+      .name = host_name,
       .title = "Claude Code",
+      .version = 1,
+      .tools = tools,
+      .hooks = &hooks,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("CLAUDE_CONFIG_DIR", ".claude"), {"projects"});
@@ -313,16 +315,15 @@ Host claude_host() {
           [](std::string_view name) {
             return name.ends_with(".jsonl") && !is_one_of(name, {"history.jsonl", "journal.jsonl"});
           },
-      .recognises =
-          [](const std::string& path) { return has_typical_record(path, claude::is_typical); },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
             File file = File::open_to_read(path);
-            auto records = std::make_unique<claude::Records>(file);
+            auto records = std::make_unique<Records>(file);
             return read_jsonl(std::move(file), cursor, std::move(records));
           },
       .resume_command = "claude --resume",
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::claude

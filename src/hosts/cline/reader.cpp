@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "hosts/cline/host.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/document.hpp"
-#include "hosts/host_rows.hpp"
 
-namespace annals::hosts {
-namespace cline {
+namespace annals::hosts::cline {
 namespace {
 
 constexpr std::string_view host_name = "cline";
@@ -133,8 +132,9 @@ class Records final : public RecordParser {
       transcript().add(identity, EventKind::reasoning, text_of(block["thinking"]));
     } else if (type == "tool_use") {
       const std::string_view id = block["id"].text();
-      if (is_shell_tool(block["name"].text())) shell_calls_.put(hash_text(id), 1);
-      transcript().add(identity, tool_call(block["name"].text(), id, block["input"]));
+      if (kind_of(tools, block["name"].text()) == ToolKind::shell)
+        shell_calls_.put(hash_text(id), 1);
+      transcript().add(identity, tool_call(tools, block["name"].text(), id, block["input"]));
     } else if (type == "tool_result") {
       add_result(identity, result_of(block["tool_use_id"].text(), block["content"],
                                      block["is_error"].is_true()));
@@ -174,12 +174,14 @@ class Records final : public RecordParser {
                .text = subject,
                .call_id = call_id_,
                .tool = std::string(tool)};
-    if (is_shell_tool(tool)) {
+    call.tool_kind = kind_of(tools, tool);
+    if (call.tool_kind == ToolKind::shell) {
       call.command = subject;
       shell_calls_.put(hash_text(call_id_), 1);
     }
-    if (tool == "read_file") call.files_read = {subject};
-    if (is_one_of(tool, {"write_to_file", "replace_in_file"})) call.files_edited = {subject};
+    if (call.tool_kind == ToolKind::read) call.files_read = {subject};
+    if (call.tool_kind == ToolKind::write || call.tool_kind == ToolKind::edit)
+      call.files_edited = {subject};
     transcript().add(identity, std::move(call));
     const std::string_view output = trim(text.substr(text.find("] Result:") + 9));
     awaits_output_ = output.empty();
@@ -253,30 +255,31 @@ std::vector<std::string> folders(const Environment& environment) {
 }
 
 }  // namespace
-}  // namespace cline
 
-Host cline_host() {
+Host host() {
   return {
-      .name = cline::host_name,
+      .name = host_name,
       .title = "Cline",
-      .folders = cline::folders,
-      .is_log_name = cline::is_log_name,
+      .version = 1,
+      .tools = tools,
+      .settings = &settings,
+      .folders = folders,
+      .is_log_name = is_log_name,
       .recognises =
           [](const std::string& path) {
-            return cline::is_log_name(file_name(path)) &&
-                   is_typical_document(path, cline::is_typical);
+            return is_log_name(file_name(path)) && is_typical_document(path, is_typical);
           },
       .open =
           [](const std::string& path, const Cursor& /*cursor*/) {
             return read_document(File::open_to_read(path),
-                                 std::make_unique<cline::Records>(real_path(path)));
+                                 std::make_unique<Records>(real_path(path)));
           },
       .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth == 1; },
       .stamp_of_all =
           [](const std::string& path, FileStamp own) {
-            return combined(own, stamp_of_file(cline::side_file_of(path)).value_or(FileStamp{}));
+            return combined(own, stamp_of_file(side_file_of(path)).value_or(FileStamp{}));
           },
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::cline

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "hosts/codex/host.hpp"
 #include "hosts/codex/tool_text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
@@ -21,7 +22,7 @@ void Calls::read_call(std::string_view tool, json::Value item, json::Value encod
     transcript_.add(identity, script_call(id, encoded.text()));
   } else {
     const json::Value arguments = decode_arguments(encoded, parser_);
-    transcript_.add(identity, tool_call(tool, id, arguments));
+    transcript_.add(identity, tool_call(tools, tool, id, arguments));
     if (tool == "update_plan") {
       transcript_.add(identity, EventKind::todo, todo_list(arguments["plan"], "step"));
     }

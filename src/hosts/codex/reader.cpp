@@ -5,13 +5,12 @@
 
 #include "base/text.hpp"
 #include "hosts/codex/calls.hpp"
+#include "hosts/codex/host.hpp"
 #include "hosts/codex/turns.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
 
-namespace annals::hosts {
-namespace codex {
+namespace annals::hosts::codex {
 namespace {
 
 constexpr std::string_view host_name = "codex";
@@ -275,12 +274,15 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace codex
 
-Host codex_host() {
+Host host() {
   return {
-      .name = codex::host_name,
+      .name = host_name,
       .title = "Codex CLI",
+      .version = 1,
+      .tools = tools,
+      .hooks = &hooks,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("CODEX_HOME", ".codex"),
@@ -291,12 +293,10 @@ Host codex_host() {
             return name.starts_with("rollout-") &&
                    (name.ends_with(".jsonl") || name.ends_with(".jsonl.zst"));
           },
-      .recognises =
-          [](const std::string& path) { return has_typical_record(path, codex::is_typical); },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor,
-                              std::make_unique<codex::Records>(path));
+            return read_jsonl(File::open_to_read(path), cursor, std::make_unique<Records>(path));
           },
       .resume_command = "codex resume",
       // While both exist, the plain file is the one that grows.
@@ -307,4 +307,4 @@ Host codex_host() {
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::codex

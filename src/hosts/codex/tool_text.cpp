@@ -6,8 +6,10 @@
 #include <string>
 
 #include "base/text.hpp"
+#include "events/arguments.hpp"
+#include "hosts/codex/host.hpp"
 #include "hosts/common/content.hpp"
-#include "hosts/common/jsonl.hpp"
+#include "hosts/common/patches.hpp"
 
 namespace annals::hosts::codex {
 namespace {
@@ -119,18 +121,21 @@ Event script_call(std::string_view call_id, std::string_view script) {
       copy(1);
       const std::string decoded = take_string(script, next, parser);
       call.text += decoded;
+      add_patch_edits({call.text.size() - decoded.size(), call.text.size()}, call);
       copy(1);
       if (is_command) append_line(call.command, decoded);
-      add_patched_files(decoded, call);
     } else {
       copy(1);
     }
   }
+  set_text_as_input(call);
+  list_edited_files(call);
   return call;
 }
 
 bool runs_process(std::string_view tool) {
-  return is_shell_tool(tool) || is_one_of(tool, {"write_stdin", "apply_patch", "exec", "wait"});
+  return kind_of(tools, tool) == ToolKind::shell ||
+         is_one_of(tool, {"write_stdin", "apply_patch", "exec", "wait"});
 }
 
 void unwrap_process_output(Event& result, json::Parser& parser) {

@@ -3,13 +3,12 @@
 
 #include "base/text.hpp"
 #include "events/activity.hpp"
+#include "hosts/commandagent/host.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
 #include "hosts/model_api/exchange.hpp"
 
-namespace annals::hosts {
-namespace commandagent {
+namespace annals::hosts::commandagent {
 namespace {
 
 constexpr std::string_view host_name = "commandagent";
@@ -55,7 +54,7 @@ class Records final : public RecordParser {
 
  private:
   void add(Event&& event) {
-    event.mark("phase", phase_.empty() ? "unscoped" : phase_);
+    event.marks.edit().phase = phase_.empty() ? "unscoped" : phase_;
     transcript().add(hash_number(transcript().line(), hash_text(transcript().session_id())),
                      std::move(event));
   }
@@ -65,14 +64,14 @@ class Records final : public RecordParser {
     transcript().set_title(record["goal"].text());
     transcript().session().created = created_;
     Event start{.text = "The run started"};
+    auto& settings = start.marks.edit().settings;
     for (const char* name :
          {"model", "planner_model", "profile", "prompt_layout", "context_budget", "keep_alive"}) {
-      if (record[name].exists())
-        start.mark(fmt::format("setting.{}", name), record[name].is_text()
-                                                        ? std::string(record[name].text())
-                                                        : record[name].to_json());
+      const json::Value value = record[name];
+      if (value.exists())
+        settings.emplace_back(name, value.is_text() ? value.text() : value.to_json());
     }
-    start.mark("setting.scenario", record["goal"].text());
+    settings.emplace_back("scenario", record["goal"].text());
     add(std::move(start));
   }
 
@@ -87,9 +86,9 @@ class Records final : public RecordParser {
     std::string_view scope = record["caller_scope"].text();
     if (scope == "planner_ultra" || scope == "planner_step") scope = "planner";
     if (scope == "repair" && in_acceptance_) scope = "acceptance-repair";
-    call.mark("scope", scope.empty() ? "executor" : scope);
-    call.mark("calls", record["tool_calls_in_response"].integer());
-    if (record["aborted_by_user"].is_true()) call.mark("failure", "interrupted");
+    call.marks.edit().scope = scope.empty() ? "executor" : scope;
+    call.marks.edit().calls = record["tool_calls_in_response"].integer();
+    if (record["aborted_by_user"].is_true()) call.marks.edit().failure = "interrupted";
     add(std::move(call));
   }
 
@@ -97,9 +96,10 @@ class Records final : public RecordParser {
     Event call{.kind = EventKind::tool_call,
                .call_id = std::to_string(transcript().line()),
                .tool = std::string(record["name"].text())};
+    call.tool_kind = kind_of(tools, call.tool);
     const json::Value sizes = record["arguments"]["argument_summaries"];
-    call.mark("bytes",
-              sizes[call.tool == "Write" ? "content" : "new_string"]["string_len"].integer());
+    call.marks.edit().bytes =
+        sizes[call.tool == "Write" ? "content" : "new_string"]["string_len"].integer();
     add(std::move(call));
   }
 
@@ -110,19 +110,18 @@ class Records final : public RecordParser {
           record["status"].is_text() ? record["status"].text() : "failed";
       notice = {.text = fmt::format("The run ended: {}", status),
                 .failed = status != "completed" && !record["ok"].is_true()};
-      notice.mark("ending", notice.failed ? status : "completed");
-      notice.mark(
-          "reason",
-          record["failure_kind"].or_else(record["reason"]).or_else(record["stop_reason"]).text());
+      notice.marks.edit().ending = notice.failed ? status : "completed";
+      notice.marks.edit().reason =
+          record["failure_kind"].or_else(record["reason"]).or_else(record["stop_reason"]).text();
     } else if (type == "artifact_stagnation_feedback") {
       notice.text = fmt::format("Stalled: {}", record["last_model_action"].text());
-      notice.mark("stall", record["last_model_action"].text());
+      notice.marks.edit().stall = record["last_model_action"].text();
     } else if (type == "ultra_phase_complete") {
       notice.text = "Finished the phase " + phase_;
-      notice.mark("phase_done", phase_);
+      notice.marks.edit().phase_done = phase_;
     } else if (contains(type, "path_confinement_rejected")) {
       notice.text = "A path outside the workspace was refused";
-      notice.mark("failure", "path_outside_workspace");
+      notice.marks.edit().failure = "path_outside_workspace";
     }
     add(std::move(notice));
   }
@@ -131,7 +130,7 @@ class Records final : public RecordParser {
     if (!duration.integer()) return;
     const std::string_view name = activity_names.at(static_cast<std::size_t>(activity));
     Event work{.text = fmt::format("{}: {}", name, what), .duration_ms = token_count(duration)};
-    work.mark("activity", name);
+    work.marks.edit().activity = name;
     add(std::move(work));
   }
 
@@ -163,24 +162,23 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace commandagent
 
-Host commandagent_host() {
-  return {.name = commandagent::host_name,
-          .title = "CommandAgent",
-          .is_log_name = [](std::string_view name) { return name == "events.jsonl"; },
-          .recognises =
-              [](const std::string& path) {
-                return has_typical_record(path, commandagent::is_typical);
-              },
-          .open =
-              [](const std::string& path, const Cursor& cursor) {
-                File file = File::open_to_read(path);
-                auto records = std::make_unique<commandagent::Records>(file);
-                return read_jsonl(std::move(file), cursor, std::move(records));
-              },
-          .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth == 1; },
-          .log_in_workspace = ".anvil/runs/"};
+Host host() {
+  return {
+      .name = host_name,
+      .title = "CommandAgent",
+      .version = 1,
+      .tools = tools,
+      .is_log_name = [](std::string_view name) { return name == "events.jsonl"; },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
+      .open =
+          [](const std::string& path, const Cursor& cursor) {
+            File file = File::open_to_read(path);
+            auto records = std::make_unique<Records>(file);
+            return read_jsonl(std::move(file), cursor, std::move(records));
+          },
+      .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth == 1; },
+      .log_in_workspace = ".anvil/runs/"};
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::commandagent

@@ -1,4 +1,4 @@
-// The parts of a record that hosts write much alike: message content, tool calls and todo lists.
+// The parts of a record that hosts write much alike: message content, results and todo lists.
 #pragma once
 
 #include <cstdint>
@@ -25,13 +25,6 @@ void append_line(std::string& text, std::string_view line);
 [[nodiscard]] std::optional<std::int64_t> number_after(std::string_view prefix,
                                                        std::string_view text);
 
-// The object that a string of JSON holds, else `arguments` itself.
-[[nodiscard]] json::Value decode_arguments(json::Value arguments, json::Parser& parser);
-
-// With the command and the files, if the tool is one of the well-known kinds.
-[[nodiscard]] Event tool_call(std::string_view tool, std::string_view call_id,
-                              json::Value arguments);
-[[nodiscard]] bool is_shell_tool(std::string_view tool);
 // Any code but zero is a failure, whatever else the log says.
 void set_exit_code(Event& result, std::optional<std::int64_t> code);
 
@@ -40,9 +33,6 @@ void read_exit_marker(Event& result);
 // The notice of a shell command that the person ran.
 [[nodiscard]] Event own_command(std::string_view command, std::string_view output,
                                 std::optional<std::int64_t> exit_code);
-
-// Adds the files that the apply_patch patches in `text` change.
-void add_patched_files(std::string_view text, Event& call);
 
 [[nodiscard]] std::string todo_line(std::string_view status, std::string_view id,
                                     std::string_view text);

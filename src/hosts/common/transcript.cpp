@@ -86,8 +86,8 @@ void Transcript::add(Hash identity, Event&& event) {
   event.time = time_;
   event.ordinal = ordinal_;
   if (event.kind == EventKind::tool_result && wait_until_ != 0) {
-    event.mark("waited_from", std::exchange(wait_from_, 0));
-    event.mark("waited_until", std::exchange(wait_until_, 0));
+    event.marks.edit().waited_from = std::exchange(wait_from_, 0);
+    event.marks.edit().waited_until = std::exchange(wait_until_, 0);
   }
   if (event.kind == EventKind::prompt) wait_from_ = wait_until_ = 0;
   add_as_it_is(std::move(event));
@@ -123,7 +123,7 @@ void Transcript::add_error(Hash identity, std::string text) {
 void Transcript::add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
                                 double cost_usd) {
   Event call{.kind = EventKind::model_call, .revisable = true, .tokens = tokens};
-  if (is_summing_) call.mark("is_total", 1);
+  if (is_summing_) call.marks.edit().is_total = true;
   if (cost_usd > 0 && cost_usd < 1e6) call.cost_nano_usd = std::llround(cost_usd * 1e9);
   const auto [place, is_new] = model_calls_.try_emplace(key_of(identity, call), events_.size());
   if (is_new) {

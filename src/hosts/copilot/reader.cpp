@@ -7,10 +7,9 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
+#include "hosts/copilot/host.hpp"
 
-namespace annals::hosts {
-namespace copilot {
+namespace annals::hosts::copilot {
 namespace {
 
 constexpr std::string_view host_name = "copilot";
@@ -188,8 +187,10 @@ class Records final : public RecordParser {
   void read_call(Hash identity, json::Value data) {
     const std::string_view tool = data["toolName"].text();
     const std::string_view id = data["toolCallId"].text();
-    if (is_shell_tool(tool) || tool == "read_bash") calls_.put(hash_text(id), shell_call);
-    transcript().add(identity, tool_call(tool, id, decode_arguments(data["arguments"], parser_)));
+    if (kind_of(tools, tool) == ToolKind::shell || tool == "read_bash")
+      calls_.put(hash_text(id), shell_call);
+    transcript().add(identity,
+                     tool_call(tools, tool, id, decode_arguments(data["arguments"], parser_)));
   }
 
   void read_result(Hash identity, json::Value data) {
@@ -244,27 +245,27 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace copilot
 
-Host copilot_host() {
+Host host() {
   return {
-      .name = copilot::host_name,
+      .name = host_name,
       .title = "Copilot CLI",
+      .version = 1,
+      .tools = tools,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("COPILOT_HOME", ".copilot"), {"session-state"});
           },
       .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl"); },
-      .recognises =
-          [](const std::string& path) { return has_typical_record(path, copilot::is_typical); },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor,
-                              std::make_unique<copilot::Records>(path));
+            return read_jsonl(File::open_to_read(path), cursor, std::make_unique<Records>(path));
           },
       .resume_command = "copilot --resume",
       .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth == 1; },
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::copilot

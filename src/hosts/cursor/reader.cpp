@@ -8,10 +8,9 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/document.hpp"
-#include "hosts/host_rows.hpp"
+#include "hosts/cursor/host.hpp"
 
-namespace annals::hosts {
-namespace cursor_cli {
+namespace annals::hosts::cursor_cli {
 namespace {
 
 constexpr std::string_view host_name = "cursor";
@@ -121,7 +120,7 @@ class Records final : public RecordParser {
       transcript().add(identity, EventKind::reasoning, text_of(block["thinking"]));
     } else if (type == "tool_use") {
       transcript().add(identity,
-                       tool_call(block["name"].text(), block["id"].text(), block["input"]));
+                       tool_call(tools, block["name"].text(), block["id"].text(), block["input"]));
       if (block["name"].text() != "TodoWrite") return;
       transcript().add(identity, EventKind::todo, todo_list(block["input"]["todos"], "content"));
     } else {
@@ -139,23 +138,24 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace cursor_cli
 
-Host cursor_host() {
+Host host() {
   return {
-      .name = cursor_cli::host_name,
+      .name = host_name,
       .title = "Cursor CLI",
+      .version = 1,
+      .tools = tools,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("CURSOR_DATA_DIR", ".cursor"), {"projects"});
           },
       .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl"); },
-      .recognises =
-          [](const std::string& path) { return has_typical_record(path, cursor_cli::is_typical); },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
             File file = File::open_to_read(path);
-            auto records = std::make_unique<cursor_cli::Records>(file);
+            auto records = std::make_unique<Records>(file);
             return read_jsonl(std::move(file), cursor, std::move(records));
           },
       .resume_command = "cursor-agent --resume",
@@ -164,4 +164,4 @@ Host cursor_host() {
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::cursor_cli

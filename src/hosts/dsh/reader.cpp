@@ -8,10 +8,9 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
+#include "hosts/dsh/host.hpp"
 
-namespace annals::hosts {
-namespace dsh {
+namespace annals::hosts::dsh {
 namespace {
 
 constexpr std::string_view host_name = "dsh";
@@ -175,11 +174,12 @@ class Records final : public RecordParser {
 
   void read_call(std::string_view id, json::Value data) {
     const std::string_view tool = data["name"].text();
-    CallKind kind = is_shell_tool(tool) ? CallKind::shell : CallKind::other;
+    CallKind kind = kind_of(tools, tool) == ToolKind::shell ? CallKind::shell : CallKind::other;
     if (tool.starts_with("subagent")) kind = CallKind::subagent;
     if (kind != CallKind::other) open_calls_.put(hash_text(id), static_cast<std::int64_t>(kind));
-    transcript().add(hash_text(id, anchor_),
-                     tool_call(tool, id, decode_arguments(data["arguments"], arguments_parser_)));
+    transcript().add(
+        hash_text(id, anchor_),
+        tool_call(tools, tool, id, decode_arguments(data["arguments"], arguments_parser_)));
   }
 
   void read_result(json::Value data) {
@@ -279,32 +279,33 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace dsh
 
-Host dsh_host() {
+Host host() {
   return {
-      .name = dsh::host_name,
+      .name = host_name,
       .title = "DeepSeek Harness",
+      .version = 1,
+      .tools = tools,
+      .hooks = &hooks,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("DSH_HOME", ".dsh"), {"sessions"});
           },
-      .is_log_name = [](std::string_view name) { return dsh::version_in_name(name).has_value(); },
-      .recognises =
-          [](const std::string& path) { return has_typical_record(path, dsh::is_typical); },
+      .is_log_name = [](std::string_view name) { return version_in_name(name).has_value(); },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor,
-                              std::make_unique<dsh::Records>(path));
+            return read_jsonl(File::open_to_read(path), cursor, std::make_unique<Records>(path));
           },
       // None of the profiles that it ships takes --resume.
       .resume_command = "",
       // A migration writes a new file and leaves the old.
       .edition_of =
           [](std::string_view name) {
-            return Edition{"session", dsh::version_in_name(name).value_or(0)};
+            return Edition{"session", version_in_name(name).value_or(0)};
           },
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::dsh

@@ -7,11 +7,10 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/document.hpp"
+#include "hosts/gemini/host.hpp"
 #include "hosts/gemini/text.hpp"
-#include "hosts/host_rows.hpp"
 
-namespace annals::hosts {
-namespace gemini {
+namespace annals::hosts::gemini {
 namespace {
 
 constexpr std::string_view host_name = "gemini";
@@ -64,7 +63,7 @@ Event result_of(json::Value call) {
     if (tool.empty()) tool = part["functionResponse"]["name"].text();
   }
   result.text = std::string(without_hook_context(result.text));
-  if (is_shell_tool(tool)) read_shell_report(result);
+  if (kind_of(tools, tool) == ToolKind::shell) read_shell_report(result);
   return result;
 }
 
@@ -174,7 +173,7 @@ class Records final : public RecordParser {
     add_text(identity, EventKind::reply, std::move(text));
     for (const json::Value call : message["toolCalls"].items()) {
       const std::string_view id = call["id"].text();
-      add(hash_text(id, identity), tool_call(call["name"].text(), id, call["args"]));
+      add(hash_text(id, identity), tool_call(tools, call["name"].text(), id, call["args"]));
       if (call["name"].text() != "write_todos") continue;
       add(hash_text(id, identity),
           {.kind = EventKind::todo, .text = todo_list(call["args"]["todos"], "description")});
@@ -235,26 +234,28 @@ bool is_log_name(std::string_view name) {
 }
 
 }  // namespace
-}  // namespace gemini
 
-Host gemini_host() {
+Host host() {
   return {
-      .name = gemini::host_name,
+      .name = host_name,
       .title = "Gemini CLI",
+      .version = 1,
+      .tools = tools,
+      .hooks = &hooks,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("GEMINI_CLI_HOME", ""), {".gemini/tmp"});
           },
-      .is_log_name = gemini::is_log_name,
+      .is_log_name = is_log_name,
       .recognises =
           [](const std::string& path) {
-            return is_typical_document(path, gemini::is_typical) ||
-                   has_typical_record(path, gemini::is_typical);
+            return is_typical_document(path, is_typical) || has_typical_record(path, is_typical);
           },
       .open =
           [](const std::string& path, const Cursor& cursor) {
             File file = File::open_to_read(path);
-            auto records = std::make_unique<gemini::Records>(path);
+            auto records = std::make_unique<Records>(path);
             return path.ends_with(".json")
                        ? read_document(std::move(file), std::move(records))
                        : read_jsonl(std::move(file), cursor, std::move(records));
@@ -265,4 +266,4 @@ Host gemini_host() {
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::gemini

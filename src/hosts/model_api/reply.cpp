@@ -6,6 +6,7 @@
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
 #include "hosts/common/transcript.hpp"
+#include "hosts/hosts.hpp"
 #include "hosts/model_api/exchange.hpp"
 
 namespace annals::hosts {
@@ -48,8 +49,8 @@ class Reply {
   std::vector<Event> finish() {
     call_.tokens = counts_.tokens;
     call_.marks = counts_.marks;
-    if (has_ended_) call_.mark("is_whole", 1);
-    if (is_cut_ || (awaits_end_ && !has_ended_)) call_.mark("failure", "cut_off");
+    if (has_ended_) call_.marks.edit().is_whole = true;
+    if (is_cut_ || (awaits_end_ && !has_ended_)) call_.marks.edit().failure = "cut_off";
     call_.failed = error_.has_value();
     std::vector<Event> events{call_};
     if (!trim(thought_).empty()) events.push_back({.kind = EventKind::reasoning, .text = thought_});
@@ -60,7 +61,7 @@ class Reply {
       json::Value arguments = parser.parse(call.arguments).root;
       if (!arguments.exists() && !call.arguments.empty())
         arguments = parser.parse(nlohmann::json(call.arguments).dump()).root;
-      events.push_back(tool_call(call.name, call.id, arguments));
+      events.push_back(tool_call(kind_of_tool("", call.name), call.name, call.id, arguments));
     }
     if (error_)
       events.push_back({.text = "The server reported an error: " + *error_, .failed = true});
@@ -133,8 +134,7 @@ class Reply {
     update(tokens.cache_read, cached);
     update(tokens.cache_write, usage["cache_creation_input_tokens"]);
     if (included.exists()) tokens = without_cached_input(tokens);
-    if (cached.exists() && counts_.marked("reports_cache").empty())
-      counts_.mark("reports_cache", 1);
+    if (cached.exists()) counts_.marks.edit().reports_cache = true;
   }
 
   // llama.cpp's own, which it adds to the other APIs too.
@@ -149,9 +149,9 @@ class Reply {
                           timings["cache_n"].exists()
                               ? token_count(timings["cache_n"])
                               : std::max<std::int64_t>(0, whole - evaluated)}};
-    if (timings["cache_n"].exists() || whole > 0) counts_.mark("reports_cache", 1);
-    counts_.mark("prefill_ns", nanoseconds_in(timings["prompt_ms"]));
-    counts_.mark("generation_ns", nanoseconds_in(timings["predicted_ms"]));
+    if (timings["cache_n"].exists() || whole > 0) counts_.marks.edit().reports_cache = true;
+    counts_.marks.edit().prefill_ns = nanoseconds_in(timings["prompt_ms"]);
+    counts_.marks.edit().generation_ns = nanoseconds_in(timings["predicted_ms"]);
   }
 
   Event call_{.kind = EventKind::model_call};
@@ -172,12 +172,12 @@ void read_ollama_counts(json::Value record, Event& call) {
   call.tokens = without_cached_input({token_count(record["prompt_eval_count"]),
                                       token_count(record["eval_count"]),
                                       token_count(record["prompt_eval_cached_count"])});
-  if (record["prompt_eval_cached_count"].exists()) call.mark("reports_cache", 1);
-  for (const auto& [mark, field] : {std::pair("prefill_ns", "prompt_eval_duration"),
-                                    {"generation_ns", "eval_duration"},
-                                    {"load_ns", "load_duration"},
-                                    {"total_ns", "total_duration"}})
-    call.mark(mark, record[field].integer());
+  Marks& marks = call.marks.edit();
+  marks.reports_cache = record["prompt_eval_cached_count"].exists();
+  marks.prefill_ns = record["prompt_eval_duration"].integer();
+  marks.generation_ns = record["eval_duration"].integer();
+  marks.load_ns = record["load_duration"].integer();
+  marks.total_ns = record["total_duration"].integer();
 }
 
 std::vector<Event> read_reply(std::string_view body) {

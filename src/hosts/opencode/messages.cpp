@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
+#include "hosts/opencode/host.hpp"
 
 namespace annals::hosts::opencode {
 namespace {
@@ -29,7 +30,7 @@ Event result_of(std::string_view tool, std::string_view call_id, json::Value sta
   if (is_one_of(tool, {"task", "subagent"})) {
     result.subagent = metadata["sessionId"].or_else(metadata["sessionID"]).text();
   }
-  if (is_shell_tool(tool)) {
+  if (kind_of(tools, tool) == ToolKind::shell) {
     const auto stated = metadata["exit"].integer();
     set_exit_code(result,
                   stated ? stated : number_after("Command failed with exit code ", result.text));
@@ -97,7 +98,7 @@ void Message::read_tool(Hash identity, json::Value part) {
   const Time start = time_of(time["start"].or_else(time["ran"]).or_else(time["created"]));
   const Time end = time_of(time["end"].or_else(time["completed"]));
   transcript_->set_time(start);
-  transcript_->add_revisable(identity, tool_call(tool, call_id, state["input"]));
+  transcript_->add_revisable(identity, tool_call(tools, tool, call_id, state["input"]));
   if (tool == "todowrite")
     add(identity, EventKind::todo, todo_list(state["input"]["todos"], "content"));
   if (status == "running") return;

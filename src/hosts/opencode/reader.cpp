@@ -5,12 +5,11 @@
 
 #include "base/text.hpp"
 #include "hosts/common/document.hpp"
-#include "hosts/host_rows.hpp"
 #include "hosts/opencode/database.hpp"
+#include "hosts/opencode/host.hpp"
 #include "hosts/opencode/messages.hpp"
 
-namespace annals::hosts {
-namespace opencode {
+namespace annals::hosts::opencode {
 namespace {
 
 bool is_database_name(std::string_view name) {
@@ -126,12 +125,14 @@ bool is_typical(json::Value session) {
 }
 
 }  // namespace
-}  // namespace opencode
 
-Host opencode_host() {
+Host host() {
   return {
-      .name = opencode::host_name,
+      .name = host_name,
       .title = "OpenCode",
+      .version = 1,
+      .tools = tools,
+      .settings = &settings,
       .folders =
           [](const Environment& environment) {
             std::vector<std::string> folders =
@@ -146,18 +147,16 @@ Host opencode_host() {
           },
       .is_log_name =
           [](std::string_view name) {
-            return opencode::is_database_name(name) ||
-                   (name.starts_with("ses_") && name.ends_with(".json"));
+            return is_database_name(name) || (name.starts_with("ses_") && name.ends_with(".json"));
           },
       .recognises =
           [](const std::string& path) {
-            return opencode::is_database(path) || is_typical_document(path, opencode::is_typical);
+            return is_database(path) || is_typical_document(path, is_typical);
           },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            if (!path.ends_with(".json")) return opencode::read_database(path, cursor);
-            return read_document(File::open_to_read(path),
-                                 std::make_unique<opencode::SessionFiles>(path));
+            if (!path.ends_with(".json")) return read_database(path, cursor);
+            return read_document(File::open_to_read(path), std::make_unique<SessionFiles>(path));
           },
       .resume_command = "opencode --session",
       .may_hold_logs =
@@ -166,7 +165,7 @@ Host opencode_host() {
           },
       .stamp_of_all =
           [](const std::string& path, FileStamp own) {
-            if (path.ends_with(".json")) return opencode::stamp_of_session_files(path, own);
+            if (path.ends_with(".json")) return stamp_of_session_files(path, own);
             const FileStamp log = stamp_of_file(path + "-wal").value_or(FileStamp{});
             return log.size > 0 ? combined(own, log) : own;
           },
@@ -174,4 +173,4 @@ Host opencode_host() {
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::opencode

@@ -6,10 +6,9 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
-#include "hosts/host_rows.hpp"
+#include "hosts/pi/host.hpp"
 
-namespace annals::hosts {
-namespace pi {
+namespace annals::hosts::pi {
 namespace {
 
 constexpr std::string_view host_name = "pi";
@@ -57,7 +56,7 @@ Event result_of(json::Value message) {
                .text = text_of(message["content"]),
                .call_id = std::string(message["toolCallId"].text()),
                .failed = message["isError"].is_true()};
-  if (is_shell_tool(message["toolName"].text())) {
+  if (kind_of(tools, message["toolName"].text()) == ToolKind::shell) {
     set_exit_code(result, number_after("Command exited with code ", last_line(result.text)));
   }
   return result;
@@ -153,7 +152,7 @@ class Records final : public RecordParser {
       } else if (type == "thinking") {
         add({.kind = EventKind::reasoning, .text = text_of(block["thinking"])});
       } else if (type == "toolCall") {
-        add(tool_call(block["name"].text(), block["id"].text(), block["arguments"]));
+        add(tool_call(tools, block["name"].text(), block["id"].text(), block["arguments"]));
       } else {
         transcript().count_unknown("assistant", type);
       }
@@ -186,26 +185,25 @@ bool is_typical(json::Value record) {
 }
 
 }  // namespace
-}  // namespace pi
 
-Host pi_host() {
+Host host() {
   return {
-      .name = pi::host_name,
+      .name = host_name,
       .title = "pi",
+      .version = 1,
+      .tools = tools,
       .folders =
           [](const Environment& environment) {
             return folders_in(environment.folder("PI_CODING_AGENT_DIR", ".pi/agent"), {"sessions"});
           },
       .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl"); },
-      .recognises =
-          [](const std::string& path) { return has_typical_record(path, pi::is_typical); },
+      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor,
-                              std::make_unique<pi::Records>(path));
+            return read_jsonl(File::open_to_read(path), cursor, std::make_unique<Records>(path));
           },
       .resume_command = "pi --session",
   };
 }
 
-}  // namespace annals::hosts
+}  // namespace annals::hosts::pi

@@ -1,11 +1,11 @@
-#include "setup/hook_entries.hpp"
+#include "hosts/settings/hook_entries.hpp"
 
 #include <fmt/core.h>
 
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 
-namespace annals::setup {
+namespace annals::hosts {
 namespace {
 
 // A command that does anything more is the user's.
@@ -75,4 +75,4 @@ std::vector<std::string> own_commands(Json settings, std::string_view host) {
   return commands;
 }
 
-}  // namespace annals::setup
+}  // namespace annals::hosts

@@ -5,15 +5,15 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "setup/files.hpp"
+#include "hosts/settings/files.hpp"
 
-namespace annals::setup {
+namespace annals::hosts {
 namespace {
 
 constexpr int max_settings_depth = 200;
 
 // Refuses what would not be written back as it is.
-Json parse_object(const Edit& file) {
+Json parse_object(const SettingsEdit& file) {
   const std::string_view text = file.before ? without_bom(*file.before) : "";
   if (trim(text).empty()) return Json::object();
   std::vector<std::set<std::string>> keys;
@@ -97,7 +97,7 @@ Json without_empty_parts(const Json& value, bool is_root = true) {
   return kept;
 }
 
-bool is_same_as_backup(const Edit& backup, const Json& root) try {
+bool is_same_as_backup(const SettingsEdit& backup, const Json& root) try {
   return backup.before && without_empty_parts(parse_object(backup)) == without_empty_parts(root);
 } catch (const Error&) {
   return false;
@@ -107,8 +107,8 @@ bool is_same_as_backup(const Edit& backup, const Json& root) try {
 
 Json read_json(const std::string& path) { return parse_object(begin_edit(path)); }
 
-Edit edit_json(const std::string& path, const std::function<void(Json&)>& change) {
-  Edit edit = begin_edit(path);
+SettingsEdit edit_json(const std::string& path, const std::function<void(Json&)>& change) {
+  SettingsEdit edit = begin_edit(path);
   const Json before = parse_object(edit);
   Json after = before;
   try {
@@ -119,7 +119,7 @@ Edit edit_json(const std::string& path, const std::function<void(Json&)>& change
   if (after == before) return edit;
   describe("", before, after, edit.changes);
   // Undoing gives back the very bytes, unless the file has been changed otherwise since.
-  if (const Edit backup = begin_edit(backup_path(path)); is_same_as_backup(backup, after)) {
+  if (const SettingsEdit backup = begin_edit(backup_path(path)); is_same_as_backup(backup, after)) {
     edit.after = backup.before;
   } else if (after.empty() && !std::filesystem::is_symlink(path)) {
     edit.after.reset();
@@ -129,4 +129,4 @@ Edit edit_json(const std::string& path, const std::function<void(Json&)>& change
   return edit;
 }
 
-}  // namespace annals::setup
+}  // namespace annals::hosts

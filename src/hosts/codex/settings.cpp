@@ -7,9 +7,10 @@
 
 #include "base/config.hpp"
 #include "base/text.hpp"
-#include "setup/files.hpp"
+#include "hosts/codex/host.hpp"
+#include "hosts/settings/settings.hpp"
 
-namespace annals::setup {
+namespace annals::hosts::codex {
 namespace {
 
 constexpr std::string_view sandbox_table = "sandbox_workspace_write";
@@ -50,7 +51,7 @@ class CodexConfig {
     }
   }
 
-  void set_server(const Server& server) {
+  void set_server(const McpServer& server) {
     std::string block = fmt::format("[mcp_servers.annals]\ncommand = {}\nargs = {}\n",
                                     Json(server.program).dump(), Json(server.arguments).dump());
     std::vector<std::string> variables;
@@ -122,11 +123,11 @@ class CodexConfig {
     change([&] { text_.erase(begin, end - begin); });
   }
 
-  Edit finish() {
+  SettingsEdit finish() {
     if (edit_.changes.empty()) return edit_;
     if (without_our_parts(table_) != without_our_parts(toml::parse(edit_.before.value_or(""))))
       throw odd_form();
-    const Edit backup = begin_edit(backup_path(edit_.path));
+    const SettingsEdit backup = begin_edit(backup_path(edit_.path));
     edit_.after = backup.before && trim(*backup.before) == trim(text_) ? backup.before : text_;
     if (text_.empty() && edit_.after != backup.before && !std::filesystem::is_symlink(edit_.path))
       edit_.after.reset();
@@ -186,15 +187,13 @@ class CodexConfig {
     describe_lines(edit_, before, text_);
   }
 
-  Edit edit_;
+  SettingsEdit edit_;
   std::string text_;
   toml::table table_;
 };
 
-}  // namespace
-
-Edit edit_codex_config(const std::string& path, const Server& server, const SetupRequest& request,
-                       bool& is_store_writable) {
+SettingsEdit edit_codex_config(const std::string& path, const McpServer& server,
+                               const SetupRequest& request, bool& is_store_writable) {
   CodexConfig config(path);
   if (request.removes) {
     if (config.has_server())
@@ -209,4 +208,20 @@ Edit edit_codex_config(const std::string& path, const Server& server, const Setu
   return config.finish();
 }
 
-}  // namespace annals::setup
+void plan_settings(Planner& planner) {
+  planner.add(edit_json(planner.hooks_file(), [&](Json& file) { planner.set_own_hooks(file); }));
+  if (!planner.request.removes)
+    planner.plan.notes.emplace_back(
+        "Codex skips new or changed hooks until you trust them: start it, and type /hooks.");
+  bool is_store_writable = false;
+  planner.add(edit_codex_config(planner.folder + "/config.toml", planner.server, planner.request,
+                                is_store_writable));
+  planner.plan.could_open_sandbox = !is_store_writable;
+}
+
+}  // namespace
+
+constinit const Settings settings{
+    .program = "codex", .variable = "CODEX_HOME", .under_home = ".codex", .plan = plan_settings};
+
+}  // namespace annals::hosts::codex

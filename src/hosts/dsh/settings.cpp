@@ -6,9 +6,10 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "setup/files.hpp"
+#include "hosts/dsh/host.hpp"
+#include "hosts/settings/settings.hpp"
 
-namespace annals::setup {
+namespace annals::hosts::dsh {
 namespace {
 
 constexpr std::string_view first_mark = "# Added by annals setup";
@@ -49,7 +50,7 @@ ListShape require_list(const std::string& path, const std::string& text) {
   }
 }
 
-std::string patch_for(const Server& server, const std::string& hooks_file) {
+std::string patch_for(const McpServer& server, const std::string& hooks_file) {
   const Json mcp{{"serverName", "annals"},
                  {"transport", "stdio"},
                  {"command", server.program},
@@ -68,11 +69,9 @@ std::string patch_for(const Server& server, const std::string& hooks_file) {
                      first_mark, Json{{"configPath", hooks_file}}.dump(), mcp.dump(), last_mark);
 }
 
-}  // namespace
-
-Edit edit_dsh_patch(const std::string& path, const Server& server, const std::string& hooks_file,
-                    const SetupRequest& request) {
-  Edit edit = begin_edit(path);
+SettingsEdit edit_dsh_patch(const std::string& path, const McpServer& server,
+                            const std::string& hooks_file, const SetupRequest& request) {
+  SettingsEdit edit = begin_edit(path);
   const std::string before = edit.before.value_or("");
   std::string text(without_bom(before));
   const ListShape shape = require_list(path, text);
@@ -102,7 +101,7 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   std::ignore = require_list(path, text);
   describe_lines(edit, without_bom(before), text);
 
-  const Edit backup = begin_edit(backup_path(path));
+  const SettingsEdit backup = begin_edit(backup_path(path));
   const std::string old(without_bom(backup.before.value_or("")));
   std::string old_items = old;
   if (const std::size_t brackets = old.rfind("[]"); brackets != std::string::npos)
@@ -118,4 +117,15 @@ Edit edit_dsh_patch(const std::string& path, const Server& server, const std::st
   return edit;
 }
 
-}  // namespace annals::setup
+void plan_settings(Planner& planner) {
+  planner.add(edit_json(planner.hooks_file(), [&](Json& file) { planner.set_own_hooks(file); }));
+  planner.add(edit_dsh_patch(planner.folder + "/cordis.patch.yml", planner.server,
+                             planner.hooks_file(), planner.request));
+}
+
+}  // namespace
+
+constinit const Settings settings{
+    .program = "dsh", .variable = "DSH_HOME", .under_home = ".dsh", .plan = plan_settings};
+
+}  // namespace annals::hosts::dsh

@@ -1,4 +1,4 @@
-#include "setup/files.hpp"
+#include "hosts/settings/files.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 
-namespace annals::setup {
+namespace annals::hosts {
 namespace {
 
 constexpr std::int64_t max_settings_bytes = std::int64_t{64} << 20;
@@ -29,13 +29,13 @@ void stage(std::deque<AtomicFile>& drafts, const std::string& path, std::string_
 
 }  // namespace
 
-std::string Edit::description() const {
+std::string SettingsEdit::description() const {
   std::string text = fmt::format("  {}{}\n", path, before ? "" : " (new)");
   for (const std::string& change : changes) text += "    " + change + "\n";
   return text;
 }
 
-Edit begin_edit(const std::string& path) {
+SettingsEdit begin_edit(const std::string& path) {
   if (!exists(path)) return {path};
   const std::string text = read_file(path, max_settings_bytes);
   return {path, text, text};
@@ -48,7 +48,7 @@ Error unusable(const std::string& path, std::string_view reason) {
 
 std::string backup_path(const std::string& path) { return path + ".annals-backup"; }
 
-void describe_lines(Edit& edit, std::string_view before, std::string_view after) {
+void describe_lines(SettingsEdit& edit, std::string_view before, std::string_view after) {
   std::vector<std::string_view> removed = split(before, '\n');
   std::vector<std::string_view> added = split(after, '\n');
   const auto [old_start, new_start] = std::ranges::mismatch(removed, added);
@@ -86,7 +86,7 @@ void cut_lines(std::string& text, std::size_t first, std::size_t end) {
 
 void carry_out(std::vector<HostPlan>& plans) {
   for (const HostPlan& plan : plans) {
-    for (const Edit& edit : plan.edits) {
+    for (const SettingsEdit& edit : plan.edits) {
       if (begin_edit(edit.path).before == edit.before) continue;
       throw Error(ErrorCode::conflict, edit.path + " has changed meanwhile; nothing was written",
                   "try again");
@@ -96,7 +96,7 @@ void carry_out(std::vector<HostPlan>& plans) {
   std::deque<AtomicFile> drafts;
   std::vector<std::string> removed;
   for (HostPlan& plan : plans) {
-    for (Edit& edit : plan.edits) {
+    for (SettingsEdit& edit : plan.edits) {
       if (edit.before) stage(drafts, edit.backup = backup_path(edit.path), *edit.before);
       if (edit.after) stage(drafts, edit.path, *edit.after);
       if (!edit.after) removed.push_back(edit.path);
@@ -106,4 +106,4 @@ void carry_out(std::vector<HostPlan>& plans) {
   std::ranges::for_each(removed, remove_tree);
 }
 
-}  // namespace annals::setup
+}  // namespace annals::hosts

@@ -1,9 +1,9 @@
-// Annals' entries in the table of hooks that four hosts share. Private to src/setup.
+// Annals' entries in the table of hooks that four hosts share.
 #pragma once
 
-#include "setup/files.hpp"
+#include "hosts/settings/files.hpp"
 
-namespace annals::setup {
+namespace annals::hosts {
 
 struct HookTable {
   std::string_view host;
@@ -16,4 +16,4 @@ void set_hooks(Json& settings, const HookTable& table, const std::string& comman
 // Each different one once.
 [[nodiscard]] std::vector<std::string> own_commands(Json settings, std::string_view host);
 
-}  // namespace annals::setup
+}  // namespace annals::hosts

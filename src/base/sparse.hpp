@@ -1,0 +1,39 @@
+// A large value that is nearly always at its default, and then takes only a pointer.
+#pragma once
+
+#include <memory>
+
+namespace annals {
+
+template <class Value>
+class Sparse {
+ public:
+  Sparse() = default;
+  Sparse(const Sparse& other) { *this = other; }
+  Sparse(Sparse&&) noexcept = default;
+  Sparse& operator=(const Sparse& other) {
+    if (this != &other) value_ = other.value_ ? std::make_unique<Value>(*other.value_) : nullptr;
+    return *this;
+  }
+  Sparse& operator=(Sparse&&) noexcept = default;
+  ~Sparse() = default;
+
+  const Value& operator*() const {
+    static const Value unset;
+    return value_ ? *value_ : unset;
+  }
+  const Value* operator->() const { return &**this; }
+
+  [[nodiscard]] Value& edit() {
+    if (!value_) value_ = std::make_unique<Value>();
+    return *value_;
+  }
+  [[nodiscard]] bool empty() const { return !value_ || *value_ == Value(); }
+
+  bool operator==(const Sparse& other) const { return value_ == other.value_ || **this == *other; }
+
+ private:
+  std::unique_ptr<Value> value_;
+};
+
+}  // namespace annals
