@@ -262,7 +262,7 @@ history::ImportReport Context::import_if_possible(const Stop& stop) try {
 void Context::use_salvaged_copy() {
   store_.reset();
   salvaged_ = std::make_unique<SalvagedCopy>(store_folder(), caller_.environment);
-  losses_ = history::salvage_history(store_folder(), salvaged_->folder(), config());
+  losses_ = history::salvage_history(store_folder(), salvaged_->folder(), config()).sessions;
   store_ = std::make_unique<history::Store>(salvaged_->folder(), config());
 }
 

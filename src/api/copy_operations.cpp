@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "db/copy.hpp"
 #include "db/recovery.hpp"
+#include "graph/storage/backend.hpp"
 #include "history/store/health.hpp"
 
 namespace annals::api {
@@ -84,7 +85,9 @@ Result run_backup(Context& context, const Arguments& arguments) {
 }
 
 void salvage_history(Context& context, const std::string& draft, Salvage& salvage) {
-  salvage.lost_sessions = history::salvage_history(salvage.store, draft, context.config());
+  history::Salvaged salvaged = history::salvage_history(salvage.store, draft, context.config());
+  salvage.lost_sessions = std::move(salvaged.sessions);
+  std::ranges::move(salvaged.other_losses, std::back_inserter(salvage.other_losses));
   history::Store store(draft, context.config());
   // Logs that are still there give back what was lost of them.
   std::ignore = history::import_logs(store, context.environment(), {.stop = context.stop()});
@@ -100,15 +103,9 @@ void salvage_database(const std::string& name, const std::string& draft, Salvage
   make_private_folder(std::string(parent_folder(to)));
   const bool is_board = from == board::Store::path_in(salvage.store);
   try {
-    if (db::find_damage_in(from).empty()) {
-      db::copy_database(from, to);
-      return;
-    }
-    const std::vector<std::string> tables =
-        db::recover_database(from, to, {is_board ? board::Store::schema() : db::Schema()});
-    if (!tables.empty())
-      salvage.other_losses.push_back(
-          fmt::format("{}: perhaps rows of {}", name, join(tables, ", ")));
+    const db::Schema schema = is_board ? board::Store::schema() : graph::file_schema();
+    const std::string loss = db::copy_or_recover_database(from, to, schema).describe();
+    if (!loss.empty()) salvage.other_losses.push_back(fmt::format("{}: {}", name, loss));
   } catch (const Error& error) {
     if (error.code() != ErrorCode::damaged) throw;
     remove_tree(to);

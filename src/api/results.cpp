@@ -123,7 +123,7 @@ Json problems_in(const std::vector<history::LogNotes>& logs) {
 
 Json with_coverage(Json json, const Coverage& coverage) {
   json.emplace("complete", coverage.is_complete());
-  if (!coverage.damaged.empty()) json["damaged_sessions"] = encode_each(coverage.damaged);
+  json["damaged_sessions"] = encode_each(coverage.damaged);
   json["logs_left"] = coverage.logs_left;
   if (coverage.other_workspaces) json["other_workspaces"] = *coverage.other_workspaces;
   return json;

@@ -244,7 +244,7 @@ void Store::remember_repository(const Scope& scope) {
                     git_folder, created_ns, remote, first_commit);
 }
 
-void Store::catch_up(const std::string& workspace, const RedactionSettings& settings) {
+void Store::catch_up(const std::string& workspace, const RedactionSettings& settings) try {
   if (!database_.is_writable()) return;
   const bool has_older_rules =
       database_.integer("SELECT value FROM settings WHERE name = 'builtin_rules'") <
@@ -266,6 +266,9 @@ void Store::catch_up(const std::string& workspace, const RedactionSettings& sett
     database_.execute("INSERT OR REPLACE INTO settings VALUES ('builtin_rules', ?)",
                       redact::builtin_rules_version);
   transaction.commit();
+} catch (const Error& error) {
+  // A full disk still gets its answer, and the next command tries again.
+  if (error.code() != ErrorCode::io) throw;
 }
 
 bool Store::has_board(const Scope& scope) {

@@ -4,13 +4,16 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 #include <utility>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "db/database.hpp"
+#include "db/wal.hpp"
 
 namespace annals::db {
 namespace {
@@ -37,6 +40,18 @@ Error not_opened_for_writing(ErrorCode code, const std::string& path) {
           "check the disk and the permissions of the store's files"};
 }
 
+// The start of the WAL's index, which holds it twice: sqlite.org/walformat.html.
+struct WalIndexHeader {
+  std::array<std::uint32_t, 3> versions;
+  std::uint8_t is_initialised;
+  std::uint8_t is_big_endian;
+  std::uint16_t page_bytes;  // 1 stands for 65536.
+  std::uint32_t committed_frames;
+  std::array<std::uint32_t, 7> rest;
+  bool operator==(const WalIndexHeader&) const = default;
+};
+constexpr int wal_index_region_bytes = 32768;
+
 }  // namespace
 
 bool can_write(const std::string& path) {
@@ -53,6 +68,19 @@ bool can_write(const std::string& path) {
 }
 
 Connection::Connection(std::string path, bool writable) : path_(std::move(path)) {
+  if (writable) {
+    open_handle(path_, SQLITE_OPEN_READWRITE);
+  } else {
+    open_handle(read_only_uri(path_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  }
+}
+
+Connection::Connection(std::string path, Attached /*tag*/) : path_(std::move(path)) {
+  open_handle(":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI);
+  run_script(fmt::format("ATTACH '{}' AS stored", read_only_uri(path_)));
+}
+
+void Connection::open_handle(const std::string& name, int mode) {
   // Counting allocations takes a mutex on each.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
@@ -61,10 +89,8 @@ Connection::Connection(std::string path, bool writable) : path_(std::move(path))
       stamp_of_file(path_ + "-wal").value_or(FileStamp{}).size > 0)
     throw Error(ErrorCode::damaged, path_ + " has been emptied", salvage_hint);
 
-  const int mode = writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
   sqlite3* opened = nullptr;
-  const int result = sqlite3_open_v2((writable ? path_ : read_only_uri(path_)).c_str(), &opened,
-                                     mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int result = sqlite3_open_v2(name.c_str(), &opened, mode | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(result);
   check(sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
@@ -97,6 +123,25 @@ void Connection::run_script(const std::string& sql) const {
   check(sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+// Through SQLite's own mapping: to open and close the index would drop this process's locks on it.
+std::optional<std::int64_t> Connection::committed_wal_bytes() const {
+  sqlite3_file* file = nullptr;
+  check(
+      sqlite3_file_control(handle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file)));
+  volatile void* index = nullptr;
+  if (file->pMethods == nullptr || file->pMethods->xShmMap == nullptr) return std::nullopt;
+  const int result = file->pMethods->xShmMap(file, 0, wal_index_region_bytes, 0, &index);
+  if ((result != SQLITE_OK && result != SQLITE_READONLY) || index == nullptr) return std::nullopt;
+
+  std::array<WalIndexHeader, 2> copies{};
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the two copies show a torn read.
+  std::memcpy(copies.data(), const_cast<void*>(index), sizeof copies);
+  const WalIndexHeader& header = copies[0];
+  if (header != copies[1] || header.is_initialised == 0) return std::nullopt;
+  const std::int64_t page_bytes = header.page_bytes == 1 ? 65536 : header.page_bytes;
+  return wal_header_bytes + header.committed_frames * (frame_header_bytes + page_bytes);
+}
+
 Error Connection::error(int result) const {
   std::string message = fmt::format("{}: {}", path_, sqlite3_errmsg(handle()));
   switch (result & 0xFF) {
@@ -118,6 +163,9 @@ Error Connection::error(int result) const {
         message += fmt::format(" ({})", std::generic_category().message(cause));
       return {ErrorCode::io, message, "check the disk's space and the folder's permissions"};
     default:
+      // A format number in the header that SQLite has never had.
+      if (message.ends_with("unsupported file format"))
+        return {ErrorCode::damaged, message, salvage_hint};
       return {ErrorCode::internal, message};
   }
 }

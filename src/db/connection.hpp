@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,11 @@ namespace annals::db {
 
 class Connection {
  public:
+  struct Attached {};
+
   Connection(std::string path, bool writable);
+  // To an empty database in memory, with the file attached to it for reading, as `stored`.
+  Connection(std::string path, Attached /*tag*/);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
@@ -27,6 +32,10 @@ class Connection {
   void wait_at_most(std::int64_t ms) const;  // For SQLite's own locks.
   void run_script(const std::string& sql) const;
 
+  // How much of the WAL SQLite takes as committed. Nothing if its index is not in shared memory, or
+  // is being changed.
+  [[nodiscard]] std::optional<std::int64_t> committed_wal_bytes() const;
+
   void check(int result) const {
     if (result != SQLITE_OK) throw error(result);
   }
@@ -35,6 +44,8 @@ class Connection {
   std::int64_t steps = 0;  // Of SQLite's virtual machine, in statements that have ended.
 
  private:
+  void open_handle(const std::string& name, int mode);
+
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close_v2};
   std::map<std::string, sqlite3_stmt*, std::less<>> idle_;

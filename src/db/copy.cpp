@@ -5,6 +5,7 @@
 #include "base/os/files.hpp"
 #include "db/connection.hpp"
 #include "db/database.hpp"
+#include "db/wal.hpp"
 
 namespace annals::db {
 namespace {
@@ -24,6 +25,7 @@ void copy_pages(const std::string& from, const std::string& to) {
 }
 
 std::string check_pages(const std::string& path, bool writable) try {
+  require_sound_wal(path);
   Connection connection(path, writable);
   Rows verdict(connection, "PRAGMA integrity_check(1)");
   if (verdict.next() && verdict.bytes(0) == "ok") return {};
@@ -36,6 +38,7 @@ std::string check_pages(const std::string& path, bool writable) try {
 }  // namespace
 
 void copy_database(const std::string& from, const std::string& to) {
+  require_sound_wal(from);
   File file = File::open_to_write(to);
   copy_pages(from, to);
   file.sync();

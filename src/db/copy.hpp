@@ -9,7 +9,7 @@ namespace annals::db {
 // Throws `damaged` if the copy is not sound.
 void copy_database(const std::string& from, const std::string& to);
 
-// What is wrong with the file's pages and indexes. Empty if all is sound.
+// What is wrong with the file's pages, indexes and WAL. Empty if all is sound.
 [[nodiscard]] std::string find_damage_in(const std::string& path);
 
 }  // namespace annals::db

@@ -1,18 +1,26 @@
 #include "db/database.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <utility>
 
 #include "base/os/lock.hpp"
 #include "db/connection.hpp"
+#include "db/format_version.hpp"
+#include "db/migrated_view.hpp"
 #include "db/server.hpp"
+#include "db/wal.hpp"
 
 namespace annals::db {
 namespace {
 
 std::int64_t size_of(const std::string& path) {
   return stamp_of_file(path).value_or(FileStamp{}).size;
+}
+
+bool has_writer(const std::string& path) {
+  return exists(path + ".lock") && !File::open_to_read(path + ".lock").try_lock();
 }
 
 }  // namespace
@@ -50,6 +58,15 @@ void Transaction::commit() {
 
 Database::Database(std::string path, const Schema& schema, std::int64_t patience_ms)
     : path_(std::move(path)), patience_ms_(patience_ms), is_writable_(can_write(path_)) {
+  connect(schema);
+  check_wal_tail();
+  if (version() != std::ssize(schema.migrations) ||
+      integer("PRAGMA application_id") != application_id) {
+    migrate_or_view(schema);
+  }
+}
+
+void Database::connect(const Schema& schema) {
   std::optional<File> first_opener;
   if (is_writable_ && size_of(path_) == 0) {
     first_opener = lock();
@@ -75,12 +92,30 @@ Database::Database(std::string path, const Schema& schema, std::int64_t patience
     connection_.reset();
     connection_ = std::make_unique<Connection>(path_, false);
     is_writable_ = false;
-    is_disk_full_ = true;
+    disk_fault_.emplace(ErrorCode::io, fmt::format("{} cannot be written: its disk is full", path_),
+                        "free some disk space and try again; nothing was lost");
   }
-  if (version() != std::ssize(schema.migrations) ||
-      integer("PRAGMA application_id") != application_id) {
-    migrate(schema);
-  }
+}
+
+// SQLite has read the WAL by now. Only if it has left a part out is there anything to check.
+void Database::check_wal_tail() {
+  std::ignore = version();
+  const std::int64_t size = size_of(path_ + "-wal");
+  if (size <= wal_header_bytes || size <= connection_->committed_wal_bytes().value_or(0)) return;
+  // That part may be a writer's open transaction, and a long one.
+  if (!has_writer(path_)) require_sound_wal(path_);
+}
+
+// Frames that a failed write left behind would pass for damage once new ones lie before them.
+// Call it in a write transaction.
+void Database::drop_wal_tail() {
+  const std::string wal = path_ + "-wal";
+  const std::int64_t size = size_of(wal);
+  if (size <= wal_header_bytes) return;
+  const std::int64_t committed = connection_->committed_wal_bytes().value_or(size);
+  if (size <= committed) return;
+  require_sound_wal(path_);
+  if (truncate(wal.c_str(), committed) != 0) throw system_error("shorten", wal);
 }
 
 Database::Database(std::unique_ptr<Server> server, std::string take_turn)
@@ -113,8 +148,35 @@ void Database::for_each_with(std::string_view sql, const std::vector<std::int64_
   }
 }
 
+void Database::migrate_or_view(const Schema& schema) try {
+  migrate(schema);
+} catch (const Error& error) {
+  const bool cannot_write = error.code() == ErrorCode::io || error.code() == ErrorCode::read_only;
+  if (!cannot_write || version() < 1 || version() > std::ssize(schema.migrations)) throw;
+  if (error.code() == ErrorCode::io) disk_fault_ = error;
+  is_writable_ = false;
+  connection_.reset();
+  connection_ = open_migrated_view(path_, schema);
+}
+
+// Otherwise the file would be taken for another program's, or be migrated a second time.
+void Database::require_sound_header(const Schema& schema) {
+  const Definitions definitions = definitions_in(*connection_);
+  if (definitions.empty()) return;
+  const FormatMatch match = match_format(schema, definitions);
+  const bool has_our_id = integer("PRAGMA application_id") == application_id;
+  const std::int64_t stated = version();
+  const bool is_impossible = stated < 1 || stated > max_format_version;
+  const bool is_belied =
+      stated != match.version && stated <= std::ssize(schema.migrations) && match.is_exact;
+  if (has_our_id ? is_impossible || is_belied : match.is_exact)
+    throw Error(ErrorCode::damaged, fmt::format("the header of {} is damaged", path_),
+                salvage_hint);
+}
+
 void Database::migrate(const Schema& schema) {
   Transaction transaction = is_writable_ ? write() : snapshot();
+  require_sound_header(schema);
   if (integer("PRAGMA application_id") != application_id &&
       integer("SELECT count(*) FROM sqlite_schema") > 0) {
     throw Error(ErrorCode::damaged, fmt::format("{} is not a database of Annals", path_),
@@ -141,10 +203,7 @@ void Database::migrate(const Schema& schema) {
 
 void Database::require_writable() const {
   if (is_writable_) return;
-  if (is_disk_full_) {
-    throw Error(ErrorCode::io, fmt::format("{} cannot be written: its disk is full", path_),
-                "free some disk space and try again; nothing was lost");
-  }
+  if (disk_fault_) throw Error(*disk_fault_);
   throw Error(ErrorCode::read_only, fmt::format("{} cannot be written", path_),
               "run this outside the sandbox, or as the store's owner");
 }
@@ -162,7 +221,9 @@ File Database::lock() {
 // After its turn has come, each statement must see what the writer before it committed.
 Transaction Database::write() {
   if (server_) return {*this, "BEGIN ISOLATION LEVEL READ COMMITTED; " + take_turn_};
-  return {*this, "BEGIN IMMEDIATE", lock()};
+  Transaction transaction(*this, "BEGIN IMMEDIATE", lock());
+  drop_wal_tail();
+  return transaction;
 }
 
 Transaction Database::snapshot() {

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "base/config.hpp"
+#include "base/error.hpp"
 #include "base/os/files.hpp"
 #include "db/rows.hpp"
 
@@ -25,6 +26,7 @@ struct Schema {
   // Element N takes a file from version N to N + 1. Released ones are never edited.
   std::span<const char* const> migrations;
   bool sync_each_commit = false;  // Otherwise a power cut may cost the last commits.
+  bool has_more_tables = false;   // Than the migrations make, as a graph has.
 };
 
 struct Tuning {
@@ -64,9 +66,9 @@ class Transaction {
 
 class Database {
  public:
-  // Creates or migrates the file. One from a newer release is refused untouched, and one that
-  // cannot be written is opened for reading.
-  // It waits for another process's lock for at most `patience_ms`.
+  // Creates or migrates the file. One from a newer release is refused untouched, and so is
+  // one whose WAL is damaged. One that cannot be written is opened for reading, in any older
+  // format. It waits for another process's lock for at most `patience_ms`.
   Database(std::string path, const Schema& schema, std::int64_t patience_ms = usual_patience_ms);
   // `take_turn` is the statement that makes a writer wait for the others.
   Database(std::unique_ptr<Server> server, std::string take_turn);
@@ -143,14 +145,19 @@ class Database {
   friend class Transaction;
 
   [[nodiscard]] File lock();
+  void connect(const Schema& schema);
   void migrate(const Schema& schema);
+  void migrate_or_view(const Schema& schema);
+  void require_sound_header(const Schema& schema);
+  void check_wal_tail();
+  void drop_wal_tail();
   void checkpoint_if_due();
   void run_script(const std::string& sql);
 
   std::string path_;
   std::int64_t patience_ms_;
   bool is_writable_ = true;
-  bool is_disk_full_ = false;
+  std::optional<Error> disk_fault_;  // Why not, if the permissions are not the reason.
   std::unique_ptr<Connection> connection_;
   Tuning tuning_;
   std::unique_ptr<Server> server_;  // In place of the connection.

@@ -1,7 +1,6 @@
 #include "db/page_file.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "base/error.hpp"
 
@@ -10,8 +9,6 @@ namespace {
 
 constexpr std::string_view magic = "SQLite format 3";
 constexpr std::size_t header_bytes = 100;
-constexpr std::size_t wal_header_bytes = 32;
-constexpr std::size_t frame_header_bytes = 24;
 
 // The first byte of a b-tree's page.
 constexpr char index_interior = 2;
@@ -85,93 +82,80 @@ std::size_t local_size(std::size_t payload, std::size_t page_size, bool has_rowi
   return filling <= most ? filling : least;
 }
 
-// Runs through all frames of a WAL.
-struct WalChecksum {
-  bool is_big_endian = false;
-  std::uint32_t first = 0;
-  std::uint32_t second = 0;
+bool is_tree_page(char type) {
+  return type == index_interior || type == table_interior || type == index_leaf ||
+         type == table_leaf;
+}
 
-  void add(std::string_view bytes) {
-    const auto word = [&](std::size_t at) {
-      const std::uint32_t value = number_at(bytes, at);
-      return is_big_endian ? value : __builtin_bswap32(value);
-    };
-    for (std::size_t at = 0; at < bytes.size(); at += 8) {
-      first += word(at) + second;
-      second += word(at + 4) + first;
-    }
+// A page that the disk cannot read is as good as one of zeros.
+std::string read_page(const File& file, std::int64_t offset, std::size_t size) {
+  std::string bytes;
+  try {
+    bytes = file.read_at(offset, size);
+  } catch (const Error&) {
+    bytes.clear();
   }
-};
-
-bool is_page_size(std::size_t size) {
-  return std::has_single_bit(size) && size >= 512 && size <= 65536;
+  bytes.resize(size);
+  return bytes;
 }
 
 }  // namespace
 
 PageFile::PageFile(const std::string& path) : file_(File::open_to_read(path)) {
-  const std::string start = file_.read_at(0, header_bytes);
-  if (start.size() == header_bytes && start.starts_with(magic)) {
-    const std::size_t size = number_at(start, 16, 2) == 1 ? 65536 : number_at(start, 16, 2);
-    if (is_page_size(size)) page_size_ = size;
-  }
-  if (exists(path + "-wal")) read_wal(path + "-wal");
-  const std::size_t in_file = static_cast<std::size_t>(file_.stamp().size) / page_size_;
-  const std::size_t in_wal = wal_offsets_.empty() ? 0 : wal_offsets_.rbegin()->first;
-  std::size_t pages = std::max(in_file, in_wal);
-  if (const std::string first = page(1); first.starts_with(magic)) {
+  const Wal wal = read_wal(path);
+  page_size_ = wal.page_bytes != 0 ? wal.page_bytes : page_size_of_file();
+  if (!wal.frames.empty()) wal_ = File::open_to_read(path + "-wal");
+  place_frames(wal.frames);
+  if (const std::string first = page(1); first.starts_with(magic))
     header_ = first.substr(0, header_bytes);
-    // After a VACUUM, the file is longer than the database until the next checkpoint.
-    if (const std::uint32_t stated = number_at(header_, 28))
-      pages = std::min<std::size_t>(pages, stated);
-  }
+
+  // The header's count of pages has no checksum, and is not needed.
+  std::size_t pages = static_cast<std::size_t>(file_.stamp().size) / page_size_;
+  for (const WalFrame& frame : wal.frames) pages = std::max<std::size_t>(pages, frame.page);
+  // After a VACUUM, the file is longer than the database until the next checkpoint.
+  if (wal.database_pages != 0) pages = wal.database_pages;
   is_taken_.resize(pages + 1);
 }
 
-void PageFile::read_wal(const std::string& path) {
-  wal_ = File::open_to_read(path);
-  const std::string header = wal_->read_at(0, wal_header_bytes);
-  if (header.size() < wal_header_bytes || !is_page_size(number_at(header, 8))) return;
-  page_size_ = number_at(header, 8);
-  WalChecksum checksum{.is_big_endian = number_at(header, 0) % 2 == 1};
-  checksum.add(slice(header, 0, 24));
-  const std::size_t frame_bytes = frame_header_bytes + page_size_;
-  std::map<std::uint32_t, std::int64_t> uncommitted;
-  for (std::int64_t at = wal_header_bytes;; at += static_cast<std::int64_t>(frame_bytes)) {
-    const std::string frame = wal_->read_at(at, frame_bytes);
-    if (frame.size() < frame_bytes) return;
-    checksum.add(slice(frame, 0, 8));
-    checksum.add(slice(frame, frame_header_bytes, page_size_));
-    if (checksum.first != number_at(frame, 16) || checksum.second != number_at(frame, 20)) return;
-    uncommitted[number_at(frame, 0)] = at + static_cast<std::int64_t>(frame_header_bytes);
-    if (number_at(frame, 4) == 0) continue;  // Only a commit's last frame gives a size.
-    for (const auto& [number, offset] : uncommitted) wal_offsets_[number] = offset;
-    uncommitted.clear();
+// The header is believed only if the second page, a table's root, is not where it usually is.
+std::size_t PageFile::page_size_of_file() const {
+  const std::string start = read_page(file_, 0, usual_page_bytes + 1);
+  const std::size_t stated = number_at(start, 16, 2) == 1 ? 65536 : number_at(start, 16, 2);
+  return is_page_size(stated) && !is_tree_page(start.back()) ? stated : usual_page_bytes;
+}
+
+void PageFile::place_frames(const std::vector<WalFrame>& frames) {
+  for (const WalFrame& frame : frames) {
+    if (frame.page == 0) {
+      has_lost_frames_ = true;
+    } else if (frame.is_doubtful) {
+      doubtful_offsets_[frame.page] = frame.offset;
+    } else {
+      sound_offsets_[frame.page] = frame.offset;
+      doubtful_offsets_.erase(frame.page);
+    }
   }
 }
 
-std::optional<std::int64_t> PageFile::user_version() const {
-  return header_.empty() ? std::nullopt : std::optional<std::int64_t>(number_at(header_, 60));
-}
+std::int64_t PageFile::stated_version() const { return number_at(page(1), 60); }
 
-// A page that the disk cannot read is as good as one of zeros.
 std::string PageFile::page(std::uint32_t number) const {
-  std::string bytes;
-  try {
-    const auto in_wal = wal_offsets_.find(number);
-    bytes = wal_ && in_wal != wal_offsets_.end()
-                ? wal_->read_at(in_wal->second, page_size_)
-                : file_.read_at(static_cast<std::int64_t>((number - 1) * page_size_), page_size_);
-  } catch (const Error&) {
-    bytes.clear();
-  }
-  bytes.resize(page_size_);
-  return bytes;
+  const auto doubtful = doubtful_offsets_.find(number);
+  return wal_ && doubtful != doubtful_offsets_.end()
+             ? read_page(*wal_, doubtful->second, page_size_)
+             : last_sound_copy(number);
+}
+
+std::string PageFile::last_sound_copy(std::uint32_t number) const {
+  const auto in_wal = sound_offsets_.find(number);
+  if (wal_ && in_wal != sound_offsets_.end()) return read_page(*wal_, in_wal->second, page_size_);
+  return read_page(file_, static_cast<std::int64_t>((number - 1) * page_size_), page_size_);
 }
 
 bool PageFile::take(std::uint32_t number) {
   if (number == 0 || number >= is_taken_.size() || is_taken_[number]) return false;
   is_taken_[number] = true;
+  if (doubtful_offsets_.contains(number)) ++doubtful_pages_taken_;
   return true;
 }
 
@@ -204,13 +188,11 @@ Record PageFile::read_cell(std::string_view cell, bool has_rowid) {
 
 // A page: its type, at 3 the number of cells, at 8 an interior page's last child, and then the
 // offset of each cell. An interior cell starts with its child.
-bool PageFile::visit_page(std::uint32_t number, const RecordVisitor& visit,
-                          std::vector<std::uint32_t>& children) {
-  const std::string bytes = page(number);
-  const std::size_t start = number == 1 ? header_bytes : 0;
+bool PageFile::visit_cells(std::string_view bytes, std::size_t start, const RecordVisitor& visit,
+                           std::vector<std::uint32_t>& children) {
   const char type = bytes[start];
+  if (!is_tree_page(type)) return false;
   const bool is_interior = type == index_interior || type == table_interior;
-  if (!is_interior && type != index_leaf && type != table_leaf) return false;
   if (is_interior) children.push_back(number_at(bytes, start + 8));
   const std::size_t offsets = start + (is_interior ? 12 : 8);
 
@@ -233,14 +215,32 @@ bool PageFile::visit_page(std::uint32_t number, const RecordVisitor& visit,
   return is_whole;
 }
 
-bool PageFile::visit_tree(std::uint32_t root, const RecordVisitor& visit) {
-  bool is_whole = true;
+bool PageFile::visit_page(std::uint32_t number, const RecordVisitor& visit,
+                          std::vector<std::uint32_t>& children) {
+  const std::size_t start = number == 1 ? header_bytes : 0;
+  if (visit_cells(page(number), start, visit, children)) return true;
+  // The rows as they were before the damaged change are better than none.
+  if (doubtful_offsets_.contains(number))
+    visit_cells(last_sound_copy(number), start, visit, children);
+  return false;
+}
+
+Condition PageFile::visit_tree(std::uint32_t root, const RecordVisitor& visit) {
+  const std::int64_t doubtful_before = doubtful_pages_taken_;
   // Breadth first, which meets the rows in about their order.
   std::vector<std::uint32_t> pages{root};
+  bool is_whole = true;
   for (std::size_t next = 0; next < pages.size(); ++next) {
     if (!take(pages[next]) || !visit_page(pages[next], visit, pages)) is_whole = false;
   }
-  return is_whole;
+  if (!is_whole) return Condition::broken;
+  return doubtful_pages_taken_ > doubtful_before ? Condition::doubtful : Condition::sound;
+}
+
+void PageFile::preview_orphans(const RecordVisitor& visit) {
+  std::vector<bool> taken_before = is_taken_;
+  visit_orphans(visit);
+  is_taken_ = std::move(taken_before);
 }
 
 void PageFile::visit_orphans(const RecordVisitor& visit) {

@@ -9,6 +9,8 @@
 #include "base/os/lock.hpp"
 #include "base/text.hpp"
 #include "db/connection.hpp"
+#include "db/copy.hpp"
+#include "db/format_version.hpp"
 #include "db/page_file.hpp"
 
 namespace annals::db {
@@ -103,7 +105,7 @@ class Recoverer {
   Recoverer(const std::string& from, const std::string& to, const Recovery& recovery)
       : pages_(from), copy_(to, true), recovery_(&recovery) {}
 
-  std::vector<std::string> run() {
+  Damage run() {
     copy_.run_script("PRAGMA journal_mode = OFF; BEGIN");
     create_schema();
     std::vector<Table> damaged;
@@ -113,41 +115,68 @@ class Recoverer {
     if (!damaged.empty()) adopt_orphans(damaged);
     copy_.run_script("COMMIT; PRAGMA journal_mode = WAL");
 
-    std::vector<std::string> names;
-    names.reserve(damaged.size());
-    for (const Table& table : damaged) names.push_back(table.name);
-    return names;
+    Damage damage{.has_lost_change = pages_.has_lost_frames()};
+    for (const Table& table : damaged) damage.tables.push_back(table.name);
+    return damage;
   }
 
  private:
   // A row of the schema: type, name, table, root page, SQL.
+  void read_schema_row(const Record& row) {
+    if (row.fields.size() != 5 || row.fields[3].type != Field::Type::integer) return;
+    const std::string& type = row.fields[0].bytes;
+    const std::string& name = row.fields[1].bytes;
+    if (type != "table" && type != "index") return;
+    const bool is_new =
+        roots_.emplace(name, static_cast<std::uint32_t>(row.fields[3].number)).second;
+    if (is_new && !name.starts_with("sqlite")) definitions_[name] = row.fields[4].bytes;
+  }
+
   void create_schema() {
-    std::string script;
-    const bool is_whole = pages_.visit_tree(1, [&](const Record& row) {
-      if (row.fields.size() != 5) return;
-      roots_[row.fields[1].bytes] = static_cast<std::uint32_t>(row.fields[3].number);
-      if (!row.fields[1].bytes.starts_with("sqlite")) script += row.fields[4].bytes + ";";
-    });
-    const std::span migrations = recovery_->schema.migrations;
-    const std::int64_t version = pages_.user_version().value_or(std::ssize(migrations));
-    if (!is_whole || !migrations.empty()) {
-      script.clear();
-      for (const char* migration :
-           migrations.first(std::min(migrations.size(), static_cast<std::size_t>(version))))
-        script += migration;
+    const Schema& schema = recovery_->schema;
+    const RecordVisitor read_row = [this](const Record& row) { read_schema_row(row); };
+    const bool is_whole = pages_.visit_tree(1, read_row) != Condition::broken;
+    if (!is_whole && schema.has_more_tables)
+      throw Error(ErrorCode::damaged, "its list of tables is lost");
+    // The first page holds only the root of that list.
+    if (!is_whole) pages_.preview_orphans(read_row);
+
+    const FormatMatch match = match_format(schema, definitions_);
+    for (const char* migration : schema.migrations.first(static_cast<std::size_t>(match.version)))
+      copy_.run_script(migration);
+    create_other_tables();
+    copy_.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                 application_id, match.version));
+  }
+
+  void create_other_tables() {
+    const Schema& schema = recovery_->schema;
+    const Definitions made = definitions_in(copy_);
+    const std::int64_t stated = pages_.stated_version();
+    if (!schema.has_more_tables) {
+      if (stated <= std::ssize(schema.migrations) || stated > max_format_version ||
+          std::ranges::includes(made, definitions_))
+        return;
+      throw Error(ErrorCode::newer_format,
+                  fmt::format("the store has format version {}, from a newer release", stated),
+                  "upgrade Annals; the store was not changed");
     }
-    if (script.empty()) throw Error(ErrorCode::damaged, "its list of tables is lost");
-    copy_.run_script(fmt::format("{}; PRAGMA application_id = {}; PRAGMA user_version = {}", script,
-                                 application_id, version));
+    for (const bool of_tables : {true, false}) {
+      for (const auto& [name, sql] : definitions_) {
+        if (made.contains(name) || sql.starts_with("CREATE TABLE") != of_tables) continue;
+        if (sqlite3_exec(copy_.handle(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
+          throw Error(ErrorCode::damaged, "its list of tables is damaged");
+      }
+    }
   }
 
   bool copy_table(const Table& table) {
     bool all_fit = true;
-    const bool is_whole = pages_.visit_tree(roots_[table.name], [&](const Record& record) {
+    const Condition condition = pages_.visit_tree(roots_[table.name], [&](const Record& record) {
       all_fit = all_fit && table.fits(record);
       if (table.fits(record)) insert(copy_, table, record);
     });
-    return is_whole && all_fit;
+    return condition == Condition::sound && all_fit;
   }
 
   void adopt_orphans(const std::vector<Table>& damaged) {
@@ -157,10 +186,10 @@ class Recoverer {
     for (Rows rows(copy_, "SELECT name, tbl_name FROM sqlite_schema WHERE type = 'index'");
          rows.next();) {
       const bool is_wanted = rows.bytes(1) == recovery_->indexed_table;
-      const bool is_whole = pages_.visit_tree(roots_[rows.text(0)], [&](const Record& entry) {
+      const Condition condition = pages_.visit_tree(roots_[rows.text(0)], [&](const Record& entry) {
         if (is_wanted) entries_by_index[rows.text(0)].push_back(entry);
       });
-      are_indexes_whole = are_indexes_whole && is_whole;
+      are_indexes_whole = are_indexes_whole && condition != Condition::broken;
     }
     pages_.visit_orphans([&](const Record& record) {
       for (const Table& table : damaged) {
@@ -194,21 +223,47 @@ class Recoverer {
   Connection copy_;
   const Recovery* recovery_;
   std::map<std::string, std::uint32_t> roots_;  // By the name of a table or an index.
+  Definitions definitions_;
 };
+
+bool has_sound_header(const std::string& path, const Schema& schema) {
+  Connection connection(path, can_write(path));
+  const FormatMatch match = match_format(schema, definitions_in(connection));
+  Rows header(connection, "SELECT * FROM pragma_application_id, pragma_user_version");
+  return header.next() && header.integer(0) == application_id && header.integer(1) == match.version;
+}
 
 }  // namespace
 
-std::vector<std::string> recover_database(const std::string& from, const std::string& to,
-                                          const Recovery& recovery) {
+bool Damage::touches(std::string_view table) const {
+  return std::ranges::find(tables, table) != tables.end();
+}
+
+std::string Damage::describe() const {
+  std::vector<std::string> parts;
+  if (!tables.empty()) parts.push_back("perhaps rows of " + join(tables, ", "));
+  if (has_lost_change) parts.emplace_back("perhaps a part of a recent change");
+  return join(parts, "; ");
+}
+
+Damage recover_database(const std::string& from, const std::string& to, const Recovery& recovery) {
   std::optional<File> lock;
   if (can_write(from)) {
     lock = take_lock(from + ".lock", Stop().within(usual_patience_ms));
     if (!lock) throw Error(ErrorCode::busy, fmt::format("another process keeps {} locked", from));
   }
   File file = File::open_to_write(to);
-  std::vector<std::string> damaged = Recoverer(from, to, recovery).run();
+  Damage damage = Recoverer(from, to, recovery).run();
   file.sync();
-  return damaged;
+  return damage;
+}
+
+Damage copy_or_recover_database(const std::string& from, const std::string& to,
+                                const Schema& schema) {
+  if (!find_damage_in(from).empty() || !has_sound_header(from, schema))
+    return recover_database(from, to, {.schema = schema});
+  copy_database(from, to);
+  return {};
 }
 
 }  // namespace annals::db

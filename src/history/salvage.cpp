@@ -6,6 +6,7 @@
 
 #include "db/recovery.hpp"
 #include "history/import/deduplicator.hpp"
+#include "history/salvage_boundaries.hpp"
 
 namespace annals::history {
 namespace {
@@ -27,8 +28,10 @@ void restore_block_headers(Store& store) {
     for (const Entry& entry : readable_entries(store, id)) {
       const std::optional<Place> place = find_original(store, entry.event.key);
       if (place && place->session != nobody && !entry.is_replay) {
-        db.execute("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, 0, x'')", id, place->session,
-                   place->position - slot);
+        db.execute(
+            "INSERT OR IGNORE INTO blocks(id, session, first_position, first_seq, facts) "
+            "VALUES (?, ?, ?, 0, x'')",
+            id, place->session, place->position - slot);
         break;
       }
       ++slot;
@@ -176,30 +179,35 @@ std::vector<Loss> repair_sessions(Store& store) {
 
 }  // namespace
 
-std::vector<Loss> salvage_history(const std::string& from, const std::string& to,
-                                  const Config& config) {
-  const std::vector<std::string> damaged =
+Salvaged salvage_history(const std::string& from, const std::string& to, const Config& config) {
+  const db::Damage damage =
       db::recover_database(Store::path_in(from), Store::path_in(to), {Store::schema(), "sessions"});
   Store store(to, config);
   store.tune_for(Job::bulk_write);
   db::Database& db = store.db();
   db::Transaction transaction = db.write();
   restore_block_headers(store);
-  std::vector<Loss> losses = repair_sessions(store);
+  Salvaged salvaged;
+  const auto report = [&](const std::string& loss) {
+    if (!loss.empty()) salvaged.other_losses.push_back("history.db: " + loss);
+  };
+  report(damage.describe());
+  // Before any session is dropped, which would then pass for a forgotten one.
+  report(restore_forgotten(store, damage));
+  report(restore_exclusions(store, damage));
+  salvaged.sessions = repair_sessions(store);
+  report(restore_workspaces(store));
   // Rows of one shape cannot be told apart once their tables' roots are lost.
   db.execute(
       "DELETE FROM originals WHERE session != ? AND session NOT IN (SELECT id FROM sessions)",
       nobody);
   db.execute("DELETE FROM folders WHERE workspace NOT IN (SELECT id FROM workspaces)");
   // What these tables held can only be learnt from the logs.
-  for (const char* table : {"sessions", "exclusions", "sources"}) {
-    if (std::ranges::count(damaged, table) > 0) db.execute("DELETE FROM sources");
-  }
-  if (db.integer("SELECT 1 FROM originals WHERE session = ?", nobody) != 0)
-    store.set("has_forgotten", 1);
+  if (damage.touches("sessions") || damage.touches("sources") || damage.has_lost_change)
+    db.execute("UPDATE sources SET stamp = 0, position = x'', notes = x''");
   rebuild_word_index(store);
   transaction.commit();
-  return losses;
+  return salvaged;
 }
 
 void drop_restored(Store& store, std::vector<Loss>& losses) {

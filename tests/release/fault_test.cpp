@@ -46,7 +46,7 @@ class Faults : public ::testing::TestWithParam<const char*> {
       const std::string found = state();
       if (found == after && output.status == 0) continue;
       EXPECT_THAT(found, AnyOf(before, after));
-      expect_clear_error(output);
+      if (output.status != 0 || !can_answer_unchanged) expect_clear_error(output);
       if (found == before) box.ask(words);
       EXPECT_EQ(state(), after);
     }
@@ -54,6 +54,7 @@ class Faults : public ::testing::TestWithParam<const char*> {
   }
 
   Sandbox box;
+  bool can_answer_unchanged = false;  // The command does not need the write that it tries.
 
  private:
   void copy_folder(const char* from, const char* to) {
@@ -137,6 +138,7 @@ TEST_P(Faults, InAGraphLoad) {
 // Reading the state would finish the migration, so the format version is looked at first.
 TEST_P(Faults, InAMigration) {
   box.write("home/.local/share/annals/board.db", read_fixture("stores/1/board.db"));
+  can_answer_unchanged = true;
   fail_each_call({"task", "list", "--all-workspaces"}, [&] {
     const Output tables =
         box.execute({{"python3", "-Ic",

@@ -74,9 +74,12 @@ Hash id_of(const Repository& repository, const RepositoryIdentity& identity,
   for (const KnownRepository* one : here) {
     if (is_same_repository(one->identity, repository)) return one->id;
   }
-  if (here.empty()) return of_path;
+  return here.empty() ? of_path : successor_id(repository.root, identity);
+}
+
+Hash successor_id(const std::string& root, const RepositoryIdentity& identity) {
   return hash_text(identity.remote,
-                   hash_number(static_cast<std::uint64_t>(identity.created_ns), of_path));
+                   hash_number(static_cast<std::uint64_t>(identity.created_ns), hash_text(root)));
 }
 
 Hash id_at(const std::string& path, std::span<const KnownRepository> known) {

@@ -44,6 +44,9 @@ struct KnownRepository {
 [[nodiscard]] Hash id_of(const Repository& repository, const RepositoryIdentity& identity,
                          std::span<const KnownRepository> known);
 
+// The new id that id_of() gives a repository if another was at its path before it.
+[[nodiscard]] Hash successor_id(const std::string& root, const RepositoryIdentity& identity);
+
 // As id_of(), for whatever is at `path` now.
 [[nodiscard]] Hash id_at(const std::string& path, std::span<const KnownRepository> known);
 

@@ -50,6 +50,7 @@ class Backend {
 
 inline constexpr db::Tuning usual_tuning{.cache_mb = 32, .mmap_mb = 2047};
 
+[[nodiscard]] db::Schema file_schema();
 [[nodiscard]] std::unique_ptr<Backend> open_sqlite(const std::string& path,
                                                    const db::Tuning& tuning = usual_tuning);
 [[nodiscard]] Error query_stopped();

@@ -55,8 +55,7 @@ Value column_value(sqlite3_stmt* statement, int column, const Type& type) {
 
 class GraphFile final : public SqliteBackend {
  public:
-  GraphFile(const std::string& path, const db::Tuning& tuning)
-      : database_(path, {.migrations = graph_migrations, .sync_each_commit = true}) {
+  GraphFile(const std::string& path, const db::Tuning& tuning) : database_(path, file_schema()) {
     database_.tune(tuning);
     // For the sorting that builds an index.
     sqlite3_limit(database_.connection().handle(), SQLITE_LIMIT_WORKER_THREADS,
@@ -188,6 +187,10 @@ void set_result(sqlite3_context* context, const Value& value) {
 Error query_stopped() {
   return {ErrorCode::busy, "the query was stopped before its end; nothing was changed",
           "narrow it, or allow more with --timeout"};
+}
+
+db::Schema file_schema() {
+  return {.migrations = graph_migrations, .sync_each_commit = true, .has_more_tables = true};
 }
 
 std::unique_ptr<Backend> open_sqlite(const std::string& path, const db::Tuning& tuning) {
