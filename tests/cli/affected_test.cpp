@@ -147,6 +147,23 @@ TEST(Affected, FindsSetupFilesAndTestsWhereverTheSettingsPutThem) {
   EXPECT_EQ(none_found.selected({"--changed", "a.js"}), "full");
 }
 
+TEST(Affected, ReadsTheTestScriptAsAShellWould) {
+  for (const char* script :
+       {"mocha --require './test kit/setup.js'", "mocha  -r\t'./test kit/setup.js';echo done",
+        "cd 'test kit' && mocha -r ./setup.js ..", "bash -c \"mocha -r './test kit/setup.js'\"",
+        "NODE_OPTIONS='--require \"./test kit/setup.js\"' mocha",
+        "jest --config \"test kit/unit.conf.js\"&&echo done"}) {
+    Checkout box({{"package.json", R"({"scripts": {"test": )" + json_string(script) + "}}"},
+                  {"test kit/setup.js", ""},
+                  {"test kit/unit.conf.js", "module.exports = {setupFiles: ['./setup.js']}"},
+                  {"a.test.js", ""}});
+    EXPECT_EQ(box.selected({"--changed", "test kit/setup.js"}), "full") << script;
+  }
+  Checkout box({{"package.json", R"({"scripts": {"test": "node --test # was jest"}})"},
+                {"test/plain.js", ""}});
+  EXPECT_EQ(box.selected({"--changed", "test/plain.js"}), "test/plain.js");
+}
+
 TEST(Affected, ATestThatReachesAWarningRunsOnWhatItCouldHide) {
   expect_selections({
       {{{"a.test.js", "import './loader'"},

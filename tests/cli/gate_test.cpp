@@ -87,7 +87,7 @@ TEST(Gate, WhereTheChangesAreNotKnownOtherLanguagesCountAsChanged) {
 }
 
 TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
-  for (const char* name : {"README.md", "docs/guide.md", "docs/conf.py", "logo.png",
+  for (const char* name : {"README.md", "docs/guide.md", "docs/sketch.puml", "logo.png",
                            ".beads/issues.jsonl", "notes.txt", ".gitignore"}) {
     for (const Files& beside : {web_package, Files()}) {
       ClaimedTask box({{"go.mod", ""}, {"main.go", ""}}, beside);
@@ -99,6 +99,88 @@ TEST(Gate, DocumentationAndWhatTheTestsCanJudgePass) {
     ClaimedTask box({{"go.mod", ""}}, web_package);
     box.append(std::string("project/") + name, "\n");
     EXPECT_EQ(box.verdicts(), "0000") << name;
+  }
+}
+
+TEST(Gate, CodeThatNoTestReachesDoesNotPassBesideTestsOfItsLanguage) {
+  const Files tested{{"package.json", web_package.at("web/package.json")},
+                     {"a.js", ""},
+                     {"a.test.js", "require('./a')"},
+                     {"test_a.py", ""}};
+  for (const char* name : {"lonely.js", "lonely.py", "types.d.ts", "webpack.config.js", "setup.py",
+                           "docs/conf.py", "docs/build.sh", "docs/publish", ".claude/hooks/stop"}) {
+    ClaimedTask box(tested);
+    box.write(std::string("project/") + name, "#!/usr/bin/env thing\nbroken (");
+    box.append("project/a.js", "\n");
+    EXPECT_EQ(box.verdicts(), "1111") << name;
+    EXPECT_THAT(box.run({"affected", "--run"}).err,
+                ::testing::AllOf(HasSubstr(name), HasSubstr("[impact] command")));
+  }
+}
+
+TEST(Gate, ARenameAndWhatTheRunnerLoadsAreJudgedByTheTests) {
+  ClaimedTask box({{"package.json", R"({"scripts":{"test":"node -r ./setup.js --test"}})"},
+                   {"setup.js", "require('./helper')"},
+                   {"helper.js", ""},
+                   {"old.js", ""},
+                   {"a.test.js", "require('./old')"}});
+  rename_path(box.path("project/old.js"), box.path("project/new.js"));
+  box.write("project/a.test.js", "require('./new')");
+  box.append("project/helper.js", "\n");
+  EXPECT_EQ(box.verdicts(), "0000");
+}
+
+TEST(Gate, FilesThatAreNoCodeNeedNoTest) {
+  for (const Files& beside : {web_package, Files()}) {
+    ClaimedTask box({{"go.mod", ""}, {"main.go", ""}}, beside);
+    for (const char* name : {".DS_Store",
+                             "web/.DS_Store",
+                             ".cursor/rules/style.mdc",
+                             ".cursorrules",
+                             ".clinerules",
+                             ".aider.input.history",
+                             ".aider.tags.cache.v4/cache.db",
+                             ".idea/shop.iml",
+                             ".idea/.name",
+                             "shop.code-workspace",
+                             ".main.go.swp",
+                             "main.go~",
+                             "main.go.orig",
+                             ".beads/.local_version",
+                             ".coverage",
+                             "nohup.out",
+                             ".node-version",
+                             ".tool-versions",
+                             ".unheard-of/state",
+                             "CNAME",
+                             "MAINTAINERS",
+                             "web/hero.avif",
+                             "web/tour.webm",
+                             "web/icons.eot",
+                             "web/site.webmanifest"})
+      box.write(std::string("project/") + name, "words");
+    box.write("project/art/logo.unheard", std::string("a\0binary", 8));
+    EXPECT_EQ(box.ask({"affected"})["unjudged"], "[]");
+    EXPECT_EQ(box.verdicts(), "0000");
+  }
+  for (const char* name :
+       {"BUILD", ".husky/pre-commit", ".cargo/config.toml", "testdata/want.out"}) {
+    ClaimedTask box({{"go.mod", ""}, {"main.go", ""}}, web_package);
+    box.write(std::string("project/") + name, "words");
+    EXPECT_EQ(box.ask({"affected"})["unjudged"], std::string("[\"") + name + "\"]");
+  }
+}
+
+TEST(Gate, FromASubfolderCodeThatChangedElsewhereDoesNotPass) {
+  for (const char* name : {"main.go", "cli/main.js"}) {
+    ClaimedTask box({{name, ""}, {"web/annals.toml", "impact.command = ['true']"}}, web_package);
+    box.folder = box.path("project/web");
+    box.write("project/README.md", "words");
+    EXPECT_EQ(box.run({"affected", "--run"}).status, 0);
+    box.write(std::string("project/") + name, "broken (");
+    const Output refused = box.run({"affected", "--run"});
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.err, ::testing::AllOf(HasSubstr(name), HasSubstr("top of the repository")));
   }
 }
 

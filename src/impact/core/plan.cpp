@@ -8,6 +8,7 @@
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "impact/core/file_kinds.hpp"
 #include "impact/core/glob.hpp"
 #include "impact/core/graph.hpp"
 #include "impact/core/paths.hpp"
@@ -31,6 +32,7 @@ class Planner {
         request_(&request),
         graph_(*tree_, project.packages(), project.resolver(), cache),
         is_accounted_(graph_.size()),
+        is_loaded_(graph_.size()),
         has_inputs_(graph_.size()) {
     checks_types_.resize(graph_.size());
     for (const auto& [test, suite] : project.tests()) {
@@ -181,6 +183,9 @@ class Planner {
     for (const FileId file : changed_) {
       if (!reaches(file)) continue;
       is_accounted_[file] = true;
+      if (is_near(use.scope) && (use.runs_with_tests || use.is_setup ||
+                                 config_kind_of(path_of(use.file)) == ConfigKind::of_runner))
+        is_loaded_[file] = true;
       const Reason reason{"", Cause::configuration, path_of(file), chain_to(file),
                           "configuration changed: " + path_of(file)};
       for (const std::string& scope : scopes_of(use)) add_for_scope(scope, reason);
@@ -326,16 +331,19 @@ class Planner {
     for (const Test& test : project_->tests()) {
       if (has_runner(test)) reach.runnable.push_back(test.file);
     }
-    const Graph::Trail trail = graph_.reached_from(
-        reach.runnable, [](EdgeKind kind) { return kind != EdgeKind::mention; });
+    // An import of types alone is gone before the test runs.
+    const Graph::Trail trail = graph_.reached_from(reach.runnable, [&](EdgeKind kind) {
+      return kind != EdgeKind::mention && (kind != EdgeKind::type || has_types_);
+    });
+    const auto is_loaded = [&](FileId file) { return is_loaded_[file] && !reach.runnable.empty(); };
     for (FileId file = 0; file < graph_.size(); ++file)
-      reach.is_reached[file] = trail[file] != Graph::unreached;
+      reach.is_reached[file] = trail[file] != Graph::unreached || is_loaded(file);
     for (const auto& [test, input] : declared_) {
       if (reach.is_reached[test]) reach.is_input[input] = true;
     }
     plan_.can_go_unrun =
         reach.runnable.empty() && tree_->fault().empty() &&
-        std::ranges::all_of(changed_, [&](FileId file) { return needs_no_test(path_of(file)); });
+        std::ranges::all_of(changed_, [&](FileId file) { return needs_no_test(*tree_, file); });
     // Any file may have changed, but a shallow clone must not fail for every script in it.
     std::erase_if(possibly_changed_, [&](FileId file) {
       return !is_foreign(path_of(file)) && !(is_source(path_of(file)) && reach.runnable.empty());
@@ -349,6 +357,7 @@ class Planner {
     plan_.warnings.insert(plan_.warnings.end(), project_->remarks().begin(),
                           project_->remarks().end());
     tidy(plan_.warnings);
+    plan_.folder = project_->folder();
     plan_.changed = names_of(changed_);
     for (const FileId test : tests_) {
       const bool is_selected =
@@ -369,6 +378,7 @@ class Planner {
   std::vector<FileId> possibly_changed_;             // Where the changes are not known.
   std::vector<std::pair<FileId, FileId>> declared_;  // Tests, and their inputs.
   std::vector<bool> is_accounted_;
+  std::vector<bool> is_loaded_;  // By a runner, as or through its settings.
   std::vector<bool> has_inputs_;
   std::vector<bool> checks_types_;
   bool has_types_ = false;

@@ -35,6 +35,7 @@ struct Reason {
 // Every list is sorted, and every path is from the top.
 struct Plan {
   Mode mode = Mode::none;
+  std::string folder;  // The project's.
   std::vector<std::string> tests;
   std::vector<std::string> others;  // The tests that are left out.
   std::vector<Reason> reasons;

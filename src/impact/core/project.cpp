@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "impact/core/glob.hpp"
 #include "impact/core/paths.hpp"
+#include "impact/javascript/test_script.hpp"
 
 namespace annals::impact {
 namespace {
@@ -91,7 +92,7 @@ Suite Project::usual_suite_of(const std::string& path) const {
   if (is_python(path)) return {Runner::pytest, "", folder_, folder_};
   for (const Package* package = packages_.holding(path); package != nullptr;
        package = package->folder.empty() ? nullptr : packages_.holding(package->folder)) {
-    Runner runner = runner_named_in(package->manifest["scripts"]["test"].text);
+    Runner runner = TestScript(*package).runner();
     for (const Runner known : {Runner::vitest, Runner::jest, Runner::mocha}) {
       if (runner == Runner::unknown && package->depends_on(name_of(known))) runner = known;
     }
@@ -153,8 +154,8 @@ void Project::add_playwright_suites() {
         Evaluator(tokens, path).at(static_cast<std::size_t>(key - tokens.all.begin()) + 2);
     if (!folder.is_text()) continue;
     const Package* package = packages_.holding(path);
-    const std::string script = package != nullptr ? package->manifest["scripts"]["test"].text : "";
-    if (runner_named_in(script) != Runner::unknown && !contains(script, "playwright")) {
+    const TestScript script = package != nullptr ? TestScript(*package) : TestScript("");
+    if (script.runner() != Runner::unknown && !script.starts(Runner::playwright)) {
       remarks_.push_back({path, 0,
                           "its tests are planned only where the test script's runner, or "
                           "impact.tests, names them"});
@@ -240,17 +241,9 @@ void Project::find_setup_files() {
   }
   // A test script can load files by itself, as with --require.
   for (const Package& package : packages_.all()) {
-    const std::vector<std::string_view> words =
-        split(package.manifest["scripts"]["test"].text, ' ');
-    for (std::size_t at = 0; at < words.size(); ++at) {
-      const std::size_t equals = words[at].find('=');
-      if (!is_among(words[at].substr(0, equals),
-                    {"--require", "-r", "--import", "--loader", "--config", "-c"}) ||
-          (equals == std::string_view::npos && at + 1 == words.size()))
-        continue;
-      const std::string specifier(equals == std::string_view::npos ? words[at + 1]
-                                                                   : words[at].substr(equals + 1));
-      for (const FileId file : resolver_->setup_files({.root = package.folder}, specifier))
+    for (const auto& [folder, name] : TestScript(package).loaded_files()) {
+      for (const FileId file :
+           resolver_->setup_files({.root = joined(package.folder, folder)}, name))
         configuration_.push_back({file, package.folder, true});
     }
   }

@@ -11,8 +11,9 @@
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "base/text.hpp"
+#include "impact/core/file_kinds.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/unjudged.hpp"
+#include "impact/javascript/test_script.hpp"
 
 namespace annals::impact {
 namespace {
@@ -22,6 +23,13 @@ constexpr std::int64_t max_report_bytes = std::int64_t{1} << 30;
 
 std::string failures_path(const std::string& store, const std::string& top) {
   return fmt::format("{}/impact/{:016x}.failed", store, hash_text(top));
+}
+
+// Of the unjudged files, one that is not in the project's folder.
+const std::string* first_outside(const Plan& plan) {
+  const auto found = std::ranges::find_if(
+      plan.unjudged, [&](const std::string& path) { return !is_under(path, plan.folder); });
+  return found != plan.unjudged.end() ? &*found : nullptr;
 }
 
 struct Group {
@@ -203,16 +211,22 @@ std::vector<std::string> failed_last_time(const std::string& store, const std::s
 }
 
 std::vector<std::string> command_for_unjudged(const Plan& plan, const ImpactSettings& settings) {
-  if (plan.unjudged.empty()) return {};
+  // A project's command speaks only for that project.
+  if (plan.unjudged.empty() || first_outside(plan) != nullptr) return {};
   if (!settings.command.empty()) return settings.command;
   // Where Annals has no test to hand to the user's runner, that runner finds its own.
   const bool has_tests = !plan.tests.empty() || !plan.others.empty();
-  const bool is_for_scripts = runner_named_in(join(settings.runner, " ")) != Runner::unknown;
+  const bool is_for_scripts = TestScript(join(settings.runner, " ")).runner() != Runner::unknown;
   if (has_tests || (is_for_scripts && std::ranges::any_of(plan.unjudged, is_foreign))) return {};
   return settings.runner;
 }
 
 std::string describe_unjudged(const Plan& plan) {
+  if (const std::string* outside = first_outside(plan)) {
+    return fmt::format(
+        "the tests of {} cannot judge a change to {}, so run this at the top of the repository",
+        plan.folder, *outside);
+  }
   const std::int64_t others = std::ssize(plan.unjudged) - 1;
   return fmt::format("no test that Annals can run would judge a change to {}{}",
                      plan.unjudged.front(),

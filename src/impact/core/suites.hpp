@@ -41,7 +41,6 @@ struct Suite {
   [[nodiscard]] bool has_test(const std::string& path) const;
 };
 
-[[nodiscard]] Runner runner_named_in(std::string_view script);
 // The runner to which its package's test script gives this file as its settings.
 [[nodiscard]] Runner runner_started_with(const Packages& packages, const std::string& path);
 // Vitest reads Vite's settings only if it has none of its own.

@@ -11,16 +11,10 @@ struct TestReach {
   std::vector<bool> is_input;    // By file: impact.inputs declares it for one of them.
 };
 
-// Those of `changed` that are code of another language, build files, or part of a project that has
-// no test to run. Sorted if `changed` is.
+// Those of `changed` that are code which no test reaches, or data in a project that has no test to
+// run; also outside the project's folder. Sorted if `changed` is.
 [[nodiscard]] std::vector<std::string> unjudged_among(const std::vector<FileId>& changed,
                                                       const Project& project,
                                                       const TestReach& reach);
-
-// Documentation, pictures, notes and the like.
-[[nodiscard]] bool needs_no_test(std::string_view path);
-
-// Whether it is the source or a build file of a language with tools of its own, such as Go.
-[[nodiscard]] bool is_foreign(std::string_view path);
 
 }  // namespace annals::impact

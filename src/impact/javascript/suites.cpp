@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
 #include "impact/core/suites.hpp"
+#include "impact/javascript/test_script.hpp"
 
 namespace annals::impact {
 namespace {
@@ -188,28 +189,20 @@ void guarded(const Suite& blank, std::vector<Suite>& suites, const auto& read) {
 
 }  // namespace
 
-Runner runner_named_in(std::string_view script) {
-  for (const Runner runner : {Runner::vitest, Runner::jest, Runner::mocha, Runner::playwright}) {
-    if (contains(script, name_of(runner))) return runner;
-  }
-  return contains(script, "node") && contains(script, "--test") ? Runner::node : Runner::unknown;
-}
-
 Runner runner_started_with(const Packages& packages, const std::string& path) {
   const Package* package =
       path.ends_with(".json") || contains(path, "est") || contains(path, "conf")
           ? packages.holding(path)
           : nullptr;
-  if (package == nullptr) return Runner::unknown;
-  const std::string script = package->manifest["scripts"]["test"].text + " ";
-  const Runner runner = runner_named_in(script);
-  if (runner != Runner::jest && runner != Runner::vitest) return Runner::unknown;
-  for (const char* flag : {"--config ", "--config=", " -c "}) {
-    const std::size_t at = script.find(flag);
-    const std::size_t begin = at + std::string_view(flag).size();
-    if (at != std::string::npos &&
-        joined(package->folder, script.substr(begin, script.find(' ', begin) - begin)) == path)
-      return runner;
+  // This is asked of most files, so the script is parsed only if it may name this one.
+  if (package == nullptr ||
+      !contains(package->manifest["scripts"]["test"].text, extension_of(path)))
+    return Runner::unknown;
+  const TestScript script(*package);
+  for (const Runner runner : {Runner::vitest, Runner::jest}) {
+    for (const auto& [folder, name] : script.settings_of(runner)) {
+      if (joined(joined(package->folder, folder), name) == path) return runner;
+    }
   }
   return Runner::unknown;
 }
