@@ -35,7 +35,8 @@ std::vector<RedactionRule> read_rules(const Setting& list) {
   std::vector<RedactionRule> rules;
   for (const Setting& item : list.items()) {
     const Setting rule = item.with_keys({"kind", "pattern"});
-    if (!rule["pattern"].is_set()) throw rule.wrong("needs a pattern");
+    if (!rule["pattern"].is_set() || rule["pattern"].text().empty())
+      throw rule.wrong("needs a pattern");
     const std::string kind = rule["kind"].is_set() ? rule["kind"].text() : "custom";
     const auto fits_marker = [](char c) { return is_alnum(c) || c == '-' || c == '_'; };
     if (kind.empty() || kind.size() > 32 || !std::ranges::all_of(kind, fits_marker)) {

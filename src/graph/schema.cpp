@@ -229,7 +229,7 @@ class SchemaReader {
     if (rule.file.empty() || separator.size() != 1 ||
         declared["edge"].exists() == declared["node"].exists())
       throw schema_fault(place, "needs a file, a node or an edge, and a separator of one byte");
-    rule.separator = separator.front();
+    if (declared["separator"].exists()) rule.separator = separator.front();
     rule.type = schema_.type_named(rule.kind, declared["edge"].or_else(declared["node"]).text());
     const EntityType& type = schema_.types(rule.kind)[rule.type];
     if (type.members != only(rule.type))

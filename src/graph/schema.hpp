@@ -52,7 +52,7 @@ struct FileRule {
   std::size_t type = 0;
   TypeSet from = 0;  // Of an edge: what its first two columns are the keys of.
   TypeSet to = 0;
-  char separator = ',';
+  std::optional<char> separator;  // Otherwise the file's header shows it.
   bool has_quotes = true;
   bool is_optional = false;
   std::vector<std::string> ignored;

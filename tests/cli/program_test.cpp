@@ -52,6 +52,7 @@ TEST(Program, AWrongSettingIsNamedWithItsLine) {
   for (const auto& [toml, message] :
        {std::pair("[index]\nexclud = []", "config.toml:2: index.exclud is an unknown key"),
         {"[index]\nexclude = '/x'", "index.exclude must be a list"},
+        {"[[redact.rules]]\npattern = ''", "needs a pattern"},
         {"[[redact.rules]]\npattern = '('", "redact.rules.pattern has a bad regular"},
         {"store = {", "config.toml:1:"}}) {
     box.configure(toml);

@@ -34,6 +34,15 @@ TEST_P(Load, AFileAsASpreadsheetSavesItIsReadWhole) {
   EXPECT_EQ(shop.ask("MATCH ({code: '\\\\N'})<-[p]-(i) RETURN i.sold, p.count"), "[5,3]");
 }
 
+TEST_P(Load, TheHeaderShowsTheSeparator) {
+  for (const char* items : {"code;price\nb, c;1.5\n", "\"code\"\t\"price\"\nb, c\t1.5\n",
+                            "sep=|\r\ncode|price\r\nb, c|1.5\r\n", ";\ncode;price\nb, c;1.5\n"}) {
+    TestGraph shop(GetParam(), shop_schema);
+    EXPECT_EQ(load_shop(shop, items, "a;b;count\nb, c;b, c;3.0\n"), "");
+    EXPECT_EQ(shop.ask("MATCH (i)-[p]->() RETURN i.code, i.price, p.count"), R"(["b, c",1.5,3])");
+  }
+}
+
 TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
   TestGraph shop(GetParam(), shop_schema);
   ASSERT_EQ(load_shop(shop, "code,sold\nold,7\n", no_parts), "");
@@ -43,7 +52,7 @@ TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
            {"code,price\na,1\nb\n", no_parts, "items.csv:3: it has 1 field, and the header has 2"},
            {"code,sold\na,44525\n", no_parts, "sold takes time, not \"44525\"; write dates as"},
            {"code,price\n,1\n", no_parts, "items.csv:2: code is required"},
-           {"code;price\na;1\n", no_parts, "items.csv:1: Item has no property \"code;price\""},
+           {"code|price\na|1\n", no_parts, "items.csv:1: Item has no property \"code|price\""},
            {"code\na\nold\n", no_parts, "items.csv:3: a Item has the key \"old\" already"},
            {"code\na\n\"b\n", no_parts, "items.csv:3: a quoted field does not end"},
            {"code\ncaf\xE9\n", no_parts, "items.csv:2: it is not text in UTF-8"},

@@ -13,10 +13,29 @@ namespace {
 constexpr std::size_t csv_chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t max_record_bytes = std::size_t{16} << 20;
 
+// Spreadsheets save semicolons where the comma is the decimal mark, and copy with tabs.
+char separator_in(std::string_view header) {
+  char found = ',';
+  bool is_quoted = false;
+  for (const char c : header) {
+    if (c == '"') is_quoted = !is_quoted;
+    if (is_quoted) continue;
+    if (c == ',') return c;
+    if (found == ',' && (c == ';' || c == '\t')) found = c;
+  }
+  return found;
+}
+
+// Excel's "sep=;", on a line before the header.
+bool names_separator(std::string_view line) { return line.size() == 5 && line.starts_with("sep="); }
+
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path, char separator, bool has_quotes)
-    : file_(File::open_to_read(path)), separator_(separator), has_quotes_(has_quotes) {}
+CsvReader::CsvReader(const std::string& path, std::optional<char> separator, bool has_quotes)
+    : file_(File::open_to_read(path)),
+      separator_(separator.value_or(',')),
+      knows_separator_(separator.has_value()),
+      has_quotes_(has_quotes) {}
 
 Error CsvReader::error(std::string_view reason) const {
   return {ErrorCode::bad_input, fmt::format("{}:{}: {}", file_.path(), first_line_, reason),
@@ -68,7 +87,13 @@ bool CsvReader::next(std::vector<std::string>& fields) {
   do {
     first_line_ = lines_ + 1;
     if (!next_line(line)) return false;
+    if (lines_ == 1 && names_separator(line)) {
+      if (!std::exchange(knows_separator_, true)) separator_ = line.back();
+      line = {};
+    }
+    if (!knows_separator_) separator_ = separator_in(line);
   } while (trim(line).find_first_not_of(separator_) == std::string_view::npos);
+  knows_separator_ = true;
   for (std::size_t count = 1;; ++count, line.remove_prefix(1)) {
     if (fields.size() < count) fields.emplace_back();
     std::string& field = fields[count - 1];

@@ -1,6 +1,7 @@
 // The records of a CSV file, one at a time.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/error.hpp"
@@ -10,7 +11,8 @@ namespace annals::graph {
 
 class CsvReader {
  public:
-  CsvReader(const std::string& path, char separator, bool has_quotes);
+  // Without a separator, it is the comma, semicolon or tab that the header has.
+  CsvReader(const std::string& path, std::optional<char> separator, bool has_quotes);
 
   // False at the end. Lines with no value are passed over, and nothing is trimmed.
   [[nodiscard]] bool next(std::vector<std::string>& fields);
@@ -23,6 +25,7 @@ class CsvReader {
 
   File file_;
   char separator_;
+  bool knows_separator_;
   bool has_quotes_;
   std::string buffer_;
   std::size_t at_ = 0;

@@ -29,6 +29,8 @@ Value value_from(std::string_view text, const Property& property) {
     const bool is_true = word == "true" || word == "1";
     return is_true || word == "false" || word == "0" ? Value(is_true) : Value();
   }
+  // Data frames write a column of whole numbers so once it has a gap. "1.000" may be a thousand.
+  if (!property.is_time && text.ends_with(".0")) text.remove_suffix(2);
   const std::optional<std::int64_t> number = parse_integer(text);
   // Five digits are a spreadsheet's count of days, not the first seconds of 1970.
   const bool is_milliseconds = number && (*number < 10'000 || *number > 99'999);
