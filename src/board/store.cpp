@@ -261,7 +261,7 @@ void Store::identify_boards() {
       "folder_born_ns FROM boards JOIN repositories ON board = merged_into");
 }
 
-void Store::catch_up(const std::string& workspace, const RedactionSettings& settings) {
+void Store::catch_up(const std::string& workspace, const RedactionSettings& settings) try {
   if (!database_.is_writable()) return;
   const bool has_older_rules =
       database_.integer("SELECT value FROM settings WHERE name = 'builtin_rules'") <
@@ -285,6 +285,9 @@ void Store::catch_up(const std::string& workspace, const RedactionSettings& sett
     database_.execute("INSERT OR REPLACE INTO settings VALUES ('builtin_rules', ?)",
                       redact::builtin_rules_version);
   transaction.commit();
+} catch (const Error& error) {
+  // A full disk still gets its answer, and the next command tries again.
+  if (error.code() != ErrorCode::io) throw;
 }
 
 bool Store::has_board(const Scope& scope) {
