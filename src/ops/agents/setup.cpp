@@ -31,7 +31,7 @@ constexpr auto setup_parameters = parameters_of<SetupArguments>(
     dry_run_parameter<&SetupArguments::dry_run>);
 
 struct SetupReport {
-  std::vector<setup::HostPlan> plans;
+  std::vector<hosts::HostPlan> plans;
   bool is_removal = false;
   bool is_dry_run = false;
   bool was_shown = false;  // The changes, in a question.
@@ -39,10 +39,10 @@ struct SetupReport {
   static constexpr bool is_fenced = false;
 };
 
-std::string description_of(const std::vector<setup::HostPlan>& plans) {
+std::string description_of(const std::vector<hosts::HostPlan>& plans) {
   std::string text;
-  for (const setup::HostPlan& plan : plans) {
-    for (const setup::Edit& edit : plan.edits) text += edit.description();
+  for (const hosts::HostPlan& plan : plans) {
+    for (const hosts::SettingsEdit& edit : plan.edits) text += edit.description();
   }
   return text;
 }
@@ -52,7 +52,7 @@ SetupReport run_setup(Context& context, const SetupArguments& arguments) {
     throw Error(ErrorCode::usage, "the demo has no agent to set up");
   const Client& client = context.caller.client();
   SetupReport report{.is_removal = arguments.remove, .is_dry_run = arguments.dry_run};
-  setup::SetupRequest request{
+  hosts::SetupRequest request{
       .environment = client.environment,
       .program = setup::lasting_path(path_of_this_program(), client.environment),
       .store = context.caller.store_folder(),
@@ -64,7 +64,7 @@ SetupReport run_setup(Context& context, const SetupArguments& arguments) {
 
   report.was_shown = client.ask && !context.caller.options().yes;
   // Opening a sandbox is a question of its own, and --yes does not answer it.
-  const bool has_sandbox = std::ranges::any_of(report.plans, &setup::HostPlan::could_open_sandbox);
+  const bool has_sandbox = std::ranges::any_of(report.plans, &hosts::HostPlan::could_open_sandbox);
   if (report.was_shown && has_sandbox &&
       client.ask(
           fmt::format("Let commands in your agents' sandboxes write to {}? The board needs that.",
@@ -73,15 +73,15 @@ SetupReport run_setup(Context& context, const SetupArguments& arguments) {
     report.plans = setup::plan(host, request);
   }
   context.caller.confirm("\n" + description_of(report.plans) + "Make these changes?");
-  setup::carry_out(report.plans);
+  hosts::carry_out(report.plans);
   return report;
 }
 
 Json to_json(const SetupReport& report) {
   Json hosts = Json::array();
-  for (const setup::HostPlan& plan : report.plans) {
+  for (const hosts::HostPlan& plan : report.plans) {
     Json files = Json::array();
-    for (const setup::Edit& edit : plan.edits)
+    for (const hosts::SettingsEdit& edit : plan.edits)
       files.push_back(
           {{"path", edit.path}, {"changes", edit.changes}, {"backup", or_null(edit.backup)}});
     hosts.push_back({{"host", plan.host},
@@ -94,13 +94,13 @@ Json to_json(const SetupReport& report) {
 
 TextOutput to_text(const SetupReport& report, const Style& style) {
   TextOutput output;
-  for (const setup::HostPlan& plan : report.plans) {
+  for (const hosts::HostPlan& plan : report.plans) {
     const char* state = report.is_removal ? "not set up" : "already set up";
     if (!plan.edits.empty()) state = report.is_removal ? "removed" : "set up";
     output.result +=
         fmt::format("{}: {}{}\n", style.bold(plan.title),
                     report.is_dry_run && !plan.edits.empty() ? "would be " : "", state);
-    for (const setup::Edit& edit : plan.edits) {
+    for (const hosts::SettingsEdit& edit : plan.edits) {
       if (!report.was_shown) output.result += safe(edit.description());
       if (!edit.backup.empty())
         output.result += fmt::format("  the old file is {}\n", safe_line(edit.backup));

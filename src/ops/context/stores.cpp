@@ -181,7 +181,7 @@ void Stores::use_salvaged_history() {
   const std::string store = caller_->store_folder();
   const std::string& copy =
       salvaged_history_.emplace(store, caller_->client().environment).folder();
-  losses_ = history::salvage_history(store, copy, caller_->config());
+  losses_ = history::salvage_history(store, copy, caller_->config()).sessions;
   local_history_ = std::make_unique<history::Store>(copy, caller_->config());
 }
 

@@ -39,7 +39,7 @@ Json loss_json(const history::Loss& loss) {
 
 Json with_coverage(Json json, const Coverage& coverage) {
   json.emplace("complete", coverage.is_complete());
-  if (!coverage.damaged.empty()) json["damaged_sessions"] = json_array(coverage.damaged, loss_json);
+  json["damaged_sessions"] = json_array(coverage.damaged, loss_json);
   json["logs_left"] = coverage.logs_left;
   if (coverage.other_workspaces) json["other_workspaces"] = *coverage.other_workspaces;
   return json;

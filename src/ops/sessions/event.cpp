@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "events/call_json.hpp"
 #include "ops/output/json.hpp"
 
 namespace annals::ops {
@@ -24,6 +25,9 @@ Json event_json(const search::ShownEvent& shown) {
        {"subagent", or_null(event.subagent)}});
   if (is_call) {
     json["command"] = or_null(stored(event.command, shown.max_characters));
+    const auto cut = [&](std::string_view text) { return stored(text, shown.max_characters); };
+    json["arguments"] = argument_json<Json>(ArgumentView(event), cut);
+    json["edits"] = edits_json<Json>(event, cut);
   } else {
     json.update({{"failed", event.failed},
                  {"exit_code", or_null(event.exit_code)},
