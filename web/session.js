@@ -14,11 +14,11 @@ export async function sessionView({ id, params, signal }) {
   const source = {
     session,
     hasLinks: true,
-    outline: ask("show", { session: id, outline: true, budget: 30_000 }, signal).then(({ outline }) => outline),
+    outline: ask("show", { session: id, outline: true, budget: 30_000 }, signal).then(({ outline = "" }) => outline),
     onMove: (seq) => history.replaceState(null, "", eventAddress(id, seq)),
     async events(first, last) {
       const context = Math.ceil((last - first) / 2);
-      const { events } = await ask("show", { session: id, around: first + context, context, budget: chunkCharacters }, signal);
+      const { events = [] } = await ask("show", { session: id, around: first + context, context, budget: chunkCharacters }, signal);
       return events.filter(({ seq }) => seq >= first && seq <= last);
     },
   };

@@ -93,13 +93,13 @@ export type Spending = { tokens: Tokens; total_tokens: number; cache_hit_rate: n
 export interface Answers {
   sessions: { sessions: Session[] };
   search: { hits: Hit[]; complete: boolean; next_page: string | null };
-  show: { session: Session; events: LogEvent[]; outline: string };
+  show: { session: Session; events?: LogEvent[]; outline?: string };
   board: { items: Fact[] };
   "task/list": { tasks: Task[] };
   "task/show": TaskDetail;
-  "task/add": TaskDetail;
-  "task/accept": TaskDetail;
-  "task/reject": TaskDetail;
+  "task/add": { task: Task };
+  "task/accept": { task: Task };
+  "task/reject": { task: Task };
   profile: Profile;
   "profile/prefix": Prefix;
   usage: { rows: (Spending & Record<string, unknown>)[]; totals: Spending };

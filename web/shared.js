@@ -9,14 +9,15 @@ const main = document.querySelector("main");
 
 if (profile && prefix) main?.append(profilePage(profile, prefix));
 if (show) {
-  const prompts = show.events.filter(({ kind }) => kind === "prompt" || kind === "compaction");
+  const { events = [] } = show;
+  const prompts = events.filter(({ kind }) => kind === "prompt" || kind === "compaction");
   /** @type {import("./reader.js").Source} */
   const source = {
-    session: { ...show.session, events: show.events.at(-1)?.seq ?? 0 },
+    session: { ...show.session, events: events.at(-1)?.seq ?? 0 },
     hasLinks: false,
     outline: Promise.resolve(prompts.map(({ seq, kind, text }) => `${seq} ${kind}: ${text.slice(0, 120).replace(/\s+/g, " ")}`).join("\n")),
-    events: async (first, last) => show.events.filter(({ seq }) => seq >= first && seq <= last),
+    events: async (first, last) => events.filter(({ seq }) => seq >= first && seq <= last),
   };
-  const first = show.events.at(0)?.seq ?? 1;
+  const first = events.at(0)?.seq ?? 1;
   main?.append(reader(source, first > 1 ? first : 0));
 }
