@@ -1,6 +1,7 @@
 // tsc checks the page against web/shapes.d.ts. This checks that file, and the arguments that the
 // page sends, against the operations themselves.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -60,11 +61,23 @@ function check(value, declared, place) {
   value.forEach((item, at) => check(item, items[checker.isTupleType(type) ? at : 0], `${place}[${at}]`));
 }
 
+// No session of the demo moves a file.
+function importMove() {
+  const records = [
+    { annals: 1, kind: "session", host: "pi", id: "mover", cwd: demo.home },
+    { kind: "tool_call", time: "2026-03-14T09:00:00Z", tool: "move", call_id: "c1", text: "", edits: [{ kind: "move", path: "a", moved_to: "b" }] },
+  ];
+  writeFileSync(`${demo.home}/move.jsonl`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  demo.run("index", "move.jsonl");
+}
+
 // In this order. Together they must show every optional field.
 async function sampleRequests() {
+  importMove();
   const { sessions } = await ask("sessions", {});
   const forEachSession = (request) => sessions.map(({ id }) => request(id));
-  demo.run("task", "submit", "5", "--actor", "2ff80e91-59b5-4770-8ce4-3f0f74e6e247");
+  const { task: claimed } = await ask("task/show", { id: 5 });
+  await ask("task/submit", { id: claimed.id, actor: claimed.owner });
   return [
     ["sessions", {}],
     ["search", { query: "pool" }],
