@@ -68,6 +68,7 @@ function importMove() {
     { kind: "tool_call", time: "2026-03-14T09:00:00Z", tool: "move", call_id: "c1", text: "", edits: [{ kind: "move", path: "a", moved_to: "b" }] },
   ];
   writeFileSync(`${demo.home}/move.jsonl`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  demo.run("sessions"); // The demo imports its recordings only while no path has been named.
   demo.run("index", "move.jsonl");
 }
 
