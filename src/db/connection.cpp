@@ -22,6 +22,8 @@ namespace {
 // database open, and it is read as it lies.
 bool has_live_wal(const std::string& path) {
   const std::optional<FileStamp> wal = stamp_of_file(path + "-wal");
+  // A first write that failed leaves the header alone, on which such a reader retries for ever.
+  if (wal && wal->size == wal_header_bytes) return false;
   return wal && (wal->size > 0 || exists(path + "-shm"));
 }
 

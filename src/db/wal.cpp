@@ -65,11 +65,14 @@ bool is_likely_start(WordPair start) {
 
 class WalReader {
  public:
-  explicit WalReader(const std::string& path) : file_(File::open_to_read(path)) {}
+  explicit WalReader(const std::string& database)
+      : file_(File::open_to_read(database + "-wal")),
+        database_bytes_(stamp_of_file(database).value_or(FileStamp{}).size) {}
 
   Wal read() {
     if (!read_header()) return {};
     const std::size_t page_bytes = wal_.page_bytes != 0 ? wal_.page_bytes : usual_page_bytes;
+    last_page_ = static_cast<std::uint32_t>(static_cast<std::size_t>(database_bytes_) / page_bytes);
     std::string frame(frame_header_bytes + page_bytes, '\0');
     for (std::int64_t at = wal_header_bytes; file_.read_at(at, frame) == frame.size();
          at += std::ssize(frame))
@@ -109,11 +112,8 @@ class WalReader {
     has_fault_ = has_fault_ || computed != stored || salts != salts_;
 
     WordPair start = words_at(frame, 0);
-    if (!is_sound) {
-      const WordPair implied = implied_start(stored_, stored, page, is_big_endian_);
-      is_sound = is_likely_start(implied);
-      if (is_sound) start = implied;
-    }
+    if (!is_sound)
+      is_sound = mend_start(start, implied_start(stored_, stored, page, is_big_endian_));
     stored_ = stored;
     computed_ = computed;
 
@@ -126,13 +126,33 @@ class WalReader {
     const auto [number, database_pages] = start;
     wal_.frames.push_back(
         {.page = number, .offset = offset + frame_header_bytes, .is_doubtful = !is_sound});
+    if (is_sound) last_page_ = std::max({last_page_, number, database_pages});
     if (database_pages == 0) return;
     committed_ = wal_.frames.size();
     wal_.database_pages = is_sound ? database_pages : 0;
     wal_.is_damaged = has_fault_;
   }
 
+  // True if the fault is in the frame's first words alone, which are then put right. A fault in the
+  // page can imply a likely start too, so the size of the database has to decide between them.
+  bool mend_start(WordPair& start, WordPair implied) {
+    if (!is_likely_start(implied)) return false;
+    const auto can_be = [&](std::uint32_t page) { return page > 0 && page <= last_page_ + 8; };
+    if (!is_likely_start(start) || (!can_be(start.first) && can_be(implied.first))) {
+      start = implied;
+      return true;
+    }
+    if (implied.first == start.first) {
+      start.second = std::max(start.second, implied.second);
+    } else if (can_be(implied.first)) {
+      wal_.frames.push_back({.is_doubtful = true});  // It may have been for the other page.
+    }
+    return false;
+  }
+
   File file_;
+  std::int64_t database_bytes_;
+  std::uint32_t last_page_ = 0;
   Wal wal_;
   bool is_big_endian_ = is_big_endian_machine;  // Of the words that are summed.
   WordPair salts_;
@@ -149,8 +169,7 @@ bool is_page_size(std::size_t size) {
 }
 
 Wal read_wal(const std::string& database) {
-  const std::string path = database + "-wal";
-  return exists(path) ? WalReader(path).read() : Wal();
+  return exists(database + "-wal") ? WalReader(database).read() : Wal();
 }
 
 void require_sound_wal(const std::string& database) {

@@ -54,7 +54,7 @@ std::map<std::string, std::string> counts_by_session(json::Value sessions) {
 void expect_independent_counts(const std::string& home) {
   Sandbox box;
   const Output expected = box.execute(
-      {{"python3", source_path("tests/logs/count_samples.py"), home}, Environment(box.variables)});
+      {{"python3", source_path("tests/hosts/count_samples.py"), home}, Environment(box.variables)});
   ASSERT_THAT(counts_by_session(expected.json), Not(IsEmpty())) << home << expected.err;
   box.variables[0] = "HOME=" + home;
   // Aider's logs are found from inside their projects.

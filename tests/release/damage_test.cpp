@@ -283,8 +283,12 @@ TEST_F(WalDamage, InAnyPartIsReportedKeptFromWritersAndSalvaged) {
 }
 
 TEST_F(WalDamage, ThatMayHaveAlteredARowNamesItsTable) {
-  change_byte(wal, sound.rfind("third"));
-  EXPECT_THAT(salvage()["other_losses"], HasSubstr("tasks"));
+  // Each place in a word shows differently in the checksum.
+  for (const std::size_t within : {0, 1, 2, 3}) {
+    File::open_to_write(wal).replace(sound);
+    change_byte(wal, sound.rfind("third") + within);
+    EXPECT_THAT(salvage()["other_losses"], HasSubstr("tasks")) << within;
+  }
 }
 
 TEST_F(WalDamage, OfAWholeFrameLeavesThePageAsItWasBefore) {

@@ -136,6 +136,7 @@ TEST_P(Faults, InAGraphLoad) {
 }
 
 // Reading the state would finish the migration, so the format version is looked at first.
+// Newer redaction rules are applied in a transaction of their own, which is left out of it.
 TEST_P(Faults, InAMigration) {
   box.write("home/.local/share/annals/board.db", read_fixture("stores/1/board.db"));
   can_answer_unchanged = true;
@@ -143,7 +144,8 @@ TEST_P(Faults, InAMigration) {
     const Output tables =
         box.execute({{"python3", "-Ic",
                       "import sqlite3, sys; c = sqlite3.connect(sys.argv[1]); "
-                      "print(c.execute('PRAGMA user_version').fetchall(), *c.iterdump())",
+                      "print(c.execute('PRAGMA user_version').fetchall(), "
+                      "*(line for line in c.iterdump() if 'builtin_rules' not in line))",
                       box.store() + "/board.db"},
                      Environment(box.variables)});
     EXPECT_THAT(tables.out, HasSubstr("flaky")) << tables.err;

@@ -43,7 +43,9 @@ void add_commands(Promises& promises) {
 }
 
 void add_fields(Promises& promises, const std::string& path, const Json& value) {
-  if (value.is_object()) {
+  if (path.ends_with("events[].arguments")) {
+    promises.insert(path);  // Its members are the host's.
+  } else if (value.is_object()) {
     for (const auto& [name, member] : value.items())
       add_fields(promises, fmt::format("{}.{}", path, name), member);
   } else if (value.is_array()) {
