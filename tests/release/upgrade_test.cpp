@@ -1,5 +1,6 @@
 // Each store of tests/fixtures/stores holds the demo's logs and two tasks, and from the second on a
 // graph. They are never made again.
+#include <csignal>
 #include <filesystem>
 
 #include "base/text.hpp"
@@ -26,6 +27,21 @@ struct Upgrade : ::testing::Test {
     ASSERT_EQ(restored.status, 0) << restored.err;
     box.variables.push_back("ANNALS_DB=" + box.server->url());
     box.ask({"team", "init"});
+  }
+
+  void restore_logs() const {
+    make_private_folder(box.path("home"));
+    for (const char* folder : {"/.claude", "/.codex", "/.dsh"}) {
+      std::filesystem::copy(source_path("examples/demo/home") + folder, box.path("home") + folder,
+                            std::filesystem::copy_options::recursive);
+    }
+  }
+
+  // The calls of a session that have this member, as JSON.
+  Words calls_with(std::string_view member) {
+    Words found = ask({"show", "89a489d2", "--full"}).each("events", member);
+    std::erase_if(found, [](const std::string& json) { return !contains(json, "{"); });
+    return found;
   }
 
   Output ask(Words words) {
@@ -76,21 +92,71 @@ TEST_F(Upgrade, TheSecondStoreOpensWhole) {
   EXPECT_EQ(ask({"doctor"})["ok"], "true");
 }
 
+TEST_F(Upgrade, TheThirdStoreOpensWhole) {
+  restore_files("3");
+  expect_history();
+  expect_board();
+  expect_graph();
+  EXPECT_THAT(calls_with("arguments"), Not(IsEmpty()));
+  EXPECT_EQ(ask({"doctor"})["ok"], "true");
+}
+
+TEST_F(Upgrade, OlderStoresGainStructureFromTheirLogsAndDoubleNothing) {
+  restore_logs();
+  const std::string fresh = ask({"show", "89a489d2", "--full"})["events"];
+  const std::string usage = ask({"usage"})["totals"];
+  for (const char* version : {"1", "2"}) {
+    remove_tree(box.store());
+    restore_files(version);
+    expect_history();
+    EXPECT_EQ(ask({"show", "89a489d2", "--full"})["events"], fresh) << version;
+    EXPECT_EQ(ask({"usage"})["totals"], usage) << version;
+    EXPECT_EQ(ask({"doctor"})["ok"], "true");
+  }
+}
+
+TEST_F(Upgrade, WithoutLogsEditsAreRecoveredFromTheStoredText) {
+  restore_files("2");
+  const Words recovered = calls_with("edits");
+  EXPECT_THAT(recovered, Not(IsEmpty()));
+  EXPECT_THAT(calls_with("arguments"), IsEmpty());
+  restore_logs();
+  EXPECT_EQ(calls_with("edits"), recovered);
+}
+
+TEST_F(Upgrade, KilledAtAnyMomentLosesNothingAndCommandsAnswerMeanwhile) {
+  restore_logs();
+  for (std::int64_t ms = 0; !HasFailure(); ms += 1 + ms / 4) {
+    SCOPED_TRACE(ms);
+    remove_tree(box.store());
+    restore_files("1");
+    const Process upgrade(box.command({"index"}));
+    sleep_ms(ms);
+    upgrade.signal(SIGKILL);
+    const bool has_ended = upgrade.wait().status == 0;
+    const Process again(box.command({"index"}));
+    expect_history();
+    expect_board();
+    EXPECT_EQ(again.wait().status, 0);
+    if (has_ended) break;
+  }
+}
+
 TEST_F(Upgrade, BetterBuiltInRulesApplyUnaskedButANewRuleOfTheUsersWaits) {
   restore_files("2");
   {
     // As the older rules and the older reading of command lines stored them.
     history::Store store(box.store(), {});
     db::Transaction transaction = store.db().write();
-    history::EntryWriter ledger(store);
+    history::EntryWriter writer(store);
     const auto plant = [&](std::int64_t position, Event event, bool is_own) {
-      event.key = ledger.read({1, position}).event.key;
-      ledger.replace({1, position}, {.event = std::move(event), .is_own = is_own});
+      event.key = writer.read({1, position}).event.key;
+      writer.replace({1, position}, {.event = std::move(event), .is_own = is_own});
     };
     plant(0, {.kind = EventKind::prompt, .text = "walrus DB_PASSWORD=zyx4wv9"}, false);
     plant(2, {.kind = EventKind::tool_call, .text = "narwhal", .command = "annals board; make"},
           true);
-    ledger.flush();
+    writer.flush();
     transaction.commit();
     board::Store(box.store()).db().execute("UPDATE tasks SET note = 'DB_PASSWORD=zyx4wv9'");
   }
@@ -113,6 +179,14 @@ TEST_F(Upgrade, TheServerOfTheSecondStoreOpensWhole) {
   expect_history();
   expect_board();
   expect_graph();
+}
+
+TEST_F(Upgrade, APushFromRereadLogsDoublesNothingOnAnOlderServer) {
+  restore_server("2");
+  restore_logs();
+  ask({"team", "push"});
+  expect_history();
+  EXPECT_THAT(calls_with("arguments"), Not(IsEmpty()));
 }
 
 }  // namespace
