@@ -342,6 +342,19 @@ TEST(Identity, ANewCloneOrANewRemoteIsTheSameRepository) {
   expect_all_there("cloned from that remote");
 }
 
+TEST(Identity, TheBoardLearnsOfANewRemoteFromACommandThatOnlyReadsTheHistory) {
+  Sandbox box;
+  start_repository(box, box.project(), "team/old");
+  box.save(box.log("a").prompt("x"));
+  box.ask({"task", "add", "first"});
+  box.ask({"index"});
+  box.git(box.project(), {"remote", "set-url", "origin", "git@example.com:team/new"});
+  box.ask({"sessions"});
+  sleep_ms(20);
+  replace_project(box, "team/new");
+  EXPECT_THAT(box.ask({"task", "list"}).each("tasks", "title"), ElementsAre("first"));
+}
+
 TEST(Identity, ASecondCloneKeepsTheSessionsOfTheFirst) {
   Sandbox box;
   start_repository(box, box.project(), "team/first");

@@ -19,7 +19,7 @@ constexpr std::size_t frame_bytes = 24 + page_bytes;
 
 void change_byte(const std::string& path, std::size_t at, char mask = 0x40) {
   std::string bytes = read_whole(path);
-  bytes.at(at) ^= mask;
+  bytes.at(at) = static_cast<char>(bytes.at(at) ^ mask);
   File::open_to_write(path).replace(bytes);
 }
 
@@ -44,7 +44,7 @@ class Damage : public ::testing::Test {
     for (int number = 0; number < sessions_stored; ++number) {
       std::string noise;
       for (int word = 0; word < (number == 0 ? 900 : 90); ++word)
-        noise += fmt::format(" {:x}", hash_number(word, number));
+        noise += fmt::format(" {:x}", hash_number(number, word));
       box.save(box.log(fmt::format("session-{:02}", number)).prompt("walrus").reply(noise));
     }
     box.ask({"index"});

@@ -230,8 +230,9 @@ ImportReport import_logs(Store& store, const Environment& environment,
   if (!settings_changed) found.sources = changed_sources(store, std::move(found.sources));
   report.files_left = std::ssize(found.sources);
 
+  report.repository_has_changed = is_news(store, request.caller.workspace);
   const bool has_work = !found.sources.empty() || !request.paths.empty() || upkeep_is_due(store) ||
-                        is_news(store, request.caller.workspace);
+                        report.repository_has_changed;
   if (!has_work || !store.db().is_writable() || request.stop.requested()) return report;
   const std::optional<File> importer = store.lock_for_import(request.stop);
   if (!importer) {

@@ -35,6 +35,7 @@ struct ImportReport {
   std::int64_t files_left = 0;
   bool was_locked_out = false;
   bool has_upkeep_left = false;
+  bool repository_has_changed = false;  // The caller's has another remote, say.
 };
 
 // For events that are in no log; each needs its key. Throws `busy` if `stop` comes first.

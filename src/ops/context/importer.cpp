@@ -89,6 +89,7 @@ history::ImportReport Importer::import(std::vector<std::string> paths, const Sto
       history::import_logs(stores_->local_history(), caller_->environment(), request);
   if (caller_->client().show_progress) caller_->client().show_progress(0, 0);
   logs_left_ = report.files_left;
+  if (report.repository_has_changed) stores_->show_repository_to_board();
   // The logs are those of every project.
   if (!caller_->client().is_confined) warn_of_problems(report, *caller_);
   return report;

@@ -75,6 +75,12 @@ board::Store& Stores::board_store() {
   return *board_store_;
 }
 
+void Stores::show_repository_to_board() try {
+  if (!uses_server() && has_board_store()) std::ignore = board_store();
+} catch (const Error&) {
+  return;  // The commands that need the board report its faults.
+}
+
 board::Scope Stores::board_scope() {
   if (uses_server()) {
     if (caller_->options().all_workspaces && !board_)

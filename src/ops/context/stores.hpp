@@ -37,6 +37,8 @@ class Stores {
   [[nodiscard]] board::Store& board_store();
   [[nodiscard]] board::Scope board_scope();
   [[nodiscard]] board::Board& board();
+  // So that the board knows the repository again after a change of remote and a fresh clone.
+  void show_repository_to_board();
 
   // None for the demo, or once stay_local() was called.
   [[nodiscard]] const team::Choice& server();
