@@ -1,4 +1,4 @@
-// How a task ends, and the gate that makes "accepted" mean something.
+// Submitting, accepting, rejecting and cancelling a task, and the checks that acceptance must pass.
 #include <fmt/format.h>
 
 #include "base/error.hpp"
@@ -14,6 +14,7 @@ void Board::require_predecessors_finished(const Task& task, std::string_view act
   const std::vector<TaskId> waiting_for = unfinished_predecessors_of(*store_, task.id);
   if (waiting_for.empty()) return;
   const Task first = load_task(*store_, waiting_for.front());
+  // The title of a task in another workspace is not shown.
   if (!scope_.holds(first.board)) {
     throw Error(
         ErrorCode::blocked,
@@ -41,14 +42,17 @@ void Board::require_no_open_blockers(const Task& task) {
       how_to_resolve(blocker));
 }
 
-// `tree_hash` is of the worktree of the receipt that `checked` had.
+// A task needs a current fact as evidence or, if it has a verify command or code to test, a passing
+// receipt for the worktree's present content. `checked` is the task as it was read before the
+// transaction, and `tree_hash` is the present hash of the worktree that its receipt names.
 void Board::require_evidence(const Task& task, const Task& checked, const std::string& tree_hash,
                              bool needs_tests) {
   const auto refusal = [&task](ErrorCode code, std::string_view cause, std::string_view step) {
     return Error(code, fmt::format("task {} cannot be accepted: {}", task.id, cause),
                  fmt::format("{}; or accept it with --waive REASON, which is recorded", step));
   };
-  // A run of no tests shows nothing.
+  // Facts decide when there is no verify command and no test to run: a run of no tests proves
+  // nothing.
   const bool goes_by_facts =
       task.verify.empty() &&
       (!needs_tests || (task.receipt != 0 && load_receipt(*store_, task.receipt).tests.empty()));
@@ -73,6 +77,7 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
                   task.verify.empty() ? "its affected tests failed when they were last run"
                                       : "its verify command failed when it was last run",
                   "mend that, then " + verify);
+  // No test and no changed file: the run cannot have seen the code that was submitted.
   if (task.verify.empty() && receipt.tests.empty() && files_of(*store_, task.id).empty())
     throw refusal(ErrorCode::stale_receipt,
                   fmt::format("it was verified in {}, without its changes", receipt.worktree),
@@ -104,7 +109,8 @@ bool Board::has_code_to_test(const Task& task, const std::string& worktree) {
 }
 
 Task Board::submit(TaskId id, const std::string& note, const Actor& actor) {
-  // By the time it is judged, its branch or its worktree may be gone.
+  // Record now whether it has code to test: when the lead decides, its branch or worktree may be
+  // gone.
   const bool has_code = has_code_to_test(task(id), surroundings_.worktree);
   BoardWriter writer = begin(actor);
   Task done = task(id);
@@ -130,6 +136,7 @@ Task Board::accept(TaskId id, const std::optional<std::string>& waiver, const Ac
   require_status(done, {Status::submitted}, "accepted");
   require_no_open_blockers(done);
   require_predecessors_finished(done, "accepted");
+  // `needs_tests` was worked out before the transaction, so it may be out of date.
   if (!waiver && done.verify.empty() && done.updated != checked.updated &&
       surroundings_.has_code_to_test)
     throw Error(ErrorCode::conflict, fmt::format("task {} changed while it was checked", id),
@@ -147,7 +154,7 @@ Task Board::reject(TaskId id, const std::string& reason, const Actor& actor) {
   require_lead(undone, actor, "rejected");
   require_status(undone, {Status::submitted, Status::accepted, Status::cancelled}, "rejected");
   undone.status = Status::rejected;
-  undone.evidence = undone.receipt = 0;
+  undone.evidence = undone.receipt = 0;  // New work needs new evidence.
   return conclude(writer, undone, actor, "rejected", required_text("a reason", reason));
 }
 
@@ -170,8 +177,8 @@ Task Board::add_receipt(Receipt receipt, const Actor& actor,
   BoardWriter writer = begin(actor);
   Task verified = task(receipt.task);
   require_verifiable(verified, actor);
-  const bool was_rejected =
-      last_rejection_of(*store_, verified.id) > receipt.time - receipt.duration_ms;
+  const Time run_started = receipt.time - receipt.duration_ms;
+  const bool was_rejected = last_rejection_of(*store_, verified.id) > run_started;
   if (was_rejected || verified.verify != receipt.command) {
     throw Error(ErrorCode::conflict,
                 fmt::format("task {} was {} while it was verified", verified.id,

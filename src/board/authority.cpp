@@ -13,6 +13,7 @@ bool leads(const Actor& actor, const Task& task) {
   return actor.leads_all || actor.name == task.lead;
 }
 
+// The hint for a task that is in the wrong status.
 std::string next_step(const Task& task) {
   switch (task.status) {
     case Status::open:

@@ -8,11 +8,12 @@
 
 namespace annals::board {
 
-// `action` completes "task 42 cannot be".
+// Each throws `not_lead` or `wrong_status`. `action` completes the message "task 42 cannot be ...".
 void require_lead(const Task& task, const Actor& actor, std::string_view action);
 void require_owner_or_lead(const Task& task, const Actor& actor, std::string_view action);
 void require_status(const Task& task, std::initializer_list<Status> allowed,
                     std::string_view action);
+// Pending means neither accepted nor cancelled.
 void require_pending(const Task& task, std::string_view action);
 
 }  // namespace annals::board

@@ -35,6 +35,7 @@ BoardWriter Board::begin(const Actor& actor) {
 }
 
 Task Board::conclude(BoardWriter& writer, Task task, const Actor& actor, std::string action,
+                     //
                      const std::string& note) const {
   const Time time = surroundings_.clock();
   // An import compares these times, and another machine's clock may have been ahead.
@@ -89,6 +90,7 @@ void require_name(std::string_view what, std::string_view name) {
   const auto is_control = [](char c) { return is_ascii(c) && (c < ' ' || c == '\x7F'); };
   if (!trim(name).empty() && name.size() <= max_name_bytes &&
       std::ranges::none_of(name, is_control) && valid_utf8(name) == name)
+    //
     return;
   throw Error(ErrorCode::bad_input,
               fmt::format("the name of {} must be one line of 1 to {} bytes", what, max_name_bytes),
@@ -98,7 +100,7 @@ void require_name(std::string_view what, std::string_view name) {
 void Board::require_plain_name(std::string_view what, std::string_view name) const {
   require_name(what, name);
   std::string redacted(name);
-  // The ids of sessions look random by design.
+  // Session ids are used as names and look random, so high entropy alone is not taken for a secret.
   if (surroundings_.redactor.apply(redacted) == 0 || contains(redacted, "[redacted:high-entropy]"))
     return;
   throw Error(ErrorCode::bad_input,
@@ -106,6 +108,7 @@ void Board::require_plain_name(std::string_view what, std::string_view name) con
               "choose a short, plain name");
 }
 
+// Names the task's worktree if the caller is in another one.
 std::string how_to_verify(const Task& task, const std::string& from_worktree) {
   const bool is_elsewhere = !task.worktree.empty() && task.worktree != from_worktree;
   return fmt::format("annals task verify {}{}", task.id,

@@ -15,7 +15,8 @@ inline constexpr std::size_t max_text_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_name_bytes = 200;
 inline constexpr std::size_t max_labels = 32;
 
-// What the board is told of the world outside it.
+// Settings, and the clock, logs and worktrees as callbacks, so that the board itself needs no git
+// or processes.
 struct Surroundings {
   redact::Redactor redactor;
   std::int64_t stale_after_ms = 30 * minute_ms;
@@ -31,7 +32,7 @@ struct Surroundings {
   std::function<bool(const std::string& worktree, const std::string& baseline)> has_code_to_test;
 };
 
-// Of a new task, or of a change to one. What is not set stays.
+// The fields of a new task, or the changes to one. A field that is not set keeps its value.
 struct Plan {
   std::optional<std::string> title;
   std::optional<std::string> note;
@@ -40,12 +41,13 @@ struct Plan {
   std::optional<TaskId> parent;
   std::optional<std::string> verify;
   bool is_verify_unseen = false;  // It was not set on a command line, so running it needs consent.
-  std::vector<TaskId> after;
-  std::vector<TaskId> not_after;
+  std::vector<TaskId> after;      // Predecessors to add.
+  std::vector<TaskId> not_after;  // Predecessors to drop.
 };
 
 class Board {
  public:
+  // `store` must outlive the board.
   Board(Store& store, Scope scope, Surroundings surroundings);
 
   [[nodiscard]] Store& store() { return *store_; }
@@ -70,8 +72,11 @@ class Board {
                    const std::string& run, const Actor& actor);
 
   Task claim(TaskId id, const Actor& actor);
-  // The first ready task. Without a run, of any.
+  // Claims the most urgent ready task, the oldest among equals; of any run if none is given. Throws
+  // `not_found` if no task is ready.
   Task claim_next(const std::optional<std::string>& run, const Actor& actor);
+  // These throw `conflict` if the present owner or lead was active within `stale_after_ms`. An
+  // actor who leads all may always take the lead.
   Task take_over_claim(TaskId id, const Actor& actor);
   Task take_over_lead(TaskId id, const Actor& actor);
   Task release(TaskId id, const Actor& actor);
@@ -87,6 +92,7 @@ class Board {
   Task add_receipt(Receipt receipt, const Actor& actor, const std::vector<std::string>& files = {});
 
  private:
+  // Starts a write transaction, and records that the actor is active.
   [[nodiscard]] BoardWriter begin(const Actor& actor);
   // Saves the task, records the step and commits.
   Task conclude(BoardWriter& writer, Task task, const Actor& actor, std::string action,
@@ -105,7 +111,8 @@ class Board {
 
   [[nodiscard]] Time last_on_board(const std::string& actor);
   [[nodiscard]] bool is_recent(Time time) const;
-  // Zero if that need not be known.
+  // The actor's last write to a log. Zero, without reading logs, if it was recently active on the
+  // board.
   [[nodiscard]] Time last_in_logs(const std::string& actor);
   void require_gone(const std::string& holder, const std::string& asked_about, Time in_logs,
                     const Task& task);

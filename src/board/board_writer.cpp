@@ -30,7 +30,8 @@ Task BoardWriter::save(const Task& task) {
   count_status(before, -1);
   count_status(task, 1);
   update_readiness(task.id);
-  // It has moved within that list, which a walk must not miss either.
+  // A new priority moves the task within the ready list, so a walk in progress could skip or repeat
+  // it.
   if (before.is_ready && before.priority != task.priority)
     log_change(List::ready, task.board, 0, task.run, task.id);
   if (before.is_finished() != task.is_finished()) {
@@ -56,7 +57,8 @@ void BoardWriter::update_readiness(TaskId id) {
   log_change(List::ready, task.board, 0, task.run, task.id);
 }
 
-// The task has just finished, or been reopened.
+// The task has just finished, so its open blockers become late; or it was reopened, and they are
+// open again. The redundant `standing != 0` lets SQLite use the partial indexes.
 void BoardWriter::move_blockers(const Task& task) {
   const Standing from = task.is_finished() ? Standing::open : Standing::late;
   const Standing to = task.is_finished() ? Standing::late : Standing::open;
@@ -92,6 +94,7 @@ Fact BoardWriter::add(Fact fact, bool may_be_evidence) {
   return fact;
 }
 
+// Marks a blocker as resolved. Resolving it again changes nothing.
 void BoardWriter::settle(const Fact& blocker) {
   if (blocker.standing == Standing::settled) return;
   if (blocker.actor == status_actor || blocker.actor == wait_actor) review_waits();
@@ -130,6 +133,7 @@ void BoardWriter::note_activity(std::string_view actor, Time time) {
                    "INSERT INTO actors VALUES (?, ?)", actor, time);
 }
 
+// Counts under the run and under "all runs", each for the board (task 0) and for the task.
 void BoardWriter::count(Counter counter, BoardId board, TaskId task, const std::string& run,
                         std::int64_t change) {
   for (const std::string& runs : {run_key(run), run_key(std::nullopt)}) {

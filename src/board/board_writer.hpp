@@ -1,6 +1,6 @@
-// Every change to a board goes through here. It keeps readiness, the blockers' standing, the
-// counters and the log of changes to lists in step, so that a page costs only what it returns.
-// It enforces no rule.
+// Every change to a board goes through here. It keeps readiness, blockers' standing, the counters
+// and the log of list changes in step, so that reading a page never scans or counts the whole
+// board. It enforces no rule; Board does.
 #pragma once
 
 #include <map>
@@ -25,6 +25,7 @@ enum class List : std::uint8_t { tasks, ready, late, blockers, facts, handoffs }
 // One transaction, which rolls back unless committed.
 class BoardWriter {
  public:
+  // Takes the write lock, and creates the scope's board if it is new.
   BoardWriter(Store& store, Scope scope, Time time = now());
 
   // For many changes at once: each task's readiness is worked out once, at the commit. Until then
@@ -45,7 +46,7 @@ class BoardWriter {
 
   void record(TaskId task, const Step& step);
   void note_activity(std::string_view actor, Time time);
-  // Does the review that is due, if any, ahead of the commit. Returns whether there was one.
+  // Updates the waits of imported issues now, if that is due. Returns whether it was.
   bool finish_review();
   void commit();
 
@@ -67,6 +68,7 @@ class BoardWriter {
   bool is_postponing_ = false;
   bool must_review_waits_ = false;
   std::set<TaskId> postponed_;
+  // Changes to the counters, summed here so that each row is written once, at the commit.
   std::map<std::tuple<BoardId, TaskId, std::string, Counter>, std::int64_t> counts_;
 };
 

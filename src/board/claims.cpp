@@ -1,4 +1,4 @@
-// Who holds a task.
+// Claiming, releasing and reassigning tasks, and taking over from an owner or lead who has gone.
 #include <fmt/format.h>
 
 #include "base/error.hpp"
@@ -17,7 +17,7 @@ std::string Board::baseline() const {
 Task Board::give_to(BoardWriter& writer, Task task, const Actor& actor,
                     const std::string& baseline) {
   if (task.status == Status::claimed && task.owner == actor.name) {
-    writer.commit();  // It is still a sign of life.
+    writer.commit();  // Nothing changes, but the actor's activity is recorded.
     return task;
   }
   if (task.status != Status::claimed) require_predecessors_finished(task, "claimed");
@@ -29,7 +29,7 @@ Task Board::give_to(BoardWriter& writer, Task task, const Actor& actor,
 }
 
 Task Board::claim(TaskId id, const Actor& actor) {
-  const std::string before = baseline();
+  const std::string before = baseline();  // Reads the worktree, so it comes before the lock.
   BoardWriter writer = begin(actor);
   const Task wanted = task(id);
   require_status(wanted, {Status::open, Status::claimed, Status::rejected}, "claimed");
@@ -55,7 +55,8 @@ Task Board::claim_next(const std::optional<std::string>& run, const Actor& actor
   return give_to(writer, task(first.front().id), actor, before);
 }
 
-// The logs were asked before the transaction began, about whoever held the task then.
+// Throws `conflict` unless `holder` has been inactive. `in_logs` was read before the transaction,
+// for `asked_about`, who held the task then. If the holder has changed since, it counts as active.
 void Board::require_gone(const std::string& holder, const std::string& asked_about, Time in_logs,
                          const Task& task) {
   if (holder == asked_about && !is_recent(last_on_board(holder)) && !is_recent(in_logs)) return;
@@ -115,8 +116,13 @@ Task Board::reassign(TaskId id, const std::string& to, const std::string& note,
   Task held = task(id);
   require_held(held, actor, "reassigned");
   const std::string former = std::exchange(held.owner, to);
-  writer.add(Handoff{0, held.board, id, surroundings_.clock(), held.run,
-                     former.empty() ? actor.name : former, to, text("a note", note)});
+  writer.add(Handoff{.board = held.board,
+                     .task = id,
+                     .time = surroundings_.clock(),
+                     .run = held.run,
+                     .from = former.empty() ? actor.name : former,
+                     .to = to,
+                     .note = text("a note", note)});
   return conclude(writer, held, actor, "reassigned", "to " + to);
 }
 

@@ -5,8 +5,7 @@
 namespace annals::board {
 namespace {
 
-// Each task comes after those that a depth-first search first reached from it. A chain may be far
-// longer than the call stack allows.
+// Depth-first postorder. The stack is explicit, as a chain of tasks may be too long for recursion.
 std::vector<TaskId> in_postorder(const TaskGraph& graph) {
   std::vector<TaskId> order;
   std::unordered_set<TaskId> seen;

@@ -14,7 +14,7 @@ class Cycles {
  public:
   explicit Cycles(const TaskGraph& graph);
 
-  // For an edge of the graph.
+  // Whether this edge, which must be in the graph, lies on a cycle.
   [[nodiscard]] bool include(TaskId from, TaskId to) const {
     return components_.at(from) == components_.at(to);
   }

@@ -9,7 +9,7 @@ namespace annals::board {
 // The worktree when the task was first claimed, in a form that the board does not read. Empty if
 // it is not known.
 [[nodiscard]] std::string baseline_of(Store& store, TaskId task);
-// Those that had changed since then, when it was verified. From the top of the worktree.
+// The files that differed from the baseline when it was verified, relative to the worktree's root.
 [[nodiscard]] std::vector<std::string> files_of(Store& store, TaskId task);
 // Whether it had code to test when it was last submitted.
 [[nodiscard]] bool had_code(Store& store, TaskId task);

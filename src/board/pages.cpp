@@ -13,15 +13,16 @@ namespace {
 struct ListShape {
   const char* table;
   const char* indexes;  // How their names begin.
-  // Each is one stretch of an index. They spell out the partial indexes' conditions.
+  // One query is run for each, so that each reads one range of an index. They repeat the partial
+  // indexes' conditions literally, or SQLite would not use those.
   std::vector<const char*> conditions;
 };
 
 ListShape shape_of(List list) {
-  constexpr const char* late = "standing = 2 AND standing != 0";
+  constexpr const char* late = "standing = 2 AND standing != 0";  // Standing::late.
   switch (list) {
     case List::tasks:
-      return {"tasks", "pending", {"status < 4"}};
+      return {"tasks", "pending", {"status < 4"}};  // Neither accepted nor cancelled.
     case List::ready:
       return {"tasks", "ready", {"is_ready = 1"}};
     case List::late:
@@ -42,6 +43,8 @@ std::string index_for(const Selection& selection, const ListShape& shape) {
   return fmt::format("{}_by_{}", shape.indexes, selection.run ? "run" : "board");
 }
 
+// Parameters: ?1 board or task, ?2 run, ?3 highest id, ?4 to ?6 the last Place, ?7 limit.
+// `id + 0` keeps the planner from using the ceiling as an index range in the ready list.
 std::string members_sql(const Selection& selection, const char* table, const char* condition,
                         std::string_view index) {
   const bool is_ready = selection.list == List::ready;
@@ -58,6 +61,8 @@ std::string checksum_of(std::string_view fields, Hash subject) {
   return fmt::format("{:010x}", hash_text(fields, subject) >> 24);
 }
 
+// Parses a token: ceiling.changes_seen.priority.created.id.checksum
+// The checksum covers `subject`, so a token of another list is refused.
 Walk walk_in(std::string_view token, Hash subject) {
   const std::string_view fields = token.substr(0, token.rfind('.'));
   std::vector<std::int64_t> numbers;
@@ -69,7 +74,9 @@ Walk walk_in(std::string_view token, Hash subject) {
                 "this page token is damaged, or belongs to another view, task, run or workspace",
                 "give it with the flags of the page before, or start again without --page");
   }
-  return {numbers[0], numbers[1], {numbers[2], numbers[3], numbers[4]}};
+  return {.ceiling = numbers[0],
+          .changes_seen = numbers[1],
+          .last = {.priority = numbers[2], .created = numbers[3], .id = numbers[4]}};
 }
 
 void require_unchanged(Store& store, const Scope& scope, const Selection& selection,
@@ -98,7 +105,8 @@ std::vector<Place> members_after(Store& store, const Scope& scope, const Selecti
   const std::string run = selection.run.value_or("");
   const std::vector<Hash> holders =
       selection.task != 0 ? std::vector{static_cast<Hash>(selection.task)} : scope.boards;
-  if (store.db().server() != nullptr) index = "";  // It takes no hints.
+  if (store.db().server() != nullptr) index = "";  // PostgreSQL has no INDEXED BY.
+  // Each query returns its own first `limit` rows; they are merged and cut below.
   std::vector<Place> members;
   for (const char* condition : shape.conditions) {
     const std::string sql =

@@ -1,6 +1,7 @@
-// Lists, a page at a time. A walk that finishes has skipped and repeated nothing: the first page
-// fixes a ceiling on ids, and once a row at or below it joins or leaves the list, the next page is
-// `page_changed`. A page costs what it returns, plus the changes since the page before.
+// Reads lists a page at a time. A walk is one pass through a list, and one that finishes has
+// skipped and repeated nothing. Its first page fixes the highest id that it covers, the ceiling. If
+// a row at or below that joins or leaves the list, the next page throws `page_changed`.
+// A page reads only its own rows and the changes since the page before.
 #pragma once
 
 #include <array>
@@ -19,7 +20,7 @@ struct Selection {
   std::optional<std::string> run;  // Nothing: of any run. Empty: without one.
 };
 
-// Of a row in its list. The ready list is in this order; the others are by falling id.
+// A row's sort key. The ready list is in this order; the others are by falling id.
 struct Place {
   std::int64_t priority = 0;
   Time created = 0;
@@ -27,13 +28,16 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+// What a page token holds.
 struct Walk {
-  std::int64_t ceiling = std::numeric_limits<std::int64_t>::max();
-  std::int64_t changes_seen = 0;
-  Place last;  // Its id is zero before the first page.
+  std::int64_t ceiling =
+      std::numeric_limits<std::int64_t>::max();  // The newest row when paging began.
+  std::int64_t changes_seen = 0;                 // How far the change log had got.
+  Place last;                                    // Its id is zero before the first page.
 };
 
-// So that they can be compared, `index` names another index to use; if empty, SQLite chooses.
+// Up to `limit` rows after `walk.last`. `index` overrides the usual index, for comparing their
+// costs; if it is empty, SQLite chooses.
 [[nodiscard]] std::vector<Place> members_after(Store& store, const Scope& scope,
                                                const Selection& selection, const Walk& walk,
                                                std::size_t limit,

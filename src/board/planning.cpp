@@ -32,6 +32,7 @@ void Board::apply(const Plan& plan, Task& task, const Actor& actor) {
     }
   }
   task.parent = plan.parent.value_or(task.parent);
+  // Walk up from the new parent. Meeting the task itself would close a cycle.
   for (TaskId above = plan.parent.value_or(0); above != 0; above = this->task(above).parent) {
     if (above != task.id) continue;
     throw Error(
@@ -48,7 +49,7 @@ void Board::apply(const Plan& plan, Task& task, const Actor& actor) {
   }
   task.verify = trim(*plan.verify).empty() ? "" : *plan.verify;
   task.verify_by = actor.name + (plan.is_verify_unseen ? " (not on a command line)" : "");
-  task.receipt = 0;
+  task.receipt = 0;  // It was for the old command.
 }
 
 void Board::link(BoardWriter& writer, const Task& task, const Plan& plan) {
@@ -70,7 +71,8 @@ void Board::link(BoardWriter& writer, const Task& task, const Plan& plan) {
 Task Board::add_task(const Plan& plan, const std::string& run, const Actor& actor) {
   if (!run.empty()) require_plain_name("a run", run);
   BoardWriter writer = begin(actor);
-  for (const TaskId predecessor : plan.after) std::ignore = task(predecessor);
+  for (const TaskId predecessor : plan.after)
+    std::ignore = task(predecessor);  // Throws if there is none.
   const Time time = surroundings_.clock();
   Task added{.board = scope_.own(),
              .title = required_text("a title", plan.title.value_or("")),
@@ -84,7 +86,7 @@ Task Board::add_task(const Plan& plan, const std::string& run, const Actor& acto
   return conclude(writer, added, actor, "added");
 }
 
-// For the lead alone: an owner could otherwise edit the gate away.
+// Only the lead may edit: an owner could otherwise remove the checks that acceptance must pass.
 Task Board::edit(TaskId id, const Plan& plan, const Actor& actor) {
   BoardWriter writer = begin(actor);
   Task edited = task(id);
@@ -105,6 +107,7 @@ void Board::require_resolvable(const Fact& resolver) {
                 fmt::format("this workspace has no blocker {}", resolver.resolves),
                 "annals board --view blockers lists the open ones");
   }
+  // If several apply, the last one is reported.
   const char* fault = nullptr;
   if (resolver.run != blocker->run) fault = "from the same run";
   if (resolver.task != blocker->task) fault = "on the same task";
@@ -136,7 +139,8 @@ Fact Board::add_fact(Fact fact, const Actor& actor) {
                 "if something is wrong with it, add --kind blocker; otherwise leave out --task");
   }
   fact = writer.add(std::move(fact));
-  // Lifting the hold of a beads status is a change that an older file must not undo.
+  // Resolving a blocker that stands for a beads status also updates the task's time, so that
+  // importing an older file does not bring the blocker back.
   if (fact.resolves != 0 && fact.task != 0 &&
       load_fact(*store_, fact.resolves).actor == status_actor) {
     conclude(writer, task(fact.task), actor, "lifted its hold");
@@ -151,8 +155,13 @@ Handoff Board::hand_off(TaskId id, const std::string& to, const std::string& not
   require_plain_name("an actor", to);
   if (!run.empty()) require_plain_name("a run", run);
   BoardWriter writer = begin(actor);
-  Handoff handoff = writer.add(Handoff{0, task(id).board, id, surroundings_.clock(), run,
-                                       actor.name, to, required_text("a note", note)});
+  Handoff handoff = writer.add(Handoff{.board = task(id).board,
+                                       .task = id,
+                                       .time = surroundings_.clock(),
+                                       .run = run,
+                                       .from = actor.name,
+                                       .to = to,
+                                       .note = required_text("a note", note)});
   writer.commit();
   return handoff;
 }

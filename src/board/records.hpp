@@ -71,11 +71,11 @@ struct Task {
   Time created = 0;
   Time updated = 0;
 
-  // Since it was last rejected.
-  std::int64_t evidence = 0;
-  std::int64_t receipt = 0;  // The newest.
+  // Rejection resets these two.
+  std::int64_t evidence = 0;  // The number of facts that count as evidence.
+  std::int64_t receipt = 0;   // The newest.
 
-  // The writer keeps these.
+  // Derived. BoardWriter maintains these, and save() ignores them.
   bool is_ready = false;
   std::int64_t facts = 0;
   std::int64_t open_blockers = 0;

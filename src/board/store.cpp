@@ -13,8 +13,18 @@
 namespace annals::board {
 namespace {
 
-// Zero and '' mean "none". Long texts come last in a row, so that reading the rest skips them.
-// Each list that has pages has an index for each way to narrow it.
+// Zero and '' mean "none". Long texts come last in a row, so that reading the rest skips them. Each
+// list that has pages has an index for each way to narrow it.
+//
+// Tables that are not a record in records.hpp:
+//   actors     when each last acted on the board
+//   edges      `task` comes after `predecessor`
+//   beads      the issue that a task was imported from
+//   changes    rows that joined or left a list, for checking page tokens
+//   counts     running totals, by Counter
+//   baselines  the worktree when a task was first claimed
+//
+// `status < 4` means pending (see Status), and `standing != 0` an unresolved blocker.
 constexpr std::array<const char*, 3> board_migrations{R"sql(
 CREATE TABLE boards(id INTEGER PRIMARY KEY, merged_into INTEGER NOT NULL, path TEXT NOT NULL);
 CREATE TABLE actors(name TEXT PRIMARY KEY, active INTEGER NOT NULL) WITHOUT ROWID;
@@ -127,12 +137,14 @@ std::vector<BoardId> boards_to_merge(db::Database& db, const std::string& from,
   return boards;
 }
 
+// Whether `folder` now belongs to the repository at `workspace`, and not to one nested in it.
 bool is_older_subfolder(const std::string& folder, const std::string& workspace) {
   if (workspace.empty() || !is_within(folder, workspace)) return false;
   const std::optional<Repository> nearest = find_repository(folder);
   return nearest && nearest->root == workspace;
 }
 
+// A path is part of the key of `task_files`. One that holds a secret is deleted, not rewritten.
 std::int64_t drop_secret_files(db::Database& db, BoardId board, const redact::Redactor& redactor,
                                bool dry_run) {
   std::vector<std::string> paths;
@@ -153,6 +165,7 @@ struct TextColumn {
   const char* column;
 };
 
+// The columns of free text, which redact() rewrites.
 constexpr auto text_columns = std::to_array<TextColumn>({
     {"tasks", "id", "title"},
     {"tasks", "id", "note"},
@@ -224,10 +237,11 @@ Scope Store::scope_of(const std::string& workspace, bool is_everything) {
   } else if (database_.server() == nullptr && is_folder(workspace)) {
     scope.repository = identity_of_plain_folder(workspace);
   }
-  // What is known only by its path belongs to the first repository that was there.
+  // A board that is known only by its path belongs to the first repository that was there.
   const bool is_first_at_path = scope.own() == hash_text(workspace);
   const std::vector<KnownBoard> known = known_boards(database_);
   const auto own = std::ranges::find(known, scope.own(), &KnownBoard::id);
+  // The board that ours was merged into, or else ours. All boards merged into it are in scope.
   const BoardId head = own != known.end() && own->merged_into != 0 ? own->merged_into : scope.own();
   for (const KnownBoard& board : known) {
     if (board.id == scope.own()) continue;
@@ -267,7 +281,7 @@ void Store::catch_up(const std::string& workspace, const RedactionSettings& sett
       database_.integer("SELECT value FROM settings WHERE name = 'builtin_rules'") <
       redact::builtin_rules_version;
   if (has_older_rules) {
-    // New rules of the user's wait for `redact`, as in the history.
+    // Only the built-in rules. The user's own new rules are applied by `annals redact`.
     const redact::Redactor built_in({.exceptions = settings.exceptions});
     std::ignore = redact([&](const std::string& /*workspace*/) { return built_in; }, false);
   }
@@ -333,6 +347,7 @@ std::int64_t Store::redact(const std::function<redact::Redactor(const std::strin
   if (dry_run || secrets == 0) return secrets;
   transaction.commit();
   if (database_.server() != nullptr) return secrets;
+  // The old text is still in free pages and in the WAL.
   database_.vacuum();
   if (!database_.empty_wal(db::usual_patience_ms))
     throw Error(ErrorCode::busy, "another process is still reading the board's old text",

@@ -56,7 +56,7 @@ class Store {
                       bool dry_run);
 
  private:
-  // Notes what is at the path of each board that an older release knew only by that path.
+  // Records which repository is at the path of each board that an older release knew only by path.
   void identify_boards();
 
   db::Database database_;

@@ -11,7 +11,7 @@
 namespace annals::board {
 namespace {
 
-// Each gives a record's fields in its table's order, after the id and the writer's.
+// Each passes a record's fields to `visit` in its table's order, without the id and derived fields.
 auto with_task_columns(auto& task, auto& labels, auto visit) {
   return visit(task.board, task.status, task.priority, task.parent, task.created, task.updated,
                task.evidence, task.receipt, task.run, task.creator, task.lead, task.owner,
@@ -172,7 +172,8 @@ Time last_rejection_of(Store& store, TaskId task) {
                             task);
 }
 
-// It searches from `to`, as the task that gains a predecessor is mostly new and has no successor.
+// A breadth-first search. It starts from `to`, because a task that gains a predecessor is usually
+// new and has no successors.
 std::vector<TaskId> chain_of_predecessors(Store& store, TaskId from, TaskId to) {
   std::map<TaskId, TaskId> reached_from{{to, 0}};
   std::vector<TaskId> reached{to};
@@ -194,6 +195,7 @@ std::int64_t last_id_in(Store& store, std::string_view table) {
 void insert_row(Store& store, Task& task) {
   const std::string labels = join(task.labels, "\n");
   task.id = with_task_columns(task, labels, [&](const auto&... columns) {
+    // A new task's is_ready, facts, open_blockers and newest_fact come first.
     return insert_values(store, "tasks", false, 0, 0, 0, columns...);
   });
 }

@@ -53,7 +53,7 @@ void update_or_insert(Store& store, std::string_view update, std::string_view in
   if (store.db().execute(update, values...) == 0) store.db().execute(insert, values...);
 }
 
-// Without the fields that the writer keeps.
+// Leaves the derived fields alone; BoardWriter maintains those.
 void update_row(Store& store, const Task& task);
 
 }  // namespace annals::board

@@ -16,6 +16,7 @@ constexpr std::size_t most_text_bytes = 4000;
 constexpr std::size_t predecessors_shown = 5;
 constexpr std::size_t details_shown = 10;
 
+// Its size as a JSON string, without the quotes.
 std::size_t escaped_size(std::string_view text) {
   std::size_t size = text.size();
   for (const char c : text) {
@@ -63,11 +64,13 @@ class Fitter {
   }
 
  private:
+  // Gives `text` an equal part of the room left for this and the row's remaining texts.
   void fit(std::string_view name, std::string& text, std::size_t texts_left) {
     const std::size_t room = std::clamp((share_ - std::min(share_, size_)) / texts_left,
                                         least_text_bytes, most_text_bytes);
     if (text.size() > room || escaped_size(text) > room) {
       std::size_t kept = 0;
+      // The margin of 9 is for one more character (at most 6 bytes escaped) and the ellipsis (3).
       for (std::size_t used = 0; used + 9 <= room; ++kept) used += escaped_size({&text[kept], 1});
       text.resize(character_start(text, kept));
       text += "…";
@@ -163,6 +166,7 @@ bool others_have_changed(Store& store, Marks since, const std::string& actor,
   const auto finds = [&](const char* sql, std::int64_t mark) {
     return store.db().integer(sql, mark, actor, tasks.first, tasks.second) != 0;
   };
+  // First the steps, then new blockers (kind 3) and resolvers. `status >= 4` means finished.
   return finds(
              "SELECT 1 FROM steps s CROSS JOIN tasks t WHERE t.id = s.task AND s.id > ?1 AND "
              "s.actor != ?2 "

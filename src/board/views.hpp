@@ -58,7 +58,7 @@ struct TaskDetail {
 
 [[nodiscard]] TaskDetail detail_of(Board& board, TaskId id);
 
-// How far the board's records have come.
+// The ids of the newest step and fact, for asking later what has changed since.
 struct Marks {
   std::int64_t step = 0;
   FactId fact = 0;
