@@ -1,6 +1,11 @@
-// A block's body is one checksummed zstd frame of: the number of entries, each text's size, the
-// texts, each entry's details, and the structure of its calls. A scan needs only the first three.
-// A block of format 2 ends before the last, and a release of that format reads no further.
+// A block's body is one checksummed zstd frame:
+//
+//   count | size of each text | texts | details of each entry | calls (call_encoding.cpp)
+//
+//   details:  key | time since the entry before | kind | bitmap of set fields | those fields
+//
+// A scan needs only the first three parts. Blocks of format 2 have no calls, and a release of that
+// format stops reading before them.
 #include "history/store/block.hpp"
 
 #include <zstd.h>
@@ -19,7 +24,8 @@ namespace {
 // A scan's time goes on copying matches, so fewer and longer ones are worth a little space.
 constexpr int compression_level = 3;
 constexpr int shortest_match = 7;
-constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1} << 30;
+constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1}
+                                             << 30;  // Bounds what a damaged size can allocate.
 constexpr double length_classes_a_doubling = 8;
 
 // The stored order. A bit for each says whether it is set; new ones go at the end.
@@ -34,6 +40,7 @@ void for_each_detail(AnEntry& entry, Visit visit) {
        event.compacted_through, event.cost_nano_usd, event.marks);
 }
 
+// A bool is stored only as its bit in the bitmap.
 void put(ByteWriter& /*out*/, bool /*is_set*/) {}
 void put(ByteWriter& out, std::uint32_t value) { out.count(value); }
 void put(ByteWriter& out, std::int64_t value) { out.number(value); }
@@ -92,6 +99,9 @@ std::vector<Entry> get_all_details(ByteReader& in, std::size_t count) {
   return entries;
 }
 
+// Two bytes an entry:
+//   byte 0:  bits 0-3 kind, bit 4 failed, bit 5 searchable
+//   byte 1:  length class, 8 * log2(1 + words)
 void put_meta(std::string& out, const Entry& entry) {
   out += static_cast<char>(static_cast<int>(entry.event.kind) | (entry.event.failed ? 0x10 : 0) |
                            (entry.is_searchable() ? 0x20 : 0));
@@ -120,8 +130,10 @@ Entry Entry::as_replay() const {
 EntryMeta EntryMeta::at(std::string_view stored, std::size_t slot) {
   if (slot * stored_bytes >= stored.size()) return {};
   const auto flags = static_cast<std::uint8_t>(stored[slot * stored_bytes]);
-  return {static_cast<EventKind>(flags & 0x0F), (flags & 0x10) != 0, (flags & 0x20) != 0,
-          static_cast<std::uint8_t>(stored[slot * stored_bytes + 1])};
+  return {.kind = static_cast<EventKind>(flags & 0x0F),
+          .failed = (flags & 0x10) != 0,
+          .is_searchable = (flags & 0x20) != 0,
+          .length_class = static_cast<std::uint8_t>(stored[slot * stored_bytes + 1])};
 }
 
 double EntryMeta::words_in(std::uint8_t length_class) {
@@ -194,7 +206,7 @@ std::vector<Entry> UnpackedBlock::entries() const {
   ByteReader in(details_);
   std::vector<Entry> entries = get_all_details(in, texts_.size());
   for (std::size_t slot = 0; slot < entries.size(); ++slot) entries[slot].event.text = texts_[slot];
-  if (!in.rest().empty()) read_calls(in, entries);
+  if (!in.rest().empty()) read_calls(in, entries);  // A block may have no calls.
   return entries;
 }
 

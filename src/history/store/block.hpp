@@ -27,6 +27,7 @@ struct Entry {
   [[nodiscard]] Entry as_replay() const;
 };
 
+// A block ends at this many entries, or once its text reaches this size.
 inline constexpr std::size_t block_slots = 128;
 inline constexpr std::size_t block_text_bytes = std::size_t{64} << 10;
 
@@ -39,7 +40,7 @@ struct EntryMeta {
 
   static constexpr std::size_t stored_bytes = 2;
   [[nodiscard]] static EntryMeta at(std::string_view stored, std::size_t slot);
-  // Within 5%.
+  // Estimates an entry's words from its length class, to within 5%.
   [[nodiscard]] static double words_in(std::uint8_t length_class);
 };
 
@@ -54,7 +55,7 @@ struct PackedBlock {
 // Into as many blocks as they need.
 [[nodiscard]] std::vector<PackedBlock> pack_blocks(std::span<const Entry> entries);
 
-// Can be used for one block after another, which saves its buffer.
+// A decompressed block. Reuse one for many blocks to keep its buffer; unpack() invalidates texts().
 class UnpackedBlock {
  public:
   UnpackedBlock() = default;

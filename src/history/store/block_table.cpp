@@ -10,12 +10,16 @@
 namespace annals::history {
 namespace {
 
-// Fewer are done before another thread has started.
+// Fewer blocks than this are done before another thread has started.
 constexpr std::size_t blocks_worth_a_thread = 3;
 constexpr std::size_t bodies_a_trip = 64;
 
 BlockHeader header_from(const db::Rows& row) {
-  return {row.integer(0), row.integer(1), row.integer(2), row.integer(3), row.text(4)};
+  return {.id = row.integer(0),
+          .session = row.integer(1),
+          .first_position = row.integer(2),
+          .first_seq = row.integer(3),
+          .meta = row.text(4)};
 }
 
 Error missing_block() {
@@ -106,6 +110,7 @@ void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
   db::Database& db = store.db();
   header.meta = packed.meta;
   if (header.id != 0) {
+    // The column `facts` holds the entries' EntryMeta.
     db.execute("UPDATE blocks SET facts = ? WHERE id = ?", db::Blob{packed.meta}, header.id);
     db.execute("UPDATE block_bodies SET body = ? WHERE id = ?", db::Blob{packed.body}, header.id);
     return;
@@ -118,7 +123,7 @@ void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
 
 std::size_t visit_blocks(Store& store, const std::vector<BlockId>& ids, const Stop& stop,
                          const BlockVisitor& visit) {
-  std::mutex connection;  // All threads read through one, so they share its snapshot.
+  std::mutex connection;  // The threads share one connection, and so one snapshot.
   BodyReader bodies(store, ids);
   std::size_t started = 0;
   std::atomic<bool> wants_more = true;

@@ -35,6 +35,7 @@ struct BlockHeader {
 
 // Those that exist, in no order.
 [[nodiscard]] std::vector<BlockHeader> find_blocks(Store& store, const std::vector<BlockId>& ids);
+// Throws `damaged` if there is none, as do load_body() and load_entries().
 [[nodiscard]] BlockHeader block_holding(Store& store, SessionId session, std::int64_t position);
 // In the session's order.
 [[nodiscard]] std::vector<BlockHeader> blocks_of(Store& store, SessionId session);

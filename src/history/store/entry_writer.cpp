@@ -11,7 +11,7 @@ std::size_t text_bytes_of(const std::vector<Entry>& entries) {
   return bytes;
 }
 
-// Good enough to see, without unpacking it, that a block is not small.
+// An estimate from the metadata, to tell without unpacking it that a block is not small.
 double words_of(const BlockHeader& block) {
   double words = 0;
   for (std::size_t slot = 0; slot < block.size(); ++slot) {
@@ -61,7 +61,8 @@ void EntryWriter::tally(Session& session, const Entry& entry, std::int64_t sign)
   usage.cost_nano_usd += sign * event.cost_nano_usd.value_or(0);
 }
 
-// A live session arrives a few events at a time, and tiny blocks would compress badly.
+// Adds the entries to the session's last block if both are small, and returns whether it did. A
+// live session arrives a few events at a time, and tiny blocks would compress badly.
 bool EntryWriter::extend_last_block(Session& session, std::vector<Entry>& entries) {
   constexpr std::size_t small_bytes = block_text_bytes / 2;
   if (session.entries == 0 || text_bytes_of(entries) > small_bytes) return false;
@@ -89,7 +90,8 @@ void EntryWriter::append(Session& session, std::vector<Entry> entries,
   if (blocks.empty()) blocks = pack_blocks(entries);
   auto entry = entries.begin();
   for (const PackedBlock& block : blocks) {
-    BlockHeader header{0, session.id, session.entries, session.events + 1};
+    BlockHeader header{
+        .session = session.id, .first_position = session.entries, .first_seq = session.events + 1};
     save_block(*store_, header, block);
     for (std::size_t slot = 0; slot < block.size(); ++slot, ++entry, ++session.entries) {
       words_.add(entry_id(header.id, slot), *entry);
@@ -120,6 +122,7 @@ void EntryWriter::replace(Place place, Entry entry) {
   if (has_same_terms(stored, entry)) {
     entry.words = stored.words;
   } else {
+    // Terms are not stored, so they are worked out again in order to remove them.
     counter_.analyse(stored);
     words_.remove(id, stored);
     counter_.analyse(entry);
@@ -144,7 +147,7 @@ void EntryWriter::rewrite(Session& session, std::vector<Entry> entries) {
     db.execute("DELETE FROM blocks WHERE id = ?", block.id);
     db.execute("DELETE FROM block_bodies WHERE id = ?", block.id);
   }
-  // The new blocks may get the old ones' ids.
+  // Write the removals first: the new blocks may get the old ones' ids.
   words_.flush();
 
   std::int64_t position = 0;
@@ -176,6 +179,7 @@ void EntryWriter::flush() {
         session, quarter_hour, model, has_cost, usage.calls, usage.tokens.input,
         usage.tokens.output, usage.tokens.cache_read, usage.tokens.cache_write,
         usage.cost_nano_usd);
+    // Drop the rows whose calls have all been taken back.
     if (usage.calls <= 0)
       store_->db().execute("DELETE FROM usage WHERE session = ? AND calls = 0", session);
   }

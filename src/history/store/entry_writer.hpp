@@ -17,11 +17,12 @@ class EntryWriter {
  public:
   explicit EntryWriter(Store& store) : store_(&store), words_(store) {}
 
-  // Changes to these are saved by flush(), which ends the references' lives.
+  // The caller may change the session. flush() saves it, and invalidates the reference.
   [[nodiscard]] Session& session(SessionId id);
   [[nodiscard]] Session& add_session(Session session);
 
-  // `entries` are analysed. `blocks` is what pack_blocks() made of them, or empty.
+  // `entries` must have been through TermCounter::analyse(). `blocks` is what pack_blocks() made of
+  // them, or empty to have them packed here.
   void append(Session& session, std::vector<Entry> entries, std::vector<PackedBlock> blocks);
   // Valid until the next call of any method.
   [[nodiscard]] const Entry& read(Place place) { return open(place); }

@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t shortest_id = 8;
 
-// On a server, the root is the table's last column.
+// Selects a session, its root and its workspace's path. On a server the root is the table's last
+// column; locally it is the workspace's path.
 std::string select_whole(Store& store, std::string_view condition) {
   return fmt::format(
       "SELECT s.*, {}w.path FROM sessions s LEFT JOIN workspaces w ON w.id = workspace WHERE {}",
@@ -75,6 +76,7 @@ Session find_session(Store& store, const Scope& scope, std::string_view prefix) 
         scope.is_everything ? "annals sessions --all-workspaces lists them"
                             : "annals sessions lists them; --all-workspaces looks everywhere");
   }
+  // An exact match sorts first, and wins over longer ids that start with it.
   if (found.size() == 1 || (found[0].info.id == prefix && found[1].info.id != prefix))
     return found[0];
 
@@ -90,7 +92,7 @@ Session find_session(Store& store, const Scope& scope, std::string_view prefix) 
 std::string short_id(Store& store, const Session& session) {
   const std::string& id = session.info.id;
   std::size_t length = shortest_id;
-  // Only ids that begin alike can make it longer.
+  // Only the ids just before and after it in sorted order can force a longer prefix.
   const std::string start = id.substr(0, id.size() > length ? character_start(id, length) : length);
   db::Rows neighbours = store.db().query(
       "SELECT max(name) FROM sessions WHERE name >= ?2 AND name < ?1 UNION ALL "

@@ -9,8 +9,17 @@
 namespace annals::history {
 namespace {
 
-// Columns named `key`, and workspaces' ids, are hashes: what was forgotten or redacted can still
-// be recognised without being kept.
+// Columns named `key`, and workspaces' ids, are hashes: what was forgotten or redacted can still be
+// recognised without being kept.
+//
+// The main tables:
+//   sources                    each log, and how far it has been read
+//   blocks, block_bodies       the entries; bodies are apart so that ranking need not read them
+//   originals                  where the event with each key is stored whole
+//   replays                    where other sessions hold a stub of it
+//   usage                      tokens and cost, summed by session, quarter hour and model
+//   word_segments, word_pages  the word index (index/segments.cpp)
+//   redaction_queue            sessions to which the rules must be applied again
 constexpr std::array<const char*, 3> migrations{R"sql(
 CREATE TABLE settings(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 

@@ -12,6 +12,7 @@
 
 namespace annals::history {
 
+// What the store is about to be used for; see tune_for().
 enum class Job : std::uint8_t { lookup, scan, bulk_write };
 
 class Store {
@@ -32,8 +33,8 @@ class Store {
   // Sizes the page cache, the mapping and the WAL, apart from what the user configured.
   void tune_for(Job job);
 
-  // One process at a time changes the history, and it may keep what it learned of it between
-  // transactions. Empty if `stop` came first.
+  // Only the holder of this lock changes the history, so it may cache what it read from one
+  // transaction to the next. Closing the file releases it. Empty if `stop` came first.
   [[nodiscard]] std::optional<File> lock_for_import(const Stop& stop);
 
   // Whether no process is the importer of the store in this folder.

@@ -9,6 +9,7 @@
 namespace annals::history {
 namespace {
 
+// Finds the whole event for a replay. It keeps the last block, as replays come in runs.
 class OriginalReader {
  public:
   explicit OriginalReader(Store& store) : store_(&store) {}
@@ -107,6 +108,7 @@ Event Transcript::whole_at(std::int64_t position) {
   return entry.is_replay ? OriginalReader(*store_).read(entry.event.key).event : entry.event;
 }
 
+// An entry must have at least one term of every group: a union within groups, then an intersection.
 std::vector<Findings> find_entries(Store& store, const Scope& scope, const DerivedTerms& terms) {
   std::vector<Posting> entries = postings_of_any(store, terms.front());
   for (const std::vector<Term>& group : std::span(terms).subspan(1)) {

@@ -32,16 +32,18 @@ Spending at_price(const Tokens& tokens, const Price* price) {
                                     {tokens.cache_read, price->cache_read},
                                     {tokens.cache_write, price->cache_write}}) {
     if (!rate) continue;
+    // Prices are per million tokens.
     spending.cost_usd = spending.cost_usd.value_or(0) + static_cast<double>(count) * *rate / 1e6;
     spending.unpriced_tokens -= count;
   }
   return spending;
 }
 
-// Of a row of the query below.
+// `row` is from the query in total_usage(), whose columns 1 to 4 are in UsageKey's order.
 std::string label_of(UsageKey key, const db::Rows& row) {
   if (key > UsageKey::month) return row.text(static_cast<int>(key) - 1);
   const Time time = row.integer(0) * quarter_hour_ms;
+  // YYYY-MM-DD, or YYYY-MM.
   return time == 0 ? "" : format_time(time).substr(0, key == UsageKey::day ? 10 : 7);
 }
 
@@ -83,7 +85,8 @@ Usage total_usage(Store& store, const SessionFilter& filter, std::vector<UsageKe
   std::vector<std::string> labels;
   while (rows.next()) {
     const Tokens tokens{rows.integer(5), rows.integer(6), rows.integer(7), rows.integer(8)};
-    const Spending spending = rows.integer(9) != 0
+    const bool log_states_cost = rows.integer(9) != 0;
+    const Spending spending = log_states_cost
                                   ? Spending{tokens, static_cast<double>(rows.integer(10)) / 1e9}
                                   : at_price(tokens, price_of(rows.text(1), store.config().prices));
     labels.clear();

@@ -24,7 +24,7 @@ void add_older_subfolders(Store& store, const Workspace& repository, Scope& scop
   }
 }
 
-// They were redacted without the rules of the repository that they now belong to.
+// These sessions were redacted without the rules of the repository that they now belong to.
 void queue_for_redaction(Store& store, const Scope& scope) {
   store.db().execute("INSERT OR REPLACE INTO redaction_queue SELECT id, TRUE FROM sessions WHERE " +
                      scope.condition());
@@ -108,6 +108,7 @@ void save_workspace(Store& store, const Workspace& workspace) {
   const bool was_repository =
       db.integer("SELECT is_repository FROM workspaces WHERE id = ?", workspace.id) != 0;
   const RepositoryIdentity& identity = workspace.identity;
+  // ?4 is is_repository. A plain folder never overwrites a repository, or a row that has a remote.
   db.execute(
       "INSERT INTO workspaces VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) "
       "ON CONFLICT(id) DO UPDATE SET path = ?2, remote = ?3, is_repository = ?4, git_folder = ?5, "
@@ -135,6 +136,7 @@ void merge_workspace(Store& store, WorkspaceId from, WorkspaceId into) {
 }
 
 void identify_merged_workspaces(Store& store) {
+  // Give each merged path a row. Then, where that has no identity, copy its target's.
   store.db().execute(
       "INSERT OR IGNORE INTO workspaces(id, path, remote, is_repository) "
       "SELECT key, '', '', FALSE FROM folders WHERE is_merged");

@@ -34,8 +34,8 @@ struct Scope {
   [[nodiscard]] std::string condition() const;
 };
 
-// The workspace, also as a log names it by a hash; its subfolders from before it was a repository,
-// and workspaces whose folders are gone but whose logs name the same remote.
+// The scope holds the workspace, the hash of its path that some logs use in its place, subfolders
+// that were workspaces before it was a repository, and vanished folders with the same remote.
 [[nodiscard]] Scope scope_of(Store& store, const Workspace& workspace);
 
 struct WorkspaceSummary {
