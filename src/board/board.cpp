@@ -35,7 +35,6 @@ BoardWriter Board::begin(const Actor& actor) {
 }
 
 Task Board::conclude(BoardWriter& writer, Task task, const Actor& actor, std::string action,
-                     //
                      const std::string& note) const {
   const Time time = surroundings_.clock();
   // An import compares these times, and another machine's clock may have been ahead.
@@ -90,7 +89,6 @@ void require_name(std::string_view what, std::string_view name) {
   const auto is_control = [](char c) { return is_ascii(c) && (c < ' ' || c == '\x7F'); };
   if (!trim(name).empty() && name.size() <= max_name_bytes &&
       std::ranges::none_of(name, is_control) && valid_utf8(name) == name)
-    //
     return;
   throw Error(ErrorCode::bad_input,
               fmt::format("the name of {} must be one line of 1 to {} bytes", what, max_name_bytes),

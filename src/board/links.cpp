@@ -63,7 +63,6 @@ std::vector<FactId> latest_facts(Store& store, const Scope& scope, std::optional
   std::vector<FactId> ids;
   const std::string sql = fmt::format(
       "SELECT id FROM facts WHERE board = ?1 AND {} AND {} AND {} ORDER BY id DESC LIMIT ?5",
-      //
       kind ? "kind = ?2" : "TRUE", task != 0 ? "task = ?3" : "TRUE",
       run.empty() ? "TRUE" : "run = ?4");
   for (const BoardId board : scope.boards)

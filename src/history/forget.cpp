@@ -15,7 +15,8 @@ struct SharedEvent {
   Place replay;
 };
 
-// The oldest remaining fork of each event becomes its owner.
+// Moves each event of a deleted session to the oldest fork that replays it. With min(), SQLite
+// takes the other columns from the row that has the minimum.
 void hand_over_to_forks(Store& store) {
   db::Database& db = store.db();
   std::vector<SharedEvent> shared;
@@ -27,7 +28,7 @@ void hand_over_to_forks(Store& store) {
     shared.push_back(
         {rows.hash(0), {rows.integer(1), rows.integer(2)}, {rows.integer(3), rows.integer(4)}});
   }
-  EntryWriter originals(store);  // Each holds one block open.
+  EntryWriter originals(store);  // Two writers, as each holds only one block open.
   EntryWriter forks(store);
   for (const auto& [key, original, replay] : shared) {
     forks.replace(replay, originals.read(original));
@@ -150,6 +151,7 @@ bool forget(Store& store, const std::vector<Session>& sessions, Resumption resum
   for (const Session& session : sessions)
     leave_out(store, session.key, left_out_until(session, resumption));
   delete_sessions(store, sessions);
+  // The events' keys stay, with no owner, so that a fork imported later cannot bring them back.
   store.db().execute(
       "UPDATE originals SET session = ?, position = 0 WHERE session NOT IN (SELECT id FROM "
       "sessions)",
@@ -169,7 +171,7 @@ void remove_sessions_excluded_late(Store& store) {
     sessions.push_back(load_session(store, id));
   if (sessions.empty()) return;
   delete_sessions(store, sessions);
-  // Unlike what is forgotten, they come in when the exclusion goes.
+  // Their keys go too: unlike forgotten sessions, they are imported if the exclusion is removed.
   store.db().execute(
       "DELETE FROM originals WHERE session != ? AND session NOT IN (SELECT id FROM sessions)",
       nobody);

@@ -14,6 +14,7 @@ namespace annals::history {
 [[nodiscard]] std::vector<Session> sessions_to_forget(Store& store, const Scope& scope,
                                                       Time before);
 
+// What happens to new events if a forgotten session is resumed.
 enum class Resumption : std::uint8_t { stays_out, is_imported };
 
 [[nodiscard]] Time left_out_until(const Session& session, Resumption resumption);
@@ -21,12 +22,15 @@ enum class Resumption : std::uint8_t { stays_out, is_imported };
 // The stored forks that are not among `sessions`, and replay some of their events.
 [[nodiscard]] std::vector<Session> forks_keeping_events_of(Store& store,
                                                            const std::vector<Session>& sessions);
+//
 
-// A stored fork keeps the events that it shared with them; a later one gets none. The caller is the
-// importer. Returns false if another process is still reading the old bytes; see finish_scrub().
+// Removes the sessions in one transaction. A stored fork keeps the events that it shared with them;
+// a fork imported later gets none. The caller must hold the import lock. Returns false if another
+// process is still reading the old bytes; see finish_scrub().
 bool forget(Store& store, const std::vector<Session>& sessions, Resumption resumption);
 
-// Those that were stored before their logs named an excluded folder. Call it in a transaction.
+// Removes the sessions that were stored before their logs named an excluded folder. Call it in a
+// transaction.
 void remove_sessions_excluded_late(Store& store);
 
 }  // namespace annals::history

@@ -50,7 +50,8 @@ void renew_first_prompt(Store& store, Session& session) {
   });
 }
 
-// Entries come first for all, since a fork's first prompt may be stored with its parent.
+// Runs after all sessions' entries are redacted: a fork's first prompt may be stored with its
+// parent.
 void redact_descriptions(Store& store, EntryWriter& writer, const std::vector<Pass>& passes,
                          RedactionReport& report) {
   writer.flush();
@@ -89,6 +90,8 @@ Pass pass_for(Store& store, SessionId id, WorkspaceRules& rules) {
   const redact::Redactor& all = rules.of(session.workspace);
   const bool has_moved =
       store.db().integer("SELECT has_moved FROM redaction_queue WHERE session = ?", id) != 0;
+  // All rules apply if the session has changed workspace, or if only the built-in ones are new.
+  // Otherwise the configured rules have changed too, and must wait for redact_store().
   if (has_moved || all.has_settings_of(session.rules)) return {id, all};
   const RedactionSettings built_in{.exceptions = store.config().redaction.exceptions};
   return {.session = id, .redactor = redact::Redactor(built_in), .has_all_rules = false};
@@ -120,7 +123,8 @@ std::size_t redact_fields(const redact::Redactor& redactor, Event& event) {
   const auto apply = [&](std::string& text, std::span<TextRange* const> ranges = {}) {
     if (!text.empty()) secrets += redactor.apply(text, ranges);
   };
-  // Values are redacted where they stand behind their names, which the rules go by.
+  // Values are redacted in place within the whole text, as rules match on the name before a value.
+  // The redactor adjusts the ranges that point into it.
   std::vector<TextRange*> ranges;
   for (Argument& argument : event.arguments) {
     apply(argument.name);
@@ -263,7 +267,7 @@ RedactionReport redact_store(Store& store, bool dry_run) {
   for (Pass& pass : passes) redact_entries(store, writer, pass, report);
   redact_descriptions(store, writer, passes, report);
   report.secrets += redact_paths(store, rules);
-  if (dry_run) return report;
+  if (dry_run) return report;  // The transaction rolls back.
 
   if (report.secrets > 0) mark_for_scrub(store);
   transaction.commit();

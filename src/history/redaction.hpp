@@ -16,7 +16,7 @@ namespace annals::history {
 [[nodiscard]] redact::Redactor redactor_for(const Config& config,
                                             const std::vector<std::string>& workspaces);
 
-// One repository's broken file must not keep the user's rules from the whole store.
+// If the workspace's file is broken, adds to `faults` and returns the user's rules alone.
 [[nodiscard]] redact::Redactor valid_rules_for(const Config& config, const std::string& workspace,
                                                std::vector<std::string>& faults);
 
@@ -58,15 +58,15 @@ struct RulesCheck {
 
 [[nodiscard]] RulesCheck check_rules(Store& store);
 
-// Whether stored sessions lack rules that apply unasked: better built-in ones, or those of a
+// Whether sessions await rules that are applied automatically: newer built-in ones, or those of a
 // workspace that they have joined. New rules of the user's or a repository's wait for
 // redact_store(), since a mistake in one destroys text for good.
 [[nodiscard]] bool redaction_is_queued(Store& store);
-// In steps that each commit, until `stop`. The caller is the importer.
+// Works through the queue in steps that each commit, until `stop`. Hold the import lock.
 void redact_queued(Store& store, const Stop& stop);
 
 // Applies today's rules to all that is stored, and leaves no trace of what they replace.
-// The caller is the importer.
+// Hold the import lock.
 RedactionReport redact_store(Store& store, bool dry_run);
 
 }  // namespace annals::history

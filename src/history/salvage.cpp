@@ -87,7 +87,8 @@ class SessionRepair {
     }
   }
 
-  // For that slot of the next block. It has the lost event's key, if that is still listed.
+  // A placeholder for that slot of the next block. It has the lost event's key if that is still
+  // listed, so that an import can put the event back.
   Entry stand_in(std::size_t slot, EventKind kind) {
     db::Database& db = store_->db();
     if (keys_.empty()) {
@@ -140,7 +141,7 @@ class SessionRepair {
   bool has_survivors_ = false;
 };
 
-// Unless a fork replays it, and so needs its notices.
+// Returns false, and keeps the session, if a fork replays it and so needs its placeholders.
 bool drop_session(Store& store, SessionId id) {
   db::Database& db = store.db();
   if (db.integer("SELECT 1 FROM replays r JOIN originals o USING (key) WHERE o.session = ?", id) !=
@@ -158,6 +159,7 @@ bool drop_session(Store& store, SessionId id) {
 
 std::vector<Loss> repair_sessions(Store& store) {
   db::Database& db = store.db();
+  // Recreate the rows of sessions that are known only by their blocks. Usage is counted afresh.
   db.execute("INSERT OR IGNORE INTO sessions(id) SELECT session FROM blocks");
   db.execute("DELETE FROM usage");
   std::map<SessionId, Loss> by_session;
@@ -172,7 +174,8 @@ std::vector<Loss> repair_sessions(Store& store) {
   for (auto& [id, loss] : by_session) {
     loss.is_whole = loss.is_whole && drop_session(store, id);
     clear_sources_of(store, loss.key);
-    db.execute("UPDATE sources SET stamp = 0 WHERE session_key IN (?, 0)", loss.key);
+    db.execute("UPDATE sources SET stamp = 0 WHERE session_key IN (?, 0)",
+               loss.key);  // Have its logs read again.
     losses.push_back(std::move(loss));
   }
   return losses;
@@ -193,7 +196,7 @@ Salvaged salvage_history(const std::string& from, const std::string& to, const C
     if (!loss.empty()) salvaged.other_losses.push_back("history.db: " + loss);
   };
   report(damage.describe());
-  // Before any session is dropped, which would then pass for a forgotten one.
+  // This comes before any session is dropped, or that would be mistaken for a forgotten one.
   report(restore_forgotten(store, damage));
   report(restore_exclusions(store, damage));
   salvaged.sessions = repair_sessions(store);

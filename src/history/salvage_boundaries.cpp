@@ -56,7 +56,7 @@ Workspace rebuilt_workspace(Store& store, WorkspaceId id, const std::vector<Sess
     const std::optional<Workspace> found = find_by_id(id, session, resolver);
     if (!found) continue;
     if (!found->is_repository || !was_replaced(store, *found, session, resolver)) return *found;
-    // Its identity is lost, and with none it would be taken for the present one.
+    // Its identity is lost. A first commit of zeros keeps it from being taken for the present one.
     return {.id = id,
             .path = found->path,
             .remote = normalise_remote(session.remote),

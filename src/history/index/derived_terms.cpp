@@ -9,12 +9,14 @@ namespace {
 
 constexpr std::size_t pairs_looked_up = 6;
 
+// Derived terms start with '@', which no word contains, so they cannot match ordinary text.
 Term failure_term() { return exact_term("@failed"); }
 Term pair_term(const std::string& first, const std::string& second) {
   return exact_term(fmt::format("@failed {} {}", first, second));
 }
 
-// A folder of "" stands for one that is not known, and "*" for any.
+// An edit is listed by its file's name and innermost folder only, as logs name one file by many
+// paths. A folder of "" stands for one that is not known, and "*" for any.
 Term edit_term(std::string_view folder, std::string_view path) {
   return exact_term(fmt::format("@edit {}/{}", folder, file_name(path)));
 }
@@ -55,9 +57,11 @@ DerivedTerms terms_for_edits(std::string_view path) {
 
 DerivedTerms terms_for_failures(const ErrorLine& error) {
   DerivedTerms terms;
+  // The last few pairs of neighbouring words must all be present.
   for (std::size_t at = error.words.size(); at > 1 && terms.size() < pairs_looked_up; --at)
     terms.push_back({pair_term(error.words[at - 2], error.words[at - 1])});
   if (!terms.empty()) return terms;
+  // A one-word error has no pair: look for any failure that holds the word.
   std::string word = error.words.front();
   std::erase(word, '_');  // As the index lists an identifier.
   return {{failure_term()}, {Vocabulary().term_of_whole(word)}};
@@ -67,6 +71,7 @@ Term commit_term() { return exact_term("@commit"); }
 
 std::vector<Commit> commits_in(const Event& result) {
   std::vector<Commit> commits;
+  // Text that was read from a file only quotes a commit.
   if (result.kind != EventKind::tool_result || !result.files_read.empty() ||
       !contains(result.text, "] "))
     return commits;

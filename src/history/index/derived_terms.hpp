@@ -8,7 +8,7 @@
 
 namespace annals::history {
 
-// An entry is looked for by one term of each group.
+// A query: an entry matches if it has at least one term of every group.
 using DerivedTerms = std::vector<std::vector<Term>>;
 
 // Of the calls that may have edited this file, which is named from the top of its worktree.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t max_error_line_bytes = 2000;
 
+// `list` has a space before and after every word, so the neighbours read below always exist.
 bool is_listed(std::string_view word, std::string_view list) {
   for (std::size_t at = list.find(word); at != std::string_view::npos;
        at = list.find(word, at + 1)) {
@@ -26,6 +27,7 @@ constexpr std::string_view file_extensions =
 constexpr std::string_view fault_words =
     " cannot denied failed failure invalid missing not refused timeout unable undefined unexpected "
     "unknown unresolved such ";
+// Words too common in errors to tell one from another.
 constexpr std::string_view plain_words =
     " a above an and assert assertionerror at be by call code command details e elifecycle equal "
     "err error errors exception exit exited expected fail failed failure failures false fatal file "
@@ -43,13 +45,14 @@ bool is_path(std::string_view token) {
   return false;
 }
 
-// Codes such as TS2339 and E0308 say which error it is.
+// Decimal or hexadecimal. Codes such as TS2339 and E0308 are not numbers: they name the error.
 bool is_number(std::string_view word) {
   return is_digit(word.front()) ||
          (word.front() != 'E' && std::ranges::any_of(word, is_digit) &&
           to_lower(word).find_first_not_of("0123456789abcdef") == std::string::npos);
 }
 
+// Looks like a UUID.
 bool is_identifier(std::string_view token) {
   return token.size() >= 36 && std::ranges::count(token, '-') >= 4 &&
          std::ranges::count_if(token, is_digit) >= 8;
@@ -62,8 +65,8 @@ bool holds_in_a_row(const std::vector<std::string>& line, const std::vector<std:
          std::ranges::equal(std::span(line).last(words.size()), words);
 }
 
-// 2 for "TypeError: ..." or "error TS2339: ...", 1 for "... not found", and 0 for the rest and for
-// code.
+// How clearly a line reports a fault: 2 for "TypeError: ..." or "error TS2339: ...", 1 for "... not
+// found", and 0 for the rest and for quoted source code.
 int fault_rank(std::string_view line, const std::vector<std::string>& words) {
   const std::string lower = to_lower(trim(line));
   const auto starts_as = [&](std::string_view start) { return lower.starts_with(start); };
@@ -74,6 +77,7 @@ int fault_rank(std::string_view line, const std::vector<std::string>& words) {
   for (const std::string_view marker : {"error", "exception", "fatal", "panic"}) {
     const std::size_t at = lower.find(marker);
     const std::size_t colon = lower.find(": ", at);
+    // Not "errors: 0", nor a call such as error(...).
     if (colon != std::string::npos && colon - at < 32 &&
         !contains("(s", lower.substr(at + marker.size(), 1)))
       return 2;
@@ -116,6 +120,8 @@ ErrorLine main_error_in(std::string_view output) {
     std::ranges::copy_if(error.words, std::back_inserter(error.telling),
                          [](const std::string& word) { return !is_listed(word, plain_words); });
     const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
+    // A fault with two or more distinctive words ranks first; then any line with one. Among equals
+    // the earliest wins.
     const std::pair rank(error.telling.size() >= 2 ? fault : 0,
                          3 * static_cast<int>(!error.telling.empty()) + fault);
     if (fault == 0 && contains(trim(output), "\n")) continue;

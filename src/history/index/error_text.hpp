@@ -14,6 +14,7 @@ struct ErrorLine {
 
   // "Exit code 1" and "2 tests failed" are not.
   [[nodiscard]] bool is_specific() const { return names_a_fault && telling.size() >= 2; }
+  // Whether a line of `output` holds these words in a row; with `must_end_line`, at its end.
   [[nodiscard]] bool is_in(std::string_view output, bool must_end_line) const;
 };
 

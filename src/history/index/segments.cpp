@@ -1,6 +1,10 @@
-// A page's id is its segment's shelf and then its last term, so one seek finds a term's page.
-// It holds a checksum and, for each term, the step from the previous term and a list. That holds,
-// for each entry, the step from the previous entry and the frequency in one number.
+// A segment is a run of rows in `word_pages`. Its shelf is a small number that prefixes their ids:
+//
+//   page id:  shelf | last term on the page (40 bits)
+//   page:     checksum, then for each term: its distance from the term before, and a list
+//   list:     for each entry: (distance from the entry before << 3) | frequency
+//
+// So the first row at or after (shelf, term) is the only page that can hold the term.
 #include "history/index/segments.hpp"
 
 #include <algorithm>
@@ -21,6 +25,7 @@ struct Segment {
   std::int64_t shelf = 0;  // Unlike its id, which gives its age, a shelf is used again.
   std::int64_t size = 0;   // Entries listed.
 
+  // Segments of one tier are within a factor of eight in size.
   [[nodiscard]] auto tier() const {
     return std::bit_width(static_cast<std::uint64_t>(size) / 512) / 3;
   }
@@ -42,7 +47,7 @@ Error damaged_index() {
           "annals doctor --rebuild-index makes it anew; no history is lost"};
 }
 
-// Leaves one item for each entry, the latest.
+// Sorts by entry, and keeps only the latest change to each.
 void settle(std::vector<Listed>& list) {
   if (std::ranges::adjacent_find(list, std::greater_equal(), &Listed::entry) == list.end()) return;
   std::ranges::stable_sort(list, {}, &Listed::entry);
@@ -112,8 +117,11 @@ class TermCursor {
   std::string_view list_;
 };
 
+// `segments` are oldest first. Removals can be dropped only if there is no older segment that they
+// might cancel, which `has_oldest` says.
 void merge(Store& store, std::span<const Segment> segments, bool has_oldest) {
-  std::deque<TermCursor> cursors;  // They must not move.
+  std::deque<TermCursor>
+      cursors;  // A deque, as a cursor points into its own page and must not move.
   for (const Segment& segment : segments) cursors.emplace_back(store, segment.shelf, 0);
   SegmentWriter writer(store);
   std::vector<Listed> list;

@@ -14,8 +14,8 @@ namespace annals::history {
 // A block's id and a slot in it.
 using EntryId = std::int64_t;
 
-// How often an entry holds a term: 1, 2, then 3 to 4, 5 to 8, and more, as 3, 4 and 5.
-// Zero takes back what was listed earlier.
+// How often an entry holds a term: 1 and 2 are exact, 3 means 3 to 4, 4 means 5 to 8, and 5 more.
+// Zero records a removal: it cancels what an older segment lists.
 using Frequency = std::uint8_t;
 inline constexpr int frequency_bits = 3;
 inline constexpr std::uint64_t frequency_mask = (1U << frequency_bits) - 1;

@@ -32,6 +32,7 @@ Vocabulary::Known& Vocabulary::place_for(Hash word) {
 }
 
 Vocabulary::Known& Vocabulary::remember(Known known) {
+  // The table is kept at most half full.
   if (2 * ++known_count_ > known_.size()) {
     for (const Known& old : std::exchange(known_, std::vector<Known>(2 * known_.size()))) {
       if (old.terms != 0) place_for(old.word) = old;
@@ -49,6 +50,7 @@ std::span<const Term> Vocabulary::terms_of(std::string_view word) {
 }
 
 std::uint64_t Vocabulary::work_out(std::string_view word) {
+  // Start the cache afresh when it is full, to bound its memory.
   if (known_count_ > max_known_words || lists_.size() > 4 * max_known_words) {
     std::ranges::fill(known_, Known());
     known_count_ = 0;
@@ -69,7 +71,7 @@ std::uint64_t Vocabulary::work_out(std::string_view word) {
 
 // Stemming is slow, and new identifiers are mostly made of known parts.
 Term Vocabulary::term_of_part(std::string_view part) {
-  const Hash hash = hash_text(part, 1);
+  const Hash hash = hash_text(part, 1);  // The seed keeps parts apart from whole words.
   const Term known = place_for(hash).terms;
   if (known != 0 || known_count_ > 2 * max_known_words) {
     return known != 0 ? known : term_of_whole(part);
@@ -81,6 +83,7 @@ Term Vocabulary::term_of_whole(std::string_view word) {
   std::string term = fold(word.substr(0, character_start(word, 4 * max_term_bytes)));
   std::erase(term, ' ');  // A few ligatures fold to several words.
   term.resize(character_start(term, max_term_bytes));
+  // The stemmer is for English, so only words of a to z go through it.
   if (term.size() < 3 || !std::ranges::all_of(term, is_lower)) return exact_term(term);
 
   const sb_symbol* stem =

@@ -37,10 +37,12 @@ class Vocabulary {
   [[nodiscard]] Hash version();
 
  private:
-  // A cache line has room for four, and most words need nothing else.
+  // A slot of the cache, a hash table with linear probing. Four fit in a processor cache line.
   struct Known {
     Hash word = 0;
-    // The one term. Or, with the top bit set, how many there are and where in `lists_`.
+    // Zero:          the slot is empty.
+    // Top bit clear: the word's one term.
+    // Top bit set:   count (bits 32-62) and offset (bits 0-31) of its terms in `lists_`.
     std::uint64_t terms = 0;
   };
 

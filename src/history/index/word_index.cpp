@@ -15,10 +15,15 @@
 namespace annals::history {
 namespace {
 
-// A term lies in the top bits of a number, above its count, or its entry and its frequency.
+// Three 64-bit numbers have the term in their top 40 bits:
+//
+//   TermCounter::counts_       term | 0 (20 bits)                  | count (4 bits, stops at 15)
+//   Entry::terms               term | 0 (21 bits)                  | frequency (3 bits)
+//   WordIndexWriter::changes_  term | index in entries_ (21 bits)  | frequency (3 bits)
 constexpr int below_term = 64 - term_bits;
 constexpr std::uint64_t count_mask = 0xF;
 constexpr std::size_t max_changes = std::size_t{1} << (below_term - frequency_bits);
+// The count that ranking assumes for each Frequency.
 constexpr std::array<float, frequency_mask + 1> typical_counts{0, 1, 2, 3.4F, 6, 14};
 constexpr std::size_t blocks_a_rebuild_step = 256;
 
@@ -36,6 +41,7 @@ void sort_by_term(std::vector<std::uint64_t>& changes, std::vector<std::uint64_t
   }
 }
 
+// The server's function returns (entry << 3) | frequency.
 std::vector<Listed> listed_on_server(Store& store, Term term) {
   std::vector<Listed> list;
   for (const std::int64_t both : store.db().integers("SELECT * FROM postings(?)", term))
@@ -65,6 +71,7 @@ void TermCounter::count(Term term) {
   }
   counts_[place] = term << below_term | 1;
   used_.push_back(place);
+  // Double the table when it is half full.
   if (2 * used_.size() < counts_.size()) return;
   const auto old = std::exchange(counts_, std::vector<std::uint64_t>(2 * counts_.size()));
   for (std::size_t& used : used_) {
@@ -102,7 +109,8 @@ void TermCounter::analyse(Entry& entry) {
   entry.terms.reserve(used_.size());
   for (const std::size_t place : used_) {
     const std::uint64_t counted = std::exchange(counts_[place], 0);
-    const std::uint64_t frequency = std::bit_width((counted & count_mask) - 1) + 1;
+    const std::uint64_t frequency =
+        std::bit_width((counted & count_mask) - 1) + 1;  // 1, 2, 3-4, 5-8, 9 or more.
     entry.terms.push_back((counted & ~count_mask) | frequency);
   }
   used_.clear();

@@ -35,7 +35,7 @@ class TermCounter {
   [[nodiscard]] std::size_t place_for(Term term) const;
 
   Vocabulary vocabulary_;
-  // A hash table of terms, each above its count. It is empty between entries.
+  // A hash table of terms and their counts; see word_index.cpp. It is empty between entries.
   std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(2048);
   std::vector<std::size_t> used_;  // Places in it.
 };
@@ -51,6 +51,7 @@ class WordIndexWriter {
   void flush();
 
  private:
+  // `kept_of_frequency` masks the frequency: all ones to add, zero to remove.
   void note(EntryId id, const Entry& entry, std::uint64_t kept_of_frequency);
 
   Store* store_;
