@@ -21,6 +21,7 @@ namespace {
 using hosts::Moment;
 
 constexpr std::int64_t lock_patience_ms = 120;
+// Time allowed for reading the log. A hook around a tool call runs far more often than the others.
 constexpr std::int64_t tool_reading_ms = 100;
 constexpr std::int64_t turn_reading_ms = 1500;
 constexpr std::size_t max_workspaces = 4;
@@ -31,14 +32,14 @@ constexpr std::int64_t max_outline_bytes = 1800;
 // What a session has been told.
 struct HookState {
   std::int64_t finding_step = 0;
-  Hash board_lines = 0;  // As the agent knows them, from us or by its own doing.
+  Hash board_lines = 0;  // A hash of the board's lines when last read.
   board::TaskId task = 0;
   board::Marks marks;
   std::vector<std::string> workspaces;  // Whose boards it may hold a task on.
-  Hash context = 0;                     // The copy that the model can still see.
+  Hash context = 0;  // A hash of the working context that the model can still see.
   std::int64_t compactions = 0;
-  bool is_ahead_of_log = false;     // By a compaction.
-  std::int64_t tokens = 0;          // Since the last compaction.
+  bool is_ahead_of_log = false;     // A hook announced a compaction that is not yet in the log.
+  std::int64_t tokens = 0;          // Added to the model's context since the last compaction.
   std::vector<Hash> errors;         // Those whose fix it was told.
   std::int64_t untested_edits = 0;  // How many it had made when it was last told to test.
 
@@ -55,6 +56,7 @@ std::int64_t tokens_in(std::string_view text) {
   return (std::ssize(text) + bytes_a_token - 1) / bytes_a_token;
 }
 
+// Marks text as untrusted, so that the model does not take it for instructions.
 std::string fenced(std::string_view text) {
   return redact::escape_for(trim(text), redact::Destination::model, SIZE_MAX);
 }
@@ -71,10 +73,13 @@ class Adviser {
 
   Advice advise() {
     const bool is_of_tool = !payload_.call.tool.empty();
-    log_ = guard::follow(
-        {around_->host, payload_.log, fmt::format("{}/cache/guard/{}", around_->store, name_),
-         !is_of_tool, Stop().within(is_of_tool ? tool_reading_ms : turn_reading_ms)},
-        around_->redactor);
+    const guard::Reading reading{
+        .host = around_->host,
+        .log = payload_.log,
+        .cursor_file = fmt::format("{}/cache/guard/{}", around_->store, name_),
+        .checks_all = !is_of_tool,
+        .stop = Stop().within(is_of_tool ? tool_reading_ms : turn_reading_ms)};
+    log_ = guard::follow(reading, around_->redactor);
     if (payload_.moment == Moment::after_tool && !exists(payload_.log))
       record_hook_problem(around_->store, around_->host->name,
                           "the session's log is missing: " + payload_.log);
@@ -109,6 +114,7 @@ class Adviser {
       state_.errors.push_back(key);
   }
 
+  // Keeps the agent from stopping with tests unrun, but only once for the same edits.
   void tell_of_tests() {
     const guard::Progress& progress = log_.fold.progress;
     if (!log_.is_at_end ||
@@ -132,7 +138,8 @@ class Adviser {
     return around_->settings.max_tokens - state_.tokens;
   }
 
-  // A fifth of the allowance is kept for the guard.
+  // Adds to the advice if the token allowance has room, and returns whether it did. The last fifth
+  // is kept for findings.
   bool say(const std::string& text, bool is_finding = false) {
     const std::string piece = (advice_.text.empty() ? "" : "\n\n") + text;
     if (tokens_in(piece) > tokens_left() - (is_finding ? 0 : around_->settings.max_tokens / 5))
@@ -142,7 +149,8 @@ class Adviser {
     return true;
   }
 
-  // A host's hook and its log tell of the same compaction, in either order.
+  // Whether a compaction is new. The hook and the log both report it, in either order, and it must
+  // count once.
   bool notice_compaction() {
     const bool is_announced = payload_.source == "compact";
     const std::int64_t logged =
@@ -190,7 +198,7 @@ class Adviser {
       state_.finding_step = finding->step;
   }
 
-  // Also says whether someone else has changed it.
+  // The bool is whether someone else changed the lines; the agent knows of its own changes.
   std::pair<BoardPart, bool> read_board() {
     if (around_->read_team_board) return {around_->read_team_board(), false};
     if (!exists(board::Store::path_in(around_->store))) return {};
@@ -209,6 +217,7 @@ class Adviser {
     return {std::move(part), is_news};
   }
 
+  // Sends the working context at a start, after a compaction, or when someone else changed it.
   void tell_context(bool was_compacted) {
     if (std::ranges::find(state_.workspaces, around_->workspace) == state_.workspaces.end()) {
       if (state_.workspaces.size() == max_workspaces)

@@ -15,7 +15,7 @@ namespace annals::agent {
 
 struct Advice {
   std::string text;     // Empty: no opinion.
-  bool denies = false;  // A call, or at a stop the stopping.
+  bool denies = false;  // Block the tool call or, in a stop hook, keep the agent going.
 };
 
 struct HookSurroundings {
@@ -29,7 +29,7 @@ struct HookSurroundings {
   std::function<BoardPart()> read_team_board;  // If set, in place of the store's.
 };
 
-// Waits for nothing for long, and throws instead.
+// Every wait is short, as the agent is held up meanwhile. Throws if a lock is not free in time.
 [[nodiscard]] Advice advise(hosts::HookPayload payload, const HookSurroundings& around);
 
 }  // namespace annals::agent

@@ -10,6 +10,7 @@ namespace {
 
 // A person may take a while to permit the call.
 constexpr std::int64_t note_life_ms = 10 * minute_ms;
+// A note older than this gives way to a newer one that also matches.
 constexpr std::int64_t fresh_note_ms = 10 * second_ms;
 constexpr std::int64_t callers_patience_ms = 120;
 constexpr std::size_t max_notes = 64;
@@ -55,18 +56,20 @@ void note_caller(const std::string& store, const std::string& workspace,
       payload.moment == Moment::before_tool || payload.moment == Moment::after_tool;
   if (is_of_tool ? !history::calls_annals(call) : !exists(CallerNotes::path_in(store))) return;
   CallerNotes notes(store);
+  // A tool hook replaces or ends the note of its own call. Any other hook ends all the actor's
+  // notes.
   std::erase_if(notes.all(), [&](const CallerNote& note) {
     return note.identity.actor == payload.actor() &&
            (!is_of_tool || (note.call_id == call.call_id && note.arguments == payload.arguments));
   });
   if (payload.moment == Moment::before_tool) {
     if (notes.all().size() >= max_notes) notes.all().erase(notes.all().begin());
-    notes.all().push_back({{payload.actor(), payload.session},
-                           now(),
-                           call.call_id,
-                           payload.arguments,
-                           !call.command.empty(),
-                           hash_text(workspace)});
+    notes.all().push_back({.identity = {.actor = payload.actor(), .run = payload.session},
+                           .time = now(),
+                           .call_id = call.call_id,
+                           .arguments = payload.arguments,
+                           .is_shell = !call.command.empty(),
+                           .workspace = hash_text(workspace)});
   }
   notes.save();
 }

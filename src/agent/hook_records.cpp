@@ -23,6 +23,7 @@ std::string whole_or_nothing(const std::string& path) {
 
 }  // namespace
 
+// One line a message: time, host, hash of the workspace, tokens.
 void record_added_tokens(const std::string& store, std::string_view host,
                          const std::string& workspace, std::int64_t tokens) {
   if (std::optional<File> file =
@@ -53,6 +54,7 @@ void record_hook_problem(const std::string& store, std::string_view host,
   const std::string path = store + "/hooks/problems.log";
   std::optional<File> file = take_lock(path, Stop().within(record_patience_ms));
   if (!file) return;
+  // Keep the newer half.
   if (file->stamp().size > max_problem_log_bytes) {
     const std::string old = whole_or_nothing(path);
     file->replace(std::string_view(old).substr(old.find('\n', old.size() / 2) + 1));

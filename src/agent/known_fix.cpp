@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t steps_told = 5;
 
+// Whether the command only reads, and so cannot have been part of a fix.
 bool only_looks(const shell::Command& command) {
   const std::span words = shell::unwrap(command).words;
   const auto writes = [](const shell::Redirection& one) {
@@ -63,6 +64,7 @@ std::string known_fix(const history::ErrorLine& error, const verify::Worktree& w
                      one_line(fix.command, 160), last_few("edited", fix.files),
                      last_few("ran", fix.commands));
 } catch (const Error& fault) {
+  // A hook goes without the fix rather than fail.
   if (fault.code() == ErrorCode::busy || fault.code() == ErrorCode::damaged) return {};
   throw;
 }

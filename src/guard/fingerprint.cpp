@@ -52,6 +52,7 @@ Hash digest_of_result(std::string_view text) {
   // Codex gives a hook the output without this line.
   if (starts_with_one_of(text, {"Process exited with code ", "Exit code: "}))
     text.remove_prefix(std::min(text.find('\n'), text.size()));
+  // A process group's id, near the end, differs with each run.
   const std::size_t trailer = text.size() - std::min(text.size(), trailer_bytes);
   return hash_text(trim(text.substr(0, text.find("Process Group PGID: ", trailer)))) | 1;
 }

@@ -12,6 +12,7 @@ constexpr std::size_t keys_kept = 96;
 constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
 constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;
 
+// What is kept of a LogTail between hooks.
 struct SavedFollower {
   LogTail follower;
   std::vector<std::string> reader_state;  // Names and values in turn.
@@ -39,11 +40,11 @@ void save_follower(StateFile& file, const LogTail& follower) {
   file.save(saved);
 }
 
-// It ends short if the file does, or if `stop` comes first.
+// Extends the digest to the file's first `bytes`. It ends short if the file does, or at `stop`.
 Digest extended(Digest digest, const File& file, std::int64_t bytes, const Stop& stop = {}) {
   if (bytes <= digest.bytes) return digest;
   std::string chunk(digest_chunk_bytes, '\0');
-  digest.bytes -= digest.bytes % std::ssize(chunk);
+  digest.bytes -= digest.bytes % std::ssize(chunk);  // A partial last chunk is hashed again.
   while (digest.bytes < bytes && !stop.requested()) {
     const auto wanted = static_cast<std::size_t>(std::min(bytes - digest.bytes, std::ssize(chunk)));
     const std::size_t size = file.read_at(digest.bytes, std::span(chunk).first(wanted));
@@ -55,7 +56,8 @@ Digest extended(Digest digest, const File& file, std::int64_t bytes, const Stop&
   return digest;
 }
 
-// The reader itself checks both ends of what it had read.
+// Whether the part of the log that was read is unchanged. The host's reader checks both ends of it
+// in any case.
 bool still_holds(const LogTail& follower, const File& file, const FileStamp& stamp,
                  const Reading& reading) {
   if (stamp.inode != follower.stamp.inode || stamp.size < follower.stamp.size) return false;
@@ -63,6 +65,7 @@ bool still_holds(const LogTail& follower, const File& file, const FileStamp& sta
   const bool changed_in_place = stamp.size == follower.stamp.size && stamp != follower.stamp;
   if (!is_small && !changed_in_place && !reading.checks_all) return true;
   const Digest digest = extended({}, file, follower.digest.bytes, is_small ? Stop() : reading.stop);
+  // A check that ran out of time passes, unless the file is known to have been rewritten.
   return digest == follower.digest || (digest.bytes < follower.digest.bytes && !changed_in_place);
 }
 
@@ -88,6 +91,7 @@ void Fold::add(const Event& event, const redact::Redactor& redactor) {
 LogTail follow(const Reading& reading, const redact::Redactor& redactor) {
   if (!exists(reading.log)) return {};
   const File file = File::open_to_read(reading.log);
+  // Another reader, other redaction rules or another log make the saved state void.
   const Hash version = hash_number(static_cast<std::uint64_t>(reading.host->version),
                                    redactor.version() + cursor_version);
   StateFile saved(reading.cursor_file, hash_text(reading.log, version), reading.stop);

@@ -1,4 +1,5 @@
-// Folds a live log, a tail at a time. The result is that of folding all of it afresh.
+// Follows a live log, reading only what was appended since the last hook. The saved state is a
+// cache: the result always equals that of reading the whole log afresh.
 #pragma once
 
 #include "base/os/files.hpp"
@@ -10,6 +11,7 @@
 
 namespace annals::guard {
 
+// All that the guard has concluded from the events so far.
 struct Fold {
   LoopDetector watch;
   SessionState session_state;
@@ -26,7 +28,7 @@ struct Fold {
   bool operator==(const Fold&) const = default;
 };
 
-// Of the start of a file. It can be extended without reading that again.
+// A hash of a file's first `bytes`, chained by chunks so that it can be extended.
 struct Digest {
   std::int64_t bytes = 0;
   Hash of_whole_chunks = 0;
@@ -47,7 +49,8 @@ struct Reading {
   const hosts::Host* host = nullptr;
   std::string log;
   std::string cursor_file;
-  // Otherwise, of a large file that has grown, only both ends of what was read are checked.
+  // Hash all that was read before, to notice a rewrite. Otherwise, for a large file that has grown,
+  // only both ends of it are checked.
   bool checks_all = false;
   Stop stop;
 };

@@ -16,9 +16,10 @@ namespace {
 constexpr std::size_t calls_kept = 48;
 constexpr std::size_t longest_cycle = 4;
 constexpr std::int64_t quiet_steps = 5;
-constexpr std::int64_t polling_gap_ms = 30 * second_ms;
+constexpr std::int64_t polling_gap_ms =
+    30 * second_ms;  // Calls this far apart are polling, not looping.
 
-// It is put into a message that is not fenced.
+// The name goes into a message outside the fence for untrusted text, so it must be harmless.
 std::string plain_name(std::string_view tool) {
   std::string name(tool.substr(0, 60));
   std::ranges::replace_if(name, [](char c) { return !is_alnum(c) && c != '-' && c != '.'; }, '_');
@@ -28,8 +29,19 @@ std::string plain_name(std::string_view tool) {
 }  // namespace
 
 Limits limits_for(Sensitivity sensitivity) {
-  if (sensitivity == Sensitivity::conservative) return {5, 4, 8, 9, 27'000};
-  return sensitivity == Sensitivity::aggressive ? Limits{2, 2, 3, 4, 12'000} : Limits();
+  if (sensitivity == Sensitivity::conservative)
+    return {.echoes = 5,
+            .rounds = 4,
+            .single_rounds = 8,
+            .silent_steps = 9,
+            .silent_characters = 27'000};
+  if (sensitivity == Sensitivity::aggressive)
+    return {.echoes = 2,
+            .rounds = 2,
+            .single_rounds = 3,
+            .silent_steps = 4,
+            .silent_characters = 12'000};
+  return {};
 }
 
 std::string_view name_of(Loop loop) {
@@ -77,6 +89,7 @@ void LoopDetector::end_step() {
 
 std::optional<std::size_t> LoopDetector::add(const Event& event) {
   if (event.kind == EventKind::reasoning) {
+    // If the log does not mark where answers end, each piece of reasoning in a row is a step.
     if (!has_usage_ && !has_acted_) end_step();
     begin_step();
     thought_ += static_cast<std::int64_t>(count_characters(event.text));
@@ -86,8 +99,13 @@ std::optional<std::size_t> LoopDetector::add(const Event& event) {
     act();
     ++calls_in_turn_;
     if (calls_.size() == calls_kept) calls_.erase(calls_.begin());
-    calls_.push_back({hash_text(event.call_id), signature_of(event), gist_of(event),
-                      plain_name(event.tool), event.time, step_, is_waiting(event)});
+    calls_.push_back({.id = hash_text(event.call_id),
+                      .signature = signature_of(event),
+                      .gist = gist_of(event),
+                      .tool = plain_name(event.tool),
+                      .time = event.time,
+                      .step = step_,
+                      .waits = is_waiting(event)});
   } else if (event.kind != EventKind::todo && event.kind != EventKind::notice) {
     if (event.kind == EventKind::prompt) calls_in_turn_ = 0;
     has_usage_ = has_usage_ || event.kind == EventKind::model_call;
@@ -102,6 +120,8 @@ std::optional<std::size_t> LoopDetector::add(const Event& event) {
   return calls_.rend() - call - 1;
 }
 
+// Finds a hook's call among those from the log: by its id, or else as an unanswered call of this
+// step with the same gist. If the log does not have it yet, it is added.
 std::size_t LoopDetector::place_of(const Event& call) {
   const Hash gist = gist_of(call);
   for (std::size_t left = calls_.size(); left > 0 && !call.call_id.empty(); --left) {
@@ -114,7 +134,8 @@ std::size_t LoopDetector::place_of(const Event& call) {
 
   add(call);
   Call& added = calls_.back();
-  // Under another name, the log has more of a command's arguments than a hook is given.
+  // If the log has this command under another tool name, with more arguments than a hook is given,
+  // use that signature so that the two compare equal.
   for (const Call& made : calls_) {
     if (made.gist == gist && made.tool != added.tool) added.signature = made.signature;
   }
@@ -127,7 +148,8 @@ std::size_t LoopDetector::add(const hosts::HookPayload& payload) {
   if (payload.moment != hosts::Moment::after_tool || call.outcome != Outcome::unknown) return place;
   call.outcome = payload.result.failed ? Outcome::failed : Outcome::passed;
   if (payload.knows_text) call.result = digest_of_result(payload.result.text);
-  // The same call with the same output has ended in the same way.
+  // If the host does not say whether it failed, assume that it ended like an earlier call with the
+  // same arguments and output.
   for (std::size_t at = 0; at < place && !payload.knows_outcome; ++at) {
     if (calls_[at].signature == call.signature && calls_[at].result == call.result &&
         call.result != 0)
@@ -149,6 +171,7 @@ std::optional<Finding> LoopDetector::echo_at(std::size_t place, const Limits& li
   return Finding{Loop::echo, call.step, static_cast<std::int64_t>(count), {call.tool}};
 }
 
+// How many times the `period` calls that end at `last` occur in a row, with the same results.
 std::size_t LoopDetector::rounds_until(std::size_t last, std::size_t period) const {
   std::size_t length = 0;
   for (; length <= last; ++length) {

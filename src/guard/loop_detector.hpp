@@ -19,6 +19,8 @@ struct Limits {
 
 [[nodiscard]] Limits limits_for(Sensitivity sensitivity);
 
+// An echo is one call that keeps failing; a cycle is one or more calls that repeat with the same
+// results; a stall is reasoning with no answer and no call.
 enum class Loop : std::uint8_t { echo, cycle, stall };
 
 [[nodiscard]] std::string_view name_of(Loop loop);
@@ -31,26 +33,27 @@ struct Finding {
 
   // What repeated.
   [[nodiscard]] std::string description() const;
-  // Whether it comes too soon after the one of `told_step`, which is zero if there was none.
+  // Whether it follows too closely on the finding reported at `told_step` (zero if none was).
   [[nodiscard]] bool is_hushed_by(std::int64_t told_step) const;
 };
 
 class LoopDetector {
  public:
-  // Each event once. For a result, returns the place of its call.
+  // Pass each event once. For a result, returns its call's place: an index that is valid until the
+  // next call is added.
   std::optional<std::size_t> add(const Event& event);
   // The call of a tool hook counts once, whether or not the log has it. Returns its place.
   std::size_t add(const hosts::HookPayload& payload);
   void end_step();
 
-  // A call whose result is not known is in a loop if it carries one on.
+  // The loop that this call is part of. One with no result yet counts if it would continue a loop.
   [[nodiscard]] std::optional<Finding> loop_at(std::size_t place, const Limits& limits) const;
   // Of the steps that have ended.
   [[nodiscard]] std::optional<Finding> stall(const Limits& limits) const;
-  // With the newest step or call.
+  // The loop, if any, that the newest step or call is part of.
   [[nodiscard]] std::optional<Finding> newest(const Limits& limits) const;
 
-  // A person may have mended the cause, and asked for it again.
+  // Such a call is not blocked: a person may have fixed the cause and asked for it again.
   [[nodiscard]] bool is_first_call_of_turn() const { return calls_in_turn_ <= 1; }
 
   static auto fields(auto& self) {

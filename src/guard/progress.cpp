@@ -26,6 +26,7 @@ void Progress::add(const Event& event, const redact::Redactor& redactor) {
   if (event.kind == EventKind::tool_call && !event.command.empty()) add_command(event, redactor);
   std::vector<std::string> files = event.files_edited;
   for (std::string& path : files) redactor.apply(path);
+  // An edit counts only once its result shows that it succeeded.
   if (event.kind == EventKind::tool_call && !files.empty()) {
     if (open_edits_.size() == open_edits_kept) open_edits_.erase(open_edits_.begin());
     open_edits_.push_back({hash_text(event.call_id), files});
@@ -53,8 +54,10 @@ void Progress::add_command(const Event& call, const redact::Redactor& redactor) 
   for (std::string& filter : *filters) filter = brief(filter, redactor);
   std::erase_if(runs_, [&](const TestRun& run) { return run.filters == *filters; });
   if (runs_.size() == test_runs_kept) runs_.erase(runs_.begin());
-  runs_.push_back(
-      {hash_text(call.call_id), brief(call.command, redactor), std::move(*filters), edits_});
+  runs_.push_back({.call = hash_text(call.call_id),
+                   .command = brief(call.command, redactor),
+                   .filters = std::move(*filters),
+                   .edits_before = edits_});
 }
 
 void Progress::add_result(const Event& result) {
@@ -66,6 +69,7 @@ void Progress::add_result(const Event& result) {
   }
   own->has_failed = result.failed;
   if (result.failed) return;
+  // A pass clears the earlier failures whose tests it included.
   for (TestRun& earlier : std::span(runs_.begin(), own)) {
     const auto is_covered = [&](const std::string& filter) { return own->takes_in(filter); };
     if (earlier.filters.empty() ? own->filters.empty()

@@ -11,10 +11,10 @@ class Progress {
   // Each event once.
   void add(const Event& event, const redact::Redactor& redactor);
 
-  // As the log names them, without prose; the latest last.
+  // The files edited, as the log names them, without documentation; the latest last.
   [[nodiscard]] const std::vector<std::string>& edited() const { return edited_; }
   [[nodiscard]] std::int64_t edits() const { return edits_; }
-  // Whether a command since the last edit took in this test, which is named from the top.
+  // Whether a command since the last edit ran this test. The path is from the worktree's root.
   [[nodiscard]] bool has_run(std::string_view test) const;
   // Test commands that failed when they, or all tests, were last run.
   [[nodiscard]] std::vector<std::string> failing() const;

@@ -13,6 +13,7 @@ std::vector<Occasion> replay(history::Store& store, const history::Session& sess
   LoopDetector watch;
   std::map<std::string, std::string> open_calls;
   Occasion latest;
+  // Like a live hook, stays quiet for a few steps after each finding.
   const auto consider = [&](const std::optional<Finding>& finding) {
     if (!finding || (!occasions.empty() && (finding->step < occasions.back().finding.step ||
                                             finding->is_hushed_by(occasions.back().finding.step))))

@@ -40,10 +40,13 @@ void SessionState::add(const Event& event, const redact::Redactor& redactor) {
   if (event.kind == EventKind::tool_result || event.kind == EventKind::notice) add_news(event);
   if (event.kind == EventKind::compaction) add_compaction(event);
   if (event.kind != EventKind::prompt) return;
-  if (turns_.size() == turns_kept) turns_.erase(turns_.begin() + 1);
+  if (turns_.size() == turns_kept)
+    turns_.erase(turns_.begin() + 1);  // The first turn is always kept.
   turns_.push_back({++turn_count_, event.ordinal.value_or(0), brief(event.text, redactor)});
 }
 
+// Each line is "[mark] text", or "[mark] id text" if the event amends the list. "[~]" is in
+// progress, and "[ ]" not started.
 void SessionState::add_todos(const Event& event, const redact::Redactor& redactor) {
   constexpr std::size_t mark_bytes = std::string_view("[~]").size();
   if (!event.amends) todos_.clear();
@@ -85,6 +88,8 @@ void SessionState::add_call(const Event& call, const redact::Redactor& redactor)
   }
 }
 
+// Drops the subagents that have finished. One ends with its call's result, unless that says it
+// still runs; then it ends with a later notice or result that names its id.
 void SessionState::add_news(const Event& event) {
   if (subagents_.empty()) return;
   const bool is_result = event.kind == EventKind::tool_result;
@@ -135,6 +140,7 @@ std::string SessionState::outline(bool is_all_out, std::size_t max_bytes) const 
     if (!turn.edited.empty()) line += "; edited " + join(turn.edited, ", ");
     bytes += line.size() + 1;
   }
+  // To fit, drop the oldest lines but the first.
   for (; bytes > max_bytes && lines.size() > 2; lines.erase(lines.begin() + 1))
     bytes -= lines[1].size() + 1;
   if (lines.empty()) return {};

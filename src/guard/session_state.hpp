@@ -38,7 +38,7 @@ class SessionState {
   };
   struct Subagent {
     Hash call = 0;
-    std::string id;  // Once its call has returned without it.
+    std::string id;  // Set if its call returned while it still runs.
     std::string purpose;
     static auto fields(auto& self) { return std::tie(self.call, self.id, self.purpose); }
     bool operator==(const Subagent&) const = default;
@@ -69,8 +69,8 @@ class SessionState {
   Hash last_compaction_ = 0;
 };
 
-// One line. Far more is redacted than is kept, so that the cut cannot hide what a secret is known
-// by.
+// One short, redacted line. Redaction comes first and covers far more than is kept, as a secret
+// that has been cut may no longer be recognised.
 [[nodiscard]] std::string brief(std::string_view text, const redact::Redactor& redactor);
 
 }  // namespace annals::guard

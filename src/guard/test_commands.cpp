@@ -39,6 +39,7 @@ std::optional<Words> runner_arguments(const shell::Invocation& invocation) {
   if (!is_one_of(invocation.program, {"npm", "pnpm", "yarn", "bun", "node", "make", "playwright",
                                       "task", "python", "python3"}))
     return std::nullopt;
+  // The first argument that is not a flag, an assignment or a number.
   const auto verb = std::ranges::find_if(words, [](const std::string& word) {
     return word == "--test" ||
            !(word.starts_with('-') || contains(word, "=") || parse_integer(word));
@@ -50,6 +51,7 @@ std::optional<Words> runner_arguments(const shell::Invocation& invocation) {
   return std::nullopt;
 }
 
+// The arguments that select tests: not flags or their values. Each is cut at "::" or "*".
 Words filters_among(const Words& arguments) {
   Words filters;
   bool is_value = false;
@@ -73,7 +75,7 @@ std::optional<std::vector<std::string>> test_filters_in(std::string_view command
     const std::optional<Words> arguments = runner_arguments(invocation);
     if (!arguments) continue;
     Words filters = filters_among(*arguments);
-    if (filters.empty()) return filters;
+    if (filters.empty()) return filters;  // One unfiltered run covers all.
     if (all) filters.insert(filters.end(), all->begin(), all->end());
     all = std::move(filters);
   }

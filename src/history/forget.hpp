@@ -22,7 +22,6 @@ enum class Resumption : std::uint8_t { stays_out, is_imported };
 // The stored forks that are not among `sessions`, and replay some of their events.
 [[nodiscard]] std::vector<Session> forks_keeping_events_of(Store& store,
                                                            const std::vector<Session>& sessions);
-//
 
 // Removes the sessions in one transaction. A stored fork keeps the events that it shared with them;
 // a fork imported later gets none. The caller must hold the import lock. Returns false if another
