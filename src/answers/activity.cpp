@@ -15,7 +15,7 @@ class Survey {
  public:
   explicit Survey(const std::vector<history::Session>& sessions) : sessions_(&sessions) {}
 
-  // Blocks come in their sessions' order. A failed result's text is its main error's.
+  // Blocks must come by session, and in order. A failed result's text is only its main error line.
   void add(std::size_t session, const history::BlockHeader& block,
            const std::vector<history::Entry>& entries) {
     if (std::exchange(session_, session) != session) {
@@ -100,6 +100,7 @@ Activity survey_activity(history::Store& store, const std::vector<history::Sessi
       blocks.emplace_back(session, std::move(block));
   }
   Survey survey(sessions);
+  // Each step unpacks in parallel and then adds in order, which bounds the memory in use.
   for (std::size_t start = 0; start < blocks.size(); start += blocks_a_step) {
     std::vector<history::BlockId> ids;
     for (std::size_t at = start; at < std::min(blocks.size(), start + blocks_a_step); ++at)

@@ -9,9 +9,10 @@
 
 namespace annals::answers {
 
+// Edges, as indexes into two of Activity's lists.
 using Pairs = std::vector<std::pair<std::size_t, std::size_t>>;
 
-// Numbers each text once.
+// Interns strings: gives each distinct one an index.
 struct Names {
   std::vector<std::string> texts;
   std::unordered_map<std::string, std::size_t> places;
@@ -22,12 +23,12 @@ struct Names {
 
 struct Activity {
   struct Step {
-    std::size_t session = 0;  // A place in the list that was given.
+    std::size_t session = 0;  // An index into the sessions that were given.
     history::BlockId block = 0;
     std::size_t slot = 0;
     std::int64_t seq = 0;
     Time time = 0;
-    std::size_t tool = 0;        // These two of a call.
+    std::size_t tool = 0;        // Of a call: an index into `tools`.
     std::optional<bool> failed;  // Nothing without a result.
   };
 

@@ -76,6 +76,7 @@ Brief brief_of(history::Store& store, const history::Session& session, verify::W
         if (event.kind == EventKind::tool_result && !event.failed)
           edited[names.of(path, part)] = event.time;
       }
+      // Subagents add only their edits.
       if (part.id != session.id) return true;
       add_talk(brief, event);
       session_state.add(event, redactor);

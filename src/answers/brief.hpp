@@ -8,7 +8,7 @@
 
 namespace annals::answers {
 
-// The first few of a list.
+// The first few items of a list, and how many were left out.
 template <class Item>
 struct Few {
   std::vector<Item> items;
@@ -29,7 +29,7 @@ struct Brief {
   Few<board::Fact> decisions;
 };
 
-// `worktree` is for a session whose own is gone. Call these in a snapshot.
+// Call these in a snapshot. `worktree` is used only if the session's own folder is gone.
 [[nodiscard]] Brief brief_of(history::Store& store, const history::Session& session,
                              verify::Worktree worktree);
 void add_board_part(Brief& brief, board::Store& store, const board::Scope& scope);

@@ -9,7 +9,8 @@
 namespace annals::answers {
 namespace {
 
-// The first position of each call that edited the file, and did not fail.
+// The position of each edit of the file that did not fail. A call and its result both list the
+// file, so they are paired by id and counted once.
 std::vector<std::int64_t> edits_among(const std::vector<std::int64_t>& positions,
                                       history::Transcript& transcript,
                                       const std::function<bool(const std::string&)>& is_the_file) {
@@ -37,14 +38,16 @@ std::vector<EditingTurn> turns_of(const std::vector<std::int64_t>& edits,
   for (const std::int64_t edit : edits) {
     const std::optional<std::int64_t> prompt = transcript.prompt_before(edit);
     if (turns.empty() || prompt != last_prompt)
-      turns.push_back({transcript.seq_at(edit), transcript.at(edit).event.time, 0,
-                       prompt ? transcript.whole_at(*prompt).text : ""});
+      turns.push_back({.seq = transcript.seq_at(edit),
+                       .time = transcript.at(edit).event.time,
+                       .prompt = prompt ? transcript.whole_at(*prompt).text : ""});
     last_prompt = prompt;
     ++turns.back().edits;
   }
   return turns;
 }
 
+// `results` are the positions of the results that report commits. Each is listed once.
 std::vector<history::Commit> commits_after(const std::vector<std::int64_t>& edits,
                                            const std::vector<std::int64_t>& results,
                                            history::Transcript& transcript) {

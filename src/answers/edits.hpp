@@ -16,7 +16,7 @@ struct EditingTurn {
 struct EditingSession {
   history::Session session;
   std::vector<EditingTurn> turns;        // At least one; the oldest first.
-  std::vector<history::Commit> commits;  // The next after each edit.
+  std::vector<history::Commit> commits;  // The first commit after each edit.
 };
 
 // `path` is as FileNames gives it. The most recently active come first. Call it in a snapshot.

@@ -8,13 +8,14 @@
 namespace annals::answers {
 namespace {
 
+// The root of the worktree that holds `folder`; empty if that is outside the session's project.
 std::string top_above(const std::string& folder, const history::Session& session) {
   const std::string& project = session.root;
   const std::string& cwd = session.info.cwd;
   const std::optional<Repository> repository = find_repository(folder);
   if (repository && repository->root == project && repository->checkout != project)
     return repository->checkout;
-  // The rest is also for worktrees that are gone.
+  // From here on only paths are compared, so it also works for worktrees that are gone.
   if (project.empty() || !is_within(folder, project)) return is_within(folder, cwd) ? cwd : "";
   for (const char* nest : {"/.claude/worktrees/", "/.worktrees/"}) {
     const std::string parent = project + nest;

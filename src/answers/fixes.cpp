@@ -13,6 +13,7 @@ namespace {
 constexpr std::int64_t max_entries_to_a_success = 3000;
 constexpr std::int64_t max_entries_back_to_a_call = 300;
 
+// The command of the call that this result answers; empty if it is not found.
 std::string command_of(history::Transcript& transcript, std::int64_t result) {
   const std::string id = transcript.at(result).event.call_id;
   for (std::int64_t at = result - 1;
@@ -38,7 +39,7 @@ std::optional<std::int64_t> follow_to_success(history::Transcript& transcript, s
     const Event& event = entry.event;
     if (event.kind == EventKind::tool_call) commands[event.call_id] = trim(event.command);
     if (event.kind != EventKind::tool_result || event.failed) continue;
-    // What was only started has not passed.
+    // A command that was only started in the background has not passed.
     if (commands[event.call_id] == fix.command &&
         !event.text.starts_with("Command running in background"))
       return at;
@@ -55,8 +56,8 @@ std::vector<Fix> fixes_in(history::Store& store, const history::Findings& failur
   std::vector<Fix> fixes;
   if (request.is_strict && history::is_from_elsewhere(store, session)) return fixes;
   history::Transcript transcript(store, session.id);
-  std::map<std::string, std::int64_t>
-      followed_until;  // By command: an error that recurs is fixed once.
+  // By command, how far it has been followed. Failures before that belong to the same fix.
+  std::map<std::string, std::int64_t> followed_until;
   for (const std::int64_t failure : failures.positions) {
     if (request.stop.requested()) break;
     const Event& result = transcript.at(failure).event;

@@ -13,7 +13,7 @@ struct Fix {
   std::int64_t passed_seq = 0;
   Time time = 0;
   std::string command;  // That failed, and then passed.
-  // In between, without what failed itself.
+  // What succeeded between the failure and the pass.
   std::vector<std::string> commands;
   std::vector<std::string> files;
 
@@ -24,11 +24,12 @@ struct FixRequest {
   history::Scope scope;
   history::ErrorLine error;
   std::size_t limit = 0;
-  bool is_strict = false;  // Only from this machine's own logs, and not a longer message's.
+  // Only this machine's own logs, and only lines that end with the error's words.
+  bool is_strict = false;
   Stop stop;
 };
 
-// The newest, of which those that passed on a plain retry come last. Call it in a snapshot.
+// The newest first, but those that passed on a plain retry come last. Call it in a snapshot.
 [[nodiscard]] std::vector<Fix> find_fixes(history::Store& store, const FixRequest& request);
 
 }  // namespace annals::answers

@@ -59,7 +59,7 @@ MappedRows nodes_from(const std::vector<Item>& items,
   return rows;
 }
 
-// `items` are by rising id.
+// Adds an edge to the item with this id, if there is one. `items` are by rising id.
 template <class Item>
 void link_to(const std::vector<Item>& items, std::size_t from, std::int64_t id, Pairs& ends) {
   const auto found = std::ranges::lower_bound(items, id, {}, &Item::id);

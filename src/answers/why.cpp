@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::size_t rows_of_board = 20;
 
-// The next commit after an edit need not hold the file. Git can tell, if it still has that commit.
+// The first commit after an edit need not include the file. Drops those that git knows and that did
+// not touch it; one that git no longer has is kept.
 void drop_other_commits(Why& why, const verify::Worktree& worktree) {
   if (why.commits.empty()) return;
   std::vector<std::string> words{
@@ -59,6 +60,7 @@ void add_commits_from_git(Why& why, const verify::Worktree& worktree) try {
 
 Why explain_file(const std::string& path, std::size_t max_sessions, history::Store& store,
                  const history::Scope& scope, const verify::Worktree& worktree) {
+  // One more than is wanted tells whether there are more.
   Why why{path, find_edits(store, scope, path, max_sessions + 1)};
   why.has_more_sessions = why.sessions.size() > max_sessions;
   if (why.has_more_sessions) why.sessions.pop_back();
@@ -80,6 +82,7 @@ void add_board_part(Why& why, board::Store& store, const board::Scope& scope,
     set.insert(ids.begin(), ids.end());
   };
   add(tasks, tasks_changing(store, why.path));
+  // A fact's path is stored as it was typed.
   for (const std::string& spelling : {why.path, "./" + why.path, top + "/" + why.path})
     add(decisions, facts_citing(store, spelling));
   for (const EditingSession& one : why.sessions) {
@@ -87,6 +90,7 @@ void add_board_part(Why& why, board::Store& store, const board::Scope& scope,
     add(decisions, latest_facts(store, scope, board::FactKind::decision, 0, one.session.info.id,
                                 rows_of_board));
   }
+  // The tasks of these facts are relevant, and so are those tasks' other decisions.
   for (const board::FactId id : decisions) tasks.insert(load_fact(store, id).task);
   for (const board::TaskId id : tasks) {
     std::optional<board::Task> task = find_task(store, id);

@@ -41,7 +41,7 @@ Activity activity_of(const shell::Invocation& invocation) {
   for (const std::string_view word : words) {
     if (program == "make" && word == "check") return Activity::test;
     const Activity activity = activity_of_verb(word);
-    // `make install` builds.
+    // For a build tool, `install` counts as a build.
     if (activity != Activity::other && !(builds && activity == Activity::install)) return activity;
   }
   return builds ? Activity::build : Activity::other;

@@ -110,6 +110,7 @@ std::vector<ArgumentView> ArgumentView::children() const {
   const std::vector<Argument>& all = call_->arguments;
   const std::size_t end = std::min(index_ + 1 + all[index_].descendants, all.size());
   ArgumentView child = *this;
+  // The arguments are stored depth first, so the next sibling comes after a child's descendants.
   for (++child.index_; child.index_ < end; child.index_ += 1 + all[child.index_].descendants)
     children.push_back(child);
   return children;
@@ -158,6 +159,8 @@ TextRange range_for(Event& call, std::string_view piece) {
     if (argument.value.in(call.ranged_text()) == piece) return argument.value;
   }
   std::string& text = call.unsearched_text;
+  // Ranges will now point into `unsearched_text`, so it starts as a copy, to keep the old ones
+  // valid.
   if (text.empty() && call.arguments.size() > 1) text = call.text;
   text.append("\n").append(piece);
   return {text.size() - piece.size(), text.size()};

@@ -44,7 +44,8 @@ class ArgumentView {
 void set_arguments(Event& call, json::Value arguments);
 // For a call whose text is "input: " and then its one argument.
 void set_text_as_input(Event& call);
-// Where `piece` is among the call's texts. If it is not there, it is added, out of search's sight.
+// The range of `piece` in the call's text. If no argument equals it, it is appended to
+// `unsearched_text`.
 [[nodiscard]] TextRange range_for(Event& call, std::string_view piece);
 
 // What an edit replaces, and by what.

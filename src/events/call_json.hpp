@@ -13,7 +13,7 @@ Json argument_json(ArgumentView argument, const auto& convert, int depth = 0) {
   constexpr int max_depth = 1024;  // A team's server may hold anything.
   if (!argument.exists() || depth > max_depth) return nullptr;
   if (argument.type() == Argument::Type::literal) {
-    // A number that was redacted is one no more.
+    // A number that was redacted no longer parses, and is written as text.
     Json literal = Json::parse(argument.text(), nullptr, /*allow_exceptions=*/false);
     if (literal.is_number() || literal.is_boolean()) return literal;
   }

@@ -121,7 +121,7 @@ struct SessionInfo {
   // When the session itself began, which for a fork is after the history that it replays.
   // Decides which of two sessions is the original.
   Time created = 0;
-  // Where the id is made from a folder's name: what tells the session after that has changed.
+  // Where the id is made from a folder's name: identifies the session after the folder is renamed.
   Hash alias = 0;
 
   bool operator==(const SessionInfo&) const = default;

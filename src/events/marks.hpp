@@ -46,7 +46,8 @@ struct Marks {
   std::optional<std::int64_t> lines_kept;
   bool is_repeat = false;  // No line differs.
 
-  std::vector<std::string> unknown;  // As they were listed.
+  std::vector<std::string>
+      unknown;  // Marks that this release cannot read, kept as they were listed.
 
   bool operator==(const Marks&) const = default;
 };

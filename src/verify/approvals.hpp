@@ -1,5 +1,5 @@
-// The verify commands that were set or approved on this machine. A board can be shared, moved and
-// written to by others, so nothing on it can show that; these are kept beside it, and never leave.
+// The verify commands that were set or approved on this machine. Others can write to a board, so it
+// cannot prove approval. Each approval is an empty file in the local store, and is never shared.
 #pragma once
 
 #include <string>

@@ -15,7 +15,8 @@
 namespace annals::verify {
 namespace {
 
-// Past these, a baseline is only its commit, which can only select more tests.
+// With more files than these, only the baseline's commit is compared. That can only select more
+// tests.
 constexpr std::size_t max_baseline_files = 1000;
 constexpr std::size_t max_named_files = 1000;
 
@@ -68,6 +69,7 @@ std::string take_baseline(const std::string& top, const Environment& environment
       top, {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}, environment);
   for (const std::string& record :
        std::span(records).first(records.size() <= max_baseline_files ? records.size() : 0)) {
+    // Each record is two status letters, a space and the path.
     if (!contains(record, "\n")) baseline += "\n" + baseline_line(top, record.substr(3));
   }
   return baseline;

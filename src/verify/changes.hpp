@@ -13,14 +13,16 @@ struct Worktree {
   const Config* config = nullptr;
 };
 
-// The commit, and the files that differ from it. Empty outside a repository.
+// The worktree's state as text: HEAD's id, then a "hash path" line for each file that differs from
+// it. Empty outside a repository.
 [[nodiscard]] std::string take_baseline(const std::string& top, const Environment& environment);
 
+// The tests that a set of changes can affect.
 struct Reach {
   impact::Plan plan;
   bool has_runner = false;
   std::vector<std::string> command;  // The user's, for what the plan's tests cannot judge.
-  // With these two, a change could switch its own tests off.
+  // Either of these means that the change may have switched off its own tests.
   bool has_lost_tests = false;
   bool changes_settings = false;
   std::vector<std::string> flags;  // With these, `annals affected` makes the same plan.
@@ -30,9 +32,9 @@ struct Reach {
   [[nodiscard]] bool has_code_to_test() const;
 };
 
-// Without a baseline, of what is not committed.
+// Without a baseline, the changes are those not yet committed.
 [[nodiscard]] Reach reach_since(const Worktree& worktree, const std::string& baseline);
-// `files` are from the top. It is empty if the folder is gone.
+// `files` are relative to the worktree's root. The result is empty if that folder is gone.
 [[nodiscard]] Reach reach_of(const Worktree& worktree, std::vector<std::string> files);
 
 }  // namespace annals::verify

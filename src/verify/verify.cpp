@@ -8,7 +8,7 @@
 namespace annals::verify {
 namespace {
 
-// Far more is redacted than is kept, so that the cut cannot hide what a secret is known by.
+// Far more output is redacted than is kept, as a secret that has been cut may not be recognised.
 constexpr std::size_t redacted_output_bytes = std::size_t{1} << 20;
 constexpr std::size_t kept_output_bytes = 8000;
 
@@ -35,7 +35,8 @@ std::string tests_in(const Reach& reach) {
   return join(lines, "\n");
 }
 
-// Tests may leave new files behind. But a file that changed under them was not tested.
+// The first file that was changed or deleted during the run, and so was not tested as it now is.
+// New files are allowed, as tests often leave some behind.
 std::string first_changed(const TreeContent& before, const TreeContent& after) {
   for (const auto& [path, content] : before.files) {
     const auto now = after.files.find(path);

@@ -32,7 +32,7 @@ void list_files(const std::string& folder, const Environment& environment, Listi
     });
     return;
   }
-  // Each record is a letter, a space and a path.
+  // Each record is a status letter ('?' if untracked), a space and a path.
   for (const std::string& record :
        git_records(folder, {"ls-files", "-zt", "--cached", "--others", "--exclude-standard"},
                    environment)) {
@@ -46,7 +46,8 @@ void list_files(const std::string& folder, const Environment& environment, Listi
   }
 }
 
-// Zero for a file that is gone, and for a socket or a pipe.
+// Covers the bytes and the executable bit, or a link's target. Zero for a file that is gone, and
+// for a socket or a pipe.
 Hash content_hash(const std::string& path, std::string& buffer) {
   const fs::file_status status = fs::symlink_status(path);
   if (fs::is_symlink(status)) return hash_text(fs::read_symlink(path).native(), 2);
