@@ -9,7 +9,8 @@ namespace annals::profile {
 
 namespace {
 
-// Reading a prompt is faster than generating, but rarely by this much unless it was cached.
+// Without a cache, reading a prompt token is rarely more than this many times as fast as generating
+// one.
 constexpr double most_cold_speedup = 150;
 
 bool seems_cold(const Turn& turn) {
@@ -28,6 +29,8 @@ std::string_view name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+// Where a provider reports no cached tokens, they are estimated from the prefill's time. That needs
+// each model's uncached ("cold") speed, which is taken to be its slowest prefill.
 CacheJudge::CacheJudge(const std::vector<Turn>& turns) {
   std::vector<double> sizes;
   for (const Turn& turn : turns) {
@@ -51,7 +54,8 @@ CacheJudge::CacheJudge(const std::vector<Turn>& turns) {
         std::min(fastest.try_emplace(turn.call->model, own).first->second, own);
     if (seems_cold(turn)) seen_cold.insert(turn.call->model);
   }
-  // On a server that was warm throughout, there is nothing to measure against.
+  // If no turn looks cold and all are about as fast, the cache was always warm: no estimate is
+  // made.
   for (auto& [model, slowest] : cold_ns_a_token_) {
     if (!seen_cold.contains(model) && slowest < 3 * fastest[model]) slowest = 0;
   }
@@ -75,6 +79,7 @@ CacheUse CacheJudge::judge(const Turn& turn, const Turn* earlier) const {
   const std::int64_t reusable =
       earlier != nullptr ? std::min(earlier->prompt_tokens(), use.prompt_tokens) : 0;
   if (reusable == 0) return use;
+  // At most a quarter of the reusable tokens is a miss; at least three quarters is a hit.
   use.verdict = *use.cached_tokens * 4 <= reusable ? Verdict::miss : Verdict::partial;
   if (*use.cached_tokens * 4 >= reusable * 3) use.verdict = Verdict::hit;
   if (use.verdict != Verdict::hit) use.lost_tokens = reusable - *use.cached_tokens;

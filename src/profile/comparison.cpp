@@ -15,7 +15,7 @@ using Sides = std::array<std::vector<Profile>, 2>;
 
 bool has_completed(const Profile& profile) { return profile.ending.status == Status::completed; }
 
-// A side with no completed run still shows what it was run with.
+// A setting's values among each side's completed runs, or among all its runs if none completed.
 Difference values_of(const Sides& sides, const std::string& setting) {
   Difference found{setting};
   for (std::size_t side = 0; side < sides.size(); ++side) {

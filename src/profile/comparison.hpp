@@ -15,7 +15,8 @@ struct Measure {
   std::array<std::optional<double>, 2> medians;
 };
 
-// The rule is fixed in advance.
+// What decides a comparison. If only one side fails in some way, the varied setting is the likely
+// cause. If both do, suspect the model. If neither fails, compare their times.
 enum class Judgement : std::uint8_t { timing, varied_setting, model };
 
 [[nodiscard]] std::string_view name_of(Judgement judgement);
@@ -35,7 +36,8 @@ struct Comparison {
   std::optional<Difference> varied;
   std::vector<Difference> differences;  // All the others.
   std::vector<std::string> unknown_settings;
-  std::vector<std::string> doubts;  // Any makes it observational.
+  std::vector<std::string>
+      doubts;  // Reasons why a difference may not be due to the varied setting.
   std::vector<Measure> measures;
   std::vector<FailureClass> failures;
   Judgement judgement = Judgement::timing;
@@ -45,6 +47,7 @@ struct Comparison {
 [[nodiscard]] Comparison compare(const std::array<std::vector<Profile>, 2>& sides,
                                  std::string varying);
 
+// Passes if enough runs completed, and every expected run is there and has ended.
 struct Gate {
   std::int64_t needed = 0;
   std::int64_t expected = 0;

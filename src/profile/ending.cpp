@@ -36,6 +36,7 @@ bool names_path_outside(const Run& run, const Turn& turn) {
   return false;
 }
 
+// Names the failure from the events, where the log gives no reason. The first test that fits wins.
 std::string derived_failure(const Run& run, const std::vector<Turn>& turns, const Event* last) {
   if (last != nullptr && is_interruption(*last)) return "interrupted";
   if (turns.empty())
@@ -50,7 +51,7 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns, cons
   if (last_marked(run, &Marks::failure) == "path_outside_workspace" ||
       names_path_outside(run, final))
     return "path_outside_workspace";
-  // A planner is not meant to call tools.
+  // How many turns at the end held only prose. A planner is not meant to call tools.
   const auto talked =
       std::ranges::find_if(turns | std::views::reverse,
                            [](const Turn& turn) {
@@ -58,6 +59,7 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns, cons
                            }) -
       turns.rbegin();
   if (std::cmp_greater_equal(talked, turns_that_show_a_habit)) return "no_tool_call";
+  // Whether the run ended in repair turns, none of which edited a file.
   const auto before_repair =
       std::ranges::find_if(turns | std::views::reverse, [](const Turn& turn) {
         return !turn.scope.ends_with("repair") || turn.type <= TurnType::edit;
@@ -74,6 +76,7 @@ std::string_view name_of(Status status) {
 }
 
 Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
+  // The last event that can show how the run ended.
   const Event* last = nullptr;
   for (const Event& event : run.events) {
     const bool is_aside =

@@ -18,6 +18,7 @@ void add_cache_finding(const Profile& profile, std::vector<Finding>& findings) {
     if (use.lost_tokens == 0) continue;
     ++misses;
     finding.saves_tokens += use.lost_tokens;
+    // The time saved is the lost tokens' share of the prefill.
     const std::int64_t evaluated =
         std::max<std::int64_t>(1, use.prompt_tokens - use.cached_tokens.value_or(0));
     finding.saves_ms += static_cast<std::int64_t>(static_cast<double>(use.prefill_ms.value_or(0)) *
@@ -49,6 +50,7 @@ void add_generation_findings(const Profile& profile, std::vector<Finding>& findi
 }
 
 void add_tool_findings(const Work& work, std::vector<Finding>& findings) {
+  // In the order of Activity.
   constexpr std::array advice{
       "Installs take time. Install before the run, or cache the packages.",
       "Builds take time. Build incrementally.",
@@ -85,6 +87,7 @@ std::vector<Finding> findings_in(const Profile& profile) {
                : static_cast<double>(finding.saves_tokens) /
                      static_cast<double>(std::max(prompt_tokens, finding.saves_tokens));
   };
+  // Less than 2% is not worth mentioning.
   std::erase_if(findings, [&](const Finding& finding) { return share_of(finding) < 0.02; });
   std::ranges::stable_sort(findings, std::greater(), share_of);
   findings.resize(std::min(findings.size(), findings_listed));

@@ -30,6 +30,8 @@ Added added_in(const Run& run, std::size_t begin, std::size_t end) {
   return added;
 }
 
+// Splits the prompt's growth between two turns. The model's own output comes first; the rest is
+// shared between tool results and prompts by their bytes.
 void attribute(const Run& run, const Turn& earlier, const Turn& turn, Growth& growth) {
   std::int64_t tokens = turn.prompt_tokens() - earlier.prompt_tokens();
   if (tokens <= 0) return;
@@ -47,6 +49,7 @@ void attribute(const Run& run, const Turn& earlier, const Turn& turn, Growth& gr
 }
 
 void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth) {
+  // For each event, how many later turns send it again, up to the next compaction.
   std::vector<std::int64_t> later_turns(run.events.size() + 1);
   for (const Turn& turn : turns) later_turns[turn.first] = 1;
   for (std::size_t left = run.events.size(); left > 0; --left) {
@@ -62,8 +65,10 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     if (event.kind != EventKind::tool_result) continue;
     const std::int64_t bytes = std::ssize(event.text);
     const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
-    LargeResult result{seq, "", bytes, bytes * later_turns[at] / bytes_a_token,
-                       clipped * later_turns[at] / bytes_a_token};
+    LargeResult result{.seq = seq,
+                       .bytes = bytes,
+                       .resent_tokens = bytes * later_turns[at] / bytes_a_token,
+                       .saved_tokens = clipped * later_turns[at] / bytes_a_token};
     add_known(growth.resent_tokens, result.resent_tokens);
     add_known(growth.saved_tokens, result.saved_tokens);
     if (growth.largest.size() == results_listed && bytes <= growth.largest.back().bytes) continue;

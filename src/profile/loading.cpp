@@ -27,6 +27,7 @@ bool has_loop(const Run& run) {
   });
 }
 
+// The session without what it replays. Blocks are unpacked in parallel, each into its own range.
 Run own_events(history::Store& store, const history::Session& session) {
   const std::vector<history::BlockHeader> blocks = history::blocks_of(store, session.id);
   std::vector<history::BlockId> ids;
@@ -36,7 +37,7 @@ Run own_events(history::Store& store, const history::Session& session) {
     starts.push_back(starts.back() + block.size());
   }
   Run run{session.info, std::vector<Event>(starts.back())};
-  std::vector<std::uint8_t> is_own(starts.back());
+  std::vector<std::uint8_t> is_own(starts.back());  // Not vector<bool>: threads write to it.
   history::visit_blocks(
       store, ids, {},
       [&](std::size_t index, const history::UnpackedBlock& block, std::size_t /*thread*/) {

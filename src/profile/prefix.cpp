@@ -43,7 +43,7 @@ Lines tools_in(const Lines& lines) {
   return tools;
 }
 
-// Of the rest of two lines, after the word in which they part.
+// The bytes that two lines share after the word in which they first differ.
 std::size_t stranded_in_line(std::string_view before, std::string_view after) {
   const std::size_t column = common_start(before, after);
   before.remove_prefix(std::min(before.find(' ', column), before.size()));
@@ -71,6 +71,7 @@ std::int64_t stranded_after(const Lines& before, const Lines& after, std::size_t
 Cause cause_at(const Lines& before, const Lines& after, std::size_t line, const Divergence& found) {
   static const Pattern time(
       R"((?i)\d{4}[-/]\d\d[-/]\d\d|\d:\d\d|\b1\d{9}(\d{3})?\b|\b(time|date|today|now)\b.*\d)");
+  // The lines look the same, so they differed only in a secret.
   if (before[line] == after[line]) return Cause::redacted_value;
   if (found.part == "tools" && tools_in(before) == tools_in(after)) return Cause::reordered_tools;
   const std::size_t column = common_start(before[line], after[line]);
@@ -100,6 +101,7 @@ Cause cause_at(const Lines& before, const Lines& after, std::size_t line, const 
                                                                        : Cause::new_message;
 }
 
+// A hash of each run of four words, for measuring how alike two prompts are.
 std::unordered_set<Hash> phrases_in(std::string_view text) {
   std::unordered_set<Hash> phrases;
   std::array<Hash, words_a_phrase> words{};
@@ -120,7 +122,7 @@ struct Request {
   std::unordered_set<Hash> phrases;
 };
 
-// How much of the earlier prompt is in the later one.
+// The share of phrases that they have in common, out of those of the shorter prompt.
 double kinship(const Request& earlier, const Request& later) {
   if (earlier.phrases.empty()) return 1;
   const auto shared = std::ranges::count_if(
@@ -130,7 +132,8 @@ double kinship(const Request& earlier, const Request& later) {
              std::min(earlier.phrases.size(), std::max<std::size_t>(later.phrases.size(), 1)));
 }
 
-// A recording keeps only the lines that differ from an earlier request's.
+// Rebuilds whole prompts, as a recording keeps only the lines that differ from an earlier
+// request's.
 class Prompts {
  public:
   std::string add(const Event& stored) {
@@ -177,6 +180,7 @@ Divergence divergence_of(std::string_view before, std::string_view after,
   const Lines new_lines = split(after, '\n');
   auto line =
       static_cast<std::size_t>(std::ranges::mismatch(old_lines, new_lines).in1 - old_lines.begin());
+  // Redaction may hide an earlier difference, which the recorder saw.
   if (const auto kept = static_cast<std::size_t>(lines_kept.value_or(INT64_MAX));
       kept < line && contains(new_lines[kept], "[redacted:")) {
     line = kept;
@@ -184,6 +188,7 @@ Divergence divergence_of(std::string_view before, std::string_view after,
                          static_cast<std::int64_t>(new_lines[line].find("[redacted:"));
   }
   if (line == old_lines.size() || line == new_lines.size()) return found;
+  // Find the part that holds the line, and the line's number within it.
   for (std::size_t at = 0; at <= line; ++at) {
     ++found.line;
     if (!hosts::is_prompt_heading(old_lines[at])) continue;
@@ -206,7 +211,8 @@ std::vector<Family> families_of(const Run& run) {
   const std::vector<Turn> turns = turns_of(run);
   const CacheJudge judge(turns);
   std::vector<Family> families;
-  std::vector<std::pair<std::size_t, Request>> latest;  // Of the families that were last added to.
+  std::vector<std::pair<std::size_t, Request>>
+      latest;  // Each recent family's last request, the newest first.
   Prompts prompts;
   std::size_t next_event = 0;
   std::int64_t number = 0;
@@ -219,6 +225,7 @@ std::vector<Family> families_of(const Run& run) {
       request.prompt = prompts.add(*request.stored);
     }
     request.phrases = phrases_in(request.prompt);
+    // A request joins the family whose last prompt is most like its own, or starts a new one.
     const auto kinship_with = [&](const std::pair<std::size_t, Request>& other) {
       const Turn& earlier = *other.second.turn;
       return earlier.scope == turn.scope && earlier.call->model == turn.call->model

@@ -1,4 +1,5 @@
-// Where each recorded prompt parts from the one before it, and what that cost.
+// Where each recorded prompt first differs from the one before it. A provider's cache can reuse
+// only what comes before that point.
 #pragma once
 
 #include "profile/caching.hpp"
@@ -27,7 +28,8 @@ struct Divergence {
   std::string before;     // The first line that differs, on each side.
   std::string after;
   Cause cause = Cause::appended;
-  std::int64_t stranded_bytes = 0;  // The same in both, but behind the difference.
+  std::int64_t stranded_bytes =
+      0;  // The same in both, but after the difference, and so not reused.
 };
 
 // `lines_kept` is how many lines were the same before redaction, if that is known.
@@ -41,6 +43,7 @@ struct RequestPair {
   CacheUse cache;
 };
 
+// A series of requests whose prompts build on one another, such as one conversation.
 struct Family {
   std::string scope;
   std::string model;

@@ -24,7 +24,7 @@ void add_turns(const Run& run, const std::vector<Turn>& turns, const TimeSplit& 
       sum->bytes_edited += turn.bytes_edited;
     }
   }
-  // What only a total tells belongs to no turn.
+  // Tokens that the log gives only as a total belong to no turn.
   for (const Event& event : run.events) {
     if (!is_total(event) || event.tokens.output == 0) continue;
     add_known(profile.generation.output_tokens, event.tokens.output);

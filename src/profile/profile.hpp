@@ -28,7 +28,7 @@ struct Profile {
   Ending ending;
   std::map<std::string, std::string> settings;
   TimeSplit time;         // Of the run itself, in which a subagent is a tool.
-  Generation generation;  // These three take in its subagents.
+  Generation generation;  // This and the next two include its subagents.
   std::map<std::string, Generation> by_scope;
   std::map<TurnType, Generation> by_turn_type;
   Growth growth;

@@ -52,7 +52,7 @@ void Recorder::add(Exchange exchange) {
 void Recorder::work() {
   for (bool is_last = false; !is_last;) {
     std::unique_lock lock(mutex_);
-    // What could not be stored is tried again.
+    // The timeout retries what could not be stored.
     changed_.wait_for(lock, std::chrono::seconds(2),
                       [this] { return is_closed_ || !waiting_.empty(); });
     std::deque<Exchange> exchanges = std::exchange(waiting_, {});
@@ -70,6 +70,8 @@ void Recorder::work() {
   }
 }
 
+// Stores only what is new: the prompt after the lines that it shares with one of the last few
+// requests. Lines must match both before and after redaction to count as shared.
 Event Recorder::prompt_event(const hosts::ModelRequest& request) {
   std::string prompt = request.prompt.substr(0, request.prompt.size() - 1);
   Base own{++requests_, hashes_of(split(prompt, '\n'))};
@@ -105,6 +107,7 @@ void Recorder::append(Event event, Time time) {
   unstored_.push_back(std::move(event));
 }
 
+// A tool's result is first seen in the next request. Pairs each with its call.
 void Recorder::close_calls(std::vector<Event>& results, Time time) {
   for (Event& result : results) {
     // Ollama's calls have no ids, and their results come in their order.
@@ -142,7 +145,7 @@ void Recorder::take(Exchange exchange) {
   call.duration_ms = exchange.duration_ms;
   if (!request->model.empty()) call.model = request->model;
   call.marks.edit().scope = one_line(valid_utf8(exchange.scope), 60);
-  // Clients hang up as soon as they have the end.
+  // A client may hang up once it has the whole reply; that is no interruption.
   if (exchange.failure == "interrupted" && call.marks->is_whole) exchange.failure.clear();
   if (!exchange.failure.empty()) call.marks.edit().failure = exchange.failure;
   if (!call.failed && !exchange.failure.empty()) {
@@ -160,7 +163,7 @@ void Recorder::take(Exchange exchange) {
   }
 }
 
-// The store is open only meanwhile, as the proxy may run for days.
+// The store is opened for each write, as the proxy may run for days.
 void Recorder::store(const Stop& stop) {
   if (unstored_.empty()) return;
   history::Store store(recording_.store, recording_.config);

@@ -47,6 +47,7 @@ class Recorder {
   void add(Exchange exchange);
 
  private:
+  // An earlier request's lines, as hashes before and after redaction.
   struct Base {
     std::int64_t number = 0;
     std::vector<Hash> raw_lines;
@@ -60,6 +61,7 @@ class Recorder {
   void append(Event event, Time time);
   void store(const Stop& stop);
 
+  // Only the worker uses these.
   Recording recording_;
   std::int64_t requests_ = 0;
   std::int64_t events_ = 0;
@@ -68,11 +70,11 @@ class Recorder {
   std::vector<Event> unstored_;
   std::string last_fault_;
 
-  std::mutex mutex_;
+  std::mutex mutex_;  // Guards `waiting_` and `is_closed_`.
   std::condition_variable changed_;
   std::deque<Exchange> waiting_;
   bool is_closed_ = false;
-  std::thread worker_;
+  std::thread worker_;  // Last, so that it starts after the rest is constructed.
 };
 
 }  // namespace annals::profile

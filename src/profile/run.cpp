@@ -34,7 +34,8 @@ void add_call(const Event& call, Turn& turn) {
 
 bool is_call(const Event& event) { return event.kind == EventKind::model_call && !is_total(event); }
 
-// Some hosts log a call's usage before what it said, and others after. What follows a prompt tells.
+// Some hosts log a model call's usage before its output, and others after. Whichever comes first
+// after each prompt casts a vote.
 bool does_usage_lead(const Run& run) {
   int votes = 0;
   int weight = 1;  // The start of a log counts for less than a prompt.
@@ -83,7 +84,7 @@ std::vector<Turn> turns_of(const Run& run) {
   const bool has_usage = std::ranges::any_of(run.events, is_call);
   const bool usage_leads = has_usage && does_usage_lead(run);
   std::vector<Turn> turns;
-  bool is_open = false;
+  bool is_open = false;  // Whether the next event can still belong to the last turn.
   for (std::size_t at = 0; at < run.events.size(); ++at) {
     const Event& event = run.events[at];
     if (event.kind == EventKind::prompt || (event.kind == EventKind::tool_result && !has_usage))
@@ -97,6 +98,7 @@ std::vector<Turn> turns_of(const Run& run) {
     if (is_call(event)) turns.back().call = &event;
     const bool awaits_usage =
         !usage_leads && at + 1 < run.events.size() && is_call(run.events[at + 1]);
+    // Usage that comes last ends its turn. So does a compaction, unless its usage follows.
     is_open =
         (usage_leads || !is_call(event)) && (event.kind != EventKind::compaction || awaits_usage);
   }
@@ -115,6 +117,7 @@ const Turn* turn_before(const std::vector<Turn>& turns, std::size_t place) {
     if (other.prompt_tokens() == 0 || other.prompt_tokens() > 2 * turn.prompt_tokens() ||
         other.call->model != turn.call->model)
       continue;
+    // Prefer a prompt that is at least half this one's size, then the same scope, then the latest.
     const std::pair fit(2 * other.prompt_tokens() >= turn.prompt_tokens(),
                         other.scope == turn.scope);
     if (best == nullptr || fit > best_fit) std::tie(best, best_fit) = std::pair(&other, fit);

@@ -16,7 +16,7 @@ constexpr std::int64_t timeline_slices = 120;
 // A call that took this much longer than its tool says it ran has waited for permission.
 constexpr std::int64_t least_wait_ms = 5 * second_ms;
 
-// Where they overlap, the first of these counts. An activity is one of `tools`.
+// What a stretch of time was spent on. Where stretches overlap, the earliest in this list counts.
 enum class Use : std::uint8_t { waiting, tools, provider, idle };
 
 struct Stretch {
@@ -61,7 +61,7 @@ std::vector<Stretch> stretches_of(const Run& run) {
       stretches.push_back(
           {event.time - *event.duration_ms, event.time, Use::provider, Activity::other, at});
   }
-  // A gap belongs to whoever ends it.
+  // The gap between two events is the provider's if the model's output ends it, and otherwise idle.
   std::ranges::stable_sort(timed);
   stretches.reserve(stretches.size() + timed.size());
   for (std::size_t next = 1; next < timed.size(); ++next) {
@@ -109,6 +109,7 @@ class Timeline {
   std::int64_t room_ms_ = 0;  // In the last slice.
 };
 
+// Sweeps over the starts and ends of all stretches, so that each moment is counted exactly once.
 void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& split) {
   const std::vector<Stretch> stretches = stretches_of(run);
   std::vector<std::pair<Time, std::size_t>> changes;
@@ -135,7 +136,7 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
     }
     const std::size_t at = changes[next].second;
     const std::tuple key{stretches[at].use, stretches[at].activity, at};
-    if (open.erase(key) == 0) open.insert(key);
+    if (open.erase(key) == 0) open.insert(key);  // A stretch comes up twice: it opens, then closes.
   }
   // Some logs give a time only to a session, or to its prompts.
   if (work.total_ms() == 0) return;
@@ -147,6 +148,7 @@ void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& s
   for (std::optional<std::int64_t>& ms : split.turn_ms) add_known(ms, 0);
 }
 
+// Adds a duration that the log states. An unknown activity counts as "other", the last.
 void add_stated(const Event& event, Work& work) {
   const auto* name = std::ranges::find(activity_names, event.marks->activity);
   const std::size_t activity = std::min<std::size_t>(
@@ -181,6 +183,7 @@ TimeSplit split_time(const Run& run, const std::vector<Turn>& turns) {
     if (phase == split.phases.end()) phase = split.phases.emplace(phase, name, Work());
     add_stated(event, phase->second);
   }
+  // Stated durations are used only if the timestamps gave nothing.
   if (!split.work) split.work = stated;
   ProviderSplit& provider = split.provider;
   provider.whole_ns =

@@ -1,4 +1,4 @@
-// Where a run's time went. What its log cannot tell is nothing, not zero.
+// Where a run's time went. What the log cannot tell is left unset, not zero.
 #pragma once
 
 #include "events/activity.hpp"
