@@ -14,6 +14,7 @@ struct BoardTable {
   const char* name;
   const char* types;  // As for cells_of().
   const char* query;  // {0} is the board's new id, {1} the old ones, {2} their tasks.
+  // `types` and the queries must follow the server's column order.
 };
 
 // The log of changes stays behind: it serves only page tokens, which do not outlive the move.
@@ -103,11 +104,12 @@ BoardMove move_board(board::Store& local, const board::Scope& scope, board::Stor
   require_self_contained(board);
   require_distinct_issues(board);
   BoardMove move;
+  // A sum, so that the rows' order does not matter. It lets a repeated move be recognised.
   Hash digest = 0;
   board.for_each_row([&](const std::string& table, const Cells& cells) {
     move.tasks += table == "tasks" ? 1 : 0;
     move.facts += table == "facts" ? 1 : 0;
-    // An actor's last sign of life may be from another board.
+    // An actor's last activity may be on another board, so it is left out.
     if (table != "actors") digest += digest_of(cells, hash_text(table));
   });
   if (digest == 0) return move;

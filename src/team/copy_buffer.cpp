@@ -6,6 +6,10 @@ namespace annals::team {
 namespace {
 
 constexpr std::size_t max_cargo_bytes = std::size_t{4} << 20;
+// PostgreSQL's binary COPY format, big-endian:
+//   header:   signature (11 bytes), flags (4), extension length (4)
+//   each row: number of cells (2), then each cell's length (4) and bytes
+//   trailer:  -1 (2)
 constexpr std::string_view copy_header{"PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0", 19};
 
 void append_cell(std::string& rows, const db::Argument& cell) {

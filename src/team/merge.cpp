@@ -64,7 +64,8 @@ Merge::Merge(history::Store& local, history::Store& server, const Manifest& ours
 
 Merge::Outcome Merge::outcome() const {
   if (server_has_more_) return is_changed_ ? Outcome::join : Outcome::nothing;
-  // Where two machines differ only in such ways, each would replace the other's copy for ever.
+  // A difference in form alone replaces the server's copy only if that came from the same folder.
+  // Otherwise two machines would replace each other's copy for ever.
   const bool is_our_copy = ours_->session.root == session_.root;
   return is_changed_ || (is_outdated_ && is_our_copy) ? Outcome::replace : Outcome::nothing;
 }
@@ -83,7 +84,8 @@ void Merge::merge_blocks(history::Store& local) {
   Entries ours(std::move(entries));
   for (const auto& [digest, id] : only_there) {
     history::BlockHeader header = history::find_blocks(*server_, {id}).at(0);
-    // Its words were indexed by another tokenizer. One block tells for all.
+    // If the digest differs with our tokenizer, another one indexed it. One block is checked for
+    // all.
     if (digest == only_there.begin()->first)
       is_outdated_ =
           block_digest(header, history::load_body(*server_, id), ours_->tokenizer) != digest;
@@ -109,7 +111,7 @@ void Merge::merge_block(history::BlockHeader header, Entries& ours) {
   if (is_rewritten) blocks_.push_back({std::move(header), std::move(entries)});
 }
 
-// Redaction only ever adds up: no push brings back what another machine's rules replaced.
+// The more redacted version wins, so no push brings back what another machine's rules replaced.
 bool Merge::merge_entry(Entry& theirs, const Entry* ours) {
   if (ours != nullptr && ours->event == theirs.event && ours->is_own == theirs.is_own) return false;
   const Event before = theirs.event;
@@ -153,10 +155,12 @@ void Merge::append(std::vector<Entry> entries) {
 
 void Merge::merge_inherited(std::vector<Entry> ours) {
   Entries own(std::move(ours));
+  // A fork's inherited events are stored under its negated id.
   for (const history::BlockHeader& block : history::blocks_of(*server_, -session_.id)) {
     for (Entry& entry : history::load_entries(*server_, block.id)) {
       const Entry* ours_too = own.take(entry.event.key);
-      // Without it here, we hold that event whole, or merge_blocks() has found that we lack it.
+      // Lacking it here proves nothing: either we hold the event whole, or merge_blocks() has
+      // already found that we lack it.
       const bool had_more = server_has_more_;
       merge_entry(entry, ours_too);
       if (ours_too == nullptr) server_has_more_ = had_more;

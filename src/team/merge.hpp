@@ -1,5 +1,5 @@
-// A session may go on on two machines. The server then holds one session with the events of both:
-// those that it had keep their numbers, and a push adds its own after them.
+// A session may be continued on two machines. The server then holds one session with the events of
+// both: those that it had keep their numbers, and a push adds its own after them.
 #pragma once
 
 #include <map>

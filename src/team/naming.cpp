@@ -13,7 +13,7 @@ Choice choose_server(std::string_view named, const Environment& environment, con
 
 std::string without_password(const std::string& url) {
   const std::size_t scheme_end = url.find("://");
-  // A parameter's name may be spelled in percent signs.
+  // If the password may be in a parameter, whose name may be percent-encoded, show nothing.
   if ((contains(url, "password") && contains(url, "=")) ||
       contains(url.substr(std::min(url.find('?'), url.size())), "%"))
     return "URL";

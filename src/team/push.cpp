@@ -12,13 +12,15 @@
 namespace annals::team {
 namespace {
 
-// A transaction is this large, or one session. A stop loses no more.
+// A transaction ends at about this size, but never inside a session. A stop loses at most one.
 constexpr std::int64_t batch_bytes = std::int64_t{1} << 20;
 constexpr std::size_t batch_sessions = 500;
-constexpr std::int64_t bytes_worth_settling = std::int64_t{1} << 20;
+constexpr std::int64_t bytes_worth_settling =
+    std::int64_t{1} << 20;  // After this much, update the server's statistics.
 
 void require_current_rules(history::Store& local, const history::Scope& scope) {
   history::WorkspaceRules rules(local);
+  // The scope's sessions, and those whose events they replay, as these are sent too.
   for (db::Rows rows = local.db().query(fmt::format(
            "SELECT DISTINCT path, rules, workspace FROM sessions s LEFT JOIN workspaces w ON w.id "
            "= workspace "
@@ -38,13 +40,14 @@ void require_current_rules(history::Store& local, const history::Scope& scope) {
   }
 }
 
-// It was stored before its folder was excluded.
+// Such a session was stored before its folder was excluded.
 bool is_kept_out(const Config& config, const history::Session& session) {
   return history::is_excluded(config, session.info.cwd) ||
          history::is_excluded(config, session.workspace_path);
 }
 
-// A fork is sent with the text that it replays, which another workspace's rules may govern.
+// For each fork, a hash of the rules of the sessions that it replays. It is sent with their text,
+// so it must be sent again when their rules change.
 std::map<history::SessionId, Hash> inherited_rules(history::Store& local) {
   std::map<history::SessionId, Hash> by_fork;
   for (db::Rows rows = local.db().query(
@@ -68,7 +71,7 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
   std::vector<Manifest> manifests;
   std::int64_t bytes = 0;
   for (std::int64_t done = 1; done <= std::ssize(sessions); ++done) {
-    const history::SessionId id = sessions.rbegin()[done - 1].id;
+    const history::SessionId id = sessions.rbegin()[done - 1].id;  // The oldest first.
     Manifest& manifest = manifests.emplace_back(manifest_of(local, id, tokenizer));
     if (inherited.contains(id)) manifest.digest = hash_number(inherited.at(id), manifest.digest);
     for (const ListedBlock& block : manifest.blocks) bytes += block.bytes;
@@ -100,6 +103,7 @@ std::int64_t pass_on_forgetting(history::Store& local, history::Store& server, b
   see_all_workspaces(*server.db().server());
   RemovalsByWorkspace by_workspace;
   std::int64_t count = 0;
+  // The forgotten sessions that the server still has, in workspaces that this role may write.
   for (db::Rows rows =
            server.db().query("SELECT workspace, key, until FROM sessions JOIN unnest(?, ?) AS "
                              "gone(key, until) USING (key) WHERE ended <= until "

@@ -20,14 +20,15 @@ Argument number(std::integral auto value) {
   return Argument::integer(static_cast<std::int64_t>(value));
 }
 
+// One session to send.
 struct Parcel {
   const Manifest* manifest = nullptr;
-  history::SessionId id = 0;  // On the server; zero while it has none.
-  std::vector<const ListedBlock*> missing;
+  history::SessionId id = 0;                // On the server; zero while it has none.
+  std::vector<const ListedBlock*> missing;  // The blocks that the server lacks.
 };
 
 struct Changes {
-  std::vector<Parcel> parcels;
+  std::vector<Parcel> parcels;  // New sessions, and those that replace the server's copy.
   std::vector<history::SessionId> outdated_sessions;
   std::vector<history::BlockId> outdated_blocks;
   std::vector<std::pair<Parcel, std::unique_ptr<Merge>>> joins;
@@ -79,6 +80,7 @@ class Forks {
   std::optional<std::vector<history::SessionId>> ids_;
 };
 
+// Leaves out the sessions that the server has unchanged, or has been told to forget.
 std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests) {
   std::map<Hash, Parcel> wanted;
   std::vector<std::int64_t> keys;
@@ -134,6 +136,7 @@ Changes changes_for(history::Store& local, history::Store& store,
         break;
     }
   }
+  // Of a replaced session, blocks with the same digest stay. The server's others are deleted.
   std::map<std::pair<history::SessionId, Hash>, history::BlockId> there;
   server.for_each_with(
       "SELECT session, digest, id FROM blocks WHERE session", changes.outdated_sessions,
@@ -147,6 +150,7 @@ Changes changes_for(history::Store& local, history::Store& store,
   return changes;
 }
 
+// Writes sessions, blocks and their words to the server, within the caller's transaction.
 class Loader {
  public:
   Loader(history::Store& local, db::Database& server, Hash workspace)
@@ -208,7 +212,8 @@ class Loader {
     add_inherited(parcel.id, forks_.inherited(manifest.session));
   }
 
-  // The session that a fork replays may be in another workspace, or be forgotten later.
+  // A fork gets its own copy of the events that it replays, under its negated id, because their
+  // session may be in another workspace, or be forgotten later.
   void add_inherited(history::SessionId fork, const std::vector<history::Entry>& entries) {
     for (std::size_t at = 0; at < entries.size(); ++at)
       buffer_.add("originals", {number(entries[at].event.key), number(-fork), number(at)});
@@ -225,7 +230,8 @@ class Loader {
     buffer_.add("block_bodies", {number(header.id), Argument::blob(body)});
   }
 
-  // As the server's postings() looks them up.
+  // Each key is workspace XOR (term << 3 | frequency), as the server's postings() looks them up.
+  // That function has these two constants built in.
   static_assert(history::block_slots == 128 && history::frequency_bits == 3);
   [[nodiscard]] Argument terms_of(const history::Entry& entry) const {
     std::vector<std::int64_t> keys;
@@ -284,8 +290,8 @@ class Loader {
   std::vector<std::pair<history::SessionId, const ListedBlock*>> waiting_;
 };
 
-// The server's digest names a copy that it is known to hold all of, so that the next push of that
-// copy need not compare them again.
+// Records our digest on the server, which holds all of our copy, so that the next push of the same
+// copy skips the comparison.
 void note_contained(db::Database& server, const Parcel& parcel) {
   server.execute(
       "UPDATE annals_data.sessions SET digest = ? WHERE workspace = "

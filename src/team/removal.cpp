@@ -16,7 +16,7 @@ std::vector<std::int64_t> keys_of(const std::vector<Removal>& removals) {
   return keys;
 }
 
-// A session that went on on another machine may have started subagents there.
+// Adds subagents that only the server knows: the session may have continued on another machine.
 std::vector<Removal> with_subagents_there(db::Database& db, std::vector<Removal> removals) {
   std::map<Hash, Time> untils;
   for (const auto& [key, until] : removals) untils[key] = until;
@@ -41,6 +41,7 @@ void remove_from_entered(db::Database& db, const std::vector<Removal>& named) {
   const std::vector<Removal> removals = with_subagents_there(db, named);
   std::vector<std::int64_t> untils(removals.size());
   std::ranges::transform(removals, untils.begin(), &Removal::until);
+  // Record the removal first, so that later pushes honour it.
   db.execute(
       "INSERT INTO annals_data.forgotten(key, until) SELECT key, max(until) FROM unnest(?, ?) AS "
       "given(key, until) GROUP BY key "
@@ -52,6 +53,7 @@ void remove_from_entered(db::Database& db, const std::vector<Removal>& named) {
       keys_of(removals));
   delete_blocks(db, db.integers("SELECT id FROM blocks WHERE session = ANY(?)", ids));
   delete_session_rows(db, ids);
+  // The workspace's name goes with its last session.
   db.execute(
       "DELETE FROM annals_data.workspaces WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND NOT EXISTS (SELECT FROM sessions)");

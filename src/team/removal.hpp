@@ -18,10 +18,11 @@ using RemovalsByWorkspace = std::map<Hash, std::vector<Removal>>;
 
 // One transaction a workspace. These leave the connection in the last one.
 void remove_sessions(history::Store& server, const RemovalsByWorkspace& removals);
-// From whichever workspaces hold them. `own` is barred to them even if nobody has pushed them yet.
+// Removes them from whichever workspaces hold them. If the role may write to `own`, they are also
+// marked as forgotten there, even if nobody has pushed them yet.
 void remove_everywhere(history::Store& server, const std::vector<Removal>& removals, Hash own);
 
-// These are for a transaction that has its turn.
+// Call these in a write transaction.
 void delete_blocks(db::Database& server, const std::vector<history::BlockId>& ids);
 // What these forks replay.
 void delete_inherited(db::Database& server, const std::vector<history::SessionId>& forks);

@@ -5,6 +5,9 @@
 namespace annals::team {
 namespace {
 
+// Two settings of the connection narrow the views: annals.workspace is the one that is written, and
+// annals.workspaces lists those whose history is read. They only select; what a role may see is
+// decided by `grants`, through the policies that the DO block puts on every table.
 constexpr std::array<const char*, 1> migrations{R"sql(
 CREATE SCHEMA annals;
 CREATE SCHEMA annals_data;

@@ -50,6 +50,7 @@ ServerSetup set_up(db::Server& server) {
       number(server, "SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')") == 0)
     throw Error(ErrorCode::bad_input,
                 fmt::format("{} must be PostgreSQL 15 or later, in UTF-8", server.name()));
+  // The advisory lock makes concurrent setups take turns.
   server.run_script(
       fmt::format("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({})",
                   hash_text("annals") >> 1));
@@ -79,6 +80,7 @@ void see_all_workspaces(db::Server& server) {
 }
 
 Access access_to(db::Server& server, Hash workspace) {
+  // The numbers are those of Access. The owner bypasses row security, and may write everywhere.
   return static_cast<Access>(
       number(server,
              "SELECT CASE WHEN row_security_active('annals_data.grants') THEN (SELECT max(1 + "
