@@ -12,11 +12,12 @@ using history::Posting;
 
 constexpr float k1 = 1.2F;               // BM25's k1.
 constexpr float length_penalty = 0.75F;  // BM25's b.
-constexpr float session_share = 0.3F;
-constexpr float date_word_weight = 0.2F;
-constexpr float date_boost = 1;
+constexpr float session_share = 0.3F;    // The part of a score that depends on the session's score.
+constexpr float date_word_weight = 0.2F;  // A date in a query is seldom a word of the text.
+constexpr float date_boost = 1;  // Doubles the score in sessions with a prompt on that date.
 
-// By EventKind. What was said outranks what a tool printed, and a summary only repeats.
+// By EventKind: prompt, reply, reasoning, call, result, todo, compaction, notice. What was said
+// outranks what a tool printed, and a summary only repeats.
 constexpr std::array<float, 8> kind_weights{1.25F, 1.2F, 1, 0.9F, 0.8F, 0.9F, 0.85F, 0.9F};
 
 float idf(double among, double holding) {
@@ -56,6 +57,7 @@ std::vector<Posting> with_all(history::Store& store, const std::vector<history::
   return postings;
 }
 
+// The entries that hold the word whole, or hold all of its parts.
 std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
   std::vector<Posting> by_parts = with_all(store, word.index_terms);
   if (word.index_terms.size() == 1 || word.whole == 0) return by_parts;
@@ -96,7 +98,9 @@ class Scorer {
       if (!plan_->filter.admits(meta)) continue;
       const float score = bm25(posting.frequency, relative_lengths_.at(meta.length_class)) *
                           kind_weights.at(static_cast<std::size_t>(meta.kind));
-      matches.push_back({{posting.entry, score, block->session}, 0, is_required ? 1 : 0});
+      matches.push_back(
+          {.candidate = {.entry = posting.entry, .score = score, .session = block->session},
+           .required = is_required ? 1 : 0});
     }
     const float importance = weight * idf(entries_, holding);
     for (Tally& match : matches) {
@@ -117,6 +121,7 @@ class Scorer {
     }
   }
 
+  // The final scores: each entry's, scaled by its session's, both relative to the best.
   [[nodiscard]] std::vector<Candidate> blend() {
     std::erase_if(tallies_,
                   [this](const Tally& tally) { return tally.required < required_in_all_; });
@@ -151,6 +156,7 @@ class Scorer {
     bool is_on_date = false;
   };
 
+  // Adds one word's matches to the tallies. Both are sorted by entry.
   void merge(std::vector<Tally> matches) {
     if (tallies_.empty()) {
       tallies_ = std::move(matches);
@@ -174,6 +180,7 @@ class Scorer {
     tallies_ = std::move(merged);
   }
 
+  // BM25 again, with each session as one document.
   void add_to_sessions(const std::vector<float>& frequencies, float weight) {
     const auto count = static_cast<double>(sessions_.size());
     const auto holding =
@@ -206,6 +213,7 @@ BlockDirectory::BlockDirectory(history::Store& store, const SearchPlan& plan) : 
 
 void BlockDirectory::load(const std::vector<Posting>& postings) {
   std::vector<history::BlockId> ids = history::blocks_listed_in(postings);
+  // Fetch only new blocks. One outside the plan keeps its empty listing.
   std::erase_if(ids, [this](history::BlockId id) { return !listings_.try_emplace(id).second; });
   for (history::BlockHeader& header : history::find_blocks(*store_, ids)) {
     const auto found = std::ranges::lower_bound(index_of_session_, std::pair(header.session, 0U));
@@ -216,7 +224,7 @@ void BlockDirectory::load(const std::vector<Posting>& postings) {
 }
 
 const BlockDirectory::Listing* BlockDirectory::find(history::BlockId id) {
-  if (id == last_id_) return last_;
+  if (id == last_id_) return last_;  // Postings of one block come together.
   const std::optional<Listing>& listing = listings_.at(id);
   last_id_ = id;
   return last_ = listing ? &*listing : nullptr;

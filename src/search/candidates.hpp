@@ -20,7 +20,7 @@ struct Candidate {
   std::uint32_t session = 0;  // Its index in the plan.
 };
 
-// The headers of the plan's blocks, loaded for one word after another.
+// The headers of the plan's blocks, loaded as each word's postings need them.
 class BlockDirectory {
  public:
   struct Listing {

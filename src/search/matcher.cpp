@@ -11,10 +11,11 @@ namespace annals::search {
 namespace {
 
 constexpr std::size_t max_occurrences = 500;
-constexpr std::size_t patience_bytes = std::size_t{16} << 10;  // Once every word has been seen.
+constexpr std::size_t patience_bytes =
+    std::size_t{16} << 10;  // Reading stops this far past the last match, once all words are seen.
 constexpr std::size_t max_focus_span = 140;
 constexpr std::size_t neighbour_gap_bytes = 12;
-// Fewer words in a row are shared by chance; a whole message may be shorter.
+// Fewer than six words in a row can be shared by chance, unless they are a whole message.
 constexpr std::size_t passage_words = 6;
 constexpr std::size_t min_message_words = 3;
 constexpr std::size_t passage_reach_bytes = 100;
@@ -50,6 +51,7 @@ Span best_focus(const auto& found) {
       const Span span{first->span.begin, std::max(first->span.end, last->span.end)};
       if (last != first && span.end - span.begin > max_focus_span) break;
       words |= bit(last->word);
+      // Lengths count in steps of 16 bytes, so among near equals the first wins.
       const std::pair merit(std::popcount(words), -static_cast<int>((span.end - span.begin) / 16));
       if (merit > best_merit) std::tie(best, best_merit) = std::pair(span, merit);
     }
@@ -79,8 +81,8 @@ std::vector<Span> without_overlaps(const auto& found) {
   return spans;
 }
 
-// Adds the runs of words that hold `anchor`. Short ones count only where they are a whole text,
-// so they are hashed apart from the others.
+// Hashes the runs of three to six words that overlap `anchor`, for quotes(). The lowest bit is set
+// for a full run of six; a shorter one counts only if it is the whole of the earlier text.
 void add_passages(std::string_view text, Span anchor, TextMatch& match) {
   const std::size_t from = anchor.begin - std::min(anchor.begin, passage_reach_bytes);
   const std::string_view near =
@@ -116,6 +118,7 @@ Matcher::Matcher(const Query& query) : query_(&query) {
   }
 }
 
+// Takes the text's next term, and records each query word that ends with it.
 void Matcher::note_ends(history::Term term, Span span, bool is_part,
                         std::vector<Occurrence>& found) {
   if (!may_be_in_query_[term % may_be_in_query_.size()]) {
@@ -134,7 +137,8 @@ void Matcher::note_ends(history::Term term, Span span, bool is_part,
   }
 }
 
-// Parts depend on case, so this is how github.com and GitHub.com find each other.
+// Matches by whole words. Splitting into parts depends on case, so only this lets github.com match
+// GitHub.com.
 void Matcher::note_name(history::Term term, Span span, std::vector<Occurrence>& found) {
   if (!may_be_in_query_[term % may_be_in_query_.size()]) {
     names_.clear();
@@ -175,6 +179,7 @@ std::vector<Matcher::Occurrence> Matcher::find_words(std::string_view text) {
     const std::uint64_t seen_before = seen;
     for (const Occurrence& occurrence : std::span(found).subspan(known))
       seen |= bit(occurrence.word);
+    // Past the limit, only the first occurrence of another word is kept.
     if (known >= max_occurrences && seen == seen_before) found.resize(known);
     if (std::popcount(seen) == std::ssize(query_->words) &&
         begin > found.back().span.end + patience_bytes)

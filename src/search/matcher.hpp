@@ -46,7 +46,7 @@ class Matcher {
 
   const Query* query_;
   history::Vocabulary vocabulary_;
-  std::bitset<1024> may_be_in_query_;  // By the low bits of a term.
+  std::bitset<1024> may_be_in_query_;  // A quick filter, by the low bits of a term.
   std::vector<Part> run_;              // The latest parts, as long as each may be in the query.
   std::vector<Part> names_;            // Likewise, the latest whole words.
   std::vector<Span> spans_;

@@ -46,7 +46,7 @@ Skeleton read_skeleton(history::Store& store, const history::Session& session, s
   history::for_each_entry(store, session, [&](std::int64_t seq, const history::Entry& entry) {
     if (!entry.is_numbered() || seq > last_seq) return seq <= last_seq;
     const Event& event = entry.event;
-    // A session that a goal drives has no prompt; its first event stands in.
+    // A session that is driven by a goal has no prompt; its first event stands in.
     const bool is_prompt = event.kind == EventKind::prompt;
     if (is_prompt || (skeleton.turns.empty() && session.first_prompt.empty())) {
       skeleton.turns.push_back({line_for(seq, event)});
@@ -103,6 +103,7 @@ Outline outline(history::Store& store, const history::Session& session, std::siz
     return count_characters(folded.text) <= budget;
   };
   const std::vector<Turn>& turns = skeleton.turns;
+  // Fold further until it fits. When only the first and last prompts are left, they are shortened.
   Outline folded{prompts_with_tools(turns), Fold::prompts_with_tools};
   for (std::size_t every = 1; !fits(folded); ++every) {
     const bool is_only_the_ends = every + 1 >= turns.size();

@@ -15,6 +15,7 @@ constexpr std::string_view ellipsis = "…";
 
 Span window_around(std::string_view text, Span focus) {
   const std::size_t spare = snippet_bytes - std::min(snippet_bytes, focus.end - focus.begin);
+  // A third of the spare room goes before the focus, and the rest after it.
   const std::size_t before = std::min(focus.begin, std::max(spare / 3, min_context_bytes));
   const std::size_t after = std::max(spare - std::min(spare, before), min_context_bytes);
   Span window{character_start(text, focus.begin - before),
@@ -51,8 +52,13 @@ Snippet make_snippet(std::string_view text, Span focus, std::span<const Span> ma
 
 Hit make_hit(const history::BlockHeader& block, std::size_t slot, const Event& event,
              Snippet snippet) {
-  return {block.session, block.seq_at(slot), event.kind,        event.time,
-          event.tool,    event.failed,       std::move(snippet)};
+  return {.session = block.session,
+          .seq = block.seq_at(slot),
+          .kind = event.kind,
+          .time = event.time,
+          .tool = event.tool,
+          .failed = event.failed,
+          .snippet = std::move(snippet)};
 }
 
 }  // namespace annals::search

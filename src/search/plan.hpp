@@ -1,4 +1,4 @@
-// What both ways of searching are given, and how both make a hit.
+// What ranked search and the scan share: the plan that they are given, and how a hit is made.
 #pragma once
 
 #include <span>

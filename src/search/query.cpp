@@ -69,6 +69,7 @@ class QueryBuilder {
     std::ranges::transform(chunks, chunks.begin(), without_possessive);
     const QueryDates dates = find_dates(chunks);
     query_.date_terms = dates.terms;
+    // A query of only stop words is searched as it is.
     const bool keeps_stop_words = query_.words.empty() && std::ranges::all_of(chunks, is_stop_word);
     for (std::size_t i = 0; i < chunks.size(); ++i) {
       if (keeps_stop_words || !is_stop_word(chunks[i]))
@@ -156,6 +157,7 @@ Query parse_query(std::string_view text) {
   QueryBuilder builder;
   std::string loose;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
+    // A quote that is never closed is ordinary punctuation.
     const bool is_quoted = i % 2 == 1 && i + 1 < pieces.size();
     if (is_quoted) {
       builder.add_phrase(pieces[i]);

@@ -27,7 +27,8 @@ struct Query {
   [[nodiscard]] bool is_only_a_date() const;
 };
 
-// Words beyond these, after stop words and repeats are dropped, are left out.
+// Further words are ignored, so that a set of words fits a 64-bit mask. Stop words and repeats do
+// not count.
 inline constexpr std::size_t max_query_words = 64;
 
 [[nodiscard]] Query parse_query(std::string_view text);

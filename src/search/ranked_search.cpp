@@ -28,7 +28,7 @@ constexpr auto ranks_below = [](const Candidate& a, const Candidate& b) {
   return std::tie(a.score, a.session, b.entry) < std::tie(b.score, b.session, a.entry);
 };
 
-// Hands out the candidates whose text bears them out, best first, reading as few as it can.
+// Hands out the candidates whose text really matches, best first, reading as few blocks as it can.
 class CheckedCandidates {
  public:
   CheckedCandidates(history::Store& store, const SearchPlan& plan, const Query& query)
@@ -59,7 +59,8 @@ class CheckedCandidates {
   [[nodiscard]] std::int64_t blocks_read() const { return blocks_read_; }
 
  private:
-  // Waves grow, so that a filter which few pass costs about one parallel scan.
+  // Checks the next best candidates in parallel. A wave is eight times larger after one in which
+  // fewer than half passed, so that a filter which few pass costs about one scan.
   void check_wave(std::size_t cap) {
     std::vector<Candidate> wave;
     std::map<history::BlockId, std::vector<std::size_t>> by_block;
@@ -121,7 +122,8 @@ class CheckedCandidates {
   std::int64_t blocks_read_ = 0;
 };
 
-// An original takes the score of its best quotation, which falls behind it.
+// Where a later hit quotes an earlier one, the original gets the better score and the quotation is
+// ranked below it.
 void favour_originals(std::vector<Checked>& leaders) {
   std::ranges::stable_sort(leaders, {}, [](const Checked& checked) {
     return std::pair(checked.hit.time, checked.hit.seq);
@@ -150,6 +152,7 @@ void reorder(std::vector<Checked>& leaders) {
 
 Findings ranked_search(history::Store& store, const SearchPlan& plan, const Query& query) {
   CheckedCandidates candidates(store, plan, query);
+  // The max() guards against overflow: "no cap" is SIZE_MAX.
   const std::size_t loose_cap = std::max(plan.per_session, plan.per_session + spare_hits_a_session);
   std::vector<Checked> leaders;
   while (leaders.size() < reordered_hits) {

@@ -17,6 +17,7 @@ struct ScanList {
   std::vector<std::size_t> session_ends;  // In `blocks`.
 };
 
+// Leaves out the blocks whose metadata shows that no entry can pass the filter.
 ScanList blocks_to_scan(history::Store& store, const SearchPlan& plan) {
   ScanList list;
   std::map<history::SessionId, std::vector<history::BlockHeader>> blocks;
@@ -55,6 +56,7 @@ std::vector<Hit> hits_in_block(const history::BlockHeader& header,
                                const Needle& needle) {
   const std::vector<std::string_view>& texts = block.texts();
   std::vector<Hit> hits;
+  // The texts are contiguous, so one search can rule out the whole block.
   if (!needle.may_be_in({texts.front().begin(), texts.back().end()})) return hits;
 
   std::vector<history::Entry> details;
@@ -94,7 +96,7 @@ std::optional<Span> Needle::find(std::string_view text, std::size_t from) const 
   return Span{begin, begin + literal_.size()};
 }
 
-// A pattern may depend on where an event's text begins and ends.
+// A regular expression may be anchored to an event's start or end, so only a literal is ruled out.
 bool Needle::may_be_in(std::string_view text) const { return !is_literal_ || find(text); }
 
 Findings scan(history::Store& store, const SearchPlan& plan, const Needle& needle) {
@@ -121,6 +123,7 @@ Findings scan(history::Store& store, const SearchPlan& plan, const Needle& needl
   Findings findings{.sessions_checked = std::ranges::upper_bound(list.session_ends, visited) -
                                         list.session_ends.begin(),
                     .blocks_read = static_cast<std::int64_t>(visited)};
+  // Threads finished in any order, so the cap on each session is applied again, in order.
   counts.clear();
   for (std::vector<Hit>& hits : hits_by_block) {
     for (Hit& hit : hits) {

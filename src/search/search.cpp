@@ -34,6 +34,7 @@ std::string fingerprint_of(const SearchRequest& request) {
   return fmt::format("{:06x}", hash >> 40);
 }
 
+// A page token is OFFSET-FINGERPRINT. A later page runs the search again and skips OFFSET hits.
 std::size_t hits_before_page(const SearchRequest& request) {
   if (request.page.empty()) return 0;
   const std::vector<std::string_view> fields = split(request.page, '-');

@@ -22,7 +22,7 @@ struct EventFilter {
   Time since = 0;
   Time until = 0;
 
-  // The first is cheap, and lets through all that the second does.
+  // The first reads no block, so it is tried first. An event must pass both.
   [[nodiscard]] bool admits(const history::EntryMeta& meta) const;
   [[nodiscard]] bool admits(const Event& event) const;
 };

@@ -42,7 +42,8 @@ std::size_t wanted_characters(const ShownEvent& shown) {
   return shown.max_characters != 0 ? std::min(length, shown.max_characters) : length;
 }
 
-// `by_priority` starts with the target. It may have all that the others leave, and at least half.
+// `by_priority` starts with the target, which stays whole if it fits and otherwise gets at least
+// three quarters of the room. The others share the rest; the last ones are dropped if need be.
 void fit_to_budget(std::vector<ShownEvent>& by_priority, std::size_t budget) {
   std::size_t others = 0;
   for (const ShownEvent& shown : std::span(by_priority).subspan(1)) {
@@ -99,6 +100,7 @@ Excerpt show(history::Store& store, const history::Session& session, const ShowR
   std::vector<ShownEvent> events = read_paired(store, session, target - context - pairing_reach,
                                                std::min(end, target + context + pairing_reach));
 
+  // Doubled, so that the target's own call or result ranks between it and its neighbours.
   const auto distance = [target](const ShownEvent& shown) {
     return shown.partner == target ? 1 : 2 * std::abs(shown.seq - target);
   };
