@@ -12,13 +12,16 @@ namespace annals {
 
 class ByteWriter {
  public:
+  // A varint: seven bits a byte, the lowest first. The top bit says that more follow.
   void count(std::uint64_t value) {
     for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
     bytes_ += static_cast<char>(value);
   }
+  // Zigzag (0, -1, 1, -2, ...), so that small negative numbers are short too.
   void number(std::int64_t value) {
     count((static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63));
   }
+  // Eight bytes, little-endian.
   void hash(std::uint64_t value) {
     for (int shift = 0; shift < 64; shift += 8) bytes_ += static_cast<char>(value >> shift);
   }
@@ -38,6 +41,7 @@ class ByteWriter {
   std::string bytes_;
 };
 
+// Reads what ByteWriter wrote. It does not own the bytes, and text() and raw() point into them.
 // Throws `damaged` rather than read past the end.
 class ByteReader {
  public:

@@ -39,10 +39,10 @@ struct HookSettings {
   bool outline = true;
   bool imports = true;
   bool fixes = true;
-  bool untested = false;
+  bool untested = false;           // At a stop, ask for the affected tests that were not run.
   std::int64_t max_tokens = 2000;  // Added to one session between compactions.
   Sensitivity sensitivity = Sensitivity::balanced;
-  bool blocks = false;
+  bool blocks = false;  // Deny a call that continues a loop, rather than only warn.
 };
 
 // The lists hold patterns for paths.
@@ -71,9 +71,10 @@ struct Config {
   ImpactSettings impact;
   std::vector<Price> prices;
   RedactionSettings redaction;
-  std::vector<std::string> excluded_folders;     // Absolute; may hold shell wildcards.
-  std::int64_t stale_after_ms = 30 * minute_ms;  // Without a sign of a claim's owner.
-  std::int64_t cache_mb = 0;                     // Zero in these three: sized to the job.
+  std::vector<std::string> excluded_folders;  // Absolute; may hold shell wildcards.
+  std::int64_t stale_after_ms =
+      30 * minute_ms;         // A claim is stale once its owner has been inactive this long.
+  std::int64_t cache_mb = 0;  // Zero in these three: sized to the job.
   std::int64_t mmap_mb = 0;
   std::int64_t checkpoint_mb = 0;
   TeamSettings team;

@@ -49,9 +49,11 @@ std::vector<std::string> parse_flags(std::vector<std::string> words, const std::
   pointers.push_back(nullptr);
 
   std::vector<std::string> others;
-  optind = 0;
+  optind = 0;  // Zero makes getopt start afresh.
   while (true) {
     const auto at = static_cast<std::size_t>(std::max(optind, 1));
+    // "+" stops at the first plain word, "-" returns plain words in order, and ":" silences
+    // getopt's own messages.
     const int found =
         // NOLINTNEXTLINE(concurrency-mt-unsafe): see the header.
         getopt_long(static_cast<int>(words.size()), pointers.data(),

@@ -20,6 +20,8 @@ static_assert(padding >= simdjson::SIMDJSON_PADDING);
 constexpr std::size_t huge_document_bytes = std::size_t{4} << 20;
 constexpr std::size_t escape_bytes = 6;  // \uXXXX
 
+// simdjson's elements and iterators are a pointer and an index, like Handle; bit_cast checks the
+// size.
 dom::element element_at(Handle handle) { return std::bit_cast<dom::element>(handle); }
 
 template <typename Place>
@@ -53,6 +55,7 @@ std::size_t repair_escape(std::string_view text, std::string& repaired) {
   return escape.size();
 }
 
+// Quotes a number that may not fit 64 bits, which makes it a string.
 std::size_t repair_number(std::string_view text, std::string& repaired) {
   const std::string_view number = text.substr(0, text.find_first_not_of("0123456789+-.eE"));
   const bool may_overflow = number.size() > 18 || number.find_first_of("eE") != std::string::npos;
@@ -188,6 +191,7 @@ void Parser::shrink() {
   if (buffers_ && buffers_->parser.capacity() > huge_document_bytes) buffers_.reset();
 }
 
+// The usual text is parsed once. Only after a failure is it repaired and parsed again.
 Parsed Parser::parse(std::string_view text, bool is_padded) {
   if (text.empty()) return {};
   if (text.size() < huge_document_bytes) shrink();
@@ -201,7 +205,8 @@ Parsed Parser::parse(std::string_view text, bool is_padded) {
     text = repaired = valid_utf8(text);
     error = buffers_->parse(text, false, parsed.root);
   }
-  // The code for a number that is too large depends on the version of simdjson.
+  // The code for an oversized number varies with simdjson's version, so any but a structural error
+  // is retried.
   if (error != simdjson::SUCCESS && error != simdjson::TAPE_ERROR) {
     buffers_->parse(repair_tokens(text), false, parsed.root);
   }

@@ -102,9 +102,9 @@ class Parser {
   ~Parser();
 
   [[nodiscard]] Parsed parse(std::string_view text);
-  // Saves a copy of the text.
+  // Avoids copying the text. `padding` bytes after it must be readable.
   [[nodiscard]] Parsed parse_padded(std::string_view text);
-  // Gives back the memory that a huge document took. Ends the life of all values.
+  // Frees the memory that a huge document took. It may invalidate all values.
   void shrink();
 
  private:

@@ -12,7 +12,7 @@
 namespace annals {
 namespace {
 
-// RE2 blames the whole expression for unbalanced parentheses.
+// Finds the parenthesis at fault, as RE2 blames the whole expression.
 std::size_t unbalanced_parenthesis(std::string_view expression) {
   std::vector<std::size_t> open;
   bool in_class = false;
@@ -98,6 +98,7 @@ std::optional<Pattern::Match> Pattern::find_with_group(std::string_view text,
 
 std::string Pattern::replace(std::string_view text, std::string_view replacement,
                              bool is_whole) const {
+  // RE2 writes a group as \1, not $1, and needs a backslash doubled.
   std::string rewrite;
   for (std::size_t at = 0; at < replacement.size(); ++at) {
     const char next = at + 1 < replacement.size() ? replacement[at + 1] : '\0';

@@ -13,7 +13,9 @@
 
 namespace annals {
 
-// One value of a settings file, which knows its own name and place for error messages.
+// One value of a settings file, which knows its own name and line for error messages. It may be
+// unset, and then its accessors give their defaults; text(), pattern() and wrong() need it to be
+// set. A value of the wrong type throws `bad_input`. The parsed table must outlive it.
 class Setting {
  public:
   Setting(const toml::node* node, std::string name) : node_(node), name_(std::move(name)) {}

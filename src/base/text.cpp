@@ -11,6 +11,7 @@ namespace {
 
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
+// Levenshtein distance, with `a` in lower case. Only one row of the table is kept.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -41,7 +42,7 @@ std::string_view trim(std::string_view text) {
 
 std::string_view last_line(std::string_view text) {
   text = trim(text);
-  return trim(text.substr(text.rfind('\n') + 1));
+  return trim(text.substr(text.rfind('\n') + 1));  // npos + 1 is 0.
 }
 
 std::string_view without_bom(std::string_view text) {

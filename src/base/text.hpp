@@ -41,7 +41,7 @@ namespace annals {
 [[nodiscard]] std::string to_lower(std::string_view text);
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string_view without_bom(std::string_view text);
-// That is not blank, trimmed.
+// The last line that is not blank, trimmed.
 [[nodiscard]] std::string_view last_line(std::string_view text);
 
 // Empty pieces are kept.
@@ -71,7 +71,7 @@ struct Character {
 [[nodiscard]] std::string with_commas(std::int64_t number);
 // `word` as a POSIX shell reads it back; quoted only where needed.
 [[nodiscard]] std::string shell_quoted(std::string_view word);
-// The candidate that `typed` most likely meant, or nothing.
+// The candidate within two edits of `typed`, or that starts with it; empty if there is none.
 [[nodiscard]] std::string_view closest(std::string_view typed,
                                        const std::vector<std::string_view>& candidates);
 

@@ -27,6 +27,7 @@ class TimeScanner {
     return true;
   }
 
+  // Reads exactly `digits` digits. Fewer, or a value above `highest`, make the time invalid.
   int number(int digits, int highest) {
     int value = 0;
     for (; digits > 0 && at_digit(); --digits) value = value * 10 + next_digit();
@@ -34,9 +35,10 @@ class TimeScanner {
     return value;
   }
 
+  // In milliseconds, with the zone's offset taken off.
   std::int64_t time_of_day() {
     std::int64_t time = hours_and_minutes();
-    if (take(":")) time += number(2, 60) * second_ms;
+    if (take(":")) time += number(2, 60) * second_ms;  // 60 is a leap second.
     if (take(".,")) {
       for (std::int64_t weight = 100; at_digit(); weight /= 10) time += next_digit() * weight;
     }
