@@ -18,11 +18,12 @@
 namespace annals::db {
 namespace {
 
-// A reader that may not write needs the WAL's files to be there. Without them nobody has the
-// database open, and it is read as it lies.
+// A read-only connection needs the WAL's files to exist. Without them nobody has the database open,
+// so the file is read as immutable.
 bool has_live_wal(const std::string& path) {
   const std::optional<FileStamp> wal = stamp_of_file(path + "-wal");
-  // A first write that failed leaves the header alone, on which such a reader retries for ever.
+  // A failed first write leaves only the WAL's header, on which a read-only connection retries for
+  // ever.
   if (wal && wal->size == wal_header_bytes) return false;
   return wal && (wal->size > 0 || exists(path + "-shm"));
 }
@@ -42,7 +43,7 @@ Error not_opened_for_writing(ErrorCode code, const std::string& path) {
           "check the disk and the permissions of the store's files"};
 }
 
-// The start of the WAL's index, which holds it twice: sqlite.org/walformat.html.
+// The header of the WAL's index, which starts with two copies of it: sqlite.org/walformat.html.
 struct WalIndexHeader {
   std::array<std::uint32_t, 3> versions;
   std::uint8_t is_initialised;
@@ -86,7 +87,7 @@ void Connection::open_handle(const std::string& name, int mode) {
   // Counting allocations takes a mutex on each.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
-  // SQLite would take it for a new database, and drop the log.
+  // An empty file with a WAL is damage. SQLite would take it for a new database, and drop the WAL.
   if (stamp_of_file(path_).value_or(FileStamp{.size = 1}).size == 0 &&
       stamp_of_file(path_ + "-wal").value_or(FileStamp{}).size > 0)
     throw Error(ErrorCode::damaged, path_ + " has been emptied", salvage_hint);
@@ -95,6 +96,7 @@ void Connection::open_handle(const std::string& name, int mode) {
   const int result = sqlite3_open_v2(name.c_str(), &opened, mode | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(result);
+  // Only Database checkpoints, under its lock.
   check(sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
   check(sqlite3_wal_autocheckpoint(opened, 0));
   wait_at_most(busy_timeout_ms);
@@ -125,7 +127,8 @@ void Connection::run_script(const std::string& sql) const {
   check(sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-// Through SQLite's own mapping: to open and close the index would drop this process's locks on it.
+// Uses SQLite's own mapping, as opening and closing the index would drop this process's POSIX locks
+// on it.
 std::optional<std::int64_t> Connection::committed_wal_bytes() const {
   sqlite3_file* file = nullptr;
   check(

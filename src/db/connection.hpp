@@ -26,7 +26,8 @@ class Connection {
   ~Connection();
 
   [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
-  // The place of the idle statement for `sql`. It is null at first, and while that one is in use.
+  // The cache slot for the prepared statement of `sql`. It is null at first, and while that
+  // statement is in use.
   [[nodiscard]] sqlite3_stmt*& idle_statement(std::string_view sql);
   [[nodiscard]] sqlite3_stmt* prepare(std::string_view sql) const;
   void wait_at_most(std::int64_t ms) const;  // For SQLite's own locks.

@@ -33,7 +33,7 @@ Tuning Tuning::with(const Config& config) const {
 
 Transaction::Transaction(Database& database, const std::string& begin, std::optional<File> lock)
     : Transaction(database, std::move(lock)) {
-  // The object is whole by now, so a failure here is rolled back too.
+  // The delegated constructor has finished, so if this throws, the destructor rolls back.
   database.run_script(begin);
 }
 
@@ -67,11 +67,12 @@ Database::Database(std::string path, const Schema& schema, std::int64_t patience
 }
 
 void Database::connect(const Schema& schema) {
+  // A new file is created and put in WAL mode under the lock, as several processes may race to it.
   std::optional<File> first_opener;
   if (is_writable_ && size_of(path_) == 0) {
     first_opener = lock();
     if (!exists(path_)) {
-      remove_tree(path_ + "-wal");  // Of one that was moved aside.
+      remove_tree(path_ + "-wal");  // Left by a database that was moved aside.
       File::open_to_write(path_).write({});
     }
   }
@@ -81,7 +82,7 @@ void Database::connect(const Schema& schema) {
   first_opener.reset();
 
   try {
-    // What must really go is removed by vacuum().
+    // Deleted text that must leave the file is removed by vacuum().
     connection_->run_script(fmt::format("PRAGMA secure_delete = OFF; PRAGMA synchronous = {}",
                                         schema.sync_each_commit ? "FULL" : "NORMAL"));
   } catch (const Error&) {
@@ -97,7 +98,8 @@ void Database::connect(const Schema& schema) {
   }
 }
 
-// SQLite has read the WAL by now. Only if it has left a part out is there anything to check.
+// Reading the version makes SQLite read the WAL. Only if it ignored a tail is there anything to
+// check.
 void Database::check_wal_tail() {
   std::ignore = version();
   const std::int64_t size = size_of(path_ + "-wal");
@@ -106,8 +108,8 @@ void Database::check_wal_tail() {
   if (!has_writer(path_)) require_sound_wal(path_);
 }
 
-// Frames that a failed write left behind would pass for damage once new ones lie before them.
-// Call it in a write transaction.
+// Cuts off the frames that a failed write left behind: they would look like damage once new ones
+// were written before them. Call it in a write transaction.
 void Database::drop_wal_tail() {
   const std::string wal = path_ + "-wal";
   const std::int64_t size = size_of(wal);
@@ -148,6 +150,7 @@ void Database::for_each_with(std::string_view sql, const std::vector<std::int64_
   }
 }
 
+// If an older file cannot be written, it is read through a view that is migrated in memory.
 void Database::migrate_or_view(const Schema& schema) try {
   migrate(schema);
 } catch (const Error& error) {
@@ -159,7 +162,8 @@ void Database::migrate_or_view(const Schema& schema) try {
   connection_ = open_migrated_view(path_, schema);
 }
 
-// Otherwise the file would be taken for another program's, or be migrated a second time.
+// Throws if the header contradicts the tables. Otherwise a file with a damaged header would be
+// taken for another program's, or be migrated a second time.
 void Database::require_sound_header(const Schema& schema) {
   const Definitions definitions = definitions_in(*connection_);
   if (definitions.empty()) return;
@@ -169,6 +173,8 @@ void Database::require_sound_header(const Schema& schema) {
   const bool is_impossible = stated < 1 || stated > max_format_version;
   const bool is_belied =
       stated != match.version && stated <= std::ssize(schema.migrations) && match.is_exact;
+  // With our id, the version must be plausible. Without it, our exact tables mean that the id was
+  // lost.
   if (has_our_id ? is_impossible || is_belied : match.is_exact)
     throw Error(ErrorCode::damaged, fmt::format("the header of {} is damaged", path_),
                 salvage_hint);
@@ -183,7 +189,8 @@ void Database::migrate(const Schema& schema) {
                 "choose another folder with --store");
   }
   const std::int64_t newest = std::ssize(schema.migrations);
-  const std::int64_t found = version();
+  const std::int64_t found =
+      version();  // Read under the lock: another process may have just migrated it.
   if (found > newest) {
     throw Error(
         ErrorCode::newer_format,
@@ -218,7 +225,7 @@ File Database::lock() {
   return std::move(*taken);
 }
 
-// After its turn has come, each statement must see what the writer before it committed.
+// On a server, READ COMMITTED lets a writer that had to wait see what the one before it committed.
 Transaction Database::write() {
   if (server_) return {*this, "BEGIN ISOLATION LEVEL READ COMMITTED; " + take_turn_};
   Transaction transaction(*this, "BEGIN IMMEDIATE", lock());
@@ -234,6 +241,7 @@ Transaction Database::snapshot() {
 void Database::tune(const Tuning& tuning) {
   if (server_) return;
   tuning_ = tuning;
+  // A negative cache size is in KiB.
   connection_->run_script(fmt::format("PRAGMA cache_size = {}; PRAGMA mmap_size = {}",
                                       -tuning.cache_mb * 1024, tuning.mmap_mb << 20));
 }
@@ -246,7 +254,7 @@ void Database::checkpoint() {
 void Database::checkpoint_if_due() {
   if (size_of(path_ + "-wal") < tuning_.checkpoint_mb << 20) return;
   sqlite3* const handle = connection_->handle();
-  connection_->wait_at_most(0);
+  connection_->wait_at_most(0);  // Do not wait for readers.
   // If it fails, the commits are still safe in the WAL, and the next writer tries again.
   sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
   connection_->wait_at_most(patience_ms_);

@@ -45,7 +45,7 @@ inline constexpr const char* salvage_hint =
 
 class Database;
 
-// Rolls back unless committed.
+// Rolls back unless committed. It must not outlive its Database, and transactions do not nest.
 class Transaction {
  public:
   Transaction(Transaction&& other) noexcept;

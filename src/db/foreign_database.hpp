@@ -16,7 +16,7 @@ class ForeignDatabase {
   ForeignDatabase& operator=(const ForeignDatabase&) = delete;
   ~ForeignDatabase();
 
-  // Text arguments must outlive the rows.
+  // Text is copied; a blob must outlive the rows.
   template <class... Arguments>
   [[nodiscard]] Rows query(std::string_view sql, const Arguments&... arguments) {
     Rows rows(*connection_, sql);

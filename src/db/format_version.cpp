@@ -12,6 +12,8 @@ Definitions definitions_in(Connection& connection) {
   return definitions;
 }
 
+// Runs the migrations one by one in memory. The version that shares the most definitions wins, and
+// on a tie the later one, unless only the earlier is exact.
 FormatMatch match_format(const Schema& schema, const Definitions& found) {
   Connection scratch(":memory:", true);
   FormatMatch best;

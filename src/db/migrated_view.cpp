@@ -29,7 +29,7 @@ std::string missing_migrations(Connection& view, const Schema& schema) {
   return script;
 }
 
-// A name without a database finds the copy first.
+// The copies go into `main`, where an unqualified name finds them before the stored tables.
 std::string copying_script(Connection& view, std::string_view migrations) {
   std::string script;
   for (Rows rows(view,

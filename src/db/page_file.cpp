@@ -45,6 +45,8 @@ std::uint64_t take_varint(std::string_view& bytes) {
   }
 }
 
+// Serial types: 0 null; 1 to 6 an integer of 1, 2, 3, 4, 6 or 8 bytes; 7 a real; 8 and 9 the
+// numbers 0 and 1; from 12, a blob if even and text if odd.
 Field take_field(std::uint64_t serial_type, std::string_view& body) {
   if (serial_type == 0) return {};
   if (serial_type == 8 || serial_type == 9)
@@ -61,6 +63,7 @@ Field take_field(std::uint64_t serial_type, std::string_view& body) {
           static_cast<std::int64_t>(big_endian(bytes) << spare_bits) >> spare_bits};
 }
 
+// A record: the header's size, each field's serial type, and then the fields' bytes.
 std::vector<Field> fields_of(std::string_view payload) {
   std::string_view rest = payload;
   const std::uint64_t header_size = take_varint(rest);
@@ -159,7 +162,8 @@ bool PageFile::take(std::uint32_t number) {
   return true;
 }
 
-// They still hold the rows that were deleted from them.
+// Free pages still hold deleted rows, which must not come back. A trunk page of the free list holds
+// the next trunk, a count, and that many page numbers.
 void PageFile::take_free_pages() {
   for (std::uint32_t trunk = header_.empty() ? 0 : number_at(header_, 32); take(trunk);) {
     const std::string bytes = page(trunk);

@@ -53,7 +53,8 @@ class PageFile {
   void place_frames(const std::vector<WalFrame>& frames);
   [[nodiscard]] std::string page(std::uint32_t number) const;
   [[nodiscard]] std::string last_sound_copy(std::uint32_t number) const;
-  // False if there is no such page, or it was taken before.
+  // Marks a page as visited. False if there is no such page or it was visited before, which also
+  // breaks cycles.
   bool take(std::uint32_t number);
   void take_free_pages();
   // These add the page's children to `children`, and return whether all of it was readable.

@@ -26,7 +26,8 @@ struct Table {
   bool has_rowid = true;
   std::vector<Column> columns;  // In the order of a record's fields.
 
-  // What tells an orphan's table, and a row from noise.
+  // Whether the record has this table's shape. It tells which table an orphan is from, and a row
+  // from noise.
   [[nodiscard]] bool fits(const Record& record) const {
     if (record.rowid.has_value() != has_rowid || record.fields.size() > columns.size())
       return false;
@@ -161,6 +162,7 @@ class Recoverer {
                   fmt::format("the store has format version {}, from a newer release", stated),
                   "upgrade Annals; the store was not changed");
     }
+    // Tables first, then their indexes.
     for (const bool of_tables : {true, false}) {
       for (const auto& [name, sql] : definitions_) {
         if (made.contains(name) || sql.starts_with("CREATE TABLE") != of_tables) continue;
@@ -179,6 +181,7 @@ class Recoverer {
     return condition == Condition::sound && all_fit;
   }
 
+  // Gives rows from unreachable pages to each damaged table whose shape they have.
   void adopt_orphans(const std::vector<Table>& damaged) {
     // The indexes' pages are taken first, or they would pass for orphans.
     std::map<std::string, std::vector<Record>> entries_by_index;
@@ -195,6 +198,8 @@ class Recoverer {
       for (const Table& table : damaged) {
         const bool has_its_shape =
             record.fields.size() == table.columns.size() && table.fits(record);
+        // Without a rowid it could be an index's entry, unless all the indexes' pages are accounted
+        // for.
         if (has_its_shape && (table.has_rowid || are_indexes_whole)) insert(copy_, table, record);
       }
     });

@@ -34,6 +34,8 @@ Rows::~Rows() {
   if (statement_ == nullptr) return;
   sqlite3_reset(statement_);
   connection_->steps += sqlite3_stmt_status(statement_, SQLITE_STMTSTATUS_VM_STEP, 1);
+  // Return the statement to its cache slot. If a nested use of the same SQL left one there, that is
+  // freed.
   sqlite3_finalize(std::exchange(*home_, statement_));
 }
 

@@ -1,4 +1,5 @@
-// The result of one statement, a row at a time.
+// The result of one statement, a row at a time. Bind all parameters first: the statement runs at
+// the first next() or run(). It must not outlive its connection.
 #pragma once
 
 #include <concepts>
@@ -70,7 +71,7 @@ class Rows {
 
   struct Remote;
 
-  std::unique_ptr<Remote> remote_;  // In place of all that follows.
+  std::unique_ptr<Remote> remote_;  // Set for a server, in place of the members below.
   Connection* connection_ = nullptr;
   sqlite3_stmt** home_ = nullptr;  // Where the statement waits between uses.
   sqlite3_stmt* statement_ = nullptr;

@@ -20,7 +20,8 @@ struct Argument {
 
   [[nodiscard]] static Argument integer(std::int64_t value);
   [[nodiscard]] static Argument integers(std::span<const std::int64_t> values);
-  // The server's text cannot hold NUL or invalid UTF-8, so such bytes are spelled out.
+  // The server's text cannot hold NUL or invalid UTF-8, so each such byte, and 0x01 itself, is
+  // written as 0x01 and two hexadecimal digits.
   [[nodiscard]] static Argument text(std::string_view value);
   [[nodiscard]] static Argument blob(std::string_view value);
 
@@ -28,7 +29,7 @@ struct Argument {
   std::string bytes;
 };
 
-// Undoes that spelling.
+// Undoes that escaping.
 [[nodiscard]] std::string restored_text(std::string_view stored);
 void append_big_endian(std::string& bytes, std::int64_t value, int width);
 

@@ -91,6 +91,7 @@ class WalReader {
     stored_ = words_at(start, 24);
     computed_ = add_to_checksum({}, summed, says_big_endian);
     has_fault_ = stored_ != computed_ || !is_page_size(page_bytes);
+    // If the header is damaged, the first frame's salts stand in for its own.
     salts_ = words_at(start, has_fault_ ? wal_header_bytes + 8 : 16);
     if (has_fault_) return true;
     is_big_endian_ = says_big_endian;
@@ -127,7 +128,7 @@ class WalReader {
     wal_.frames.push_back(
         {.page = number, .offset = offset + frame_header_bytes, .is_doubtful = !is_sound});
     if (is_sound) last_page_ = std::max({last_page_, number, database_pages});
-    if (database_pages == 0) return;
+    if (database_pages == 0) return;  // Not a commit.
     committed_ = wal_.frames.size();
     wal_.database_pages = is_sound ? database_pages : 0;
     wal_.is_damaged = has_fault_;
