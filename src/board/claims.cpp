@@ -1,6 +1,8 @@
 // Claiming, releasing and reassigning tasks, and taking over from an owner or lead who has gone.
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "board/authority.hpp"

@@ -21,7 +21,7 @@ void write_status(const Task& task, BeadsRecord& record) {
   record["close_reason"] = name_of(task.status);
 }
 
-// Only what has changed here is written over the record.
+// Writes over the imported record only the fields that have changed on the board.
 void write_fields(const Task& task, bool hold_was_lifted, BeadsRecord& record) {
   const bool is_own = record.empty();
   const Task imported = task_in(record);
@@ -47,6 +47,7 @@ void append_to(BeadsRecord& record, const char* list, BeadsRecord item) {
   record[list].push_back(std::move(item));
 }
 
+// Adds or removes a dependency. All blocking types count as the same edge.
 void write_edge(BeadsRecord& record, const std::string& other, const char* type, bool is_wanted) {
   const auto is_it = [&](const BeadsRecord& edge) {
     const std::string its_type = text_in(edge, "type");
@@ -75,6 +76,7 @@ std::string imported_parent(Store& store, const Task& task, const BeadsRecord& r
   return parent;
 }
 
+// Imported edges are in the record already. This adds the board's own, and removes dropped ones.
 void write_edges(Store& store, const Task& task, bool was_changed, BeadsRecord& record) {
   db::Rows rows = store.db().query(
       "SELECT beads_id, origin FROM edges JOIN tasks ON id = predecessor WHERE task = ? AND origin "
@@ -89,6 +91,7 @@ void write_edges(Store& store, const Task& task, bool was_changed, BeadsRecord& 
   if (!parent.empty()) write_edge(record, parent, "parent-child", true);
 }
 
+// Appends a comment for each fact that the record does not have yet.
 void write_comments(Store& store, const Task& task, BeadsRecord& record) {
   std::map<Hash, std::int64_t> places;
   std::int64_t count = 0;
@@ -109,7 +112,8 @@ void write_comments(Store& store, const Task& task, BeadsRecord& record) {
     if (!fact.run.empty()) comment["run"] = fact.run;
     if (!fact.path.empty()) comment["path"] = fact.path;
     if (fact.line != 0) comment["line"] = fact.line;
-    // By its place in the list, as the ids of comments come from several trackers.
+    // A resolver names its blocker by index in the list, as comments' ids come from several
+    // trackers.
     if (const auto blocker = fact.resolves != 0
                                  ? places.find(comment_key(load_fact(store, fact.resolves)))
                                  : places.end();

@@ -94,7 +94,7 @@ class BeadsImport {
     StoredRecord stored = load_record(*store_, ours.id);
     const bool is_newer = is_new || theirs.updated > ours.updated;
     if (is_newer && !is_new) update(ours, theirs, record);
-    // An earlier import of this same record may have known fewer reasons for a hold.
+    // An earlier release may have imported this same record without giving it a hold.
     const bool lacks_hold = stored.hold == 0 && !stored.record.empty() && !ours.is_finished() &&
                             theirs.updated == task_in(stored.record).updated &&
                             !hold_in(stored.record).empty();
@@ -104,7 +104,7 @@ class BeadsImport {
       stored.hold = set_hold(ours.id, stored.record, 0);
       store_->db().execute("UPDATE beads SET hold = ? WHERE task = ?", stored.hold, ours.id);
     }
-    // Even where the task has changed since, its other fields have not.
+    // A newer record is stored even if the task is newer still, for the fields that only it has.
     if (is_newer || (!stored.record.empty() && theirs.updated > task_in(stored.record).updated)) {
       store_->db().execute("DELETE FROM beads WHERE task = ?", ours.id);
       store_->db().execute("INSERT INTO beads VALUES (?, ?, ?)", ours.id, stored.hold,
@@ -120,7 +120,8 @@ class BeadsImport {
     }
   }
 
-  // Every stored record's edges are looked at, as this file may hold what an earlier one lacked.
+  // Reads the edges of every stored record, as this file may supply an issue that an earlier one
+  // named.
   void finish() {
     for (const auto& [beads_id, id] : ids_) read_edges(id, beads_id);
     set_parents();
@@ -145,7 +146,8 @@ class BeadsImport {
   }
 
   void update(Task ours, const Task& theirs, const BeadsRecord& record) {
-    // Beads has no word for these two, so an export of ours says the same either way.
+    // Beads has no "submitted" or "rejected": we export them as these, so reading them back is no
+    // change.
     const bool is_same_status =
         (ours.status == Status::submitted && theirs.status == Status::claimed) ||
         (ours.status == Status::rejected && theirs.status == Status::open);
@@ -169,7 +171,8 @@ class BeadsImport {
                              one_line(text_in(record, "status"), 40)});
   }
 
-  // Returns the open blocker that now stands for the record's hold, if any.
+  // A hold is a blocker that stands for a beads status, such as "deferred". Replaces `hold` if the
+  // status has changed, and returns the open one, or zero.
   FactId set_hold(TaskId task, const BeadsRecord& record, FactId hold) {
     const std::string reason = hold_in(record);
     const std::string text =
@@ -207,6 +210,7 @@ class BeadsImport {
     }
   }
 
+  // `resolves` is an index into the earlier comments. Zero unless the board's rules would allow it.
   FactId blocker_resolved_by(const Fact& fact, const BeadsRecord& comment,
                              const std::vector<FactId>& earlier) {
     const auto place = comment.find("resolves");
@@ -249,14 +253,14 @@ class BeadsImport {
     }
   }
 
-  // Looking for a cycle at each new parent or edge would take quadratic time, so these two look
-  // once.
+  // This and set_predecessors() look for cycles once; a check at each new edge would be quadratic.
   void set_parents() {
     TaskGraph parents;
     std::vector<Task> moved;
     for (Task& task : tasks_in(*store_, board_->scope(), true)) {
       const auto edges = edges_.find(task.id);
       const TaskId wanted = edges != edges_.end() ? edges->second.parent : task.parent;
+      // The parent changes if the record is newer, or if a parent that was missing has now arrived.
       const bool may_move =
           renewed_.contains(task.id) || (task.parent == 0 && added_.contains(wanted));
       const bool moves = may_move && wanted != task.parent;
@@ -325,7 +329,7 @@ class BeadsImport {
   std::map<std::string, TaskId> ids_;
   std::map<TaskId, std::int64_t> lines_;  // Of the tasks in this file.
   std::set<TaskId> added_;
-  std::set<TaskId> renewed_;
+  std::set<TaskId> renewed_;  // New, or with a newer record.
   std::map<TaskId, Edges> edges_;
 };
 

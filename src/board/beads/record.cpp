@@ -135,7 +135,7 @@ std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
     return 0;
   auto& text = value.get_ref<std::string&>();
   secrets = redactor.apply(text);
-  // Some values are known for secrets only by their names.
+  // Some secrets are recognised only by the name before them, so try again with the name in front.
   const std::string prefix = "\"" + name + "\": \"";
   std::string named = prefix + text + "\"";
   if (secrets > 0 || contains(text, "\n") || redactor.apply(named) == 0 ||

@@ -26,8 +26,9 @@ using BeadsRecord = nlohmann::ordered_json;
 // one so too, however the target ended.
 [[nodiscard]] bool is_blocking_type(std::string_view type);
 
-// The same for a comment and the fact that was made from it, or it from.
+// The fact that a comment becomes.
 [[nodiscard]] Fact fact_in(const BeadsRecord& comment);
+// Equal for a comment and its fact, whichever came first. Times count to the second.
 [[nodiscard]] Hash comment_key(const Fact& fact);
 
 struct StoredRecord {

@@ -14,9 +14,10 @@
 namespace annals::board {
 namespace {
 
-// The time follows, and is read back from the blocker's text.
+// The time follows this text in a blocker, and has_date_passed() reads it back from there.
 constexpr std::string_view deferred_until = "is deferred until ";
 
+// A "waits-for" dependency: on the children of `spawner`.
 struct Gate {
   TaskId spawner = 0;
   bool needs_only_one = false;  // Of its children to be closed; otherwise all.
@@ -48,7 +49,7 @@ struct Node {
   [[nodiscard]] bool was_lifted(const std::string& text) const {
     return last_wait && last_wait->standing == Standing::settled && last_wait->text == text;
   }
-  // False if someone has lifted just this.
+  // Records the first reason. Returns false if someone has resolved a blocker with this very text.
   bool wait_because(const std::string& text) {
     if (was_lifted(text)) return false;
     if (reason.empty()) reason = text;
@@ -64,6 +65,7 @@ bool needs_only_one_child(json::Value dependency) {
   return fields["gate"].text() == "any-children";
 }
 
+// Works out why each issue waits; write() then brings the blockers in line.
 class Waits {
  public:
   Waits(Store& store, const Scope& scope, Time time) : store_(&store), scope_(&scope), time_(time) {
@@ -152,7 +154,7 @@ class Waits {
       if (type == "parent-child") parents.push_back(target);
       if (type == "waits-for") node.gates.push_back({target, needs_only_one_child(dependency)});
     }
-    // The last became the task's parent, which a lead may have changed since.
+    // The last is left out: it became the task's own parent, which a lead may have changed since.
     if (!parents.empty())
       node.parents.insert(node.parents.end(), parents.begin(), parents.end() - 1);
   }
@@ -180,10 +182,10 @@ class Waits {
       node.last_wait = std::move(fact);
   }
 
-  // As in beads, a date reaches an issue's children and no further.
+  // As in beads, a deferral covers an issue's children, but not theirs.
   void find_deferred() {
     for (auto& [id, node] : nodes_) {
-      // Its date holds also once it is closed.
+      // A closed parent's date still holds for its children.
       if (node.is_finished && !node.children.empty())
         node.defer_until = time_in(load_record(*store_, id).record, "defer_until");
       if (node.defer_until <= time_) continue;
@@ -230,6 +232,7 @@ class Waits {
       if (node.is_imported && node.is_active() && (is_blocked(id, node) || node.is_set_aside))
         blocked.push_back(id);
     }
+    // Unlike a deferral, being blocked passes down to all descendants.
     std::set<TaskId> reached(blocked.begin(), blocked.end());
     for (std::size_t next = 0; next < blocked.size(); ++next) {
       const Node& parent = nodes_.at(blocked[next]);

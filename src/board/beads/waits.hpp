@@ -1,6 +1,6 @@
-// Why an imported issue waits, where no edge of the board says so: a date, a parent that waits, the
-// children of another issue, or a cycle. One blocker gives the reason, and is resolved when it
-// ends. An edge for each would not do: a tree of N issues can need N * N of them.
+// An imported issue can wait for things that no edge of the board shows: a date, a parent that
+// waits, the children of another issue, or a cycle. One blocker gives the reason, and is resolved
+// when the wait ends. Edges would not do: a tree of N issues can need N * N of them.
 #pragma once
 
 #include "board/board_writer.hpp"
