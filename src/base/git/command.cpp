@@ -21,7 +21,7 @@ std::vector<std::string> git_records(const std::string& checkout,
   Command command{std::move(arguments), Environment(std::move(variables)), checkout};
   const Captured result = capture(command);
   if (result.status != 0) {
-    command.error_path.clear();  // Once more, for its own words.
+    command.error_path.clear();  // Run it again, this time capturing its error message.
     throw Error(ErrorCode::io, fmt::format("git failed in {}: {}", checkout,
                                            one_line(capture(command).output, 300)));
   }

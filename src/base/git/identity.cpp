@@ -73,7 +73,7 @@ Hash id_of(const Repository& repository, const RepositoryIdentity& identity,
         identity.git_folder != 0 && one.identity.git_folder == identity.git_folder;
     if (one.id == of_path || one.path == repository.root || shares_git_folder) here.push_back(&one);
   }
-  // The very copy comes before one that only resembles it.
+  // An exact match on creation time comes before one by remote or commit.
   for (const KnownRepository* one : here) {
     if (identity.created_ns != 0 && one->identity.created_ns == identity.created_ns) return one->id;
   }

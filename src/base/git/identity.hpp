@@ -18,7 +18,7 @@ struct RepositoryIdentity {
   std::int64_t created_ns = 0;  // When this copy was cloned or initialised.
   std::string remote;           // Normalised.
   std::string first_commit;     // The oldest in its reflog: the root, or the tip that was cloned.
-  // Only of a plain folder: tells `git init` in it from a repository that took its place.
+  // Only for a plain folder: tells `git init` in that folder from a repository that replaced it.
   std::int64_t folder_born_ns = 0;
 
   bool operator==(const RepositoryIdentity&) const = default;
@@ -32,8 +32,9 @@ struct RepositoryIdentity {
   return !remote.empty() && !remote.starts_with('/');
 }
 
-// It is the same copy; or else it has the known remote; or else, where one of the two has no
-// remote, the known commit. Only that last step starts git.
+// True if it is the same copy (by creation time), or has the known remote. Otherwise false if both
+// have remotes on servers; and else true if it has the known commit, or none is known. Only that
+// last step may start git.
 [[nodiscard]] bool is_same_repository(const RepositoryIdentity& known,
                                       const Repository& repository);
 
@@ -55,8 +56,8 @@ struct KnownRepository {
 // As id_of(), for whatever is at `path` now.
 [[nodiscard]] Hash id_at(const std::string& path, std::span<const KnownRepository> known);
 
-// Which of those that were ever at `from` a merge into `into` means: the same repository if it is
-// among them, else the one that is there now, else all.
+// Several repositories may have been at `from`. Picks those that a merge into `into` means: the one
+// that is the same as `into`, else the one that is there now, else all.
 [[nodiscard]] std::vector<Hash> ids_to_merge(const std::string& from, const std::string& into,
                                              std::span<const KnownRepository> known);
 

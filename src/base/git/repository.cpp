@@ -49,7 +49,7 @@ std::vector<ConfigEntry> config_entries(const std::string& git_folder, std::stri
   return entries;
 }
 
-// As a linked worktree can tell it from the folder that they share.
+// Finds the main working tree from the git folder that all worktrees share.
 std::string main_working_tree(const std::string& shared) {
   std::string above(parent_folder(shared));
   const std::string_view name = file_name(shared);

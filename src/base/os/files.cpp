@@ -64,6 +64,7 @@ File::~File() {
 }
 
 File File::open_to_read(const std::string& path) {
+  // Without O_NONBLOCK, opening a pipe would wait for a writer.
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) throw system_error("read", path);
   File file(descriptor, path);
@@ -156,6 +157,7 @@ Time File::created() const {
 AtomicFile::AtomicFile(const std::string& path)
     : path_(real_path(path)), draft_(open_draft_for(path_)) {}
 
+// After a commit the draft's name is gone, and this does nothing.
 AtomicFile::~AtomicFile() { unlink(draft_.path().c_str()); }
 
 void AtomicFile::prepare() {
@@ -253,6 +255,7 @@ void list_folder(const std::string& path, const std::function<void(const FolderE
     FolderEntry entry{found->d_name, found->d_type == DT_DIR, found->d_type == DT_LNK, descriptor};
     if (entry.name == "." || entry.name == "..") continue;
     struct stat status{};
+    // Some file systems do not give the type.
     if (found->d_type == DT_UNKNOWN) {
       entry.is_link = fstatat(descriptor, found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
                       S_ISLNK(status.st_mode);

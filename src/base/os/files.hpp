@@ -13,7 +13,7 @@
 
 namespace annals {
 
-// What tells, without opening a file, that it changed.
+// A file's size, time and inode. Comparing two stamps shows a change without opening the file.
 struct FileStamp {
   std::int64_t size = 0;
   std::int64_t modified_ns = 0;
@@ -21,11 +21,12 @@ struct FileStamp {
   bool operator==(const FileStamp&) const = default;
 };
 
+// Owns a file descriptor, which child processes do not inherit.
 class File {
  public:
   // Refuses anything but a regular file, so that a pipe cannot block the caller.
   [[nodiscard]] static File open_to_read(const std::string& path);
-  // Creates the file, for its owner alone, if it is missing.
+  // Creates the file, for its owner alone, if it is missing. It does not truncate.
   [[nodiscard]] static File open_to_write(const std::string& path);
 
   File(File&& other) noexcept;
@@ -39,7 +40,7 @@ class File {
   [[nodiscard]] std::string read_at(std::int64_t offset, std::size_t max_bytes) const;
   void write(std::string_view bytes);
   void append(std::string_view bytes);
-  // Of all its content, in place.
+  // Replaces all its content in place, so a lock on it stays. Not atomic.
   void replace(std::string_view bytes);
   void copy_mode_of(const std::string& path) const;
   void sync();
@@ -67,7 +68,7 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes) { draft_.write(bytes); }
-  // All that can fail for want of space, so that several files can change together.
+  // Does all that can fail for lack of space. Prepare several files first to change them together.
   void prepare();
   void commit();
 
@@ -98,7 +99,7 @@ struct FolderTimes {
 void make_private_folder(const std::string& path);
 void remove_tree(const std::string& path);
 void rename_path(const std::string& from, const std::string& to);
-// Puts the names in it on the disk.
+// Makes new and renamed entries durable.
 void sync_folder(const std::string& path);
 
 struct FolderEntry {

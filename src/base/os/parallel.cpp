@@ -21,6 +21,7 @@ void send_to_another_core([[maybe_unused]] std::jthread& thread) {
   if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
   cpu_set_t others = allowed;
   CPU_CLR(here, &others);
+  // Excluding our core moves the thread. The mask is then restored, so that it is not pinned.
   pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
   pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 #endif

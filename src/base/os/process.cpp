@@ -73,6 +73,7 @@ void Process::signal_all(int number) const { kill(-id_, number); }
 
 bool Process::has_ended() const {
   siginfo_t state{};
+  // WNOWAIT leaves the child for wait(), so its id cannot be reused meanwhile.
   return waitid(P_PID, static_cast<id_t>(id_), &state, WEXITED | WNOHANG | WNOWAIT) != 0 ||
          state.si_pid != 0;
 }
@@ -109,6 +110,7 @@ Captured capture(const Command& command, const Stop& stop, std::size_t keep_byte
         poll(&readable, 1, wait_ms) > 0 ? read(ends[0], buffer.data(), buffer.size()) : 0;
     if (size <= 0) return false;
     captured.output.append(buffer, 0, static_cast<std::size_t>(size));
+    // Trimming only at twice the size keeps the copying linear.
     if (captured.output.size() > 2 * keep_bytes) captured.output.erase(0, keep_bytes);
     return true;
   };
@@ -118,7 +120,7 @@ Captured capture(const Command& command, const Stop& stop, std::size_t keep_byte
   }
   process.signal_all(SIGKILL);
   captured.status = process.wait().status;
-  // A daemon that it started could write for ever.
+  // Drain the pipe, but not for ever: a daemon that it started could keep writing.
   for (int left = 64; left > 0 && read_some(0);) --left;
   return captured;
 }

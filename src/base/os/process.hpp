@@ -13,8 +13,8 @@
 namespace annals {
 
 struct Command {
-  std::vector<std::string>
-      words;  // The program, by its path or a name on our PATH, and its arguments.
+  // The program, by its path or a name on our PATH, and its arguments.
+  std::vector<std::string> words;
   Environment environment;
   std::string folder;  // Empty: the current one.
   std::string input_path = "/dev/null";

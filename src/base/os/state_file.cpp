@@ -24,6 +24,7 @@ StateFile::StateFile(const std::string& path, Hash version, const Stop& stop)
   if (bytes.size() < checksum_bytes) return;
   ByteReader in(bytes);
   const Hash checksum = in.hash();
+  // The version seeds the checksum, so another version fails it as damage does.
   if (checksum == hash_text(in.rest(), version_)) content_ = in.rest();
 }
 

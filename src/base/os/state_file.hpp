@@ -1,5 +1,5 @@
-// A small file of state that processes take turns with. It is written in place and not synced, so
-// it may be lost; then, or under another version, it reads as new.
+// A small file of state, locked for as long as this object lives. It is written in place and not
+// synced. If it is torn, or was saved under another version, load() gives the default state.
 #pragma once
 
 #include "base/archive.hpp"
