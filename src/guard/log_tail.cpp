@@ -13,12 +13,12 @@ constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
 constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;
 
 // What is kept of a LogTail between hooks.
-struct SavedFollower {
-  LogTail follower;
+struct SavedTail {
+  LogTail tail;
   std::vector<std::string> reader_state;  // Names and values in turn.
 
   static auto fields(auto& self) {
-    auto& own = self.follower;
+    auto& own = self.tail;
     return std::tie(own.fold, own.cursor.offset, own.cursor.skip, own.cursor.line,
                     own.cursor.fingerprint, own.stamp.size, own.stamp.modified_ns, own.stamp.inode,
                     own.digest.bytes, own.digest.of_whole_chunks, own.digest.of_all, own.is_at_end,
@@ -26,16 +26,16 @@ struct SavedFollower {
   }
 };
 
-LogTail load_follower(const StateFile& file) {
-  auto [follower, state] = file.load<SavedFollower>();
+LogTail load_tail(const StateFile& file) {
+  auto [tail, state] = file.load<SavedTail>();
   for (std::size_t at = 0; at + 1 < state.size(); at += 2)
-    follower.cursor.state[state[at]] = state[at + 1];
-  return std::move(follower);
+    tail.cursor.state[state[at]] = state[at + 1];
+  return std::move(tail);
 }
 
-void save_follower(StateFile& file, const LogTail& follower) {
-  SavedFollower saved{follower};
-  for (const auto& [name, value] : follower.cursor.state)
+void save_tail(StateFile& file, const LogTail& tail) {
+  SavedTail saved{tail};
+  for (const auto& [name, value] : tail.cursor.state)
     saved.reader_state.insert(saved.reader_state.end(), {name, value});
   file.save(saved);
 }
@@ -58,15 +58,15 @@ Digest extended(Digest digest, const File& file, std::int64_t bytes, const Stop&
 
 // Whether the part of the log that was read is unchanged. The host's reader checks both ends of it
 // in any case.
-bool still_holds(const LogTail& follower, const File& file, const FileStamp& stamp,
+bool still_holds(const LogTail& tail, const File& file, const FileStamp& stamp,
                  const Reading& reading) {
-  if (stamp.inode != follower.stamp.inode || stamp.size < follower.stamp.size) return false;
+  if (stamp.inode != tail.stamp.inode || stamp.size < tail.stamp.size) return false;
   const bool is_small = stamp.size < always_checked_bytes;
-  const bool changed_in_place = stamp.size == follower.stamp.size && stamp != follower.stamp;
+  const bool changed_in_place = stamp.size == tail.stamp.size && stamp != tail.stamp;
   if (!is_small && !changed_in_place && !reading.checks_all) return true;
-  const Digest digest = extended({}, file, follower.digest.bytes, is_small ? Stop() : reading.stop);
+  const Digest digest = extended({}, file, tail.digest.bytes, is_small ? Stop() : reading.stop);
   // A check that ran out of time passes, unless the file is known to have been rewritten.
-  return digest == follower.digest || (digest.bytes < follower.digest.bytes && !changed_in_place);
+  return digest == tail.digest || (digest.bytes < tail.digest.bytes && !changed_in_place);
 }
 
 bool is_new_key(std::vector<Hash>& recent, Hash key) {
@@ -95,27 +95,27 @@ LogTail follow(const Reading& reading, const redact::Redactor& redactor) {
   const Hash version = hash_number(static_cast<std::uint64_t>(reading.host->version),
                                    redactor.version() + cursor_version);
   StateFile saved(reading.cursor_file, hash_text(reading.log, version), reading.stop);
-  LogTail follower = load_follower(saved);
+  LogTail tail = load_tail(saved);
   const FileStamp stamp = file.stamp();
-  if (!still_holds(follower, file, stamp, reading)) follower = {};
-  if (follower.is_at_end && follower.stamp == stamp) return follower;
+  if (!still_holds(tail, file, stamp, reading)) tail = {};
+  if (tail.is_at_end && tail.stamp == stamp) return tail;
 
-  const std::unique_ptr<hosts::Reader> reader = reading.host->open(reading.log, follower.cursor);
+  const std::unique_ptr<hosts::Reader> reader = reading.host->open(reading.log, tail.cursor);
   do {
     hosts::Batch batch = reader->next();
-    if (batch.restarted) follower = {};
+    if (batch.restarted) tail = {};
     for (const hosts::SessionEvents& session : batch.sessions) {
-      for (const Event& event : session.events) follower.fold.add(event, redactor);
+      for (const Event& event : session.events) tail.fold.add(event, redactor);
     }
-    follower.bytes_folded += batch.cursor.offset - follower.cursor.offset;
-    follower.cursor = std::move(batch.cursor);
-    follower.is_at_end = batch.is_last;
-    follower.digest = extended(follower.digest, file,
-                               std::max(follower.cursor.offset, batch.is_last ? stamp.size : 0));
-  } while (!follower.is_at_end && !reading.stop.requested());
-  follower.stamp = stamp;
-  save_follower(saved, follower);
-  return follower;
+    tail.bytes_folded += batch.cursor.offset - tail.cursor.offset;
+    tail.cursor = std::move(batch.cursor);
+    tail.is_at_end = batch.is_last;
+    tail.digest =
+        extended(tail.digest, file, std::max(tail.cursor.offset, batch.is_last ? stamp.size : 0));
+  } while (!tail.is_at_end && !reading.stop.requested());
+  tail.stamp = stamp;
+  save_tail(saved, tail);
+  return tail;
 }
 
 }  // namespace annals::guard

@@ -5,7 +5,7 @@
 namespace annals::team {
 namespace {
 
-constexpr std::size_t max_cargo_bytes = std::size_t{4} << 20;
+constexpr std::size_t max_buffered_bytes = std::size_t{4} << 20;
 // PostgreSQL's binary COPY format, big-endian:
 //   header:   signature (11 bytes), flags (4), extension length (4)
 //   each row: number of cells (2), then each cell's length (4) and bytes
@@ -42,7 +42,7 @@ void CopyBuffer::add(const std::string& table, const Cells& cells) {
   append_cell(rows, db::Argument::integer(static_cast<std::int64_t>(workspace_)));
   for (const db::Argument& cell : cells) append_cell(rows, cell);
   bytes_ += rows.size() - before;
-  if (bytes_ > max_cargo_bytes) flush();
+  if (bytes_ > max_buffered_bytes) flush();
 }
 
 // COPY cannot write to a table under row-level security, so the rows pass through a temporary one.

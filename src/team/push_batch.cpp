@@ -21,26 +21,26 @@ Argument number(std::integral auto value) {
 }
 
 // One session to send.
-struct Parcel {
+struct Upload {
   const Manifest* manifest = nullptr;
   history::SessionId id = 0;                // On the server; zero while it has none.
   std::vector<const ListedBlock*> missing;  // The blocks that the server lacks.
 };
 
 struct Changes {
-  std::vector<Parcel> parcels;  // New sessions, and those that replace the server's copy.
+  std::vector<Upload> uploads;  // New sessions, and those that replace the server's copy.
   std::vector<history::SessionId> outdated_sessions;
   std::vector<history::BlockId> outdated_blocks;
-  std::vector<std::pair<Parcel, std::unique_ptr<Merge>>> joins;
-  std::vector<Parcel> contained;  // The server's copy already holds all of ours.
+  std::vector<std::pair<Upload, std::unique_ptr<Merge>>> joins;
+  std::vector<Upload> contained;  // The server's copy already holds all of ours.
 };
 
 // Whoever forgot a session could not name the subagents that it started on another machine.
-void drop_subagents_of_forgotten(db::Database& server, std::map<Hash, Parcel>& wanted) {
+void drop_subagents_of_forgotten(db::Database& server, std::map<Hash, Upload>& wanted) {
   std::multimap<Hash, Hash> by_parent;
   std::vector<std::int64_t> parents;
-  for (const auto& [key, parcel] : wanted) {
-    const SessionInfo& info = parcel.manifest->session.info;
+  for (const auto& [key, upload] : wanted) {
+    const SessionInfo& info = upload.manifest->session.info;
     if (!info.is_subagent) continue;
     const Hash parent = history::session_key({.host = info.host, .id = info.parent});
     by_parent.emplace(parent, key);
@@ -81,8 +81,8 @@ class Forks {
 };
 
 // Leaves out the sessions that the server has unchanged, or has been told to forget.
-std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests) {
-  std::map<Hash, Parcel> wanted;
+std::vector<Upload> uploads_for(db::Database& server, const std::vector<Manifest>& manifests) {
+  std::map<Hash, Upload> wanted;
   std::vector<std::int64_t> keys;
   for (const Manifest& manifest : manifests) {
     wanted[manifest.session.key].manifest = &manifest;
@@ -92,9 +92,9 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
       "SELECT key, id, digest FROM annals_data.sessions WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND key",
       keys, [&](const db::Rows& row) {
-        Parcel& parcel = wanted.at(row.hash(0));
-        parcel.id = row.integer(1);
-        if (row.hash(2) == parcel.manifest->digest) wanted.erase(row.hash(0));
+        Upload& upload = wanted.at(row.hash(0));
+        upload.id = row.integer(1);
+        if (row.hash(2) == upload.manifest->digest) wanted.erase(row.hash(0));
       });
   server.for_each_with(
       "SELECT key, until FROM forgotten WHERE key", keys, [&](const db::Rows& row) {
@@ -103,12 +103,12 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
           wanted.erase(found);
       });
   drop_subagents_of_forgotten(server, wanted);
-  std::vector<Parcel> parcels;
+  std::vector<Upload> uploads;
   for (const Manifest& manifest : manifests) {
     if (auto found = wanted.extract(manifest.session.key))
-      parcels.push_back(std::move(found.mapped()));
+      uploads.push_back(std::move(found.mapped()));
   }
-  return parcels;
+  return uploads;
 }
 
 Changes changes_for(history::Store& local, history::Store& store,
@@ -116,23 +116,23 @@ Changes changes_for(history::Store& local, history::Store& store,
   db::Database& server = store.db();
   Changes changes;
   Forks forks(local);
-  for (const Parcel& parcel : parcels_for(server, manifests)) {
-    if (parcel.id == 0) {
-      changes.parcels.push_back(parcel);
+  for (const Upload& upload : uploads_for(server, manifests)) {
+    if (upload.id == 0) {
+      changes.uploads.push_back(upload);
       continue;
     }
-    auto merge = std::make_unique<Merge>(local, store, *parcel.manifest, parcel.id,
-                                         forks.inherited(parcel.manifest->session));
+    auto merge = std::make_unique<Merge>(local, store, *upload.manifest, upload.id,
+                                         forks.inherited(upload.manifest->session));
     switch (merge->outcome()) {
       case Merge::Outcome::nothing:
-        changes.contained.push_back(parcel);
+        changes.contained.push_back(upload);
         break;
       case Merge::Outcome::replace:
-        changes.parcels.push_back(parcel);
-        changes.outdated_sessions.push_back(parcel.id);
+        changes.uploads.push_back(upload);
+        changes.outdated_sessions.push_back(upload.id);
         break;
       case Merge::Outcome::join:
-        changes.joins.emplace_back(parcel, std::move(merge));
+        changes.joins.emplace_back(upload, std::move(merge));
         break;
     }
   }
@@ -141,9 +141,9 @@ Changes changes_for(history::Store& local, history::Store& store,
   server.for_each_with(
       "SELECT session, digest, id FROM blocks WHERE session", changes.outdated_sessions,
       [&](const db::Rows& row) { there[{row.integer(0), row.hash(1)}] = row.integer(2); });
-  for (Parcel& parcel : changes.parcels) {
-    for (const ListedBlock& block : parcel.manifest->blocks) {
-      if (there.erase({parcel.id, block.digest}) == 0) parcel.missing.push_back(&block);
+  for (Upload& upload : changes.uploads) {
+    for (const ListedBlock& block : upload.manifest->blocks) {
+      if (there.erase({upload.id, block.digest}) == 0) upload.missing.push_back(&block);
     }
   }
   for (const auto& [place, id] : there) changes.outdated_blocks.push_back(id);
@@ -159,15 +159,15 @@ class Loader {
         workspace_(workspace),
         buffer_(*server.server(), workspace) {}
 
-  void load(std::vector<Parcel>& parcels) {
+  void load(std::vector<Upload>& uploads) {
     std::vector<std::int64_t> ids =
-        new_ids("session_ids", std::ranges::count(parcels, 0, &Parcel::id));
+        new_ids("session_ids", std::ranges::count(uploads, 0, &Upload::id));
     auto next_id = ids.begin();
-    for (Parcel& parcel : parcels) {
-      if (parcel.id == 0) parcel.id = *next_id++;
-      add_session(parcel);
-      for (const ListedBlock* block : parcel.missing) {
-        waiting_.emplace_back(parcel.id, block);
+    for (Upload& upload : uploads) {
+      if (upload.id == 0) upload.id = *next_id++;
+      add_session(upload);
+      for (const ListedBlock* block : upload.missing) {
+        waiting_.emplace_back(upload.id, block);
         if (waiting_.size() == blocks_analysed_at_once) add_waiting_blocks();
       }
     }
@@ -175,21 +175,21 @@ class Loader {
     buffer_.flush();
   }
 
-  void join(const Parcel& parcel, const Merge& merge) {
+  void join(const Upload& upload, const Merge& merge) {
     std::vector<history::BlockId> replaced;
     for (const MergedBlock& block : merge.blocks()) replaced.push_back(block.header.id);
     delete_blocks(*server_, replaced);
-    delete_inherited(*server_, {parcel.id});
+    delete_inherited(*server_, {upload.id});
     for (MergedBlock block : merge.blocks()) {
       const history::PackedBlock packed = history::pack_block(block.entries);
       block.header.id = new_ids("block_ids", 1).front();
       block.header.meta = packed.meta;
       add_block(block.header, packed.body,
-                block_digest(block.header, packed.body, parcel.manifest->tokenizer));
+                block_digest(block.header, packed.body, upload.manifest->tokenizer));
       for (const Cells& row : word_rows(block.header.id, block.entries, counters_.front()))
         buffer_.add("words", row);
     }
-    add_inherited(parcel.id, merge.inherited());
+    add_inherited(upload.id, merge.inherited());
     merge.save_totals();
   }
 
@@ -199,17 +199,17 @@ class Loader {
                              sequence, count);
   }
 
-  void add_session(const Parcel& parcel) {
-    const Manifest& manifest = *parcel.manifest;
+  void add_session(const Upload& upload) {
+    const Manifest& manifest = *upload.manifest;
     const auto after_id = [&](Cells cells) {
-      cells.insert(cells.begin(), number(parcel.id));
+      cells.insert(cells.begin(), number(upload.id));
       return cells;
     };
     Cells row = after_id(manifest.row);
     row.insert(row.end(), {Argument::text(manifest.session.root), number(manifest.digest)});
     buffer_.add("sessions", row);
     for (const Cells& usage : manifest.usage) buffer_.add("usage", after_id(usage));
-    add_inherited(parcel.id, forks_.inherited(manifest.session));
+    add_inherited(upload.id, forks_.inherited(manifest.session));
   }
 
   // A fork gets its own copy of the events that it replays, under its negated id, because their
@@ -292,19 +292,19 @@ class Loader {
 
 // Records our digest on the server, which holds all of our copy, so that the next push of the same
 // copy skips the comparison.
-void note_contained(db::Database& server, const Parcel& parcel) {
+void note_contained(db::Database& server, const Upload& upload) {
   server.execute(
       "UPDATE annals_data.sessions SET digest = ? WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND id = ?",
-      parcel.manifest->digest, parcel.id);
+      upload.manifest->digest, upload.id);
 }
 
 Sent size_of(const Changes& changes) {
-  Sent sent{.sessions = std::ssize(changes.parcels) + std::ssize(changes.joins)};
-  for (const Parcel& parcel : changes.parcels) {
-    for (const ListedBlock* block : parcel.missing) sent += {.blocks = 1, .bytes = block->bytes};
+  Sent sent{.sessions = std::ssize(changes.uploads) + std::ssize(changes.joins)};
+  for (const Upload& upload : changes.uploads) {
+    for (const ListedBlock* block : upload.missing) sent += {.blocks = 1, .bytes = block->bytes};
   }
-  for (const auto& [parcel, merge] : changes.joins) {
+  for (const auto& [upload, merge] : changes.joins) {
     for (const MergedBlock& block : merge->blocks())
       sent += {.blocks = 1, .bytes = std::ssize(history::pack_block(block.entries).body)};
   }
@@ -333,12 +333,12 @@ Sent push_batch(history::Store& local, history::Store& server, const Workspace& 
   delete_blocks(db, changes.outdated_blocks);
   delete_session_rows(db, changes.outdated_sessions);
   Loader loader(local, db, workspace.id());
-  for (const auto& [parcel, merge] : changes.joins) {
-    loader.join(parcel, *merge);
-    note_contained(db, parcel);
+  for (const auto& [upload, merge] : changes.joins) {
+    loader.join(upload, *merge);
+    note_contained(db, upload);
   }
-  for (const Parcel& parcel : changes.contained) note_contained(db, parcel);
-  loader.load(changes.parcels);
+  for (const Upload& upload : changes.contained) note_contained(db, upload);
+  loader.load(changes.uploads);
   transaction.commit();
   return sent;
 }
