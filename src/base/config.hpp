@@ -72,8 +72,8 @@ struct Config {
   std::vector<Price> prices;
   RedactionSettings redaction;
   std::vector<std::string> excluded_folders;  // Absolute; may hold shell wildcards.
-  std::int64_t stale_after_ms =
-      30 * minute_ms;         // A claim is stale once its owner has been inactive this long.
+  // A claim is stale once its owner has been inactive this long.
+  std::int64_t stale_after_ms = 30 * minute_ms;
   std::int64_t cache_mb = 0;  // Zero in these three: sized to the job.
   std::int64_t mmap_mb = 0;
   std::int64_t checkpoint_mb = 0;

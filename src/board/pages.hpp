@@ -30,10 +30,10 @@ struct Place {
 
 // What a page token holds.
 struct Walk {
-  std::int64_t ceiling =
-      std::numeric_limits<std::int64_t>::max();  // The newest row when paging began.
-  std::int64_t changes_seen = 0;                 // How far the change log had got.
-  Place last;                                    // Its id is zero before the first page.
+  // The newest row when paging began.
+  std::int64_t ceiling = std::numeric_limits<std::int64_t>::max();
+  std::int64_t changes_seen = 0;  // How far the change log had got.
+  Place last;                     // Its id is zero before the first page.
 };
 
 // Up to `limit` rows after `walk.last`. `index` overrides the usual index, for comparing their

@@ -71,8 +71,8 @@ void Board::link(BoardWriter& writer, const Task& task, const Plan& plan) {
 Task Board::add_task(const Plan& plan, const std::string& run, const Actor& actor) {
   if (!run.empty()) require_plain_name("a run", run);
   BoardWriter writer = begin(actor);
-  for (const TaskId predecessor : plan.after)
-    std::ignore = task(predecessor);  // Throws if there is none.
+  // Throws if there is none.
+  for (const TaskId predecessor : plan.after) std::ignore = task(predecessor);
   const Time time = surroundings_.clock();
   Task added{.board = scope_.own(),
              .title = required_text("a title", plan.title.value_or("")),

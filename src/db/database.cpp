@@ -189,8 +189,8 @@ void Database::migrate(const Schema& schema) {
                 "choose another folder with --store");
   }
   const std::int64_t newest = std::ssize(schema.migrations);
-  const std::int64_t found =
-      version();  // Read under the lock: another process may have just migrated it.
+  // Read under the lock: another process may have just migrated it.
+  const std::int64_t found = version();
   if (found > newest) {
     throw Error(
         ErrorCode::newer_format,

@@ -16,8 +16,8 @@ namespace {
 constexpr std::size_t calls_kept = 48;
 constexpr std::size_t longest_cycle = 4;
 constexpr std::int64_t quiet_steps = 5;
-constexpr std::int64_t polling_gap_ms =
-    30 * second_ms;  // Calls this far apart are polling, not looping.
+// Calls this far apart are polling, not looping.
+constexpr std::int64_t polling_gap_ms = 30 * second_ms;
 
 // The name goes into a message outside the fence for untrusted text, so it must be harmless.
 std::string plain_name(std::string_view tool) {

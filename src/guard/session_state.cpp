@@ -40,8 +40,8 @@ void SessionState::add(const Event& event, const redact::Redactor& redactor) {
   if (event.kind == EventKind::tool_result || event.kind == EventKind::notice) add_news(event);
   if (event.kind == EventKind::compaction) add_compaction(event);
   if (event.kind != EventKind::prompt) return;
-  if (turns_.size() == turns_kept)
-    turns_.erase(turns_.begin() + 1);  // The first turn is always kept.
+  // The first turn is always kept.
+  if (turns_.size() == turns_kept) turns_.erase(turns_.begin() + 1);
   turns_.push_back({++turn_count_, event.ordinal.value_or(0), brief(event.text, redactor)});
 }
 

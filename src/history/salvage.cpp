@@ -174,8 +174,8 @@ std::vector<Loss> repair_sessions(Store& store) {
   for (auto& [id, loss] : by_session) {
     loss.is_whole = loss.is_whole && drop_session(store, id);
     clear_sources_of(store, loss.key);
-    db.execute("UPDATE sources SET stamp = 0 WHERE session_key IN (?, 0)",
-               loss.key);  // Have its logs read again.
+    // Have its logs read again.
+    db.execute("UPDATE sources SET stamp = 0 WHERE session_key IN (?, 0)", loss.key);
     losses.push_back(std::move(loss));
   }
   return losses;

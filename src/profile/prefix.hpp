@@ -28,8 +28,8 @@ struct Divergence {
   std::string before;     // The first line that differs, on each side.
   std::string after;
   Cause cause = Cause::appended;
-  std::int64_t stranded_bytes =
-      0;  // The same in both, but after the difference, and so not reused.
+  // The same in both, but after the difference, and so not reused.
+  std::int64_t stranded_bytes = 0;
 };
 
 // `lines_kept` is how many lines were the same before redaction, if that is known.

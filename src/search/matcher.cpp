@@ -11,8 +11,8 @@ namespace annals::search {
 namespace {
 
 constexpr std::size_t max_occurrences = 500;
-constexpr std::size_t patience_bytes =
-    std::size_t{16} << 10;  // Reading stops this far past the last match, once all words are seen.
+// Reading stops this far past the last match, once all words are seen.
+constexpr std::size_t patience_bytes = std::size_t{16} << 10;
 constexpr std::size_t max_focus_span = 140;
 constexpr std::size_t neighbour_gap_bytes = 12;
 // Fewer than six words in a row can be shared by chance, unless they are a whole message.

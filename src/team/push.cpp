@@ -15,8 +15,8 @@ namespace {
 // A transaction ends at about this size, but never inside a session. A stop loses at most one.
 constexpr std::int64_t batch_bytes = std::int64_t{1} << 20;
 constexpr std::size_t batch_sessions = 500;
-constexpr std::int64_t bytes_worth_settling =
-    std::int64_t{1} << 20;  // After this much, update the server's statistics.
+// After this much, update the server's statistics.
+constexpr std::int64_t bytes_worth_settling = std::int64_t{1} << 20;
 
 void require_current_rules(history::Store& local, const history::Scope& scope) {
   history::WorkspaceRules rules(local);

@@ -109,8 +109,8 @@ void TermCounter::analyse(Entry& entry) {
   entry.terms.reserve(used_.size());
   for (const std::size_t place : used_) {
     const std::uint64_t counted = std::exchange(counts_[place], 0);
-    const std::uint64_t frequency =
-        std::bit_width((counted & count_mask) - 1) + 1;  // 1, 2, 3-4, 5-8, 9 or more.
+    // 1, 2, 3-4, 5-8, 9 or more.
+    const std::uint64_t frequency = std::bit_width((counted & count_mask) - 1) + 1;
     entry.terms.push_back((counted & ~count_mask) | frequency);
   }
   used_.clear();

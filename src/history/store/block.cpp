@@ -24,8 +24,8 @@ namespace {
 // A scan's time goes on copying matches, so fewer and longer ones are worth a little space.
 constexpr int compression_level = 3;
 constexpr int shortest_match = 7;
-constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1}
-                                             << 30;  // Bounds what a damaged size can allocate.
+// Bounds what a damaged size can allocate.
+constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1} << 30;
 constexpr double length_classes_a_doubling = 8;
 
 // The stored order. A bit for each says whether it is set; new ones go at the end.
