@@ -98,7 +98,7 @@ void require_name(std::string_view what, std::string_view name) {
 void Board::require_plain_name(std::string_view what, std::string_view name) const {
   require_name(what, name);
   std::string redacted(name);
-  // The ids of sessions look random by design.
+  // Session ids are used as names and look random, so high entropy alone is not taken for a secret.
   if (surroundings_.redactor.apply(redacted) == 0 || contains(redacted, "[redacted:high-entropy]"))
     return;
   throw Error(ErrorCode::bad_input,
@@ -106,6 +106,7 @@ void Board::require_plain_name(std::string_view what, std::string_view name) con
               "choose a short, plain name");
 }
 
+// Names the task's worktree if the caller is in another one.
 std::string how_to_verify(const Task& task, const std::string& from_worktree) {
   const bool is_elsewhere = !task.worktree.empty() && task.worktree != from_worktree;
   return fmt::format("annals task verify {}{}", task.id,

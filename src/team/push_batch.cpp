@@ -20,26 +20,27 @@ Argument number(std::integral auto value) {
   return Argument::integer(static_cast<std::int64_t>(value));
 }
 
-struct Parcel {
+// One session to send.
+struct Upload {
   const Manifest* manifest = nullptr;
-  history::SessionId id = 0;  // On the server; zero while it has none.
-  std::vector<const ListedBlock*> missing;
+  history::SessionId id = 0;                // On the server; zero while it has none.
+  std::vector<const ListedBlock*> missing;  // The blocks that the server lacks.
 };
 
 struct Changes {
-  std::vector<Parcel> parcels;
+  std::vector<Upload> uploads;  // New sessions, and those that replace the server's copy.
   std::vector<history::SessionId> outdated_sessions;
   std::vector<history::BlockId> outdated_blocks;
-  std::vector<std::pair<Parcel, std::unique_ptr<Merge>>> joins;
-  std::vector<Parcel> contained;  // The server's copy already holds all of ours.
+  std::vector<std::pair<Upload, std::unique_ptr<Merge>>> joins;
+  std::vector<Upload> contained;  // The server's copy already holds all of ours.
 };
 
 // Whoever forgot a session could not name the subagents that it started on another machine.
-void drop_subagents_of_forgotten(db::Database& server, std::map<Hash, Parcel>& wanted) {
+void drop_subagents_of_forgotten(db::Database& server, std::map<Hash, Upload>& wanted) {
   std::multimap<Hash, Hash> by_parent;
   std::vector<std::int64_t> parents;
-  for (const auto& [key, parcel] : wanted) {
-    const SessionInfo& info = parcel.manifest->session.info;
+  for (const auto& [key, upload] : wanted) {
+    const SessionInfo& info = upload.manifest->session.info;
     if (!info.is_subagent) continue;
     const Hash parent = history::session_key({.host = info.host, .id = info.parent});
     by_parent.emplace(parent, key);
@@ -79,8 +80,9 @@ class Forks {
   std::optional<std::vector<history::SessionId>> ids_;
 };
 
-std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest>& manifests) {
-  std::map<Hash, Parcel> wanted;
+// Leaves out the sessions that the server has unchanged, or has been told to forget.
+std::vector<Upload> uploads_for(db::Database& server, const std::vector<Manifest>& manifests) {
+  std::map<Hash, Upload> wanted;
   std::vector<std::int64_t> keys;
   for (const Manifest& manifest : manifests) {
     wanted[manifest.session.key].manifest = &manifest;
@@ -90,9 +92,9 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
       "SELECT key, id, digest FROM annals_data.sessions WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND key",
       keys, [&](const db::Rows& row) {
-        Parcel& parcel = wanted.at(row.hash(0));
-        parcel.id = row.integer(1);
-        if (row.hash(2) == parcel.manifest->digest) wanted.erase(row.hash(0));
+        Upload& upload = wanted.at(row.hash(0));
+        upload.id = row.integer(1);
+        if (row.hash(2) == upload.manifest->digest) wanted.erase(row.hash(0));
       });
   server.for_each_with(
       "SELECT key, until FROM forgotten WHERE key", keys, [&](const db::Rows& row) {
@@ -101,12 +103,12 @@ std::vector<Parcel> parcels_for(db::Database& server, const std::vector<Manifest
           wanted.erase(found);
       });
   drop_subagents_of_forgotten(server, wanted);
-  std::vector<Parcel> parcels;
+  std::vector<Upload> uploads;
   for (const Manifest& manifest : manifests) {
     if (auto found = wanted.extract(manifest.session.key))
-      parcels.push_back(std::move(found.mapped()));
+      uploads.push_back(std::move(found.mapped()));
   }
-  return parcels;
+  return uploads;
 }
 
 Changes changes_for(history::Store& local, history::Store& store,
@@ -114,39 +116,41 @@ Changes changes_for(history::Store& local, history::Store& store,
   db::Database& server = store.db();
   Changes changes;
   Forks forks(local);
-  for (const Parcel& parcel : parcels_for(server, manifests)) {
-    if (parcel.id == 0) {
-      changes.parcels.push_back(parcel);
+  for (const Upload& upload : uploads_for(server, manifests)) {
+    if (upload.id == 0) {
+      changes.uploads.push_back(upload);
       continue;
     }
-    auto merge = std::make_unique<Merge>(local, store, *parcel.manifest, parcel.id,
-                                         forks.inherited(parcel.manifest->session));
+    auto merge = std::make_unique<Merge>(local, store, *upload.manifest, upload.id,
+                                         forks.inherited(upload.manifest->session));
     switch (merge->outcome()) {
       case Merge::Outcome::nothing:
-        changes.contained.push_back(parcel);
+        changes.contained.push_back(upload);
         break;
       case Merge::Outcome::replace:
-        changes.parcels.push_back(parcel);
-        changes.outdated_sessions.push_back(parcel.id);
+        changes.uploads.push_back(upload);
+        changes.outdated_sessions.push_back(upload.id);
         break;
       case Merge::Outcome::join:
-        changes.joins.emplace_back(parcel, std::move(merge));
+        changes.joins.emplace_back(upload, std::move(merge));
         break;
     }
   }
+  // Of a replaced session, blocks with the same digest stay. The server's others are deleted.
   std::map<std::pair<history::SessionId, Hash>, history::BlockId> there;
   server.for_each_with(
       "SELECT session, digest, id FROM blocks WHERE session", changes.outdated_sessions,
       [&](const db::Rows& row) { there[{row.integer(0), row.hash(1)}] = row.integer(2); });
-  for (Parcel& parcel : changes.parcels) {
-    for (const ListedBlock& block : parcel.manifest->blocks) {
-      if (there.erase({parcel.id, block.digest}) == 0) parcel.missing.push_back(&block);
+  for (Upload& upload : changes.uploads) {
+    for (const ListedBlock& block : upload.manifest->blocks) {
+      if (there.erase({upload.id, block.digest}) == 0) upload.missing.push_back(&block);
     }
   }
   for (const auto& [place, id] : there) changes.outdated_blocks.push_back(id);
   return changes;
 }
 
+// Writes sessions, blocks and their words to the server, within the caller's transaction.
 class Loader {
  public:
   Loader(history::Store& local, db::Database& server, Hash workspace)
@@ -155,15 +159,15 @@ class Loader {
         workspace_(workspace),
         buffer_(*server.server(), workspace) {}
 
-  void load(std::vector<Parcel>& parcels) {
+  void load(std::vector<Upload>& uploads) {
     std::vector<std::int64_t> ids =
-        new_ids("session_ids", std::ranges::count(parcels, 0, &Parcel::id));
+        new_ids("session_ids", std::ranges::count(uploads, 0, &Upload::id));
     auto next_id = ids.begin();
-    for (Parcel& parcel : parcels) {
-      if (parcel.id == 0) parcel.id = *next_id++;
-      add_session(parcel);
-      for (const ListedBlock* block : parcel.missing) {
-        waiting_.emplace_back(parcel.id, block);
+    for (Upload& upload : uploads) {
+      if (upload.id == 0) upload.id = *next_id++;
+      add_session(upload);
+      for (const ListedBlock* block : upload.missing) {
+        waiting_.emplace_back(upload.id, block);
         if (waiting_.size() == blocks_analysed_at_once) add_waiting_blocks();
       }
     }
@@ -171,21 +175,21 @@ class Loader {
     buffer_.flush();
   }
 
-  void join(const Parcel& parcel, const Merge& merge) {
+  void join(const Upload& upload, const Merge& merge) {
     std::vector<history::BlockId> replaced;
     for (const MergedBlock& block : merge.blocks()) replaced.push_back(block.header.id);
     delete_blocks(*server_, replaced);
-    delete_inherited(*server_, {parcel.id});
+    delete_inherited(*server_, {upload.id});
     for (MergedBlock block : merge.blocks()) {
       const history::PackedBlock packed = history::pack_block(block.entries);
       block.header.id = new_ids("block_ids", 1).front();
       block.header.meta = packed.meta;
       add_block(block.header, packed.body,
-                block_digest(block.header, packed.body, parcel.manifest->tokenizer));
+                block_digest(block.header, packed.body, upload.manifest->tokenizer));
       for (const Cells& row : word_rows(block.header.id, block.entries, counters_.front()))
         buffer_.add("words", row);
     }
-    add_inherited(parcel.id, merge.inherited());
+    add_inherited(upload.id, merge.inherited());
     merge.save_totals();
   }
 
@@ -195,20 +199,21 @@ class Loader {
                              sequence, count);
   }
 
-  void add_session(const Parcel& parcel) {
-    const Manifest& manifest = *parcel.manifest;
+  void add_session(const Upload& upload) {
+    const Manifest& manifest = *upload.manifest;
     const auto after_id = [&](Cells cells) {
-      cells.insert(cells.begin(), number(parcel.id));
+      cells.insert(cells.begin(), number(upload.id));
       return cells;
     };
     Cells row = after_id(manifest.row);
     row.insert(row.end(), {Argument::text(manifest.session.root), number(manifest.digest)});
     buffer_.add("sessions", row);
     for (const Cells& usage : manifest.usage) buffer_.add("usage", after_id(usage));
-    add_inherited(parcel.id, forks_.inherited(manifest.session));
+    add_inherited(upload.id, forks_.inherited(manifest.session));
   }
 
-  // The session that a fork replays may be in another workspace, or be forgotten later.
+  // A fork gets its own copy of the events that it replays, under its negated id, because their
+  // session may be in another workspace, or be forgotten later.
   void add_inherited(history::SessionId fork, const std::vector<history::Entry>& entries) {
     for (std::size_t at = 0; at < entries.size(); ++at)
       buffer_.add("originals", {number(entries[at].event.key), number(-fork), number(at)});
@@ -225,7 +230,8 @@ class Loader {
     buffer_.add("block_bodies", {number(header.id), Argument::blob(body)});
   }
 
-  // As the server's postings() looks them up.
+  // Each key is workspace XOR (term << 3 | frequency), as the server's postings() looks them up.
+  // That function has these two constants built in.
   static_assert(history::block_slots == 128 && history::frequency_bits == 3);
   [[nodiscard]] Argument terms_of(const history::Entry& entry) const {
     std::vector<std::int64_t> keys;
@@ -284,21 +290,21 @@ class Loader {
   std::vector<std::pair<history::SessionId, const ListedBlock*>> waiting_;
 };
 
-// The server's digest names a copy that it is known to hold all of, so that the next push of that
-// copy need not compare them again.
-void note_contained(db::Database& server, const Parcel& parcel) {
+// Records our digest on the server, which holds all of our copy, so that the next push of the same
+// copy skips the comparison.
+void note_contained(db::Database& server, const Upload& upload) {
   server.execute(
       "UPDATE annals_data.sessions SET digest = ? WHERE workspace = "
       "current_setting('annals.workspace')::bigint AND id = ?",
-      parcel.manifest->digest, parcel.id);
+      upload.manifest->digest, upload.id);
 }
 
 Sent size_of(const Changes& changes) {
-  Sent sent{.sessions = std::ssize(changes.parcels) + std::ssize(changes.joins)};
-  for (const Parcel& parcel : changes.parcels) {
-    for (const ListedBlock* block : parcel.missing) sent += {.blocks = 1, .bytes = block->bytes};
+  Sent sent{.sessions = std::ssize(changes.uploads) + std::ssize(changes.joins)};
+  for (const Upload& upload : changes.uploads) {
+    for (const ListedBlock* block : upload.missing) sent += {.blocks = 1, .bytes = block->bytes};
   }
-  for (const auto& [parcel, merge] : changes.joins) {
+  for (const auto& [upload, merge] : changes.joins) {
     for (const MergedBlock& block : merge->blocks())
       sent += {.blocks = 1, .bytes = std::ssize(history::pack_block(block.entries).body)};
   }
@@ -327,12 +333,12 @@ Sent push_batch(history::Store& local, history::Store& server, const Workspace& 
   delete_blocks(db, changes.outdated_blocks);
   delete_session_rows(db, changes.outdated_sessions);
   Loader loader(local, db, workspace.id());
-  for (const auto& [parcel, merge] : changes.joins) {
-    loader.join(parcel, *merge);
-    note_contained(db, parcel);
+  for (const auto& [upload, merge] : changes.joins) {
+    loader.join(upload, *merge);
+    note_contained(db, upload);
   }
-  for (const Parcel& parcel : changes.contained) note_contained(db, parcel);
-  loader.load(changes.parcels);
+  for (const Upload& upload : changes.contained) note_contained(db, upload);
+  loader.load(changes.uploads);
   transaction.commit();
   return sent;
 }
