@@ -97,10 +97,8 @@ void require_name(std::string_view what, std::string_view name) {
 
 void Board::require_plain_name(std::string_view what, std::string_view name) const {
   require_name(what, name);
-  std::string redacted(name);
-  // Session ids are used as names and look random, so high entropy alone is not taken for a secret.
-  if (surroundings_.redactor.apply(redacted) == 0 || contains(redacted, "[redacted:high-entropy]"))
-    return;
+  // Session ids are used as names.
+  if (!surroundings_.redactor.finds_secret_in_id(name)) return;
   throw Error(ErrorCode::bad_input,
               fmt::format("the name of {} holds what looks like a secret", what),
               "choose a short, plain name");

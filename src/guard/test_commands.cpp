@@ -51,7 +51,13 @@ std::optional<Words> runner_arguments(const shell::Invocation& invocation) {
   return std::nullopt;
 }
 
-// The arguments that select tests: not flags or their values. Each is cut at "::" or "*".
+// What every file that the argument selects has in its path: the longest part without a wildcard.
+std::string_view literal_part(std::string_view argument) {
+  const std::vector<std::string_view> parts = split(argument.substr(0, argument.find("::")), '*');
+  return *std::ranges::max_element(parts, {}, &std::string_view::size);
+}
+
+// The arguments that select tests: not flags or their values.
 Words filters_among(const Words& arguments) {
   Words filters;
   bool is_value = false;
@@ -62,7 +68,7 @@ Words filters_among(const Words& arguments) {
     if (word.starts_with("./")) word.remove_prefix(2);
     if (!was_value && !word.starts_with('-') && word != "run" && word != "." &&
         !parse_integer(word))
-      filters.emplace_back(word.substr(0, std::min(word.find("::"), word.find('*'))));
+      filters.emplace_back(literal_part(word));
   }
   return filters;
 }

@@ -238,6 +238,16 @@ std::size_t count_markers(std::string_view text) {
   return count;
 }
 
+bool Redactor::finds_secret_in_id(std::string_view id) const {
+  std::string text(id);
+  if (apply(text) == 0) return false;
+  for (std::size_t at = text.find(marker_opening); at != std::string::npos;
+       at = text.find(marker_opening, at + 1)) {
+    if (!text.substr(at + marker_opening.size()).starts_with("high-entropy]")) return true;
+  }
+  return false;
+}
+
 struct Redactor::UserPatterns {
   std::vector<CompiledRule> rules;
   std::vector<Pattern> exceptions;

@@ -29,6 +29,8 @@ class Redactor {
   // hide one. Applying it again changes nothing.
   // `ranges` go on pointing at the same pieces. One that held part of a secret holds its marker.
   std::size_t apply(std::string& text, std::span<TextRange* const> ranges = {}) const;
+  // For an id, which looks random by design: that alone is not taken for a secret.
+  [[nodiscard]] bool finds_secret_in_id(std::string_view id) const;
 
   // Differs whenever the built-in rules or the settings do.
   [[nodiscard]] Hash version() const { return version_; }

@@ -61,6 +61,15 @@ TEST(Beads, AnExportLosesNothingButSecrets) {
             "bad_input");
 }
 
+TEST(Beads, ASecretInAFieldForIdsIsRedactedToo) {
+  TestBoard test;
+  std::ignore = import_beads(test.board,
+                             R"({"id":"a","title":"t","comments":[)"
+                             R"({"text":"x","run":"password=Zq7Xw12345"}]})",
+                             lead);
+  EXPECT_THAT(exported(test), ::testing::Not(::testing::HasSubstr("Zq7Xw12345")));
+}
+
 TEST(Beads, ImportingAgainAddsNothingAndAnOlderFileUndoesNothing) {
   TestBoard test;
   const auto version = [](const char* status, const char* year) {

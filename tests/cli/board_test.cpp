@@ -187,6 +187,8 @@ TEST(Board, StoresNoSecretAndTakesNewRules) {
   box.ask({"task", "verify", "1"});
   for (const char* flag : {"--run", "--actor"})
     EXPECT_EQ(try_to(box, {"task", "add", "t", flag, secret}), "bad_input");
+  const std::string beside_noise = "Qm9vZ2FyZHJhZ29uX3Zq7Xw1K9pLm4Tz8Rb2 " + secret;
+  EXPECT_EQ(try_to(box, {"task", "add", "t", "--run", beside_noise}), "bad_input");
   box.ask({"task", "handoff", "1", "--to", "next", "--note", secret});
   box.ask({"task", "cancel", "1", "--reason", secret});
   const auto stored = [&] {

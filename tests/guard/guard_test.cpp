@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "guard/log_tail.hpp"
+#include "guard/test_commands.hpp"
 #include "support/claude_log.hpp"
 #include "support/scratch.hpp"
 
@@ -67,6 +68,12 @@ TEST(Guard, FindsLoopsAndNothingElse) {
   }
   EXPECT_EQ(finding_after("a! a!", Sensitivity::aggressive), "echo");
   EXPECT_EQ(finding_after("a! a! a! a!", Sensitivity::conservative), "none");
+}
+
+TEST(Guard, AWildcardAtTheStartOfATestFilterDoesNotSelectEveryTest) {
+  using Filters = std::vector<std::string>;
+  EXPECT_EQ(test_filters_in("jest '*.cart.test.js'"), Filters{".cart.test.js"});
+  EXPECT_EQ(test_filters_in("pytest tests/cart/*.py::one"), Filters{"tests/cart/"});
 }
 
 TEST(Guard, OneLongStepOfReasoningIsAStallUnlessItActs) {

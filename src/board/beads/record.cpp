@@ -129,11 +129,10 @@ std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
       secrets += redact_record(member.value(), redactor, value.is_object() ? member.key() : name);
     return secrets;
   }
-  // Ids and hashes look random by design.
-  if (!value.is_string() || name == "id" || name == "issue_id" || name == "depends_on_id" ||
-      name == "content_hash" || name == "run")
-    return 0;
+  if (!value.is_string()) return 0;
   auto& text = value.get_ref<std::string&>();
+  const bool is_id = is_one_of(name, {"id", "issue_id", "depends_on_id", "content_hash", "run"});
+  if (is_id && !redactor.finds_secret_in_id(text)) return 0;
   secrets = redactor.apply(text);
   // Some secrets are recognised only by the name before them, so try again with the name in front.
   const std::string prefix = "\"" + name + "\": \"";
