@@ -58,6 +58,7 @@ void run_real_lane(Run& run) {
       fmt::format("{}, {} MB", counted(std::ssize(home.logs), "log"), home.log_bytes / 1'000'000);
   measure_real_import(run, home);
   measure_real_searches(run, home);
+  measure_real_hooks(run, home);
   score_real_questions(run, home);
   count_real_replacements(run, home);
 }

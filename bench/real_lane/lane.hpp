@@ -22,9 +22,10 @@ struct RealHome {
   std::int64_t log_bytes = 0;
 };
 
-// The lane's parts. The first leaves the history imported, for the second and third.
+// The lane's parts. The first leaves the history imported, for the others.
 void measure_real_import(Run& run, const RealHome& home);
 void measure_real_searches(Run& run, const RealHome& home);
+void measure_real_hooks(Run& run, const RealHome& home);
 void score_real_questions(Run& run, const RealHome& home);
 void count_real_replacements(Run& run, const RealHome& home);
 

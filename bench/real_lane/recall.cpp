@@ -1,4 +1,4 @@
-// Import and search, beside ripgrep and beside another build of Annals.
+// Import, search and hooks, beside ripgrep and beside another build of Annals.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -152,6 +152,36 @@ void measure_real_searches(Run& run, const RealHome& home) {
   hold_search(run, home, {"A literal", {"--literal", word}, {"-F", word}, rows_of(events)});
   hold_search(run, home, {"A pattern", {"--regex", pattern}, {pattern}, rows_of(events)});
   hold_search(run, home, {"An absent literal", {"--literal", absent}, {"-F", absent}, {}});
+}
+
+void measure_real_hooks(Run& run, const RealHome& home) {
+  const std::string& log = *std::ranges::max_element(home.logs, {}, [](const std::string& path) {
+    return stamp_of_file(path).value_or(FileStamp()).size;
+  });
+  const std::string payload = run.folder() + "/payload.json";
+  File::open_to_write(payload).replace(fmt::format(
+      R"({{"hook_event_name":"PostToolUse","session_id":"real","transcript_path":{},)"
+      R"("tool_name":"Bash","tool_use_id":"last","tool_input":{{"command":"true"}},"tool_response":{{}}}})",
+      json_quoted(log)));
+  for (const bool is_first : {true, false}) {
+    Contest contest{is_first ? "The first hook of the largest session" : "A later hook"};
+    for (const Build& build : builds_of(run)) {
+      const auto call = [&, build] {
+        if (is_first) remove_tree(build.store + "/cache");
+        const TimedOutput timed =
+            time_process({.words = {build.program, "hook", "claude", "--store", build.store},
+                          .environment = scratch_environment(home.path),
+                          .folder = home.path,
+                          .input_path = payload},
+                         run.folder());
+        // A hook never fails aloud, so only its cache shows that it has read the log.
+        return Trial{timed.sample, {exists(build.store + "/cache/guard") ? "read" : "not read"}};
+      };
+      contest.engines.push_back({build.name, call, Rows{"read"}});
+    }
+    run.hold_quick(contest);
+    add_ratios(run, contest.request);
+  }
 }
 
 void score_real_questions(Run& run, const RealHome& home) {
