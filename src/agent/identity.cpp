@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
+
+#include "hosts/hosts.hpp"
 
 namespace annals::agent {
 
@@ -16,9 +19,12 @@ bool is_run_by_agent(const Environment& environment) {
 }
 
 std::string agent_session(const Environment& environment) {
-  for (const char* name :
-       {"CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "GEMINI_SESSION_ID", "DSH_SESSION_ID"}) {
-    if (!environment.get(name).empty()) return std::string(environment.get(name));
+  // An agent that another started inherits its variable. Claude Code most often starts the others,
+  // and is first in the table, so the last wins.
+  for (const hosts::Host& host : hosts::all() | std::views::reverse) {
+    const std::string_view variable = host.session_variable;
+    if (!variable.empty() && !environment.get(variable).empty())
+      return std::string(environment.get(variable));
   }
   return {};
 }

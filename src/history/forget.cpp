@@ -44,6 +44,7 @@ void delete_rows_without_session(Store& store) {
            "DELETE FROM redaction_queue WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM future_times WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM readings WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM withdrawn WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM replays WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM copied_sessions WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM usage WHERE session NOT IN (SELECT id FROM sessions)",

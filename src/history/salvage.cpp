@@ -151,7 +151,7 @@ bool drop_session(Store& store, SessionId id) {
              id);
   db.execute("DELETE FROM block_bodies WHERE id IN (SELECT id FROM blocks WHERE session = ?)", id);
   for (const char* table :
-       {"blocks", "originals", "replays", "usage", "copied_sessions", "readings", "future_times"})
+       {"blocks", "originals", "replays", "usage", "copied_sessions", "readings", "withdrawn", "future_times"})
     db.execute(fmt::format("DELETE FROM {} WHERE session = ?", table), id);
   db.execute("DELETE FROM sessions WHERE id = ?", id);
   return true;

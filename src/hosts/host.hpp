@@ -61,6 +61,11 @@ struct Host {
 
   // Its reader finds what was edited in place, and so keeps its cursor when the file has not grown.
   bool finds_edits = false;
+  // It never takes a record out of a log. So where a newer reader makes fewer events of one, the
+  // others were misreadings.
+  bool only_appends = false;
+  // Set to the session's id in the commands that it runs.
+  std::string_view session_variable;
 };
 
 // The named folders inside a host's own. None if that is unknown.

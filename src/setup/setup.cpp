@@ -89,7 +89,13 @@ std::vector<HostPlan> plan(const std::string& host, const SetupRequest& request)
         host.empty() ? is_folder(target.settings->folder(request.environment)) ||
                            !programs_on_path(target.settings->program, request.environment).empty()
                      : host == target.name;
-    if (is_wanted) plans.push_back(plan_for(target, request));
+    if (!is_wanted) continue;
+    try {
+      plans.push_back(plan_for(target, request));
+    } catch (const Error& error) {
+      if (!host.empty()) throw;
+      plans.push_back({.host = std::string(target.name), .title = std::string(target.title), .fault = error.what()});
+    }
   }
   if (!plans.empty()) return plans;
   if (host.empty())

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "history/import/rereading.hpp"
 #include "history/redaction.hpp"
 #include "history/store/entry_writer.hpp"
 
@@ -53,7 +54,8 @@ class Merge::Entries {
 
 Merge::Merge(history::Store& local, history::Store& server, const Manifest& ours,
              history::SessionId id_there, std::vector<Entry> inherited)
-    : server_(&server),
+    : local_(&local),
+ server_(&server),
       ours_(&ours),
       session_(history::load_session(server, id_there)),
       redactor_(history::WorkspaceRules(local).of(ours.session.workspace)) {
@@ -116,7 +118,9 @@ bool Merge::merge_entry(Entry& theirs, const Entry* ours) {
   if (ours != nullptr && ours->event == theirs.event && ours->is_own == theirs.is_own) return false;
   const Event before = theirs.event;
   history::redact_fields(redactor_, theirs.event);
-  if (ours == nullptr) {
+  if (ours == nullptr && history::is_withdrawn(*local_, ours_->session.id, theirs.event.key)) {
+    is_changed_ = true;  // An older reader pushed it, and our repaired copy takes its place.
+  } else if (ours == nullptr) {
     server_has_more_ = true;
   } else if (ours->is_replay || theirs.is_replay) {
     // Which of two sessions owns a shared event depends on what each machine has.

@@ -55,6 +55,7 @@ class Merge {
   bool merge_entry(history::Entry& theirs, const history::Entry* ours);
   void tally(history::Entry& entry, std::int64_t sign);
 
+  history::Store* local_;
   history::Store* server_;
   const Manifest* ours_;
   history::Session session_;  // The server's, as it becomes.

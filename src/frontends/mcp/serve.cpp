@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
 
 #include "base/text.hpp"
 #include "frontends/mcp/call.hpp"
@@ -61,14 +62,41 @@ Json cacheable(Json result) {
 }
 
 // `id` is JSON.
-void send(const std::string& id, const Json& outcome) {
-  const std::string line = R"({"jsonrpc":"2.0","id":)" + id + "," +
-                           outcome.dump(-1, ' ', false, Json::error_handler_t::replace).substr(1) +
-                           "\n";
+std::string message_of(const std::string& id, const Json& outcome) {
+  return R"({"jsonrpc":"2.0","id":)" + id + "," +
+         outcome.dump(-1, ' ', false, Json::error_handler_t::replace).substr(1);
+}
+
+void send_line(std::string line) {
+  line += '\n';
   // One call of stdio is not interleaved with another thread's.
   std::fwrite(line.data(), 1, line.size(), stdout);
   std::fflush(stdout);
 }
+
+void send(const std::string& id, const Json& outcome) { send_line(message_of(id, outcome)); }
+
+using Send = std::function<void(const std::string& id, const Json& outcome)>;
+
+// The answers to a batch go out together, when the last call lets go of this.
+class BatchAnswers {
+ public:
+  BatchAnswers() = default;
+  BatchAnswers(const BatchAnswers&) = delete;
+  BatchAnswers& operator=(const BatchAnswers&) = delete;
+  ~BatchAnswers() {
+    if (!answers_.empty()) send_line("[" + join(answers_, ",") + "]");
+  }
+
+  void add(const std::string& id, const Json& outcome) {
+    const std::scoped_lock lock(mutex_);
+    answers_.push_back(message_of(id, outcome));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::string> answers_;
+};
 
 // Of a longer line, one byte more than the limit is kept.
 bool read_message(std::string& line) {
@@ -95,6 +123,18 @@ class Session {
            failure(RpcCode::bad_json, "a message must be one line of JSON, of at most 8 MiB"));
       return;
     }
+    if (!takes_batches_ || !message.first_item().exists()) {
+      take_message(message, send);
+      return;
+    }
+    const auto answers = std::make_shared<BatchAnswers>();
+    for (const json::Value one : message.items()) {
+      take_message(one, [answers](const std::string& id, const Json& outcome) { answers->add(id, outcome); });
+    }
+  }
+
+ private:
+  void take_message(json::Value message, const Send& reply) {
     const bool has_id = message["id"].is_text() || message["id"].number();
     const std::string id = has_id ? message["id"].to_json() : "null";
     const std::string_view method = message["method"].text();
@@ -104,11 +144,11 @@ class Session {
     }
     if (method.empty() || message["jsonrpc"].text() != "2.0" ||
         (!has_id && message["id"].exists())) {
-      send(id, failure(RpcCode::bad_request,
+      reply(id, failure(RpcCode::bad_request,
                        "a request must be one JSON-RPC 2.0 object with a method"));
     } else if (has_id) {
-      if (const Json outcome = answer(id, method, message["params"]); !outcome.is_null())
-        send(id, outcome);
+      if (const Json outcome = answer(id, method, message["params"], reply); !outcome.is_null())
+        reply(id, outcome);
     } else if (method == "notifications/cancelled") {
       calls_.cancel(message["params"]["requestId"].to_json());
     } else if (method == "notifications/initialized" ||
@@ -117,9 +157,8 @@ class Session {
     }
   }
 
- private:
   // Null if the answer comes later.
-  Json answer(const std::string& id, std::string_view method, json::Value parameters) {
+  Json answer(const std::string& id, std::string_view method, json::Value parameters, const Send& reply) {
     if (method == "initialize") return initialize(parameters);
     const json::Value version = parameters["_meta"][version_key];
     const bool is_old =
@@ -145,7 +184,7 @@ class Session {
                                 {"capabilities", capabilities()},
                                 {"instructions", instructions}}),
                      true);
-    if (method == "tools/call") return start_call(id, parameters, is_stateless);
+    if (method == "tools/call") return start_call(id, parameters, is_stateless, reply);
     const Json list{{"tools", tool_definitions()}};
     return success(is_stateless ? cacheable(list) : list, is_stateless);
   }
@@ -154,6 +193,7 @@ class Session {
     const std::string_view asked = parameters["protocolVersion"].text();
     if (parameters["capabilities"]["roots"].is_object()) roots_.enable();
     has_shaken_hands_ = true;
+    takes_batches_ = asked == "2025-03-26";  // No other revision has them.
     const bool is_known = std::ranges::find(handshake_versions, asked) != handshake_versions.end();
     return success({{"protocolVersion", is_known ? asked : handshake_versions.front()},
                     {"capabilities", capabilities()},
@@ -162,18 +202,18 @@ class Session {
                    false);
   }
 
-  Json start_call(const std::string& id, json::Value parameters, bool is_stateless) {
+  Json start_call(const std::string& id, json::Value parameters, bool is_stateless, const Send& reply) {
     if (!has_tool(parameters["name"].text()))
       return failure(RpcCode::bad_parameters,
                      "there is no tool " + one_line(parameters["name"].text(), 100));
-    calls_.add(id, [this, id, is_stateless, text = parameters.to_json()](const Stop& stop) {
+    calls_.add(id, [this, id, is_stateless, reply, text = parameters.to_json()](const Stop& stop) {
       json::Parser parser;
       const json::Value call = parser.parse(text).root;
       const RootsSource roots = [&] { return roots_.current(stop); };
       const Json outcome =
           is_stateless ? stateless_call(call, stop)
                        : success(call_tool(call, *arguments_, *program_, roots, stop), false);
-      if (!stop.requested()) send(id, outcome);
+      if (!stop.requested()) reply(id, outcome);
       // An import that an earlier call left running may have ended.
       waitpid(-1, nullptr, WNOHANG);
     });
@@ -200,6 +240,7 @@ class Session {
   const ops::Client* program_;
   json::Parser parser_;
   bool has_shaken_hands_ = false;
+  bool takes_batches_ = false;
   Roots roots_{[](const std::string& id) { send(id, {{"method", "roots/list"}}); }};
   CallQueue calls_;  // Last, so that its calls end before what they use.
 };

@@ -250,6 +250,10 @@ Deduplicator::Verdict Deduplicator::take(PreparedSession prepared, Rereading* re
   std::vector<Entry> accepted;
   accepted.reserve(prepared.entries.size());
   for (Entry& entry : prepared.entries) {
+    if (entry.event.is_copy && is_withdrawn(*store_, session.id, entry.event.key)) {
+      prepared.blocks.clear();
+      continue;
+    }
     const bool is_new =
         store_->db().execute("INSERT OR IGNORE INTO originals VALUES (?, ?, ?)", entry.event.key,
                              session.id, session.entries + std::ssize(accepted)) > 0;

@@ -19,8 +19,8 @@ class Deduplicator {
   enum class Verdict : std::uint8_t { taken, forgotten, excluded };
   // `rereading` is null unless the log is being read from its start.
   Verdict take(PreparedSession prepared, Rereading* rereading = nullptr);
-  [[nodiscard]] Rereading rereading(std::int64_t reader_version, bool is_of_known_log) {
-    return {*store_, writer_, reader_version, is_of_known_log};
+  [[nodiscard]] Rereading rereading(const hosts::Host& host, bool is_of_known_log) {
+    return {*store_, writer_, host, is_of_known_log};
   }
   void finish(Rereading& rereading) {
     events_added_ = std::max<std::int64_t>(0, events_added_ - rereading.finish());

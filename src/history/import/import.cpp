@@ -125,7 +125,7 @@ class ImportRun {
     if (const hosts::Host* host = hosts::host_named(batch.notes.host);
         host != nullptr && batch.restarted)
       rereadings_.try_emplace(
-          log, deduplicator_.rereading(host->version, backlog_[log].is_for_newer_reader));
+          log, deduplicator_.rereading(*host, backlog_[log].is_for_newer_reader));
     const auto found = rereadings_.find(log);
     return found != rereadings_.end() ? &found->second : nullptr;
   }

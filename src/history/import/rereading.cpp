@@ -107,10 +107,34 @@ class Aligner {
   std::map<std::size_t, std::size_t> former_;
 };
 
+// Stored entries that the log no longer gives, though their record must still be in it: the log
+// gives a twin of them or, if its host only appends, anything of the same moment.
+std::set<std::size_t> misread_among(const Positions& kept, const std::vector<Entry>& entries,
+                                    const Positions& logged, const hosts::Host& host) {
+  const auto trace_of = [&host](const Entry& entry) {
+    const Event& event = entry.event;
+    const Hash moment = hash_number(event.time, 0);
+    if (host.only_appends) return moment;
+    return hash_text(event.text, hash_number(event.tokens.total(),
+                                             hash_number(static_cast<Hash>(event.kind), moment)));
+  };
+  std::set<Hash> traces;
+  for (const std::size_t position : logged) traces.insert(trace_of(entries[position]));
+  const std::set<std::size_t> is_logged(logged.begin(), logged.end());
+  std::set<std::size_t> misread;
+  for (const std::size_t position : kept) {
+    const Entry& entry = entries[position];
+    if (!is_logged.contains(position) && entry.event.time != 0 && traces.contains(trace_of(entry)))
+      misread.insert(position);
+  }
+  return misread;
+}
+
 // A fork that shares the event, and whose own log may be gone, becomes its owner.
 void release_key(Store& store, EntryWriter& writer, SessionId session, const Entry& entry) {
   db::Database& db = store.db();
   const Hash key = entry.event.key;
+  db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?, ?)", session, key);
   db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, session);
   if (entry.is_replay) return;
   db.execute("DELETE FROM originals WHERE key = ?", key);
@@ -142,16 +166,20 @@ void describe_anew(Session& session, const std::vector<Entry>& entries) {
 
 }  // namespace
 
+bool is_withdrawn(Store& store, SessionId session, Hash key) {
+  return store.db().integer("SELECT 1 FROM withdrawn WHERE session = ? AND key = ?", session, key) != 0;
+}
+
 bool Rereading::begin(const Session& session) {
   if (sessions_.contains(session.id)) return true;
   db::Database& db = store_->db();
   if (session.entries == 0) {
-    db.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, NULL)", session.id, version_);
+    db.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, NULL)", session.id, host_->version);
     return false;
   }
   // A host may have moved the log since the older reader read it.
   const bool is_current =
-      db.integer("SELECT reader_version FROM readings WHERE session = ?", session.id) == version_;
+      db.integer("SELECT reader_version FROM readings WHERE session = ?", session.id) == host_->version;
   if (is_current && !is_of_known_log_) return false;
 
   // What a reading that was cut short appended still counts as appended.
@@ -193,9 +221,10 @@ std::int64_t Rereading::finish() {
   std::int64_t replaced = 0;
   for (const auto& [id, repair] : std::exchange(sessions_, {})) {
     Session& session = writer_->session(id);
-    if (session.entries > repair.entries_before || repair.has_new_times)
+    const bool has_unlogged = session.entries > std::ssize(repair.places_in_log);
+    if (session.entries > repair.entries_before || repair.has_new_times || has_unlogged)
       replaced += put_in_order(session, repair);
-    store_->db().execute("INSERT OR REPLACE INTO readings VALUES (?, ?, NULL)", id, version_);
+    store_->db().execute("INSERT OR REPLACE INTO readings VALUES (?, ?, NULL)", id, host_->version);
   }
   return replaced;
 }
@@ -210,10 +239,10 @@ std::int64_t Rereading::put_in_order(Session& session, const Repair& repair) {
   }
   Positions logged;
   for (const auto& [place, position] : by_place_in_log) logged.push_back(position);
-  const Order order =
-      Aligner(entries, static_cast<std::size_t>(repair.entries_before), logged).order();
+  Order order = Aligner(entries, static_cast<std::size_t>(repair.entries_before), logged).order();
+  const std::set<std::size_t> misread = misread_among(order.positions, entries, logged, *host_);
   // The log has only grown.
-  if (order.former.empty() && std::ranges::is_sorted(order.positions) && !repair.has_new_times)
+  if (order.former.empty() && misread.empty() && std::ranges::is_sorted(order.positions) && !repair.has_new_times)
     return 0;
 
   std::int64_t replaced = 0;
@@ -226,6 +255,9 @@ std::int64_t Rereading::put_in_order(Session& session, const Repair& repair) {
     entry = std::move(entries[former]);
     mark_for_scrub(*store_);
   }
+  for (const std::size_t position : misread)
+    release_key(*store_, *writer_, session.id, entries[position]);
+  std::erase_if(order.positions, [&](std::size_t position) { return misread.contains(position); });
   std::vector<Entry> ordered;
   for (const std::size_t position : order.positions)
     ordered.push_back(std::move(entries[position]));

@@ -88,6 +88,7 @@ CREATE TABLE redaction_queue(session INTEGER PRIMARY KEY, has_moved INTEGER NOT 
 ALTER TABLE sources ADD COLUMN reader_version INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE readings(
   session INTEGER PRIMARY KEY, reader_version INTEGER NOT NULL, entries_before INTEGER);
+CREATE TABLE withdrawn(session INTEGER, key INTEGER, PRIMARY KEY(session, key)) WITHOUT ROWID;
 CREATE TABLE forgotten_in_forks(key INTEGER PRIMARY KEY, until INTEGER NOT NULL);
 CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;

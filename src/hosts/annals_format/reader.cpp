@@ -232,14 +232,14 @@ class Records final : public RecordParser {
 
   // By its time and content, so that it may move in the file; without a time, by its line.
   Hash place_of(const Event& event) {
-    const Hash likeness = transcript().key_of(
+    const Hash fingerprint = transcript().key_of(
         hash_text(fmt::format("{} {} {} {} {}", transcript().session_id(), event.time,
                               event.call_id, event.model, event.tokens.total())),
         event);
-    if (event.time == 0) return hash_number(transcript().line(), likeness);
-    const std::int64_t repeat = repeats_.take(likeness).value_or(0);
-    repeats_.put(likeness, repeat + 1);
-    return hash_number(repeat, likeness);
+    if (event.time == 0) return hash_number(transcript().line(), fingerprint);
+    const std::int64_t repeat = repeats_.take(fingerprint).value_or(0);
+    repeats_.put(fingerprint, repeat + 1);
+    return hash_number(repeat, fingerprint);
   }
 
   Time latest_ = 0;

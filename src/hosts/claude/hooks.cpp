@@ -13,7 +13,15 @@ std::string log_of_subagent(std::string_view log, std::string_view agent) {
   const std::string name = fmt::format("agent-{}{}", agent, extension);
   if (file_name(log) == name || !log.ends_with(extension)) return std::string(log);
   log.remove_suffix(extension.size());
-  return fmt::format("{}/subagents/{}", log, name);
+  const std::string folder = fmt::format("{}/subagents", log);
+  std::string path = fmt::format("{}/{}", folder, name);
+  if (exists(path) || !is_folder(folder + "/workflows")) return path;
+  // A workflow keeps its subagents in a folder of its own, which the payload does not name.
+  list_folder(folder + "/workflows", [&](const FolderEntry& workflow) {
+    std::string candidate = fmt::format("{}/workflows/{}/{}", folder, workflow.name, name);
+    if (exists(candidate)) path = std::move(candidate);
+  });
+  return path;
 }
 
 void refine_payload(json::Value /*record*/, HookPayload& payload) {

@@ -4,7 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "hosts/claude/copies.hpp"
 #include "hosts/claude/host.hpp"
+#include "hosts/claude/usage.hpp"
 #include "hosts/claude/messages.hpp"
 #include "hosts/claude/side_files.hpp"
 #include "hosts/common/content.hpp"
@@ -58,7 +60,8 @@ class Records final : public RecordParser {
   explicit Records(const File& file)
       : RecordParser(host_name, id_in_name(file.path())),
         path_(file.path()),
-        created_(file.created()) {}
+        created_(file.created()),
+ copies_(path_, created_) {}
 
   void read(json::Value record) override {
     const std::string_view type = record["type"].text();
@@ -115,7 +118,11 @@ class Records final : public RecordParser {
       if (writer != session.id) session.parent = writer;
       past_replay_ = is_subagent_ || writer == session.id;
     }
-    const std::string_view uuid = record["uuid"].text();
+    if (const json::Value source = record["forkedFrom"]["sessionId"];
+        source.is_text() && !is_subagent_)
+      session.parent = source.text();
+    ids_ = copies_.first_ids_of(record);
+    const std::string_view uuid = ids_.uuid;
     if (is_globally_unique(uuid)) return hash_text(uuid);
     const Hash scope = hash_text(session.id);
     return uuid.empty() ? hash_number(transcript().line(), scope) : hash_text(uuid, scope);
@@ -132,32 +139,14 @@ class Records final : public RecordParser {
     end_compaction();
     const json::Value message = record["message"];
     const json::Value content = message["content"];
-    const std::string_view model = message["model"].text();
-    if (model == "<synthetic>") {
+    if (message["model"].text() == "<synthetic>") {
       if (record["isApiErrorMessage"].is_true()) transcript().add_error(line, text_of(content));
       return;
     }
-    if (const json::Value usage = message["usage"]; usage.is_object()) {
-      transcript().add_model_call(
-          response_identity(record, line), model,
-          {.input = token_count(usage["input_tokens"]),
-           .output = token_count(usage["output_tokens"]),
-           .cache_read = token_count(usage["cache_read_input_tokens"]),
-           .cache_write = token_count(usage["cache_creation_input_tokens"])});
-    }
+    add_model_calls(record, line, ids_.request, transcript());
     if (content.is_text()) transcript().add(line, EventKind::reply, text_of(content));
     std::uint64_t index = 0;
     for (const json::Value block : content.items()) read_block(block, hash_number(index++, line));
-  }
-
-  // One response is written as several lines, each of which repeats its usage.
-  Hash response_identity(json::Value record, Hash line) {
-    const std::string_view id = record["message"]["id"].text();
-    const std::string_view request = record["requestId"].text();
-    if (id.empty() && request.empty()) return line;
-    const bool is_unique = is_globally_unique(id) || is_globally_unique(request);
-    const Hash scope = is_unique ? 0 : hash_text(transcript().session_id());
-    return hash_text(id, hash_text(request, scope));
   }
 
   void read_block(json::Value block, Hash identity) {
@@ -168,6 +157,8 @@ class Records final : public RecordParser {
       transcript().add(identity, EventKind::reasoning, text_of(block["thinking"]));
     } else if (type == "tool_use" || type == "server_tool_use") {
       read_call(block, identity);
+    } else if (type.ends_with("_tool_result")) {
+      transcript().add(identity, server_result(block));
     } else if (type != "redacted_thinking") {
       transcript().count_unknown("assistant", type);
     }
@@ -209,12 +200,17 @@ class Records final : public RecordParser {
     if (text.empty() || record["isMeta"].is_true()) return;
     end_compaction();
     const bool is_inline_subagent = !is_subagent_ && record["isSidechain"].is_true();
+    // A teammate has no prompt, but is given its task in such a message.
+    if (!record["parentUuid"].exists() && text.starts_with("<teammate-message") &&
+        transcript().session().title.empty())
+      transcript().set_title(between(text, " summary=\"", "\""));
     add_typed(line, std::move(text), comes_from_person(record) && !is_inline_subagent);
   }
 
   void add_typed(Hash line, std::string text, bool by_person) {
     if (std::optional<std::string> notice = as_notice(text)) {
-      transcript().add(line, EventKind::notice, std::move(*notice));
+      const bool is_request = by_person && is_command_with_request(text);
+      transcript().add(line, is_request ? EventKind::prompt : EventKind::notice, std::move(*notice));
     } else {
       transcript().add(line, by_person ? EventKind::prompt : EventKind::notice, std::move(text));
     }
@@ -278,6 +274,8 @@ class Records final : public RecordParser {
 
   std::string path_;
   Time created_;
+  Copies copies_;
+  LineIds ids_;  // Of the line that is being read.
   json::Parser arguments_parser_;
   bool is_subagent_ = false;
   bool past_replay_ = false;  // The lines that name another session have ended.
@@ -303,7 +301,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Claude Code",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
@@ -323,6 +321,8 @@ Host host() {
             return read_jsonl(std::move(file), cursor, std::move(records));
           },
       .resume_command = "claude --resume",
+ .only_appends = true,
+ .session_variable = "CLAUDE_CODE_SESSION_ID",
   };
 }
 

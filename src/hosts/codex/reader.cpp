@@ -25,7 +25,7 @@ std::string_view id_in_name(std::string_view path) {
 
 bool is_bookkeeping_event(std::string_view type) {
   return type.ends_with("_begin") || type.ends_with("_end") || type.ends_with("_delta") ||
-         is_one_of(type, {"task_complete", "turn_complete", "context_compacted", "item_started",
+         is_one_of(type, {"thread_goal_updated", "context_compacted", "item_started",
                           "agent_reasoning", "agent_reasoning_raw_content", "entered_review_mode",
                           "exited_review_mode", "view_image_tool_call", "thread_settings_applied",
                           "undo_completed", "plan_update", "turn_diff"});
@@ -75,7 +75,7 @@ class Records final : public RecordParser {
       add(EventKind::compaction, text_of(payload["message"]));
     } else if (!payload.exists() && !record["record_type"].exists()) {
       read_item(record, /*has_events=*/false);
-    } else if (payload.exists() && type != "world_state") {
+    } else if (payload.exists() && !is_one_of(type, {"world_state", "inter_agent_communication_metadata"})) {
       transcript().count_unknown(type);
     }
   }
@@ -121,6 +121,10 @@ class Records final : public RecordParser {
     session.is_subagent = starter.exists() || subagent.exists();
     session.agent_type = header["agent_role"].or_else(spawn["agent_role"]).or_else(subagent).text();
     session.created = time_of(header["timestamp"]);
+    // Its task may be encrypted, but not the name that its parent gave it.
+    session.title = file_name(header["agent_path"].or_else(spawn["agent_path"]).text());
+    if (!session.is_subagent) session.title.clear();
+    if (header["history_mode"].text() == "paginated") calls_.expect_nested_calls();
     first_own_ordinal_ = header["subagent_history_start_ordinal"].integer().value_or(0);
 
     turns_.begin_thread(session.id);
@@ -146,6 +150,12 @@ class Records final : public RecordParser {
       calls_.read_command_end(event["call_id"].text(), event);
     } else if (type == "patch_apply_end") {
       calls_.read_patch_end(event["call_id"].text(), event);
+    } else if (type == "task_complete" || type == "turn_complete") {
+      // In a paginated log, this is the only trace of a failed request.
+      if (const json::Value error = event["error"]; error.exists())
+        transcript().add_error(turns_.next("failure"), text_of(error["message"].or_else(error)));
+    } else if (type == "sub_agent_activity") {
+      read_subagent_activity(event["event_id"].or_else(event["id"]).text(), event);
     } else if (type == "turn_aborted") {
       add(EventKind::notice, "Turn aborted: " + text_of(event["reason"]));
     } else if (type == "thread_rolled_back") {
@@ -172,9 +182,30 @@ class Records final : public RecordParser {
       calls_.read_command_end(item["id"].text(), item);
     } else if (type == "FileChange") {
       calls_.read_patch_end(item["id"].text(), item);
-    } else if (!is_one_of(type, {"ContextCompaction", "WebSearch", "McpToolCall", "Plan"})) {
+    } else if (type == "McpToolCall") {
+      calls_.read_mcp_end(item);
+    } else if (type == "SubAgentActivity") {
+      read_subagent_activity(item["id"].text(), item);
+    } else if (!is_one_of(type, {"ContextCompaction", "WebSearch", "Plan", "CollabAgentToolCall", "ImageView", "HookPrompt"})) {
       transcript().count_unknown("item_completed", type);
     }
+  }
+
+  void read_subagent_activity(std::string_view call_id, json::Value activity) {
+    if (activity["kind"].text() == "started")
+      calls_.read_subagent_start(call_id, activity["agent_thread_id"].text());
+  }
+
+  // From one agent to another: lines of routing, then the text, unless that is encrypted.
+  void read_agent_message(json::Value item) {
+    constexpr std::string_view heading = "\nPayload:\n";
+    std::string text = text_of(item["content"]);
+    const std::size_t found = text.find(heading);
+    const std::string_view payload =
+        found == std::string::npos ? "" : std::string_view(text).substr(found + heading.size());
+    const bool is_task = text.starts_with("Message Type: NEW_TASK") && !trim(payload).empty();
+    transcript().add(turns_.next("agent_message"), is_task ? EventKind::prompt : EventKind::notice,
+                     is_task ? std::string(payload) : text);
   }
 
   void read_item(json::Value item, bool has_events) {
@@ -183,6 +214,8 @@ class Records final : public RecordParser {
       const std::string_view role = item["role"].text();
       if (role == "user") read_user_item(item["content"], has_events);
       if (role == "assistant") add_answer(EventKind::reply, text_of(item["content"]), true);
+    } else if (type == "agent_message") {
+      read_agent_message(item);
     } else if (type == "reasoning") {
       add_reasoning(item["summary"], item["content"], /*is_item=*/true);
     } else if (type == "function_call" || type == "custom_tool_call") {
@@ -225,6 +258,7 @@ class Records final : public RecordParser {
   void read_usage_record(json::Value record) {
     const std::string_view id = record["response_id"].text();
     if (std::exchange(last_response_, hash_text(id)) == hash_text(id) && !id.empty()) return;
+    transcript().check_counts(record["usage"]);
     add_model_call("token_usage_record", tokens_in(record["usage"]));
   }
 
@@ -279,7 +313,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Codex CLI",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
@@ -304,6 +338,8 @@ Host host() {
           [](std::string_view name) {
             return Edition{log_stem(name), name.ends_with(".jsonl") ? 1 : 0};
           },
+      .only_appends = true,
+      .session_variable = "CODEX_THREAD_ID",
   };
 }
 

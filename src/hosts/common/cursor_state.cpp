@@ -10,7 +10,7 @@
 namespace annals::hosts {
 namespace {
 
-constexpr std::size_t max_ledger_entries = 64;
+constexpr std::size_t max_recent_keys = 64;
 
 using LedgerEntry = std::pair<Hash, std::int64_t>;
 
@@ -18,7 +18,7 @@ using LedgerEntry = std::pair<Hash, std::int64_t>;
 
 void RecentKeys::put(Hash key, std::int64_t value) {
   take(key);
-  if (entries_.size() >= max_ledger_entries) entries_.erase(entries_.begin());
+  if (entries_.size() >= max_recent_keys) entries_.erase(entries_.begin());
   entries_.emplace_back(key, value);
 }
 

@@ -65,13 +65,32 @@ class JsonlReader final : public Reader {
     transcript_.start_line(line.number);
     const json::Parsed parsed = parser_.parse_padded(text);
     if (!parsed.root.is_object()) {
-      const char* reason = parsed.root.exists() ? "not a JSON object" : "not valid JSON";
-      if (line.is_finished) transcript_.report(reason, /*skipped=*/true);
+      if (!line.is_finished) return;
+      if (parsed.root.exists()) {
+        transcript_.report("not a JSON object", /*skipped=*/true);
+      } else {
+        read_joined_records(text);
+      }
       return;
     }
     if (!line.is_finished) lines_.accept_unfinished();
     if (parsed.had_invalid_utf8) transcript_.report("invalid UTF-8", /*skipped=*/false);
     records_->read(parsed.root);
+  }
+
+  // Two writers, or a restart, can leave records on one line with no newline between them.
+  void read_joined_records(std::string_view text) {
+    constexpr std::string_view joint = "}{\"";
+    bool is_all_read = true;
+    while (!text.empty()) {
+      const std::size_t found = text.find(joint);
+      const std::size_t end = found == std::string_view::npos ? text.size() : found + 1;
+      const json::Value record = parser_.parse_padded(text.substr(0, end)).root;
+      if (record.is_object()) records_->read(record);
+      is_all_read = is_all_read && record.is_object();
+      text.remove_prefix(end);
+    }
+    if (!is_all_read) transcript_.report("not valid JSON", /*skipped=*/true);
   }
 
   void remember(const CursorState& state) {

@@ -1,6 +1,7 @@
 #include "hosts/common/transcript.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -14,12 +15,30 @@ bool needs_text(EventKind kind) {
          kind != EventKind::compaction && kind != EventKind::model_call;
 }
 
+std::optional<double> number_in(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+// The unit is the one that puts the time in this century.
+Time in_milliseconds(double number) {
+  constexpr double year_2000 = 946'684'800'000;
+  constexpr double year_2100 = 4'102'444'800'000;
+  for (const double ms_a_unit : {1e3, 1e-3, 1e-6}) {
+    const double ms = number * ms_a_unit;
+    if (ms >= year_2000 && ms < year_2100) return std::llround(ms);
+  }
+  return std::abs(number) < 1e15 ? static_cast<Time>(number) : 0;
+}
+
 }  // namespace
 
 Hash short_digest(std::string_view text) { return hash_text(text) & 0xFFFF; }
 
 std::int64_t token_count(json::Value value) {
-  const std::int64_t count = value.integer().value_or(0);
+  const std::int64_t count =
+      (value.is_text() ? parse_integer(trim(value.text())) : value.integer()).value_or(0);
   return count > 0 && count < (std::int64_t{1} << 40) ? count : 0;
 }
 
@@ -30,7 +49,9 @@ Tokens without_cached_input(Tokens tokens) {
 
 Time time_of(json::Value value) {
   constexpr Time year_10000 = 253'402'300'800'000;
-  const Time time = (value.is_text() ? parse_time(value.text()) : value.integer()).value_or(0);
+  const std::optional<double> number =
+      value.is_text() ? number_in(value.text()) : value.number();
+  const Time time = number ? in_milliseconds(*number) : parse_time(value.text()).value_or(0);
   return time > 0 && time < year_10000 ? time : 0;
 }
 
@@ -132,6 +153,18 @@ void Transcript::add_model_call(Hash identity, std::string_view model, const Tok
   } else if (Event& first = events_[place->second]; tokens.total() > first.tokens.total()) {
     first.tokens = tokens;
     first.cost_nano_usd = call.cost_nano_usd;
+  }
+}
+
+void Transcript::check_counts(json::Value usage) {
+  for (const auto [name, value] : usage.members()) {
+    const bool is_count = name.ends_with("okens") ||
+                          is_one_of(name, {"input", "output", "cacheRead", "cacheWrite"});
+    const bool is_zero = value.number() == 0.0 || value.text() == "0";
+    if (!is_count || !value.exists() || value.is_object() || is_zero || token_count(value) > 0)
+      continue;
+    report("a count of tokens cannot be read, and is left out", /*skipped=*/false);
+    return;
   }
 }
 

@@ -21,13 +21,13 @@ namespace annals::hosts {
 // Sixteen bits: enough to notice a change, too few to confirm a guess at a redacted secret.
 [[nodiscard]] Hash short_digest(std::string_view text);
 
-// Zero for anything that is not a plausible count.
+// From a number or a string of digits. Zero for anything that is not a plausible count.
 [[nodiscard]] std::int64_t token_count(json::Value value);
 
 // For a host that counts cached tokens as input too.
 [[nodiscard]] Tokens without_cached_input(Tokens tokens);
 
-// From RFC 3339 or milliseconds. Zero for anything else.
+// From RFC 3339, or from seconds, milliseconds or finer units since 1970. Zero for anything else.
 [[nodiscard]] Time time_of(json::Value value);
 
 class Transcript {
@@ -60,6 +60,9 @@ class Transcript {
   // A cost of zero is how hosts say that they know no price.
   void add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
                       double cost_usd = 0);
+
+  // Reports the line if token_count() cannot read one of the counts in `usage`.
+  void check_counts(json::Value usage);
 
   // For what the host rewrites in place: the latest content stands.
   void add_revisable(Hash identity, Event&& event);

@@ -25,7 +25,7 @@ bool is_bookkeeping(std::string_view type) {
                           "session.auto_mode_resolved", "session.usage_checkpoint",
                           "session.compaction_start", "session.resume", "session.info",
                           "session.mode_changed", "session.truncation", "session.context_changed",
-                          "session.plan_changed", "subagent.completed", "skill.invoked"});
+                          "session.plan_changed", "subagent.completed", "skill.invoked", "session.context_cleared", "subagent.configured", "subagent.selected", "subagent.deselected", "session.autopilot_objective_changed", "session.binary_asset", "session.workspace_file_changed", "session.mode_notice_delivered", "tool_search.activated"});
 }
 
 // With cached tokens still in the input.
@@ -151,8 +151,7 @@ class Records final : public RecordParser {
 
   void read_event(std::string_view type, Hash identity, json::Value data) {
     if (type == "user.message") {
-      const bool is_injected = starts_with_one_of(data["source"].text(), {"skill", "system"});
-      if (!is_injected) transcript().add(identity, EventKind::prompt, text_of(data["content"]));
+      read_user_message(identity, data);
     } else if (type == "assistant.message") {
       read_answer(identity, data);
     } else if (type == "assistant.reasoning") {
@@ -168,12 +167,24 @@ class Records final : public RecordParser {
       transcript().add(identity, EventKind::compaction, text_of(data["summaryContent"]));
     } else if (type == "session.shutdown") {
       for (const auto [model, metrics] : data["modelMetrics"].members()) {
+        transcript().check_counts(metrics["usage"]);
         add_model_call(hash_text(model, identity), model,
                        meter_.advance(model, tokens_in(metrics["usage"])));
       }
     } else {
       read_notice(type, identity, data);
     }
+  }
+
+  void read_user_message(Hash identity, json::Value data) {
+    const std::string_view source = data["source"].text();
+    if (starts_with_one_of(source, {"skill", "system"})) return;
+    // What another agent sends is a subagent's task, but no request of the person's.
+    const bool is_from_agent = source.starts_with("agent") && !transcript().session().is_subagent;
+    const bool is_automatic = data["isAutopilotContinuation"].is_true() || is_from_agent ||
+                              starts_with_one_of(source, {"autopilot", "schedule"});
+    transcript().add(identity, is_automatic ? EventKind::notice : EventKind::prompt,
+                     text_of(data["content"]));
   }
 
   void read_answer(Hash identity, json::Value data) {
@@ -250,7 +261,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Copilot CLI",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .settings = &settings,
       .folders =

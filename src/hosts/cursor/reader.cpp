@@ -9,6 +9,7 @@
 #include "hosts/common/content.hpp"
 #include "hosts/common/document.hpp"
 #include "hosts/cursor/host.hpp"
+#include "hosts/cursor/text_transcript.hpp"
 
 namespace annals::hosts::cursor_cli {
 namespace {
@@ -68,10 +69,27 @@ Time time_in(const std::string& stamp) {
   return timegm(&fields) * second_ms + (zone.starts_with('-') ? offset : -offset);
 }
 
+std::string_view id_in_name(std::string_view path) {
+  const std::string_view stem = log_stem(path);
+  return stem.ends_with(".txt") ? stem.substr(0, stem.size() - 4) : stem;
+}
+
+// Any folder may hold text files, so only those that are named by a UUID count.
+bool is_text_transcript(std::string_view name) {
+  return name.ends_with(".txt") && id_in_name(name).size() == 36 && std::ranges::count(name, '-') == 4;
+}
+
+// Where a session has both, its JSON lines are beside the text or in a folder of its name.
+bool is_superseded(const std::string& text_file) {
+  const std::string_view id = id_in_name(text_file);
+  const std::string base = fmt::format("{}/{}", parent_folder(text_file), id);
+  return exists(base + ".jsonl") || exists(fmt::format("{}/{}.jsonl", base, id));
+}
+
 class Records final : public RecordParser {
  public:
   explicit Records(const File& file)
-      : RecordParser(host_name, log_stem(file.path())),
+      : RecordParser(host_name, id_in_name(file.path())),
         path_(real_path(file.path())),
         created_(file.created()) {}
 
@@ -150,12 +168,17 @@ Host host() {
           [](const Environment& environment) {
             return folders_in(environment.folder("CURSOR_DATA_DIR", ".cursor"), {"projects"});
           },
-      .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl"); },
-      .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
+      .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl") || is_text_transcript(file_name(name)); },
+      .recognises = [](const std::string& path) {
+ if (!is_text_transcript(file_name(path))) return has_typical_record(path, is_typical);
+ return without_bom(File::open_to_read(path).read_at(0, 16)).starts_with("user:"); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
             File file = File::open_to_read(path);
             auto records = std::make_unique<Records>(file);
+            if (path.ends_with(".txt")) {
+              return read_text_transcript(is_superseded(path) ? "" : read_file(path, max_document_bytes), std::move(records));
+            }
             return read_jsonl(std::move(file), cursor, std::move(records));
           },
       .resume_command = "cursor-agent --resume",

@@ -22,6 +22,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"ask_user_question", ToolKind::question},
     {"job_output", ToolKind::wait},
     {"task_output", ToolKind::wait},
+    {"todo_write", ToolKind::todo},
 });
 
 extern const HookProtocol hooks;

@@ -305,6 +305,7 @@ Host host() {
           [](std::string_view name) {
             return Edition{"session", version_in_name(name).value_or(0)};
           },
+      .session_variable = "DSH_SESSION_ID",
   };
 }
 

@@ -239,13 +239,14 @@ Host host() {
   return {
       .name = host_name,
       .title = "Gemini CLI",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {
-            return folders_in(environment.folder("GEMINI_CLI_HOME", ""), {".gemini/tmp"});
+            // The second is where macOS's sandbox lets it write.
+            return folders_in(environment.folder("GEMINI_CLI_HOME", ""), {".gemini/tmp", ".cache/.gemini/tmp"});
           },
       .is_log_name = is_log_name,
       .recognises =
@@ -263,6 +264,7 @@ Host host() {
       .resume_command = "gemini --resume",
       .may_hold_logs = [](std::string_view name,
                           int depth) { return depth == 2 ? name == "chats" : depth < 4; },
+ .session_variable = "GEMINI_SESSION_ID",
   };
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -17,6 +19,29 @@ std::optional<std::int64_t> nanoseconds_in(json::Value milliseconds) {
   return ms >= 0 && ms < 1e9 ? std::optional(std::llround(ms * 1e6)) : std::nullopt;
 }
 
+// Anthropic's totals leave out what a compaction on the server used.
+Tokens compaction_tokens_in(json::Value usage) {
+  Tokens tokens;
+  for (const json::Value iteration : usage["iterations"].items()) {
+    if (iteration["type"].text() != "compaction") continue;
+    tokens += {.input = token_count(iteration["input_tokens"]),
+               .output = token_count(iteration["output_tokens"]),
+               .cache_read = token_count(iteration["cache_read_input_tokens"]),
+               .cache_write = token_count(iteration["cache_creation_input_tokens"])};
+  }
+  return tokens;
+}
+
+// One operation of the API's own apply_patch tool, in the language of that tool.
+std::string patch_of(json::Value operation) {
+  const std::string_view type = operation["type"].text();
+  const char* const verb = type == "create_file" ? "Add" : type == "delete_file" ? "Delete" : "Update";
+  std::string patch = fmt::format("*** Begin Patch\n*** {} File: {}", verb, operation["path"].text());
+  append_line(patch, operation["diff"].text());
+  append_line(patch, "*** End Patch");
+  return patch;
+}
+
 // Puts a reply together from its one object, or from those of its stream.
 class Reply {
  public:
@@ -27,16 +52,22 @@ class Reply {
       call_.model = model.text();
     if (const json::Value error = whole["error"]; error.exists())
       error_ = error["message"].or_else(error).text();
+    const std::string_view type = record["type"].text();
+    if (type == "error" && !error_) error_ = record["message"].text();
     const json::Value choice = record["choices"].first_item();
     read_ending(whole, choice);
     read_message(
         choice["delta"].or_else(choice["message"]).or_else(record["message"]).or_else(record));
     text_.append(choice["text"].text()).append(record["response"].text());
-    for (const json::Value item : whole["output"].items()) read_block(item, next_place());
+    if (type == "response.output_item.done") read_item(record["item"]);
+    // Some servers list the items again at the end, and some do not.
+    if (whole["output"].first_item().exists()) forget_items();
+    for (const json::Value item : whole["output"].items()) read_item(item);
     read_block(record["content_block"], record["index"].integer().value_or(0));
     if (const json::Value delta = record["delta"]; delta.is_object()) {
       text_ += delta["text"].text();
       thought_ += delta["thinking"].text();
+      if (delta["type"].text() == "compaction_delta") summary_ += delta["content"].text();
       if (delta["partial_json"].is_text())
         calls_[record["index"].integer().value_or(0)].arguments += delta["partial_json"].text();
     }
@@ -46,13 +77,17 @@ class Reply {
     if (record["timings"].is_object()) read_timings(record);
   }
 
+  void end() { has_ended_ = true; }
+
   std::vector<Event> finish() {
     call_.tokens = counts_.tokens;
+    call_.tokens += compaction_tokens_;
     call_.marks = counts_.marks;
     if (has_ended_) call_.marks.edit().is_whole = true;
-    if (is_cut_ || (awaits_end_ && !has_ended_)) call_.marks.edit().failure = "cut_off";
+    if (is_cut_ || (awaits_end_ && !has_ended_ && !error_)) call_.marks.edit().failure = "cut_off";
     call_.failed = error_.has_value();
     std::vector<Event> events{call_};
+    if (!summary_.empty()) events.push_back({.kind = EventKind::compaction, .text = summary_});
     if (!trim(thought_).empty()) events.push_back({.kind = EventKind::reasoning, .text = thought_});
     if (!trim(text_).empty()) events.push_back({.kind = EventKind::reply, .text = text_});
     json::Parser parser;
@@ -87,10 +122,14 @@ class Reply {
                                         .or_else(record["stop_type"])
                                         .or_else(record["status"])
                                         .text();
-    is_cut_ = is_cut_ || is_one_of(reason, {"length", "max_tokens", "limit", "incomplete"});
+    is_cut_ = is_cut_ || is_one_of(reason, {"length", "max_tokens", "limit", "incomplete", "model_context_window_exceeded"});
     has_ended_ = has_ended_ || record["done"].or_else(record["stop"]).is_true() ||
                  !is_one_of(reason, {"", "none", "in_progress", "queued"});
-    awaits_end_ = awaits_end_ || record["done"].is_false();
+    // These begin or continue a stream, which must then say that it has ended.
+    awaits_end_ = awaits_end_ || record["done"].or_else(record["stop"]).is_false() ||
+                  choice["delta"].exists() || record["type"].text() == "message_start" ||
+                  reason == "in_progress";
+    has_ended_ = has_ended_ || record["type"].text() == "message_stop";
   }
 
   void add_to_call(std::int64_t place, json::Value id, json::Value name, json::Value arguments) {
@@ -102,7 +141,35 @@ class Reply {
       call.arguments += arguments.is_text() ? std::string(arguments.text()) : arguments.to_json();
   }
 
+  void forget_items() {
+    text_.clear();
+    thought_.clear();
+    calls_.clear();
+  }
+
+  // Of OpenAI's Responses API, whose own tools have a type and no name.
+  void read_item(json::Value item) {
+    const std::string_view type = item["type"].text();
+    if (type == "reasoning") {
+      append_line(thought_, text_of(item["summary"]));
+      append_line(thought_, text_of(item["content"]));
+    } else if (type.ends_with("_call") && !item["name"].exists()) {
+      const json::Value operation = item["operation"];
+      calls_[next_place()] = {
+          .id = std::string(item["call_id"].or_else(item["id"]).text()),
+          .name = std::string(type.substr(0, type.rfind('_'))),
+          .arguments = operation.exists() ? patch_of(operation)
+                                          : item["action"].or_else(item["arguments"]).to_json()};
+    } else {
+      read_block(item, next_place());
+    }
+  }
+
   void read_block(json::Value block, std::int64_t place) {
+    if (block["type"].text() == "compaction") {
+      summary_ += block["content"].text();
+      return;
+    }
     text_.append(block["text"].text()).append(text_of(block["content"]));
     thought_ += block["thinking"].text();
     if (block["name"].is_text())
@@ -113,7 +180,7 @@ class Reply {
   void read_message(json::Value message) {
     if (message["type"].text().starts_with("response.")) return;
     text_ += message["content"].text();
-    thought_ += message["reasoning_content"].or_else(message["thinking"]).text();
+    thought_ += message["reasoning_content"].or_else(message["reasoning"]).or_else(message["thinking"]).text();
     for (const json::Value block : message["content"].items()) read_block(block, next_place());
     for (const json::Value call : message["tool_calls"].items())
       add_to_call(call["index"].integer().value_or(next_place()), call["id"],
@@ -123,8 +190,8 @@ class Reply {
   void read_usage(json::Value usage) {
     if (!usage.is_object() || has_timings_) return;
     Tokens& tokens = counts_.tokens;
-    const json::Value included =
-        usage["prompt_tokens_details"].or_else(usage["input_tokens_details"])["cached_tokens"];
+    const json::Value details = usage["prompt_tokens_details"].or_else(usage["input_tokens_details"]);
+    const json::Value included = details["cached_tokens"];
     const json::Value cached = included.or_else(usage["cache_read_input_tokens"]);
     const auto update = [](std::int64_t& count, json::Value value) {
       count = value.exists() ? token_count(value) : count;
@@ -132,9 +199,10 @@ class Reply {
     update(tokens.input, usage["prompt_tokens"].or_else(usage["input_tokens"]));
     update(tokens.output, usage["completion_tokens"].or_else(usage["output_tokens"]));
     update(tokens.cache_read, cached);
-    update(tokens.cache_write, usage["cache_creation_input_tokens"]);
+    update(tokens.cache_write, details["cache_write_tokens"].or_else(usage["cache_creation_input_tokens"]));
     if (included.exists()) tokens = without_cached_input(tokens);
     if (cached.exists()) counts_.marks.edit().reports_cache = true;
+    if (usage["iterations"].is_array()) compaction_tokens_ = compaction_tokens_in(usage);
   }
 
   // llama.cpp's own, which it adds to the other APIs too.
@@ -162,6 +230,8 @@ class Reply {
   bool has_timings_ = false;
   std::string text_;
   std::string thought_;
+  std::string summary_;
+  Tokens compaction_tokens_;
   std::optional<std::string> error_;
   std::map<std::int64_t, Call> calls_;
 };
@@ -189,6 +259,7 @@ std::vector<Event> read_reply(std::string_view body) {
   }
   for (std::string_view line : split(body, '\n')) {
     if (line.starts_with("data:")) line.remove_prefix(5);
+    if (trim(line) == "[DONE]") reply.end();
     if (trim(line).starts_with('{')) reply.read(parser.parse(line).root);
   }
   return reply.finish();

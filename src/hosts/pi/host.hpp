@@ -17,4 +17,6 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"edit", ToolKind::edit},
 });
 
+extern const Settings settings;
+
 }  // namespace annals::hosts::pi

@@ -25,7 +25,7 @@ void append_block(std::string& text, std::string_view block);
 void cut_lines(std::string& text, std::size_t first, std::size_t end);
 
 [[nodiscard]] Json read_json(const std::string& path);
-// Keeps the order of keys, the indent, the line ends and a byte order mark.
+// Keeps comments, the order of keys, the indent, the line ends and a byte order mark.
 [[nodiscard]] SettingsEdit edit_json(const std::string& path,
                                      const std::function<void(Json&)>& change);
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "hosts/settings/files.hpp"
+#include "hosts/settings/commented_json.hpp"
 
 namespace annals::hosts {
 namespace {
@@ -14,7 +14,7 @@ constexpr int max_settings_depth = 200;
 
 // Refuses what would not be written back as it is.
 Json parse_object(const SettingsEdit& file) {
-  const std::string_view text = file.before ? without_bom(*file.before) : "";
+  const std::string text = without_comments(file.before ? without_bom(*file.before) : "");
   if (trim(text).empty()) return Json::object();
   std::vector<std::set<std::string>> keys;
   const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
@@ -32,8 +32,6 @@ Json parse_object(const SettingsEdit& file) {
     if (!root.is_object()) throw unusable(file.path, "it is not a JSON object");
     return root;
   } catch (const Json::exception& error) {
-    if (Json::accept(text, /*ignore_comments=*/true))
-      throw unusable(file.path, "its comments would be lost");
     // What follows quotes the file, which may hold secrets.
     const std::string_view message = error.what();
     const std::string_view reason = message.substr(message.find("] ") + 2);
@@ -103,6 +101,24 @@ bool is_same_as_backup(const SettingsEdit& backup, const Json& root) try {
   return false;
 }
 
+std::string comments_in(std::string_view text) {
+  const std::string plain = without_comments(text);
+  std::string comments;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != plain[at] && text[at] != ',') comments += text[at];
+  }
+  return comments;
+}
+
+std::string with_comments_kept(const SettingsEdit& file, const Json& before, const Json& after) {
+  std::string text = file.before.value_or("");
+  if (trim(without_comments(without_bom(text))).empty()) text += with_line_ends_of(text, "\n{}\n");
+  text = edited_in_place(std::move(text), before, after);
+  if (parse_object({.path = file.path, .before = text}) != after)
+    throw unusable(file.path, "it could not be changed with its comments kept");
+  return text;
+}
+
 }  // namespace
 
 Json read_json(const std::string& path) { return parse_object(begin_edit(path)); }
@@ -118,13 +134,18 @@ SettingsEdit edit_json(const std::string& path, const std::function<void(Json&)>
   }
   if (after == before) return edit;
   describe("", before, after, edit.changes);
+  const std::string text = edit.before.value_or("");
+  const SettingsEdit backup = begin_edit(backup_path(path));
   // Undoing gives back the very bytes, unless the file has been changed otherwise since.
-  if (const SettingsEdit backup = begin_edit(backup_path(path)); is_same_as_backup(backup, after)) {
+  if (is_same_as_backup(backup, after) &&
+      comments_in(backup.before.value_or("")) == comments_in(text)) {
     edit.after = backup.before;
+  } else if (without_comments(text) != text) {
+    edit.after = with_comments_kept(edit, before, after);
   } else if (after.empty() && !std::filesystem::is_symlink(path)) {
     edit.after.reset();
   } else {
-    edit.after = written_like(edit.before.value_or(""), after);
+    edit.after = written_like(text, after);
   }
   return edit;
 }

@@ -32,6 +32,7 @@ struct HostPlan {
   std::string title;
   std::vector<SettingsEdit> edits;  // None if all is as wished.
   std::vector<std::string> notes;
+  std::string fault;  // Why its settings cannot be changed. The other hosts' still are.
   bool could_open_sandbox = false;
 };
 

@@ -37,6 +37,11 @@ struct SetupReport {
   bool was_shown = false;  // The changes, in a question.
 
   static constexpr bool is_fenced = false;
+
+  [[nodiscard]] int exit_status() const {
+    const auto has_fault = [](const hosts::HostPlan& plan) { return !plan.fault.empty(); };
+    return std::ranges::any_of(plans, has_fault) ? 1 : 0;
+  }
 };
 
 std::string description_of(const std::vector<hosts::HostPlan>& plans) {
@@ -87,7 +92,7 @@ Json to_json(const SetupReport& report) {
     hosts.push_back({{"host", plan.host},
                      {"changed", !files.empty()},
                      {"files", files},
-                     {"notes", plan.notes}});
+                     {"notes", plan.notes}, {"fault", or_null(plan.fault)}});
   }
   return {{"hosts", hosts}, {"dry_run", report.is_dry_run}};
 }
@@ -97,6 +102,7 @@ TextOutput to_text(const SetupReport& report, const Style& style) {
   for (const hosts::HostPlan& plan : report.plans) {
     const char* state = report.is_removal ? "not set up" : "already set up";
     if (!plan.edits.empty()) state = report.is_removal ? "removed" : "set up";
+    if (!plan.fault.empty()) state = "not changed";
     output.result +=
         fmt::format("{}: {}{}\n", style.bold(plan.title),
                     report.is_dry_run && !plan.edits.empty() ? "would be " : "", state);
@@ -105,6 +111,7 @@ TextOutput to_text(const SetupReport& report, const Style& style) {
       if (!edit.backup.empty())
         output.result += fmt::format("  the old file is {}\n", safe_line(edit.backup));
     }
+    if (!plan.fault.empty()) output.result += "  " + safe(plan.fault) + "\n";
     for (const std::string& note : plan.notes) output.result += "  " + safe(note) + "\n";
   }
   return output;
