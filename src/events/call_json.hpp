@@ -26,7 +26,10 @@ Json argument_json(ArgumentView argument, const auto& convert, int depth = 0) {
     if (is_list) {
       nested.push_back(std::move(value));
     } else {
-      nested[convert(child.name())] = std::move(value);
+      // Two names may have been redacted to the same marker.
+      std::string name = convert(child.name());
+      if (nested.contains(name)) name += " " + std::to_string(nested.size() + 1);
+      nested[name] = std::move(value);
     }
   }
   return nested;

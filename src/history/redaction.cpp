@@ -1,6 +1,7 @@
 #include "history/redaction.hpp"
 
 #include "history/import/sources.hpp"
+#include "history/nested_secrets.hpp"
 #include "history/scrub.hpp"
 #include "history/store/entry_writer.hpp"
 #include "history/store/transcript.hpp"
@@ -141,6 +142,7 @@ std::size_t redact_fields(const redact::Redactor& redactor, Event& event) {
     apply(event.text);
     apply(event.unsearched_text, ranges);
   }
+  secrets += redact_nested_secrets(redactor, event, ranges);
   for (std::string* field : {&event.tool, &event.command, &event.model}) apply(*field);
   for (std::string& path : event.files_read) apply(path);
   for (std::string& path : event.files_edited) apply(path);

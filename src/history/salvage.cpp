@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "base/text.hpp"
 #include "db/recovery.hpp"
 #include "history/import/deduplicator.hpp"
 #include "history/salvage_boundaries.hpp"
@@ -45,11 +46,25 @@ Entry notice_of_loss(Hash key, EventKind kind, Time time) {
   return {{.kind = EventKind::notice, .key = key, .time = time, .text = "[lost to damage]"}};
 }
 
+// How many entries the session had, by its keys, for when its own row is lost. A position far
+// beyond their number is noise.
+std::int64_t entries_listed(Store& store, SessionId session) {
+  return store.db().integer(
+      "WITH listed AS (SELECT position FROM originals WHERE session = ?1 "
+      "UNION ALL SELECT position FROM replays WHERE session = ?1) "
+      "SELECT max(position) + 1 FROM listed WHERE position < (SELECT 2 * count(*) + 1000 FROM "
+      "listed)",
+      session);
+}
+
 // Fills the holes in one session, and counts it anew.
 class SessionRepair {
  public:
   SessionRepair(Store& store, EntryWriter& writer, Session& session)
-      : store_(&store), writer_(&writer), session_(&session), size_(session.entries) {
+      : store_(&store),
+        writer_(&writer),
+        session_(&session),
+        size_(std::max(session.entries, entries_listed(store, session.id))) {
     if (session.info.id.empty()) session.info.id = fmt::format("salvaged-{}", session.id);
     if (session.info.host.empty()) session.info.host = "unknown";
     if (session.key == 0) session.key = session_key(session.info);
@@ -150,8 +165,8 @@ bool drop_session(Store& store, SessionId id) {
   db.execute("DELETE FROM lost_events WHERE key IN (SELECT key FROM originals WHERE session = ?)",
              id);
   db.execute("DELETE FROM block_bodies WHERE id IN (SELECT id FROM blocks WHERE session = ?)", id);
-  for (const char* table :
-       {"blocks", "originals", "replays", "usage", "copied_sessions", "readings", "withdrawn", "future_times"})
+  for (const char* table : {"blocks", "originals", "replays", "usage", "copied_sessions",
+                            "readings", "withdrawn", "future_times"})
     db.execute(fmt::format("DELETE FROM {} WHERE session = ?", table), id);
   db.execute("DELETE FROM sessions WHERE id = ?", id);
   return true;
@@ -162,6 +177,8 @@ std::vector<Loss> repair_sessions(Store& store) {
   // Recreate the rows of sessions that are known only by their blocks. Usage is counted afresh.
   db.execute("INSERT OR IGNORE INTO sessions(id) SELECT session FROM blocks");
   db.execute("DELETE FROM usage");
+  for (const char* table : {"originals", "replays"})
+    db.execute(fmt::format("CREATE INDEX {0}_in_repair ON {0}(session)", table));
   std::map<SessionId, Loss> by_session;
   EntryWriter writer(store);
   for (const SessionId id : db.integers("SELECT id FROM sessions")) {
@@ -169,6 +186,13 @@ std::vector<Loss> repair_sessions(Store& store) {
     if (loss.events_lost > 0) by_session[id] = std::move(loss);
   }
   writer.flush();
+  for (const char* table : {"originals", "replays"}) {
+    db.execute(
+        fmt::format("DELETE FROM {0} WHERE position >= "
+                    "(SELECT entries FROM sessions WHERE id = {0}.session)",
+                    table));
+    db.execute(fmt::format("DROP INDEX {}_in_repair", table));
+  }
 
   std::vector<Loss> losses;
   for (auto& [id, loss] : by_session) {
@@ -201,6 +225,12 @@ Salvaged salvage_history(const std::string& from, const std::string& to, const C
   report(restore_exclusions(store, damage));
   salvaged.sessions = repair_sessions(store);
   report(restore_workspaces(store));
+  if (const std::int64_t vanished =
+          db.integer("SELECT count(DISTINCT session) FROM originals "
+                     "WHERE session != ? AND session NOT IN (SELECT id FROM sessions)",
+                     nobody);
+      vanished > 0)
+    report(fmt::format("all of {} more, unless their logs remain", counted(vanished, "session")));
   // Rows of one shape cannot be told apart once their tables' roots are lost.
   db.execute(
       "DELETE FROM originals WHERE session != ? AND session NOT IN (SELECT id FROM sessions)",

@@ -190,6 +190,23 @@ void widen_to_lines(Scan& scan) {
   }
 }
 
+// A private key that never ends would take the values that follow the one which holds it. A list's
+// items share a line, and may well be the key's own lines.
+void end_open_keys_with_their_values(Scan& scan, Ranges ranges) {
+  for (Finding& finding : scan.findings) {
+    if (finding.kind != "private-key") continue;
+    std::size_t end = 0;
+    for (const TextRange* range : ranges) {
+      if (range->begin <= finding.span.begin && finding.span.begin < range->end)
+        end = std::max(end, range->end);
+    }
+    if (end == 0 || end >= finding.span.end) continue;
+    const bool is_last_of_line = scan.text[end] == '\n' || scan.text[end - 1] == '\n';
+    if (is_last_of_line && !contains(scan.view({end, finding.span.end}), "-----END"))
+      finding.span.end = end;
+  }
+}
+
 std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rules,
                         const std::vector<Pattern>& exceptions, Reach reach, Ranges ranges) {
   const std::vector<Finding> markers = find_markers(text, rules);
@@ -201,6 +218,7 @@ std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rule
 
   Scan scan{text};
   apply_built_in_rules(scan);
+  end_open_keys_with_their_values(scan, ranges);
   for (const CompiledRule& rule : rules) apply_user_rule(scan, rule);
   std::erase_if(scan.findings, [&](const Finding& finding) {
     return scan.view(finding.span).find_first_not_of(marker_filler) == std::string_view::npos;

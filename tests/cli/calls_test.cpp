@@ -91,6 +91,40 @@ TEST_F(Calls, RedactionCoversValuesAndNamesAndLeavesTheirNeighboursWhole) {
   EXPECT_THAT(call["arguments"].dump(), HasSubstr(R"(]","kept"])"));
 }
 
+TEST_F(Calls, ASecretIsKnownByTheNameOfTheListOrObjectThatHoldsIt) {
+  const Json call = call_of("mcp__vault__put", Json::parse(R"({
+      "api_keys": ["Zq8hunter7Xqabc123", "Zq8hunter8Xqabc123"], "auth": ["bob", "Zq8hunterGXq"],
+      "headers": [["Authorization", "Zq8hunterFXqabcdef12"], ["Accept", "text/html"]],
+      "keys": ["Enter", "Tab"], "password": {"type": "string", "value": "Zq8hunter3Xq"},
+      "passwords": ["Zq8hunter5Xq", "Zq8hunter6Xq"], "zone": "kept"})"));
+  EXPECT_THAT(call.dump() + box.store_contents(), Not(HasSubstr("Zq8hunter")));
+  const Json& arguments = call["arguments"];
+  EXPECT_EQ(arguments["headers"][1], Json::array({"Accept", "text/html"}));
+  EXPECT_EQ(arguments["keys"], Json::array({"Enter", "Tab"}));
+  EXPECT_EQ(arguments["password"]["type"], "string");
+  EXPECT_EQ(arguments["zone"], "kept");
+}
+
+TEST_F(Calls, AKeyThatNeverEndsTakesOnlyItsOwnValue) {
+  const Json call =
+      call_of("Edit", {{"file_path", "/a"},
+                       {"new_string",
+                        "-----BEGIN RSA PRIVATE "
+                        "KEY-----\nMIIEowIBAAKCAQEA7Zq8hunterXq3vK9pLm4Tz8Rb2Wc5Yd6Nf1Gh0Js"},
+                       {"old_string", "removed key"},
+                       {"replace_all", false}});
+  EXPECT_THAT(call.dump(), Not(HasSubstr("Zq8hunter")));
+  EXPECT_EQ(call["edits"][0]["old"], "removed key");
+  EXPECT_EQ(call["arguments"]["replace_all"], false);
+}
+
+TEST_F(Calls, ThatHaveOnlyEditsAreSearchedByThem) {
+  box.ask({"index", box.write("own.jsonl", R"({"annals":1,"kind":"session","host":"bot","id":"b"}
+{"kind":"tool_call","edits":[{"path":"a.py","old":"giraffe","new":"okapi"}]}
+)")});
+  EXPECT_THAT(box.find({"okapi", "--all-workspaces"}), ElementsAre("b:1"));
+}
+
 TEST_F(Calls, ALaterRuleReachesStoredArguments) {
   call_of("Write", {{"file_path", "/a"}, {"content", "a walrus1 b"}, {"walrus2", 1}});
   box.configure("[[redact.rules]]\npattern = 'walrus[0-9]+'\n");

@@ -80,6 +80,38 @@ TEST_F(Rereading, KeepsWhatTheLogHasLost) {
   EXPECT_THAT(texts(), ElementsAre("first", "second"));
 }
 
+TEST_F(Rereading, WithdrawsAnEventThatWasMadeTwiceAndNoOlderExportBringsItBack) {
+  box.save(box.log("a").prompt("first").reply("done"));
+  const std::string usage = box.ask({"usage"})["totals"];
+  misread([](auto& entries) {
+    for (history::Entry twin : std::vector(entries)) {
+      ++twin.event.key;
+      entries.push_back(std::move(twin));
+    }
+  });
+  rename_path(box.path("home/.claude"), box.path("aside"));
+  box.ask({"export", "--out", box.path("old.jsonl")});
+  rename_path(box.path("aside"), box.path("home/.claude"));
+  EXPECT_THAT(texts(), ElementsAre("first", "done"));
+  box.ask({"index", box.path("old.jsonl")});
+  EXPECT_THAT(texts(), ElementsAre("first", "done"));
+  EXPECT_EQ(box.ask({"usage"})["totals"], usage);
+}
+
+TEST_F(Rereading, OfManyLogsHoldsUpNoAnswer) {
+  box.save(box.log("a").prompt("walrus").raw(R"({"type":"progress","pad":")" +
+                                             std::string(17 << 20, 'x') + "\"}"));
+  misread([](auto& entries) { entries[0].event.text = "narwhal"; });
+  {
+    const std::optional<File> repairing = history::Store(box.store(), {}).lock_for_import({});
+    const Output found = box.ask({"search", "narwhal"});
+    EXPECT_THAT(found.each("hits", "seq"), ElementsAre("1"));
+    EXPECT_EQ(found["complete"], "true");
+  }
+  box.ask({"index"});
+  EXPECT_THAT(texts(), ElementsAre("walrus"));
+}
+
 TEST_F(Rereading, LeavesASessionWhoseLogIsGone) {
   const std::string path = box.save(box.log("a").prompt("walrus"));
   misread([](auto& entries) { entries[0].event.text = "narwhal"; });

@@ -273,6 +273,29 @@ TEST_F(Damage, OfTheHistorysWalIsNamedAndTheRestStillAnswers) {
   EXPECT_THAT(box.find({"ocelot", "--store", salvage(lost)}), SizeIs(2));
 }
 
+TEST_F(Damage, ThatCutsTheFileAnywhereLeavesAStoreThatItsLogsMakeWhole) {
+  ClaudeLog log = box.log("long");
+  for (int step = 0; step < 400; ++step)
+    log.prompt(fmt::format("ocelot {:x}", hash_number(step, 1)));
+  box.save(log);
+  box.ask({"index"});
+  ASSERT_TRUE(history::Store(box.store(), {}).db().empty_wal(1000));
+  const std::string file = box.store() + "/history.db";
+  const std::string whole = read_whole(file);
+  for (std::size_t size = whole.size() / 2; size < whole.size(); size += 2 * page_bytes) {
+    SCOPED_TRACE(size);
+    File::open_to_write(file).replace(whole.substr(0, size));
+    Words lost;
+    const std::string store = salvage(lost);
+    history::Store salvaged(store, {});
+    EXPECT_EQ(salvaged.db().integer("SELECT count(*) FROM originals JOIN sessions "
+                                    "ON id = session WHERE position >= entries"),
+              0);
+    EXPECT_THAT(box.ask({"search", "ocelot", "--store", store}).each("hits", "session"),
+                Not(IsEmpty()));
+  }
+}
+
 // A small board, all of which is still in its WAL.
 struct WalDamage : ::testing::Test {
   void SetUp() override {

@@ -36,6 +36,11 @@ bool supersedes(const Event& event, const Event& stored) {
   return event.text != stored.text || event.failed != stored.failed;
 }
 
+// An export may have the arguments of a call that an older release stored without them.
+bool adds_structure(const Event& read, const Event& stored) {
+  return stored.arguments.empty() && stored.text == read.text;
+}
+
 // Whether `read` is `stored` with secrets that a rule, since removed, had replaced.
 bool undoes_redaction(std::string_view stored, std::string_view read) {
   const std::string_view before_marker = stored.substr(0, stored.find("[redacted:"));
@@ -209,6 +214,9 @@ bool Deduplicator::reconcile(Session& session, Entry& entry, std::vector<Entry>&
   }
   if (db.execute("DELETE FROM lost_events WHERE key = ?", key) > 0) {
     writer_.replace(original, entry);
+  } else if (entry.event.is_copy && !entry.event.arguments.empty() &&
+             adds_structure(entry.event, writer_.read(original).event)) {
+    writer_.replace(original, revised(entry, writer_.read(original)));
   } else if (entry.event.revisable && supersedes(entry.event, writer_.read(original).event) &&
              !undoes_redaction(writer_.read(original).event.text, entry.event.text)) {
     writer_.replace(original, revised(entry, writer_.read(original)));

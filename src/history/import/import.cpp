@@ -18,6 +18,10 @@ constexpr std::int64_t log_bytes_a_commit = std::int64_t{64} << 20;
 constexpr std::int64_t max_commit_interval_ms = 2000;
 constexpr std::int64_t bulk_import_bytes = std::int64_t{4} << 20;
 
+// Repairs take the importer's lock for this much at a time, so that new logs need not wait long.
+constexpr std::int64_t repair_bytes_a_turn = std::int64_t{16} << 20;
+constexpr std::int64_t ms_between_repair_turns = 25;
+
 // Whether the store should learn of the caller's repository, or of a change in it.
 bool is_news(Store& store, const Workspace& caller) {
   if (!caller.is_repository || is_excluded(store.config(), caller.path)) return false;
@@ -124,8 +128,8 @@ class ImportRun {
   Rereading* rereading_of(std::size_t log, const PreparedBatch& batch) {
     if (const hosts::Host* host = hosts::host_named(batch.notes.host);
         host != nullptr && batch.restarted)
-      rereadings_.try_emplace(
-          log, deduplicator_.rereading(*host, backlog_[log].is_for_newer_reader));
+      rereadings_.try_emplace(log,
+                              deduplicator_.rereading(*host, backlog_[log].is_for_newer_reader));
     const auto found = rereadings_.find(log);
     return found != rereadings_.end() ? &found->second : nullptr;
   }
@@ -195,6 +199,35 @@ std::vector<PendingLog> take_forgotten_logs(Store& store, std::vector<PendingLog
   return forgotten;
 }
 
+// From the end of `repairs`, and at least one log.
+std::vector<hosts::Source> take_turn_of(std::vector<hosts::Source>& repairs) {
+  std::vector<hosts::Source> turn;
+  for (std::int64_t bytes = 0; !repairs.empty() && bytes < repair_bytes_a_turn;
+       repairs.pop_back()) {
+    bytes += repairs.back().stamp.size;
+    turn.push_back(std::move(repairs.back()));
+  }
+  return turn;
+}
+
+// Returns false if another importer kept the lock until the request's stop.
+bool import_sources(Store& store, const ImportRequest& request, std::vector<hosts::Source> sources,
+                    ImportReport& report) {
+  const std::optional<File> importer = store.lock_for_import(request.stop);
+  if (!importer) return false;
+  begin_upkeep(store);
+  record_named_paths(store, request.paths);
+  // Whoever had the lock may have read some of them.
+  std::vector<PendingLog> backlog =
+      backlog_of(store, std::move(sources), request.caller.workspace.path);
+  report.files_left = std::ssize(backlog);
+  if (std::vector<PendingLog> first = take_forgotten_logs(store, backlog); !first.empty())
+    ImportRun(store, request, std::move(first), report).run();
+  ImportRun(store, request, std::move(backlog), report).run();
+  finish_upkeep(store, request.stop);
+  return true;
+}
+
 }  // namespace
 
 void import_events(Store& store, hosts::SessionEvents events, const Stop& stop) {
@@ -228,27 +261,27 @@ ImportReport import_logs(Store& store, const Environment& environment,
   // Other settings may let in logs that have not changed.
   const bool settings_changed = exclusions_have_changed(store);
   if (!settings_changed) found.sources = changed_sources(store, std::move(found.sources));
+  std::vector<hosts::Source> repairs;
+  std::int64_t bytes = 0;
+  if (!settings_changed) repairs = take_repairs(store, found.sources);
+  for (const hosts::Source& source : repairs) bytes += source.stamp.size;
+  if (bytes <= repair_bytes_a_turn)
+    std::ranges::move(take_turn_of(repairs), std::back_inserter(found.sources));
+  report.has_repairs_left = !repairs.empty();
   report.files_left = std::ssize(found.sources);
-
   report.repository_has_changed = is_news(store, request.caller.workspace);
+  if (!store.db().is_writable() || request.stop.requested()) return report;
+
   const bool has_work = !found.sources.empty() || !request.paths.empty() || upkeep_is_due(store) ||
                         report.repository_has_changed;
-  if (!has_work || !store.db().is_writable() || request.stop.requested()) return report;
-  const std::optional<File> importer = store.lock_for_import(request.stop);
-  if (!importer) {
-    report.was_locked_out = true;
-    return report;
+  if (has_work)
+    report.was_locked_out = !import_sources(store, request, std::move(found.sources), report);
+  while (!repairs.empty() && !request.leaves_long_repairs && !request.stop.requested()) {
+    sleep_ms(ms_between_repair_turns);
+    report.was_locked_out = !import_sources(store, request, take_turn_of(repairs), report);
+    report.has_repairs_left = !repairs.empty() || report.was_locked_out;
   }
-  begin_upkeep(store);
-  record_named_paths(store, request.paths);
-  // Whoever had the lock may have read some of them.
-  std::vector<PendingLog> backlog =
-      backlog_of(store, std::move(found.sources), request.caller.workspace.path);
-  report.files_left = std::ssize(backlog);
-  if (std::vector<PendingLog> first = take_forgotten_logs(store, backlog); !first.empty())
-    ImportRun(store, request, std::move(first), report).run();
-  ImportRun(store, request, std::move(backlog), report).run();
-  finish_upkeep(store, request.stop);
+  if (!request.leaves_long_repairs) report.files_left += std::ssize(repairs);
   report.has_upkeep_left = request.stop.requested() && upkeep_is_due(store);
   return report;
 }

@@ -20,6 +20,8 @@ struct ImportRequest {
   std::vector<std::string> paths;
   Placement caller;  // This workspace goes first.
   Stop stop;
+  // Reading many logs again for a newer reader adds little to an answer, and can be left for later.
+  bool leaves_long_repairs = false;
   std::function<void(std::int64_t bytes_done, std::int64_t bytes_in_all)> on_progress;
 };
 
@@ -35,6 +37,7 @@ struct ImportReport {
   std::int64_t files_left = 0;
   bool was_locked_out = false;
   bool has_upkeep_left = false;
+  bool has_repairs_left = false;
   bool repository_has_changed = false;  // The caller's has another remote, say.
 };
 

@@ -111,6 +111,21 @@ std::vector<hosts::Source> changed_sources(Store& store, std::vector<hosts::Sour
   return sources;
 }
 
+std::vector<hosts::Source> take_repairs(Store& store, std::vector<hosts::Source>& sources) {
+  const auto has_news = [&store](const hosts::Source& source) {
+    db::Rows row = store.db().query("SELECT stamp, reader_version FROM sources WHERE key = ?",
+                                    hash_text(source.path));
+    // A stamp is that of the file, plus the version that read it.
+    return !row.next() ||
+           row.hash(0) - row.hash(1) != static_cast<Hash>(stamp_hash(source)) -
+                                            static_cast<Hash>(reader_version_for(source));
+  };
+  const auto taken = std::ranges::stable_partition(sources, has_news);
+  std::vector<hosts::Source> repairs(taken.begin(), taken.end());
+  sources.erase(taken.begin(), taken.end());
+  return repairs;
+}
+
 SourceRecord load_source(Store& store, const hosts::Source& source) {
   db::Rows row = store.db().query(
       "SELECT position, notes, session_key, has_excluded, reader_version FROM sources WHERE key = "

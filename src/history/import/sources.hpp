@@ -46,6 +46,9 @@ struct SourceRecord {
 // of them.
 [[nodiscard]] std::vector<hosts::Source> changed_sources(Store& store,
                                                          std::vector<hosts::Source> sources);
+// Takes out those that have nothing new, and are due only because their reader is newer.
+[[nodiscard]] std::vector<hosts::Source> take_repairs(Store& store,
+                                                      std::vector<hosts::Source>& sources);
 [[nodiscard]] SourceRecord load_source(Store& store, const hosts::Source& source);
 [[nodiscard]] std::vector<LogNotes> all_log_notes(Store& store);
 // Files and folders that `index` was given; they are kept up with like the hosts' own.

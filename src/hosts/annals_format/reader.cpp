@@ -111,6 +111,7 @@ void read_structure(const Fields& line, Event& event) {
   if (const json::Value arguments = line.object("arguments"); arguments.exists())
     set_arguments(event, arguments);
   for (const Fields& edit : line.objects("edits", "path")) read_edit(edit, event);
+  if (event.text.empty()) std::swap(event.text, event.unsearched_text);
   if (event.files_edited.empty()) list_edited_files(event);
 }
 

@@ -57,16 +57,20 @@ history::ImportReport Importer::catch_up() {
   const Stop stop = catch_up_deadline();
   history::ImportReport report = import_if_possible(stop);
 
-  const bool is_unfinished = (logs_left_ > 0 || report.has_upkeep_left) && !report.was_locked_out;
+  const bool ran_out_of_time =
+      (logs_left_ > 0 || report.has_upkeep_left) && stop.reason() == StopReason::deadline;
+  const bool is_unfinished = (ran_out_of_time || report.has_repairs_left) && !report.was_locked_out;
   const bool wants_no_import = options.timeout && options.timeout->ms == 0;
   const bool is_own_store = !options.demo && !stores_->is_history_salvaged();
-  if (is_unfinished && !wants_no_import && stop.reason() == StopReason::deadline && is_own_store &&
+  if (is_unfinished && !wants_no_import && is_own_store &&
       stores_->local_history().db().is_writable())
     import_detached();
   return report;
 }
 
-void Importer::import_newest() { import({}, caller_->stop().within(newest_logs_ms)); }
+void Importer::import_newest() {
+  import({}, caller_->stop().within(newest_logs_ms), Repairs::only_short);
+}
 
 void Importer::catch_up_fully() {
   stores_->local_history().db().require_writable();
@@ -76,10 +80,12 @@ void Importer::catch_up_fully() {
   }
 }
 
-history::ImportReport Importer::import(std::vector<std::string> paths, const Stop& stop) {
+history::ImportReport Importer::import(std::vector<std::string> paths, const Stop& stop,
+                                       Repairs repairs) {
   history::ImportRequest request{.paths = std::move(paths),
                                  .caller = stores_->workspace(),
                                  .stop = stop,
+                                 .leaves_long_repairs = repairs == Repairs::only_short,
                                  .on_progress = caller_->client().show_progress};
   // Only to report a fault in the file to the person who can mend it.
   if (const std::string& root = request.caller.workspace.path; !root.empty()) {
@@ -96,7 +102,7 @@ history::ImportReport Importer::import(std::vector<std::string> paths, const Sto
 }
 
 history::ImportReport Importer::import_if_possible(const Stop& stop) try {
-  history::ImportReport report = import({}, stop);
+  history::ImportReport report = import({}, stop, Repairs::only_short);
   if (logs_left_ > 0 && !stores_->local_history().db().is_writable())
     caller_->warn("the store cannot be written here, so the newest logs are not in this answer");
   return report;

@@ -15,6 +15,9 @@ namespace annals::ops {
 
 class Importer {
  public:
+  // Of logs that an older reader has read. An answer does not wait for long ones.
+  enum class Repairs : std::uint8_t { all, only_short };
+
   Importer(Caller& caller, Stores& stores) : caller_(&caller), stores_(&stores) {}
 
   // Before reading history. It leaves time for the answer, and a detached import does the rest. A
@@ -24,7 +27,8 @@ class Importer {
   void catch_up_fully();
 
   // Imports until `stop`. No paths: the hosts' own folders, and all paths named before.
-  history::ImportReport import(std::vector<std::string> paths, const Stop& stop);
+  history::ImportReport import(std::vector<std::string> paths, const Stop& stop,
+                               Repairs repairs = Repairs::all);
   // As import(), but where the disk is full or failing, it warns and leaves the logs for later.
   history::ImportReport import_if_possible(const Stop& stop);
   // For half a second. The newest logs are read first, so that finds whoever is at work.

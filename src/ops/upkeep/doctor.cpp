@@ -63,7 +63,7 @@ struct DoctorReport {
   std::vector<std::string> failures;
   Coverage coverage;
 
-  static constexpr bool is_fenced = false;
+  static constexpr bool stays_whole = true;
   [[nodiscard]] int exit_status() const { return damage.empty() ? 0 : 1; }
 };
 

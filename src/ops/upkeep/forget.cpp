@@ -39,7 +39,7 @@ struct ForgetReport {
   bool is_dry_run = false;
   std::vector<std::string> left;  // What stays, though the request may have meant it.
 
-  static constexpr bool is_fenced = false;
+  static constexpr bool stays_whole = true;
 };
 
 using Sessions = std::vector<history::Session>;

@@ -27,7 +27,7 @@ struct Salvage {
   std::vector<history::Loss> lost_sessions;
   std::vector<std::string> other_losses;  // Whatever is not a session.
 
-  static constexpr bool is_fenced = false;
+  static constexpr bool stays_whole = true;
 };
 
 void salvage_history(Context& context, const std::string& draft, Salvage& salvage) {

@@ -21,7 +21,7 @@ struct WorkspaceList {
   std::vector<history::WorkspaceSummary> workspaces;
   history::WorkspaceId current = 0;
 
-  static constexpr bool is_fenced = false;
+  static constexpr bool stays_whole = true;
 };
 
 WorkspaceList run_workspace_list(Context& context, const NoArguments& /*arguments*/) {

@@ -37,7 +37,7 @@ struct UsageReport {
   std::int64_t hook_tokens = 0;  // An estimate of what Annals itself added.
   Coverage coverage;
 
-  static constexpr bool is_fenced = false;
+  static constexpr bool stays_whole = true;
 };
 
 // "--by a,b" and "--by a --by b" are the same.
