@@ -23,6 +23,23 @@ TEST(Hook, TellsOfAnEchoOnceWhetherOrNotTheLogLagsAndThenStaysQuietForFiveSteps)
   }
 }
 
+TEST(Hook, WatchesASubagentOfAWorkflow) {
+  Agent agent;
+  ClaudeLog child = agent.log("s1");
+  const char* input = R"({"command":"make shed"})";
+  for (const char* id : {"1", "2", "3"})
+    child.call(id, "Bash", input).result(id, "Exit code 2", true);
+  std::string folder = agent.save(agent.session);
+  folder = folder.substr(agent.root().size(), folder.rfind(".jsonl") - agent.root().size());
+  agent.write(folder + "/subagents/workflows/wf_1/agent-a1.jsonl", child.text());
+  EXPECT_THAT(agent.hook("PostToolUseFailure", {{"agent_id", "a1"},
+                                                {"tool_name", "Bash"},
+                                                {"tool_use_id", "3"},
+                                                {"tool_input", Json::parse(input)},
+                                                {"error", "Exit code 2"}}),
+              HasSubstr("loop guard"));
+}
+
 TEST(Hook, CodexTellsOfAFailureOnlyInItsLog) {
   Agent agent;
   const std::string path = agent.path("rollout.jsonl");

@@ -38,6 +38,25 @@ TEST(Mcp, ServesBothKindsOfRevisionAndNamesEachFault) {
   EXPECT_LT(answers["8"]["result"]["tools"].dump().size(), 9000);
 }
 
+TEST(Mcp, AnswersABatchInOneListInTheRevisionThatHasBatches) {
+  Agent agent;
+  const auto answer_to_batch = [&](const std::string& revision) {
+    const Output output = agent.feed(
+        {"mcp"},
+        R"({"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":")" +
+            revision + "\"}}\n" +
+            R"([{"jsonrpc":"2.0","id":2,"method":"ping"},{"jsonrpc":"2.0","method":"notifications/initialized"},)"
+            R"({"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"task","arguments":{"action":"list"}}}])"
+            "\n");
+    return Json::parse(last_line(output.out));
+  };
+  const Json answers = answer_to_batch("2025-03-26");
+  ASSERT_TRUE(answers.is_array()) << answers;
+  EXPECT_EQ(answers.size(), 2);
+  EXPECT_TRUE(answers[1].contains("result")) << answers;
+  EXPECT_EQ(answer_to_batch("2025-06-18")["error"]["code"], -32600);
+}
+
 TEST(Mcp, NeitherRunsACommandNorWritesAFile) {
   Agent agent;
   agent.save(agent.session.prompt("hello"));

@@ -33,7 +33,7 @@ struct Rereading : ::testing::Test {
   }
 
   static void age(history::Store& store) {
-    store.db().execute("UPDATE sources SET reader_version = 0, stamp = 0");
+    store.db().execute("UPDATE sources SET reader_version = 0, stamp = stamp - reader_version");
     store.db().execute("DELETE FROM readings");
   }
 

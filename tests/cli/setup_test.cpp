@@ -72,10 +72,10 @@ TEST(Setup, MovingTheProgramKeepsTheUsersOwnKeysAndShowsNoSecret) {
 
 TEST(Setup, AFileThatItCannotKeepWholeIsRefusedAndNothingIsWritten) {
   for (const auto& [host, path, text] :
-       std::vector<SettingsFile>{{"claude", "home/.claude.json", R"({"a":1,})"},
+       std::vector<SettingsFile>{{"claude", "home/.claude.json", R"({"a":1,,})"},
                                  {"claude", "home/.claude.json", R"({"a":1,"a":2})"},
                                  {"claude", "home/.claude.json", R"({"mcpServers":[]})"},
-                                 {"claude", "home/.claude.json", "// note\n{}"},
+                                 {"claude", "home/.claude.json", "/* note\n{}"},
                                  {"codex", "home/.codex/config.toml", "model = "},
                                  {"codex", "home/.codex/config.toml", "mcp_servers = {}"},
                                  {"dsh", "home/.dsh/cordis.patch.yml", "a: b"},
@@ -86,6 +86,21 @@ TEST(Setup, AFileThatItCannotKeepWholeIsRefusedAndNothingIsWritten) {
     EXPECT_EQ(read_whole(file), text);
     EXPECT_THAT(box.ask({"doctor"}).each("hooks", "host"), IsEmpty());
   }
+}
+
+TEST(Setup, KeepsCommentsAndGoesOnPastOneHostsBadFile) {
+  Sandbox box;
+  const std::string text = "{\n  // dark\n  \"ui\": {\"theme\": \"x\"},\n}\n";
+  const std::string gemini = box.write("home/.gemini/settings.json", text);
+  box.write("home/.claude/settings.json", "{oops");
+  box.write("home/.pi/agent/settings.json", "{}");
+  const Output output = box.run({"setup", "--yes"});
+  EXPECT_EQ(output.status, 1);
+  EXPECT_THAT(output.out, HasSubstr(".claude/settings.json"));
+  EXPECT_THAT(read_whole(gemini), ::testing::AllOf(HasSubstr("// dark"), HasSubstr("hook gemini")));
+  EXPECT_THAT(read_whole(box.path("home/.pi/agent/mcp.json")), HasSubstr("annals"));
+  box.ask({"setup", "gemini", "--remove", "--yes"});
+  EXPECT_EQ(read_whole(gemini), text);
 }
 
 TEST(Setup, FindsTheInstalledAgentsAsksAndDoctorRunsTheirHooks) {

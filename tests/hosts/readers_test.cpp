@@ -48,7 +48,7 @@ TEST(Claude, OnlyWhatAPersonTypedIsAPrompt) {
   Texts opening = log.outline();
   opening.resize(12);
   EXPECT_EQ(opening,
-            (Texts{"prompt: Look at this", "notice: /review the parser", "notice: Review started",
+            (Texts{"prompt: Look at this", "prompt: /review the parser", "notice: Review started",
                    "notice: ! git status", "notice: [Request interrupted by user]",
                    "notice: <task-notification>build done</task-notification>", "notice: Wake up",
                    "notice: Inline subagent task", "prompt: Also the docs", "notice: From a peer",
@@ -189,7 +189,9 @@ TEST(Codex, ReadsPaginatedLogsAndTheirScripts) {
   for (const EventKind kind : {EventKind::prompt, EventKind::reasoning, EventKind::reply}) {
     EXPECT_EQ(log.of_kind(kind).size(), 1) << name_of(kind);
   }
-  const std::vector<Event> calls = log.of_kind(EventKind::tool_call);
+  // A log of the older mode does not list what its scripts ran, so their text has to tell.
+  const std::vector<Event> calls =
+      read_log("codex", replaced(read_fixture("codex/paginated.jsonl"), "paginated", "legacy")).of_kind(EventKind::tool_call);
   EXPECT_EQ(calls.at(0).command, "echo \"hi\"");
   EXPECT_EQ(calls.at(1).files_edited, Texts{"hi.txt"});
   const std::vector<Event> results = log.of_kind(EventKind::tool_result);

@@ -281,10 +281,10 @@ TEST_F(Damage, ThatCutsTheFileAnywhereLeavesAStoreThatItsLogsMakeWhole) {
   box.ask({"index"});
   ASSERT_TRUE(history::Store(box.store(), {}).db().empty_wal(1000));
   const std::string file = box.store() + "/history.db";
-  const std::string whole = read_whole(file);
-  for (std::size_t size = whole.size() / 2; size < whole.size(); size += 2 * page_bytes) {
+  const std::string bytes = read_whole(file);
+  for (std::size_t size = bytes.size() / 2; size < bytes.size(); size += 2 * page_bytes) {
     SCOPED_TRACE(size);
-    File::open_to_write(file).replace(whole.substr(0, size));
+    File::open_to_write(file).replace(bytes.substr(0, size));
     Words lost;
     const std::string store = salvage(lost);
     history::Store salvaged(store, {});

@@ -124,9 +124,9 @@ class TextEditor {
     const std::vector<const Json*> kept = match(before, after, added);
     const std::string indent = children.empty() ? indent_at(place.begin) + "  "
                                                 : indent_at(children.back().begin);
-    append(place, added, indent);
-
     const bool had_trailing_comma = !children.empty() && children.back().comma;
+    append(place, added, indent, had_trailing_comma ? "," : "");
+
     bool needs_comma = !added.empty() || had_trailing_comma;
     auto old = before.end();
     for (std::size_t index = children.size(); index-- > 0;) {
@@ -145,7 +145,7 @@ class TextEditor {
 
   // After any comment at the end, which belongs to what was last before.
   void append(const Child& parent, const std::vector<Json::const_iterator>& added,
-              const std::string& indent) {
+              const std::string& indent, const char* ending) {
     if (added.empty()) return;
     std::vector<std::string> members;
     for (const Json::const_iterator& one : added) {
@@ -155,7 +155,7 @@ class TextEditor {
     const std::size_t closing = parent.end - 1;
     const std::size_t at = text_.find_last_not_of(json_space, closing - 1) + 1;
     const bool is_closed_on_own_line = text_.find('\n', at) < closing;
-    text_.insert(at, join(members, ",") +
+    text_.insert(at, join(members, ",") + ending +
                          (is_closed_on_own_line ? "" : line_end() + indent_at(parent.begin)));
   }
 
