@@ -50,7 +50,8 @@ def is_claude_prompt(record: Record) -> bool:
         return False
     content = record["message"]["content"]
     text = content if isinstance(content, str) else "".join(b.get("text", "") for b in content)
-    injected = r"<(command-name>|command-message>|local-command-|task-notification>)"
+    # A skill's line starts with <command-message>, and is a request.
+    injected = r"<(command-name>|local-command-|task-notification>)"
     return bool(text) and not re.match(injected + r"|\[Request interrupted", text)
 
 
@@ -103,6 +104,9 @@ def count_codex(home: Path) -> Iterator[Count]:
                 continue
             count.prompts += is_codex_prompt(item, "payload" in log[0])
             count.tool_calls += item.get("type") in ("function_call", "custom_tool_call")
+            # A patch that a script applied has no call of its own in the log.
+            if item.get("type") == "patch_apply_end":
+                count.tool_calls += sum(i.get("call_id") == item["call_id"] for i in items) == 1
             if info and is_new_total:
                 last = info["last_token_usage"]
                 read, written = last["cached_input_tokens"], last.get("cache_write_input_tokens", 0)
