@@ -24,6 +24,7 @@ enum class ToolKind : std::uint8_t {
   todo = 8,      // Replaces the todo list.
   question = 9,  // Waits for the person.
   wait = 10,     // Waits for a process or a subagent.
+  script = 11,   // Makes other calls, which are events of their own.
 };
 
 [[nodiscard]] std::string_view name_of(ToolKind kind);

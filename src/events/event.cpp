@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 9> kind_names = {"prompt",     "reply",  
 
 constexpr auto tool_kind_names =
     std::to_array<std::string_view>({"other", "shell", "read", "write", "edit", "remove", "patch",
-                                     "subagent", "todo", "question", "wait"});
+                                     "subagent", "todo", "question", "wait", "script"});
 constexpr auto edit_kind_names =
     std::to_array<std::string_view>({"replace", "write", "remove", "move"});
 

@@ -98,6 +98,9 @@ std::optional<std::size_t> LoopDetector::add(const Event& event) {
   } else if (event.kind == EventKind::tool_call) {
     act();
     ++calls_in_turn_;
+    // A script is judged by the calls that it makes.
+    if (!calls_.empty() && calls_.back().is_script && calls_.back().outcome == Outcome::unknown)
+      calls_.pop_back();
     if (calls_.size() == calls_kept) calls_.erase(calls_.begin());
     calls_.push_back({.id = hash_text(event.call_id),
                       .signature = signature_of(event),
@@ -105,7 +108,8 @@ std::optional<std::size_t> LoopDetector::add(const Event& event) {
                       .tool = plain_name(event.tool),
                       .time = event.time,
                       .step = step_,
-                      .waits = is_waiting(event)});
+                      .waits = is_waiting(event),
+                      .is_script = event.tool_kind == ToolKind::script});
   } else if (event.kind != EventKind::todo && event.kind != EventKind::notice) {
     if (event.kind == EventKind::prompt) calls_in_turn_ = 0;
     has_usage_ = has_usage_ || event.kind == EventKind::model_call;

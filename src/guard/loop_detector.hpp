@@ -73,12 +73,13 @@ class LoopDetector {
     Time time = 0;
     std::int64_t step = 0;
     bool waits = false;
+    bool is_script = false;
     Outcome outcome = Outcome::unknown;
     Hash result = 0;  // Zero if it is not known.
 
     static auto fields(auto& self) {
       return std::tie(self.id, self.signature, self.gist, self.tool, self.time, self.step,
-                      self.waits, self.outcome, self.result);
+                      self.waits, self.is_script, self.outcome, self.result);
     }
     bool operator==(const Call&) const = default;
   };

@@ -82,8 +82,7 @@ Ending ending_of(const Run& run, const std::vector<Turn>& turns) {
     const bool is_aside =
         event.kind == EventKind::model_call || event.kind == EventKind::todo ||
         event.kind == EventKind::compaction ||
-        (event.kind == EventKind::notice &&
-         !event.failed && !is_interruption(event));
+        (event.kind == EventKind::notice && !event.failed && !is_interruption(event));
     if (!is_aside) last = &event;
   }
   const std::string_view stated = last_marked(run, &Marks::ending);

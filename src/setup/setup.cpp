@@ -94,7 +94,9 @@ std::vector<HostPlan> plan(const std::string& host, const SetupRequest& request)
       plans.push_back(plan_for(target, request));
     } catch (const Error& error) {
       if (!host.empty()) throw;
-      plans.push_back({.host = std::string(target.name), .title = std::string(target.title), .fault = error.what()});
+      plans.push_back({.host = std::string(target.name),
+                       .title = std::string(target.title),
+                       .fault = error.what()});
     }
   }
   if (!plans.empty()) return plans;

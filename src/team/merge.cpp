@@ -55,7 +55,7 @@ class Merge::Entries {
 Merge::Merge(history::Store& local, history::Store& server, const Manifest& ours,
              history::SessionId id_there, std::vector<Entry> inherited)
     : local_(&local),
- server_(&server),
+      server_(&server),
       ours_(&ours),
       session_(history::load_session(server, id_there)),
       redactor_(history::WorkspaceRules(local).of(ours.session.workspace)) {

@@ -40,6 +40,24 @@ TEST(Hook, WatchesASubagentOfAWorkflow) {
               HasSubstr("loop guard"));
 }
 
+TEST(Guard, JudgesAScriptByTheCallsThatItMakes) {
+  Sandbox box;
+  std::string log = R"({"annals":1,"kind":"session","host":"bot","id":"b"})"
+                    "\n";
+  for (const char* round : {"1", "2", "3"}) {
+    log += fmt::format(
+        R"({{"kind":"tool_call","call_id":"s{0}","tool":"js","tool_kind":"script","text":"try {0}"}}
+{{"kind":"tool_call","call_id":"c{0}","tool":"sh","command":"make","text":"make"}}
+{{"kind":"tool_result","call_id":"c{0}","exit_code":2,"failed":true,"text":"no rule"}}
+{{"kind":"tool_result","call_id":"s{0}","text":""}}
+)",
+        round);
+  }
+  box.ask({"index", box.write("own.jsonl", log)});
+  EXPECT_THAT(box.run({"guard", "b", "--all-workspaces"}).out,
+              HasSubstr("the same sh call failed 3 times"));
+}
+
 TEST(Hook, CodexTellsOfAFailureOnlyInItsLog) {
   Agent agent;
   const std::string path = agent.path("rollout.jsonl");

@@ -31,7 +31,8 @@ std::string text_for_model(const ops::Result& result, std::size_t max_characters
 }
 
 TEST(Result, IsFencedForAModelUnlessItSaysOtherwise) {
-  EXPECT_THAT(text_for_model(PlainAnswer{"walrus\n"}), ::testing::HasSubstr(">>>\nwalrus\n<<<end history"));
+  EXPECT_THAT(text_for_model(PlainAnswer{"walrus\n"}),
+              ::testing::HasSubstr(">>>\nwalrus\n<<<end history"));
   EXPECT_EQ(text_for_model(UnfencedAnswer{{"walrus\n"}}), "walrus\n");
   EXPECT_EQ(ops::Result(PlainAnswer{"walrus\n"}).text({}, redact::Destination::terminal).result,
             "walrus\n");

@@ -80,7 +80,8 @@ TEST(Hosts, EachHonoursItsVariableAndHasNoFolderWithoutAHome) {
   EXPECT_EQ(host_named("claude")->folders(moved), Texts{"/a/projects"});
   EXPECT_EQ(host_named("codex")->folders(moved), (Texts{"/b/sessions", "/b/archived_sessions"}));
   EXPECT_EQ(host_named("dsh")->folders(moved), Texts{"/c/sessions"});
-  EXPECT_EQ(host_named("gemini")->folders(moved), (Texts{"/d/.gemini/tmp", "/d/.cache/.gemini/tmp"}));
+  EXPECT_EQ(host_named("gemini")->folders(moved),
+            (Texts{"/d/.gemini/tmp", "/d/.cache/.gemini/tmp"}));
   EXPECT_EQ(host_named("opencode")->folders(moved), (Texts{"/e/opencode", "/f.db"}));
   EXPECT_EQ(host_named("pi")->folders(moved), Texts{"/g/sessions"});
   EXPECT_EQ(host_named("copilot")->folders(moved), Texts{"/i/session-state"});

@@ -191,7 +191,8 @@ TEST(Codex, ReadsPaginatedLogsAndTheirScripts) {
   }
   // A log of the older mode does not list what its scripts ran, so their text has to tell.
   const std::vector<Event> calls =
-      read_log("codex", replaced(read_fixture("codex/paginated.jsonl"), "paginated", "legacy")).of_kind(EventKind::tool_call);
+      read_log("codex", replaced(read_fixture("codex/paginated.jsonl"), "paginated", "legacy"))
+          .of_kind(EventKind::tool_call);
   EXPECT_EQ(calls.at(0).command, "echo \"hi\"");
   EXPECT_EQ(calls.at(1).files_edited, Texts{"hi.txt"});
   const std::vector<Event> results = log.of_kind(EventKind::tool_result);

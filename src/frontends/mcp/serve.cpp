@@ -129,7 +129,9 @@ class Session {
     }
     const auto answers = std::make_shared<BatchAnswers>();
     for (const json::Value one : message.items()) {
-      take_message(one, [answers](const std::string& id, const Json& outcome) { answers->add(id, outcome); });
+      take_message(one, [answers](const std::string& id, const Json& outcome) {
+        answers->add(id, outcome);
+      });
     }
   }
 
@@ -145,7 +147,7 @@ class Session {
     if (method.empty() || message["jsonrpc"].text() != "2.0" ||
         (!has_id && message["id"].exists())) {
       reply(id, failure(RpcCode::bad_request,
-                       "a request must be one JSON-RPC 2.0 object with a method"));
+                        "a request must be one JSON-RPC 2.0 object with a method"));
     } else if (has_id) {
       if (const Json outcome = answer(id, method, message["params"], reply); !outcome.is_null())
         reply(id, outcome);
@@ -158,7 +160,8 @@ class Session {
   }
 
   // Null if the answer comes later.
-  Json answer(const std::string& id, std::string_view method, json::Value parameters, const Send& reply) {
+  Json answer(const std::string& id, std::string_view method, json::Value parameters,
+              const Send& reply) {
     if (method == "initialize") return initialize(parameters);
     const json::Value version = parameters["_meta"][version_key];
     const bool is_old =
@@ -202,7 +205,8 @@ class Session {
                    false);
   }
 
-  Json start_call(const std::string& id, json::Value parameters, bool is_stateless, const Send& reply) {
+  Json start_call(const std::string& id, json::Value parameters, bool is_stateless,
+                  const Send& reply) {
     if (!has_tool(parameters["name"].text()))
       return failure(RpcCode::bad_parameters,
                      "there is no tool " + one_line(parameters["name"].text(), 100));

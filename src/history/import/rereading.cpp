@@ -167,7 +167,8 @@ void describe_anew(Session& session, const std::vector<Entry>& entries) {
 }  // namespace
 
 bool is_withdrawn(Store& store, SessionId session, Hash key) {
-  return store.db().integer("SELECT 1 FROM withdrawn WHERE session = ? AND key = ?", session, key) != 0;
+  return store.db().integer("SELECT 1 FROM withdrawn WHERE session = ? AND key = ?", session,
+                            key) != 0;
 }
 
 bool Rereading::begin(const Session& session) {
@@ -178,8 +179,8 @@ bool Rereading::begin(const Session& session) {
     return false;
   }
   // A host may have moved the log since the older reader read it.
-  const bool is_current =
-      db.integer("SELECT reader_version FROM readings WHERE session = ?", session.id) == host_->version;
+  const bool is_current = db.integer("SELECT reader_version FROM readings WHERE session = ?",
+                                     session.id) == host_->version;
   if (is_current && !is_of_known_log_) return false;
 
   // What a reading that was cut short appended still counts as appended.
@@ -242,7 +243,8 @@ std::int64_t Rereading::put_in_order(Session& session, const Repair& repair) {
   Order order = Aligner(entries, static_cast<std::size_t>(repair.entries_before), logged).order();
   const std::set<std::size_t> misread = misread_among(order.positions, entries, logged, *host_);
   // The log has only grown.
-  if (order.former.empty() && misread.empty() && std::ranges::is_sorted(order.positions) && !repair.has_new_times)
+  if (order.former.empty() && misread.empty() && std::ranges::is_sorted(order.positions) &&
+      !repair.has_new_times)
     return 0;
 
   std::int64_t replaced = 0;

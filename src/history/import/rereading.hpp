@@ -3,8 +3,9 @@
 // An event that has the same key takes the place of the stored one. One with a new key is appended
 // at first, like any other. When the log ends it moves to its place, where it replaces a stored
 // event of the same time that the log no longer gives. Any other stored event stays, since the log
-// may have lost it, unless it is plainly a misreading of a record that is still there. The keys that
-// go are listed in `withdrawn`, so that no export or server brings them back. A reading that is cut short starts over, and ends the same.
+// may have lost it, unless it is plainly a misreading of a record that is still there. The keys
+// that go are listed in `withdrawn`, so that no export or server brings them back. A reading that
+// is cut short starts over, and ends the same.
 #pragma once
 
 #include <cstdint>
@@ -21,10 +22,7 @@ class Rereading {
  public:
   // With `is_of_known_log`, an older reader has read this very log.
   Rereading(Store& store, EntryWriter& writer, const hosts::Host& host, bool is_of_known_log)
-      : store_(&store),
-        writer_(&writer),
-        host_(&host),
-        is_of_known_log_(is_of_known_log) {}
+      : store_(&store), writer_(&writer), host_(&host), is_of_known_log_(is_of_known_log) {}
 
   [[nodiscard]] bool is_of_known_log() const { return is_of_known_log_; }
   // Whether it has begun to repair any session.

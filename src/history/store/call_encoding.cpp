@@ -69,7 +69,7 @@ void write_call(ByteWriter& out, const Event& call) {
 void read_call(ByteReader& in, Event& call) {
   // A later release may know more kinds, and share a server with this one.
   const std::uint64_t kind = in.count();
-  if (kind <= static_cast<std::uint64_t>(ToolKind::wait))
+  if (kind <= static_cast<std::uint64_t>(ToolKind::script))
     call.tool_kind = static_cast<ToolKind>(kind);
   call.unsearched_text = in.text();
   std::size_t end = 0;

@@ -37,7 +37,7 @@ class Copies {
 
   std::string log_;
   Time created_;
-  std::unordered_map<std::string, Sources> forks_;  // By session.
+  std::unordered_map<std::string, Sources> forks_;           // By session.
   std::optional<std::unordered_map<Hash, LineIds>> parent_;  // By content.
 };
 

@@ -56,7 +56,9 @@ std::optional<std::string> as_notice(std::string_view text) {
   if (text.starts_with("<local-command-")) return output_of("local-command");
   if (text.starts_with("<bash-input>")) return fmt::format("! {}", inside("bash-input"));
   if (starts_with_one_of(text, {"<bash-stdout>", "<bash-stderr>"})) return output_of("bash");
-  if (starts_with_one_of(text, {"<task-notification>", "<agent-notification>", "<teammate-message", "<cross-session-message", "<scheduled-task", "<channel source=", "Another Claude session sent a message", "[Request interrupted"})) {
+  if (starts_with_one_of(text, {"<task-notification>", "<agent-notification>", "<teammate-message",
+                                "<cross-session-message", "<scheduled-task", "<channel source=",
+                                "Another Claude session sent a message", "[Request interrupted"})) {
     return std::string(text);
   }
   return std::nullopt;
@@ -69,8 +71,46 @@ bool is_command_with_request(std::string_view text) {
   std::string_view name = trim(between(text, "<command-name>", "</command-name>"));
   if (name.starts_with('/')) name.remove_prefix(1);
   const std::string_view arguments = trim(between(text, "<command-args>", "</command-args>"));
-  const bool only_sets_something = is_one_of(
-      name, {"add-dir", "advisor", "agents", "autocompact", "branch", "cd", "clear", "color", "compact", "config", "context", "copy", "cost", "effort", "exit", "export", "fast", "help", "hooks", "ide", "login", "logout", "mcp", "memory", "model", "output-style", "permissions", "plugin", "plugins", "quit", "reload-plugins", "remote-control", "rename", "resume", "rewind", "sandbox", "status", "tag", "theme", "usage"});
+  const bool only_sets_something = is_one_of(name, {"add-dir",
+                                                    "advisor",
+                                                    "agents",
+                                                    "autocompact",
+                                                    "branch",
+                                                    "cd",
+                                                    "clear",
+                                                    "color",
+                                                    "compact",
+                                                    "config",
+                                                    "context",
+                                                    "copy",
+                                                    "cost",
+                                                    "effort",
+                                                    "exit",
+                                                    "export",
+                                                    "fast",
+                                                    "help",
+                                                    "hooks",
+                                                    "ide",
+                                                    "login",
+                                                    "logout",
+                                                    "mcp",
+                                                    "memory",
+                                                    "model",
+                                                    "output-style",
+                                                    "permissions",
+                                                    "plugin",
+                                                    "plugins",
+                                                    "quit",
+                                                    "reload-plugins",
+                                                    "remote-control",
+                                                    "rename",
+                                                    "resume",
+                                                    "rewind",
+                                                    "sandbox",
+                                                    "status",
+                                                    "tag",
+                                                    "theme",
+                                                    "usage"});
   if (only_sets_something || (name == "plan" && arguments == "open")) return false;
   return is_skill || !arguments.empty();
 }

@@ -6,9 +6,9 @@
 #include "base/text.hpp"
 #include "hosts/claude/copies.hpp"
 #include "hosts/claude/host.hpp"
-#include "hosts/claude/usage.hpp"
 #include "hosts/claude/messages.hpp"
 #include "hosts/claude/side_files.hpp"
+#include "hosts/claude/usage.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
 
@@ -61,7 +61,7 @@ class Records final : public RecordParser {
       : RecordParser(host_name, id_in_name(file.path())),
         path_(file.path()),
         created_(file.created()),
- copies_(path_, created_) {}
+        copies_(path_, created_) {}
 
   void read(json::Value record) override {
     const std::string_view type = record["type"].text();
@@ -210,7 +210,8 @@ class Records final : public RecordParser {
   void add_typed(Hash line, std::string text, bool by_person) {
     if (std::optional<std::string> notice = as_notice(text)) {
       const bool is_request = by_person && is_command_with_request(text);
-      transcript().add(line, is_request ? EventKind::prompt : EventKind::notice, std::move(*notice));
+      transcript().add(line, is_request ? EventKind::prompt : EventKind::notice,
+                       std::move(*notice));
     } else {
       transcript().add(line, by_person ? EventKind::prompt : EventKind::notice, std::move(text));
     }
@@ -321,8 +322,8 @@ Host host() {
             return read_jsonl(std::move(file), cursor, std::move(records));
           },
       .resume_command = "claude --resume",
- .only_appends = true,
- .session_variable = "CLAUDE_CODE_SESSION_ID",
+      .only_appends = true,
+      .session_variable = "CLAUDE_CODE_SESSION_ID",
   };
 }
 

@@ -27,6 +27,7 @@ void Calls::read_call(std::string_view tool, json::Value item, json::Value encod
     nested_outputs_.clear();
     Event script = script_call(id, encoded.text());
     if (lists_nested_calls_) {
+      script.tool_kind = ToolKind::script;
       script.command.clear();
       script.edits.clear();
       script.files_edited.clear();
@@ -72,7 +73,8 @@ std::string Calls::without_echoes(json::Value parts) {
   std::string text;
   for (const json::Value part : parts.items()) {
     const std::string_view printed = part["text"].or_else(part).text();
-    const json::Value whole = printed.starts_with('{') ? parser_.parse(printed).root : json::Value();
+    const json::Value whole =
+        printed.starts_with('{') ? parser_.parse(printed).root : json::Value();
     const json::Value wrapped = whole["output"].or_else(whole["content"]);
     const Hash digest = digest_of_output(wrapped.exists() ? text_of(wrapped) : printed);
     if (!nested_outputs_.has(digest)) append_line(text, printed);

@@ -36,7 +36,7 @@ class Calls {
   json::Parser parser_;    // For JSON inside strings.
   RecentKeys open_calls_;  // Their kinds.
   Hash open_script_ = 0;
-  RecentKeys exit_codes_;  // Of open calls.
+  RecentKeys exit_codes_;    // Of open calls.
   RecentKeys failed_calls_;  // Open ones that have no exit code.
   bool lists_nested_calls_ = false;
   bool script_shows_edits_ = false;

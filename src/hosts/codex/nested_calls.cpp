@@ -79,8 +79,9 @@ NestedCall nested_patch(std::string_view id, json::Value item) {
 
 NestedCall nested_mcp_call(std::string_view id, json::Value item) {
   const std::string tool = fmt::format("mcp__{}__{}", item["server"].text(), item["tool"].text());
-  return {tool_call(ToolKind::other, tool, id, item["arguments"]),
-          result_of(id, item, text_of(item["result"]["content"].or_else(item["error"]["message"])))};
+  return {
+      tool_call(ToolKind::other, tool, id, item["arguments"]),
+      result_of(id, item, text_of(item["result"]["content"].or_else(item["error"]["message"])))};
 }
 
 }  // namespace annals::hosts::codex

@@ -1,5 +1,5 @@
-// The calls that a script makes. Codex logs each when it has ended, as one item that holds both what
-// was asked and what came of it.
+// The calls that a script makes. Codex logs each when it has ended, as one item that holds both
+// what was asked and what came of it.
 #pragma once
 
 #include "base/json.hpp"

@@ -75,7 +75,8 @@ class Records final : public RecordParser {
       add(EventKind::compaction, text_of(payload["message"]));
     } else if (!payload.exists() && !record["record_type"].exists()) {
       read_item(record, /*has_events=*/false);
-    } else if (payload.exists() && !is_one_of(type, {"world_state", "inter_agent_communication_metadata"})) {
+    } else if (payload.exists() &&
+               !is_one_of(type, {"world_state", "inter_agent_communication_metadata"})) {
       transcript().count_unknown(type);
     }
   }
@@ -186,7 +187,8 @@ class Records final : public RecordParser {
       calls_.read_mcp_end(item);
     } else if (type == "SubAgentActivity") {
       read_subagent_activity(item["id"].text(), item);
-    } else if (!is_one_of(type, {"ContextCompaction", "WebSearch", "Plan", "CollabAgentToolCall", "ImageView", "HookPrompt"})) {
+    } else if (!is_one_of(type, {"ContextCompaction", "WebSearch", "Plan", "CollabAgentToolCall",
+                                 "ImageView", "HookPrompt"})) {
       transcript().count_unknown("item_completed", type);
     }
   }

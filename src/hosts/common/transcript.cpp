@@ -49,8 +49,7 @@ Tokens without_cached_input(Tokens tokens) {
 
 Time time_of(json::Value value) {
   constexpr Time year_10000 = 253'402'300'800'000;
-  const std::optional<double> number =
-      value.is_text() ? number_in(value.text()) : value.number();
+  const std::optional<double> number = value.is_text() ? number_in(value.text()) : value.number();
   const Time time = number ? in_milliseconds(*number) : parse_time(value.text()).value_or(0);
   return time > 0 && time < year_10000 ? time : 0;
 }
@@ -158,8 +157,8 @@ void Transcript::add_model_call(Hash identity, std::string_view model, const Tok
 
 void Transcript::check_counts(json::Value usage) {
   for (const auto [name, value] : usage.members()) {
-    const bool is_count = name.ends_with("okens") ||
-                          is_one_of(name, {"input", "output", "cacheRead", "cacheWrite"});
+    const bool is_count =
+        name.ends_with("okens") || is_one_of(name, {"input", "output", "cacheRead", "cacheWrite"});
     const bool is_zero = value.number() == 0.0 || value.text() == "0";
     if (!is_count || !value.exists() || value.is_object() || is_zero || token_count(value) > 0)
       continue;

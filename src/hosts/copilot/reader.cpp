@@ -21,11 +21,29 @@ std::string id_in_path(const std::string& path) {
 
 bool is_bookkeeping(std::string_view type) {
   return starts_with_one_of(type, {"assistant.turn_", "hook.", "permission."}) ||
-         is_one_of(type, {"system.message", "session.permissions_changed", "session.model_change",
-                          "session.auto_mode_resolved", "session.usage_checkpoint",
-                          "session.compaction_start", "session.resume", "session.info",
-                          "session.mode_changed", "session.truncation", "session.context_changed",
-                          "session.plan_changed", "subagent.completed", "skill.invoked", "session.context_cleared", "subagent.configured", "subagent.selected", "subagent.deselected", "session.autopilot_objective_changed", "session.binary_asset", "session.workspace_file_changed", "session.mode_notice_delivered", "tool_search.activated"});
+         is_one_of(type, {"system.message",
+                          "session.permissions_changed",
+                          "session.model_change",
+                          "session.auto_mode_resolved",
+                          "session.usage_checkpoint",
+                          "session.compaction_start",
+                          "session.resume",
+                          "session.info",
+                          "session.mode_changed",
+                          "session.truncation",
+                          "session.context_changed",
+                          "session.plan_changed",
+                          "subagent.completed",
+                          "skill.invoked",
+                          "session.context_cleared",
+                          "subagent.configured",
+                          "subagent.selected",
+                          "subagent.deselected",
+                          "session.autopilot_objective_changed",
+                          "session.binary_asset",
+                          "session.workspace_file_changed",
+                          "session.mode_notice_delivered",
+                          "tool_search.activated"});
 }
 
 // With cached tokens still in the input.

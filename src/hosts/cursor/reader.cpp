@@ -76,7 +76,8 @@ std::string_view id_in_name(std::string_view path) {
 
 // Any folder may hold text files, so only those that are named by a UUID count.
 bool is_text_transcript(std::string_view name) {
-  return name.ends_with(".txt") && id_in_name(name).size() == 36 && std::ranges::count(name, '-') == 4;
+  return name.ends_with(".txt") && id_in_name(name).size() == 36 &&
+         std::ranges::count(name, '-') == 4;
 }
 
 // Where a session has both, its JSON lines are beside the text or in a folder of its name.
@@ -168,16 +169,23 @@ Host host() {
           [](const Environment& environment) {
             return folders_in(environment.folder("CURSOR_DATA_DIR", ".cursor"), {"projects"});
           },
-      .is_log_name = [](std::string_view name) { return name.ends_with(".jsonl") || is_text_transcript(file_name(name)); },
-      .recognises = [](const std::string& path) {
- if (!is_text_transcript(file_name(path))) return has_typical_record(path, is_typical);
- return without_bom(File::open_to_read(path).read_at(0, 16)).starts_with("user:"); },
+      .is_log_name =
+          [](std::string_view name) {
+            return name.ends_with(".jsonl") || is_text_transcript(file_name(name));
+          },
+      .recognises =
+          [](const std::string& path) {
+            if (!is_text_transcript(file_name(path))) return has_typical_record(path, is_typical);
+            return without_bom(File::open_to_read(path).read_at(0, 16)).starts_with("user:");
+          },
       .open =
           [](const std::string& path, const Cursor& cursor) {
             File file = File::open_to_read(path);
             auto records = std::make_unique<Records>(file);
             if (path.ends_with(".txt")) {
-              return read_text_transcript(is_superseded(path) ? "" : read_file(path, max_document_bytes), std::move(records));
+              return read_text_transcript(
+                  is_superseded(path) ? "" : read_file(path, max_document_bytes),
+                  std::move(records));
             }
             return read_jsonl(std::move(file), cursor, std::move(records));
           },

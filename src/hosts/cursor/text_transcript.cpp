@@ -109,7 +109,8 @@ class TextReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_text_transcript(std::string text, std::unique_ptr<RecordParser> records) {
+std::unique_ptr<Reader> read_text_transcript(std::string text,
+                                             std::unique_ptr<RecordParser> records) {
   return std::make_unique<TextReader>(std::move(text), std::move(records));
 }
 

@@ -246,7 +246,8 @@ Host host() {
       .folders =
           [](const Environment& environment) {
             // The second is where macOS's sandbox lets it write.
-            return folders_in(environment.folder("GEMINI_CLI_HOME", ""), {".gemini/tmp", ".cache/.gemini/tmp"});
+            return folders_in(environment.folder("GEMINI_CLI_HOME", ""),
+                              {".gemini/tmp", ".cache/.gemini/tmp"});
           },
       .is_log_name = is_log_name,
       .recognises =
@@ -264,7 +265,7 @@ Host host() {
       .resume_command = "gemini --resume",
       .may_hold_logs = [](std::string_view name,
                           int depth) { return depth == 2 ? name == "chats" : depth < 4; },
- .session_variable = "GEMINI_SESSION_ID",
+      .session_variable = "GEMINI_SESSION_ID",
   };
 }
 

@@ -35,8 +35,11 @@ Tokens compaction_tokens_in(json::Value usage) {
 // One operation of the API's own apply_patch tool, in the language of that tool.
 std::string patch_of(json::Value operation) {
   const std::string_view type = operation["type"].text();
-  const char* const verb = type == "create_file" ? "Add" : type == "delete_file" ? "Delete" : "Update";
-  std::string patch = fmt::format("*** Begin Patch\n*** {} File: {}", verb, operation["path"].text());
+  const char* const verb = type == "create_file"   ? "Add"
+                           : type == "delete_file" ? "Delete"
+                                                   : "Update";
+  std::string patch =
+      fmt::format("*** Begin Patch\n*** {} File: {}", verb, operation["path"].text());
   append_line(patch, operation["diff"].text());
   append_line(patch, "*** End Patch");
   return patch;
@@ -122,7 +125,8 @@ class Reply {
                                         .or_else(record["stop_type"])
                                         .or_else(record["status"])
                                         .text();
-    is_cut_ = is_cut_ || is_one_of(reason, {"length", "max_tokens", "limit", "incomplete", "model_context_window_exceeded"});
+    is_cut_ = is_cut_ || is_one_of(reason, {"length", "max_tokens", "limit", "incomplete",
+                                            "model_context_window_exceeded"});
     has_ended_ = has_ended_ || record["done"].or_else(record["stop"]).is_true() ||
                  !is_one_of(reason, {"", "none", "in_progress", "queued"});
     // These begin or continue a stream, which must then say that it has ended.
@@ -180,7 +184,10 @@ class Reply {
   void read_message(json::Value message) {
     if (message["type"].text().starts_with("response.")) return;
     text_ += message["content"].text();
-    thought_ += message["reasoning_content"].or_else(message["reasoning"]).or_else(message["thinking"]).text();
+    thought_ += message["reasoning_content"]
+                    .or_else(message["reasoning"])
+                    .or_else(message["thinking"])
+                    .text();
     for (const json::Value block : message["content"].items()) read_block(block, next_place());
     for (const json::Value call : message["tool_calls"].items())
       add_to_call(call["index"].integer().value_or(next_place()), call["id"],
@@ -190,7 +197,8 @@ class Reply {
   void read_usage(json::Value usage) {
     if (!usage.is_object() || has_timings_) return;
     Tokens& tokens = counts_.tokens;
-    const json::Value details = usage["prompt_tokens_details"].or_else(usage["input_tokens_details"]);
+    const json::Value details =
+        usage["prompt_tokens_details"].or_else(usage["input_tokens_details"]);
     const json::Value included = details["cached_tokens"];
     const json::Value cached = included.or_else(usage["cache_read_input_tokens"]);
     const auto update = [](std::int64_t& count, json::Value value) {
@@ -199,7 +207,8 @@ class Reply {
     update(tokens.input, usage["prompt_tokens"].or_else(usage["input_tokens"]));
     update(tokens.output, usage["completion_tokens"].or_else(usage["output_tokens"]));
     update(tokens.cache_read, cached);
-    update(tokens.cache_write, details["cache_write_tokens"].or_else(usage["cache_creation_input_tokens"]));
+    update(tokens.cache_write,
+           details["cache_write_tokens"].or_else(usage["cache_creation_input_tokens"]));
     if (included.exists()) tokens = without_cached_input(tokens);
     if (cached.exists()) counts_.marks.edit().reports_cache = true;
     if (usage["iterations"].is_array()) compaction_tokens_ = compaction_tokens_in(usage);

@@ -15,6 +15,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"read", ToolKind::read},
     {"write", ToolKind::write},
     {"edit", ToolKind::edit},
+    {"codemode", ToolKind::script},
 });
 
 extern const Settings settings;

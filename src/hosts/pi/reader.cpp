@@ -43,10 +43,11 @@ Host host() {
       .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor, record_parser(host_name, tools, path));
+            return read_jsonl(File::open_to_read(path), cursor,
+                              record_parser(host_name, tools, path));
           },
       .resume_command = "pi --session",
- .session_variable = "PI_SESSION_ID",
+      .session_variable = "PI_SESSION_ID",
   };
 }
 

@@ -97,7 +97,8 @@ class Records final : public RecordParser {
       add_side_call(record, hash_text(record["id"].text(), moment_));
     } else if (type == "session_info") {
       transcript().set_title(record["name"].text());
-    } else if (!is_one_of(type, {"model_change", "thinking_level_change", "custom", "label", "context_edit"})) {
+    } else if (!is_one_of(type, {"model_change", "thinking_level_change", "custom", "label",
+                                 "context_edit"})) {
       transcript().count_unknown(type);
     }
   }

@@ -103,10 +103,9 @@ class TextEditor {
     std::vector<const Json*> kept;
     auto next = after.begin();
     for (auto old = before.begin(); old != before.end(); ++old) {
-      const bool stays =
-          next != after.end() &&
-          (before.is_object() ? old.key() == next.key()
-                              : *old == *next || before.size() == after.size());
+      const bool stays = next != after.end() &&
+                         (before.is_object() ? old.key() == next.key()
+                                             : *old == *next || before.size() == after.size());
       kept.push_back(stays ? &*next++ : nullptr);
     }
     for (; next != after.end(); ++next) added.push_back(next);
@@ -122,8 +121,8 @@ class TextEditor {
     const std::vector<Child> children = children_of(place);
     std::vector<Json::const_iterator> added;
     const std::vector<const Json*> kept = match(before, after, added);
-    const std::string indent = children.empty() ? indent_at(place.begin) + "  "
-                                                : indent_at(children.back().begin);
+    const std::string indent =
+        children.empty() ? indent_at(place.begin) + "  " : indent_at(children.back().begin);
     const bool had_trailing_comma = !children.empty() && children.back().comma;
     append(place, added, indent, had_trailing_comma ? "," : "");
 

@@ -92,7 +92,8 @@ Json to_json(const SetupReport& report) {
     hosts.push_back({{"host", plan.host},
                      {"changed", !files.empty()},
                      {"files", files},
-                     {"notes", plan.notes}, {"fault", or_null(plan.fault)}});
+                     {"notes", plan.notes},
+                     {"fault", or_null(plan.fault)}});
   }
   return {{"hosts", hosts}, {"dry_run", report.is_dry_run}};
 }
