@@ -9,20 +9,42 @@
 #include "hosts/codex/host.hpp"
 #include "hosts/commandagent/host.hpp"
 #include "hosts/copilot/host.hpp"
-#include "hosts/cursor/host.hpp"
+#include "hosts/cursor_ide/host.hpp"
 #include "hosts/dsh/host.hpp"
 #include "hosts/gemini/host.hpp"
+#include "hosts/goose/host.hpp"
+#include "hosts/hermes/host.hpp"
+#include "hosts/kilo/host.hpp"
+#include "hosts/openclaw/host.hpp"
 #include "hosts/opencode/host.hpp"
 #include "hosts/pi/host.hpp"
+#include "hosts/roo/host.hpp"
+#include "hosts/vscode/host.hpp"
 
 namespace annals::hosts {
 
 std::span<const Host> all() {
   // A log that the user names goes to the first that recognises it.
   static const std::array table = {
-      claude::host(),     codex::host(), dsh::host(),          gemini::host(),
-      opencode::host(),   pi::host(),    copilot::host(),      aider::host(),
-      cursor_cli::host(), cline::host(), commandagent::host(), annals_format::host(),
+      claude::host(),
+      codex::host(),
+      dsh::host(),
+      gemini::host(),
+      kilo::host(),
+      opencode::host(),
+      openclaw::host(),
+      pi::host(),
+      copilot::host(),
+      aider::host(),
+      cursor_ide::cli_host_without_editor_sessions(),
+      cursor_ide::host(),
+      roo::host(),
+      cline::host(),
+      hermes::host(),
+      goose::host(),
+      vscode::host(),
+      commandagent::host(),
+      annals_format::host(),
   };
   return table;
 }

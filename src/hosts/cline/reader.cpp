@@ -1,11 +1,16 @@
-// Cline: a document of messages, from its command line or from its editor extension. The extension
-// puts tool results and what the person typed in the text of "user" messages.
+// Cline: a document of messages, from its command line or from its editor extension.
 #include <fmt/format.h>
 
+#include <set>
+#include <tuple>
+
 #include "base/text.hpp"
+#include "hosts/cline/calls.hpp"
+#include "hosts/cline/conversation.hpp"
 #include "hosts/cline/host.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/document.hpp"
+#include "hosts/common/editors.hpp"
 
 namespace annals::hosts::cline {
 namespace {
@@ -29,56 +34,70 @@ std::string_view id_in_path(std::string_view path) {
                                     : file_name(parent_folder(path));
 }
 
-std::string_view typed_in(std::string_view text) {
-  for (const std::string tag : {"task", "user_message", "feedback", "answer", "user_input"}) {
-    const std::string_view element = between(text, "<" + tag, "</" + tag + ">");
-    if (starts_with_one_of(element, {">", " "})) return trim(element.substr(element.find('>') + 1));
-  }
-  return {};
+std::string source_of(json::Value manifest) {
+  const json::Value metadata = manifest["metadata"];
+  return std::string(
+      metadata["fork"]["forkedFromSessionId"].or_else(metadata["restoredFromSessionId"]).text());
 }
 
-// A tool's output is text, or a list with an outcome for each command or file.
-Event result_of(std::string_view call_id, json::Value content, bool failed) {
-  Event result{.kind = EventKind::tool_result,
-               .text = text_of(content),
-               .call_id = std::string(call_id),
-               .failed = failed};
-  for (const json::Value outcome : content.items()) {
-    append_line(result.text, text_of(outcome["result"]));
-    append_line(result.text, outcome["error"].text());
-    result.failed = result.failed || outcome["success"].is_false();
+// The session that a chain of forks and restores began with, as far as their folders remain.
+std::string first_ancestor(std::string_view sessions_folder, std::string ancestor) {
+  constexpr int max_generations = 64;
+  json::Parser parser;
+  for (int left = max_generations; left > 0 && !contains(ancestor, "/"); --left) {
+    std::string source = source_of(
+        parse_side_file(fmt::format("{0}/{1}/{1}.json", sessions_folder, ancestor), parser));
+    if (source.empty()) break;
+    ancestor = std::move(source);
   }
-  return result;
+  return ancestor;
 }
 
-void read_exit_code(Event& result) {
-  for (const std::string_view line : split(result.text, '\n')) {
-    for (const char* start : {"Command failed with exit code ", "Command exited with code ",
-                              "[Command exited with code "}) {
-      if (const auto code = number_after(start, line)) set_exit_code(result, code);
-    }
-  }
+// A restore splits a message at its results, and adds to the id of each piece.
+std::string_view first_id_of(json::Value message) {
+  const std::string_view id = message["id"].text();
+  return id.substr(0, std::min(id.find("_tool_"), id.find("_part_")));
 }
 
-class Records final : public RecordParser {
+// A task of the old extension is resumed as a session that begins with a copy of it, and with its
+// totals. The task's own folder has both in full.
+std::int64_t messages_from_task(json::Value messages) {
+  std::int64_t count = 0;
+  for (const json::Value message : messages.items()) {
+    ++count;
+    if (message["role"].text() == "user" &&
+        text_of(message["content"]).starts_with("Warning: this is a legacy conversation"))
+      return count;
+  }
+  return 0;
+}
+
+bool is_injected(json::Value message) {
+  const json::Value metadata = message["metadata"];
+  return (message["role"].text() == "user" && metadata["userRunSpan"].integer() == 0) ||
+         is_one_of(metadata["displayRole"].text(), {"system", "status", "error"}) ||
+         is_one_of(metadata["kind"].text(),
+                   {"auto_compaction", "compaction_budget_emergency", "completion_reminder",
+                    "loop_detection_notice", "manual_compaction", "mistake_stop_notice",
+                    "recovery_notice"});
+}
+
+class Records final : public RecordParser, Conversation::Dialect {
  public:
   explicit Records(const std::string& path)
-      : RecordParser(host_name, id_in_path(path)), path_(path) {}
+      : RecordParser(host_name, id_in_path(path)),
+        path_(path),
+        conversation_(transcript(), tools, *this, is_from_extension(path)) {}
 
   void read(json::Value document) override {
     json::Parser parser;
     const json::Value side = parse_side_file(side_file_of(path_), parser);
     describe_session(side);
     has_usage_beside_ = side.is_array();
-    std::int64_t place = 0;
-    for (const json::Value message : document["messages"].or_else(document).items()) {
-      const Hash session = hash_text(transcript().session_id());
-      const json::Value id = message["id"];
-      read_message(id.is_text() ? hash_text(id.text(), session) : hash_number(++place, session),
-                   message);
-    }
+    read_messages(document["messages"].or_else(document));
     for (const json::Value shown : side.items()) {
-      if (shown["say"].text() == "api_req_started") read_request(shown);
+      if (is_one_of(shown["say"].text(), {"api_req_started", "subagent_usage", "deleted_api_reqs"}))
+        read_request(shown);
     }
   }
 
@@ -95,136 +114,119 @@ class Records final : public RecordParser {
     if (session.is_subagent) {
       session.parent = folder;
       session.id += "-" + folder;
+    } else {
+      session.parent = source_of(manifest);
+      session.title = manifest["metadata"]["title"].text();
     }
+    const bool is_fork = !session.is_subagent && !session.parent.empty();
+    family_ = hash_text(
+        is_fork ? first_ancestor(parent_folder(parent_folder(path_)), session.parent) : session.id);
     session.cwd = manifest["cwd"].or_else(manifest["workspace_root"]).text();
-    // The extension names a task by its start.
-    const Time named = parse_integer(folder).value_or(0);
+    // A folder is named by its session's start. A fork's manifest may keep the start of its source.
+    const Time named = parse_integer(is_fork ? split(folder, '_').front() : folder).value_or(0);
     session.created =
         named > 1'000'000'000'000 && named < now() ? named : time_of(manifest["started_at"]);
     transcript().set_time(session.created != 0 ? session.created
                                                : File::open_to_read(path_).created());
   }
 
-  void read_message(Hash identity, json::Value message) {
-    const bool is_user = message["role"].text() == "user";
-    transcript().set_time(time_of(message["ts"]));
+  void read_messages(json::Value messages) {
+    std::int64_t copies = is_from_extension(path_) ? 0 : messages_from_task(messages);
+    // Messages without ids are known by their places, which must not be the task's own.
+    std::int64_t place = copies > 0 ? std::int64_t{1} << 32 : 0;
+    std::string_view previous_id;
+    Hash last_block = 0;
+    for (const json::Value message : messages.items()) {
+      if (copies-- > 0) continue;
+      const std::string_view id = first_id_of(message);
+      const Hash identity =
+          message["id"].is_text() ? hash_text(id, family_) : hash_number(++place, family_);
+      const bool is_piece = id == std::exchange(previous_id, id) && !id.empty();
+      transcript().set_time(time_of(message["ts"]));
+      read_usage(identity, message);
+      if (is_one_of(message["metadata"]["kind"].text(), {"compaction", "compaction_summary"})) {
+        transcript().add(identity, EventKind::compaction, text_of(message["content"]));
+      } else {
+        last_block = conversation_.read_message(is_piece ? last_block : identity, message,
+                                                is_injected(message));
+      }
+    }
+  }
+
+  void read_usage(Hash identity, json::Value message) {
     if (message["modelInfo"].is_object()) {
       model_ = message["modelInfo"]["id"].or_else(message["modelInfo"]["modelId"]).text();
     }
-    if (!is_user) answered_by_.push_back(model_);
+    if (message["role"].text() != "user") answered_by_.push_back(model_);
+    if (has_usage_beside_) return;
     const json::Value usage = message["metrics"];
+    transcript().check_counts(usage);
     add_usage(identity,
               without_cached_input(
                   {token_count(usage["inputTokens"]), token_count(usage["outputTokens"]),
                    token_count(usage["cacheReadTokens"]), token_count(usage["cacheWriteTokens"])}),
-              has_usage_beside_ ? json::Value() : usage);
-    if (message["content"].is_text()) read_text(identity, message["content"].text(), is_user);
-    for (const json::Value block : message["content"].items())
-      read_block(++identity, block, is_user);
-    awaits_output_ = false;
+              usage);
   }
 
-  void read_block(Hash identity, json::Value block, bool is_user) {
-    const std::string_view type = block["type"].text();
-    if (type == "text") {
-      read_text(identity, block["text"].text(), is_user);
-    } else if (type == "thinking") {
-      transcript().add(identity, EventKind::reasoning, text_of(block["thinking"]));
-    } else if (type == "tool_use") {
-      const std::string_view id = block["id"].text();
-      if (kind_of(tools, block["name"].text()) == ToolKind::shell)
-        shell_calls_.put(hash_text(id), 1);
-      transcript().add(identity, tool_call(tools, block["name"].text(), id, block["input"]));
-    } else if (type == "tool_result") {
-      add_result(identity, result_of(block["tool_use_id"].text(), block["content"],
-                                     block["is_error"].is_true()));
-    } else if (!is_one_of(type, {"image", "file", "redacted_thinking"})) {
-      transcript().count_unknown("block", type);
-    }
-  }
-
-  void read_text(Hash identity, std::string_view text, bool is_user) {
-    if (!is_user) {
-      transcript().add(identity, EventKind::reply, std::string(text));
-      return;
-    }
-    transcript().set_cwd(between(text, "# Current Working Directory (", ") Files"));
-    if (text.starts_with("<environment_details>")) return;
-    if (text.starts_with('[') && contains(split(text, '\n').front(), "] Result:")) {
-      read_written_result(identity, text);
-    } else if (std::exchange(awaits_output_, false)) {
-      add_result(identity,
-                 {.kind = EventKind::tool_result, .text = std::string(text), .call_id = call_id_});
-    } else if (const std::string_view typed = typed_in(text); !typed.empty()) {
-      transcript().add(identity, EventKind::prompt, std::string(typed));
-    } else {
-      transcript().add(identity, is_from_extension(path_) ? EventKind::notice : EventKind::prompt,
-                       std::string(text));
-    }
-  }
-
-  // "[execute_command for 'make'] Result:", with the output after it or in the next block. The
-  // call itself was only markup in the reply.
-  void read_written_result(Hash identity, std::string_view text) {
-    const std::string_view title = between(text, "[", "] Result:");
-    const std::string_view tool = title.substr(0, title.find(' '));
-    const std::string subject(between(text, " for '", "'] Result:"));
-    call_id_ = fmt::format("{:x}", identity);
-    Event call{.kind = EventKind::tool_call,
-               .text = subject,
-               .call_id = call_id_,
-               .tool = std::string(tool)};
-    call.tool_kind = kind_of(tools, tool);
-    if (call.tool_kind == ToolKind::shell) {
-      call.command = subject;
-      shell_calls_.put(hash_text(call_id_), 1);
-    }
-    if (call.tool_kind == ToolKind::read) call.files_read = {subject};
-    if (call.tool_kind == ToolKind::write || call.tool_kind == ToolKind::edit)
-      call.files_edited = {subject};
-    transcript().add(identity, std::move(call));
-    const std::string_view output = trim(text.substr(text.find("] Result:") + 9));
-    awaits_output_ = output.empty();
-    if (awaits_output_) return;
-    add_result(identity,
-               {.kind = EventKind::tool_result, .text = std::string(output), .call_id = call_id_});
-  }
-
-  void add_result(Hash identity, Event&& result) {
-    if (shell_calls_.take(hash_text(result.call_id))) read_exit_code(result);
-    // A person's answer to a question, or to a finished task, comes as the tool's result.
-    const bool may_hold_answer =
-        is_from_extension(path_) && contains(result.text.substr(0, 400), ">\n");
-    const std::string typed(may_hold_answer ? typed_in(result.text) : "");
-    transcript().add(identity, std::move(result));
-    transcript().add(identity, EventKind::prompt, typed);
-  }
-
+  // One request, or the sum of a batch of subagents or of the requests that a restore removed.
   void read_request(json::Value shown) {
     json::Parser parser;
     const json::Value usage = parser.parse(shown["text"].text()).root;
+    const bool is_sum = shown["say"].text() != "api_req_started";
     transcript().set_time(time_of(shown["ts"]));
-    if (requests_ < answered_by_.size()) model_ = answered_by_[requests_++];
+    transcript().set_summing(is_sum);
+    if (!is_sum && requests_ < answered_by_.size()) model_ = answered_by_[requests_++];
     if (shown["modelInfo"]["modelId"].is_text()) model_ = shown["modelInfo"]["modelId"].text();
-    add_usage(hash_text(shown["ts"].to_json(), hash_text(transcript().session_id())),
+    add_usage(hash_text(shown["ts"].to_json(), family_) + (is_sum ? 1 : 0),
               {token_count(usage["tokensIn"]), token_count(usage["tokensOut"]),
                token_count(usage["cacheReads"]), token_count(usage["cacheWrites"])},
               usage);
   }
 
   void add_usage(Hash identity, const Tokens& tokens, json::Value usage) {
-    if (!usage.exists() || tokens.total() == 0) return;
+    if (tokens.total() == 0) return;
     transcript().add_model_call(identity, model_, tokens, usage["cost"].number().value_or(0));
   }
 
+  void complete_call(Event& call, json::Value arguments) override {
+    read_any_shape(arguments, call);
+    if (call.tool_kind == ToolKind::subagent)
+      call.subagent = subagent_given(arguments["task"].text());
+  }
+
+  void complete_result(Event& result, ToolKind kind) override { read_outcome(kind, result); }
+
+  // A call does not name its subagent, whose log begins with the call's task.
+  std::string subagent_given(std::string_view task) {
+    const std::string folder(parent_folder(path_));
+    if (!std::exchange(has_listed_subagents_, true)) {
+      json::Parser parser;
+      list_folder(folder, [&](const FolderEntry& entry) {
+        if (!entry.name.ends_with(log_suffix) || id_in_path(entry.name) == file_name(folder))
+          return;
+        const json::Value first =
+            parse_side_file(fmt::format("{}/{}", folder, entry.name), parser)["messages"]
+                .first_item();
+        subagents_.emplace(
+            time_of(first["ts"]),
+            valid_utf8(fmt::format("{}-{}", id_in_path(entry.name), file_name(folder))),
+            text_of(first["content"]));
+      });
+    }
+    const auto found =
+        std::ranges::find_if(subagents_, [&](const auto& one) { return std::get<2>(one) == task; });
+    return found != subagents_.end() ? std::get<1>(subagents_.extract(found).value()) : "";
+  }
+
   std::string path_;
+  Conversation conversation_;
+  Hash family_ = 0;  // Shared with the forks, which copy messages with their ids.
   std::string model_;
   std::vector<std::string> answered_by_;  // The model of each answer.
   std::size_t requests_ = 0;
-  RecentKeys shell_calls_;
-  std::string call_id_;  // Of the latest call that was only markup.
-  bool awaits_output_ = false;
   bool has_usage_beside_ = false;
+  bool has_listed_subagents_ = false;
+  std::set<std::tuple<Time, std::string, std::string>> subagents_;  // Start, session and task.
 };
 
 bool is_typical(json::Value document) {
@@ -244,13 +246,8 @@ std::vector<std::string> folders(const Environment& environment) {
   std::vector<std::string> all = folders_in(data, {"sessions", "tasks"});
   if (set("CLINE_SESSION_DATA_DIR"))
     all.push_back(environment.folder("CLINE_SESSION_DATA_DIR", ""));
-#ifdef __APPLE__
-  const std::string settings = environment.folder("VSCODE_APPDATA", "Library/Application Support");
-#else
-  const std::string settings = environment.folder("XDG_CONFIG_HOME", ".config");
-#endif
-  if (!settings.empty())
-    all.push_back(settings + "/Code/User/globalStorage/saoudrizwan.claude-dev/tasks");
+  for (const std::string& user : editor_user_folders(environment))
+    all.push_back(user + "/globalStorage/saoudrizwan.claude-dev/tasks");
   return all;
 }
 
@@ -260,7 +257,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Cline",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .settings = &settings,
       .folders = folders,

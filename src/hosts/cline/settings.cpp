@@ -6,7 +6,15 @@ namespace annals::hosts::cline {
 namespace {
 
 void plan_settings(Planner& planner) {
-  planner.plan_server("data/settings/cline_mcp_settings.json", "mcpServers", planner.usual_entry());
+  const Environment& environment = planner.request.environment;
+  const auto moved = [&](const char* variable, const std::string& otherwise) {
+    return environment.get(variable).empty() ? otherwise
+                                             : real_path(environment.folder(variable, ""));
+  };
+  const std::string data = moved("CLINE_DATA_DIR", planner.folder + "/data");
+  planner.add(edit_json(
+      moved("CLINE_MCP_SETTINGS_PATH", data + "/settings/cline_mcp_settings.json"),
+      [&](Json& file) { planner.set_server(file, "mcpServers", planner.usual_entry()); }));
 }
 
 }  // namespace

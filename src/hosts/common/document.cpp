@@ -44,7 +44,14 @@ class DocumentReader final : public Reader {
   std::unique_ptr<RecordParser> records_;
 };
 
+class EmptyReader final : public Reader {
+ public:
+  Batch next() override { return {.restarted = true, .is_last = true}; }
+};
+
 }  // namespace
+
+std::unique_ptr<Reader> read_nothing() { return std::make_unique<EmptyReader>(); }
 
 std::unique_ptr<Reader> read_document(File file, std::unique_ptr<RecordParser> records) {
   return std::make_unique<DocumentReader>(std::move(file), std::move(records));

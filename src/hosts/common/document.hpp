@@ -14,6 +14,9 @@ inline constexpr std::int64_t max_document_bytes = std::int64_t{256} << 20;
 [[nodiscard]] std::unique_ptr<Reader> read_document(File file,
                                                     std::unique_ptr<RecordParser> records);
 
+// For a file that turns out to hold nothing of its own.
+[[nodiscard]] std::unique_ptr<Reader> read_nothing();
+
 // False unless the name ends in .json. Throws if the file cannot be read.
 [[nodiscard]] bool is_typical_document(const std::string& path, bool (*is_typical)(json::Value));
 

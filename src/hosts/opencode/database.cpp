@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "db/foreign_database.hpp"
+#include "hosts/common/database.hpp"
 #include "hosts/opencode/messages.hpp"
 
 namespace annals::hosts::opencode {
@@ -33,8 +33,16 @@ struct MessageRow {
   Time created = 0;
 };
 
+// Both versions may list their sessions in one table. An old session can have a few rows among the
+// new messages too, so the old ones decide.
+const char* version_2_test(db::ForeignDatabase& database) {
+  if (!database.has_table("session_message")) return "0";
+  if (!database.has_table("message")) return "1";
+  return "NOT EXISTS (SELECT 1 FROM message WHERE session_id = session.id)";
+}
+
 // The most recently changed first.
-std::vector<SessionRow> list_sessions(db::ForeignDatabase& database) {
+std::vector<SessionRow> list_sessions(std::string_view host, db::ForeignDatabase& database) {
   std::vector<SessionRow> sessions;
   std::set<std::string> listed;
   // Version 2 may leave stale copies in the old tables.
@@ -42,10 +50,11 @@ std::vector<SessionRow> list_sessions(db::ForeignDatabase& database) {
     const char* const table = is_version_2 ? "session_v2" : "session";
     if (!database.has_table(table)) continue;
     db::Rows rows = database.query(fmt::format(
-        "SELECT id, directory, title, parent_id, time_created, time_updated FROM {}", table));
+        "SELECT id, directory, title, parent_id, time_created, time_updated, {} FROM {}",
+        is_version_2 ? "1" : version_2_test(database), table));
     while (rows.next()) {
       if (!listed.insert(rows.text(0)).second) continue;
-      sessions.push_back({{.host = std::string(host_name),
+      sessions.push_back({{.host = std::string(host),
                            .id = valid_utf8(rows.bytes(0)),
                            .cwd = valid_utf8(rows.bytes(1)),
                            .title = valid_utf8(rows.bytes(2)),
@@ -53,7 +62,7 @@ std::vector<SessionRow> list_sessions(db::ForeignDatabase& database) {
                            .is_subagent = !rows.bytes(3).empty(),
                            .created = rows.integer(4)},
                           rows.integer(5),
-                          is_version_2});
+                          rows.integer(6) != 0});
     }
   }
   std::ranges::stable_sort(sessions, std::greater(), &SessionRow::updated);
@@ -82,13 +91,13 @@ struct Seen {
 
 class DatabaseReader final : public Reader {
  public:
-  DatabaseReader(const std::string& path, Cursor cursor)
-      : database_(path),
-        is_large_(stamp_of_file(path).value_or(FileStamp{}).size > large_database_bytes),
+  DatabaseReader(std::string_view host, db::ForeignDatabase& database, Cursor cursor)
+      : database_(&database),
+        is_large_(stamp_of_file(database.path()).value_or(FileStamp{}).size > large_database_bytes),
         cursor_(std::move(cursor)),
         at_top_(cursor_.state.empty()),
-        transcript_(host_name, ""),
-        sessions_(list_sessions(database_)) {}
+        transcript_(host, ""),
+        sessions_(list_sessions(host, database)) {}
 
   Batch next() override {
     bytes_ = 0;
@@ -144,7 +153,7 @@ class DatabaseReader final : public Reader {
     for (const char* table :
          session.is_version_2 ? std::vector{"session_message"} : std::vector{"message", "part"}) {
       const char* const updated = updated_column(session);
-      db::Rows row = database_.query(
+      db::Rows row = database_->query(
           fmt::format("SELECT count(*), total({0}), max({0}) FROM {1} WHERE session_id = ?",
                       updated, table),
           session.info.id);
@@ -155,9 +164,9 @@ class DatabaseReader final : public Reader {
     return seen;
   }
 
-  // The columns of version 2 are known only from descriptions, some of which lack this one.
+  // Some builds of version 2 lack this column.
   const char* updated_column(const SessionRow& session) {
-    return session.is_version_2 && !database_.has_column("session_message", "time_updated")
+    return session.is_version_2 && !database_->has_column("session_message", "time_updated")
                ? "length(data)"
                : "time_updated";
   }
@@ -186,7 +195,7 @@ class DatabaseReader final : public Reader {
   }
 
   std::vector<MessageRow> list_messages(const SessionRow& session, std::int64_t limit = -1) {
-    db::Rows rows = database_.query(
+    db::Rows rows = database_->query(
         session.is_version_2
             ? "SELECT id, data FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ?"
             : "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT ?",
@@ -200,7 +209,7 @@ class DatabaseReader final : public Reader {
   }
 
   void read_message(const SessionRow& session, const std::string& id) {
-    db::Rows row = database_.query(
+    db::Rows row = database_->query(
         session.is_version_2
             ? fmt::format("SELECT data, {}, 0, type FROM session_message WHERE id = ?",
                           updated_column(session))
@@ -214,7 +223,7 @@ class DatabaseReader final : public Reader {
       if (data.exists()) message.read_whole(row.bytes(3));
       return;
     }
-    db::Rows parts = database_.query(
+    db::Rows parts = database_->query(
         "SELECT data, time_updated, id FROM part WHERE message_id = ? ORDER BY id", id);
     while (parts.next()) {
       message.counts_unknown = is_new(parts);
@@ -239,7 +248,7 @@ class DatabaseReader final : public Reader {
     return {};
   }
 
-  db::ForeignDatabase database_;
+  db::ForeignDatabase* database_;
   bool is_large_;
   Cursor cursor_;
   bool at_top_;
@@ -259,15 +268,15 @@ class DatabaseReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_database(const std::string& path, const Cursor& cursor) {
-  return std::make_unique<DatabaseReader>(path, cursor);
+std::unique_ptr<Reader> open_database(std::string_view host, const std::string& path,
+                                      const Cursor& cursor) {
+  return read_database(path, cursor, [host](db::ForeignDatabase& database, const Cursor& from) {
+    return std::make_unique<DatabaseReader>(host, database, from);
+  });
 }
 
 bool is_database(const std::string& path) {
-  if (!File::open_to_read(path).read_at(0, 16).starts_with("SQLite format 3")) return false;
-  db::ForeignDatabase database(path);
-  return database.has_table("session_v2") ||
-         (database.has_table("session") && database.has_table("part"));
+  return has_tables(path, {"session_message"}) || has_tables(path, {"session", "part"});
 }
 
 bool database_holds(const std::string& path, std::string_view session) {

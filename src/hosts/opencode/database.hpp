@@ -10,8 +10,9 @@
 
 namespace annals::hosts::opencode {
 
-// Reads the sessions whose rows changed since `cursor`.
-[[nodiscard]] std::unique_ptr<Reader> read_database(const std::string& path, const Cursor& cursor);
+// Reads the sessions whose rows changed since `cursor`. `host` is OpenCode or a fork of it.
+[[nodiscard]] std::unique_ptr<Reader> open_database(std::string_view host, const std::string& path,
+                                                    const Cursor& cursor);
 
 [[nodiscard]] bool is_database(const std::string& path);
 [[nodiscard]] bool database_holds(const std::string& path, std::string_view session);

@@ -20,8 +20,19 @@ std::string error_text(json::Value error) {
       error["data"]["message"].or_else(error["message"]).or_else(error["name"]).or_else(error));
 }
 
+// A command that was killed has no exit code, and its call still counts as completed.
+bool was_stopped(std::string_view output) {
+  for (const std::string_view tag : {"<shell_metadata>", "<bash_metadata>"}) {
+    const std::size_t start = output.rfind(tag);
+    if (start == std::string_view::npos) continue;
+    const std::string_view remarks = output.substr(start);
+    if (contains(remarks, "exceeding timeout") || contains(remarks, "User aborted")) return true;
+  }
+  return false;
+}
+
 Event result_of(std::string_view tool, std::string_view call_id, json::Value state) {
-  const json::Value metadata = state["metadata"];
+  const json::Value metadata = state["metadata"].or_else(state["structured"]);
   Event result{.kind = EventKind::tool_result,
                .text = text_of(state["output"].or_else(state["content"])),
                .call_id = std::string(call_id),
@@ -34,6 +45,8 @@ Event result_of(std::string_view tool, std::string_view call_id, json::Value sta
     const auto stated = metadata["exit"].integer();
     set_exit_code(result,
                   stated ? stated : number_after("Command failed with exit code ", result.text));
+    result.failed =
+        result.failed || metadata["timeout"].is_true() || (!stated && was_stopped(result.text));
   }
   return result;
 }

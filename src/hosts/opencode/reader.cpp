@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "hosts/common/database.hpp"
 #include "hosts/common/document.hpp"
 #include "hosts/opencode/database.hpp"
 #include "hosts/opencode/host.hpp"
@@ -130,7 +131,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "OpenCode",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .settings = &settings,
       .folders =
@@ -155,7 +156,7 @@ Host host() {
           },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            if (!path.ends_with(".json")) return read_database(path, cursor);
+            if (!path.ends_with(".json")) return open_database(host_name, path, cursor);
             return read_document(File::open_to_read(path), std::make_unique<SessionFiles>(path));
           },
       .resume_command = "opencode --session",
@@ -165,9 +166,8 @@ Host host() {
           },
       .stamp_of_all =
           [](const std::string& path, FileStamp own) {
-            if (path.ends_with(".json")) return stamp_of_session_files(path, own);
-            const FileStamp log = stamp_of_file(path + "-wal").value_or(FileStamp{});
-            return log.size > 0 ? combined(own, log) : own;
+            return path.ends_with(".json") ? stamp_of_session_files(path, own)
+                                           : stamp_with_wal(path, own);
           },
       .finds_edits = true,
   };
