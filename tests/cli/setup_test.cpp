@@ -28,6 +28,11 @@ TEST(Setup, KeepsEverythingElseChangesNothingASecondTimeAndIsUndone) {
            {"dsh", "home/.dsh/cordis.patch.yml", "- id: mine\n  disabled: true"},
            {"dsh", "home/.dsh/cordis.patch.yml", "  - id: mine\n"},
            {"dsh", "home/.dsh/cordis.patch.yml", "[] # mine\n"},
+           {"kilo", "home/.config/kilo/kilo.json", R"({"mcp":{"mine":{}}})"},
+           {"openclaw", "home/.openclaw/openclaw.json", R"({"mine":1})"},
+           {"hermes", "home/.hermes/config.yaml", "# mine\r\nmodel: m\r\n"},
+           {"goose", "home/.config/goose/config.yaml",
+            "extensions:\n    mine:\n        enabled: true\nx: 1\n"},
            {"opencode", "home/.config/opencode/opencode.json", R"({"mcp":{"mine":{}}})"}}) {
     Sandbox box;
     const std::string file = box.write(path, text);

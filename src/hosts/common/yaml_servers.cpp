@@ -59,15 +59,17 @@ void plan_yaml_server(Planner& planner, std::string_view file, std::string_view 
   const std::string before = edit.before.value_or("");
   std::string text(without_bom(before));
   const std::string bom = before.substr(0, before.size() - text.size());
-  const YamlTable found = find_yaml_table(text, table);
   const bool removes = planner.request.removes;
+  // This is how a host writes a map that has become empty.
+  if (const std::size_t at = ("\n" + text).find(fmt::format("\n{}: {{}}", table));
+      !removes && at != std::string::npos)
+    text.erase(at + table.size() + 1, 3);
+  const YamlTable found = find_yaml_table(text, table);
   const std::string own_line = fmt::format("annals: {}", entry.dump());  // JSON is YAML too.
   if (!found.is_plain) {
     if (removes && !contains(text, "annals")) return;
-    planner.plan.notes.push_back(
-        removes ? fmt::format("In {}, take annals out of {} by hand.", edit.path, table)
-                : fmt::format("In {}, add this to {} by hand: {}", edit.path, table, own_line));
-    return;
+    throw unusable(edit.path, removes ? fmt::format("take annals out of {} by hand", table)
+                                      : fmt::format("add this to {} by hand: {}", table, own_line));
   }
   const std::string line = with_line_ends_of(
       text,

@@ -8,7 +8,7 @@
 namespace annals::hosts {
 
 // Adds or removes one entry, and keeps every other line. Where the file is laid out in a way that
-// this cannot follow, the plan gets a note of what to do by hand.
+// this cannot follow, it throws an error that says what to do by hand.
 void plan_yaml_server(Planner& planner, std::string_view file, std::string_view table,
                       const Json& entry);
 
