@@ -20,6 +20,19 @@ struct YamlTable {
   int entries = 0;
 };
 
+// `range` is that of the line with its end.
+void take_table_line(std::string_view line, TextRange range, bool& is_own, YamlTable& found) {
+  const std::size_t indent = line.find_first_not_of(' ');
+  if (found.indent == 0) found.indent = indent;
+  if (indent == found.indent) {
+    ++found.entries;
+    is_own = trim(line).starts_with("annals:");
+    if (is_own) found.own = range;
+    if (starts_with_one_of(trim(line), {"{", "[", "-", "\"", "'"})) found.is_plain = false;
+  }
+  if (is_own && found.own) found.own->end = range.end;
+}
+
 YamlTable find_yaml_table(std::string_view text, std::string_view table) {
   YamlTable found;
   bool is_inside = false;
@@ -28,27 +41,44 @@ YamlTable find_yaml_table(std::string_view text, std::string_view table) {
     if (is_yaml_filler(line) || (line.data() == text.data() && trim(line) == "---")) continue;
     const auto begin = static_cast<std::size_t>(line.data() - text.data());
     const TextRange range{begin, std::min(begin + line.size() + 1, text.size())};
-    const std::size_t indent = line.find_first_not_of(' ');
-    const std::string_view key = trim(line.substr(0, line.find(':')));
-    if (indent == 0) {
-      const bool is_list_of_ours = is_inside && line.starts_with('-');
-      is_inside = key == table && contains(line, ":");
-      if (is_inside) found.heading = range;
-      if (is_list_of_ours || starts_with_one_of(line, {"{", "[", "---", "...", "\"", "'"}) ||
-          (is_inside && !is_yaml_filler(line.substr(line.find(':') + 1))))
-        found.is_plain = false;
-    } else if (is_inside) {
-      if (found.indent == 0) found.indent = indent;
-      if (indent == found.indent) {
-        ++found.entries;
-        is_own = key == "annals";
-        if (is_own) found.own = range;
-        if (starts_with_one_of(key, {"{", "[", "-", "\"", "'"})) found.is_plain = false;
-      }
-      if (is_own && found.own) found.own->end = range.end;
+    if (line.starts_with(' ') || (is_inside && line.starts_with('-'))) {
+      if (is_inside) take_table_line(line, range, is_own, found);
+      continue;
     }
+    const std::size_t colon = line.find(':');
+    is_inside = colon != std::string_view::npos && trim(line.substr(0, colon)) == table;
+    if (is_inside) found.heading = range;
+    const bool has_value_on_line = is_inside && !is_yaml_filler(line.substr(colon + 1));
+    if (has_value_on_line || starts_with_one_of(line, {"{", "[", "---", "...", "\"", "'"}))
+      found.is_plain = false;
   }
+  if (found.entries > 0 && found.indent == 0) found.is_plain = false;
   return found;
+}
+
+void remove_yaml_entry(const YamlTable& found, std::string& text) {
+  if (!found.own || !found.heading) return;
+  text.erase(found.own->begin, found.own->end - found.own->begin);
+  if (found.entries == 1)
+    text.erase(found.heading->begin, found.heading->end - found.heading->begin);
+}
+
+void set_yaml_entry(const YamlTable& found, std::string_view table, std::string_view entry,
+                    std::string_view program, std::string& text) {
+  const std::string indent(found.indent != 0 ? found.indent : 2, ' ');
+  const std::string line = with_line_ends_of(text, fmt::format("{}{}\n", indent, entry));
+  if (found.own) {
+    // The host may have written the entry anew in its own style, with what the user added.
+    const std::string_view own = found.own->in(text);
+    if (!contains(trim(own), "\n") || !contains(own, program))
+      text.replace(found.own->begin, own.size(), line);
+  } else if (found.heading && found.heading->end < text.size()) {
+    text.insert(found.heading->end, line);
+  } else {
+    if (!text.empty() && !text.ends_with('\n')) text += with_line_ends_of(text, "\n");
+    if (!found.heading) text += with_line_ends_of(text, fmt::format("{}:\n", table));
+    text += line;
+  }
 }
 
 }  // namespace
@@ -60,35 +90,21 @@ void plan_yaml_server(Planner& planner, std::string_view file, std::string_view 
   std::string text(without_bom(before));
   const std::string bom = before.substr(0, before.size() - text.size());
   const bool removes = planner.request.removes;
+  if (removes && !contains(text, "annals")) return;
   // This is how a host writes a map that has become empty.
-  if (const std::size_t at = ("\n" + text).find(fmt::format("\n{}: {{}}", table));
-      !removes && at != std::string::npos)
-    text.erase(at + table.size() + 1, 3);
+  const std::size_t empty = ("\n" + text).find(fmt::format("\n{}: {{}}", table));
+  if (!removes && empty != std::string::npos) text.erase(empty + table.size() + 1, 3);
+
   const YamlTable found = find_yaml_table(text, table);
   const std::string own_line = fmt::format("annals: {}", entry.dump());  // JSON is YAML too.
   if (!found.is_plain) {
-    if (removes && !contains(text, "annals")) return;
     throw unusable(edit.path, removes ? fmt::format("take annals out of {} by hand", table)
                                       : fmt::format("add this to {} by hand: {}", table, own_line));
   }
-  const std::string line = with_line_ends_of(
-      text,
-      fmt::format("{}{}\n", std::string(found.indent != 0 ? found.indent : 2, ' '), own_line));
   if (removes) {
-    if (!found.own || !found.heading) return;
-    text.erase(found.own->begin, found.own->end - found.own->begin);
-    if (found.entries == 1)
-      text.erase(found.heading->begin, found.heading->end - found.heading->begin);
-  } else if (found.own) {
-    // The host may have written the entry anew in its own style, with what the user added.
-    const std::string_view own = found.own->in(text);
-    if (contains(trim(own), "\n") && contains(own, planner.server.program)) return;
-    text.replace(found.own->begin, own.size(), line);
+    remove_yaml_entry(found, text);
   } else {
-    const bool is_at_end = !found.heading || found.heading->end == text.size();
-    if (is_at_end && !text.empty() && !text.ends_with('\n')) text += with_line_ends_of(text, "\n");
-    if (!found.heading) text += with_line_ends_of(text, fmt::format("{}:\n", table));
-    text.insert(found.heading && !is_at_end ? found.heading->end : text.size(), line);
+    set_yaml_entry(found, table, own_line, planner.server.program, text);
   }
   describe_lines(edit, without_bom(before), text);
   edit.after = bom + text;

@@ -22,13 +22,12 @@ std::string error_text(json::Value error) {
 
 // A command that was killed has no exit code, and its call still counts as completed.
 bool was_stopped(std::string_view output) {
-  for (const std::string_view tag : {"<shell_metadata>", "<bash_metadata>"}) {
-    const std::size_t start = output.rfind(tag);
-    if (start == std::string_view::npos) continue;
-    const std::string_view remarks = output.substr(start);
-    if (contains(remarks, "exceeding timeout") || contains(remarks, "User aborted")) return true;
-  }
-  return false;
+  const std::size_t shell = output.rfind("<shell_metadata>");
+  const std::size_t start =
+      shell != std::string_view::npos ? shell : output.rfind("<bash_metadata>");
+  if (start == std::string_view::npos) return false;
+  const std::string_view remarks = output.substr(start);
+  return contains(remarks, "exceeding timeout") || contains(remarks, "User aborted");
 }
 
 Event result_of(std::string_view tool, std::string_view call_id, json::Value state) {
