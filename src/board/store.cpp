@@ -282,7 +282,7 @@ void Store::catch_up(const std::string& workspace, const RedactionSettings& sett
       redact::builtin_rules_version;
   if (has_older_rules) {
     // Only the built-in rules. The user's own new rules are applied by `annals redact`.
-    const redact::Redactor built_in({.exceptions = settings.exceptions});
+    redact::Redactor built_in({.exceptions = settings.exceptions});
     std::ignore = redact([&](const std::string& /*workspace*/) { return built_in; }, false);
   }
   const Scope scope = scope_of(workspace);

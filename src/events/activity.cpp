@@ -42,7 +42,7 @@ Activity activity_of(const shell::Invocation& invocation) {
     if (program == "make" && word == "check") return Activity::test;
     const Activity activity = activity_of_verb(word);
     // For a build tool, `install` counts as a build.
-    if (activity != Activity::other && !(builds && activity == Activity::install)) return activity;
+    if (activity != Activity::other && (!builds || activity != Activity::install)) return activity;
   }
   return builds ? Activity::build : Activity::other;
 }

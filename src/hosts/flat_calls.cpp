@@ -57,11 +57,13 @@ FlatValues values_in(std::string_view text) {
 // A value's last newline also served to end its line. The call's count of bytes tells if it had
 // one.
 bool fit_to_count(const Event& call, TextRange& written) {
-  if (!call.marks->bytes) return true;
-  const std::int64_t missing = *call.marks->bytes - std::ssize(written.in(call.text));
-  if (missing == 1 && written.end < call.text.size()) ++written.end;
-  return *call.marks->bytes == std::ssize(written.in(call.text)) ||
-         contains(written.in(call.text), "[redacted:") || contains(written.in(call.text), "\x1B");
+  const std::optional<std::int64_t> bytes = call.marks->bytes;
+  if (!bytes) return true;
+  if (*bytes == std::ssize(written.in(call.text)) + 1 && written.end < call.text.size())
+    ++written.end;
+  // Redaction came after the count.
+  const std::string_view text = written.in(call.text);
+  return *bytes == std::ssize(text) || contains(text, "[redacted:");
 }
 
 void recover_edit(Event& call) {

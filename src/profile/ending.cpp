@@ -43,7 +43,7 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns, cons
     return last != nullptr && last->failed && last->marks.empty() ? "provider_error" : "unknown";
   const Turn& final = turns.back();
   if (final.call != nullptr && !final.call->marks->failure.empty())
-    return std::string(final.call->marks->failure);
+    return final.call->marks->failure;
   if ((final.call != nullptr && final.call->failed) ||
       (last != nullptr && last->kind == EventKind::notice && last->failed && last->marks.empty()))
     return "provider_error";

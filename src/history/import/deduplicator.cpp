@@ -36,16 +36,32 @@ bool supersedes(const Event& event, const Event& stored) {
   return event.text != stored.text || event.failed != stored.failed;
 }
 
-// An export may have the arguments of a call that an older release stored without them.
-bool adds_structure(const Event& read, const Event& stored) {
-  return stored.arguments.empty() && stored.text == read.text;
-}
-
 // Whether `read` is `stored` with secrets that a rule, since removed, had replaced.
 bool undoes_redaction(std::string_view stored, std::string_view read) {
   const std::string_view before_marker = stored.substr(0, stored.find("[redacted:"));
   return redact::count_markers(stored) > redact::count_markers(read) &&
          read.starts_with(before_marker);
+}
+
+// Spares reading the stored event.
+bool may_improve(const Event& read) {
+  return read.revisable || (read.is_copy && !read.arguments.empty());
+}
+
+bool improves(const Event& read, const Event& stored) {
+  // An export may have the arguments of a call that an older release stored without them.
+  if (read.is_copy && stored.arguments.empty() && !read.arguments.empty() &&
+      stored.text == read.text)
+    return true;
+  return read.revisable && supersedes(read, stored) && !undoes_redaction(stored.text, read.text);
+}
+
+// An older export may hold what a newer reader has since found to be no event.
+void drop_withdrawn(Store& store, SessionId session, PreparedSession& prepared) {
+  const auto dropped = std::erase_if(prepared.entries, [&](const Entry& entry) {
+    return entry.event.is_copy && is_withdrawn(store, session, entry.event.key);
+  });
+  if (dropped > 0) prepared.blocks.clear();
 }
 
 // A revision keeps the time at which the event first appeared.
@@ -214,11 +230,7 @@ bool Deduplicator::reconcile(Session& session, Entry& entry, std::vector<Entry>&
   }
   if (db.execute("DELETE FROM lost_events WHERE key = ?", key) > 0) {
     writer_.replace(original, entry);
-  } else if (entry.event.is_copy && !entry.event.arguments.empty() &&
-             adds_structure(entry.event, writer_.read(original).event)) {
-    writer_.replace(original, revised(entry, writer_.read(original)));
-  } else if (entry.event.revisable && supersedes(entry.event, writer_.read(original).event) &&
-             !undoes_redaction(writer_.read(original).event.text, entry.event.text)) {
+  } else if (may_improve(entry.event) && improves(entry.event, writer_.read(original).event)) {
     writer_.replace(original, revised(entry, writer_.read(original)));
   }
   if (original.session == session.id ||
@@ -248,6 +260,7 @@ Deduplicator::Verdict Deduplicator::take(PreparedSession prepared, Rereading* re
   const Verdict verdict = screen(prepared);
   if (prepared.entries.empty() && (had_entries || verdict != Verdict::taken)) return verdict;
   Session& session = describe(prepared);
+  drop_withdrawn(*store_, session.id, prepared);
 
   // An export is no better a reading than what is stored.
   const bool is_from_log = !prepared.entries.empty() && !prepared.entries.front().event.is_copy;
@@ -258,10 +271,6 @@ Deduplicator::Verdict Deduplicator::take(PreparedSession prepared, Rereading* re
   std::vector<Entry> accepted;
   accepted.reserve(prepared.entries.size());
   for (Entry& entry : prepared.entries) {
-    if (entry.event.is_copy && is_withdrawn(*store_, session.id, entry.event.key)) {
-      prepared.blocks.clear();
-      continue;
-    }
     const bool is_new =
         store_->db().execute("INSERT OR IGNORE INTO originals VALUES (?, ?, ?)", entry.event.key,
                              session.id, session.entries + std::ssize(accepted)) > 0;

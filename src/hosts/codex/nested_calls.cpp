@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "hosts/codex/host.hpp"
 #include "hosts/common/content.hpp"
+#include "hosts/common/patches.hpp"
 
 namespace annals::hosts::codex {
 namespace {
@@ -36,8 +37,7 @@ std::vector<std::string_view> lines_in(std::string_view text) {
 // In the language of apply_patch, as a direct call would have it.
 void append_change(std::string_view path, json::Value change, std::string& patch) {
   const std::string_view type = change["type"].text();
-  const char* const verb = type == "add" ? "Add" : type == "delete" ? "Delete" : "Update";
-  append_line(patch, fmt::format("*** {} File: {}", verb, path));
+  append_line(patch, patch_heading(type, path));
   if (type == "delete") return;
   if (change["move_path"].is_text())
     append_line(patch, fmt::format("*** Move to: {}", change["move_path"].text()));

@@ -75,6 +75,12 @@ bool is_divider(std::string_view line, std::string_view signs, std::string_view 
 
 }  // namespace
 
+std::string patch_heading(std::string_view kind, std::string_view path) {
+  if (is_one_of(kind, {"add", "create_file"})) return "*** Add File: " + std::string(path);
+  return (kind.starts_with("delete") ? "*** Delete File: " : "*** Update File: ") +
+         std::string(path);
+}
+
 void add_patch_edits(TextRange patch, Event& call) {
   if (!contains(patch.in(call.ranged_text()), "*** Begin Patch")) return;
   PatchParser parser(call.edits);

@@ -37,9 +37,8 @@ class Messages {
       begin_block({{"type", "tool_use"}, {"name", trim(line.substr(call.size()))}}, "");
     } else if (line.starts_with("[Tool result]")) {
       begin_block({{"type", "text"}}, "text");  // The result itself is not written.
-    } else if (block()["type"] != "tool_use") {
-      append(line);
-    } else if (const std::string_view name = argument_in(line); !name.empty()) {
+    } else if (const std::string_view name = argument_in(line);
+               block()["type"] == "tool_use" && !name.empty()) {
       field_ = name;
       append(line.substr(std::min(name.size() + 4, line.size())));
     } else if (!field_.empty()) {

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -7,6 +5,7 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
+#include "hosts/common/patches.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/hosts.hpp"
 #include "hosts/model_api/exchange.hpp"
@@ -34,12 +33,8 @@ Tokens compaction_tokens_in(json::Value usage) {
 
 // One operation of the API's own apply_patch tool, in the language of that tool.
 std::string patch_of(json::Value operation) {
-  const std::string_view type = operation["type"].text();
-  const char* const verb = type == "create_file"   ? "Add"
-                           : type == "delete_file" ? "Delete"
-                                                   : "Update";
-  std::string patch =
-      fmt::format("*** Begin Patch\n*** {} File: {}", verb, operation["path"].text());
+  std::string patch = "*** Begin Patch";
+  append_line(patch, patch_heading(operation["type"].text(), operation["path"].text()));
   append_line(patch, operation["diff"].text());
   append_line(patch, "*** End Patch");
   return patch;

@@ -160,6 +160,11 @@ class Planner {
     return is_manifest ? project_->packages().with_dependents(use.scope) : std::vector{use.scope};
   }
 
+  [[nodiscard]] bool is_loaded_by_tests(const ConfigUse& use) {
+    return is_near(use.scope) && (use.runs_with_tests || use.is_setup ||
+                                  config_kind_of(path_of(use.file)) == ConfigKind::of_runner);
+  }
+
   void select_by_use(const ConfigUse& use, std::map<std::string, std::string>& changed_scopes) {
     const bool has_edges =
         !graph_[use.file].edges.empty() && (use.is_setup || !is_python(path_of(use.file)));
@@ -183,9 +188,7 @@ class Planner {
     for (const FileId file : changed_) {
       if (!reaches(file)) continue;
       is_accounted_[file] = true;
-      if (is_near(use.scope) && (use.runs_with_tests || use.is_setup ||
-                                 config_kind_of(path_of(use.file)) == ConfigKind::of_runner))
-        is_loaded_[file] = true;
+      if (is_loaded_by_tests(use)) is_loaded_[file] = true;
       const Reason reason{"", Cause::configuration, path_of(file), chain_to(file),
                           "configuration changed: " + path_of(file)};
       for (const std::string& scope : scopes_of(use)) add_for_scope(scope, reason);
