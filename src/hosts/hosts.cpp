@@ -14,6 +14,11 @@
 #include "hosts/gemini/host.hpp"
 #include "hosts/opencode/host.hpp"
 #include "hosts/pi/host.hpp"
+#include "hosts/qwen/host.hpp"
+#include "hosts/kimi/host.hpp"
+#include "hosts/grok/host.hpp"
+#include "hosts/antigravity/host.hpp"
+#include "hosts/kiro/host.hpp"
 
 namespace annals::hosts {
 
@@ -22,7 +27,7 @@ std::span<const Host> all() {
   static const std::array table = {
       claude::host(),     codex::host(), dsh::host(),          gemini::host(),
       opencode::host(),   pi::host(),    copilot::host(),      aider::host(),
-      cursor_cli::host(), cline::host(), commandagent::host(), annals_format::host(),
+      cursor_cli::host(), cline::host(), qwen::host(), kimi::host(), grok::host(), antigravity::host(), kiro::host(), commandagent::host(), annals_format::host(),
   };
   return table;
 }

@@ -8,6 +8,7 @@
 #include "base/config.hpp"
 #include "base/text.hpp"
 #include "hosts/codex/host.hpp"
+#include "hosts/codex/server_table.hpp"
 #include "hosts/settings/settings.hpp"
 
 namespace annals::hosts::codex {
@@ -220,6 +221,16 @@ void plan_settings(Planner& planner) {
 }
 
 }  // namespace
+
+SettingsEdit edit_server_table(const std::string& path, const McpServer& server, bool removes) {
+  CodexConfig config(path);
+  if (removes) {
+    config.remove_server();
+  } else {
+    config.set_server(server);
+  }
+  return config.finish();
+}
 
 constinit const Settings settings{
     .program = "codex", .variable = "CODEX_HOME", .under_home = ".codex", .plan = plan_settings};
