@@ -4,6 +4,7 @@
 
 #include "hosts/aider/host.hpp"
 #include "hosts/annals_format/host.hpp"
+#include "hosts/antigravity/host.hpp"
 #include "hosts/claude/host.hpp"
 #include "hosts/cline/host.hpp"
 #include "hosts/codex/host.hpp"
@@ -12,22 +13,23 @@
 #include "hosts/cursor/host.hpp"
 #include "hosts/dsh/host.hpp"
 #include "hosts/gemini/host.hpp"
+#include "hosts/grok/host.hpp"
+#include "hosts/kimi/host.hpp"
+#include "hosts/kiro/host.hpp"
 #include "hosts/opencode/host.hpp"
 #include "hosts/pi/host.hpp"
 #include "hosts/qwen/host.hpp"
-#include "hosts/kimi/host.hpp"
-#include "hosts/grok/host.hpp"
-#include "hosts/antigravity/host.hpp"
-#include "hosts/kiro/host.hpp"
 
 namespace annals::hosts {
 
 std::span<const Host> all() {
   // A log that the user names goes to the first that recognises it.
   static const std::array table = {
-      claude::host(),     codex::host(), dsh::host(),          gemini::host(),
-      opencode::host(),   pi::host(),    copilot::host(),      aider::host(),
-      cursor_cli::host(), cline::host(), qwen::host(), kimi::host(), grok::host(), antigravity::host(), kiro::host(), commandagent::host(), annals_format::host(),
+      claude::host(),        codex::host(),       dsh::host(),     gemini::host(),
+      opencode::host(),      pi::host(),          copilot::host(), aider::host(),
+      cursor_cli::host(),    cline::host(),       qwen::host(),    kimi::host(),
+      grok::host(),          antigravity::host(), kiro::host(),    commandagent::host(),
+      annals_format::host(),
   };
   return table;
 }

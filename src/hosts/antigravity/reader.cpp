@@ -25,11 +25,12 @@ std::string_view conversation_folder(std::string_view path) {
 }
 
 // The list of prompts has the folder, but names the conversation only from its second prompt.
-std::string workspace_in_history(std::string_view conversation, std::string_view prompt, Time time) {
+std::string workspace_in_history(std::string_view conversation, std::string_view prompt,
+                                 Time time) {
   constexpr Time same_moment_ms = 60'000;
   if (conversation.empty()) return {};
-  const std::string history = read_side_file(
-      fmt::format("{}/history.jsonl", parent_folder(parent_folder(conversation))));
+  const std::string history =
+      read_side_file(fmt::format("{}/history.jsonl", parent_folder(parent_folder(conversation))));
   json::Parser parser;
   for (const std::string_view line : split(history, '\n')) {
     const json::Value entry = parser.parse(line).root;
@@ -53,7 +54,8 @@ std::vector<std::string> subagents_in(std::string_view text) {
 
 class Records final : public RecordParser {
  public:
-  explicit Records(const std::string& path) : RecordParser(host_name, log_stem(path)), path_(path) {}
+  explicit Records(const std::string& path)
+      : RecordParser(host_name, log_stem(path)), path_(path) {}
 
   void read(json::Value step) override {
     locate(step);
@@ -176,7 +178,8 @@ bool is_typical(json::Value step) {
 }
 
 bool may_hold_logs(std::string_view name, int depth) {
-  return depth == 1 || (depth == 2 && name == ".system_generated") || (depth == 3 && name == "logs");
+  return depth == 1 || (depth == 2 && name == ".system_generated") ||
+         (depth == 3 && name == "logs");
 }
 
 }  // namespace
@@ -189,8 +192,9 @@ Host host() {
       .settings = &settings,
       .folders =
           [](const Environment& environment) {
-            return folders_in(environment.folder({}, ".gemini"),
-                              {"antigravity/brain", "antigravity-cli/brain", "antigravity-ide/brain"});
+            return folders_in(
+                environment.folder({}, ".gemini"),
+                {"antigravity/brain", "antigravity-cli/brain", "antigravity-ide/brain"});
           },
       .is_log_name = [](std::string_view name) { return name == full_log || name == abridged_log; },
       .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },

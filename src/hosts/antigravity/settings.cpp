@@ -12,6 +12,7 @@ void plan_settings(Planner& planner) {
 
 }  // namespace
 
-constinit const Settings settings{.program = "agy", .under_home = ".gemini/config", .plan = plan_settings};
+constinit const Settings settings{
+    .program = "agy", .under_home = ".gemini/config", .plan = plan_settings};
 
 }  // namespace annals::hosts::antigravity

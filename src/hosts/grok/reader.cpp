@@ -17,7 +17,8 @@ bool is_bookkeeping(std::string_view type) {
   return is_one_of(type, {"available_commands_update", "background_tasks", "current_mode_update",
                           "config_option_update", "retry_state", "session_info_update",
                           "session_summary_generated", "session_recap"}) ||
-         starts_with_one_of(type, {"auto_compact_", "hook_", "memory_", "model_", "subagent_", "task_"});
+         starts_with_one_of(type,
+                            {"auto_compact_", "hook_", "memory_", "model_", "subagent_", "task_"});
 }
 
 // `rawOutput` has the tool's own result one level down, under the name of its variant.
@@ -52,7 +53,8 @@ Event result_of(json::Value update) {
 }
 
 void subtract(Usage& usage, const Usage& part) {
-  for (const auto count : {&Tokens::input, &Tokens::output, &Tokens::cache_read, &Tokens::cache_write})
+  for (const auto count :
+       {&Tokens::input, &Tokens::output, &Tokens::cache_read, &Tokens::cache_write})
     usage.tokens.*count = std::max<std::int64_t>(0, usage.tokens.*count - part.tokens.*count);
   usage.cost_usd -= part.cost_usd;
 }

@@ -15,12 +15,30 @@ constexpr std::string_view host_name = "kimi";
 
 bool is_bookkeeping(std::string_view type) {
   return is_one_of(type, {"metadata", "forked", "config.update", "profile.bind"}) ||
-         starts_with_one_of(
-             type, {"agent.", "changeNotifier.", "cron.", "file_history.", "full_compaction.",
-                    "goal.", "interaction.", "interruptionReminder.", "llm.", "mcp.",
-                    "micro_compaction.", "permission.", "plan.", "plan_mode.", "plugin.", "prompt.",
-                    "runtime.", "subagent.", "swarm_mode.", "task.", "token_counting.", "tools.",
-                    "tower_mode.", "turn.step."});
+         starts_with_one_of(type, {"agent.",
+                                   "changeNotifier.",
+                                   "cron.",
+                                   "file_history.",
+                                   "full_compaction.",
+                                   "goal.",
+                                   "interaction.",
+                                   "interruptionReminder.",
+                                   "llm.",
+                                   "mcp.",
+                                   "micro_compaction.",
+                                   "permission.",
+                                   "plan.",
+                                   "plan_mode.",
+                                   "plugin.",
+                                   "prompt.",
+                                   "runtime.",
+                                   "subagent.",
+                                   "swarm_mode.",
+                                   "task.",
+                                   "token_counting.",
+                                   "tools.",
+                                   "tower_mode.",
+                                   "turn.step."});
 }
 
 std::string command_line(json::Value name, json::Value arguments) {
@@ -72,10 +90,12 @@ class Records final : public RecordParser {
     } else if (type == "context.append_message") {
       const json::Value message = record["message"];
       if (message["origin"]["kind"].text() == "shell_command")
-        add({}, {.text = text_of(message["content"]), .failed = message["origin"]["isError"].is_true()});
+        add({}, {.text = text_of(message["content"]),
+                 .failed = message["origin"]["isError"].is_true()});
     } else if (type == "context.apply_compaction") {
       const json::Value summary = record["summary"].or_else(record["contextSummary"]);
-      add({}, {.kind = EventKind::compaction, .text = text_of(summary["content"].or_else(summary))});
+      add({},
+          {.kind = EventKind::compaction, .text = text_of(summary["content"].or_else(summary))});
     } else {
       read_notice(type, record);
     }

@@ -1,4 +1,5 @@
-// What a Kimi Code log's place says of it: SESSION/agents/AGENT/wire.jsonl, with SESSION/state.json.
+// What a Kimi Code log's place says of it: SESSION/agents/AGENT/wire.jsonl, with
+// SESSION/state.json.
 #pragma once
 
 #include <string>

@@ -12,6 +12,9 @@ void plan_settings(Planner& planner) {
 
 }  // namespace
 
-constinit const Settings settings{.program = "kimi", .variable = "KIMI_CODE_HOME", .under_home = ".kimi-code", .plan = plan_settings};
+constinit const Settings settings{.program = "kimi",
+                                  .variable = "KIMI_CODE_HOME",
+                                  .under_home = ".kimi-code",
+                                  .plan = plan_settings};
 
 }  // namespace annals::hosts::kimi

@@ -30,7 +30,8 @@ Event call_of(json::Value use) {
     arguments.add(is_inserted ? "insert_text" : usual_name(name), value);
   }
   json::Parser parser;
-  Event call = tool_call(kind, use["name"].text(), use["toolUseId"].text(), arguments.parse(parser));
+  Event call =
+      tool_call(kind, use["name"].text(), use["toolUseId"].text(), arguments.parse(parser));
   if (kind != ToolKind::read) return call;
   for (const json::Value operation : input["operations"].items()) {
     if (operation["path"].is_text() && operation["mode"].text() != "Directory")
@@ -79,7 +80,8 @@ std::string prompt_in(json::Value content) {
 
 class Records final : public RecordParser {
  public:
-  explicit Records(const std::string& path) : RecordParser(host_name, log_stem(path)), path_(path) {}
+  explicit Records(const std::string& path)
+      : RecordParser(host_name, log_stem(path)), path_(path) {}
 
   void read(json::Value record) override {
     const std::string_view kind = record["kind"].text();

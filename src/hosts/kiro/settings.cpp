@@ -12,6 +12,7 @@ void plan_settings(Planner& planner) {
 
 }  // namespace
 
-constinit const Settings settings{.program = "kiro-cli", .variable = "KIRO_HOME", .under_home = ".kiro", .plan = plan_settings};
+constinit const Settings settings{
+    .program = "kiro-cli", .variable = "KIRO_HOME", .under_home = ".kiro", .plan = plan_settings};
 
 }  // namespace annals::hosts::kiro

@@ -19,9 +19,8 @@ Tokens tokens_in(json::Value usage) {
   const std::int64_t prompt = token_count(usage["promptTokenCount"]);
   const std::int64_t total = token_count(usage["totalTokenCount"]);
   // Only some providers count thoughts among the candidates, but all do in the total.
-  const std::int64_t output = prompt > 0 && total > prompt
-                                  ? total - prompt
-                                  : token_count(usage["candidatesTokenCount"]);
+  const std::int64_t output =
+      prompt > 0 && total > prompt ? total - prompt : token_count(usage["candidatesTokenCount"]);
   return without_cached_input({.input = prompt,
                                .output = output,
                                .cache_read = token_count(usage["cachedContentTokenCount"])});

@@ -12,6 +12,7 @@ void plan_settings(Planner& planner) {
 
 }  // namespace
 
-constinit const Settings settings{.program = "qwen", .variable = "QWEN_HOME", .under_home = ".qwen", .plan = plan_settings};
+constinit const Settings settings{
+    .program = "qwen", .variable = "QWEN_HOME", .under_home = ".qwen", .plan = plan_settings};
 
 }  // namespace annals::hosts::qwen
