@@ -49,12 +49,12 @@ def prepare_claude(stage: Stage) -> None:
     }
 
 
-def prepare_codex(stage: Stage, more_features: str = "") -> None:
-    settings = f"""model = "scripted"
+def prepare_codex(stage: Stage, model: str = "scripted") -> None:
+    settings = f"""model = "{model}"
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
-features = {{ plugins = false, apps = false{more_features} }}
+features = {{ plugins = false, apps = false }}
 
 [model_providers.mock]
 name = "mock"
@@ -139,8 +139,35 @@ api_backend = "chat_completions"
     stage.write(".grok/config.toml", settings)
 
 
+def prepare_opencode(stage: Stage, name: str = "opencode", context: int = 200000) -> None:
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{stage.model.url}/v1", "apiKey": "none"},
+        "models": {"scripted": {"limit": {"context": context, "output": 1000}}},
+    }
+    settings = {"model": "mock/scripted", "permission": {"*": "allow"}}
+    stage.write(f".config/{name}/{name}.json", settings | {"provider": {"mock": provider}})
+
+
+def prepare_cline(stage: Stage) -> None:
+    arguments = f"auth -p openai-compatible -k none -m scripted -b {stage.model.url}/v1"
+    CLIENTS["cline"].run(stage, arguments)
+
+
+def prepare_openclaw(stage: Stage) -> None:
+    model = {"id": "scripted", "name": "scripted", "compat": {"supportsUsageInStreaming": True}}
+    provider = {"baseUrl": f"{stage.model.url}/v1", "apiKey": "none", "api": "openai-completions"}
+    defaults = {"model": {"primary": "mock/scripted"}, "workspace": str(stage.project)}
+    models = {"providers": {"mock": provider | {"models": [model]}}}
+    stage.write(".openclaw/openclaw.json", {"agents": {"defaults": defaults}, "models": models})
+
+
 def replacement(tool: str, path_name: str, old: str, new: str) -> Callable[[str], Call]:
     return lambda path: (tool, {path_name: path, old: "red", new: "green"})
+
+
+def listed_edit(path: str) -> Call:
+    return ("edit", {"path": path, "edits": [{"oldText": "red", "newText": "green"}]})
 
 
 def shell(tool: str) -> Callable[[str], Call]:
@@ -215,10 +242,7 @@ CLIENTS = {
         start="-p {text}",
         resume="--continue -p {text}",
         shell=lambda command: ("bash", {"command": command}),
-        edit=lambda path: (
-            "edit",
-            {"path": path, "edits": [{"oldText": "red", "newText": "green"}]},
-        ),
+        edit=listed_edit,
         fork=["--fork {session} -p {text}"],
         compact="--continue -p {text}",
         shrink_context=lambda stage: prepare_pi(stage, reserved_tokens=115000),
@@ -278,10 +302,54 @@ CLIENTS = {
         unlogged=("compaction",),
         meets_api_error=True,
     ),
+    "opencode": Client(
+        "opencode",
+        prepare_opencode,
+        "opencode-linux-x64/bin/opencode",
+        start="run {text}",
+        resume="run --continue {text}",
+        shell=lambda command: ("bash", {"command": command}),
+        edit=replacement("edit", "filePath", "oldString", "newString"),
+        subagent=[("task", DELEGATION | {"subagent_type": "general"})],
+        fork=["run --continue --fork {text}"],
+        compact="run --continue {text}",
+        shrink_context=lambda stage: prepare_opencode(stage, context=22000),
+    ),
+    "cline": Client(
+        "cline",
+        prepare_cline,
+        "@cline/cli-linux-x64/bin/cline",
+        start="--act --auto-approve true {text}",
+        resume="",
+        shell=lambda command: ("run_commands", {"commands": [command]}),
+        edit=replacement("editor", "path", "old_text", "new_text"),
+        subagent=[("spawn_agent", {"systemPrompt": "Help", "task": SUBTASK})],
+    ),
+    "openclaw": Client(
+        "openclaw",
+        prepare_openclaw,
+        ".bin/openclaw",
+        start="agent --local --agent main --message {text}",
+        resume="",
+        shell=lambda command: ("exec", {"command": command}),
+        edit=listed_edit,
+    ),
 }
+CLIENTS["kilo"] = replace(
+    CLIENTS["opencode"],
+    host="kilo",
+    prepare=lambda stage: prepare_opencode(stage, "kilo"),
+    program="@kilocode/cli-linux-x64/bin/kilo",
+    shrink_context=lambda stage: prepare_opencode(stage, "kilo", context=22000),
+)
 CLIENTS["codex-scripts"] = replace(
     CLIENTS["codex"],
-    prepare=lambda stage: prepare_codex(stage, ", code_mode = true"),
+    # Codex knows this model as one that calls tools only from scripts.
+    prepare=lambda stage: prepare_codex(stage, "gpt-6.1-sol"),
+    subagent=[
+        ("collaboration/spawn_agent", {"task_name": "a", "message": SUBTASK, "fork_turns": "none"}),
+        ("collaboration/wait_agent", {"timeout_ms": 10000}),
+    ],
     shell=lambda command: script("exec_command", {"cmd": command}),
     edit=lambda path: script("apply_patch", PATCH.format(path)),
     task_tool="",

@@ -18,6 +18,8 @@ ANSWER_SECONDS = 0.3
 PROMPT = "Paint the shed"
 SUBTASK = "Count the narwhals"
 SUMMARY = "The shed is green, and the walrus is missing. "
+# Side requests that offer tools all the same.
+SIDE_REQUESTS = ["ultra-short dashboard line"]
 API_ERROR = "The scripted model refuses this request"
 
 
@@ -161,7 +163,9 @@ class ScriptedModel(ThreadingHTTPServer):
         answer = Answer("side", uuid.uuid4().hex, f"Answer {len(self.served)}.")
         # Requests for a title and the like offer no tools, or force one.
         has_tools = request.get("tools") or '"additional_tools"' in body
-        if self.is_compacting and not (has_tools and SUMMARY in body):
+        if any(phrase in body for phrase in SIDE_REQUESTS):
+            pass
+        elif self.is_compacting and not (has_tools and SUMMARY in body):
             answer.purpose = "compaction"
             answer.text = f"<summary><state_snapshot>{SUMMARY * 15}</state_snapshot></summary>"
         elif has_tools and not isinstance(request.get("tool_choice"), dict):
@@ -174,6 +178,9 @@ class ScriptedModel(ThreadingHTTPServer):
         if answer.purpose != "side":
             step = len(self.served)
             answer.input, answer.cached, answer.output = 20000 + step, 3000 + step, 50 + step
+        # Or the client would compact again.
+        if answer.purpose == "main" and SUMMARY in body:
+            answer.input -= 19000
         self.served.append(answer)
         return answer
 

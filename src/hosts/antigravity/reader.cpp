@@ -153,9 +153,10 @@ class Records final : public RecordParser {
     transcript().switch_to(std::move(own));
   }
 
-  // Checkpoint 0 follows the first turn of even a tiny session, and gives its title.
+  // A checkpoint follows the first turn of even a tiny session, and may give its title.
   void read_checkpoint(std::string_view content) {
-    if (content.starts_with("{{ CHECKPOINT 0 }}")) {
+    constexpr std::int64_t too_few_steps_to_compact = 10;
+    if (content.starts_with("{{ CHECKPOINT 0 }}") || step_ < too_few_steps_to_compact) {
       transcript().set_title(between(content, "# USER Objective:\n", "\n"));
     } else {
       add({.kind = EventKind::compaction, .text = std::string(content)});

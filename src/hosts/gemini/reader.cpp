@@ -145,10 +145,9 @@ class Records final : public RecordParser {
 
   void read_user(Hash identity, json::Value message) {
     std::string text = said(message["content"]);
-    if (starts_with_one_of(trim(text), {"<scratchpad>", "<state_snapshot>"}) &&
-        contains(text, "<state_snapshot>")) {
+    if (is_snapshot(text) && !message["displayContent"].exists()) {
       add_text(identity, EventKind::compaction, std::move(text));
-    } else if (text.starts_with("System: ")) {
+    } else if (is_nudge(text)) {
       add_text(identity, EventKind::notice, std::move(text));
     } else {
       // What was typed, before the host expanded a command or attached files.
@@ -239,14 +238,15 @@ Host host() {
   return {
       .name = host_name,
       .title = "Gemini CLI",
-      .version = 2,
+      .version = 3,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {
             // The second is where macOS's sandbox lets it write.
-            return folders_in(environment.folder("GEMINI_CLI_HOME", ""), {".gemini/tmp", ".cache/.gemini/tmp"});
+            return folders_in(environment.folder("GEMINI_CLI_HOME", ""),
+                              {".gemini/tmp", ".cache/.gemini/tmp"});
           },
       .is_log_name = is_log_name,
       .recognises =
@@ -264,7 +264,7 @@ Host host() {
       .resume_command = "gemini --resume",
       .may_hold_logs = [](std::string_view name,
                           int depth) { return depth == 2 ? name == "chats" : depth < 4; },
- .session_variable = "GEMINI_SESSION_ID",
+      .session_variable = "GEMINI_SESSION_ID",
   };
 }
 

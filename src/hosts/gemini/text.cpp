@@ -16,6 +16,18 @@ std::string_view without_hook_context(std::string_view text) {
   return text;
 }
 
+// The model may write a preface to it.
+bool is_snapshot(std::string_view text) {
+  if (!contains(text, "<state_snapshot>")) return false;
+  return starts_with_one_of(trim(text), {"<scratchpad>", "<state_snapshot>"}) ||
+         contains(text, "</state_snapshot>");
+}
+
+bool is_nudge(std::string_view text) {
+  return text.starts_with("System: ") ||
+         (text.starts_with("You have ") && contains(text, "You MUST call `complete_task`"));
+}
+
 // The host's report follows the command's output, which may hold such lines too.
 void read_shell_report(Event& result) {
   const std::vector<std::string_view> lines = split(trim(result.text), '\n');

@@ -203,6 +203,7 @@ Host host() {
           },
       .resume_command = "grok --resume",
       .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth <= 2; },
+      .session_variable = "GROK_SESSION_ID",
   };
 }
 

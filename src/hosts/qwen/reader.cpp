@@ -26,6 +26,15 @@ Tokens tokens_in(json::Value usage) {
                                .cache_read = token_count(usage["cachedContentTokenCount"])});
 }
 
+// "/name request" is logged after the whole text of that skill.
+std::string without_skill(std::string text) {
+  constexpr std::string_view opening = "Base directory for this skill: ";
+  if (!text.starts_with(opening)) return text;
+  std::string command = fmt::format("/{}", file_name(between(text, opening, "\n")));
+  const std::size_t typed = text.rfind("\n" + command);
+  return typed == std::string::npos ? command : text.substr(typed + 1);
+}
+
 // What the person wrote, without what the host and its hooks added.
 std::string typed_text(json::Value record) {
   if (const json::Value shown = record["systemPayload"]["displayText"]; shown.is_text())
@@ -35,7 +44,7 @@ std::string typed_text(json::Value record) {
     if (!starts_with_one_of(trim(part["text"].text()), {"<system-reminder>", "<qwen:"}))
       append_line(text, part["text"].text());
   }
-  return text;
+  return without_skill(std::move(text));
 }
 
 bool is_from_person(json::Value record) {
