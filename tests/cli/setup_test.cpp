@@ -24,6 +24,11 @@ TEST(Setup, KeepsEverythingElseChangesNothingASecondTimeAndIsUndone) {
            {"codex", "home/.codex/config.toml",
             "[sandbox_workspace_write]\nwritable_roots = ['/é', "
             "'/mine']\n[mcp_servers.other]\ncommand = 'x'\n"},
+           {"grok", "home/.grok/config.toml", "# mine\n[models]\ndefault = 'm'\n"},
+           {"qwen", "home/.qwen/settings.json", "{\n  // mine\n  \"ui\": {}\n}\n"},
+           {"kimi", "home/.kimi-code/mcp.json", R"({"mine":1})"},
+           {"kiro", "home/.kiro/settings/mcp.json", R"({"mine":1})"},
+           {"antigravity", "home/.gemini/config/mcp_config.json", R"({"mine":1})"},
            {"dsh", "home/.dsh/cordis.patch.yml", "# mine\n[]\n"},
            {"dsh", "home/.dsh/cordis.patch.yml", "- id: mine\n  disabled: true"},
            {"dsh", "home/.dsh/cordis.patch.yml", "  - id: mine\n"},

@@ -81,7 +81,9 @@ class Story:
 
     def add_served(self) -> None:
         for answer in self.model.served:
-            self.expected["tool calls"] += answer.call is not None
+            if answer.call:
+                # A script is a call, and so is the one that it makes.
+                self.expected["tool calls"] += 2 if isinstance(answer.call[1], str) else 1
             if answer.purpose not in self.client.unlogged:
                 counts = (answer.input, answer.cached, answer.output)
                 self.expected.update(dict(zip(TOKENS, counts, strict=True)))

@@ -66,7 +66,8 @@ TEST(CommandLineHosts, ALogThatGrowsAByteAtATimeEqualsTheWhole) {
   for (const StoryLog& story : story_logs()) {
     SCOPED_TRACE(story.host);
     testing::Scratch home;
-    home.write(".grok/sessions/shop/g-2/updates.jsonl", testing::read_fixture("grok/subagent.jsonl"));
+    home.write(".grok/sessions/shop/g-2/updates.jsonl",
+               testing::read_fixture("grok/subagent.jsonl"));
     Follower pieces{story.host, home.path(story.place)};
     for (const char byte : testing::read_fixture(story.fixture)) {
       home.append(story.place, {&byte, 1});
@@ -137,7 +138,8 @@ TEST(Qwen, LinksASubagentAndRepeatsNothingInAFork) {
   EXPECT_EQ(fork.session.parent, "q-1");
   EXPECT_TRUE(fork.without(log).events.empty());
   const SessionInfo child =
-      read_log("qwen", replaced(text, R"("q-1")", R"("q-1","isSidechain":true,"agentId":"scout-c3")"))
+      read_log("qwen",
+               replaced(text, R"("q-1")", R"("q-1","isSidechain":true,"agentId":"scout-c3")"))
           .session;
   EXPECT_EQ(log.of_kind(EventKind::tool_result).at(2).subagent, child.id);
   EXPECT_EQ(child.parent, "q-1");
@@ -161,7 +163,8 @@ TEST(Kimi, AForksCopyOfASubagentIsThatSubagent) {
   const std::string folder = ".kimi-code/sessions/wd/session_2/";
   home.write(folder + "state.json",
              R"({"cwd":"/shop","forkedFrom":"session_1","createdAt":1788260000000})");
-  const Follower fork = Follower{"kimi", home.write(folder + "agents/main/wire.jsonl", text)}.read();
+  const Follower fork =
+      Follower{"kimi", home.write(folder + "agents/main/wire.jsonl", text)}.read();
   EXPECT_EQ(fork.events, log.events);
   EXPECT_EQ((Texts{fork.session.id, fork.session.parent, fork.session.cwd}),
             (Texts{"session_2", "session_1", "/shop"}));
@@ -231,14 +234,16 @@ TEST(Antigravity, FindsItsFolderAndClaimsItsSubagents) {
 
 TEST(Kiro, OnlyASessionWithAParentIsASubagentAndARewindRepeatsNothing) {
   testing::Scratch home;
-  home.write(".kiro/sessions/cli/k-1.json", R"({"cwd":"/shop","session_created_reason":"subagent"})");
+  home.write(".kiro/sessions/cli/k-1.json",
+             R"({"cwd":"/shop","session_created_reason":"subagent"})");
   const Follower log = read_story(home, "kiro");
-  EXPECT_EQ(conversation_in(log), (Texts{"prompt: paint the shed", "todo: [x] #1 dry", "reply: Done.",
-                                         "compaction: It is green"}));
+  EXPECT_EQ(conversation_in(log), (Texts{"prompt: paint the shed", "todo: [x] #1 dry",
+                                         "reply: Done.", "compaction: It is green"}));
   EXPECT_EQ(log.session.cwd, "/shop");
   EXPECT_FALSE(log.session.is_subagent);
   EXPECT_EQ(log.events.at(0).time, 1'788'256'800'000);
-  EXPECT_TRUE(read_log("kiro", testing::read_fixture("kiro/session.jsonl")).without(log).events.empty());
+  EXPECT_TRUE(
+      read_log("kiro", testing::read_fixture("kiro/session.jsonl")).without(log).events.empty());
   home.write(".kiro/sessions/cli/k-1.json",
              R"({"parent_session_id":"k-0","session_created_reason":"subagent"})");
   EXPECT_TRUE(read_story(home, "kiro").session.is_subagent);
