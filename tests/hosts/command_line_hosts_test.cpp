@@ -18,19 +18,23 @@ struct StoryLog {
   std::string place;  // Below the home folder.
 };
 
-std::array<StoryLog, 5> story_logs() {
+std::array<StoryLog, 6> story_logs() {
   return {{{"qwen", "qwen/chat.jsonl", ".qwen/projects/shop/chats/q-1.jsonl"},
            {"kimi", "kimi/wire.jsonl", ".kimi-code/sessions/wd/session_1/agents/main/wire.jsonl"},
            {"grok", "grok/updates.jsonl", ".grok/sessions/shop/g-1/updates.jsonl"},
            {"antigravity", "antigravity/transcript_full.jsonl",
             ".gemini/antigravity-cli/brain/a-1/.system_generated/logs/transcript_full.jsonl"},
-           {"kiro", "kiro/session.jsonl", ".kiro/sessions/cli/k-1.jsonl"}}};
+           {"kiro", "kiro/session.jsonl", ".kiro/sessions/cli/k-1.jsonl"},
+{"kiro", "kiro/messages.jsonl", ".kiro/sessions/shop/sess_2/messages.jsonl"}}};
+}
+
+Follower read_story(testing::Scratch& home, const StoryLog& log) {
+  return Follower{log.host, home.write(log.place, testing::read_fixture(log.fixture))}.read();
 }
 
 Follower read_story(testing::Scratch& home, std::string_view host) {
   const auto logs = story_logs();
-  const StoryLog& log = *std::ranges::find(logs, host, &StoryLog::host);
-  return Follower{log.host, home.write(log.place, testing::read_fixture(log.fixture))}.read();
+  return read_story(home, *std::ranges::find(logs, host, &StoryLog::host));
 }
 
 // Without calls and results, which one test checks for all.
@@ -41,9 +45,9 @@ Texts conversation_in(Follower log) {
 
 TEST(CommandLineHosts, GiveTypedEditsAndExitCodesAndCountWhatTheyDoNotKnow) {
   for (const StoryLog& story : story_logs()) {
-    SCOPED_TRACE(story.host);
+    SCOPED_TRACE(story.fixture);
     testing::Scratch home;
-    const Follower log = read_story(home, story.host);
+    const Follower log = read_story(home, story);
     const std::vector<Event> calls = log.of_kind(EventKind::tool_call);
     const std::vector<Event> results = log.of_kind(EventKind::tool_result);
     ASSERT_EQ(calls.size(), 3U);
@@ -64,7 +68,7 @@ TEST(CommandLineHosts, GiveTypedEditsAndExitCodesAndCountWhatTheyDoNotKnow) {
 
 TEST(CommandLineHosts, ALogThatGrowsAByteAtATimeEqualsTheWhole) {
   for (const StoryLog& story : story_logs()) {
-    SCOPED_TRACE(story.host);
+    SCOPED_TRACE(story.fixture);
     testing::Scratch home;
     home.write(".grok/sessions/shop/g-2/updates.jsonl",
                testing::read_fixture("grok/subagent.jsonl"));
@@ -83,9 +87,9 @@ TEST(CommandLineHosts, ALogThatGrowsAByteAtATimeEqualsTheWhole) {
 
 TEST(CommandLineHosts, ADamagedLineCostsOnlyItself) {
   for (const StoryLog& story : story_logs()) {
-    SCOPED_TRACE(story.host);
+    SCOPED_TRACE(story.fixture);
     testing::Scratch home;
-    const Follower whole = read_story(home, story.host);
+    const Follower whole = read_story(home, story);
     std::string text = testing::read_fixture(story.fixture);
     text.insert(text.find('\n') + 1, "{\"cut\":\n");
     const Follower damaged = Follower{story.host, home.write(story.place, text)}.read();
@@ -103,8 +107,8 @@ TEST(CommandLineHosts, AreFoundInTheirFoldersAndKnownByTheirContent) {
         ".kiro/sessions/cli/k-1.json"})
     home.write(other, "{}");
   for (const StoryLog& story : story_logs()) {
-    SCOPED_TRACE(story.host);
-    const std::string path = read_story(home, story.host).path;
+    SCOPED_TRACE(story.fixture);
+    const std::string path = read_story(home, story).path;
     const Host& host = *host_named(story.host);
     Discovery found;
     for (const std::string& folder : folders_of(host, Environment({"HOME=" + home.root()})))
@@ -115,6 +119,7 @@ TEST(CommandLineHosts, AreFoundInTheirFoldersAndKnownByTheirContent) {
     for (const char* foreign : {"gemini/operations.jsonl", "pi/tree.jsonl", "copilot/events.jsonl",
                                 "cursor/chat.jsonl", "annals/feed.jsonl"})
       EXPECT_FALSE(host.recognises(home.write("foreign.jsonl", testing::read_fixture(foreign))));
+    remove_tree(path);
   }
 }
 
@@ -247,6 +252,21 @@ TEST(Kiro, OnlyASessionWithAParentIsASubagentAndARewindRepeatsNothing) {
   home.write(".kiro/sessions/cli/k-1.json",
              R"({"parent_session_id":"k-0","session_created_reason":"subagent"})");
   EXPECT_TRUE(read_story(home, "kiro").session.is_subagent);
+}
+
+TEST(Kiro, ReadsTheEditorsSessionsAndTheirSubagents) {
+  testing::Scratch home;
+  const std::string folder = ".kiro/sessions/shop/sess_2/";
+  home.write(folder + "session.json", R"({"workspacePaths":["/shop"]})");
+  const Follower log = read_story(home, story_logs().back());
+  EXPECT_EQ(conversation_in(log), (Texts{"prompt: paint the shed", "notice: a hook ran",
+                                         "notice: Started the subagent scout: count", "reply: Done."}));
+  EXPECT_EQ(log.of_kind(EventKind::tool_call).at(2).edits.at(0).kind, FileEdit::Kind::write);
+  const SessionInfo child = Follower{"kiro", home.write(folder + "sub-executions/k-3.jsonl",
+                                                        testing::read_fixture("kiro/messages.jsonl"))}.read().session;
+  EXPECT_EQ((Texts{child.id, child.parent, child.cwd}),
+            (Texts{log.of_kind(EventKind::notice).at(1).subagent, log.session.id, "/shop"}));
+  EXPECT_TRUE(child.is_subagent);
 }
 
 TEST(Gemini, ASummaryWithAPrefaceAndANudgeToEndAreNoPrompts) {

@@ -1,4 +1,4 @@
-// Kiro's command line: its row in the table of hosts, and its tools.
+// Kiro: its row in the table of hosts, and its tools.
 #pragma once
 
 #include <array>
@@ -6,6 +6,8 @@
 #include "hosts/host.hpp"
 
 namespace annals::hosts::kiro {
+
+inline constexpr std::string_view host_name = "kiro";
 
 [[nodiscard]] Host host();
 
@@ -16,6 +18,11 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"fs_read", ToolKind::read},
     {"write", ToolKind::edit},
     {"fs_write", ToolKind::edit},
+    {"read_file", ToolKind::read},
+    {"str_replace", ToolKind::edit},
+    {"fs_append", ToolKind::edit},
+    {"delete_file", ToolKind::remove},
+    {"invoke_sub_agent", ToolKind::subagent},
     {"subagent", ToolKind::subagent},
     {"use_subagent", ToolKind::subagent},
 });
