@@ -162,6 +162,12 @@ def prepare_openclaw(stage: Stage) -> None:
     stage.write(".openclaw/openclaw.json", {"agents": {"defaults": defaults}, "models": models})
 
 
+def prepare_hermes(stage: Stage) -> None:
+    model = {"default": "scripted", "provider": "custom", "context_length": 128000}
+    model |= {"base_url": f"{stage.model.url}/v1", "api_key": "none"}
+    stage.write(".hermes/config.yaml", {"model": model})
+
+
 def replacement(tool: str, path_name: str, old: str, new: str) -> Callable[[str], Call]:
     return lambda path: (tool, {path_name: path, old: "red", new: "green"})
 
@@ -333,6 +339,16 @@ CLIENTS = {
         resume="",
         shell=lambda command: ("exec", {"command": command}),
         edit=listed_edit,
+    ),
+    "hermes": Client(
+        "hermes",
+        prepare_hermes,
+        "../hermes/bin/hermes",
+        start="chat --yolo -Q -q {text}",
+        resume="chat --yolo -Q -c -q {text}",
+        shell=lambda command: ("terminal", {"command": command}),
+        edit=replacement("patch", "path", "old_string", "new_string"),
+        subagent=[("delegate_task", {"goal": SUBTASK})],
     ),
 }
 CLIENTS["kilo"] = replace(

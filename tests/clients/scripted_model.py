@@ -1,7 +1,7 @@
 """A model on loopback that makes a fixed list of tool calls, in four protocols."""
 
-import contextlib
 import json
+import sys
 import threading
 import time
 import uuid
@@ -158,6 +158,11 @@ class ScriptedModel(ThreadingHTTPServer):
         self.lock = threading.Lock()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        # A client may exit before its side request is answered.
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
+
     def answer(self, body: str) -> Answer:
         request = json.loads(body)
         answer = Answer("side", uuid.uuid4().hex, f"Answer {len(self.served)}.")
@@ -217,10 +222,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(text.encode())))
-        # A client may exit before its side request is answered.
-        with contextlib.suppress(ConnectionError):
-            self.end_headers()
-            self.wfile.write(text.encode())
+        self.end_headers()
+        self.wfile.write(text.encode())
 
     def log_message(self, *_arguments: Any) -> None:
         pass

@@ -25,7 +25,7 @@ std::array<StoryLog, 6> story_logs() {
            {"antigravity", "antigravity/transcript_full.jsonl",
             ".gemini/antigravity-cli/brain/a-1/.system_generated/logs/transcript_full.jsonl"},
            {"kiro", "kiro/session.jsonl", ".kiro/sessions/cli/k-1.jsonl"},
-{"kiro", "kiro/messages.jsonl", ".kiro/sessions/shop/sess_2/messages.jsonl"}}};
+           {"kiro", "kiro/messages.jsonl", ".kiro/sessions/shop/sess_2/messages.jsonl"}}};
 }
 
 Follower read_story(testing::Scratch& home, const StoryLog& log) {
@@ -259,11 +259,15 @@ TEST(Kiro, ReadsTheEditorsSessionsAndTheirSubagents) {
   const std::string folder = ".kiro/sessions/shop/sess_2/";
   home.write(folder + "session.json", R"({"workspacePaths":["/shop"]})");
   const Follower log = read_story(home, story_logs().back());
-  EXPECT_EQ(conversation_in(log), (Texts{"prompt: paint the shed", "notice: a hook ran",
-                                         "notice: Started the subagent scout: count", "reply: Done."}));
+  EXPECT_EQ(conversation_in(log),
+            (Texts{"prompt: paint the shed", "notice: a hook ran",
+                   "notice: Started the subagent scout: count", "reply: Done."}));
   EXPECT_EQ(log.of_kind(EventKind::tool_call).at(2).edits.at(0).kind, FileEdit::Kind::write);
-  const SessionInfo child = Follower{"kiro", home.write(folder + "sub-executions/k-3.jsonl",
-                                                        testing::read_fixture("kiro/messages.jsonl"))}.read().session;
+  const SessionInfo child =
+      Follower{"kiro", home.write(folder + "sub-executions/k-3.jsonl",
+                                  testing::read_fixture("kiro/messages.jsonl"))}
+          .read()
+          .session;
   EXPECT_EQ((Texts{child.id, child.parent, child.cwd}),
             (Texts{log.of_kind(EventKind::notice).at(1).subagent, log.session.id, "/shop"}));
   EXPECT_TRUE(child.is_subagent);

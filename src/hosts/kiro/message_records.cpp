@@ -1,5 +1,6 @@
-// The logs of Kiro's command line, as its default engine writes them: ID.jsonl, with what is known of the session in ID.json. A rewind
-// makes a new session, and copies messages into it with their ids.
+// The logs of Kiro's command line, as its default engine writes them: ID.jsonl, with what is known
+// of the session in ID.json. A rewind makes a new session, and copies messages into it with their
+// ids.
 #include <fmt/core.h>
 
 #include "base/text.hpp"
