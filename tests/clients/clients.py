@@ -348,7 +348,7 @@ CLIENTS = {
         resume="chat --yolo -Q -c -q {text}",
         shell=lambda command: ("terminal", {"command": command}),
         edit=replacement("patch", "path", "old_string", "new_string"),
-        subagent=[("delegate_task", {"goal": SUBTASK})],
+        # Its subagents run in the background, and a headless run does not wait for them.
     ),
 }
 CLIENTS["kilo"] = replace(
