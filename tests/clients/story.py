@@ -93,7 +93,8 @@ def counts_in_annals(stage: Stage) -> Counter[str]:
     counts: Counter[str] = Counter()
     found = sessions(stage)
     ids = {session["id"] for session in found}
-    for session in found:
+    # A fork may copy a subagent, which then has no events of its own.
+    for session in filter(lambda each: each["events"], found):
         is_subagent = bool(session.get("is_subagent"))
         counts["linked subagents"] += is_subagent and session.get("parent") in ids
         counts["sessions"] += not is_subagent
