@@ -4,6 +4,7 @@
 
 #include "hosts/aider/host.hpp"
 #include "hosts/annals_format/host.hpp"
+#include "hosts/antigravity/host.hpp"
 #include "hosts/claude/host.hpp"
 #include "hosts/cline/host.hpp"
 #include "hosts/codex/host.hpp"
@@ -13,11 +14,15 @@
 #include "hosts/dsh/host.hpp"
 #include "hosts/gemini/host.hpp"
 #include "hosts/goose/host.hpp"
+#include "hosts/grok/host.hpp"
 #include "hosts/hermes/host.hpp"
 #include "hosts/kilo/host.hpp"
+#include "hosts/kimi/host.hpp"
+#include "hosts/kiro/host.hpp"
 #include "hosts/openclaw/host.hpp"
 #include "hosts/opencode/host.hpp"
 #include "hosts/pi/host.hpp"
+#include "hosts/qwen/host.hpp"
 #include "hosts/roo/host.hpp"
 #include "hosts/vscode/host.hpp"
 
@@ -43,6 +48,11 @@ std::span<const Host> all() {
       hermes::host(),
       goose::host(),
       vscode::host(),
+      qwen::host(),
+      kimi::host(),
+      grok::host(),
+      antigravity::host(),
+      kiro::host(),
       commandagent::host(),
       annals_format::host(),
   };

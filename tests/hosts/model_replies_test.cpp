@@ -1,4 +1,5 @@
 // Shapes of reply that `record` meets.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "hosts/follower.hpp"
@@ -21,10 +22,11 @@ TEST(ModelReplies, KeepReasoningApartFromTheReply) {
 TEST(ModelReplies, GiveEachItemOnceWhetherOrNotTheEndListsItAgain) {
   const std::string item = R"({"type":"shell_call","call_id":"c","action":{"commands":["ls"]}})";
   for (const std::string& again : {std::string(), item}) {
-    const Follower reply = replied(
-        R"(data: {"type":"response.output_item.done","item":)" + item + "}\n" +
-        R"(data: {"type":"response.completed","response":{"status":"completed","output":[)" +
-        again + "]}}\n");
+    const Follower reply =
+        replied(fmt::format(R"(data: {{"type":"response.output_item.done","item":{}}}
+data: {{"type":"response.completed","response":{{"status":"completed","output":[{}]}}}}
+)",
+                            item, again));
     ASSERT_EQ(reply.events.size(), 2);
     EXPECT_EQ(reply.events[1].command, "ls");
   }

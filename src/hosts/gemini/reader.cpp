@@ -145,10 +145,9 @@ class Records final : public RecordParser {
 
   void read_user(Hash identity, json::Value message) {
     std::string text = said(message["content"]);
-    if (starts_with_one_of(trim(text), {"<scratchpad>", "<state_snapshot>"}) &&
-        contains(text, "<state_snapshot>")) {
+    if (is_snapshot(text) && !message["displayContent"].exists()) {
       add_text(identity, EventKind::compaction, std::move(text));
-    } else if (text.starts_with("System: ")) {
+    } else if (is_nudge(text)) {
       add_text(identity, EventKind::notice, std::move(text));
     } else {
       // What was typed, before the host expanded a command or attached files.
@@ -239,7 +238,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Gemini CLI",
-      .version = 2,
+      .version = 3,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
