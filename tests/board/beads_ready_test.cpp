@@ -114,11 +114,21 @@ TEST(BeadsReady, NothingInACycleIsReadyAndAPinnedIssueBlocksNothing) {
   EXPECT_EQ(test.ready(), "bc");
 }
 
+using Shape = std::function<std::vector<Record>(int number, int size)>;
+
+std::int64_t work_to_import(const Shape& shape, int size, bool is_reversed) {
+  std::string file;
+  for (int at = 0; at < size; ++at) {
+    const int number = is_reversed ? size - 1 - at : at;
+    file += issue(std::to_string(number), shape(number, size));
+  }
+  return Imported(file).work();
+}
+
 TEST(BeadsReady, AnImportTakesLinearWorkWhateverItsShapeAndOrder) {
   if (testing::is_on_server())
     GTEST_SKIP() << "the statements are the same, and a server's plans vary with size";
   const auto name = [](int number) { return std::to_string(number); };
-  using Shape = std::function<std::vector<Record>(int number, int size)>;
   const std::map<std::string, Shape> shapes{
       {"chain", [&](int n, int) { return std::vector{after(name(n - 1))}; }},
       {"ring", [&](int n, int size) { return std::vector{after(name((n + 1) % size))}; }},
@@ -139,16 +149,9 @@ TEST(BeadsReady, AnImportTakesLinearWorkWhateverItsShapeAndOrder) {
        }}};
   for (const auto& [shape_name, shape] : shapes) {
     for (const bool is_reversed : {false, true}) {
-      std::vector<std::int64_t> work;
-      for (const int size : {100, 400}) {
-        std::string file;
-        for (int at = 0; at < size; ++at) {
-          const int number = is_reversed ? size - 1 - at : at;
-          file += issue(name(number), shape(number, size));
-        }
-        work.push_back(Imported(file).work());
-      }
-      EXPECT_LT(work[1], 5 * work[0]) << shape_name << (is_reversed ? ", reversed" : "");
+      EXPECT_LT(work_to_import(shape, 400, is_reversed),
+                5 * work_to_import(shape, 100, is_reversed))
+          << shape_name << (is_reversed ? ", reversed" : "");
     }
   }
 }
