@@ -47,11 +47,15 @@ void add_ripgrep(Run& run, const RealHome& home, Contest& contest, Words words, 
   contest.engines.push_back({"ripgrep", scan, Rows{finds ? "found" : "absent"}});
 }
 
+void add_baseline_ratio(Run& run, const std::string& request) {
+  if (!run.options().baseline.empty())
+    run.add_ratio(request + ", over the baseline", {request, "annals"}, {request, "baseline"}, 1.1);
+}
+
 void add_ratios(Run& run, const std::string& request) {
   run.add_ratio(request + ", over ripgrep", {request, "annals"}, {request, "ripgrep"},
                 std::nullopt);
-  if (!run.options().baseline.empty())
-    run.add_ratio(request + ", over the baseline", {request, "annals"}, {request, "baseline"}, 1.1);
+  add_baseline_ratio(run, request);
 }
 
 struct Probe {
@@ -180,7 +184,7 @@ void measure_real_hooks(Run& run, const RealHome& home) {
       contest.engines.push_back({build.name, call, Rows{"read"}});
     }
     run.hold_quick(contest);
-    add_ratios(run, contest.request);
+    add_baseline_ratio(run, contest.request);
   }
 }
 

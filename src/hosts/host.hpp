@@ -66,6 +66,8 @@ struct Host {
   bool only_appends = false;
   // Set to the session's id in the commands that it runs.
   std::string_view session_variable;
+  // Another host that may have the same sessions. What was forgotten there is forgotten here too.
+  std::string_view shares_sessions_with;
 };
 
 // The named folders inside a host's own. None if that is unknown.

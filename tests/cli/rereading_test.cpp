@@ -20,6 +20,7 @@ struct Rereading : ::testing::Test {
     history::EntryWriter writer(store);
     history::Session& session = writer.session(1);
     std::vector<history::Entry> entries;
+    entries.reserve(static_cast<std::size_t>(session.entries));
     for (std::int64_t position = 0; position < session.entries; ++position)
       entries.push_back(writer.read({1, position}));
     change(entries);
@@ -135,6 +136,23 @@ TEST_F(Rereading, UndoesNoForget) {
   history::Store store(box.store(), {});
   age(store);
   EXPECT_THAT(box.ask({"sessions"}).each("sessions", "id"), ElementsAre("b"));
+}
+
+TEST_F(Rereading, ASessionForgottenAsCursorsTranscriptStaysOutOfItsEditorsDatabase) {
+  box.write("home/.cursor/projects/p/agent-transcripts/s1.jsonl",
+            R"({"role":"user","message":{"content":"walrus"}})"
+            "\n");
+  box.ask({"forget", "s1", "--yes", "--all-workspaces"});
+  const char* script = R"py(import sqlite3, sys
+db = sqlite3.connect(sys.argv[1], isolation_level=None)
+db.execute("CREATE TABLE cursorDiskKV(key TEXT UNIQUE, value)")
+for id in "s1", "s2":
+    db.execute("INSERT INTO cursorDiskKV VALUES (?, ?)", ("composerData:" + id,
+               '{"conversation": [{"bubbleId": "b", "type": 1, "text": "walrus"}]}')))py";
+  box.execute({{"python3", "-Ic", script,
+                box.write("home/.config/Cursor/User/globalStorage/state.vscdb", "")},
+               Environment(box.variables)});
+  EXPECT_THAT(box.find({"walrus", "--all-workspaces"}), ElementsAre("s2:1"));
 }
 
 TEST_F(Rereading, ThatIsKilledAgainAndAgainEndsTheSame) {

@@ -187,7 +187,7 @@ TEST(Grok, FindsTheSummaryBesideTheLogAndRepeatsNothingInAFork) {
       {"content":[{"text":"It is green"}],"synthetic_reason":"compaction_meta"}]})");
   const Follower log = read_story(home, "grok");
   EXPECT_EQ(conversation_in(log),
-            (Texts{"prompt: paint the shed", "notice: an attached note", "reasoning: Green.",
+            (Texts{"prompt: paint the shed\nan attached note", "reasoning: Green.",
                    "compaction: It is green", "notice: /compact", "notice!: 429 slow down"}));
   const Follower fork =
       read_log("grok", replaced(testing::read_fixture("grok/updates.jsonl"), "\"g-1\"", "\"g-3\""));

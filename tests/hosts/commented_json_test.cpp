@@ -34,6 +34,12 @@ TEST(CommentedJson, LosesAnItemFromAnyPlaceInAList) {
   }
 }
 
+TEST(CommentedJson, KeepsAGroupThatHoldsNothingButAComment) {
+  EXPECT_EQ(edited("{\n  \"servers\": {\n    // old\n    \"annals\": {}\n  }\n}",
+                   [](Json& file) { file.erase("servers"); }),
+            "{\n  \"servers\": {\n    // old\n  }\n}");
+}
+
 TEST(CommentedJson, MayHoldNothingButAComment) {
   EXPECT_EQ(edited("// mine", [](Json& file) { file["a"] = 1; }), "// mine\n{\n  \"a\": 1\n}\n");
 }

@@ -1,4 +1,4 @@
-// What Claude Code, Codex, pi, Copilot and Cursor write today, in small invented logs.
+// Shapes that hosts write today, in small invented logs.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -167,6 +167,36 @@ TEST(CopilotToday, AutopilotAndOtherAgentsWriteNoPrompts) {
 {"type":"user.message","data":{"content":"I am idle","source":"agent-7"}}
 )");
   EXPECT_EQ(log.outline(), (Texts{"prompt: paint", "notice: go on", "notice: I am idle"}));
+}
+
+TEST(GrokChunks, AreOneMessageWhereverAReadingEnds) {
+  const auto chunk = [](const char* who, const char* text) {
+    return fmt::format(
+               R"({{"timestamp":1773478800,"params":{{"sessionId":"s","update":{{"sessionUpdate":"{}_message_chunk","content":{{"text":"{}"}}}}}}}})",
+               who, text) +
+           "\n";
+  };
+  const std::string log = chunk("user", "fix the ") + chunk("user", "pool") + chunk("agent", "It") +
+                          chunk("agent", " ") + chunk("agent", "leaks");
+  for (std::size_t cut = log.find('\n'); cut != std::string::npos; cut = log.find('\n', cut + 1)) {
+    testing::Scratch scratch;
+    Follower parts =
+        Follower{"grok", scratch.write("s/updates.jsonl", log.substr(0, cut + 1))}.read();
+    scratch.write("s/updates.jsonl", log);
+    EXPECT_EQ(parts.read().outline(), (Texts{"prompt: fix the pool", "reply: It leaks"})) << cut;
+  }
+}
+
+TEST(OpenClawFiles, LinkASubagentThroughTheirIndex) {
+  testing::Scratch scratch;
+  scratch.write("sessions/sessions.json",
+                R"({"main":{"sessionId":"p"},"sub":{"sessionId":"c","spawnedBy":"main"}})");
+  const Follower child =
+      Follower{"openclaw",
+               scratch.write("sessions/c.jsonl", "{\"type\":\"session\",\"id\":\"c\"}\n")}
+          .read();
+  EXPECT_EQ(std::pair(child.session.parent, child.session.is_subagent),
+            std::pair(std::string("p"), true));
 }
 
 TEST(CursorText, GivesPromptsReasoningCallsAndReplies) {

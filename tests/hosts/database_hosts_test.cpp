@@ -147,6 +147,21 @@ INSERT INTO messages(session_id, role, content, tool_calls, tool_call_id, tool_n
   EXPECT_EQ(log.problems, Texts{"0: row 9 of messages in session a is not valid JSON"});
 }
 
+TEST(Hermes, TheSameWordsTypedLaterInABranchAreANewPromptAndAnOldRowsTotalsAreSeen) {
+  testing::Scratch scratch;
+  const std::string path = scratch.write("state.db", "");
+  HostDatabase host(path, hermes_sessions(20) + R"(
+INSERT INTO sessions(id, parent_session_id, started_at) VALUES ('a', NULL, 100), ('b', 'a', 300);
+INSERT INTO messages(session_id, role, content, timestamp) VALUES ('a', 'user', 'go on', 100),
+  ('b', 'user', 'go on', '2026-03-14T09:00:00Z');)");
+  auto sessions = sessions_in("hermes", path);
+  EXPECT_EQ(sessions["b"].without(sessions["a"]).events.at(0).time, 1'773'478'800'000);
+
+  Follower log = Follower{"hermes", path}.read();
+  host.run("UPDATE sessions SET input_tokens = 90 WHERE id = 's1'");
+  EXPECT_EQ(log.read().tokens().input, 90);
+}
+
 TEST(Goose, StoresAForkAndACompactionOnce) {
   testing::Scratch scratch;
   const std::string path = scratch.write("sessions.db", "");

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "history/redaction.hpp"
+#include "hosts/hosts.hpp"
 
 namespace annals::history {
 namespace {
@@ -122,6 +123,12 @@ bool Deduplicator::is_forgotten(PreparedSession& prepared) {
   if (info.is_subagent &&
       left_out_until(*store_, session_key({.host = info.host, .id = info.parent})) == forever)
     leave_out(*store_, session_key(info), forever);
+  if (const hosts::Host* host = hosts::host_named(info.host);
+      host != nullptr && !host->shares_sessions_with.empty()) {
+    const Hash twin = session_key({.host = std::string(host->shares_sessions_with), .id = info.id});
+    if (const auto there = left_out_until(*store_, twin))
+      leave_out(*store_, session_key(info), *there);
+  }
   const std::optional<Time> until = left_out_until(*store_, session_key(info));
   if (!until) return false;
 

@@ -27,6 +27,10 @@ struct LogNotes {
   std::vector<hosts::Problem> problems;  // The first few.
   std::map<std::string, std::int64_t> unknown_records;
 
+  // A database has no lines, and its problems name their rows.
+  [[nodiscard]] std::string place_of(const hosts::Problem& problem) const {
+    return problem.line == 0 ? path : path + ":" + std::to_string(problem.line);
+  }
   void add(const LogNotes& later);
 };
 

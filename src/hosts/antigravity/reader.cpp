@@ -76,10 +76,12 @@ class Records final : public RecordParser {
     } else if (!is_one_of(type, {"CONVERSATION_HISTORY", "EPHEMERAL_MESSAGE"})) {
       transcript().count_unknown(type);
     }
+    previous_line_ = transcript().line();
   }
 
   void remember(const CursorState& state) override {
     state.keep("calling_step", calling_step_);
+    state.keep("calls", calls_);
     state.keep("results", results_);
   }
 
@@ -123,6 +125,7 @@ class Records final : public RecordParser {
         transcript().set_cwd(cwd);
       transcript().add_revisable(hash_number(place++, identity_), std::move(call));
     }
+    calls_ = place;
   }
 
   // Calls have no ids. Their results follow in the same order.
@@ -131,6 +134,12 @@ class Records final : public RecordParser {
   }
 
   void read_result(json::Value step) {
+    // A damaged line since the last step was most likely the result before this one.
+    const auto skipped =
+        std::ranges::count_if(transcript().problems(), [this](const Problem& problem) {
+          return problem.skipped && problem.line > previous_line_;
+        });
+    if (results_ + skipped < calls_) results_ += skipped;
     Event result = result_of(step, call_id(results_++));
     std::vector<std::string> subagents;
     if (step["type"].text() == "INVOKE_SUBAGENT") subagents = subagents_in(result.text);
@@ -171,6 +180,8 @@ class Records final : public RecordParser {
   Hash identity_ = 0;
   std::int64_t calling_step_ = 0;
   std::int64_t results_ = 0;  // Of its calls, so far.
+  std::int64_t calls_ = 0;
+  std::int64_t previous_line_ = 0;
 };
 
 bool is_typical(json::Value step) {

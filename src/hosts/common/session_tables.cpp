@@ -12,8 +12,8 @@
 namespace annals::hosts {
 namespace {
 
-// The cursor holds the watermark, and "MARK PROBLEMS UNKNOWN" for each session. A session is read
-// whole, so the two counts keep its problems and unknown records from being reported again.
+// The cursor holds the watermark, and "MARK PROBLEMS UNKNOWN ROW_MARK" for each session. A session
+// is read whole, so the two counts keep its problems and unknown records from being reported again.
 class SessionsReader final : public Reader {
  public:
   SessionsReader(std::string_view host, db::ForeignDatabase& database, Cursor cursor,
@@ -57,17 +57,30 @@ class SessionsReader final : public Reader {
     for (db::Rows rows = database.query(queries.all); rows.next();) {
       const std::string_view id = rows.bytes(0);
       if (id.empty()) continue;
-      if (was_cut_back || touched.contains(id) || !cursor_.state.contains(key_of(id)))
+      const auto saved = cursor_.state.find(key_of(id));
+      if (was_cut_back || touched.contains(id) || saved == cursor_.state.end() ||
+          !saved->second.ends_with(row_mark_of(std::string(id))))
         candidates_.emplace_back(id);
     }
+  }
+
+  std::string row_mark_of(const std::string& id) try {
+    return fmt::format(" {:x}", tables_->row_mark(id));
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::damaged) throw;
+    return " damaged";
   }
 
   void read_if_changed(const std::string& id, Batch& batch) {
     std::string& saved = cursor_.state[key_of(id)];
     std::vector<std::string_view> before = split(saved, ' ');
     before.resize(3);
+    const std::string row_mark = row_mark_of(id);
     const std::string mark = read_unless_marked(id, before[0]);
-    if (mark == before[0]) return;
+    if (mark == before[0]) {
+      saved = fmt::format("{} {} {}{}", mark, before[1], before[2], row_mark);
+      return;
+    }
 
     Batch read = transcript_.take_batch();
     const std::int64_t problems = std::ssize(read.problems);
@@ -84,9 +97,11 @@ class SessionsReader final : public Reader {
     }
     for (SessionEvents& session : read.sessions) {
       for (const Event& event : session.events) batch.bytes_read += std::ssize(event.text) + 1;
-      if (!session.events.empty()) batch.sessions.push_back(std::move(session));
+      // One without events is kept only where its parent claims it as a subagent.
+      if (!session.events.empty() || (session.session.is_subagent && session.session.id != id))
+        batch.sessions.push_back(std::move(session));
     }
-    saved = fmt::format("{} {} {}", mark, problems, unknown);
+    saved = fmt::format("{} {} {}{}", mark, problems, unknown, row_mark);
   }
 
   // Returns the session's mark. A damaged page costs only the sessions that are on it.

@@ -30,6 +30,8 @@ class SessionTables {
 
   // Changes when the session does. It must cost much less than read().
   [[nodiscard]] virtual Hash mark(const std::string& id) = 0;
+  // Of its own row alone, which can change with no new message. It is asked of every session.
+  [[nodiscard]] virtual Hash row_mark(const std::string& /*id*/) { return 0; }
   // Adds all of the session. The transcript has been switched to it.
   virtual void read(const std::string& id) = 0;
 

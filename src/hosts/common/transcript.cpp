@@ -167,6 +167,14 @@ void Transcript::check_counts(json::Value usage) {
   }
 }
 
+bool Transcript::extend_last(Hash identity, EventKind kind, std::string_view text) {
+  if (events_.empty() || events_.back().key != key_of(identity, {.kind = kind, .revisable = true}))
+    return false;
+  text_bytes_ += text.size();
+  events_.back().text += text;
+  return true;
+}
+
 void Transcript::replace_last_text(std::string text) {
   text_bytes_ += text.size();
   events_.back().text = std::move(text);

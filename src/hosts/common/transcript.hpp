@@ -77,6 +77,8 @@ class Transcript {
   // The model calls that are added meanwhile stand for many.
   void set_summing(bool is_summing) { is_summing_ = is_summing; }
 
+  // Adds to the last event's text, if that is the revisable one of this identity and kind.
+  [[nodiscard]] bool extend_last(Hash identity, EventKind kind, std::string_view text);
   // The last event keeps its key.
   void replace_last_text(std::string text);
 

@@ -37,8 +37,10 @@ YamlTable find_yaml_table(std::string_view text, std::string_view table) {
   YamlTable found;
   bool is_inside = false;
   bool is_own = false;
+  bool is_first = true;
   for (const std::string_view line : split(text, '\n')) {
-    if (is_yaml_filler(line) || (line.data() == text.data() && trim(line) == "---")) continue;
+    if (is_yaml_filler(line)) continue;
+    if (std::exchange(is_first, false) && trim(line) == "---") continue;
     const auto begin = static_cast<std::size_t>(line.data() - text.data());
     const TextRange range{begin, std::min(begin + line.size() + 1, text.size())};
     if (line.starts_with(' ') || (is_inside && line.starts_with('-'))) {
@@ -59,7 +61,7 @@ YamlTable find_yaml_table(std::string_view text, std::string_view table) {
 void remove_yaml_entry(const YamlTable& found, std::string& text) {
   if (!found.own || !found.heading) return;
   text.erase(found.own->begin, found.own->end - found.own->begin);
-  if (found.entries == 1)
+  if (found.entries == 1 && !contains(found.heading->in(text), "#"))
     text.erase(found.heading->begin, found.heading->end - found.heading->begin);
 }
 

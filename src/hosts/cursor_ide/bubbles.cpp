@@ -76,8 +76,10 @@ void read_tool(Hash identity, json::Value tool, Transcript& transcript) {
 
 void read_bubble(Hash identity, json::Value bubble, json::Value tool, std::string_view model,
                  Transcript& transcript) {
-  transcript.set_time(
-      time_of(bubble["createdAt"].or_else(bubble["timingInfo"]["clientRpcSendTime"])));
+  // Some versions count these from the editor's start.
+  constexpr Time year_2000 = 946'684'800'000;
+  const Time time = time_of(bubble["createdAt"].or_else(bubble["timingInfo"]["clientRpcSendTime"]));
+  if (time >= year_2000) transcript.set_time(time);
   const auto add = [&](EventKind kind, json::Value text) {
     transcript.add_revisable(identity, {.kind = kind, .text = std::string(text.text())});
   };

@@ -75,9 +75,23 @@ class Tables final : public SessionTables {
         report_damage(fmt::format("bubble {}", header["bubbleId"].text()));
       }
     }
+    claim_subagents(composer["subComposerIds"]);
   }
 
  private:
+  // In older versions, a subagent's own row does not say that it is one.
+  void claim_subagents(json::Value ids) {
+    const SessionInfo parent = transcript().session();
+    for (const json::Value id : ids.items()) {
+      if (id.text() == parent.id || !database().query(session_query, id.text()).next()) continue;
+      transcript().switch_to({.host = parent.host,
+                              .id = std::string(id.text()),
+                              .cwd = parent.cwd,
+                              .parent = parent.id,
+                              .is_subagent = true});
+    }
+  }
+
   void describe(const std::string& id, json::Value composer) {
     SessionInfo& session = transcript().session();
     session.title = composer["name"].text();
@@ -151,8 +165,11 @@ class Tables final : public SessionTables {
 bool editor_has_session(std::string_view transcript) {
   const std::size_t home_end = transcript.rfind("/.cursor/projects/");
   if (home_end == std::string_view::npos) return false;
-  const std::string path = fmt::format("{}/{}/{}", transcript.substr(0, home_end),
-                                       editors_under_home, database_below_editors);
+  const Environment environment(
+      {fmt::format("HOME={}", transcript.substr(0, home_end)),
+       fmt::format("{}={}", editors_variable, Environment::of_process().get(editors_variable))});
+  const std::string path = fmt::format(
+      "{}/{}", environment.folder(editors_variable, editors_under_home), database_below_editors);
   const std::string_view name = file_name(transcript);
   try {
     return stamp_of_file(path) && db::ForeignDatabase(path)
@@ -187,6 +204,7 @@ Host host() {
           },
       .stamp_of_all = stamp_with_wal,
       .finds_edits = true,
+      .shares_sessions_with = "cursor",
   };
 }
 

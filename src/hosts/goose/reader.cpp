@@ -83,9 +83,15 @@ class Tables final : public SessionTables {
     Hash mark = hash_of("SELECT count(*) || ' ' || max(id) FROM messages WHERE session_id = ?", id);
     if (has_ledger_)
       mark = hash_of("SELECT count(*) FROM usage_ledger WHERE session_id = ?", id, mark);
+    // The last messages may be edited in place.
+    return hash_of(
+        "SELECT content_json FROM messages WHERE session_id = ? ORDER BY id DESC LIMIT 20", id,
+        hash_number(row_mark(id), mark));
+  }
+
+  Hash row_mark(const std::string& id) override {
     db::Rows row = database().query(session_query_, id);
-    if (!row.next()) return mark;
-    return hash_number(tokens_in(row, 6).total(), hash_number(short_digest(row.bytes(0)), mark));
+    return row.next() ? hash_number(tokens_in(row, 6).total(), short_digest(row.bytes(0))) : 0;
   }
 
   void read(const std::string& id) override {

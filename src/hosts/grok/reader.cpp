@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
+#include "hosts/grok/chunks.hpp"
 #include "hosts/grok/host.hpp"
 #include "hosts/grok/session_folder.hpp"
 
@@ -62,7 +63,9 @@ void subtract(Usage& usage, const Usage& part) {
 class Records final : public RecordParser {
  public:
   explicit Records(const std::string& path)
-      : RecordParser(host_name, file_name(parent_folder(path))), folder_(path) {}
+      : RecordParser(host_name, file_name(parent_folder(path))),
+        folder_(path),
+        chunks_(path, transcript()) {}
 
   void read(json::Value record) override {
     locate(record);
@@ -71,8 +74,9 @@ class Records final : public RecordParser {
     if (type == "user_message_chunk") {
       read_input(update);
     } else if (type == "agent_message_chunk" || type == "agent_thought_chunk") {
-      add({.kind = type == "agent_message_chunk" ? EventKind::reply : EventKind::reasoning,
-           .text = text_of(update["content"]["text"])});
+      chunks_.add(identity_, time_,
+                  type == "agent_message_chunk" ? EventKind::reply : EventKind::reasoning,
+                  update["content"]["text"].text());
     } else if (type == "tool_call") {
       const json::Value name = update["_meta"]["x.ai/tool"]["name"].or_else(update["title"]);
       add(tool_call(tools, name.text(), update["toolCallId"].text(), update["rawInput"]));
@@ -83,10 +87,12 @@ class Records final : public RecordParser {
     } else {
       read_extension(type, update);
     }
+    if (!type.ends_with("_chunk")) chunks_.end();
     is_in_prompt_ = type == "user_message_chunk" && is_in_prompt_;
   }
 
   void remember(const CursorState& state) override {
+    chunks_.remember(state);
     state.keep("model", model_);
     state.keep("in_prompt", is_in_prompt_);
     state.keep("spawned", spawned_);
@@ -102,13 +108,13 @@ class Records final : public RecordParser {
       folder_.describe(session);
     }
     if (!std::exchange(has_title_, true)) transcript().set_title(folder_.title());
-    const Time time = time_of(meta["agentTimestampMs"].or_else(record["timestamp"]));
-    transcript().set_time(time);
+    time_ = time_of(meta["agentTimestampMs"].or_else(record["timestamp"]));
+    transcript().set_time(time_);
     // Event ids start again when a session is resumed.
     const std::string_view id = meta["eventId"].text();
     identity_ = hash_number(
-        time, id.empty() ? hash_number(transcript().line(), hash_text(transcript().session_id()))
-                         : hash_text(id));
+        time_, id.empty() ? hash_number(transcript().line(), hash_text(transcript().session_id()))
+                          : hash_text(id));
   }
 
   void read_input(json::Value update) {
@@ -120,9 +126,16 @@ class Records final : public RecordParser {
                             !content["_meta"]["bash_command"].exists() &&
                             !content["_meta"]["displayAsCron"].is_true() &&
                             !trim(text).starts_with("<system-reminder>") && !trim(text).empty();
-    // Further chunks of one prompt are what was attached to it.
-    const bool is_prompt = is_request && !std::exchange(is_in_prompt_, true);
-    add({.kind = is_prompt ? EventKind::prompt : EventKind::notice, .text = std::move(text)});
+    // After a text for display, further chunks are what it was expanded to.
+    const bool is_prompt = is_request && !is_in_prompt_;
+    const bool is_for_display = content["_meta"]["displayText"].exists();
+    is_in_prompt_ = is_in_prompt_ || (is_prompt && is_for_display);
+    if (is_prompt && !is_for_display) {
+      chunks_.add(identity_, time_, EventKind::prompt, text);
+    } else if (!trim(text).empty()) {
+      chunks_.end();
+      add({.kind = is_prompt ? EventKind::prompt : EventKind::notice, .text = std::move(text)});
+    }
   }
 
   void read_extension(std::string_view type, json::Value update) {
@@ -170,6 +183,8 @@ class Records final : public RecordParser {
   void add(Event&& event) { transcript().add(identity_, std::move(event)); }
 
   SessionFolder folder_;
+  Chunks chunks_;
+  Time time_ = 0;  // Of the record that is being read.
   Hash identity_ = 0;
   bool has_title_ = false;  // It may change, so each reading looks once.
   bool is_in_prompt_ = false;

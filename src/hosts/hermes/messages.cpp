@@ -24,12 +24,12 @@ bool is_summary(const Message& message) {
 }
 
 // A compaction shortens the arguments and results that it keeps, so these go by their ids.
-Hash likeness_of(const Message& message, json::Parser& parser) {
-  Hash likeness = hash_text(message.call_id.empty() ? message.content : message.call_id,
-                            hash_text(message.role));
+Hash fingerprint_of(const Message& message, json::Parser& parser) {
+  Hash fingerprint = hash_text(message.call_id.empty() ? message.content : message.call_id,
+                               hash_text(message.role));
   for (const json::Value call : parser.parse(message.calls).root.items())
-    likeness = hash_text(call["id"].text(), likeness);
-  return likeness;
+    fingerprint = hash_text(call["id"].text(), fingerprint);
+  return fingerprint;
 }
 
 // Content with images is JSON behind a mark.
@@ -55,8 +55,10 @@ Event user_event(std::string text) {
             .text = std::string(trim(command))};
   }
   const bool is_injected = starts_with_one_of(
-      text, {"[System:", "[System note:", "[SYSTEM:", "[IMPORTANT:", "[ASYNC DELEGATION",
-             "[Continuing toward", "[Your active task list"});
+      text,
+      {"[System:", "[System note:", "[SYSTEM:", "[IMPORTANT: Background process",
+       "[IMPORTANT: MCP servers", "[IMPORTANT: The following skill", "[IMPORTANT: You are running",
+       "[ASYNC DELEGATION", "[Continuing toward", "[Your active task list"});
   return {.kind = is_injected ? EventKind::notice : EventKind::prompt, .text = std::move(text)};
 }
 
@@ -101,12 +103,12 @@ bool add_calls(const Message& message, Transcript& transcript) {
 
 }  // namespace
 
-std::vector<Message> without_copies(std::vector<Message> own,
-                                    const std::vector<Message>& inherited) {
+std::vector<Message> without_copies(std::vector<Message> own, const std::vector<Message>& inherited,
+                                    Time started) {
   json::Parser parser;
   std::multimap<Hash, const Message*> originals;
   for (const Message& message : inherited)
-    originals.emplace(likeness_of(message, parser), &message);
+    originals.emplace(fingerprint_of(message, parser), &message);
   std::vector<Time> compactions;
   for (const Message& message : own) {
     if (is_summary(message)) compactions.push_back(message.time);
@@ -116,16 +118,18 @@ std::vector<Message> without_copies(std::vector<Message> own,
   std::set<Hash> seen;
   std::set<std::pair<Hash, Time>> seen_at;
   bool is_opening = true;  // Only copies and summaries so far.
-  Time last_copy = 0;
+  Time last_copy = started;
   for (Message& message : own) {
-    const Hash likeness = likeness_of(message, parser);
+    const Hash fingerprint = fingerprint_of(message, parser);
     const Time time = message.time;
-    const auto original = originals.lower_bound(likeness);
-    if (is_opening && original != originals.end() && original->first == likeness &&
-        (last_copy == 0 || time == original->second->time || time - last_copy < burst_ms)) {
+    const auto original = originals.lower_bound(fingerprint);
+    // Copies are written as the session starts. A person types the same words again later.
+    const bool is_in_burst = time - last_copy < burst_ms;
+    if (is_opening && original != originals.end() && original->first == fingerprint &&
+        (is_in_burst || time == original->second->time)) {
       kept.push_back(*original->second);
-      seen_at.emplace(likeness, time);
-      seen.insert(likeness);
+      seen_at.emplace(fingerprint, time);
+      seen.insert(fingerprint);
       originals.erase(original);
       last_copy = time;
       continue;
@@ -134,8 +138,8 @@ std::vector<Message> without_copies(std::vector<Message> own,
     if (is_opening) last_copy = time;
     const bool is_at_compaction = std::ranges::any_of(
         compactions, [time](Time compaction) { return std::abs(time - compaction) < burst_ms; });
-    const bool is_repeat = !seen.insert(likeness).second;
-    const bool is_same_moment = !seen_at.emplace(likeness, time).second;
+    const bool is_repeat = !seen.insert(fingerprint).second;
+    const bool is_same_moment = !seen_at.emplace(fingerprint, time).second;
     if (!is_same_moment && !(is_repeat && is_at_compaction)) kept.push_back(std::move(message));
   }
   return kept;

@@ -24,7 +24,8 @@ struct Message {
 // `own` without the copies of its own messages, and with the originals in place of the copies of
 // `inherited` ones.
 [[nodiscard]] std::vector<Message> without_copies(std::vector<Message> own,
-                                                  const std::vector<Message>& inherited);
+                                                  const std::vector<Message>& inherited,
+                                                  Time started);
 
 // False if its list of calls is damaged; the rest is added all the same. `subagent` is the session
 // that a result's call started, if any.

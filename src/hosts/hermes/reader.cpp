@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view host_name = "hermes";
 
-// A title or a total is written after the message that led to it, so this looks back a little.
+// A message may be completed after later ones were written, so this looks back a little.
 constexpr SessionQueries queries{.all = "SELECT id FROM sessions",
                                  .watermark = "SELECT max(id) FROM messages",
                                  .since = "SELECT session_id FROM messages WHERE id > ?1 - 100"};
@@ -33,7 +33,11 @@ class Tables final : public SessionTables {
   Hash mark(const std::string& id) override {
     Hash mark = hash_of("SELECT count(*) || ' ' || max(id) FROM messages WHERE session_id = ?", id);
     mark = hash_of("SELECT id FROM sessions WHERE parent_session_id = ?", id, mark);
-    mark = hash_of(fmt::format("SELECT {} FROM sessions WHERE id = ?", session_columns_), id, mark);
+    return hash_number(row_mark(id), mark);
+  }
+
+  Hash row_mark(const std::string& id) override {
+    Hash mark = hash_of(fmt::format("SELECT {} FROM sessions WHERE id = ?", session_columns_), id);
     for (const Usage& usage : usage_of(id)) mark = hash_number(usage.tokens.total(), mark);
     return mark;
   }
@@ -121,13 +125,16 @@ class Tables final : public SessionTables {
   std::vector<Message> messages_of(const std::string& id, int generation) {
     constexpr int max_generations = 64;
     std::vector<Message> inherited;
-    if (const SessionInfo session = describe(id);
-        !session.parent.empty() && !session.is_subagent && generation < max_generations)
+    const SessionInfo session = describe(id);
+    if (!session.parent.empty() && !session.is_subagent && generation < max_generations)
       inherited = messages_of(session.parent, generation + 1);
     std::vector<Message> own;
     db::Rows rows = database().query(
         fmt::format(
-            "SELECT {}, id, timestamp * 1000 FROM messages WHERE session_id = ? ORDER BY id",
+            "SELECT {}, id, CASE WHEN timestamp GLOB '*-*' THEN round((julianday(timestamp) - "
+            "2440587.5) * 864e5) WHEN timestamp + 0 > 1e11 THEN timestamp ELSE timestamp * 1000 "
+            "END "
+            "FROM messages WHERE session_id = ? ORDER BY id",
             message_columns_),
         id);
     while (rows.next()) {
@@ -141,7 +148,7 @@ class Tables final : public SessionTables {
                      .call_id = valid_utf8(rows.bytes(5)),
                      .tool = rows.text(6)});
     }
-    return without_copies(std::move(own), inherited);
+    return without_copies(std::move(own), inherited, session.created);
   }
 
   // No result names its subagent. One that runs in the background starts just after the result.

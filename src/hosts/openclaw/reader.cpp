@@ -107,16 +107,29 @@ class Tables final : public SessionTables {
 
 class Records final : public RecordParser {
  public:
-  explicit Records(const std::string& path) : RecordParser(host_name, log_stem(path)) {}
+  explicit Records(const std::string& path)
+      : RecordParser(host_name, log_stem(path)),
+        index_(parse_side_file(fmt::format("{}/sessions.json", parent_folder(path)), parser_)) {}
 
   void read(json::Value record) override {
-    read_entry(
-        record, places_, [](std::string_view /*key*/) { return std::string(); }, transcript());
+    const auto session_with = [this](std::string_view key) {
+      return std::string(index_[key]["sessionId"].text());
+    };
+    read_entry(record, places_, session_with, transcript());
+    if (record["type"].text() != "session") return;
+    SessionInfo& session = transcript().session();
+    for (const auto [key, listed] : index_.members()) {
+      if (listed["sessionId"].text() != session.id || !listed["spawnedBy"].is_text()) continue;
+      session.parent = session_with(listed["spawnedBy"].text());
+      session.is_subagent = true;
+    }
   }
 
   void remember(const CursorState& state) override { state.keep("places", places_); }
 
  private:
+  json::Parser parser_;
+  json::Value index_;  // Of the agent's sessions, by their keys.
   RecentKeys places_;
 };
 

@@ -9,6 +9,7 @@
 #include "hosts/common/document.hpp"
 #include "hosts/gemini/text.hpp"
 #include "hosts/qwen/host.hpp"
+#include "hosts/settings/commented_json.hpp"
 
 namespace annals::hosts::qwen {
 namespace {
@@ -200,7 +201,9 @@ std::vector<std::string> log_folders(const Environment& environment) {
   std::vector<std::string> folders = folders_in(own, {"projects"});
   json::Parser parser;
   const json::Value chosen =
-      own.empty() ? json::Value() : parse_side_file(own + "/settings.json", parser)["advanced"];
+      own.empty()
+          ? json::Value()
+          : parser.parse(without_comments(read_side_file(own + "/settings.json"))).root["advanced"];
   for (const std::string_view moved :
        {environment.get("QWEN_RUNTIME_DIR"), chosen["runtimeOutputDir"].text()}) {
     const std::string folder = environment.expand_home(moved) + "/projects";

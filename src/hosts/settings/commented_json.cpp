@@ -121,8 +121,9 @@ class TextEditor {
     const std::vector<Child> children = children_of(place);
     std::vector<Json::const_iterator> added;
     const std::vector<const Json*> kept = match(before, after, added);
+    const char* const step = contains(text_, "\n\t") ? "\t" : "  ";
     const std::string indent =
-        children.empty() ? indent_at(place.begin) + "  " : indent_at(children.back().begin);
+        children.empty() ? indent_at(place.begin) + step : indent_at(children.back().begin);
     const bool had_trailing_comma = !children.empty() && children.back().comma;
     append(place, added, indent, had_trailing_comma ? "," : "");
 

@@ -110,6 +110,22 @@ std::string comments_in(std::string_view text) {
   return comments;
 }
 
+// `after`, in which the groups that have lost all their members remain.
+Json with_emptied_groups(const Json& before, const Json& after) {
+  Json kept = Json::object();
+  for (const auto& [key, value] : before.items()) {
+    if (value.is_object() && (key != "annals" || after.contains(key))) {
+      kept[key] = with_emptied_groups(value, after.value(key, Json::object()));
+    } else if (after.contains(key) || value.is_array()) {
+      kept[key] = after.value(key, Json::array());
+    }
+  }
+  for (const auto& [key, value] : after.items()) {
+    if (!kept.contains(key)) kept[key] = value;
+  }
+  return kept;
+}
+
 std::string with_comments_kept(const SettingsEdit& file, const Json& before, const Json& after) {
   std::string text = file.before.value_or("");
   if (trim(without_comments(without_bom(text))).empty()) text += with_line_ends_of(text, "\n{}\n");
@@ -142,6 +158,8 @@ SettingsEdit edit_json(const std::string& path, const std::function<void(Json&)>
     edit.after = backup.before;
   } else if (without_comments(text) != text) {
     edit.after = with_comments_kept(edit, before, after);
+    if (comments_in(edit.after.value_or("")) != comments_in(text))
+      edit.after = with_comments_kept(edit, before, with_emptied_groups(before, after));
   } else if (after.empty() && !std::filesystem::is_symlink(path)) {
     edit.after.reset();
   } else {

@@ -23,7 +23,7 @@ void warn_of_problems(const history::ImportReport& report, const Caller& caller)
   for (const std::string& failure : report.failures) caller.warn(failure);
   for (const history::LogNotes& log : report.notes) {
     for (const hosts::Problem& problem : log.problems) {
-      caller.warn(fmt::format("{}:{}: {}{}", log.path, problem.line, problem.reason,
+      caller.warn(fmt::format("{}: {}{}", log.place_of(problem), problem.reason,
                               problem.skipped ? "; skipped" : ""));
     }
     if (log.skipped_lines > std::ssize(log.problems)) {

@@ -263,7 +263,7 @@ TextOutput to_text(const DoctorReport& report, const Style& style) {
   std::vector<std::string> problems = report.failures;
   for (const history::LogNotes& log : report.troubled_logs) {
     for (const hosts::Problem& problem : log.problems) {
-      problems.push_back(fmt::format("{}:{}: {}", log.path, problem.line, problem.reason));
+      problems.push_back(fmt::format("{}: {}", log.place_of(problem), problem.reason));
     }
   }
   std::vector<std::string> hooks;
