@@ -167,12 +167,9 @@ void Transcript::check_counts(json::Value usage) {
   }
 }
 
-bool Transcript::extend_last(Hash identity, EventKind kind, std::string_view text) {
-  if (events_.empty() || events_.back().key != key_of(identity, {.kind = kind, .revisable = true}))
-    return false;
-  text_bytes_ += text.size();
-  events_.back().text += text;
-  return true;
+std::string* Transcript::text_of_last(Hash identity, EventKind kind) {
+  const Hash key = key_of(identity, {.kind = kind, .revisable = true});
+  return !events_.empty() && events_.back().key == key ? &events_.back().text : nullptr;
 }
 
 void Transcript::replace_last_text(std::string text) {

@@ -77,8 +77,8 @@ class Transcript {
   // The model calls that are added meanwhile stand for many.
   void set_summing(bool is_summing) { is_summing_ = is_summing; }
 
-  // Adds to the last event's text, if that is the revisable one of this identity and kind.
-  [[nodiscard]] bool extend_last(Hash identity, EventKind kind, std::string_view text);
+  // To add to. Null unless the batch's last event is the revisable one of this identity and kind.
+  [[nodiscard]] std::string* text_of_last(Hash identity, EventKind kind);
   // The last event keeps its key.
   void replace_last_text(std::string text);
 

@@ -17,11 +17,14 @@ void join_chunk(EventKind kind, std::string_view chunk, std::string& text) {
 
 void Chunks::add(Hash identity, Time time, EventKind kind, std::string_view text) {
   if (first_line_ != 0 && kind_ == static_cast<std::int64_t>(kind)) {
-    if (kind != EventKind::prompt && transcript_->extend_last(identity_, kind, text)) return;
-    std::string whole = text_so_far(kind);
-    join_chunk(kind, text, whole);
-    transcript_->set_time(time_);
-    transcript_->add_revisable(identity_, {.kind = kind, .text = std::move(whole)});
+    if (std::string* open = transcript_->text_of_last(identity_, kind)) {
+      join_chunk(kind, text, *open);
+    } else {
+      std::string whole = text_so_far(kind);
+      join_chunk(kind, text, whole);
+      transcript_->set_time(time_);
+      transcript_->add_revisable(identity_, {.kind = kind, .text = std::move(whole)});
+    }
     return;
   }
   if (trim(text).empty()) return;
@@ -32,7 +35,7 @@ void Chunks::add(Hash identity, Time time, EventKind kind, std::string_view text
   transcript_->add_revisable(identity, {.kind = kind, .text = std::string(text)});
 }
 
-// From the log, as an earlier reading may have begun the message, and a cursor holds no text.
+// For a message that an earlier reading began, as a cursor holds no text.
 std::string Chunks::text_so_far(EventKind kind) const {
   const File file = File::open_to_read(log_);
   Lines lines(file, {});
