@@ -48,24 +48,24 @@ Hash content_of(json::Value line) {
 }  // namespace
 
 LineIds Copies::first_ids_of(json::Value line) {
-  LineIds ids{std::string(line["uuid"].text()), std::string(line["requestId"].text())};
+  LineIds ids{.uuid = line["uuid"].text(), .request = line["requestId"].text()};
   if (const json::Value source = line["forkedFrom"]; source["messageUuid"].is_text()) {
-    ids.uuid = first_uuid(std::string(source["sessionId"].text()),
-                          std::string(source["messageUuid"].text()));
+    ids.forked_from = source["sessionId"].text();
+    ids.uuid = first_uuid(ids.forked_from, source["messageUuid"].text());
   } else if (line["isSidechain"].is_true() && line["message"].exists()) {
     if (!parent_) index_parent(line["sessionId"].text());
     if (!parent_ || parent_->empty()) return ids;
     if (const auto found = parent_->find(content_of(line)); found != parent_->end())
-      return found->second;
+      return {.uuid = found->second.uuid, .request = found->second.request};
   }
   return ids;
 }
 
 // A fork names only the session that it was made from, which may be a fork too.
-std::string Copies::first_uuid(std::string session, std::string uuid) {
+std::string_view Copies::first_uuid(std::string_view session, std::string_view uuid) {
   constexpr int max_generations = 64;
   for (int left = max_generations; left > 0; --left) {
-    const auto [place, is_new] = forks_.try_emplace(session);
+    const auto [place, is_new] = forks_.try_emplace(std::string(session));
     Sources& sources = place->second;
     if (is_new) {
       // The copies come first.
@@ -77,7 +77,7 @@ std::string Copies::first_uuid(std::string session, std::string uuid) {
         return true;
       });
     }
-    const auto source = sources.find(uuid);
+    const auto source = sources.find(std::string(uuid));
     if (source == sources.end()) break;
     session = source->second.session;
     uuid = source->second.uuid;
@@ -107,8 +107,10 @@ void Copies::index_parent(std::string_view session) {
   if (!is_copy) return;
   Copies of_parent(parent, 0);
   for_each_message(parent, "\"message\"", [&](json::Value line) {
-    if (!line["isSidechain"].is_true())
-      by_content.try_emplace(content_of(line), of_parent.first_ids_of(line));
+    if (line["isSidechain"].is_true()) return true;
+    const LineIds ids = of_parent.first_ids_of(line);
+    by_content.try_emplace(content_of(line),
+                           StoredIds{std::string(ids.uuid), std::string(ids.request)});
     return true;
   });
 }

@@ -12,9 +12,11 @@
 
 namespace annals::hosts::claude {
 
+// Valid while the line and the Copies are.
 struct LineIds {
-  std::string uuid;
-  std::string request;
+  std::string_view uuid;
+  std::string_view request;
+  std::string_view forked_from;  // The session, if the line is a fork's copy.
 };
 
 // Other logs are read only once a line turns out to need them.
@@ -26,19 +28,23 @@ class Copies {
   [[nodiscard]] LineIds first_ids_of(json::Value line);
 
  private:
-  [[nodiscard]] std::string first_uuid(std::string session, std::string uuid);
+  [[nodiscard]] std::string_view first_uuid(std::string_view session, std::string_view uuid);
   void index_parent(std::string_view session);
 
   struct Source {
     std::string session;
     std::string uuid;
   };
+  struct StoredIds {
+    std::string uuid;
+    std::string request;
+  };
   using Sources = std::unordered_map<std::string, Source>;  // By the uuid of the copy.
 
   std::string log_;
   Time created_;
-  std::unordered_map<std::string, Sources> forks_;           // By session.
-  std::optional<std::unordered_map<Hash, LineIds>> parent_;  // By content.
+  std::unordered_map<std::string, Sources> forks_;             // By session.
+  std::optional<std::unordered_map<Hash, StoredIds>> parent_;  // By content.
 };
 
 }  // namespace annals::hosts::claude

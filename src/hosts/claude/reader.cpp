@@ -118,10 +118,8 @@ class Records final : public RecordParser {
       if (writer != session.id) session.parent = writer;
       past_replay_ = is_subagent_ || writer == session.id;
     }
-    if (const json::Value source = record["forkedFrom"]["sessionId"];
-        source.is_text() && !is_subagent_)
-      session.parent = source.text();
     ids_ = copies_.first_ids_of(record);
+    if (!ids_.forked_from.empty() && !is_subagent_) session.parent = ids_.forked_from;
     const std::string_view uuid = ids_.uuid;
     if (is_globally_unique(uuid)) return hash_text(uuid);
     const Hash scope = hash_text(session.id);

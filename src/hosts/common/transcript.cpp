@@ -49,8 +49,12 @@ Tokens without_cached_input(Tokens tokens) {
 
 Time time_of(json::Value value) {
   constexpr Time year_10000 = 253'402'300'800'000;
-  const std::optional<double> number = value.is_text() ? number_in(value.text()) : value.number();
-  const Time time = number ? in_milliseconds(*number) : parse_time(value.text()).value_or(0);
+  std::optional<Time> read = value.is_text() ? parse_time(value.text()) : std::nullopt;
+  if (!read) {
+    const std::optional<double> number = value.is_text() ? number_in(value.text()) : value.number();
+    read = in_milliseconds(number.value_or(0));
+  }
+  const Time time = read.value_or(0);
   return time > 0 && time < year_10000 ? time : 0;
 }
 
@@ -157,10 +161,11 @@ void Transcript::add_model_call(Hash identity, std::string_view model, const Tok
 
 void Transcript::check_counts(json::Value usage) {
   for (const auto [name, value] : usage.members()) {
-    const bool is_count =
-        name.ends_with("okens") || is_one_of(name, {"input", "output", "cacheRead", "cacheWrite"});
-    const bool is_zero = value.number() == 0.0 || value.text() == "0";
-    if (!is_count || !value.exists() || value.is_object() || is_zero || token_count(value) > 0)
+    const bool is_readable = value.is_text() ? value.text() == "0" || token_count(value) > 0
+                                             : value.number().value_or(0) >= 0;
+    if (is_readable) continue;
+    if (!name.ends_with("okens") &&
+        !is_one_of(name, {"input", "output", "cacheRead", "cacheWrite"}))
       continue;
     report("a count of tokens cannot be read, and is left out", /*skipped=*/false);
     return;
