@@ -8,13 +8,6 @@ namespace {
 // A response that was cut short is written again under this prefix, with what it did use.
 constexpr std::string_view cut_prefix = "msg_cut_";
 
-Tokens tokens_in(json::Value usage) {
-  return {.input = token_count(usage["input_tokens"]),
-          .output = token_count(usage["output_tokens"]),
-          .cache_read = token_count(usage["cache_read_input_tokens"]),
-          .cache_write = token_count(usage["cache_creation_input_tokens"])};
-}
-
 // One response is written as several lines, each of which repeats its usage.
 Hash response_identity(std::string_view id, std::string_view request, Transcript& transcript) {
   const bool is_unique = is_globally_unique(id) || is_globally_unique(request);
@@ -35,6 +28,13 @@ void add_side_calls(json::Value usage, Hash identity, std::string_view model,
 }
 
 }  // namespace
+
+Tokens tokens_in(json::Value usage) {
+  return {.input = token_count(usage["input_tokens"]),
+          .output = token_count(usage["output_tokens"]),
+          .cache_read = token_count(usage["cache_read_input_tokens"]),
+          .cache_write = token_count(usage["cache_creation_input_tokens"])};
+}
 
 void add_model_calls(json::Value record, Hash line, std::string_view request,
                      Transcript& transcript) {

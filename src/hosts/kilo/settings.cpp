@@ -1,15 +1,11 @@
 // How `setup` adds Annals to Kilo Code.
-#include "hosts/settings/settings.hpp"
+#include "hosts/opencode/settings.hpp"
 #include "hosts/kilo/host.hpp"
 
 namespace annals::hosts::kilo {
 namespace {
 
-void plan_settings(Planner& planner) {
-  Json command = planner.server.arguments;
-  command.insert(command.begin(), planner.server.program);
-  planner.plan_server("kilo.json", "mcp", {{"type", "local"}, {"command", command}});
-}
+void plan_settings(Planner& planner) { opencode::plan_server_in("kilo.json", planner); }
 
 }  // namespace
 

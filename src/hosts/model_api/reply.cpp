@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "hosts/claude/usage.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
 #include "hosts/common/patches.hpp"
@@ -22,11 +23,7 @@ std::optional<std::int64_t> nanoseconds_in(json::Value milliseconds) {
 Tokens compaction_tokens_in(json::Value usage) {
   Tokens tokens;
   for (const json::Value iteration : usage["iterations"].items()) {
-    if (iteration["type"].text() != "compaction") continue;
-    tokens += {.input = token_count(iteration["input_tokens"]),
-               .output = token_count(iteration["output_tokens"]),
-               .cache_read = token_count(iteration["cache_read_input_tokens"]),
-               .cache_write = token_count(iteration["cache_creation_input_tokens"])};
+    if (iteration["type"].text() == "compaction") tokens += claude::tokens_in(iteration);
   }
   return tokens;
 }
