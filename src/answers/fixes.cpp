@@ -4,7 +4,7 @@
 
 #include "answers/file_names.hpp"
 #include "base/text.hpp"
-#include "history/index/derived_terms.hpp"
+#include "history/index/failure_terms.hpp"
 #include "history/store/transcript.hpp"
 
 namespace annals::answers {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "events/event.hpp"
-#include "history/index/error_text.hpp"
 #include "history/index/vocabulary.hpp"
 
 namespace annals::history {
@@ -13,8 +12,6 @@ using DerivedTerms = std::vector<std::vector<Term>>;
 
 // Of the calls that may have edited this file, which is named from the top of its worktree.
 [[nodiscard]] DerivedTerms terms_for_edits(std::string_view path);
-// Of the failures that may hold this line.
-[[nodiscard]] DerivedTerms terms_for_failures(const ErrorLine& error);
 [[nodiscard]] Term commit_term();
 [[nodiscard]] std::vector<Term> derived_terms_of(const Event& event);
 

@@ -11,7 +11,7 @@
 namespace annals::history {
 namespace {
 
-constexpr std::uint64_t tokenizer_version = 5;
+constexpr std::uint64_t tokenizer_version = 6;
 constexpr std::size_t max_term_bytes = 64;
 constexpr std::size_t max_known_words = 250'000;
 constexpr std::uint64_t list_mark = std::uint64_t{1} << 63;
