@@ -9,6 +9,7 @@
 #define ANNALS_OPERATIONS(ROW) \
   ROW(status) \
   ROW(search) \
+  ROW(blame) \
   ROW(why) \
   ROW(fix) \
   ROW(handoff) \

@@ -1,24 +1,13 @@
 #include "history/index/derived_terms.hpp"
 
-#include <fmt/core.h>
-#include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "history/index/edit_terms.hpp"
 #include "history/index/failure_terms.hpp"
 
 namespace annals::history {
 namespace {
 
-// An edit is listed by its file's name and innermost folder only, as logs name one file by many
-// paths. A folder of "" stands for one that is not known, and "*" for any.
-Term edit_term(std::string_view folder, std::string_view path) {
-  return exact_term(fmt::format("@edit {}/{}", folder, file_name(path)));
-}
-
-std::string_view last_folder_in(std::string_view path) {
-  const std::string_view folder =
-      contains(path, "/") ? file_name(path.substr(0, path.rfind('/'))) : "";
-  return folder == "." || folder == ".." ? "" : folder;
-}
+constexpr std::size_t shortest_commit_id = 7;
 
 // "[main (root-commit) 4e1c9a7] Subject"
 std::optional<Commit> commit_reported_by(std::string_view line) {
@@ -27,20 +16,17 @@ std::optional<Commit> commit_reported_by(std::string_view line) {
       line.rfind(' ', end) == std::string_view::npos)
     return std::nullopt;
   const std::string_view id = line.substr(0, end).substr(line.rfind(' ', end) + 1);
-  if (id.size() < 7 || id.find_first_not_of("0123456789abcdef") != std::string_view::npos)
+  if (id.size() < shortest_commit_id ||
+      id.find_first_not_of("0123456789abcdef") != std::string_view::npos)
     return std::nullopt;
   return Commit{std::string(id), one_line(line.substr(end + 2), 200)};
 }
 
 }  // namespace
 
-DerivedTerms terms_for_edits(std::string_view path) {
-  const std::string_view folder = last_folder_in(path);
-  return {folder.empty() ? std::vector{edit_term("*", path)}
-                         : std::vector{edit_term(folder, path), edit_term("", path)}};
+Term commit_term(std::string_view id) {
+  return exact_term(std::string("@commit ").append(id.substr(0, shortest_commit_id)));
 }
-
-Term commit_term() { return exact_term("@commit"); }
 
 std::vector<Commit> commits_in(const Event& result) {
   std::vector<Commit> commits;
@@ -57,10 +43,10 @@ std::vector<Commit> commits_in(const Event& result) {
 
 std::vector<Term> derived_terms_of(const Event& event) {
   std::vector<Term> terms;
-  for (const std::string& path : event.files_edited)
-    terms.insert(terms.end(), {edit_term("*", path), edit_term(last_folder_in(path), path)});
+  add_edit_terms(event, terms);
   add_failure_terms(event, terms);
-  if (!commits_in(event).empty()) terms.push_back(commit_term());
+  for (const Commit& commit : commits_in(event))
+    terms.insert(terms.end(), {commit_term(), commit_term(commit.id)});
   return terms;
 }
 

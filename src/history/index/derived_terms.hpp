@@ -1,5 +1,4 @@
-// What the word index lists besides words: edits by file name, failures by pairs of words, and
-// commits.
+// What the word index lists besides words: edits, failures and commits.
 #pragma once
 
 #include "events/event.hpp"
@@ -10,9 +9,8 @@ namespace annals::history {
 // A query: an entry matches if it has at least one term of every group.
 using DerivedTerms = std::vector<std::vector<Term>>;
 
-// Of the calls that may have edited this file, which is named from the top of its worktree.
-[[nodiscard]] DerivedTerms terms_for_edits(std::string_view path);
-[[nodiscard]] Term commit_term();
+// Of the results that may report this commit, or with no id any commit.
+[[nodiscard]] Term commit_term(std::string_view id = {});
 [[nodiscard]] std::vector<Term> derived_terms_of(const Event& event);
 
 struct Commit {
@@ -20,7 +18,7 @@ struct Commit {
   std::string subject;
 };
 
-// Those that git reports in a command's output.
+// The lines of a command's output that read like git's report of a new commit.
 [[nodiscard]] std::vector<Commit> commits_in(const Event& result);
 
 }  // namespace annals::history

@@ -66,7 +66,13 @@ class TermCursor {
  public:
   TermCursor(Store& store, std::int64_t shelf, Term from) : store_(&store), shelf_(shelf) {
     load_page(from);
-    while (term_ < from) advance();
+    skip_to(from);
+  }
+
+  // To the first term that is not below `wanted`.
+  void skip_to(Term wanted) {
+    if (term_ < wanted && last_on_page_ < wanted) load_page(wanted);
+    while (term_ < wanted) advance();
   }
 
   [[nodiscard]] Term term() const { return term_; }
@@ -91,11 +97,12 @@ class TermCursor {
  private:
   void load_page(Term from) {
     db::Rows row =
-        store_->db().query("SELECT body FROM word_pages WHERE id BETWEEN ? AND ? ORDER BY id",
+        store_->db().query("SELECT body, id FROM word_pages WHERE id BETWEEN ? AND ? ORDER BY id",
                            page_id(shelf_, 0) + from, page_id(shelf_, last_possible_term));
     term_ = no_more_terms;
     if (!row.next()) return;
     page_ = row.bytes(0);
+    last_on_page_ = row.hash(1) & last_possible_term;
     if (page_.size() <= sizeof(Hash)) throw damaged_index();
     in_ = ByteReader(page_);
     const Hash checksum = in_.hash();
@@ -114,6 +121,7 @@ class TermCursor {
   std::string page_;
   ByteReader in_{{}};
   Term term_ = 0;
+  Term last_on_page_ = 0;
   std::string_view list_;
 };
 
@@ -219,14 +227,18 @@ void verify_segments(Store& store) {
   }
 }
 
-std::vector<Listed> listed_under(Store& store, Term term) {
-  std::vector<Listed> list;
+std::vector<std::vector<Listed>> listed_under(Store& store, std::span<const Term> terms) {
+  std::vector<std::vector<Listed>> lists(terms.size());
+  if (terms.empty()) return lists;
   for (const Segment& segment : oldest_first(store)) {
-    const TermCursor cursor(store, segment.shelf, term);
-    if (cursor.term() == term) cursor.append_to(list);
+    TermCursor cursor(store, segment.shelf, terms.front());
+    for (std::size_t at = 0; at < terms.size(); ++at) {
+      cursor.skip_to(terms[at]);
+      if (cursor.term() == terms[at]) cursor.append_to(lists[at]);
+    }
   }
-  drop_taken_back(list);
-  return list;
+  for (std::vector<Listed>& list : lists) drop_taken_back(list);
+  return lists;
 }
 
 }  // namespace annals::history

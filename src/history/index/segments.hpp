@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -53,7 +54,8 @@ void delete_all_segments(Store& store);
 // Reads every page. Throws `damaged` if one is changed or missing.
 void verify_segments(Store& store);
 
-// By rising entry id, without what was taken back.
-[[nodiscard]] std::vector<Listed> listed_under(Store& store, Term term);
+// A list for each of the terms, which must rise: by rising entry id, without what was taken back.
+[[nodiscard]] std::vector<std::vector<Listed>> listed_under(Store& store,
+                                                            std::span<const Term> terms);
 
 }  // namespace annals::history

@@ -42,12 +42,19 @@ void sort_by_term(std::vector<std::uint64_t>& changes, std::vector<std::uint64_t
 }
 
 // The server's function returns (entry << 3) | frequency.
-std::vector<Listed> listed_on_server(Store& store, Term term) {
-  std::vector<Listed> list;
-  for (const std::int64_t both : store.db().integers("SELECT * FROM postings(?)", term))
-    list.push_back({both >> frequency_bits, static_cast<Frequency>(both & frequency_mask)});
-  std::ranges::sort(list, {}, &Listed::entry);
-  return list;
+std::vector<std::vector<Listed>> listed_on_server(Store& store, std::span<const Term> terms) {
+  std::vector<std::vector<Listed>> lists(terms.size());
+  for (db::Rows rows =
+           store.db().query("SELECT place, found FROM unnest(?) WITH ORDINALITY AS asked(term, "
+                            "place), postings(term) AS found",
+                            std::vector<std::int64_t>(terms.begin(), terms.end()));
+       rows.next();) {
+    const std::int64_t both = rows.integer(1);
+    lists.at(static_cast<std::size_t>(rows.integer(0) - 1))
+        .push_back({both >> frequency_bits, static_cast<Frequency>(both & frequency_mask)});
+  }
+  for (std::vector<Listed>& list : lists) std::ranges::sort(list, {}, &Listed::entry);
+  return lists;
 }
 
 }  // namespace
@@ -191,14 +198,21 @@ std::vector<BlockId> blocks_listed_in(const std::vector<Posting>& postings) {
   return ids;
 }
 
+std::vector<std::vector<Posting>> postings_of_each(Store& store, std::span<const Term> terms) {
+  std::vector<std::vector<Posting>> found;
+  for (const std::vector<Listed>& list : store.db().server() != nullptr
+                                             ? listed_on_server(store, terms)
+                                             : listed_under(store, terms)) {
+    std::vector<Posting>& postings = found.emplace_back();
+    postings.reserve(list.size());
+    for (const auto& [entry, frequency] : list)
+      postings.push_back({entry, typical_counts[frequency]});
+  }
+  return found;
+}
+
 std::vector<Posting> postings_of(Store& store, Term term) {
-  const std::vector<Listed> list =
-      store.db().server() != nullptr ? listed_on_server(store, term) : listed_under(store, term);
-  std::vector<Posting> postings;
-  postings.reserve(list.size());
-  for (const auto& [entry, frequency] : list)
-    postings.push_back({entry, typical_counts[frequency]});
-  return postings;
+  return std::move(postings_of_each(store, {&term, 1}).front());
 }
 
 }  // namespace annals::history

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -75,5 +76,8 @@ struct Posting {
 
 // By rising entry id.
 [[nodiscard]] std::vector<Posting> postings_of(Store& store, Term term);
+// The terms must rise. It reads each page of the index once.
+[[nodiscard]] std::vector<std::vector<Posting>> postings_of_each(Store& store,
+                                                                 std::span<const Term> terms);
 
 }  // namespace annals::history

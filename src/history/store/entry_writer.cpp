@@ -25,7 +25,8 @@ bool has_same_terms(const Entry& one, const Entry& other) {
   const auto indexed = [](const Entry& entry) {
     const Event& event = entry.event;
     return std::tie(entry.is_replay, entry.is_own, event.kind, event.time, event.text, event.failed,
-                    event.tool, event.command, event.files_read, event.files_edited);
+                    event.tool, event.command, event.files_read, event.files_edited, event.edits,
+                    event.unsearched_text);
   };
   return indexed(one) == indexed(other);
 }

@@ -75,6 +75,8 @@ class Records final : public RecordParser {
       read_attachment(record["attachment"], begin(record));
     } else if (type == "custom-title" || type == "ai-title") {
       read_title(record);
+    } else if (type == "progress") {
+      read_progress(record);
     } else if (!is_bookkeeping(type)) {
       transcript().count_unknown(type);
     }
@@ -170,6 +172,23 @@ class Records final : public RecordParser {
       transcript().add(identity, EventKind::todo, todo_list(input["todos"], "content"));
     } else if (tool == "TaskUpdate" && input["status"].is_text()) {
       amend_todo(identity, input["status"].text(), input["taskId"], input["subject"]);
+    }
+  }
+
+  // Some versions echo a subagent's messages in its parent's log. Where its own log is missing,
+  // that is the only record of its edits.
+  void read_progress(json::Value record) {
+    const json::Value data = record["data"];
+    const json::Value message = data["message"]["message"];
+    std::uint64_t index = 0;
+    for (const json::Value block : message["content"].items()) {
+      ++index;
+      if (block["type"].text() != "tool_use") continue;
+      Event edit = tool_call(tools, block["name"].text(), "", block["input"]);
+      if (edit.edits.empty() || has_subagent_log(path_, data["agentId"].text())) continue;
+      edit.kind = EventKind::notice;
+      edit.model = message["model"].text();
+      transcript().add(hash_number(index, begin(record)), std::move(edit));
     }
   }
 

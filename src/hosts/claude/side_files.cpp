@@ -57,4 +57,11 @@ void read_subagent_details(const std::string& log_path, SessionInfo& session) {
   session.title = details["description"].text();
 }
 
+bool has_subagent_log(std::string_view log_path, std::string_view agent_id) {
+  const std::string folder(parent_folder(log_path));
+  const std::string name = "/agent-" + std::string(agent_id) + ".jsonl";
+  return exists(folder + name) ||
+         exists(folder + "/" + std::string(log_stem(log_path)) + "/subagents" + name);
+}
+
 }  // namespace annals::hosts::claude

@@ -21,4 +21,7 @@ namespace annals::hosts::claude {
 // Sets a subagent's type and title from its optional .meta.json.
 void read_subagent_details(const std::string& log_path, SessionInfo& session);
 
+// Whether the subagent of the session at `log_path` has a log of its own.
+[[nodiscard]] bool has_subagent_log(std::string_view log_path, std::string_view agent_id);
+
 }  // namespace annals::hosts::claude

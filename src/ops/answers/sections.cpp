@@ -27,7 +27,8 @@ TextLines lines_of(const std::vector<board::Task>& tasks) {
 TextLines lines_of(const std::vector<board::Fact>& facts) {
   TextLines lines;
   for (const board::Fact& fact : facts)
-    lines.push_back(one_line(fact.text, 300) +
+    lines.push_back((fact.confidence == board::Confidence::refuted ? "(refuted) " : "") +
+                    one_line(fact.text, 300) +
                     (fact.task != 0 ? fmt::format(" (task {})", fact.task) : ""));
   return lines;
 }

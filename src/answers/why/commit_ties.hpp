@@ -1,0 +1,33 @@
+// Ties edits to the commits that hold them.
+#pragma once
+
+#include "answers/blame/edit_log.hpp"
+#include "answers/why/git_history.hpp"
+
+namespace annals::answers {
+
+// An agent's clock and git's may differ by this much, and git counts only whole seconds.
+inline constexpr std::int64_t commit_clock_slack_ms = 2 * second_ms;
+
+inline constexpr std::size_t short_commit_id = 10;
+
+struct TiedCommit {
+  std::string id;
+  std::string subject;
+  Time time = 0;
+  bool is_in_git = true;           // Otherwise only a log shows it.
+  std::vector<std::size_t> edits;  // Indexes into those that were tied.
+};
+
+// Whether the commit's changes to that file add most of what the edit added or, for a deletion,
+// take out most of what it took out.
+[[nodiscard]] bool holds_edit(const std::vector<FileChange>& committed, const FileChange& edit);
+
+// `commits` are git's, the newest first, and all are returned. An edit that none of them holds is
+// tied to the next commit in its log, if that included its file. The newest come first.
+[[nodiscard]] std::vector<TiedCommit> tie_commits(const std::vector<GitCommit>& commits,
+                                                  const LoggedEdits& edits,
+                                                  const std::vector<std::size_t>& chosen,
+                                                  EditLog& log, const GitHistory& git);
+
+}  // namespace annals::answers

@@ -1,0 +1,217 @@
+#include "answers/why/why.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "answers/blame/blame.hpp"
+#include "answers/blame/source_text.hpp"
+#include "answers/why/reported_commits.hpp"
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+
+namespace annals::answers {
+namespace {
+
+// The commit with this id, and the position of the session's commit before it.
+std::optional<std::pair<ReportedCommit, std::int64_t>> find_report(EditLog& log,
+                                                                   const std::string& id) {
+  for (const history::Findings& holding :
+       history::find_entries(log.store(), log.project().scope, {{history::commit_term(id)}})) {
+    const std::vector<history::Findings> all =
+        history::find_entries(log.store(), log.project().scope, {{history::commit_term()}});
+    const auto own = std::ranges::find(all, holding.session, &history::Findings::session);
+    if (own == all.end()) continue;
+    std::int64_t previous = 0;
+    for (const ReportedCommit& report : reported_commits(log.store(), *own)) {
+      if (report.commit.id.starts_with(id) || id.starts_with(report.commit.id))
+        return std::pair(report, previous);
+      previous = report.place.position;
+    }
+  }
+  return std::nullopt;
+}
+
+class Explainer {
+ public:
+  Explainer(Subject subject, EditLog& log, const verify::Worktree& worktree)
+      : log_(&log), worktree_(&worktree), git_(worktree), why_{.subject = std::move(subject)} {}
+
+  Why run(std::size_t max_sessions) {
+    switch (why_.subject.kind) {
+      case Subject::Kind::file:
+      case Subject::Kind::lines:
+        find_edits_of_file();
+        break;
+      case Subject::Kind::folder:
+        // One more than is wanted tells whether there are more.
+        add_edits(log_->under_folder(why_.subject.path, max_sessions + 1));
+        why_.is_there = true;
+        break;
+      case Subject::Kind::commit:
+        why_.subject.revisions ? find_edits_of_diff() : find_edits_of_reported_commit();
+        why_.is_there = why_.subject.revisions.has_value();
+        break;
+    }
+    sort_edits();
+    const std::vector<std::size_t> chosen = choose_sessions(max_sessions);
+    why_.turns = turns_of(log_->store(), why_.edits, chosen);
+    add_commits(chosen);
+    return std::move(why_);
+  }
+
+ private:
+  void add_edits(LoggedEdits edits) {
+    std::ranges::move(edits, std::back_inserter(why_.edits));
+    why_.lines_of_edit.resize(why_.edits.size());
+  }
+
+  // Adds the edits that wrote those lines, and those that `is_wanted_anyway`.
+  void add_blame(Blame blamed, const std::vector<std::string>& lines,
+                 const std::vector<LineRange>& ranges,
+                 const std::function<bool(const LoggedEdit&)>& is_wanted_anyway) {
+    if (!why_.share) why_.share.emplace();
+    std::vector<std::int64_t> counts(blamed.edits.size());
+    std::vector<bool> has_a_line(blamed.edits.size());
+    for (const LineRange& range : ranges) {
+      for (std::size_t line = range.first - 1; line < std::min(range.last, lines.size()); ++line) {
+        const std::int64_t weight = trim(lines[line]).empty() ? 0 : 1;
+        why_.share->in_all += weight;
+        const std::optional<std::size_t> author = blamed.authors[line];
+        // A blank line only follows its neighbours, so it names no edit unless it was asked for.
+        if (!author || (weight == 0 && why_.subject.kind == Subject::Kind::commit)) continue;
+        why_.share->by_agents += weight;
+        counts[*author] += weight;
+        has_a_line[*author] = true;
+      }
+    }
+    for (std::size_t edit = 0; edit < blamed.edits.size(); ++edit) {
+      if (!has_a_line[edit] && !is_wanted_anyway(blamed.edits[edit])) continue;
+      why_.edits.push_back(std::move(blamed.edits[edit]));
+      why_.lines_of_edit.push_back(counts[edit]);
+    }
+  }
+
+  void find_edits_of_file() {
+    Subject& subject = why_.subject;
+    const bool is_whole = subject.kind == Subject::Kind::file;
+    why_.is_there = stamp_of_file(whole_path(worktree_->top, subject.path)).has_value();
+    const std::optional<std::string> content = read_source(worktree_->top, subject.path);
+    if (is_whole && (!content || is_binary(*content))) {
+      add_edits(log_->of_file(subject.path));
+    } else {
+      const std::vector<std::string> lines =
+          lines_to_blame(worktree_->top, subject.path, git_.redactor());
+      if (!is_whole) subject.lines = within(subject.lines, lines.size(), subject.path);
+      add_blame(blame(*log_, subject.path, lines), lines, {subject.lines},
+                [&](const LoggedEdit&) { return is_whole; });
+    }
+    if (why_.is_there) why_.tests = verify::reach_of(*worktree_, {subject.path}).plan;
+  }
+
+  void find_edits_of_diff() {
+    const Revisions& revisions = *why_.subject.revisions;
+    commits_ = git_.commits_of(revisions);
+    why_.share.emplace();
+    if (commits_.empty()) return;
+    const Time until =
+        std::ranges::max(commits_, {}, &GitCommit::time).time + commit_clock_slack_ms;
+    GitDiff diff = git_.diff_of(revisions);
+    for (const FileChange& change : diff.changes) diff.added.try_emplace(change.path);
+    const auto only_deletes = [&](const LoggedEdit& edit) {
+      return edit.change.before.size() > edit.change.after.size() &&
+             holds_edit(diff.changes, edit.change);
+    };
+    for (const auto& [path, ranges] : diff.added) {
+      const std::vector<std::string> lines =
+          redacted_lines(git_.content_of(revisions.head, path), git_.redactor());
+      add_blame(blame(*log_, path, lines, until), lines, ranges, only_deletes);
+    }
+  }
+
+  void find_edits_of_reported_commit() {
+    const auto found = find_report(*log_, why_.subject.path);
+    if (!found) return;
+    const ReportedCommit& report = found->first;
+    LoggedEdits edits = log_->between({report.place.session, found->second}, report.place.position);
+    std::erase_if(edits,
+                  [&](const LoggedEdit& edit) { return !report.may_include(edit.change.path); });
+    add_edits(std::move(edits));
+    why_.commits = {{report.commit.id, report.commit.subject, report.time, false}};
+  }
+
+  void sort_edits() {
+    std::vector<std::size_t> order(why_.edits.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](std::size_t one, std::size_t other) {
+      return why_.edits[one].is_before(why_.edits[other]);
+    });
+    LoggedEdits edits;
+    std::vector<std::int64_t> lines;
+    for (const std::size_t index : order) {
+      edits.push_back(std::move(why_.edits[index]));
+      lines.push_back(why_.lines_of_edit[index]);
+    }
+    why_.edits = std::move(edits);
+    why_.lines_of_edit = std::move(lines);
+  }
+
+  // Returns the indexes of their edits.
+  std::vector<std::size_t> choose_sessions(std::size_t max_sessions) {
+    std::set<history::SessionId> ids;
+    for (const LoggedEdit& edit : why_.edits) ids.insert(edit.place.session);
+    for (const history::SessionId id : ids) why_.sessions.push_back(log_->session(id));
+    std::ranges::sort(why_.sessions, std::greater(),
+                      [](const history::Session& one) { return std::pair(one.ended, one.key); });
+    why_.has_more_sessions = why_.sessions.size() > max_sessions;
+    for (; why_.sessions.size() > max_sessions; why_.sessions.pop_back())
+      ids.erase(why_.sessions.back().id);
+    std::vector<std::size_t> chosen;
+    for (std::size_t index = 0; index < why_.edits.size(); ++index) {
+      if (ids.contains(why_.edits[index].place.session)) chosen.push_back(index);
+    }
+    return chosen;
+  }
+
+  void add_commits(const std::vector<std::size_t>& chosen) {
+    const Subject& subject = why_.subject;
+    if (subject.kind == Subject::Kind::commit) {
+      for (const GitCommit& commit : commits_)
+        why_.commits.push_back({commit.id.substr(0, short_commit_id), commit.subject, commit.time});
+      if (why_.commits.size() == 1) why_.commits.front().edits = chosen;
+      return;
+    }
+    if (!chosen.empty()) {
+      const Time since = why_.edits[chosen.front()].time - commit_clock_slack_ms;
+      why_.commits =
+          tie_commits(git_.commits_changing(subject.path, since), why_.edits, chosen, *log_, git_);
+    }
+    if (subject.kind != Subject::Kind::lines) return;
+    // The file's other commits say nothing of these lines.
+    std::erase_if(why_.commits, [](const TiedCommit& commit) { return commit.edits.empty(); });
+    for (const GitCommit& commit : git_.commits_behind(subject.path, subject.lines)) {
+      if (std::ranges::none_of(why_.commits, [&](const TiedCommit& known) {
+            return commit.id.starts_with(known.id);
+          }))
+        why_.commits.push_back({commit.id.substr(0, short_commit_id), commit.subject, commit.time});
+    }
+  }
+
+  EditLog* log_;
+  const verify::Worktree* worktree_;
+  GitHistory git_;
+  std::vector<GitCommit> commits_;  // That are asked about.
+  Why why_;
+};
+
+}  // namespace
+
+Why explain(Subject subject, std::size_t max_sessions, EditLog& log,
+            const verify::Worktree& worktree) {
+  return Explainer(std::move(subject), log, worktree).run(max_sessions);
+}
+
+bool is_reported_commit(EditLog& log, const std::string& id) {
+  return find_report(log, id).has_value();
+}
+
+}  // namespace annals::answers
