@@ -38,17 +38,17 @@ async function fileStory({ path }, signal) {
   if (!path) return empty("Name a file, to see the prompts, tasks, commits and tests behind it.");
   const why = await ask("why", { path }, signal);
   const turns = why.sessions.flatMap((session) =>
-    session.turns.map(({ seq, time, prompt }) =>
-      h("a", { class: "card", href: eventAddress(session.id, seq) }, row(h("b", "", session.title), tag(session.host), dim(when(time))), h("p", "", prompt)),
+    session.turns.map(({ seq, time, request, proposal, explanation }) =>
+      h("a", { class: "card", href: eventAddress(session.id, seq) }, row(h("b", "", session.title), tag(session.host), dim(when(time))), h("p", "", request), proposal && dim(`Agreed: ${proposal}`), explanation && h("p", "dim", explanation)),
     ),
   );
   const panels = [
     listPanel("Tasks", why.tasks.map(({ id, title, status }) => [taskLink(id), title, tag(status)])),
-    listPanel("Decisions", why.decisions.map(({ text }) => [h("p", "", text)])),
+    listPanel("Decisions", why.decisions.map(({ text, confidence }) => [h("p", "", confidence === "refuted" ? `(refuted) ${text}` : text)])),
     listPanel("Commits", why.commits.map(({ id, subject }) => [h("code", "dim", id), subject])),
     listPanel("Tests that reach it", why.tests.slice(0, testsShown).map((test) => [fileLink(test)])),
   ];
-  return h("div", "", h("div", "stack", h("h1", "", why.path), turns.length ? turns : dim("No session's edit tools changed it.")), h("div", "grid", panels));
+  return h("div", "", h("div", "stack", h("h1", "", why.path), turns.length ? turns : dim("No session's log shows an edit of it.")), h("div", "grid", panels));
 }
 
 /** @type {(values: Record<string, string>, signal: AbortSignal) => Promise<Node>} */

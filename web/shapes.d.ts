@@ -104,7 +104,7 @@ export interface Answers {
   "profile/prefix": Prefix;
   usage: { rows: (Spending & Record<string, unknown>)[]; totals: Spending };
   affected: { mode: string; tests: string[]; total_tests: number; changed: string[]; untested: string[]; reasons: { test: string | null; chain: string[]; message: string }[]; warnings: { message: string }[] };
-  why: { path: string; sessions: (Session & { turns: { seq: number; time: string; prompt: string }[] })[]; tasks: Task[]; decisions: Fact[]; commits: { id: string; subject: string }[]; tests: string[] };
+  why: { path: string; sessions: (Session & { turns: { seq: number; time: string; request: string; proposal: string | null; explanation: string | null }[] })[]; tasks: Task[]; decisions: Fact[]; commits: { id: string; subject: string }[]; tests: string[] };
   fix: { fixes: { session: string; host: string; time: string; command: string; failed_seq: number; commands: string[]; files: string[] }[] };
   query: { columns: string[]; rows: unknown[][] };
 }

@@ -60,6 +60,7 @@ void run_real_lane(Run& run) {
   measure_real_searches(run, home);
   measure_real_hooks(run, home);
   score_real_questions(run, home);
+  measure_real_answers(run, home);
   count_real_replacements(run, home);
 }
 

@@ -12,7 +12,7 @@ namespace annals::bench {
 
 void run_real_lane(Run& run);
 
-// The model-labelled questions about the two public histories.
+// The model-labelled questions about the two public histories, and the scripts that score answers.
 [[nodiscard]] std::span<const EmbeddedFile> real_files();
 
 // A home that is only read. The stores are elsewhere, in the run's disposable folder.
@@ -27,6 +27,7 @@ void measure_real_import(Run& run, const RealHome& home);
 void measure_real_searches(Run& run, const RealHome& home);
 void measure_real_hooks(Run& run, const RealHome& home);
 void score_real_questions(Run& run, const RealHome& home);
+void measure_real_answers(Run& run, const RealHome& home);
 void count_real_replacements(Run& run, const RealHome& home);
 
 }  // namespace annals::bench

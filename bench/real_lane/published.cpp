@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/json.hpp"
@@ -70,9 +71,13 @@ struct Blob {
   auto operator<=>(const Blob&) const = default;
 };
 
-// Each checkpoint holds a session's transcript so far, so the longest is the whole one.
-std::map<std::string, Blob> transcripts_by_session(const std::string& source,
-                                                   const std::string& commit) {
+struct Checkpoints {
+  // Each checkpoint holds a session's transcript so far, so the longest is the whole one.
+  std::map<std::string, Blob> longest_by_session;
+  std::multimap<std::string, std::string> sessions_by_checkpoint;
+};
+
+Checkpoints read_checkpoints(const std::string& source, const std::string& commit) {
   std::map<std::string, Blob> files;
   const std::string listing = git_output(source, {"ls-tree", "-r", "-l", "-z", commit});
   for (const std::string_view row : split(listing, '\0')) {
@@ -82,7 +87,7 @@ std::map<std::string, Blob> transcripts_by_session(const std::string& source,
     if (const auto size = parse_integer(fields.back()); size && fields.size() > 3)
       files[std::string(row.substr(tab + 1))] = {*size, std::string(fields[2])};
   }
-  std::map<std::string, Blob> longest;
+  Checkpoints checkpoints;
   json::Parser parser;
   for (const auto& [path, blob] : files) {
     if (file_name(path) != transcript_name || blob.size < shortest_transcript) continue;
@@ -95,10 +100,38 @@ std::map<std::string, Blob> transcripts_by_session(const std::string& source,
             .text();
     // Some have a date before the host's id.
     const std::string id(name.substr(name.size() - std::min(name.size(), uuid_size)));
-    if (id.size() == uuid_size && id.find_first_not_of("0123456789abcdef-") == std::string::npos)
-      longest[id] = std::max(longest[id], blob);
+    if (id.size() != uuid_size || id.find_first_not_of("0123456789abcdef-") != std::string::npos)
+      continue;
+    checkpoints.longest_by_session[id] = std::max(checkpoints.longest_by_session[id], blob);
+    // A checkpoint's id is cut in two, to make the first two folders.
+    const std::vector<std::string_view> folders = split(path, '/');
+    if (folders.size() > 2)
+      checkpoints.sessions_by_checkpoint.emplace(fmt::format("{}{}", folders[0], folders[1]), id);
   }
-  return longest;
+  return checkpoints;
+}
+
+// A JSON object: for each commit, the laid-out sessions that its trailers name.
+std::string sessions_of_commits(const std::string& work, const Checkpoints& checkpoints,
+                                const std::set<std::string>& laid_out) {
+  constexpr std::string_view trailer = "Entire-Checkpoint: ";
+  std::vector<std::string> members;
+  const std::string log = git_output(work, {"log", "-z", "--format=%H%n%B"});
+  for (const std::string_view commit : split(log, '\0')) {
+    std::vector<std::string> sessions;
+    for (const std::string_view line : split(commit, '\n')) {
+      if (!trim(line).starts_with(trailer)) continue;
+      const auto [first, end] = checkpoints.sessions_by_checkpoint.equal_range(
+          std::string(trim(line).substr(trailer.size())));
+      for (auto named = first; named != end; ++named) {
+        if (laid_out.contains(named->second)) sessions.push_back('"' + named->second + '"');
+      }
+    }
+    if (!sessions.empty())
+      members.push_back(
+          fmt::format(R"("{}":[{}])", commit.substr(0, commit.find('\n')), join(sessions, ",")));
+  }
+  return "{" + join(members, ",") + "}";
 }
 
 std::string first_folder_in(std::string_view log) {
@@ -147,16 +180,20 @@ LaidOut lay_out(const std::string& git_folder, const std::string& home) {
   // It fails for the files that a copy lacks, and writes the rest.
   std::ignore = try_git(work, {"checkout-index", "-a", "-f", "-u"});
 
-  std::int64_t sessions = 0;
-  for (const auto& [session, blob] : transcripts_by_session(git_folder, transcripts)) {
+  const Checkpoints checkpoints = read_checkpoints(git_folder, transcripts);
+  std::set<std::string> sessions;
+  for (const auto& [session, blob] : checkpoints.longest_by_session) {
     const std::string log = git_output(git_folder, {"cat-file", "blob", blob.id});
     const std::string folder = first_folder_in(log);
     const std::string place = usual_place_of(log, session, work);
     if (folder.empty() || place.empty()) continue;
     write_new_file(fmt::format("{}/{}", home, place), with_replaced(log, folder, work));
-    ++sessions;
+    sessions.insert(session);
   }
-  return {name, fmt::format("{} at {}", counted(sessions, "session"), transcripts.substr(0, 10))};
+  write_new_file(fmt::format("{}/{}.commits.json", home, name),
+                 sessions_of_commits(work, checkpoints, sessions));
+  return {name, fmt::format("{} at {}", counted(std::ssize(sessions), "session"),
+                            transcripts.substr(0, 10))};
 }
 
 std::string publish_invented_history(const std::string& folder) {

@@ -192,7 +192,10 @@ void score_real_questions(Run& run, const RealHome& home) {
   json::Parser questions;
   json::Parser answers;
   std::vector<std::size_t> ranks;
-  for (const json::Value one : questions.parse(real_files().front().content).root.items()) {
+  for (const json::Value one :
+       questions
+           .parse(std::ranges::find(real_files(), "questions.json", &EmbeddedFile::path)->content)
+           .root.items()) {
     const std::string work = fmt::format("{}/work/{}", home.path, file_name(one["repo"].text()));
     if (!one["sessions"].first_item().exists() || !is_folder(work)) continue;
     const TimedOutput timed = builds_of(run).front().ask(

@@ -36,6 +36,9 @@ TEST_F(TeamTest, EveryAnswerIsTheLocalOne) {
   EXPECT_EQ(pushed["sessions"], std::to_string(ids.size()));
   EXPECT_GT(ids.size(), 8);
 
+  ann.write("project/moved.ts",
+            read_file(source_path("examples/demo/home/shop-api/src/db/transaction.ts"), 9999));
+  EXPECT_THAT(ann.run({"blame", "moved.ts", "--all-workspaces"}).out, HasSubstr("89a489d2"));
   std::vector<Words> requests{
       {"search", "connection pool"},
       {"search", "the", "--limit", "200"},
@@ -47,7 +50,8 @@ TEST_F(TeamTest, EveryAnswerIsTheLocalOne) {
       {"usage", "--by", "model"},
       {"usage"},
       {"fix", "sorry, too many clients already"},
-      {"why", "src/db/pool.ts"},
+      {"why", "src/orders/checkout.ts"},
+      {"blame", "moved.ts"},
       {"handoff"},
       {"query",
        "MATCH (:ToolCall)-[:EDITED]->(f) RETURN f.path, count(*) AS n ORDER BY n, f.path"}};

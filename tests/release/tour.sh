@@ -55,6 +55,7 @@ get() {
 step status --demo
 step search connection pool --demo --limit 8
 step search --demo --literal 'pool.connect('
+step blame src/orders/checkout.ts --demo
 step why src/orders/checkout.ts --demo
 step fix 'timeout exceeded when trying to connect' --demo
 step handoff --demo

@@ -163,12 +163,13 @@ class Blamer {
       if (may_be_source(edit.change.path)) by_source[edit.change.path].push_back(std::move(edit));
     }
     for (auto& [source, edits] : by_source) {
-      const std::optional<std::string> text = read_source(log_->project().top, source);
-      const SqueezedLines kept({text.value_or("")});
       std::set<std::size_t> matched;
       for (const LoggedEdit& edit : edits) {
         for (const LineMatch& match : new_matches_of(edit, is_open)) matched.insert(match.line);
       }
+      if (matched.empty()) continue;
+      const std::optional<std::string> text = read_source(log_->project().top, source);
+      const SqueezedLines kept({text.value_or("")});
       std::size_t moved = 0;
       std::size_t copied = 0;
       for (const std::size_t line : matched)

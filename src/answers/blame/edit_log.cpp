@@ -195,19 +195,13 @@ LoggedEdits EditLog::under_folder(const std::string& folder, std::size_t max_ses
   return edits;
 }
 
-LoggedEdits EditLog::between(history::Place from, std::int64_t until) {
-  std::vector<history::BlockHeader> blocks = history::blocks_of(*store_, from.session);
-  std::erase_if(blocks, [&](const history::BlockHeader& block) {
-    return block.first_position >= until ||
-           block.first_position + static_cast<std::int64_t>(block.size()) <= from.position;
-  });
+LoggedEdits EditLog::before(history::Place end) {
+  const Entries entries = listed_under({history::term_for_edits_under("")});
   LoggedEdits edits;
   add_edits(
-      load(blocks, listed_under({history::term_for_edits_under("")})),
+      load(history::blocks_of(*store_, end.session), entries),
       [](const FileChange& change) { return is_in_project(change.path); }, edits);
-  std::erase_if(edits, [&](const LoggedEdit& edit) {
-    return edit.place.position < from.position || edit.place.position >= until;
-  });
+  std::erase_if(edits, [&](const LoggedEdit& edit) { return edit.place.position >= end.position; });
   return edits;
 }
 

@@ -51,8 +51,8 @@ class EditLog {
   [[nodiscard]] LoggedEdits of_files_ending_in(const std::string& tail);
   // Of the latest sessions that have any. An empty folder is the top.
   [[nodiscard]] LoggedEdits under_folder(const std::string& folder, std::size_t max_sessions);
-  // Of one session, between two positions.
-  [[nodiscard]] LoggedEdits between(history::Place from, std::int64_t until);
+  // Of one session, up to that place.
+  [[nodiscard]] LoggedEdits before(history::Place end);
   // Of the calls that wrote most of these squeezed lines, to whichever file.
   [[nodiscard]] LoggedEdits writing(const std::vector<std::string_view>& lines);
 

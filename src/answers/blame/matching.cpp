@@ -103,23 +103,26 @@ std::vector<LineMatcher::Run> LineMatcher::runs_of(const SqueezedLines& change) 
       runs.push_back({0, at, wanted.size()});
     return runs;
   }
-  // By the distance between the two offsets: how far into the change the last run went.
-  std::unordered_map<std::size_t, std::size_t> reached;
+  // A longer run than the last must reach past it, and is found from there. So no line within a
+  // run needs looking up.
+  std::size_t covered = 0;
   for (std::size_t line = 0; line < change.count(); ++line) {
+    if (change.end_of(line) <= covered || change.line(line).empty()) continue;
     const std::size_t anchor = std::min(change.begin_of(line), wanted.size() - anchor_bytes);
-    if (change.line(line).empty()) continue;
+    std::vector<Run> longest;
     std::uint32_t link = chain_starts_[bucket_of(wanted.substr(anchor))];
     for (std::size_t tried = 0; link != 0 && tried < max_places_of_an_anchor; ++tried) {
       const std::size_t at = link - 1;
       link = chain_links_[at];
-      const auto known = reached.find(at - anchor);
-      if (known != reached.end() && known->second > anchor) continue;
       const std::size_t ahead = common_prefix(wanted.substr(anchor), text.substr(at));
       if (ahead < std::max(anchor_bytes, change.end_of(line) - anchor)) continue;
       const std::size_t behind = common_suffix(wanted.substr(0, anchor), text.substr(0, at));
-      runs.push_back({anchor - behind, at - behind, behind + ahead});
-      reached[at - anchor] = anchor + ahead;
+      const Run run{anchor - behind, at - behind, behind + ahead};
+      if (!longest.empty() && run.bytes > longest.front().bytes) longest.clear();
+      if (longest.empty() || run.bytes == longest.front().bytes) longest.push_back(run);
     }
+    if (!longest.empty()) covered = longest.front().in_change + longest.front().bytes;
+    runs.insert(runs.end(), longest.begin(), longest.end());
   }
   std::ranges::stable_sort(runs, std::greater(), &Run::bytes);
   return runs;

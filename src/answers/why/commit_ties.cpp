@@ -105,8 +105,12 @@ void tie_by_reports(const LoggedEdits& edits, const std::vector<std::size_t>& un
 
 }  // namespace
 
-bool holds_edit(const std::vector<FileChange>& committed, const FileChange& edit) {
-  return CommittedText(committed, edit.path).holds(edit);
+bool holds_deletion(const std::vector<FileChange>& committed, const FileChange& edit) {
+  // A shorter text is deleted too often to tell one edit from another.
+  constexpr std::size_t least_deleted_bytes = 30;
+  return lines_only_in(edit.after, edit.before).empty() &&
+         join(lines_only_in(edit.before, edit.after), "").size() >= least_deleted_bytes &&
+         CommittedText(committed, edit.path).holds(edit);
 }
 
 std::vector<TiedCommit> tie_commits(const std::vector<GitCommit>& commits, const LoggedEdits& edits,

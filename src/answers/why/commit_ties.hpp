@@ -19,9 +19,8 @@ struct TiedCommit {
   std::vector<std::size_t> edits;  // Indexes into those that were tied.
 };
 
-// Whether the commit's changes to that file add most of what the edit added or, for a deletion,
-// take out most of what it took out.
-[[nodiscard]] bool holds_edit(const std::vector<FileChange>& committed, const FileChange& edit);
+// Whether the edit only deletes, and the commit's changes take out most of the same text.
+[[nodiscard]] bool holds_deletion(const std::vector<FileChange>& committed, const FileChange& edit);
 
 // `commits` are git's, the newest first, and all are returned. An edit that none of them holds is
 // tied to the next commit in its log, if that included its file. The newest come first.

@@ -12,23 +12,28 @@
 namespace annals::answers {
 namespace {
 
-// The commit with this id, and the position of the session's commit before it.
-std::optional<std::pair<ReportedCommit, std::int64_t>> find_report(EditLog& log,
-                                                                   const std::string& id) {
+// A session's commits, up to and with the one that has this id.
+std::vector<ReportedCommit> reports_until(EditLog& log, const std::string& id) {
   for (const history::Findings& holding :
        history::find_entries(log.store(), log.project().scope, {{history::commit_term(id)}})) {
     const std::vector<history::Findings> all =
         history::find_entries(log.store(), log.project().scope, {{history::commit_term()}});
     const auto own = std::ranges::find(all, holding.session, &history::Findings::session);
     if (own == all.end()) continue;
-    std::int64_t previous = 0;
-    for (const ReportedCommit& report : reported_commits(log.store(), *own)) {
-      if (report.commit.id.starts_with(id) || id.starts_with(report.commit.id))
-        return std::pair(report, previous);
-      previous = report.place.position;
-    }
+    std::vector<ReportedCommit> reports = reported_commits(log.store(), *own);
+    const auto is_named = [&](const ReportedCommit& report) {
+      return report.commit.id.starts_with(id) || id.starts_with(report.commit.id);
+    };
+    while (!reports.empty() && !is_named(reports.back())) reports.pop_back();
+    if (!reports.empty()) return reports;
   }
-  return std::nullopt;
+  return {};
+}
+
+bool is_telling(std::string_view line) {
+  constexpr int least_letters = 5;
+  return std::ranges::count_if(line, [](char c) { return is_alnum(c) || !is_ascii(c); }) >=
+         least_letters;
 }
 
 class Explainer {
@@ -77,11 +82,12 @@ class Explainer {
         const std::int64_t weight = trim(lines[line]).empty() ? 0 : 1;
         why_.share->in_all += weight;
         const std::optional<std::size_t> author = blamed.authors[line];
-        // A blank line only follows its neighbours, so it names no edit unless it was asked for.
-        if (!author || (weight == 0 && why_.subject.kind == Subject::Kind::commit)) continue;
+        if (!author) continue;
         why_.share->by_agents += weight;
         counts[*author] += weight;
-        has_a_line[*author] = true;
+        // A brace or a blank line that a commit adds may look like an older edit's.
+        if (why_.subject.kind != Subject::Kind::commit || is_telling(lines[line]))
+          has_a_line[*author] = true;
       }
     }
     for (std::size_t edit = 0; edit < blamed.edits.size(); ++edit) {
@@ -118,8 +124,7 @@ class Explainer {
     GitDiff diff = git_.diff_of(revisions);
     for (const FileChange& change : diff.changes) diff.added.try_emplace(change.path);
     const auto only_deletes = [&](const LoggedEdit& edit) {
-      return edit.change.before.size() > edit.change.after.size() &&
-             holds_edit(diff.changes, edit.change);
+      return holds_deletion(diff.changes, edit.change);
     };
     for (const auto& [path, ranges] : diff.added) {
       const std::vector<std::string> lines =
@@ -129,12 +134,16 @@ class Explainer {
   }
 
   void find_edits_of_reported_commit() {
-    const auto found = find_report(*log_, why_.subject.path);
-    if (!found) return;
-    const ReportedCommit& report = found->first;
-    LoggedEdits edits = log_->between({report.place.session, found->second}, report.place.position);
-    std::erase_if(edits,
-                  [&](const LoggedEdit& edit) { return !report.may_include(edit.change.path); });
+    const std::vector<ReportedCommit> reports = reports_until(*log_, why_.subject.path);
+    if (reports.empty()) return;
+    const ReportedCommit& report = reports.back();
+    LoggedEdits edits = log_->before(report.place);
+    std::erase_if(edits, [&](const LoggedEdit& edit) {
+      const auto takes_it = [&](const ReportedCommit& one) {
+        return one.place.position > edit.place.position && one.may_include(edit.change.path);
+      };
+      return std::ranges::find_if(reports, takes_it) != reports.end() - 1;
+    });
     add_edits(std::move(edits));
     why_.commits = {{report.commit.id, report.commit.subject, report.time, false}};
   }
@@ -211,7 +220,7 @@ Why explain(Subject subject, std::size_t max_sessions, EditLog& log,
 }
 
 bool is_reported_commit(EditLog& log, const std::string& id) {
-  return find_report(log, id).has_value();
+  return !reports_until(log, id).empty();
 }
 
 }  // namespace annals::answers

@@ -71,9 +71,14 @@ Term term_for_reads(std::string_view path) {
 }
 
 void append_squeezed(std::string& squeezed, std::string_view line) {
+  std::size_t size = squeezed.size();
+  squeezed.resize(size + line.size());
+  // Without a branch, which would be mispredicted at every word.
   for (const char c : line) {
-    if (!squeezed_out[static_cast<unsigned char>(c)]) squeezed += c;
+    squeezed[size] = c;
+    size += squeezed_out[static_cast<unsigned char>(c)] ? 0 : 1;
   }
+  squeezed.resize(size);
 }
 
 std::optional<Term> term_for_line(std::string_view squeezed) {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { isFirstDelivery } from "../src/payments/webhook";
+import { handlePayment } from "../src/payments/webhook";
 
-test("a retry is known", async () => {
-  await isFirstDelivery("evt_1");
-  expect(await isFirstDelivery("evt_1")).toBe(false);
+test("a retry sends no second confirmation", async () => {
+  await handlePayment(paid);
+  await handlePayment(paid);
+  expect(sendConfirmation).toHaveBeenCalledOnce();
 });

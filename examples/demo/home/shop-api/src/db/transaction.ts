@@ -1,7 +1,7 @@
 import type { PoolClient } from "pg";
 import { pool } from "./pool";
 
-// Always returns the client to the pool.
+// Always returns the client to the pool, however `work` ends.
 export async function withTransaction<T>(work: (client: PoolClient) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   try {

@@ -1,5 +1,11 @@
 import { withTransaction } from "../db/transaction";
 import { applyDiscount } from "../pricing/discount";
 
-export const placeOrder = (cents: number[], rate: number) =>
-  withTransaction((client) => client.query("INSERT INTO orders VALUES ($1)", [applyDiscount(cents, rate)]));
+export async function placeOrder(cart: Cart): Promise<Order> {
+  cart.total = applyDiscount(cart.items, cart.discountRate);
+  return withTransaction(async (client) => {
+    const stock = await reserveStock(client, cart.items);
+    if (!stock.ok) throw new OutOfStockError(stock.missing);
+    return insertOrder(client, cart);
+  });
+}

@@ -1,3 +1,6 @@
+import { pipeline } from "node:stream/promises";
 import { withTransaction } from "../db/transaction";
 
-export const exportOrders = () => withTransaction((client) => client.query("TABLE orders"));
+export async function exportOrders(response: Writable): Promise<void> {
+  await withTransaction((client) => pipeline(client.query(new QueryStream(ORDERS_SQL)), toCsv(), response));
+}

@@ -1,2 +1,5 @@
-export const applyDiscount = (cents: number[], rate: number) =>
-  Math.round(cents.reduce((sum, one) => sum + one, 0) * (1 - rate));
+const sum = (amounts: number[]) => amounts.reduce((total, one) => total + one, 0);
+
+export function applyDiscount(items: { cents: number }[], rate: number): number {
+  return Math.round(sum(items.map((item) => item.cents)) * (1 - rate));
+}

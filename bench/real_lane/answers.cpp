@@ -1,0 +1,86 @@
+// How often blame and fix are right, and blame's time beside git's.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "real_lane/lane.hpp"
+
+namespace annals::bench {
+namespace {
+
+constexpr std::int64_t lines_of_a_long_file = 2000;
+
+// The scripts read the raw logs, and share no code with Annals. Each prints "FIGURE NAME" lines.
+void add_figures_of_script(Run& run, const RealHome& home, std::string_view name) {
+  const std::string script = fmt::format("{}/{}", run.folder(), name);
+  write_file_atomically(script,
+                        std::ranges::find(real_files(), name, &EmbeddedFile::path)->content);
+  const std::string output =
+      run.time(run.folder(), {"python3", script, home.path, run.options().program}).output;
+  for (const std::string_view padded : split(output, '\n')) {
+    const std::string_view line = trim(padded);
+    const std::size_t gap = line.find(' ');
+    if (gap == std::string_view::npos) continue;
+    run.report().figures.push_back(
+        {std::string(trim(line.substr(gap))), std::stod(std::string(line.substr(0, gap)))});
+  }
+}
+
+// Of those that sessions edit, the one whose length is nearest to 2,000 lines.
+std::pair<std::string, std::int64_t> long_file_in(const Run& run, const RealHome& home,
+                                                  const std::string& work) {
+  std::pair<std::string, std::int64_t> best;
+  const std::string listing =
+      run.time(home.path, {"git", "-c", "safe.directory=*", "-C", work, "ls-files", "-z", "*.go",
+                           "*.js", "*.ts", "*.tsx", "*.py", "*.rs"})
+          .output;
+  for (const std::string_view name : split(listing, '\0')) {
+    const std::string path = fmt::format("{}/{}", work, name);
+    if (!stamp_of_file(path)) continue;
+    const std::int64_t lines = std::ranges::count(read_file(path, std::int64_t{1} << 30), '\n');
+    if (std::abs(lines - lines_of_a_long_file) < std::abs(best.second - lines_of_a_long_file))
+      best = {path, lines};
+  }
+  return best;
+}
+
+void time_blame(Run& run, const RealHome& home, const std::string& name) {
+  const std::string work = fmt::format("{}/work/{}", home.path, name);
+  const std::pair<std::string, std::int64_t> file = long_file_in(run, home, work);
+  if (file.first.empty()) return;
+  const std::string request = fmt::format("Blame of {} in {}", counted(file.second, "line"), name);
+  const auto ours = [&] {
+    const TimedOutput timed = run.annals(
+        home.path, {"--store", run.folder() + "/store", "--workspace", work, "blame", file.first});
+    json::Parser parser;
+    std::int64_t lines = 0;
+    for (const json::Value line : parser.parse(timed.output).root["lines"].items())
+      lines += line.exists() ? 1 : 0;
+    return Trial{timed.sample, {std::to_string(lines)}};
+  };
+  const auto gits = [&] {
+    const TimedOutput timed = run.time(
+        home.path, {"git", "-c", "safe.directory=*", "-C", work, "blame", "--", file.first});
+    return Trial{timed.sample, {std::to_string(std::ranges::count(timed.output, '\n'))}};
+  };
+  run.hold_quick({request, {std::to_string(file.second)}, {{"annals", ours}, {"git", gits}}});
+  run.add_ratio(request + ", over git blame", {request, "annals"}, {request, "git"},
+                run.options().is_full_scale ? std::optional(1.0) : std::nullopt);
+}
+
+}  // namespace
+
+void measure_real_answers(Run& run, const RealHome& home) {
+  if (!is_folder(home.path + "/work")) return;
+  std::vector<std::string> projects;
+  list_folder(home.path + "/work",
+              [&](const FolderEntry& entry) { projects.emplace_back(entry.name); });
+  std::ranges::sort(projects);
+  for (const std::string& name : projects) time_blame(run, home, name);
+  add_figures_of_script(run, home, "score_blame.py");
+}
+
+}  // namespace annals::bench
