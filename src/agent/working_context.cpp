@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "base/text.hpp"
 #include "board/tables.hpp"
 
@@ -9,6 +12,7 @@ namespace annals::agent {
 namespace {
 
 constexpr std::size_t blockers_shown = 3;
+constexpr std::size_t todos_shown = 6;
 constexpr std::size_t line_characters = 120;
 
 std::string blocker_lines(board::Store& store, const board::Scope& scope,
@@ -44,8 +48,12 @@ BoardPart board_part(board::Store& store, const board::Scope& scope, const std::
 }
 
 std::string session_lines(const guard::SessionState& session_state) {
-  const std::string todo = session_state.todo_in_progress();
-  std::string lines = todo.empty() ? "" : fmt::format("Todo in progress: {}\n", todo);
+  const std::vector<guard::Todo> todos = session_state.unfinished_todos();
+  const std::size_t shown = std::min(todos.size(), todos_shown);
+  std::string lines;
+  for (const guard::Todo& todo : std::span(todos).first(shown))
+    lines += fmt::format("Todo {}: {}\n", todo.is_started ? "in progress" : "pending", todo.text);
+  if (shown < todos.size()) lines += fmt::format("and {} more\n", todos.size() - shown);
   for (const std::string& subagent : session_state.subagents())
     lines += fmt::format("Subagent not yet returned: {}\n", subagent);
   return lines;

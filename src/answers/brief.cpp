@@ -1,6 +1,7 @@
 #include "answers/brief.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "answers/file_names.hpp"
 #include "base/git/repository.hpp"
@@ -8,38 +9,14 @@
 #include "board/links.hpp"
 #include "board/pages.hpp"
 #include "board/tables.hpp"
-#include "guard/session_state.hpp"
 #include "history/forget.hpp"
 #include "history/store/transcript.hpp"
 
 namespace annals::answers {
 namespace {
 
-constexpr std::size_t goal_characters = 700;
-constexpr std::size_t prompt_characters = 400;
-constexpr std::size_t prompts_shown = 3;
 constexpr std::size_t paths_shown = 15;
 constexpr std::size_t rows_shown = 5;
-
-template <class Item>
-Few<Item> first_of(std::vector<Item> items, std::size_t count, std::int64_t in_all = 0) {
-  in_all = std::max<std::int64_t>(in_all, std::ssize(items));
-  items.resize(std::min(items.size(), count));
-  const std::int64_t more = in_all - std::ssize(items);
-  return {std::move(items), more};
-}
-
-void add_talk(Brief& brief, const Event& event) {
-  if (event.kind == EventKind::reply) brief.last_reply = one_line(event.text, prompt_characters);
-  if (event.kind != EventKind::prompt) return;
-  if (brief.goal.empty()) {
-    brief.goal = one_line(event.text, goal_characters);
-    return;
-  }
-  if (brief.latest_prompts.size() == prompts_shown)
-    brief.latest_prompts.erase(brief.latest_prompts.begin());
-  brief.latest_prompts.push_back(one_line(event.text, prompt_characters));
-}
 
 std::vector<board::Fact> shortened_facts(board::Store& store,
                                          const std::vector<board::FactId>& ids) {
@@ -67,10 +44,13 @@ Brief brief_of(history::Store& store, const history::Session& session, verify::W
   const redact::Redactor redactor(store.config().redaction);
   guard::SessionState session_state;
   guard::Progress progress;
+  ConversationReader conversation;
+  PlanReader plans;
+  FailingChecks checks;
   FileNames names;
   std::map<std::string, Time> edited;
   for (const history::Session& part : history::with_subagents(store, {session})) {
-    history::for_each_entry(store, part, [&](std::int64_t /*seq*/, const history::Entry& entry) {
+    history::for_each_entry(store, part, [&](std::int64_t seq, const history::Entry& entry) {
       const Event& event = entry.event;
       for (const std::string& path : event.files_edited) {
         if (event.kind == EventKind::tool_result && !event.failed)
@@ -78,7 +58,9 @@ Brief brief_of(history::Store& store, const history::Session& session, verify::W
       }
       // Subagents add only their edits.
       if (part.id != session.id) return true;
-      add_talk(brief, event);
+      conversation.add(seq, event);
+      plans.add(seq, event);
+      checks.add(seq, event);
       session_state.add(event, redactor);
       progress.add(event, redactor);
       return true;
@@ -93,8 +75,12 @@ Brief brief_of(history::Store& store, const history::Session& session, verify::W
     worktree.top = find_repository(session.info.cwd)
                        .value_or(Repository{.checkout = session.info.cwd})
                        .checkout;
-  brief.todo = session_state.todo_in_progress();
-  brief.failing = first_of(progress.failing(), rows_shown);
+  brief.conversation = conversation.conversation();
+  brief.plan = plans.plan();
+  brief.todos = {session_state.unfinished_todos()};
+  brief.git = git_status_of(session, store.config(), worktree.environment);
+  brief.uncommitted = first_of(std::exchange(brief.git.changes, {}), paths_shown);
+  brief.failing = first_of(checks.list(), rows_shown);
   brief.not_run = first_of(tests_not_run(progress, files, worktree), paths_shown);
   brief.files = first_of(std::move(files), paths_shown);
   return brief;

@@ -1,8 +1,15 @@
-// What another agent needs in order to carry on a session. Every part is bounded.
+// What another agent needs in order to carry on a session.
 #pragma once
 
+#include <algorithm>
+
+#include "answers/conversation.hpp"
+#include "answers/failing_checks.hpp"
+#include "answers/git_status.hpp"
+#include "answers/plans.hpp"
 #include "board/store.hpp"
 #include "guard/progress.hpp"
+#include "guard/session_state.hpp"
 #include "history/store/sessions.hpp"
 #include "verify/changes.hpp"
 
@@ -15,14 +22,26 @@ struct Few {
   std::int64_t more = 0;
 };
 
+// `in_all` counts also those that `items` lacks.
+template <class Item>
+[[nodiscard]] Few<Item> first_of(std::vector<Item> items, std::size_t count,
+                                 std::int64_t in_all = 0) {
+  in_all = std::max<std::int64_t>(in_all, std::ssize(items));
+  items.resize(std::min(items.size(), count));
+  const std::int64_t more = in_all - std::ssize(items);
+  return {std::move(items), more};
+}
+
+// Its lists are bounded, and its texts whole until fit_brief() has cut them.
 struct Brief {
   history::Session session;
-  std::string goal;
-  std::vector<std::string> latest_prompts;
-  std::string last_reply;
-  std::string todo;  // In progress.
-  Few<std::string> files;
-  Few<std::string> failing;  // Commands.
+  Conversation conversation;
+  SessionPlan plan;
+  Few<guard::Todo> todos;
+  GitStatus git;  // Its changes are moved to `uncommitted`.
+  Few<std::string> uncommitted;
+  Few<std::string> files;  // That the session edited, the latest first.
+  Few<FailingCheck> failing;
   Few<std::string> not_run;  // Tests.
   Few<board::Task> tasks;    // The session's own first.
   Few<board::Fact> blockers;

@@ -1,7 +1,6 @@
 #include "guard/progress.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "base/text.hpp"
 #include "guard/session_state.hpp"
@@ -54,28 +53,13 @@ void Progress::add_command(const Event& call, const redact::Redactor& redactor) 
   for (std::string& filter : *filters) filter = brief(filter, redactor);
   std::erase_if(runs_, [&](const TestRun& run) { return run.filters == *filters; });
   if (runs_.size() == test_runs_kept) runs_.erase(runs_.begin());
-  runs_.push_back({.call = hash_text(call.call_id),
-                   .command = brief(call.command, redactor),
-                   .filters = std::move(*filters),
-                   .edits_before = edits_});
+  runs_.push_back(
+      {.call = hash_text(call.call_id), .filters = std::move(*filters), .edits_before = edits_});
 }
 
 void Progress::add_result(const Event& result) {
   const auto own = std::ranges::find(runs_, hash_text(result.call_id), &TestRun::call);
-  if (own == runs_.end()) return;
-  if (hosts::was_declined(result)) {
-    runs_.erase(own);
-    return;
-  }
-  own->has_failed = result.failed;
-  if (result.failed) return;
-  // A pass clears the earlier failures whose tests it included.
-  for (TestRun& earlier : std::span(runs_.begin(), own)) {
-    const auto is_covered = [&](const std::string& filter) { return own->takes_in(filter); };
-    if (earlier.filters.empty() ? own->filters.empty()
-                                : std::ranges::all_of(earlier.filters, is_covered))
-      earlier.has_failed = false;
-  }
+  if (own != runs_.end() && hosts::was_declined(result)) runs_.erase(own);
 }
 
 bool Progress::TestRun::takes_in(std::string_view test) const {
@@ -87,14 +71,6 @@ bool Progress::TestRun::takes_in(std::string_view test) const {
 bool Progress::has_run(std::string_view test) const {
   return std::ranges::any_of(
       runs_, [&](const TestRun& run) { return run.edits_before == edits_ && run.takes_in(test); });
-}
-
-std::vector<std::string> Progress::failing() const {
-  std::vector<std::string> commands;
-  for (const TestRun& run : runs_) {
-    if (run.has_failed) commands.push_back(run.command);
-  }
-  return commands;
 }
 
 }  // namespace annals::guard

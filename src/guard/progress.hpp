@@ -16,8 +16,6 @@ class Progress {
   [[nodiscard]] std::int64_t edits() const { return edits_; }
   // Whether a command since the last edit ran this test. The path is from the worktree's root.
   [[nodiscard]] bool has_run(std::string_view test) const;
-  // Test commands that failed when they, or all tests, were last run.
-  [[nodiscard]] std::vector<std::string> failing() const;
 
   static auto fields(auto& self) {
     return std::tie(self.edited_, self.edits_, self.runs_, self.open_edits_);
@@ -27,16 +25,12 @@ class Progress {
  private:
   struct TestRun {
     Hash call = 0;
-    std::string command;
     std::vector<std::string> filters;  // None: all tests.
     std::int64_t edits_before = 0;
-    bool has_failed = false;
 
     [[nodiscard]] bool takes_in(std::string_view test) const;
 
-    static auto fields(auto& self) {
-      return std::tie(self.call, self.command, self.filters, self.edits_before, self.has_failed);
-    }
+    static auto fields(auto& self) { return std::tie(self.call, self.filters, self.edits_before); }
     bool operator==(const TestRun&) const = default;
   };
 

@@ -53,21 +53,33 @@ void SessionState::add_todos(const Event& event, const redact::Redactor& redacto
   for (const std::string_view line : split(event.text, '\n')) {
     std::string_view text = trim(line.substr(std::min(mark_bytes, line.size())));
     Todo todo{.is_started = line.starts_with("[~]")};
+    const bool is_unfinished = todo.is_started || line.starts_with("[ ]");
+    auto known = todos_.end();
     if (event.amends) {
       todo.id = text.substr(0, text.find(' '));
       text = trim(text.substr(todo.id.size()));
-      const auto known = std::ranges::find(todos_, todo.id, &Todo::id);
-      if (known != todos_.end()) {
-        todo.text = std::move(known->text);
-        todos_.erase(known);
-      }
+      known = std::ranges::find(todos_, todo.id, &Todo::id);
     }
-    // Only an item with a number can be started later without being listed again.
-    if (!todo.is_started && !(event.amends && line.starts_with("[ ]"))) continue;
-    if (!text.empty()) todo.text = brief(text, redactor);
-    if (todos_.size() == todos_kept) todos_.erase(todos_.begin());
-    todos_.push_back(std::move(todo));
+    todo.text = brief(text, redactor);
+    if (known == todos_.end()) {
+      if (is_unfinished) keep_todo(std::move(todo));
+    } else if (is_unfinished) {
+      known->is_started = todo.is_started;
+      if (!todo.text.empty()) known->text = std::move(todo.text);
+    } else {
+      todos_.erase(known);
+    }
   }
+}
+
+// In a full list, only one in progress displaces another: the first ones come next.
+void SessionState::keep_todo(Todo todo) {
+  if (todos_.size() == todos_kept) {
+    if (!todo.is_started) return;
+    todos_.pop_back();
+  }
+  if (todo.text.empty()) todo.text = todo.id;
+  todos_.push_back(std::move(todo));
 }
 
 void SessionState::add_call(const Event& call, const redact::Redactor& redactor) {
@@ -114,10 +126,10 @@ void SessionState::add_compaction(const Event& event) {
   }
 }
 
-std::string SessionState::todo_in_progress() const {
-  const auto started = std::ranges::find(todos_, true, &Todo::is_started);
-  if (started == todos_.end()) return {};
-  return started->text.empty() ? started->id : started->text;
+std::vector<Todo> SessionState::unfinished_todos() const {
+  std::vector<Todo> todos = todos_;
+  std::ranges::stable_partition(todos, &Todo::is_started);
+  return todos;
 }
 
 std::vector<std::string> SessionState::subagents() const {

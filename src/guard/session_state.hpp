@@ -8,13 +8,22 @@
 
 namespace annals::guard {
 
+struct Todo {
+  std::string id;  // Where the host numbers them.
+  std::string text;
+  bool is_started = false;
+
+  static auto fields(auto& self) { return std::tie(self.id, self.text, self.is_started); }
+  bool operator==(const Todo&) const = default;
+};
+
 class SessionState {
  public:
   // Each event once.
   void add(const Event& event, const redact::Redactor& redactor);
 
-  // Empty if there is none.
-  [[nodiscard]] std::string todo_in_progress() const;
+  // Those in progress, and then those pending, each in the order of the list.
+  [[nodiscard]] std::vector<Todo> unfinished_todos() const;
   // Those that were started and have not returned.
   [[nodiscard]] std::vector<std::string> subagents() const;
   [[nodiscard]] std::int64_t compactions() const { return compactions_; }
@@ -29,13 +38,6 @@ class SessionState {
   bool operator==(const SessionState&) const = default;
 
  private:
-  struct Todo {
-    std::string id;
-    std::string text;
-    bool is_started = false;
-    static auto fields(auto& self) { return std::tie(self.id, self.text, self.is_started); }
-    bool operator==(const Todo&) const = default;
-  };
   struct Subagent {
     Hash call = 0;
     std::string id;  // Set if its call returned while it still runs.
@@ -56,6 +58,7 @@ class SessionState {
   };
 
   void add_todos(const Event& event, const redact::Redactor& redactor);
+  void keep_todo(Todo todo);
   void add_call(const Event& call, const redact::Redactor& redactor);
   void add_news(const Event& event);
   void add_compaction(const Event& event);

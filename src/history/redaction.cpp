@@ -4,6 +4,7 @@
 #include "history/nested_secrets.hpp"
 #include "history/scrub.hpp"
 #include "history/store/entry_writer.hpp"
+#include "history/store/titles.hpp"
 #include "history/store/transcript.hpp"
 
 namespace annals::history {
@@ -42,17 +43,8 @@ void redact_entries(Store& store, EntryWriter& writer, Pass& pass, RedactionRepo
   }
 }
 
-// The stored start of the prompt may end inside a secret, so it is cut anew.
-void renew_first_prompt(Store& store, Session& session) {
-  for_each_entry(store, session, [&session](std::int64_t /*seq*/, const Entry& entry) {
-    if (entry.event.kind != EventKind::prompt) return true;
-    session.first_prompt = start_of_prompt(entry.event.text);
-    return false;
-  });
-}
-
-// Runs after all sessions' entries are redacted: a fork's first prompt may be stored with its
-// parent.
+// Runs after all sessions' entries are redacted: a fork's title may come from what is stored with
+// its parent.
 void redact_descriptions(Store& store, EntryWriter& writer, const std::vector<Pass>& passes,
                          RedactionReport& report) {
   writer.flush();
@@ -60,8 +52,8 @@ void redact_descriptions(Store& store, EntryWriter& writer, const std::vector<Pa
     Session& session = writer.session(pass.session);
     const auto secrets = static_cast<std::int64_t>(redact_fields(pass.redactor, session.info));
     report.secrets += secrets;
-    renew_first_prompt(store, session);
-    pass.redactor.apply(session.first_prompt);
+    // The stored title may end inside a secret, so it is cut anew.
+    session.derived_title = derive_title(store, session, pass.redactor);
     if (pass.has_all_rules) session.rules = pass.redactor.version();
     // A read position holds the folder and the files of calls that await their results.
     if (pass.has_replaced || secrets > 0) clear_sources_of(store, session.key);

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "db/recovery.hpp"
+#include "events/titles.hpp"
 #include "history/import/deduplicator.hpp"
 #include "history/salvage_boundaries.hpp"
 
@@ -141,8 +142,7 @@ class SessionRepair {
       time_ = event.time;
       if (session_->started == 0) session_->started = time_;
       session_->ended = std::max(session_->ended, time_);
-      if (event.kind == EventKind::prompt && session_->first_prompt.empty())
-        session_->first_prompt = start_of_prompt(event.text);
+      improve_title(session_->derived_title, event);
     }
   }
 

@@ -48,7 +48,7 @@ Skeleton read_skeleton(history::Store& store, const history::Session& session, s
     const Event& event = entry.event;
     // A session that is driven by a goal has no prompt; its first event stands in.
     const bool is_prompt = event.kind == EventKind::prompt;
-    if (is_prompt || (skeleton.turns.empty() && session.first_prompt.empty())) {
+    if (is_prompt || (skeleton.turns.empty() && session.prompts == 0)) {
       skeleton.turns.push_back({line_for(seq, event)});
     }
     if (event.kind == EventKind::tool_call && !skeleton.turns.empty()) {

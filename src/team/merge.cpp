@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "events/titles.hpp"
 #include "history/import/rereading.hpp"
 #include "history/redaction.hpp"
 #include "history/store/entry_writer.hpp"
@@ -62,6 +63,7 @@ Merge::Merge(history::Store& local, history::Store& server, const Manifest& ours
   merge_blocks(local);
   merge_inherited(std::move(inherited));
   merge_details();
+  if (outcome() == Outcome::join) retitle();
 }
 
 Merge::Outcome Merge::outcome() const {
@@ -105,10 +107,6 @@ void Merge::merge_block(history::BlockHeader header, Entries& ours) {
     is_rewritten = true;
     tally(before, -1);
     tally(entry, 1);
-    // The stored start of the prompt may end inside a secret, so it is cut anew.
-    if (entry.event.kind == EventKind::prompt &&
-        history::start_of_prompt(before.event.text) == session_.first_prompt)
-      session_.first_prompt = history::start_of_prompt(entry.event.text);
   }
   if (is_rewritten) blocks_.push_back({std::move(header), std::move(entries)});
 }
@@ -179,7 +177,8 @@ void Merge::merge_details() {
   const SessionInfo before = session_.info;
   history::redact_fields(redactor_, session_.info);
   is_changed_ = is_changed_ || session_.info != before;
-  is_outdated_ = is_outdated_ || ours.info != before;
+  is_outdated_ =
+      is_outdated_ || ours.info != before || ours.derived_title != session_.derived_title;
   // A title comes, or changes, at the end of a log, so the copy that ends last has the right one.
   if (redact::count_markers(before.title) > 0 && redact::count_markers(ours.info.title) == 0) {
     server_has_more_ = true;
@@ -188,6 +187,33 @@ void Merge::merge_details() {
     is_changed_ = is_changed_ || before.title.empty();
   }
   session_.ended = std::max(session_.ended, ours.ended);
+}
+
+// From the events as they will be: the old title may end inside a secret, or have a better heir.
+void Merge::retitle() {
+  std::unordered_map<Hash, const Event*> merged;
+  for (const Entry& entry : inherited_) merged[entry.event.key] = &entry.event;
+  for (const MergedBlock& block : blocks_) {
+    for (const Entry& entry : block.entries) {
+      if (!entry.is_replay) merged[entry.event.key] = &entry.event;
+    }
+  }
+  std::string title;
+  const auto take = [&](std::int64_t /*seq*/, const Entry& entry) {
+    const auto newer = merged.find(entry.event.key);
+    Event event = newer != merged.end() ? *newer->second : entry.event;
+    redactor_.apply(event.text);
+    improve_title(title, event);
+    return !is_final_title(title);
+  };
+  history::for_each_entry(*server_, session_, take);
+  for (const MergedBlock& block : blocks_) {
+    const bool is_appended = block.header.id == 0;
+    for (const Entry& entry : block.entries) {
+      if (is_appended && !is_final_title(title)) take(0, entry);
+    }
+  }
+  session_.derived_title = std::move(title);
 }
 
 void Merge::tally(Entry& entry, std::int64_t sign) {
@@ -219,7 +245,7 @@ void Merge::save_totals() const {
       "AND id = ?",
       session_.ended, session_.entries, session_.events, session_.searchable, session_.words,
       session_.prompts, session_.tool_calls, info.agent_type, info.cwd, info.remote, info.branch,
-      info.title, session_.first_prompt, session_.id);
+      info.title, session_.derived_title, session_.id);
   for (const auto& [key, usage] : usage_) {
     const auto& [quarter_hour, model, has_cost] = key;
     db.execute(

@@ -51,6 +51,7 @@ class Merge {
   void append(std::vector<history::Entry> entries);
   void merge_inherited(std::vector<history::Entry> ours);
   void merge_details();
+  void retitle();
   // Returns whether `theirs` was changed.
   bool merge_entry(history::Entry& theirs, const history::Entry* ours);
   void tally(history::Entry& entry, std::int64_t sign);

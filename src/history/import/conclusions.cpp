@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "history/import/open_calls.hpp"
+#include "history/redaction.hpp"
 #include "history/store/entry_writer.hpp"
+#include "history/store/titles.hpp"
 
 namespace annals::history {
 namespace {
@@ -26,6 +28,12 @@ void conclude_for(Store& store, EntryWriter& writer, SessionId session) {
   }
 }
 
+void retitle(Store& store, EntryWriter& writer, WorkspaceRules& rules, SessionId id) {
+  const Session session = load_session(store, id);
+  std::string title = derive_title(store, session, rules.of(session.workspace));
+  if (title != session.derived_title) writer.session(id).derived_title = std::move(title);
+}
+
 }  // namespace
 
 bool conclusions_are_outdated(Store& store) {
@@ -37,10 +45,12 @@ void conclude_again(Store& store, const Stop& stop) {
     db::Transaction transaction = store.db().write();
     const Stop step = stop.within(ms_a_conclusion_step);
     EntryWriter writer(store);
+    WorkspaceRules rules(store);
     const std::vector<SessionId> due = store.db().integers(
         "SELECT id FROM sessions WHERE id > ? ORDER BY id", store.setting(progress_setting()));
     auto next = due.begin();
     for (; next != due.end() && !step.requested(); ++next) {
+      retitle(store, writer, rules, *next);
       conclude_for(store, writer, *next);
       store.set(progress_setting(), static_cast<std::uint64_t>(*next));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "events/titles.hpp"
 #include "history/redaction.hpp"
 #include "hosts/hosts.hpp"
 
@@ -212,9 +213,7 @@ Session& Deduplicator::describe(PreparedSession& prepared) {
   merge_info(session.info, prepared.info);
   for (const Entry& entry : prepared.entries) {
     const Event& event = entry.event;
-    if (event.kind == EventKind::prompt && session.first_prompt.empty()) {
-      session.first_prompt = start_of_prompt(event.text);
-    }
+    improve_title(session.derived_title, event);
     if (event.time == 0) continue;
     session.started = session.started == 0 ? event.time : std::min(session.started, event.time);
     session.ended = std::max(session.ended, event.time);

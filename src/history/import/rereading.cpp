@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "events/titles.hpp"
+#include "history/import/deduplicator.hpp"
 #include "history/redaction.hpp"
 #include "history/scrub.hpp"
 
@@ -148,20 +150,31 @@ void release_key(Store& store, EntryWriter& writer, SessionId session, const Ent
   db.execute("INSERT INTO originals VALUES (?, ?, ?)", key, heir->session, heir->position);
 }
 
-void describe_anew(Session& session, const std::vector<Entry>& entries) {
+void date_anew(Session& session, const std::vector<Entry>& entries) {
   session.started = session.ended = 0;
   for (const Entry& entry : entries) {
     const Time time = entry.event.time;
     if (time != 0 && (session.started == 0 || time < session.started)) session.started = time;
     session.ended = std::max(session.ended, time);
   }
-  const auto prompt = std::ranges::find(entries, EventKind::prompt,
-                                        [](const Entry& entry) { return entry.event.kind; });
-  if (prompt == entries.end()) {
-    session.first_prompt.clear();
-  } else if (!prompt->is_replay) {
-    session.first_prompt = start_of_prompt(prompt->event.text);
+}
+
+std::string title_of(Store& store, EntryWriter& writer, const Session& session,
+                     const std::vector<Entry>& entries) {
+  std::string title;
+  for (const Entry& entry : entries) {
+    if (!entry.is_replay) {
+      improve_title(title, entry.event);
+    } else if (const std::optional<Place> place = find_original(store, entry.event.key);
+               place && place->session != nobody) {
+      // Another workspace's text has not been through this one's redaction rules.
+      if (writer.session(place->session).workspace != session.workspace)
+        return session.derived_title;
+      improve_title(title, writer.read(*place).event);
+    }
+    if (is_final_title(title)) break;
   }
+  return title;
 }
 
 }  // namespace
@@ -263,7 +276,8 @@ std::int64_t Rereading::put_in_order(Session& session, const Repair& repair) {
   std::vector<Entry> ordered;
   for (const std::size_t position : order.positions)
     ordered.push_back(std::move(entries[position]));
-  describe_anew(session, ordered);
+  date_anew(session, ordered);
+  session.derived_title = title_of(*store_, *writer_, session, ordered);
   writer_->rewrite(session, std::move(ordered));
   return replaced;
 }

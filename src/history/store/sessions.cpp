@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "events/titles.hpp"
 #include "hosts/hosts.hpp"
 
 namespace annals::history {
@@ -30,7 +31,7 @@ auto with_columns(ASession& session, Visit visit) {
                session.events, session.searchable, session.words, session.prompts,
                session.tool_calls, session.rules, info.created, info.is_subagent, info.host,
                info.id, info.parent, info.agent_type, info.cwd, info.remote, info.branch,
-               info.title, session.first_prompt);
+               info.title, session.derived_title);
 }
 
 Session session_from(const db::Rows& row) {
@@ -45,7 +46,9 @@ Session session_from(const db::Rows& row) {
 
 Hash session_key(const SessionInfo& info) { return hash_text(info.id, hash_text(info.host)); }
 
-std::string start_of_prompt(std::string_view prompt) { return one_line(prompt, 100); }
+const std::string& Session::title() const {
+  return is_placeholder_title(info.title) && !derived_title.empty() ? derived_title : info.title;
+}
 
 Session load_session(Store& store, SessionId id) {
   db::Rows row = store.db().query(select_whole(store, "s.id = ?"), id);

@@ -20,7 +20,7 @@ struct Session {
   WorkspaceId workspace = 0;
   std::string workspace_path;  // On a server, its name.
   std::string root;            // Of the workspace, on the machine where the session ran.
-  std::string first_prompt;    // Its start.
+  std::string derived_title;   // See events/titles.hpp. Its column is `first_prompt`.
   Time started = 0;
   Time ended = 0;
   Hash rules = 0;  // The version of the redaction rules; zero if there were several.
@@ -33,13 +33,11 @@ struct Session {
   std::int64_t prompts = 0;
   std::int64_t tool_calls = 0;
 
-  [[nodiscard]] const std::string& title() const {
-    return info.title.empty() ? first_prompt : info.title;
-  }
+  // The host's own, if it has one.
+  [[nodiscard]] const std::string& title() const;
 };
 
 [[nodiscard]] Hash session_key(const SessionInfo& info);
-[[nodiscard]] std::string start_of_prompt(std::string_view prompt);
 
 [[nodiscard]] Session load_session(Store& store, SessionId id);
 [[nodiscard]] std::optional<Session> find_session_by_key(Store& store, Hash key);
