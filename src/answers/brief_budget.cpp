@@ -27,6 +27,22 @@ bool ends_in_code_block(std::string_view markdown) {
   return fences % 2 == 1;
 }
 
+// These two cut between lines or, if that would lose most of the piece, between words.
+std::size_t end_of_head(std::string_view head) {
+  for (const char gap : {'\n', ' '}) {
+    const std::size_t end = head.rfind(gap);
+    if (end != std::string_view::npos && end > head.size() / 2) return end;
+  }
+  return head.size();
+}
+
+std::size_t start_of_tail(std::string_view tail) {
+  for (const char gap : {'\n', ' '}) {
+    if (const std::size_t start = tail.find(gap); start < tail.size() / 2) return start + 1;
+  }
+  return 0;
+}
+
 // Leaves out the middle: a text opens with its subject, and closes with what is to be done next.
 std::string without_middle(std::string_view text, std::size_t characters) {
   const std::size_t length = count_characters(text);
@@ -36,15 +52,15 @@ std::string without_middle(std::string_view text, std::size_t characters) {
 
   std::string_view head = first_characters(text, characters / 2);
   std::string_view tail = text.substr(first_characters(text, length - characters / 2).size());
-  // Cut between lines, unless that loses most of either piece.
-  if (const std::size_t end = head.rfind('\n');
-      end != std::string_view::npos && end > head.size() / 2)
-    head = head.substr(0, end);
-  if (const std::size_t start = tail.find('\n'); start < tail.size() / 2)
-    tail.remove_prefix(start + 1);
+  head = head.substr(0, end_of_head(head));
+  tail.remove_prefix(start_of_tail(tail));
+  bool tail_starts_in_code = ends_in_code_block(text.substr(0, text.size() - tail.size()));
+  if (tail_starts_in_code && trim(tail).starts_with(fence)) {
+    tail = trim(trim(tail).substr(fence.size()));
+    tail_starts_in_code = false;
+  }
 
   const std::size_t left_out = length - count_characters(head) - count_characters(tail);
-  const bool tail_starts_in_code = ends_in_code_block(text.substr(0, text.size() - tail.size()));
   return fmt::format("{}\n{}[{} left out]\n{}{}", head, ends_in_code_block(head) ? "```\n" : "",
                      counted(static_cast<std::int64_t>(left_out), "character"),
                      tail_starts_in_code ? "```\n" : "", tail);

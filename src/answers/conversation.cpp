@@ -12,10 +12,20 @@ constexpr std::size_t latest_prompts_kept = 3;
 constexpr std::size_t terse_characters = 20;
 constexpr std::size_t words_of_a_short_prompt = 10;
 
+// Whether the word refers to work that is already done.
 bool points_back(std::string_view word) {
-  return is_one_of(word.substr(0, word.find_first_of(",.?!'")),
-                   {"it", "that", "this", "them", "those", "these", "they", "again", "too", "also",
-                    "instead", "still"});
+  return is_one_of(
+      word.substr(0, word.find_first_of(",.?!'")),
+      {"it", "that", "this", "them", "those", "these", "they", "again", "too", "also", "well",
+       "instead", "still", "same", "did", "commit", "push", "summarize", "summarise"});
+}
+
+// "Thanks" and "continue" answer no proposal.
+bool accepts_proposal(std::string_view prompt) {
+  if (!is_assent(prompt)) return false;
+  const std::string lower = to_lower(prompt);
+  return !starts_with_one_of(lower,
+                             {"thank", "contin", "please contin", "resume", "retry", "keep"});
 }
 
 // Whether it needs the talk before it: "make it wider", "are you sure?", "yes, but skip 3".
@@ -84,7 +94,7 @@ void ConversationReader::add_prompt(std::int64_t seq, std::string_view prompt) {
     conversation_.agreed_to = {};
     goal_weight_ = weight;
   }
-  if (is_assent(prompt) && conversation_.last_reply.seq > last_prompt_seq_)
+  if (accepts_proposal(prompt) && conversation_.last_reply.seq > last_prompt_seq_)
     conversation_.agreed_to = conversation_.last_reply;
   last_prompt_seq_ = seq;
 

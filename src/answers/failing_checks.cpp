@@ -45,16 +45,23 @@ void FailingChecks::add_result(std::int64_t seq, const Event& result) {
   if (!open) return;
   Run& run = open.mapped();
   const Verdict verdict = verdict_of(run.failure.command, result);
-  if (verdict == Verdict::unknown) return;
+  if (verdict == Verdict::unknown && result.failed) return;  // It was refused or interrupted.
 
-  // Whether it passed or failed, this run is the later word on what it covers.
   for (Run& earlier : failed_) {
-    std::erase_if(earlier.checks, [&](const Check& old) {
+    const auto is_repeated = [&](const Check& old) {
       return std::ranges::any_of(run.checks, [&](const Check& own) { return covers(own, old); });
-    });
+    };
+    const bool overlaps = std::ranges::any_of(earlier.checks, is_repeated);
+    if (verdict == Verdict::failed) {
+      // Of `build && lint`, the part that fails again is taken to be the one that failed.
+      if (overlaps) earlier.checks.clear();
+      continue;
+    }
+    if (overlaps || covers(earlier.checks, run.checks)) earlier.failure.later_run = seq;
+    if (verdict == Verdict::passed) std::erase_if(earlier.checks, is_repeated);
   }
   std::erase_if(failed_, [](const Run& earlier) { return earlier.checks.empty(); });
-  if (verdict == Verdict::passed) return;
+  if (verdict != Verdict::failed) return;
 
   drop_formatters(run.checks);
   run.failure.command = one_line(run.failure.command, check_line_characters);

@@ -16,6 +16,8 @@ struct FailingCheck {
   std::int64_t seq = 0;             // Of its result.
   std::vector<std::string> errors;  // The most telling lines of its output.
   std::int64_t edits_since = 0;     // Which may have mended it.
+  // The seq of a run since then that showed no failure, but was narrower or had no clear result.
+  std::int64_t later_run = 0;
 };
 
 class FailingChecks {

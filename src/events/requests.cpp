@@ -169,6 +169,14 @@ std::string_view without_plan_label(std::string_view heading) {
   return heading;
 }
 
+// "You are a senior reviewer." casts the model in a role, and the request comes after it.
+std::string_view without_role(std::string_view text) {
+  if (!starts_with_one_of(text, {"You are a ", "You are an ", "You're a ", "You're an "}))
+    return text;
+  const std::size_t end = std::min(text.find(". "), text.find('\n'));
+  return end == std::string_view::npos ? text : trim(text.substr(end + 1));
+}
+
 // Drops markers wherever they stand, and the signs of a heading or a terminal's prompt.
 std::string as_one_line(std::string_view text) {
   if (text.size() > gist_source_bytes)
@@ -248,7 +256,7 @@ std::string gist_of(std::string_view prompt) {
   if (std::string heading = plan_heading(prompt); !heading.empty()) return heading;
   const std::string_view text = without_preamble(prompt);
   if (is_bare_command(text)) return as_one_line(text);
-  std::string gist = as_one_line(trim(text.substr(slash_command_of(text).size())));
+  std::string gist = as_one_line(without_role(trim(text.substr(slash_command_of(text).size()))));
   const bool says_nothing = is_assent(gist) || has_only_stock_words(gist, {greeting_words}) ||
                             is_listed(to_lower(gist), idle_words);
   return says_nothing ? std::string() : gist;

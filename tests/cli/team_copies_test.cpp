@@ -78,6 +78,18 @@ TEST_F(TwoMachines, RedactingOnEitherReachesBothAndNoPushUndoesIt) {
   EXPECT_THAT(bob.find({"ZEBU"}), IsEmpty());
 }
 
+TEST_F(TwoMachines, AJoinedSessionIsTitledByWhatEitherAsked) {
+  on_ann = ann.log("s").prompt("hi");
+  on_bob = bob.log("s").prompt("hi");
+  shared_bytes = on_bob.text().size();
+  on_ann.reply("Good morning");
+  on_bob.at("2026-03-15T09:00:00Z").prompt("yes").prompt("Count the quolls");
+  push(ann);
+  push(bob);
+  EXPECT_THAT(ann.ask({"sessions"}).each("sessions", "title"), ElementsAre("Count the quolls"));
+  expect_settled();
+}
+
 TEST_F(TwoMachines, ForgettingOnEitherRemovesBothWithTheOthersSubagents) {
   const auto start_subagent = [&](const std::string& id) {
     std::string lines = bob.log("s").prompt("errand").text();

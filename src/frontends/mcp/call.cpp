@@ -66,8 +66,7 @@ Json call_tool(json::Value parameters, const ops::RawArguments& server_arguments
         .warn = [&](const std::string& message) { warnings += "warning: " + message + "\n"; },
         .network = program.network};
     client.is_confined = check_access(client, server_options, request.arguments, roots);
-    // Only a tool that writes needs to know who acts.
-    if (!request.tool->only_reads)
+    if (!request.tool->only_reads || request.tool->needs_caller)
       client.identity = identity_of(parameters, ops::Caller(client, server_options));
     if (request.operation->name == "task claim" && client.identity.actor.empty() &&
         !options.actor && environment.get("ANNALS_ACTOR").empty() &&

@@ -102,7 +102,8 @@ Json failing_check_json(const answers::FailingCheck& check) {
   return {{"command", stored(check.command)},
           {"seq", check.seq},
           {"errors", check.errors},
-          {"edits_since", check.edits_since}};
+          {"edits_since", check.edits_since},
+          {"later_run", check.later_run == 0 ? Json() : Json(check.later_run)}};
 }
 
 Json git_status_json(const answers::Brief& brief) {
@@ -160,8 +161,9 @@ TextOutput to_text(const BriefAnswer& answer, const Style& style) {
 
 constexpr std::array handoff_tools{
     McpTool{.name = "handoff",
-            .description = "A brief to carry on a session: goal, plan, todos, failing checks.",
+            .description = "A brief to carry on another session's work.",
             .parameters = "session budget workspace",
+            .needs_caller = true,
             .position = 55}};
 
 }  // namespace

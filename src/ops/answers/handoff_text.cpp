@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "events/requests.hpp"
 #include "ops/answers/sections.hpp"
 #include "search/outline.hpp"
 
@@ -50,13 +51,17 @@ std::string conversation_sections(const answers::Conversation& talk, const Style
   TextLines since;
   for (const answers::Passage& prompt : talk.latest_prompts) {
     if (prompt.seq == talk.goal.seq) continue;
-    (prompt.seq < talk.goal.seq ? before : since)
-        .push_back(fmt::format("#{} {}", prompt.seq, prompt.text));
+    std::string line = fmt::format("#{} {}", prompt.seq, prompt.text);
+    if (prompt.seq > talk.goal.seq) {
+      since.push_back(std::move(line));
+    } else if (!is_assent(prompt.text) && !is_chore(prompt.text)) {
+      before.push_back(std::move(line));
+    }
   }
   const bool is_reply_shown = talk.last_reply.seq == talk.agreed_to.seq;
   const bool is_reply_older = talk.last_reply.seq < talk.goal.seq;
   return passage_section("Goal", talk.goal, style) +
-         titled_lines("Prompts just before it", before, style) +
+         titled_lines("Earlier prompts", before, style) +
          passage_section("Proposal agreed to", talk.agreed_to, style) +
          titled_lines("Latest prompts", since, style) +
          (is_reply_shown
@@ -76,13 +81,18 @@ std::string failing_section(const answers::Few<answers::FailingCheck>& failing,
                             const Style& style) {
   TextLines lines;
   for (const answers::FailingCheck& check : failing.items) {
-    const std::string since =
-        check.edits_since == 0 ? "" : "; not run after " + counted(check.edits_since, "later edit");
-    lines.push_back(fmt::format("{}  (#{}{})", check.command, check.seq, since));
+    std::string remarks = fmt::format("#{}", check.seq);
+    if (check.edits_since > 0)
+      remarks += fmt::format("; {} since", counted(check.edits_since, "edit"));
+    if (check.later_run != 0)
+      remarks +=
+          fmt::format("; a partial or unclear run at #{} showed no failure", check.later_run);
+    lines.push_back(fmt::format("{}  ({})", check.command, remarks));
     for (const std::string& error : check.errors) lines.push_back("  " + error);
   }
   if (failing.more > 0) lines.push_back(fmt::format("and {} more", with_commas(failing.more)));
-  return indented_section("Checks that failed when last run", join(lines, "\n"), style);
+  return indented_section("Checks that failed, and have not passed since", join(lines, "\n"),
+                          style);
 }
 
 std::string git_section(const answers::Brief& brief, const Style& style) {
@@ -137,7 +147,7 @@ std::string brief_text(const answers::Brief& brief, const std::string& short_id,
                            brief.plan.text, style);
   text += markdown_section(fmt::format("Summary at the last compaction (#{})", summary.seq),
                            summary.text, style);
-  return text + fmt::format("\nIn full: {} show {} --outline, or --around and a # from above\n",
+  return text + fmt::format("\nIn full: {} show {} --outline; --around N shows event #N\n",
                             style.program, safe_line(shell_quoted(short_id)));
 }
 

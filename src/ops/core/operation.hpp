@@ -52,7 +52,8 @@ struct McpTool {
   std::int64_t max_limit = 0;   // If not zero, a larger "limit" is lowered to this.
   std::size_t columns = 0;      // If not zero, the rows of its tables are cut to this width.
   bool only_reads = true;
-  int position = INT32_MAX;  // In the list of tools, lowest first.
+  bool needs_caller = false;  // Though it only reads, its answer depends on who asks.
+  int position = INT32_MAX;   // In the list of tools, lowest first.
 };
 
 struct Operation {
