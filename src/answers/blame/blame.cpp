@@ -156,7 +156,7 @@ class Blamer {
     for (std::size_t line = 0; line < file().count(); ++line) {
       is_open[line] =
           !claims_[line] || claims_[line]->match.evidence != LineMatch::Evidence::distinct;
-      if (!claims_[line]) open_lines.push_back(file().line(line));
+      if (!claims_[line] && matcher_.is_unique(line)) open_lines.push_back(file().line(line));
     }
     std::map<std::string, LoggedEdits> by_source;
     for (LoggedEdit& edit : log_->writing(open_lines)) {

@@ -51,6 +51,7 @@ class LineMatcher {
   explicit LineMatcher(const std::vector<std::string_view>& lines);
 
   [[nodiscard]] const SqueezedLines& file() const { return file_; }
+  [[nodiscard]] bool is_unique(std::size_t line) const { return is_unique_[line]; }
   // Only lines that the change added, and not those that it quotes to show the place.
   [[nodiscard]] std::vector<LineMatch> match(const FileChange& change) const;
 

@@ -36,7 +36,8 @@ void suggest(StatusReport& status, Context& context) {
                                            {"doctor", "where logs were looked for"}});
   } else {
     status.next = {{"search WORDS", "what was said and done before"},
-                   {"why PATH", "the prompts, tasks and tests behind a file"},
+                   {"blame PATH", "the conversation that wrote each line"},
+{"why PATH", "the reasons behind a file, a line or a commit"},
                    {"fix \"ERROR\"", "how an error was fixed last time"},
                    {"handoff", "a brief of the latest session, for another agent"}};
   }
