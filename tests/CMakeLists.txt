@@ -21,6 +21,7 @@ function(annals_suite name)
 endfunction()
 
 annals_suite(shell annals_shell GTest::gmock)
+annals_suite(events annals_events)
 annals_suite(hosts annals_hosts annals_db dep::sqlite)
 annals_suite(redact annals_redact GTest::gmock)
 annals_suite(history annals_search)

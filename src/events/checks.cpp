@@ -1,0 +1,295 @@
+#include "events/checks.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+
+namespace annals {
+namespace {
+
+using CheckKind = Check::Kind;
+using CheckWords = std::span<const std::string>;
+
+// Of a program that does one thing.
+std::optional<CheckKind> kind_of_tool(std::string_view name) {
+  if (is_one_of(name, {"pytest", "py.test", "unittest", "tox", "nox", "jest", "vitest", "mocha",
+                       "ava", "ctest", "rspec", "phpunit", "pest", "bats", "gotestsum", "ginkgo"}))
+    return CheckKind::test;
+  if (is_one_of(name, {"tsc", "tsgo", "vue-tsc", "svelte-check", "mypy", "pyright", "basedpyright",
+                       "ty", "phpstan", "psalm", "srb"}))
+    return CheckKind::type_check;
+  if (is_one_of(name, {"eslint", "oxlint", "biome", "stylelint", "ruff", "flake8", "pylint",
+                       "golangci-lint", "staticcheck", "rubocop", "standardrb", "shellcheck",
+                       "clang-tidy", "swiftlint", "ktlint", "phpcs", "pre-commit"}))
+    return CheckKind::lint;
+  if (is_one_of(name, {"prettier", "black", "isort", "gofmt", "gofumpt", "goimports", "rustfmt",
+                       "clang-format", "swiftformat", "php-cs-fixer", "pint"}))
+    return CheckKind::format;
+  if (is_one_of(name, {"gcc", "g++", "cc", "c++", "clang", "clang++", "rustc", "javac", "kotlinc",
+                       "swiftc", "webpack", "esbuild", "msbuild", "py_compile"}))
+    return CheckKind::build;
+  return std::nullopt;
+}
+
+// Of a subcommand, or of one word in a task's name.
+std::optional<CheckKind> kind_of_verb(std::string_view verb) {
+  if (is_one_of(verb, {"test", "tests", "nextest", "spec", "e2e"})) return CheckKind::test;
+  if (is_one_of(verb, {"build", "compile", "assemble", "package"})) return CheckKind::build;
+  if (is_one_of(verb, {"lint", "vet", "clippy", "analyze", "credo"})) return CheckKind::lint;
+  if (is_one_of(verb, {"typecheck", "types", "type"})) return CheckKind::type_check;
+  if (is_one_of(verb, {"fmt", "format"})) return CheckKind::format;
+  if (is_one_of(verb, {"check", "ci", "verify", "validate"})) return CheckKind::all;
+  return kind_of_tool(verb);
+}
+
+bool has_subcommands(std::string_view program) {
+  return is_one_of(program, {"go",      "cargo", "dotnet", "swift", "mix",  "zig",    "dart",
+                             "flutter", "deno",  "bazel",  "vite",  "next", "ng",     "playwright",
+                             "meson",   "cabal", "stack",  "rails", "php",  "python", "python3"});
+}
+
+// With no task named, these build.
+bool is_build_system(std::string_view program) {
+  return is_one_of(program, {"make", "gmake", "ninja", "cmake", "mvn", "mvnw", "gradle", "gradlew",
+                             "sbt", "xcodebuild"});
+}
+
+bool is_task_runner(std::string_view program) {
+  return is_one_of(program, {"npm", "pnpm", "yarn", "bun", "just", "task", "mise", "rake", "turbo",
+                             "nx", "composer", "poe"});
+}
+
+bool selects_by_name(std::string_view flag) {
+  return is_one_of(flag, {"-run", "-k", "-t", "-g", "-R", "--grep", "--filter", "--tests", "-Dtest",
+                          "--testNamePattern", "--test-name-pattern", "--gtest_filter"});
+}
+
+bool takes_value(std::string_view flag) {
+  return is_one_of(flag, {"-c", "--config", "-o", "-n", "-j", "--tb", "--reporter", "--timeout",
+                          "-timeout", "-count", "--features", "--target", "--format", "-scheme",
+                          "--output-format", "-destination", "--configuration", "-f", "--preset"});
+}
+
+void add_target(Check& check, std::string_view word) {
+  if (const std::size_t colons = word.find("::");
+      colons != std::string_view::npos && contains(word.substr(0, colons), ".")) {
+    check.names.emplace_back(word.substr(colons + 2));
+    word = word.substr(0, colons);
+  }
+  word = word.substr(0, std::min(word.find("..."), word.find('*')));
+  if (word.starts_with("./")) word.remove_prefix(2);
+  while (word.ends_with('/')) word.remove_suffix(1);
+  if (!word.empty() && word != "." && !parse_integer(word) &&
+      !is_one_of(word, {"run", "check", "lint", "format", "ci", "discover", "analyse"}))
+    check.targets.emplace_back(word);
+}
+
+void read_check_arguments(Check& check, CheckWords words) {
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string_view word = words[at];
+    const std::string_view flag = word.substr(0, word.find('='));
+    const auto value = [&] {
+      if (flag.size() < word.size()) return std::string(word.substr(flag.size() + 1));
+      return at + 1 < words.size() ? words[++at] : std::string();
+    };
+    if (check.kind == CheckKind::test && selects_by_name(flag)) {
+      check.names.push_back(value());
+    } else if (is_one_of(flag, {"-tags", "--tags", "-m"})) {
+      check.suite = value();
+    } else if (is_one_of(flag, {"--fix", "--write", "--autocorrect"})) {
+      check.rewrites = true;
+    } else if (is_one_of(flag, {"--check", "--dry-run", "-l"})) {
+      check.rewrites = false;
+    } else if (takes_value(flag)) {
+      value();
+    } else if (!word.starts_with('-') && flag == word) {
+      add_target(check, word);
+    }
+  }
+}
+
+// From a name such as "test:e2e", "lint-fix" or ":app:testDebug".
+std::optional<Check> check_of_task(std::string_view name) {
+  std::string spaced;
+  for (const char c : name) {
+    if (is_upper(c)) spaced += ' ';
+    spaced += is_alnum(c) ? to_lower(c) : ' ';
+  }
+  std::optional<CheckKind> kind;
+  Check check;
+  for (const std::string_view word : split(spaced, ' ')) {
+    const std::optional<CheckKind> named = kind_of_verb(word);
+    if (is_one_of(word, {"watch", "dev", "clean", "setup", "install"})) return std::nullopt;
+    if (named && (!kind || kind == CheckKind::all) && word != "e2e") {
+      kind = named;
+    } else if (is_one_of(word, {"ci", "all", "full"})) {
+      check.suite = "*";
+    } else if (word == "fix") {
+      check.rewrites = true;
+    } else if (!is_one_of(word, {"check", "run", "unit", "coverage", "cov", "verbose"})) {
+      check.suite += word;
+    }
+  }
+  if (!kind && check.suite != "e2e") return std::nullopt;
+  check.kind = kind.value_or(CheckKind::test);
+  check.rewrites = check.rewrites || (kind == CheckKind::format && !contains(spaced, "check"));
+  return check;
+}
+
+std::optional<Check> with_arguments(std::optional<Check> check, CheckWords words) {
+  if (check) read_check_arguments(*check, words);
+  return check;
+}
+
+Check check_of_tool(CheckKind kind, std::string_view tool, CheckWords words) {
+  Check check{.kind = kind, .tool = std::string(tool), .rewrites = kind == CheckKind::format};
+  read_check_arguments(check, words);
+  return check;
+}
+
+std::optional<Check> check_of_subcommand(std::string_view program, CheckWords words) {
+  // As in `python manage.py test`, `php artisan test` and `cargo +nightly test`.
+  if (!words.empty() &&
+      (is_one_of(file_name(words[0]), {"manage.py", "artisan"}) || words[0].starts_with('+')))
+    words = words.subspan(1);
+  if (words.empty()) return std::nullopt;
+  const std::optional<CheckKind> kind = kind_of_verb(file_name(words[0]));
+  if (!kind) return std::nullopt;
+  // `cargo check` only compiles.
+  return check_of_tool(kind == CheckKind::all ? CheckKind::build : *kind, program,
+                       words.subspan(1));
+}
+
+std::optional<Check> check_of_runner(std::string_view program, CheckWords words) {
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    if (is_task_runner(program) && (is_one_of(word, {"install", "i", "add", "remove", "why"}) ||
+                                    (word == "ci" && program == "npm")))
+      return std::nullopt;
+    if (word.starts_with('-') || contains(word, "=") || contains(word, "/") || contains(word, "."))
+      continue;
+    std::optional<Check> check = check_of_task(word);
+    if (!check) continue;
+    // A workspace's package, as in `pnpm --filter web test`.
+    if (at >= 2 && is_one_of(words[at - 2], {"--filter", "-F", "-w", "--workspace", "workspace",
+                                             "-pl", "-C", "--cwd", "--prefix"}))
+      add_target(*check, words[at - 1]);
+    return with_arguments(check, words.subspan(at + 1));
+  }
+  const bool only_cleans = words.size() == 1 && words[0] == "clean";
+  if (!is_build_system(program) || only_cleans) return std::nullopt;
+  return check_of_tool(CheckKind::build, program, words);
+}
+
+std::optional<Check> check_of_program(std::string_view program, CheckWords words) {
+  if (program == "ruff" && !words.empty() && words[0] == "format")
+    return check_of_tool(CheckKind::format, program, words);
+  if (const std::optional<CheckKind> kind = kind_of_tool(program))
+    return check_of_tool(*kind, program, words);
+  if (program == "node" && std::ranges::count(words, "--test") > 0)
+    return check_of_tool(CheckKind::test, program, words);
+  if (has_subcommands(program)) return check_of_subcommand(program, words);
+  if (is_build_system(program) || is_task_runner(program)) return check_of_runner(program, words);
+  if (is_one_of(program, {"bash", "sh"}) && !words.empty())
+    return check_of_program(file_name(words[0]), words.subspan(1));
+  // A project's own script, such as run_tests.sh. `test` alone is the shell's.
+  if (program.ends_with(".sh") || program == "lint")
+    return with_arguments(check_of_task(program.substr(0, program.find('.'))), words);
+  return std::nullopt;
+}
+
+// As in `docker compose exec web pytest`.
+std::optional<Check> check_in_container(CheckWords words) {
+  const auto verb = std::ranges::find_if(
+      words, [](const std::string& word) { return word == "exec" || word == "run"; });
+  for (auto word = verb; word != words.end(); ++word) {
+    if (auto check = check_of_program(file_name(*word), {word + 1, words.end()})) return check;
+  }
+  return std::nullopt;
+}
+
+// "src/cart" holds "src/cart/total.ts", and "./cart" after `cd src`.
+bool holds_target(const std::string& outer, const std::string& inner) {
+  return contains("/" + inner + "/", "/" + outer + "/");
+}
+
+bool kind_covers(const Check& later, const Check& earlier) {
+  if (later.kind == earlier.kind || later.kind == CheckKind::all) return true;
+  // `go test` and `cargo clippy` compile first.
+  return earlier.kind == CheckKind::build && later.kind != CheckKind::format &&
+         !later.tool.empty() && later.tool == earlier.tool;
+}
+
+bool tool_covers(const Check& later, const Check& earlier) {
+  if (later.tool.empty() || later.tool == earlier.tool) return true;
+  // `go vet` is rarely all that a project's lint task runs.
+  if (earlier.tool.empty()) return later.kind != CheckKind::lint || later.tool != "go";
+  return later.kind == CheckKind::test &&
+         (is_one_of(later.tool, {"pytest", "tox", "nox"}) &&
+          is_one_of(earlier.tool, {"pytest", "unittest", "python", "python3"}));
+}
+
+}  // namespace
+
+std::optional<Check> check_run_by(const shell::Invocation& invocation) {
+  const auto only_asks = [](const std::string& word) {
+    return is_one_of(word, {"--version", "--help", "-h", "--collect-only", "--co", "--listTests",
+                            "--list", "-list"});
+  };
+  const CheckWords words = invocation.arguments;
+  if (std::ranges::any_of(words, only_asks)) return std::nullopt;
+  std::optional<Check> check;
+  if (invocation.is_task) {
+    check = with_arguments(check_of_task(invocation.program), words);
+  } else if (is_one_of(invocation.program, {"docker", "docker-compose", "podman"})) {
+    check = check_in_container(words);
+  } else {
+    check = check_of_program(invocation.program, words);
+  }
+  if (check) check->folder = invocation.folder.value_or("");
+  return check;
+}
+
+std::vector<Check> checks_in(std::string_view command) {
+  std::vector<Check> checks;
+  for (const shell::Invocation& invocation : shell::invocations(command)) {
+    if (std::optional<Check> check = check_run_by(invocation)) checks.push_back(std::move(*check));
+  }
+  return checks;
+}
+
+bool covers(const Check& later, const Check& earlier) {
+  if (!kind_covers(later, earlier) || !tool_covers(later, earlier)) return false;
+  if (later.suite != "*" && later.suite != earlier.suite) return false;
+  // A shell keeps its folder between calls, so only two named folders can be told apart.
+  if (!later.folder.empty() && !earlier.folder.empty() &&
+      !holds_target(later.folder, earlier.folder) && !holds_target(earlier.folder, later.folder))
+    return false;
+  // A filter selects the tests whose names hold it, so a shorter one selects more.
+  const auto is_selected = [&](const std::string& name) {
+    return std::ranges::any_of(later.names, [&](const std::string& filter) {
+      return filter == name || std::ranges::any_of(split(filter, '|'), [&](std::string_view part) {
+               return !contains(name, "|") && contains(name, part);
+             });
+    });
+  };
+  const auto is_held = [&](const std::string& target) {
+    return std::ranges::any_of(
+        later.targets, [&](const std::string& outer) { return holds_target(outer, target); });
+  };
+  const bool has_names =
+      later.names.empty() || earlier.kind != CheckKind::test ||
+      (!earlier.names.empty() && std::ranges::all_of(earlier.names, is_selected));
+  return has_names && (later.targets.empty() ||
+                       (!earlier.targets.empty() && std::ranges::all_of(earlier.targets, is_held)));
+}
+
+bool covers(const std::vector<Check>& later, const std::vector<Check>& earlier) {
+  return !earlier.empty() && std::ranges::all_of(earlier, [&](const Check& failed) {
+    return std::ranges::any_of(later, [&](const Check& check) { return covers(check, failed); });
+  });
+}
+
+}  // namespace annals
