@@ -44,6 +44,8 @@ constexpr auto wrappers = std::to_array<Wrapper>({
     {.programs = "uvx", .valued_flags = uv_flags},
     {.programs = "uv poetry pipenv pdm hatch pipx", .verbs = "run", .valued_flags = uv_flags},
     {.programs = "python python3", .verbs = "-m", .valued_flags = "-W -X"},
+    {.programs = "rtk", .verbs = "test lint err proxy summary"},
+    {.programs = "rtk"},
     {.programs = "bundle", .verbs = "exec"},
     {.programs = "mise", .verbs = "exec x", .valued_flags = "-C --cd -E --env -j --jobs"},
     {.programs = "mise",
