@@ -98,20 +98,20 @@ class Adviser {
     const bool was_compacted = takes_news && notice_compaction();
     if (!payload_.call.tool.empty()) complete_from_log(*around_->host, payload_, log_.cursor);
     if (around_->settings.guard && log_.is_at_end) tell_of_loop();
-    if (around_->settings.fixes && payload_.result.failed) tell_of_fix();
+    if (around_->settings.fixes && payload_.moment == Moment::after_tool) tell_of_fix();
     if (around_->settings.context && takes_news) tell_context(was_compacted);
     if (around_->settings.outline && was_compacted) tell_outline();
   }
 
   void tell_of_fix() {
+    if (!reports_failure(payload_.call, payload_.result)) return;
     std::string output = payload_.result.text.substr(0, max_error_bytes);
     around_->redactor.apply(output);
-    const history::ErrorLine error = history::main_error_in(output);
-    const Hash key = hash_text(join(error.words, " "));
-    if (!error.is_specific() || std::ranges::count(state_.errors, key) > 0) return;
-    const std::string fix = known_fix(error, around_->worktree, Stop().within(tool_reading_ms));
-    if (!fix.empty() && say("Annals: this error was fixed here before. " + fenced(fix)))
-      state_.errors.push_back(key);
+    const std::optional<KnownFix> fix =
+        known_fix(output, state_.errors, around_->worktree, Stop().within(tool_reading_ms));
+    if (fix &&
+        say(fmt::format("Annals: {} was fixed here before. {}", fix->which, fenced(fix->how))))
+      state_.errors.push_back(fix->error);
   }
 
   // Keeps the agent from stopping with tests unrun, but only once for the same edits.

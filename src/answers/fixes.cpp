@@ -1,17 +1,18 @@
 #include "answers/fixes.hpp"
 
 #include <algorithm>
+#include <span>
 
-#include "answers/file_names.hpp"
+#include "answers/fix_trail.hpp"
 #include "base/text.hpp"
 #include "history/index/failure_terms.hpp"
-#include "history/store/transcript.hpp"
 
 namespace annals::answers {
 namespace {
 
-constexpr std::int64_t max_entries_to_a_success = 3000;
 constexpr std::int64_t max_entries_back_to_a_call = 300;
+constexpr std::size_t max_errors_looked_up = 8;
+constexpr std::ptrdiff_t lines_of_a_noisy_output = 40;
 
 // The command of the call that this result answers; empty if it is not found.
 std::string command_of(history::Transcript& transcript, std::int64_t result) {
@@ -19,78 +20,101 @@ std::string command_of(history::Transcript& transcript, std::int64_t result) {
   for (std::int64_t at = result - 1;
        at >= std::max<std::int64_t>(0, result - max_entries_back_to_a_call); --at) {
     if (transcript.kind_at(at) == EventKind::tool_call && transcript.at(at).event.call_id == id)
-      return std::string(trim(transcript.at(at).event.command));
+      return transcript.at(at).event.command;
   }
   return {};
 }
 
-void add_once(std::vector<std::string>& list, std::string item) {
-  if (!item.empty() && std::ranges::count(list, item) == 0) list.push_back(std::move(item));
-}
-
-// Returns the position of the success, and fills in the steps before it.
-std::optional<std::int64_t> follow_to_success(history::Transcript& transcript, std::int64_t failure,
-                                              Fix& fix) {
-  FileNames names;
-  std::map<std::string, std::string> commands;  // By call.
-  for (std::int64_t at = failure + 1;
-       at < std::min(transcript.size(), failure + max_entries_to_a_success); ++at) {
-    const history::Entry& entry = transcript.at(at);
-    const Event& event = entry.event;
-    if (event.kind == EventKind::tool_call) commands[event.call_id] = trim(event.command);
-    if (event.kind != EventKind::tool_result || event.failed) continue;
-    // A command that was only started in the background has not passed.
-    if (commands[event.call_id] == fix.command &&
-        !event.text.starts_with("Command running in background"))
-      return at;
-    if (!entry.is_own) add_once(fix.commands, commands[event.call_id]);
-    for (const std::string& path : event.files_edited)
-      add_once(fix.files, names.of(path, fix.session));
+// Nothing if the output holds the error's words, but failed for another reason.
+std::optional<Clues> clues_in(std::string_view output, const history::ErrorLine& error,
+                              bool is_strict) {
+  const std::vector<Diagnostic> diagnostics = diagnostics_in(output);
+  std::optional<Clues> clues;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (!error.is_in(diagnostic.text)) continue;
+    history::ErrorLine line = history::error_line_of(diagnostic);
+    if (is_strict && line.words != error.words) continue;
+    if (!clues) clues = Clues{.error = std::move(line)};
+    if (!diagnostic.path.empty()) clues->paths.push_back(diagnostic.path);
   }
-  return std::nullopt;
+  if (clues) return clues;
+  if (is_strict && history::main_error_in(output).words != error.words) return std::nullopt;
+  // Tests that pass log errors too.
+  const bool is_only_logged = !diagnostics.empty() && !diagnostics_in(error.text).empty() &&
+                              error.kind == Diagnostic::Kind::message &&
+                              std::ranges::count(output, '\n') > lines_of_a_noisy_output;
+  return is_only_logged ? std::nullopt : std::optional(Clues{.error = error});
 }
 
-std::vector<Fix> fixes_in(history::Store& store, const history::Findings& failures,
-                          const FixRequest& request) {
+void add_session(history::Store& store, const history::Findings& failures,
+                 const FixRequest& request, const history::ErrorLine& error, FixReport& report) {
   const history::Session session = history::load_session(store, failures.session);
-  std::vector<Fix> fixes;
-  if (request.is_strict && history::is_from_elsewhere(store, session)) return fixes;
+  if (request.is_strict && history::is_from_elsewhere(store, session)) return;
   history::Transcript transcript(store, session.id);
-  // By command, how far it has been followed. Failures before that belong to the same fix.
-  std::map<std::string, std::int64_t> followed_until;
-  for (const std::int64_t failure : failures.positions) {
+  std::optional<Sighting> last_seen;
+  std::int64_t fixed_at = 0;  // The same error before this place belongs to that fix.
+  for (const std::int64_t position : failures.positions) {
     if (request.stop.requested()) break;
-    const Event& result = transcript.at(failure).event;
-    if (!result.failed || !request.error.is_in(result.text, request.is_strict)) continue;
-    Fix fix{.session = session,
-            .failed_seq = transcript.seq_at(failure),
-            .time = result.time,
-            .command = command_of(transcript, failure)};
-    if (fix.command.empty() || failure < followed_until[fix.command]) continue;
-    const std::optional<std::int64_t> success = follow_to_success(transcript, failure, fix);
-    followed_until[fix.command] = success.value_or(failure + max_entries_to_a_success / 2);
-    if (!success) continue;
-    fix.passed_seq = transcript.seq_at(*success);
-    fixes.push_back(std::move(fix));
+    if (position < fixed_at) continue;
+    const Event result = transcript.at(position).event;
+    if (!error.is_in(result.text)) continue;
+    const CommandLine command(command_of(transcript, position));
+    const bool has_failed = command.failed_in(result);
+    if (!has_failed && !result.failed) continue;
+    const std::optional<Clues> clues = clues_in(result.text, error, request.is_strict);
+    if (!clues) continue;
+    last_seen = {.session = session,
+                 .seq = transcript.seq_at(position),
+                 .time = result.time,
+                 .command = command.text.empty() ? result.tool : command.text};
+    if (!has_failed) continue;
+    std::optional<Trail> trail = follow_failure(transcript, {.sighting = *last_seen,
+                                                             .position = position,
+                                                             .command = command,
+                                                             .output = result.text,
+                                                             .clues = *clues});
+    if (!trail) continue;
+    fixed_at = trail->end;
+    report.fixes.push_back(std::move(trail->fix));
   }
-  return fixes;
+  if (last_seen) report.seen.push_back(std::move(*last_seen));
+}
+
+FixReport report_on(history::Store& store, const FixRequest& request,
+                    const history::ErrorLine& error) {
+  FixReport report{.matched = error};
+  for (const history::Findings& failures :
+       history::find_entries(store, request.scope, history::terms_for_failures(error))) {
+    const auto found = std::ranges::count_if(report.fixes, &Fix::has_steps);
+    if (static_cast<std::size_t>(found) >= request.limit || request.stop.requested()) break;
+    add_session(store, failures, request, error, report);
+  }
+  std::ranges::stable_sort(report.fixes, std::greater(), [](const Fix& fix) {
+    return std::pair(fix.has_steps(), fix.failure.time);
+  });
+  std::ranges::stable_sort(report.seen, std::greater(), &Sighting::time);
+  report.fixes.resize(std::min(report.fixes.size(), request.limit));
+  report.seen.resize(report.fixes.empty() ? std::min(report.seen.size(), request.limit) : 0);
+  return report;
+}
+
+// 3: a fix. 2: a pass on a plain retry. 1: a sighting.
+int worth_of(const FixReport& report) {
+  if (report.fixes.empty()) return report.seen.empty() ? 0 : 1;
+  return report.fixes.front().has_steps() ? 3 : 2;
 }
 
 }  // namespace
 
-std::vector<Fix> find_fixes(history::Store& store, const FixRequest& request) {
-  std::vector<Fix> fixes;
-  for (const history::Findings& failures :
-       history::find_entries(store, request.scope, history::terms_for_failures(request.error))) {
-    if (static_cast<std::size_t>(std::ranges::count_if(fixes, &Fix::has_steps)) >= request.limit ||
-        request.stop.requested())
-      break;
-    std::ranges::move(fixes_in(store, failures, request), std::back_inserter(fixes));
+FixReport find_fixes(history::Store& store, const FixRequest& request) {
+  FixReport best;
+  for (const history::ErrorLine& error :
+       std::span(request.errors).first(std::min(request.errors.size(), max_errors_looked_up))) {
+    FixReport report = report_on(store, request, error);
+    if (!best.matched || worth_of(report) > worth_of(best)) best = std::move(report);
+    if (!best.fixes.empty() && best.fixes.front().has_steps()) break;
   }
-  std::ranges::stable_sort(fixes, std::greater(),
-                           [](const Fix& fix) { return std::pair(fix.has_steps(), fix.time); });
-  fixes.resize(std::min(fixes.size(), request.limit));
-  return fixes;
+  return best;
 }
 
 }  // namespace annals::answers

@@ -20,7 +20,7 @@ TEST(Fix, FindsTheLineThatNamesTheFaultInPythonsOutput) {
   EXPECT_EQ(box.run({"fix", banner + "FAILED t/a.py::test_stock - assert 1 == 2"}).out, "");
 }
 
-TEST(Fix, IgnoresPathsAndNumbersAndNeedsASuccessOfTheSameCommand) {
+TEST(Fix, IgnoresPathsAndNumbersAndSaysWhereAnErrorWithNoFixWasSeen) {
   Sandbox box;
   box.save(
       box.log("fixed")
@@ -38,7 +38,103 @@ TEST(Fix, IgnoresPathsAndNumbersAndNeedsASuccessOfTheSameCommand) {
   EXPECT_THAT(box.ask({"fix", "overlaps", "region"}).each("fixes", "session"),
               ElementsAre("fixed"));
   EXPECT_EQ(box.run({"fix", "error: region overlaps segment"}).out, "");
-  EXPECT_EQ(box.run({"fix", "error: the linker script is cursed"}).out, "");
+  const Output stuck = box.ask({"fix", "error: the linker script is cursed"});
+  EXPECT_THAT(stuck.each("fixes", "session"), ElementsAre());
+  EXPECT_THAT(stuck.each("seen", "session"), ElementsAre("stuck"));
+}
+
+constexpr const char* tax_failure =
+    "--- FAIL: TestTax (0.00s)\n    tax_test.go:9: levy is 3, want 4\nFAIL\nFAIL\tshop/tax\t0.1s";
+constexpr const char* tax_error = "tax_test.go:12: levy is 5, want 6";
+
+void edit(ClaudeLog& log, const std::string& path, const char* before, const char* after) {
+  const std::string id = "edit-" + std::to_string(log.text().size());
+  log.call(id, "Edit",
+           Json{{"file_path", path}, {"old_string", before}, {"new_string", after}}.dump())
+      .result(id, "ok");
+}
+
+TEST(Fix, AFailureBehindAPipeIsShownWithItsEditAndDiagnosis) {
+  Sandbox box;
+  ClaudeLog log = box.log("s");
+  log.shell("go test ./... 2>&1 | tail -5", tax_failure)
+      .reply("Let me look.")
+      .shell("git diff | head; grep -n levy tax.go", "3: levy = 3")
+      .reply("It fails because the levy is last year's.");
+  edit(log, box.project() + "/tax.go", "// Rates\nlevy = 3", "// Rates\nlevy = 4");
+  box.save(log.shell("go vet ./... && go test ./...", "ok  \tshop/tax\t0.1s"));
+
+  const Output found = box.ask({"fix", tax_error});
+  EXPECT_EQ(found["matched"], tax_error);
+  EXPECT_THAT(found.each("fixes", "diagnosis"), ElementsAre(HasSubstr("last year's")));
+  EXPECT_THAT(found.each("fixes", "commands"), ElementsAre("[]"));
+  EXPECT_THAT(found.each("fixes", "edits"), ElementsAre(HasSubstr(R"("path":"tax.go")")));
+  EXPECT_THAT(box.run({"fix", tax_error}).out,
+              ::testing::AllOf(HasSubstr("- levy = 3\n"), HasSubstr("+ levy = 4\n"),
+                               Not(HasSubstr("Rates"))));
+}
+
+TEST(Fix, OnlyARunThatWouldHaveHadTheErrorIsAPass) {
+  const auto is_pass = [](const char* command, const char* output) {
+    Sandbox box;
+    box.save(box.log("s").shell("go test ./...", tax_failure, true).shell(command, output));
+    return !box.ask({"fix", tax_error}).each("fixes", "session").empty();
+  };
+  EXPECT_TRUE(is_pass("go test ./tax -run TestTax", "ok"));
+  EXPECT_TRUE(is_pass("go test ./tax/...", "ok"));
+  EXPECT_TRUE(is_pass("make test | tail -1", "ok"));
+  EXPECT_FALSE(is_pass("go test ./tax -run TestStock", "ok"));
+  EXPECT_FALSE(is_pass("go test ./stock", "ok"));
+  EXPECT_FALSE(is_pass("go build ./...", ""));
+  EXPECT_FALSE(is_pass("go test ./... | tail -1", "FAIL"));
+  EXPECT_FALSE(is_pass("go test ./... | head -1", "ok  \tshop/stock"));
+  EXPECT_FALSE(is_pass("go test ./...", "Command running in background with ID: b1"));
+  EXPECT_FALSE(is_pass("git stash && go test ./...; git stash pop", "ok"));
+}
+
+TEST(Fix, AFailureInAFileThatWasOnlyPrintedIsNone) {
+  Sandbox box;
+  box.save(box.log("s").shell("cat ci.log", tax_failure).shell("cat ci.log", "ok"));
+  EXPECT_EQ(box.run({"fix", tax_error}).out, "");
+}
+
+TEST(Fix, ThePassingCommandIsPartOfTheFixWhereItDiffers) {
+  for (const std::string command : {"PGPORT=5433 npm test", "docker start db && npm test"}) {
+    Sandbox box;
+    box.save(box.log("s")
+                 .shell("npm test", "Error: connect ECONNREFUSED 127.0.0.1:5432", true)
+                 .shell(command, "12 passed"));
+    EXPECT_THAT(box.ask({"fix", "connect ECONNREFUSED"}).each("fixes", "commands"),
+                ElementsAre(HasSubstr(command)));
+  }
+}
+
+TEST(Fix, EachOfALintersErrorsGetsItsOwnEditAndTheRunnersLineGetsNone) {
+  const std::string runner = "Exit code 1\n[vet] ERROR task failed\n";
+  const std::string unused = "a.go:7:2: \"sort\" imported and not used\n";
+  Shop shop;
+  ClaudeLog log = shop.log("old");
+  log.shell("mise run lint", runner + unused + "b.go:3:9: undefined: Cart.Total", true);
+  edit(log, shop.project() + "/a.go", "\"sort\"", "");
+  edit(log, shop.project() + "/b.go", "Cart.Total", "Cart.Sum");
+  shop.save(log.shell("mise run lint", "0 issues."));
+
+  EXPECT_THAT(shop.ask({"fix", runner + unused}).each("fixes", "files"),
+              ElementsAre(R"(["a.go"])"));
+  EXPECT_EQ(shop.run({"fix", "[vet] ERROR task failed"}).out, "");
+  EXPECT_EQ(shop.run({"fix", "z.go:1:1: undefined: Cart"}).out, "");
+  EXPECT_EQ(shop.fail_with(runner + "z.go:3:9: undefined: Stock"), "");
+
+  const auto after = [&](const char* command) {
+    return shop.hook("PostToolUse", {{"tool_name", "Bash"},
+                                     {"tool_use_id", command},
+                                     {"tool_input", {{"command", command}}},
+                                     {"tool_response", {{"stdout", unused}}}});
+  };
+  EXPECT_EQ(after("cat lint.log"), "");
+  EXPECT_THAT(
+      after("go vet ./... | tail"),
+      ::testing::AllOf(HasSubstr("edited a.go"), Not(HasSubstr("b.go")), Not(HasSubstr("sort"))));
 }
 
 TEST(Fix, TheHookKeepsToSpecificErrorsAndThisWorkspacesOwnLogs) {

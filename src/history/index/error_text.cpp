@@ -11,6 +11,9 @@ namespace annals::history {
 namespace {
 
 constexpr std::size_t max_error_line_bytes = 2000;
+constexpr std::size_t max_error_characters = 300;
+constexpr std::size_t words_of_a_long_line = 8;
+constexpr std::size_t lines_of_a_short_output = 8;
 
 // `list` has a space before and after every word, so the neighbours read below always exist.
 bool is_listed(std::string_view word, std::string_view list) {
@@ -32,9 +35,22 @@ constexpr std::string_view plain_words =
     " a above an and assert assertionerror at be by call code command details e elifecycle equal "
     "err error errors exception exit exited expected fail failed failure failures false fatal file "
     "files for found in is last line make most no non none not npm of on passed process recent "
-    "returned run see status test tests the to traceback true was with zero ";
+    "returned run see status test tests the to traceback true was with zero "
+    // What assertion libraries say of any failure.
+    "actual assertion but deeply eq expect got left received right should strictly tobe "
+    "tobedefined tobetruthy tocontain toequal tohavelength tomatch tostrictequal values want ";
+
+// A module as in `Cannot find module './cart'`, or a Go subtest. Each names the error.
+bool is_name_with_slashes(std::string_view token) {
+  if (token.starts_with("Test")) return !contains(token, ".");
+  if (token.size() < 3 || !contains("\"'`", token.substr(0, 1)) || !contains(token, "/"))
+    return false;
+  const bool is_absolute = token[1] == '/' || token[1] == '~';
+  return !is_absolute && !contains(token, ":") && !contains(token.substr(token.rfind('/')), ".");
+}
 
 bool is_path(std::string_view token) {
+  if (is_name_with_slashes(token)) return false;
   if (token.find_first_of("/\\") != std::string_view::npos) return true;
   for (std::size_t dot = token.find('.'); dot != std::string_view::npos;
        dot = token.find('.', dot + 1)) {
@@ -90,6 +106,46 @@ int fault_rank(std::string_view line, const std::vector<std::string>& words) {
              : 0;
 }
 
+// A linter that runs a compiler adds its own rule to the line, as in " (typecheck)".
+std::string_view without_rule(std::string_view line) {
+  line = trim(line);
+  const std::size_t open = line.rfind(" (");
+  if (open == std::string_view::npos || !line.ends_with(')')) return line;
+  const std::string_view rule = line.substr(open + 2, line.size() - open - 3);
+  return std::ranges::all_of(rule, is_lower) ? line.substr(0, open) : line;
+}
+
+ErrorLine words_of_error(std::string_view line) {
+  ErrorLine error{.words = plain_words_of(line)};
+  std::ranges::copy_if(error.words, std::back_inserter(error.telling),
+                       [](const std::string& word) { return !is_listed(word, plain_words); });
+  std::ranges::stable_sort(error.telling, std::greater(), &std::string::size);
+  return error;
+}
+
+// For output in no form that is known.
+ErrorLine likeliest_error_in(std::string_view output) {
+  ErrorLine best;
+  std::pair<int, int> best_rank{0, -1};
+  for (const std::string_view line : split(output, '\n')) {
+    ErrorLine error = words_of_error(line);
+    const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
+    if (error.words.empty() || (fault == 0 && contains(trim(output), "\n"))) continue;
+    if (is_summary(line) || is_progress(line)) error.telling.clear();
+    // A fault with two or more distinctive words ranks first; then any line with one. Among equals
+    // the earliest wins.
+    const std::pair rank(error.telling.size() >= 2 ? fault : 0,
+                         3 * static_cast<int>(!error.telling.empty()) + fault);
+    if (rank <= best_rank) continue;
+    error.text = one_line(line, max_error_characters);
+    error.names_a_fault = fault > 0;
+    best = std::move(error);
+    best_rank = rank;
+    if (rank.first == 2) break;
+  }
+  return best;
+}
+
 }  // namespace
 
 std::vector<std::string> plain_words_of(std::string_view line) {
@@ -105,35 +161,61 @@ std::vector<std::string> plain_words_of(std::string_view line) {
   return words;
 }
 
-bool ErrorLine::is_in(std::string_view output, bool must_end_line) const {
+bool ErrorLine::is_generic() const { return telling.empty() || is_summary(text); }
+
+bool ErrorLine::is_specific() const {
+  // A test's name, or what a compiler says, can be one word.
+  const bool is_exact = kind == Diagnostic::Kind::source || kind == Diagnostic::Kind::failed_test;
+  return names_a_fault && !is_generic() && (is_exact || telling.size() >= 2);
+}
+
+bool ErrorLine::is_in(std::string_view output) const {
+  // "undefined: Cart" is not "undefined: Cart.Total". A long line may have been cut by the caller.
+  const bool must_end_line =
+      kind == Diagnostic::Kind::source && words.size() < words_of_a_long_line;
   return std::ranges::any_of(split(output, '\n'), [&](std::string_view line) {
     return contains(to_lower(line), telling.empty() ? words.front() : telling.front()) &&
-           holds_in_a_row(plain_words_of(line), words, must_end_line);
+           !is_progress(line) &&
+           holds_in_a_row(plain_words_of(must_end_line ? without_rule(line) : line), words,
+                          must_end_line);
   });
 }
 
-ErrorLine main_error_in(std::string_view output) {
-  ErrorLine best;
-  std::pair<int, int> best_rank{0, -1};
-  for (const std::string_view line : split(output, '\n')) {
-    ErrorLine error{.words = plain_words_of(line)};
-    std::ranges::copy_if(error.words, std::back_inserter(error.telling),
-                         [](const std::string& word) { return !is_listed(word, plain_words); });
-    const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
-    // A fault with two or more distinctive words ranks first; then any line with one. Among equals
-    // the earliest wins.
-    const std::pair rank(error.telling.size() >= 2 ? fault : 0,
-                         3 * static_cast<int>(!error.telling.empty()) + fault);
-    if (fault == 0 && contains(trim(output), "\n")) continue;
-    if (error.words.empty() || rank <= best_rank) continue;
-    std::ranges::stable_sort(error.telling, std::greater(), &std::string::size);
-    error.text = one_line(line, 300);
-    error.names_a_fault = fault > 0;
-    best = std::move(error);
-    best_rank = rank;
-    if (rank.first == 2) break;
+ErrorLine error_line_of(const Diagnostic& diagnostic) {
+  const bool is_source = diagnostic.kind == Diagnostic::Kind::source;
+  ErrorLine error = words_of_error(is_source ? without_rule(diagnostic.text) : diagnostic.text);
+  error.text = one_line(diagnostic.text, max_error_characters);
+  error.names_a_fault = true;
+  error.kind = diagnostic.kind;
+  error.path = diagnostic.path;
+  return error;
+}
+
+std::vector<ErrorLine> errors_in(std::string_view output) {
+  std::vector<ErrorLine> errors;
+  const std::vector<Diagnostic> diagnostics = diagnostics_in(output);
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (!errors.empty() && diagnostic.kind != errors.front().kind) break;
+    ErrorLine error = error_line_of(diagnostic);
+    // "expected 1, got 2" says less than the name of its test.
+    const bool is_vague = error.kind == Diagnostic::Kind::assertion && !error.is_specific() &&
+                          diagnostics.back().kind == Diagnostic::Kind::failed_test;
+    if (!error.is_generic() && !is_vague &&
+        std::ranges::count(errors, error.words, &ErrorLine::words) == 0)
+      errors.push_back(std::move(error));
   }
-  return best;
+  // Where a tool sums up and its diagnostics were cut off, any other line would be a guess.
+  const std::vector<std::string_view> lines = split(trim(output), '\n');
+  if (!errors.empty() || (lines.size() > lines_of_a_short_output && shows_failure(output)))
+    return errors;
+  ErrorLine guess = likeliest_error_in(output);
+  if (!guess.is_generic()) errors.push_back(std::move(guess));
+  return errors;
+}
+
+ErrorLine main_error_in(std::string_view output) {
+  std::vector<ErrorLine> errors = errors_in(output);
+  return errors.empty() ? likeliest_error_in(output) : std::move(errors.front());
 }
 
 }  // namespace annals::history

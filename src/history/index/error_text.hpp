@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "events/diagnostics.hpp"
+
 namespace annals::history {
 
 struct ErrorLine {
@@ -11,12 +13,22 @@ struct ErrorLine {
   std::vector<std::string> words;    // In lower case.
   std::vector<std::string> telling;  // Those that few errors have, the longest first.
   bool names_a_fault = false;
+  Diagnostic::Kind kind = Diagnostic::Kind::message;
+  std::string path;  // Of the file that it is about, if the output says.
 
-  // "Exit code 1" and "2 tests failed" are not.
-  [[nodiscard]] bool is_specific() const { return names_a_fault && telling.size() >= 2; }
-  // Whether a line of `output` holds these words in a row; with `must_end_line`, at its end.
-  [[nodiscard]] bool is_in(std::string_view output, bool must_end_line) const;
+  // Whether many different failures have it, as "Exit code 1" and "2 tests failed".
+  [[nodiscard]] bool is_generic() const;
+  // Whether it says enough to be looked up without being asked.
+  [[nodiscard]] bool is_specific() const;
+  // Whether a line of `output` holds these words in a row.
+  [[nodiscard]] bool is_in(std::string_view output) const;
 };
+
+[[nodiscard]] ErrorLine error_line_of(const Diagnostic& diagnostic);
+
+// The different errors that a tool's output reports, of the most telling kind that it has. None is
+// generic. Text of one line is taken as it is.
+[[nodiscard]] std::vector<ErrorLine> errors_in(std::string_view output);
 
 // The line of a tool's output that says best what went wrong. It has no words if none of several
 // names a fault.

@@ -17,6 +17,7 @@ Term pair_term(const std::string& first, const std::string& second) {
 
 void add_word_pairs(std::string_view output, std::vector<Term>& terms) {
   for (const std::string_view line : split(output, '\n')) {
+    if (is_progress(line)) continue;
     const std::vector<std::string> words = plain_words_of(line);
     for (std::size_t at = 1; at < words.size(); ++at)
       terms.push_back(pair_term(words[at - 1], words[at]));
@@ -38,7 +39,10 @@ DerivedTerms terms_for_failures(const ErrorLine& error) {
 }
 
 void add_failure_terms(const Event& event, std::vector<Term>& terms) {
-  if (event.kind == EventKind::tool_result && event.failed) {
+  if (event.kind != EventKind::tool_result) return;
+  // A result does not hold its command, so one that only quotes a failure is told apart later.
+  const bool is_of_a_file = !event.files_read.empty() || !event.files_edited.empty();
+  if (event.failed || (!is_of_a_file && shows_failure(event.text))) {
     terms.push_back(failure_term());
     add_word_pairs(event.text, terms);
   }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <span>
 
 #include "answers/fixes.hpp"
 #include "base/error.hpp"
@@ -17,6 +18,9 @@ namespace annals::ops {
 namespace {
 
 constexpr std::int64_t usual_fixes = 3;
+constexpr std::size_t files_shown = 6;
+constexpr std::size_t lines_a_side = 5;
+constexpr std::size_t max_edit_characters = 2000;
 
 struct FixArguments {
   std::vector<std::string> error;
@@ -29,9 +33,9 @@ constexpr auto fix_parameters = parameters_of<FixArguments>(
     option<&FixArguments::limit>("limit", "N", "at most this many (default 3)"));
 
 struct FixAnswer {
-  std::string error;  // The line that was looked for.
-  std::vector<answers::Fix> fixes;
-  std::vector<SessionView> sessions;  // One a fix.
+  answers::FixReport report;
+  std::string error;                  // The line that was looked for, or else the likeliest.
+  std::vector<SessionView> sessions;  // One a fix or, with none, one a sighting.
   bool was_stopped = false;
   Coverage coverage;
   bool stays_whole = false;  // The caller chose its size.
@@ -41,8 +45,9 @@ FixAnswer run_fix(Context& context, const FixArguments& arguments) {
   // What is stored was redacted too.
   std::string text = valid_utf8(join(arguments.error, " "));
   history::redactor_for(context.caller.config(), context.caller.root()).apply(text);
-  const history::ErrorLine error = history::main_error_in(text);
-  if (error.words.empty())
+  std::vector<history::ErrorLine> errors = history::errors_in(text);
+  const history::ErrorLine likeliest = errors.empty() ? history::main_error_in(text) : errors[0];
+  if (likeliest.words.empty())
     throw Error(ErrorCode::bad_input, "no line of that names a fault in words",
                 "give the error's message");
   context.importer.catch_up();
@@ -50,57 +55,123 @@ FixAnswer run_fix(Context& context, const FixArguments& arguments) {
   const db::Transaction snapshot = store.db().snapshot();
   const answers::FixRequest request{
       .scope = context.stores.scope(),
-      .error = error,
+      .errors = std::move(errors),
       .limit = static_cast<std::size_t>(arguments.limit.value_or(usual_fixes)),
       .stop = context.caller.stop()};
-  FixAnswer answer{.error = error.text,
-                   .fixes = answers::find_fixes(store, request),
+  FixAnswer answer{.report = answers::find_fixes(store, request),
                    .stays_whole = arguments.limit.has_value()};
-  for (const answers::Fix& fix : answer.fixes)
-    answer.sessions.push_back(view_of(context, fix.session));
+  answer.error = answer.report.matched.value_or(likeliest).text;
+  for (const answers::Fix& fix : answer.report.fixes)
+    answer.sessions.push_back(view_of(context, fix.failure.session));
+  for (const answers::Sighting& sighting : answer.report.seen)
+    answer.sessions.push_back(view_of(context, sighting.session));
   answer.was_stopped = context.caller.stop().requested();
-  answer.coverage = coverage_of(context, answer.fixes.empty());
+  answer.coverage = coverage_of(context, answer.sessions.empty());
   return answer;
+}
+
+Json sighting_json(const answers::Sighting& sighting) {
+  return {{"session", sighting.session.info.id},
+          {"host", sighting.session.info.host},
+          {"time", time_json(sighting.time)},
+          {"command", stored(sighting.command)},
+          {"failed_seq", sighting.seq}};
+}
+
+Json fix_json(const answers::Fix& fix) {
+  Json edits = Json::array();
+  for (const answers::FixEdit& edit : fix.edits) {
+    edits.push_back({{"path", stored(edit.path)},
+                     {"old", stored(edit.before, max_edit_characters)},
+                     {"new", stored(edit.after, max_edit_characters)}});
+  }
+  Json json = sighting_json(fix.failure);
+  json["passed_seq"] = fix.passed_seq;
+  json["passed_command"] = stored(fix.passed_command);
+  json["commands"] = fix.commands;
+  json["files"] = fix.files;
+  json["edits"] = edits;
+  json["diagnosis"] = fix.diagnosis.empty() ? Json() : Json(stored(fix.diagnosis));
+  return json;
 }
 
 Json to_json(const FixAnswer& answer) {
   Json fixes = Json::array();
-  for (const answers::Fix& fix : answer.fixes) {
-    fixes.push_back({{"session", fix.session.info.id},
-                     {"host", fix.session.info.host},
-                     {"time", time_json(fix.time)},
-                     {"command", stored(fix.command)},
-                     {"failed_seq", fix.failed_seq},
-                     {"passed_seq", fix.passed_seq},
-                     {"commands", fix.commands},
-                     {"files", fix.files}});
-  }
-  return {{"error_line", answer.error},
+  for (const answers::Fix& fix : answer.report.fixes) fixes.push_back(fix_json(fix));
+  Json seen = Json::array();
+  for (const answers::Sighting& sighting : answer.report.seen)
+    seen.push_back(sighting_json(sighting));
+  return {{"error_line", stored(answer.error)},
+          {"matched", answer.report.matched ? Json(stored(answer.error)) : Json()},
           {"fixes", fixes},
+          {"seen", seen},
           {"complete", !answer.was_stopped && answer.coverage.logs_left == 0}};
 }
 
-TextOutput to_text(const FixAnswer& answer, const Style& style) {
-  TextOutput output{.notes = coverage_notes(answer.coverage)};
-  for (std::size_t at = 0; at < answer.fixes.size(); ++at) {
-    const answers::Fix& fix = answer.fixes[at];
-    output.result += fmt::format("{}{}\n  {}  {}\n", at > 0 ? "\n" : "",
-                                 place_line(answer.sessions[at], fix.failed_seq, fix.time, style),
-                                 style.bad("failed"), safe_line(fix.command, 200));
-    for (const std::string& path : fix.files)
-      output.result += fmt::format("  edited  {}\n", safe_line(path, 200));
-    for (const std::string& command : fix.commands)
-      output.result += fmt::format("  ran     {}\n", safe_line(command, 200));
-    output.result += fmt::format("  {}  at #{}{}\n", style.bold("passed"), fix.passed_seq,
-                                 fix.has_steps() ? "" : ", on a plain retry");
+std::string sighting_text(const answers::Sighting& sighting, const SessionView& view,
+                          const Style& style) {
+  return fmt::format("\n{}\n  {}  {}\n", place_line(view, sighting.seq, sighting.time, style),
+                     style.bad("failed"), safe_line(sighting.command, 200));
+}
+
+// The lines of `text` that `other` lacks, each behind its sign.
+std::string diff_side(char sign, std::string_view text, std::string_view other) {
+  const std::vector<std::string_view> lines = answers::lines_not_in(text, other);
+  std::string side;
+  for (const std::string_view line : std::span(lines).first(std::min(lines.size(), lines_a_side)))
+    side += fmt::format("          {} {}\n", sign, safe_line(line, 120));
+  if (lines.size() > lines_a_side)
+    side += fmt::format("          {} … {} more\n", sign, lines.size() - lines_a_side);
+  return side;
+}
+
+std::string steps_text(const answers::Fix& fix, const Style& style) {
+  std::string text;
+  if (!fix.diagnosis.empty()) text += fmt::format("  said    {}\n", safe_line(fix.diagnosis));
+  for (const std::string& path :
+       std::span(fix.files).first(std::min(fix.files.size(), files_shown))) {
+    text += fmt::format("  edited  {}\n", safe_line(path, 200));
+    for (const answers::FixEdit& edit : fix.edits) {
+      if (edit.path == path)
+        text += diff_side('-', edit.before, edit.after) + diff_side('+', edit.after, edit.before);
+    }
   }
+  if (fix.files.size() > files_shown)
+    text += fmt::format("  edited  {} more\n", fix.files.size() - files_shown);
+  for (const std::string& command : fix.commands)
+    text += fmt::format("  ran     {}\n", safe_line(command, 200));
+  text += fmt::format("  {}  at #{}", style.bold("passed"), fix.passed_seq);
+  const bool was_shown = !fix.commands.empty() && fix.commands.back() == fix.passed_command;
+  if (fix.passed_command != fix.failure.command && !was_shown)
+    text += ", as " + safe_line(fix.passed_command, 200);
+  if (!fix.has_steps())
+    text += fix.was_delegated ? ", after a subagent's work" : ", on a plain retry";
+  return text + "\n";
+}
+
+TextOutput to_text(const FixAnswer& answer, const Style& style) {
+  const auto& [matched, fixes, seen] = answer.report;
+  TextOutput output{.notes = coverage_notes(answer.coverage)};
   if (answer.was_stopped) output.notes += "Time ran out before every failure was looked at.\n";
-  output.notes +=
-      answer.fixes.empty()
-          ? fmt::format("No command that failed with \"{}\" passed later.\n", answer.error)
-          : fmt::format("Read one: {} show {} --around {}\n", style.program,
-                        shell_quoted(answer.sessions.front().short_id),
-                        answer.fixes.front().failed_seq);
+  const std::string error = safe_line(answer.error);
+  if (answer.sessions.empty()) {
+    output.notes += matched ? fmt::format("No command failed with \"{}\".\n", error)
+                            : fmt::format(
+                                  "\"{}\" does not tell one failure from another. Give the "
+                                  "line that says what went wrong.\n",
+                                  error);
+    return output;
+  }
+  output.result = fmt::format("{}  {}\n", style.bold("matched"), error);
+  if (fixes.empty()) output.result += "No fix is on record. It was seen here:\n";
+  for (std::size_t at = 0; at < fixes.size(); ++at)
+    output.result +=
+        sighting_text(fixes[at].failure, answer.sessions[at], style) + steps_text(fixes[at], style);
+  for (std::size_t at = 0; at < seen.size(); ++at)
+    output.result += sighting_text(seen[at], answer.sessions[at], style);
+  output.notes += fmt::format("Read one: {} show {} --around {}\n", style.program,
+                              shell_quoted(answer.sessions.front().short_id),
+                              fixes.empty() ? seen.front().seq : fixes.front().failure.seq);
   return output;
 }
 
