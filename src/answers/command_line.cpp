@@ -5,12 +5,13 @@
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "events/activity.hpp"
 #include "events/diagnostics.hpp"
 
 namespace annals::answers {
 namespace {
 
-enum class Effect : std::uint8_t { none, prints_files, keeps_books, changes_things };
+enum class Effect : std::uint8_t { none, prints_files, keeps_books, unknown, changes_things };
 
 bool has_word(std::span<const shell::Word> words, std::initializer_list<std::string_view> any) {
   return std::ranges::any_of(words,
@@ -40,10 +41,24 @@ bool writes_a_file(const shell::Redirection& redirection) {
          !starts_with_one_of(redirection.target.text, {"/dev/", "/tmp/"});
 }
 
+bool is_known_to_change(std::span<const shell::Word> words) {
+  const auto is_upkeep = [](const shell::Word& word) {
+    return starts_with_one_of(
+        word.text, {"generate", "codegen", "migrate", "db:", "tidy", "clean", "update", "upgrade"});
+  };
+  return is_one_of(
+             file_name(words[0].text),
+             {"sed", "perl", "find", "patch", "rm", "mv", "cp", "ln", "mkdir", "touch", "chmod",
+              "export", "unset", "source", "kill", "pkill", "docker", "systemctl", "brew"}) ||
+         std::ranges::any_of(words, is_upkeep);
+}
+
 Effect effect_of(const shell::Command& command) {
-  const std::span words = shell::unwrap(command).words;
+  const auto [words, is_task] = shell::unwrap(command);
   if (words.empty()) return Effect::none;
   if (std::ranges::any_of(command.redirections, writes_a_file)) return Effect::changes_things;
+  const Effect of_an_action = is_known_to_change(words) ? Effect::changes_things : Effect::unknown;
+  if (is_task) return of_an_action;
   const std::string_view program = file_name(words[0].text);
   if (program == "git") return effect_of_git(words);
   if (is_one_of(program,
@@ -64,7 +79,7 @@ Effect effect_of(const shell::Command& command) {
       (is_one_of(program, {"gh", "go", "npm", "pip", "docker", "kubectl"}) &&
        has_word(words.first(std::min<std::size_t>(words.size(), 3)),
                 {"view", "list", "ls", "show", "diff", "doc", "checks", "logs", "ps", "version"}));
-  if (!reads) return Effect::changes_things;
+  if (!reads) return of_an_action;
   return command.piped_from ? Effect::none : Effect::prints_files;
 }
 
@@ -81,8 +96,10 @@ CommandLine::CommandLine(std::string_view line) : text(trim(line)), checks(check
     const Effect effect = effect_of(command);
     prints_files = prints_files || effect == Effect::prints_files;
     if (effect == Effect::none || effect == Effect::prints_files) continue;
-    changes_things =
-        changes_things || (effect == Effect::changes_things && !runs_a_check(command, text));
+    if (effect != Effect::keeps_books && !runs_a_check(command, text)) {
+      may_change_things = true;
+      changes_things = changes_things || effect == Effect::changes_things;
+    }
     sets_variables = sets_variables || !command.assignments.empty();
     if (has_word(command.words, {"git"}) && has_word(command.words, {"stash"}))
       (has_word(command.words, {"pop", "apply"}) ? unstashes : stashes) = true;
@@ -90,6 +107,9 @@ CommandLine::CommandLine(std::string_view line) : text(trim(line)), checks(check
     for (const shell::Word& word : command.assignments) action.push_back(word.text);
     for (const shell::Word& word : command.words) action.push_back(word.text);
   }
+  const annals::Activity activity = activity_of(text);
+  if (activity == annals::Activity::install) changes_things = true;
+  if (activity == annals::Activity::probe) may_change_things = changes_things;
 }
 
 bool CommandLine::rewrites() const { return std::ranges::any_of(checks, &Check::rewrites); }

@@ -16,8 +16,9 @@ struct CommandLine {
   std::vector<Check> checks;
   // The words of each command that does more than look, with its variables and its wrappers.
   std::vector<std::vector<std::string>> actions;
-  bool changes_things = false;  // By more than a check, or git's bookkeeping.
-  bool prints_files = false;    // As cat, grep and `git diff` do.
+  bool may_change_things = false;  // By more than a check, or git's bookkeeping.
+  bool changes_things = false;     // It is known to, as rm and `npm install` are.
+  bool prints_files = false;       // As cat, grep and `git diff` do.
   bool sets_variables = false;
   bool stashes = false;    // It puts the working tree's changes away,
   bool unstashes = false;  // or brings them back.

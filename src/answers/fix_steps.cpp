@@ -16,7 +16,7 @@ constexpr int bearing_of_a_file = 2;
 // What an error quotes or spells as code: `total`, 'tax', cart.Total, unit_price, "undefined: x".
 std::vector<std::string> names_in_error(const history::ErrorLine& error) {
   static const Pattern name(
-      R"([`'"‘][\w./@-]+[`'"’]|\b\w*(?:[a-z][A-Z]|[A-Za-z]_[A-Za-z])\w*|\b[A-Z][a-z]+\b[.(]|: [\w.]+(?: \(\w+\))?$)");
+      R"([`'"‘][^`'"\s]+[`'"’]|\b\w*(?:[a-z][A-Z]|[A-Za-z]_[A-Za-z])\w*|\b[A-Z][a-z]+\b[.(]|: [\w.]+(?: \(\w+\))?$)");
   std::vector<std::string> names;
   for (auto match = name.find(error.text); match; match = name.find(error.text, match->end)) {
     for (std::string& word : history::plain_words_of(match->in(error.text))) {
@@ -56,6 +56,19 @@ int worth_as_diagnosis(std::string_view paragraph, const std::vector<std::string
 
 }  // namespace
 
+void add_edit(std::vector<FixEdit>& edits, FixEdit edit) {
+  const auto earlier = std::ranges::find_if(edits, [&](const FixEdit& one) {
+    return one.path == edit.path && !edit.before.empty() && contains(one.after, edit.before);
+  });
+  if (earlier == edits.end()) {
+    edits.push_back(std::move(edit));
+    return;
+  }
+  earlier->after.replace(earlier->after.find(edit.before), edit.before.size(), edit.after);
+  earlier->position = edit.position;
+  if (earlier->before == earlier->after) edits.erase(earlier);
+}
+
 int bearing_of(const FixEdit& edit, const Clues& clues) {
   const bool is_of_file = std::ranges::any_of(clues.paths, [&](const std::string& path) {
     return file_name(path) == file_name(edit.path);
@@ -70,6 +83,9 @@ int bearing_of(const FixEdit& edit, const Clues& clues) {
 }
 
 std::vector<FixEdit> edits_that_bear(std::vector<FixEdit> edits, const Clues& clues) {
+  // A large edit holds any word, so of equals the smaller says more about a compiler's error.
+  if (clues.error.kind == Diagnostic::Kind::source)
+    std::ranges::stable_sort(edits, {}, [](const FixEdit& edit) { return edit.after.size(); });
   std::vector<std::pair<int, FixEdit>> ranked;
   for (FixEdit& edit : edits) {
     const int bearing = bearing_of(edit, clues);

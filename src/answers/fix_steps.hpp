@@ -16,6 +16,9 @@ struct FixEdit {
   std::int64_t position = 0;  // In its session.
 };
 
+// An edit that reworks an earlier one is merged into it, and one that undoes it removes it.
+void add_edit(std::vector<FixEdit>& edits, FixEdit edit);
+
 struct Remark {
   std::string text;
   std::int64_t position = 0;

@@ -16,6 +16,7 @@ constexpr std::int64_t max_entries_to_a_pass = 1500;
 // A command in other words is a retry only if it comes soon.
 constexpr int max_commands_to_a_retry = 3;
 constexpr std::size_t max_edits_of_a_fix = 4;
+constexpr std::size_t max_commands_of_a_fix = 6;
 
 void add_once(std::vector<std::string>& list, const std::string& item) {
   if (std::ranges::count(list, item) == 0) list.push_back(item);
@@ -135,14 +136,24 @@ class Follower {
       unproven_ = suspects_;
       is_gone_ = false;
     }
-    if (is_gone_) return std::nullopt;
-    if (command.changes_things && !result.failed) add_once(commands_, command.text);
-    // `lint --fix` fails on what it cannot repair, and has still repaired the rest.
-    if (command.rewrites() && !has_error) add_once(rewriters_, command.text);
-    // What follows is then about other errors.
-    is_gone_ = !has_error && failure_->clues.error.kind == Diagnostic::Kind::source &&
-               covers(command.checks, suspects_) && has_close_edit();
+    if (!is_gone_) add_command(command, result, has_error);
     return std::nullopt;
+  }
+
+  void add_command(const CommandLine& command, const Event& result, bool has_error) {
+    if (command.may_change_things && !result.failed) commands_.push_back(command);
+    if (has_error) return;
+    // `lint --fix` fails on what it cannot repair, and has still repaired the rest.
+    if (command.rewrites()) add_once(rewriters_, command.text);
+    if (!covers(command.checks, suspects_)) return;
+    const Diagnostic::Kind kind = failure_->clues.error.kind;
+    is_gone_ = kind == Diagnostic::Kind::source && has_close_edit();
+    // The check did not start before, and now does: later edits mend what it then found.
+    if (kind == Diagnostic::Kind::message && edits_.empty() &&
+        !diagnostics_in(result.text).empty()) {
+      is_gone_ = true;
+      first_without_error_ = command;
+    }
   }
 
   bool is_pass(const CommandLine& command, const Event& result) {
@@ -174,12 +185,13 @@ class Follower {
   }
 
   void add_edits(const Event& call, const Event& result, std::int64_t at) {
+    if (!result.files_edited.empty()) is_stashed_ = false;  // The work goes on without the stash.
     if (is_gone_) return;
     const auto name_of = [&](const std::string& path) {
       return names_.of(path, failure_->sighting.session);
     };
     for (const FileEdit& edit : call.edits)
-      edits_.push_back({name_of(edit.path), old_text(call, edit), new_text(call, edit), at});
+      add_edit(edits_, {name_of(edit.path), old_text(call, edit), new_text(call, edit), at});
     // Some logs name the file, and not the change.
     if (!call.edits.empty()) return;
     for (const std::string& path : result.files_edited)
@@ -194,13 +206,14 @@ class Follower {
   // Whether the passing command is itself part of the fix.
   [[nodiscard]] bool is_remedy(const CommandLine& pass, const Fix& fix) const {
     const CommandLine& failed = failure_->command;
-    if (pass.actions == failed.actions) return false;
-    if (pass.sets_variables || suspects_.empty() || (pass.changes_things && fix.files.empty()))
-      return true;
+    const bool has_moved = !pass.checks.empty() && !failed.checks.empty() &&
+                           pass.checks.back().folder != failed.checks.back().folder;
+    if (pass.actions == failed.actions) return has_moved && !fix.has_steps();
+    if (pass.sets_variables || suspects_.empty() || pass.changes_things) return true;
     if (pass.rewrites() && !failed.rewrites() && !has_close_edit()) return true;
-    // Nothing else changed, and the same checks ran: a flag or a wrapper made the difference.
-    return !fix.has_steps() && !was_delegated_ && pass.actions.size() == failed.actions.size() &&
-           pass.checks == failed.checks;
+    // Nothing else changed, so the command made the difference. A test may only be flaky.
+    return !fix.has_steps() && !was_delegated_ &&
+           (pass.may_change_things || failure_->clues.error.kind == Diagnostic::Kind::message);
   }
 
   Fix fix_ending_in(const CommandLine& pass, std::int64_t at) {
@@ -208,14 +221,22 @@ class Follower {
     Fix fix{.failure = failure_->sighting,
             .passed_seq = transcript_->seq_at(at),
             .passed_command = pass.text,
-            .commands = commands_,
+
             .edits = edits_that_bear(edits_, clues),
             .was_delegated = was_delegated_};
+    // Beside edits, a program that is not known was most likely run to investigate.
+    for (const CommandLine& command : commands_) {
+      if (command.changes_things || fix.edits.empty()) add_once(fix.commands, command.text);
+    }
+    if (fix.commands.size() > max_commands_of_a_fix)
+      fix.commands.erase(fix.commands.begin(), fix.commands.end() - max_commands_of_a_fix);
     if (!has_close_edit()) {
       for (const std::string& command : rewriters_) add_once(fix.commands, command);
     }
     for (const FixEdit& edit : fix.edits) add_once(fix.files, edit.path);
-    if (is_remedy(pass, fix)) add_once(fix.commands, pass.text);
+    const CommandLine& turning_point =
+        is_gone_ && first_without_error_ ? *first_without_error_ : pass;
+    if (is_remedy(turning_point, fix)) add_once(fix.commands, turning_point.text);
     fix.diagnosis =
         diagnosis_among(remarks_, clues, fix.edits.empty() ? at : fix.edits[0].position);
     std::erase_if(fix.edits, [](const FixEdit& edit) { return edit.before == edit.after; });
@@ -233,7 +254,8 @@ class Follower {
   FileNames names_;
   std::vector<FixEdit> edits_;
   std::vector<Remark> remarks_;
-  std::vector<std::string> commands_;
+  std::vector<CommandLine> commands_;
+  std::optional<CommandLine> first_without_error_;
   std::vector<std::string> rewriters_;  // Formatters, and linters that repair.
   int commands_run_ = 0;
   bool is_gone_ = false;  // The check still fails, but no longer with this error.

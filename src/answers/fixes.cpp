@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::int64_t max_entries_back_to_a_call = 300;
 constexpr std::size_t max_errors_looked_up = 8;
-constexpr std::ptrdiff_t lines_of_a_noisy_output = 40;
 
 // The command of the call that this result answers; empty if it is not found.
 std::string command_of(history::Transcript& transcript, std::int64_t result) {
@@ -41,8 +40,7 @@ std::optional<Clues> clues_in(std::string_view output, const history::ErrorLine&
   if (is_strict && history::main_error_in(output).words != error.words) return std::nullopt;
   // Tests that pass log errors too.
   const bool is_only_logged = !diagnostics.empty() && !diagnostics_in(error.text).empty() &&
-                              error.kind == Diagnostic::Kind::message &&
-                              std::ranges::count(output, '\n') > lines_of_a_noisy_output;
+                              error.kind == Diagnostic::Kind::message && is_noisy(output);
   return is_only_logged ? std::nullopt : std::optional(Clues{.error = error});
 }
 

@@ -18,6 +18,7 @@ constexpr std::size_t max_diagnostic_bytes = 2000;
 constexpr std::size_t max_diagnostics = 200;
 constexpr std::size_t lines_from_test_to_reason = 25;
 constexpr std::size_t closing_lines = 4;
+constexpr std::size_t lines_of_a_report = 30;
 
 // What task runners put before each line: "[lint] ", "web:test: ", "api-1  | ".
 constexpr std::string_view runner_prefix =
@@ -29,6 +30,7 @@ constexpr std::string_view source_forms =
     R"(|\S+\.\w+:\d+: (?:fatal )?error\b)"                            // mypy, javac
     R"(|\S+\.\w+\(\d+,\d+\): error )"                                 // TypeScript, C#
     R"(|\[ERROR\] \S+:\[\d+,\d+\] )"                                  // Maven
+    R"(|Code style issues found|[Ww]ould reformat)"                   // Prettier, Black
     R"(|error\[[\w-]+\]: )"                                           // Rust
     R"(|\d+:\d+ +error +\S)";                                         // ESLint
 constexpr std::string_view failed_test_forms =
@@ -49,11 +51,17 @@ constexpr std::string_view summary_forms =
 constexpr std::string_view message_forms =
     R"((?:Uncaught |Caused by: |PHP |npm |[\w./-]+: )?)"
     R"((?:[\w.:\\]*(?:Error|Exception)(?: \[\w+\])?|error|ERROR|[Ff]atal(?: error)?|FATAL|panic): +\S)"
-    R"(|.*(?:command not found|undefined reference to |No rule to make target))";
+    R"(|\S+\.rb:\d+:in .*Error\)$|Failed asserting that |Assert\.\w+\(\) Failure|CMake Error)"
+    R"(|npm (?:ERR!|error) [A-Z]|.*(?:command not found|undefined reference to |No rule to make target))";
 constexpr std::string_view success_forms =
     R"(ok +\t|ok \d|PASS\b|--- PASS|OK\b|(?:=+ |Tests:? +)?\d+ (?:pass|passed|passing)\b|0 issues)"
     R"(|test result: ok|All checks passed|Success: |(?:\[INFO\] )?BUILD SUCCESS|Build succeeded)"
     R"(|Passed!|100% tests passed|\d+ (?:examples?|runs|tests?),.* 0 failures|(?:# |ℹ )fail 0)";
+
+// What a host says in place of a command's output.
+constexpr std::string_view unfinished_forms =
+    R"(Command running in background|Command was manually backgrounded|Process running with session)"
+    R"(|The user doesn't want|Permission to use|\[Request interrupted|<tool_use_error>Sibling)";
 
 Pattern at_line_start(std::initializer_list<std::string_view> forms) {
   std::string any;
@@ -105,7 +113,10 @@ std::string file_named_in(std::string_view line) {
 
 class DiagnosticReader {
  public:
-  explicit DiagnosticReader(std::string_view output) : lines_(bare_lines_of(output)) {
+  explicit DiagnosticReader(std::string_view output)
+      : lines_(bare_lines_of(output)),
+        has_failed_(shows_failure(output)),
+        is_noisy_(is_noisy(output)) {
     for (const std::string_view line : lines_) {
       if (line.starts_with("--- PASS: ")) passed_go_tests_.insert(go_test_in(line));
     }
@@ -179,11 +190,13 @@ class DiagnosticReader {
 
   void read_other(std::size_t at) {
     const std::string_view line = lines_[at];
-    if (names_failed_test(line)) {
+    // Mocha, RSpec, PHPUnit and Playwright number their failures.
+    static const Pattern numbered(R"(^\d+\) \S|^[\w:]+#test_\w+)");
+    if (names_failed_test(line) || (has_failed_ && numbered.find(line))) {
       add(Kind::failed_test, line, file_named_in(line));
       if (const std::optional<std::string_view> reason = reason_for_test(at))
         add(Kind::assertion, *reason, "");
-    } else if (is_error_message(line)) {
+    } else if ((!is_noisy_ || at + lines_of_a_report >= lines_.size()) && is_error_message(line)) {
       add(Kind::message, line, "");
     }
   }
@@ -202,6 +215,8 @@ class DiagnosticReader {
   }
 
   OutputLines lines_;
+  bool has_failed_;
+  bool is_noisy_;
   std::set<std::string_view> passed_go_tests_;
   std::string_view go_test_;  // Whose lines are being read.
   std::string_view heading_;
@@ -220,11 +235,8 @@ bool ends_in_error(std::string_view output) {
 }
 
 bool did_not_finish(std::string_view command, std::string_view output) {
-  const bool is_detached = trim(command).ends_with('&');
-  return is_detached || contains(output, "[Request interrupted") ||
-         starts_with_one_of(output, {"Command running in background", "Command was manually backgr",
-                                     "The user doesn't want", "Permission to use"}) ||
-         contains(output.substr(0, 200), "Process running with session");
+  static const Pattern unfinished = at_line_start({unfinished_forms});
+  return trim(command).ends_with('&') || unfinished.find(output).has_value();
 }
 
 // The lines that `head` lets through.
@@ -288,10 +300,16 @@ std::vector<Diagnostic> diagnostics_in(std::string_view output) {
 }
 
 bool is_summary(std::string_view line) {
-  static const Pattern summary = at_line_start(
-      {summary_forms, R"((?:Error: )?(?:[Ee]xit (?:code|status)|Command failed|Process completed))"
-                      R"(|Traceback \(most|\* \w+: \d+$|error: linker command|collect2: )"});
+  static const Pattern summary =
+      at_line_start({summary_forms, unfinished_forms,
+                     R"((?:Error: )?(?:[Ee]xit (?:code|status)|Command failed|Process completed))"
+                     R"(|Traceback \(most|\* \w+: \d+$|error: linker command|collect2: )"});
   return summary.find(line).has_value();
+}
+
+bool is_noisy(std::string_view output) {
+  return split(output, '\n').size() > lines_of_a_report &&
+         (shows_success(output) || contains(output, " truncated]"));
 }
 
 bool is_progress(std::string_view line) {

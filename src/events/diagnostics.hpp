@@ -41,6 +41,8 @@ struct Diagnostic {
 
 // Whether many different failures end in this line: "FAIL", "Exit code 1", "make: *** Error 2".
 [[nodiscard]] bool is_summary(std::string_view line);
+// Whether it is long, and has passing tests or was cut. An error in it may then be only a log line.
+[[nodiscard]] bool is_noisy(std::string_view output);
 // Whether the line reports how far a run has got, or what passed.
 [[nodiscard]] bool is_progress(std::string_view line);
 

@@ -92,6 +92,22 @@ TEST(Fix, OnlyARunThatWouldHaveHadTheErrorIsAPass) {
   EXPECT_FALSE(is_pass("git stash && go test ./...; git stash pop", "ok"));
 }
 
+TEST(Fix, EditsAreNoPartOfItOnceUndoneOrAfterTheErrorWasGone) {
+  Sandbox box;
+  ClaudeLog log = box.log("s");
+  log.shell("npm run test", "npm error Missing script: test", true)
+      .shell("cd web && npm run test | tail", "● cart › adds\n TypeError: sum is not a function");
+  edit(log, box.project() + "/wrong.js", "one", "two");
+  edit(log, box.project() + "/wrong.js", "two", "one");
+  edit(log, box.project() + "/cart.js", "sum(", "total(");
+  box.save(log.shell("npm run test", "3 passed"));
+  const Output missing = box.ask({"fix", "Missing script: test"});
+  EXPECT_THAT(missing.each("fixes", "files"), ElementsAre("[]"));
+  EXPECT_THAT(missing.each("fixes", "commands"), ElementsAre(HasSubstr("cd web")));
+  EXPECT_THAT(box.ask({"fix", "sum is not a function"}).each("fixes", "files"),
+              ElementsAre(R"(["cart.js"])"));
+}
+
 TEST(Fix, AFailureInAFileThatWasOnlyPrintedIsNone) {
   Sandbox box;
   box.save(box.log("s").shell("cat ci.log", tax_failure).shell("cat ci.log", "ok"));

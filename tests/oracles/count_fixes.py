@@ -35,7 +35,7 @@ DIAGNOSTIC = re.compile(
 FAILURE = re.compile(r"\bFAIL|\b[1-9]\d* (?:fail|error|issue)|task failed|exited with code")
 # Lines that many failures share. Having one in common does not make an offer true.
 SHARED = re.compile(
-    r"task failed|exited with|^exit |^fail$|^fail #|# (?:fail|error|issue|warning)|^\* |^× some"
+    r"task failed|exited with|^exit |^fail$|^fail #|^(?:found )?# (?:fail|error|issue|warning)s?\W*$|^\* |^× some"
     r"|^error: expect\(|^(?:expected|received): #?$"
 )
 TROUBLE = re.compile(r"error|fail|fatal|panic|cannot|not |no |unknown|invalid|want|expected|should")

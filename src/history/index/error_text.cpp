@@ -40,13 +40,19 @@ constexpr std::string_view plain_words =
     "actual assertion but deeply eq expect got left received right should strictly tobe "
     "tobedefined tobetruthy tocontain toequal tohavelength tomatch tostrictequal values want ";
 
-// A module as in `Cannot find module './cart'`, or a Go subtest. Each names the error.
+// A module as in `Cannot find module './cart'`, a Go subtest, or a name behind its package as in
+// os/exec.Command. Each tells one error from another.
 bool is_name_with_slashes(std::string_view token) {
   if (token.starts_with("Test")) return !contains(token, ".");
+  const std::size_t dot = token.find('.', token.rfind('/'));
+  if (dot != std::string_view::npos && dot + 2 < token.size() && is_upper(token[dot + 1]) &&
+      is_lower(token[dot + 2]))
+    return true;
   if (token.size() < 3 || !contains("\"'`", token.substr(0, 1)) || !contains(token, "/"))
     return false;
   const bool is_absolute = token[1] == '/' || token[1] == '~';
-  return !is_absolute && !contains(token, ":") && !contains(token.substr(token.rfind('/')), ".");
+  return !is_absolute && !contains(token, ":") &&
+         (dot == std::string_view::npos || token[0] == '`');
 }
 
 bool is_path(std::string_view token) {
@@ -131,7 +137,8 @@ ErrorLine likeliest_error_in(std::string_view output) {
     ErrorLine error = words_of_error(line);
     const int fault = fault_rank(line.substr(0, max_error_line_bytes), error.words);
     if (error.words.empty() || (fault == 0 && contains(trim(output), "\n"))) continue;
-    if (is_summary(line) || is_progress(line)) error.telling.clear();
+    const bool quotes_source = contains(line, "│") || contains(line, " | ");
+    if (is_summary(line) || is_progress(line) || quotes_source) error.telling.clear();
     // A fault with two or more distinctive words ranks first; then any line with one. Among equals
     // the earliest wins.
     const std::pair rank(error.telling.size() >= 2 ? fault : 0,
@@ -142,6 +149,24 @@ ErrorLine likeliest_error_in(std::string_view output) {
     best = std::move(error);
     best_rank = rank;
     if (rank.first == 2) break;
+  }
+  return best;
+}
+
+// In a short output that says that it failed, the longest other line most likely says why.
+ErrorLine line_beside_summary(std::string_view output) {
+  const std::vector<std::string_view> lines = split(trim(output), '\n');
+  ErrorLine best;
+  if (lines.size() > lines_of_a_short_output || std::ranges::none_of(lines, is_summary))
+    return best;
+  for (const std::string_view line : lines) {
+    ErrorLine error = words_of_error(line);
+    const bool is_echo = contains(line, "$ ") || line.starts_with("> ") || contains(line, "│");
+    if (is_echo || is_summary(line) || is_progress(line) ||
+        error.telling.size() <= std::max<std::size_t>(best.telling.size(), 2))
+      continue;
+    error.text = one_line(line, max_error_characters);
+    best = std::move(error);
   }
   return best;
 }
@@ -204,11 +229,9 @@ std::vector<ErrorLine> errors_in(std::string_view output) {
         std::ranges::count(errors, error.words, &ErrorLine::words) == 0)
       errors.push_back(std::move(error));
   }
-  // Where a tool sums up and its diagnostics were cut off, any other line would be a guess.
-  const std::vector<std::string_view> lines = split(trim(output), '\n');
-  if (!errors.empty() || (lines.size() > lines_of_a_short_output && shows_failure(output)))
-    return errors;
+  if (!errors.empty() || is_noisy(output)) return errors;
   ErrorLine guess = likeliest_error_in(output);
+  if (guess.is_generic()) guess = line_beside_summary(output);
   if (!guess.is_generic()) errors.push_back(std::move(guess));
   return errors;
 }

@@ -125,6 +125,13 @@ std::string diff_side(char sign, std::string_view text, std::string_view other) 
   return side;
 }
 
+std::string diff_text(const answers::FixEdit& edit) {
+  const std::string diff =
+      diff_side('-', edit.before, edit.after) + diff_side('+', edit.after, edit.before);
+  // Where lines were only moved or indented, show them all.
+  return diff.empty() ? diff_side('-', edit.before, "") + diff_side('+', edit.after, "") : diff;
+}
+
 std::string steps_text(const answers::Fix& fix, const Style& style) {
   std::string text;
   if (!fix.diagnosis.empty()) text += fmt::format("  said    {}\n", safe_line(fix.diagnosis));
@@ -132,8 +139,7 @@ std::string steps_text(const answers::Fix& fix, const Style& style) {
        std::span(fix.files).first(std::min(fix.files.size(), files_shown))) {
     text += fmt::format("  edited  {}\n", safe_line(path, 200));
     for (const answers::FixEdit& edit : fix.edits) {
-      if (edit.path == path)
-        text += diff_side('-', edit.before, edit.after) + diff_side('+', edit.after, edit.before);
+      if (edit.path == path) text += diff_text(edit);
     }
   }
   if (fix.files.size() > files_shown)
