@@ -303,7 +303,8 @@ bool is_summary(std::string_view line) {
   static const Pattern summary =
       at_line_start({summary_forms, unfinished_forms,
                      R"((?:Error: )?(?:[Ee]xit (?:code|status)|Command failed|Process completed))"
-                     R"(|Traceback \(most|\* \w+: \d+$|error: linker command|collect2: )"});
+                     R"(|Traceback \(most|\* \w+: \d+$|error: linker command|collect2: )"
+                     R"(|\S+ could not import \S+ \(-: #)"});
   return summary.find(line).has_value();
 }
 

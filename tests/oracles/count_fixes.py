@@ -33,6 +33,7 @@ DIAGNOSTIC = re.compile(
     r"|--- FAIL: |\(fail\) |FAILED \S+::|error\[E\d+\]|panic: |× (?!Some )"
 )
 FAILURE = re.compile(r"\bFAIL|\b[1-9]\d* (?:fail|error|issue)|task failed|exited with code")
+SUCCESS = re.compile(r"(?m)^ok  |^PASS|\d pass|^0 issues")
 # Lines that many failures share. Having one in common does not make an offer true.
 SHARED = re.compile(
     r"task failed|exited with|^exit |^fail$|^fail #|^(?:found )?# (?:fail|error|issue|warning)s?\W*$|^\* |^× some"
@@ -62,6 +63,9 @@ class Call:
     def has_failed(self) -> bool:
         shows_it = bool(self.diagnostics() or FAILURE.search(self.output))
         return bool(self.command) and (self.is_error or (bool(self.families()) and shows_it))
+
+    def says_it_passed(self) -> bool:
+        return bool(self.families() and not self.has_failed() and SUCCESS.search(self.output))
 
     def signatures(self) -> set[str]:
         telling = (
@@ -146,10 +150,12 @@ class Trial:
             for call in log.calls:
                 self.logs_with_call[call.id].add(log.path.stem)
         # What a check prints when it passes is the diagnostic of no failure.
-        passes = [one for log in logs for one in log.calls if one.families() and not one.has_failed()]
+        passes = [call for log in logs for call in log.calls if call.says_it_passed()]
         self.noise = {line for call in passes for line in call.signatures()}
         self.errors = {
-            log.path.stem: {one for call in log.calls if call.has_failed() for one in call.signatures()}
+            log.path.stem: {
+                one for call in log.calls if call.has_failed() for one in call.signatures()
+            }
             for log in logs
         }
 
@@ -170,7 +176,9 @@ class Trial:
             print(f"{name}: {detail}")
 
     def judge(self, source: str, session: str, failure: Call, said: str) -> None:
-        had = {one for name, all_ in self.errors.items() if name.startswith(session) for one in all_}
+        had = {
+            one for name, all_ in self.errors.items() if name.startswith(session) for one in all_
+        }
         self.count(f"{source}: offers", True)
         shared = (had & failure.signatures()) - self.noise
         self.count(f"{source}: false offers", not shared, f"{session} {failure.id} {said}")
@@ -179,7 +187,7 @@ class Trial:
         for at, call in enumerate(log.calls):
             if not call.has_failed():
                 continue
-            payload = {
+            payload: dict[str, Any] = {
                 "hook_event_name": "PostToolUseFailure" if call.is_error else "PostToolUse",
                 "session_id": f"replay-{log.path.stem}-{at}",
                 "cwd": log.cwd,
@@ -187,8 +195,11 @@ class Trial:
                 "tool_name": "Bash",
                 "tool_use_id": "call",
                 "tool_input": {"command": call.command},
-                **({"error": call.output} if call.is_error else {"tool_response": {"stdout": call.output}}),
             }
+            if call.is_error:
+                payload["error"] = call.output
+            else:
+                payload["tool_response"] = {"stdout": call.output}
             said = self.run(log.cwd, "hook", "claude", stdin=json.dumps(payload))
             self.count("hook: failures replayed", True)
             if cited := re.search(r"In session ([\w-]+)", said):
@@ -202,9 +213,19 @@ class Trial:
 
     def ask(self, log: Log, text: str) -> tuple[str, set[str]]:
         """The line that was looked up, and the sessions with a fix."""
-        words = ["fix", "--json", "--all-workspaces", "--limit", "500", "--", text.replace("\0", "")]
+        words = [
+            "fix",
+            "--json",
+            "--all-workspaces",
+            "--limit",
+            "500",
+            "--",
+            text.replace("\0", ""),
+        ]
         answer = json.loads(self.run(log.cwd, *words) or "{}")
-        cited = {fix["session"] for fix in answer.get("fixes", []) if fix["files"] or fix["commands"]}
+        cited = {
+            fix["session"] for fix in answer.get("fixes", []) if fix["files"] or fix["commands"]
+        }
         return answer.get("error_line", ""), cited
 
     def look_up(self, log: Log, failure: Call) -> None:
@@ -212,10 +233,15 @@ class Trial:
         diagnostic = failure.diagnostics()[0]
         # A fork's copy of a failure is cited as the session that it was copied from.
         owners = self.logs_with_call[failure.id]
-        for way, text in (("its first diagnostic", diagnostic), ("its whole output", failure.output)):
+        for way, text in (
+            ("its first diagnostic", diagnostic),
+            ("its whole output", failure.output),
+        ):
             line, cited = self.ask(log, text[:100_000])
             self.count(f"fix: found by {way}", bool(cited & owners))
-            detail = f"{log.path.stem[:8]} {failure.command[:90]!r} {diagnostic[:90]!r} {line[:90]!r}"
+            detail = (
+                f"{log.path.stem[:8]} {failure.command[:90]!r} {diagnostic[:90]!r} {line[:90]!r}"
+            )
             self.count(f"fix: missed by {way}", not cited & owners, detail)
         for session in cited - owners:
             self.judge("fix, from other logs", session, failure, line)

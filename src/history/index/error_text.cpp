@@ -121,6 +121,16 @@ std::string_view without_rule(std::string_view line) {
   return std::ranges::all_of(rule, is_lower) ? line.substr(0, open) : line;
 }
 
+// What a compiler puts in backquotes is code, in which case and digits matter.
+bool has_code_of(std::string_view line, std::string_view error) {
+  const std::vector<std::string_view> parts = split(error, '`');
+  for (std::size_t at = 1; at + 1 < parts.size(); at += 2) {
+    if (parts[at].find_first_of("/\\") == std::string_view::npos && !contains(line, parts[at]))
+      return false;
+  }
+  return true;
+}
+
 ErrorLine words_of_error(std::string_view line) {
   ErrorLine error{.words = plain_words_of(line)};
   std::ranges::copy_if(error.words, std::back_inserter(error.telling),
@@ -200,7 +210,7 @@ bool ErrorLine::is_in(std::string_view output) const {
       kind == Diagnostic::Kind::source && words.size() < words_of_a_long_line;
   return std::ranges::any_of(split(output, '\n'), [&](std::string_view line) {
     return contains(to_lower(line), telling.empty() ? words.front() : telling.front()) &&
-           !is_progress(line) &&
+           !is_progress(line) && (kind != Diagnostic::Kind::source || has_code_of(line, text)) &&
            holds_in_a_row(plain_words_of(must_end_line ? without_rule(line) : line), words,
                           must_end_line);
   });
