@@ -230,7 +230,9 @@ class Follower {
     }
     if (fix.commands.size() > max_commands_of_a_fix)
       fix.commands.erase(fix.commands.begin(), fix.commands.end() - max_commands_of_a_fix);
-    if (!has_close_edit()) {
+    const bool is_of_a_test = clues.error.kind == Diagnostic::Kind::assertion ||
+                              clues.error.kind == Diagnostic::Kind::failed_test;
+    if (!is_of_a_test && !has_close_edit()) {
       for (const std::string& command : rewriters_) add_once(fix.commands, command);
     }
     for (const FixEdit& edit : fix.edits) add_once(fix.files, edit.path);

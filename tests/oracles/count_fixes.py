@@ -154,7 +154,10 @@ class Trial:
         self.noise = {line for call in passes for line in call.signatures()}
         self.errors = {
             log.path.stem: {
-                one for call in log.calls if call.has_failed() for one in call.signatures()
+                one
+                for call in log.calls
+                if call.is_error or call.families()
+                for one in call.signatures()
             }
             for log in logs
         }
