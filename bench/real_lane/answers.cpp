@@ -81,6 +81,7 @@ void measure_real_answers(Run& run, const RealHome& home) {
   std::ranges::sort(projects);
   for (const std::string& name : projects) time_blame(run, home, name);
   add_figures_of_script(run, home, "score_blame.py");
+  add_figures_of_script(run, home, "count_fixes.py");
 }
 
 }  // namespace annals::bench
