@@ -52,7 +52,7 @@ void time_blame(Run& run, const RealHome& home, const std::string& name) {
   const std::pair<std::string, std::int64_t> file = long_file_in(run, home, work);
   if (file.first.empty()) return;
   const std::string request = fmt::format("Blame of {} in {}", counted(file.second, "line"), name);
-  const auto ours = [&] {
+  const auto with_annals = [&] {
     const TimedOutput timed = run.annals(
         home.path, {"--store", run.folder() + "/store", "--workspace", work, "blame", file.first});
     json::Parser parser;
@@ -61,12 +61,13 @@ void time_blame(Run& run, const RealHome& home, const std::string& name) {
       lines += line.exists() ? 1 : 0;
     return Trial{timed.sample, {std::to_string(lines)}};
   };
-  const auto gits = [&] {
+  const auto with_git = [&] {
     const TimedOutput timed = run.time(
         home.path, {"git", "-c", "safe.directory=*", "-C", work, "blame", "--", file.first});
     return Trial{timed.sample, {std::to_string(std::ranges::count(timed.output, '\n'))}};
   };
-  run.hold_quick({request, {std::to_string(file.second)}, {{"annals", ours}, {"git", gits}}});
+  run.hold_quick(
+      {request, Rows{std::to_string(file.second)}, {{"annals", with_annals}, {"git", with_git}}});
   run.add_ratio(request + ", over git blame", {request, "annals"}, {request, "git"},
                 run.options().is_full_scale ? std::optional(1.0) : std::nullopt);
 }

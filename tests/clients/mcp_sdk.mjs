@@ -19,6 +19,8 @@ const calls = [
   ["fact", { text: "it leaks", task: 1, kind: "blocker" }, /open blocker/],
   ["affected", {}, /pool.test.js/],
   ["profile", { run: "89a489d2" }, /provider \d+%/],
+  ["blame", { path: "export.ts" }, /CSV order export/],
+  ["handoff", {}, /Goal/],
   ["why", { path: "src/orders/export.ts" }, /CSV order export/],
   ["fix", { error: "timeout exceeded when trying to connect" }, /edited {2}src\/orders\/export.ts/],
   ["query", { text: "MATCH (t:Task) RETURN t.title" }, /Bound the pool/],

@@ -25,7 +25,7 @@ std::optional<Commit> commit_reported_by(std::string_view line) {
 }  // namespace
 
 Term commit_term(std::string_view id) {
-  return exact_term(std::string("@commit ").append(id.substr(0, shortest_commit_id)));
+  return exact_term(std::string("@commit").append(id.substr(0, shortest_commit_id)));
 }
 
 std::vector<Commit> commits_in(const Event& result) {
