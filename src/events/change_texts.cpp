@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
@@ -41,8 +40,24 @@ bool refers_to_match(std::string_view replacement) {
   return false;
 }
 
-std::vector<std::string> string_literals_in(std::string_view source) {
-  std::vector<std::string> literals;
+struct Literal {
+  std::string text;
+  bool is_searched_for = false;
+};
+
+bool is_searched_for(std::string_view code_before, std::string_view code_after) {
+  const std::string before = to_lower(last_line(code_before));
+  return starts_with_one_of(code_after, {" in ", " not in "}) ||
+         starts_with_one_of(before, {"old", "const old", "anchor", "marker", "needle"}) ||
+         std::ranges::any_of(
+             std::array{"replace(", "replaceall(", "sub(", "sub(r", "index(", "indexof(", "find(",
+                        "count(", "split(", "with(", "includes(", "print("},
+             [&](const char* call) { return before.ends_with(call); });
+}
+
+std::vector<Literal> string_literals_in(std::string_view source) {
+  std::vector<Literal> literals;
+  std::string code;  // Since the last literal.
   while (!source.empty()) {
     const char first = source.front();
     if (first == '#' || source.starts_with("// ")) {
@@ -51,8 +66,11 @@ std::vector<std::string> string_literals_in(std::string_view source) {
       const std::string triple(3, first);
       const std::string quote = source.starts_with(triple) ? triple : std::string(1, first);
       source.remove_prefix(quote.size());
-      literals.push_back(without_backslashes(take_until(source, quote)));
+      std::string text = without_backslashes(take_until(source, quote));
+      literals.push_back({std::move(text), is_searched_for(code, source)});
+      code.clear();
     } else {
+      code += first;
       source.remove_prefix(1);
     }
   }
@@ -97,16 +115,19 @@ std::string without_backslashes(std::string_view text) {
 std::vector<FileChange> changes_in_diff(std::string_view diff) {
   std::vector<FileChange> changes;
   std::string path;
+  bool is_removed = false;
   bool is_in_hunk = false;
   const std::vector<std::string_view> lines = split(diff, '\n');
   for (std::size_t at = 0; at < lines.size(); ++at) {
     const std::string_view line = lines[at];
     if (line.starts_with("--- ") && at + 1 < lines.size() && lines[at + 1].starts_with("+++ ")) {
-      path = split(lines[++at].substr(4), '\t').front();
-      if (path.starts_with("b/")) path.erase(0, 2);
+      is_removed = lines[++at].starts_with("+++ /dev/null");
+      path = split((is_removed ? line : lines[at]).substr(4), '\t').front();
+      if (starts_with_one_of(path, {"a/", "b/"})) path.erase(0, 2);
       is_in_hunk = false;
     } else if (line.starts_with("@@") && !path.empty()) {
-      changes.push_back({.path = path});
+      changes.push_back({.kind = is_removed ? FileChange::Kind::remove : FileChange::Kind::replace,
+                         .path = path});
       is_in_hunk = true;
     } else if (is_in_hunk && starts_with_one_of(line, {" ", "-", "+"})) {
       if (line.front() != '+') changes.back().before.append(line.substr(1)).push_back('\n');
@@ -132,8 +153,9 @@ std::vector<FileChange> changes_in_sed_script(std::string_view script) {
       const std::string_view pattern = take_until(script, delimiter);
       const std::string_view replacement = take_until(script, delimiter);
       if (!refers_to_match(replacement))
-        changes.push_back(
-            {.before = without_backslashes(pattern), .after = without_backslashes(replacement)});
+        changes.push_back({.before = without_backslashes(pattern),
+                           .after = without_backslashes(replacement),
+                           .is_everywhere = true});
     }
     script.remove_prefix(std::min(script.find_first_of(";\n"), script.size()));
   }
@@ -143,26 +165,13 @@ std::vector<FileChange> changes_in_sed_script(std::string_view script) {
 std::vector<FileChange> changes_in_program(std::string_view source) {
   if (!writes_a_file(source)) return {};
   std::vector<std::string> paths;
-  std::vector<std::string> texts;
-  for (std::string& literal : string_literals_in(source)) {
-    if (!looks_like_a_file(literal)) {
-      texts.push_back(std::move(literal));
-    } else if (std::ranges::count(paths, literal) == 0) {
-      paths.push_back(std::move(literal));
+  FileChange change;
+  for (Literal& literal : string_literals_in(source)) {
+    if (!looks_like_a_file(literal.text)) {
+      (literal.is_searched_for ? change.before : change.after).append(literal.text).push_back('\n');
+    } else if (std::ranges::count(paths, literal.text) == 0) {
+      paths.push_back(std::move(literal.text));
     }
-  }
-  // Which text is the old and which the new is not known. But a line that only shows the place is
-  // in both, and one that is taken out will not be found in the file.
-  std::map<std::string_view, int> texts_with_line;
-  for (const std::string& text : texts) {
-    std::vector<std::string_view> lines = split(text, '\n');
-    std::ranges::sort(lines);
-    lines.erase(std::ranges::unique(lines).begin(), lines.end());
-    for (const std::string_view line : lines) ++texts_with_line[line];
-  }
-  FileChange change{.after = join(texts, "\n")};
-  for (const std::string_view line : split(change.after, '\n')) {
-    if (texts_with_line[line] > 1) change.before.append(line).push_back('\n');
   }
   // Of several files, some may be only read.
   if (paths.size() == 1) change.path = paths.front();

@@ -19,6 +19,7 @@ struct FileChange {
   std::string before;
   std::string after;
   std::string moved_to;
+  bool is_everywhere = false;  // It replaces each occurrence, as sed does.
 
   bool operator==(const FileChange&) const = default;
 };
@@ -27,7 +28,9 @@ struct FileChange {
 [[nodiscard]] std::vector<FileChange> changes_of(const Event& call);
 
 // Those that can be read from a command line: text that it redirects into a file, `sed -i` and
-// `perl -i`, patches, `mv`, and the texts of an inline script that writes a file.
+// `perl -i`, patches, `mv`, `rm`, and the texts of an inline script that writes a file.
 [[nodiscard]] std::vector<FileChange> changes_of_command(std::string_view line);
+// Whether its last command changes a file, so that its exit status is that of the change.
+[[nodiscard]] bool ends_with_a_change(std::string_view line);
 
 }  // namespace annals

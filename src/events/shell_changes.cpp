@@ -22,6 +22,7 @@ class ChangeReader {
   std::vector<FileChange> read() {
     for (const shell::Command& command : script_.commands) {
       command_ = &command;
+      before_last_command_ = changes_.size();
       words_ = shell::unwrap(command).words;
       if (words_.empty()) continue;
       const std::string_view program = file_name(words_.front().text);
@@ -30,13 +31,17 @@ class ChangeReader {
       if (is_one_of(program, {"sed", "gsed", "perl"})) read_editing_in_place();
       if (program == "patch" || is_git("apply")) add_all(changes_in_diff(input_of(command)));
       if (program == "mv" || is_git("mv")) read_move(operands(program == "mv" ? 1 : 2));
+      if (program == "cp") read_copy_from_outside(operands(1));
+      if (program == "rm" || is_git("rm")) read_removal(operands(program == "rm" ? 1 : 2));
       if (program.starts_with("python") || is_one_of(program, {"node", "ruby", "bun"}))
         add_all(changes_in_program(inline_script()));
       if (is_one_of(program, {"bash", "sh", "zsh"}) && depth_ < max_shell_nesting)
         add_all(ChangeReader(inline_script(), depth_ + 1).read());
     }
-    return std::move(changes_);
+    return changes_;
   }
+
+  [[nodiscard]] bool ended_with_a_change() const { return changes_.size() > before_last_command_; }
 
  private:
   using Words = std::vector<const shell::Word*>;
@@ -168,21 +173,39 @@ class ChangeReader {
     add({.kind = FileChange::Kind::move, .path = path_in(*files[0]), .moved_to = target});
   }
 
+  // A draft that is written to a temporary file, and then put in place.
+  void read_copy_from_outside(const Words& files) {
+    if (!files.empty() && files.front()->text.starts_with('/')) read_move(files);
+  }
+
+  void read_removal(const Words& files) {
+    for (const shell::Word* file : files)
+      add({.kind = FileChange::Kind::remove, .path = path_in(*file)});
+  }
+
   shell::Script script_;
   int depth_;
   const shell::Command* command_ = nullptr;
   std::span<const shell::Word> words_;  // Of that command, without its wrappers.
   std::vector<FileChange> changes_;
+  std::size_t before_last_command_ = 0;  // How many of them.
 };
 
 }  // namespace
 
 std::vector<FileChange> changes_of_command(std::string_view line) {
   // Parsing is skipped for the many lines that cannot change a file.
-  constexpr std::array signs{">", "<<", "tee ", "sed ", "perl ", "mv ", "write", "File"};
+  constexpr std::array signs{">",   "<<",  "tee ", "sed ",  "perl ",
+                             "mv ", "cp ", "rm ",  "write", "File"};
   if (std::ranges::none_of(signs, [&](const char* sign) { return contains(line, sign); }))
     return {};
   return ChangeReader(line, 0).read();
+}
+
+bool ends_with_a_change(std::string_view line) {
+  ChangeReader reader(line, 0);
+  reader.read();
+  return reader.ended_with_a_change();
 }
 
 }  // namespace annals

@@ -99,7 +99,8 @@ TEST(Blame, FollowsEditsMadeThroughTheShell) {
                "\"\"\", \"\"\"" + open_line + added + "\"\"\")\nopen(p, 'w').write(s)\nEOF",
        }) {
     Edited box;
-    box.save(box.begin("a", "Audit the ledger").shell(command, "Exit code 1", true));
+    box.save(box.begin("a", "Audit the ledger")
+                 .shell(command, "Exit code 1", command.ends_with("pytest")));
     box.save(box.begin("looks", "Only look")
                  .shell("grep -n \"" + added + "\" src/ledger.py > /dev/null", added));
     box.put("src/ledger.py", open_line + added);
@@ -109,10 +110,53 @@ TEST(Blame, FollowsEditsMadeThroughTheShell) {
   }
 }
 
+TEST(Blame, ShellEditsClaimNothingThatTheyOnlyReadOrFailedToWrite) {
+  Edited box;
+  box.save(
+      box.begin("a", "Sort the entries")
+          .shell("cat over.py", open_line + read_line)
+          .shell("cat > over.py <<'EOF'\n" + open_line + read_line + sort_line + "EOF", "")
+          .shell("git apply <<'EOF'\n--- a/failed.py\n+++ b/failed.py\n@@ -0,0 +1 @@\n+" +
+                     sort_line + "EOF",
+                 "Exit code 1", true)
+          .shell(
+              "python3 -c \"s = open('script.py').read(); assert 'def close_ledger(path):' in s; "
+              "open('script.py', 'w').write(s + '    flush_everything(path)')\"",
+              ""));
+  box.put("over.py", open_line + read_line + sort_line);
+  box.put("failed.py", sort_line);
+  box.put("script.py", "def close_ledger(path):\n    flush_everything(path)\n");
+  EXPECT_EQ(box.authors("over.py"), "- - a");
+  EXPECT_EQ(box.authors("failed.py"), "-");
+  EXPECT_EQ(box.authors("script.py"), "- a");
+}
+
+TEST(Blame, ASmallEditClaimsOnlyTheLineThatItIsKnownToHaveChanged) {
+  Edited box;
+  box.created_by("a", "flags.py", "verbose_logging = False\ntotal_price = base + tax * quantity\n");
+  ClaudeLog second = box.begin("b", "Turn it on");
+  box.edit(second, "flags.py", "False", "enabled");
+  box.save(box.edit(second, "flags.py", "base + tax * quantity", "(base + tax) * quantity"));
+  box.put("flags.py",
+          "verbose_logging = enabled\ntotal_price = (base + tax) * quantity\nprint('enabled by a "
+          "person')\n");
+  EXPECT_EQ(box.authors("flags.py"), "b b -");
+}
+
+TEST(Blame, ALineThatWasTakenOutBelongsToWhoeverBroughtItBack) {
+  Edited box;
+  box.created_by("a", "ledger.py", open_line + read_line);
+  ClaudeLog second = box.begin("b", "Read nothing");
+  box.save(box.edit(second, "ledger.py", read_line, "    pass\n"));
+  box.created_by("c", "ledger.py", open_line + read_line);
+  box.put("ledger.py", open_line + read_line);
+  EXPECT_EQ(box.authors("ledger.py"), "a c");
+}
+
 TEST(Blame, ARenamedIdentifierClaimsItsLines) {
   Edited box;
   box.save(box.begin("a", "Rename it").shell("sed -i 's/records/entries/g' ledger.py", ""));
-  box.put("ledger.py", "import os\n" + sort_line + return_line);
+  box.put("ledger.py", "import subentries\n" + sort_line + return_line);
   EXPECT_EQ(box.authors("ledger.py"), "- a a");
 }
 

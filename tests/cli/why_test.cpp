@@ -105,6 +105,18 @@ TEST(Why, TiesEachCommitToItsEditsAndListsOnlyRealOnes) {
   EXPECT_THAT(box.sessions("abc9876"), ElementsAre("c"));
 }
 
+TEST(Why, ACommitIsNotTheWorkOfASessionWhoseLinesItOnlyIndents) {
+  TwoCommits box;
+  box.put("src/ledger.py", "    " + open_line + "    " + read_line);
+  box.commit("Indent");
+  EXPECT_THAT(box.sessions("HEAD"), IsEmpty());
+
+  box.save(box.begin("c", "Remove the ledger").shell("git rm src/ledger.py", ""));
+  remove_tree(box.project() + "/src");
+  box.commit("Remove");
+  EXPECT_THAT(box.sessions("HEAD"), ElementsAre("c"));
+}
+
 TEST(Why, MarksARefutedDecision) {
   TwoCommits box;
   box.ask({"task", "add", "Order"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <unordered_set>
 
 #include "answers/blame/matching.hpp"
 #include "answers/blame/source_text.hpp"
@@ -12,37 +13,48 @@
 namespace annals::answers {
 namespace {
 
-// Less text in common with another file is taken for chance, unless it is most of this one.
+// Less text in common with another file is taken for chance, unless it is much of this one.
 constexpr std::size_t least_moved_bytes = 60;
 constexpr std::size_t least_name_bytes = 5;
 constexpr std::size_t max_earlier_names = 8;
 
-std::string with_replaced(std::string_view text, std::string_view from, std::string_view to) {
+// Only where `from` stands as whole words.
+std::string with_words_replaced(std::string_view text, std::string_view from, std::string_view to) {
+  const auto joins = [](char one, char other) {
+    return (is_alnum(one) || one == '_') && (is_alnum(other) || other == '_');
+  };
   std::string result;
-  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
+  std::size_t done = 0;
+  for (std::size_t at = text.find(from); at != std::string_view::npos;
+       at = text.find(from, std::max(done, at + 1))) {
+    const std::size_t end = at + from.size();
+    if ((at > 0 && joins(text[at - 1], from.front())) ||
+        (end < text.size() && joins(from.back(), text[end])))
+      continue;
+    result.append(text.substr(done, at - done)).append(to);
+    done = end;
   }
-  return result.append(text);
+  return result.append(text.substr(done));
 }
 
-// An identifier, too long to be met by chance.
-bool is_name(std::string_view text) {
-  return text.size() >= least_name_bytes &&
-         std::ranges::all_of(text, [](char c) { return is_alnum(c) || contains("_.-(", {&c, 1}); });
-}
+std::string squeezed(std::string_view text) { return std::string(SqueezedLines({text}).text()); }
 
 bool is_prose(std::string_view path) { return path.ends_with(".md") || path.ends_with(".txt"); }
 
 class Blamer {
  public:
   Blamer(EditLog& log, std::string path, const std::vector<std::string_view>& lines, Time until)
-      : log_(&log), path_(std::move(path)), until_(until), matcher_(lines), claims_(lines.size()) {}
+      : log_(&log),
+        path_(std::move(path)),
+        until_(until),
+        lines_(lines),
+        matcher_(lines),
+        claims_(lines.size()) {}
 
   Blame run() {
     follow_name(path_, until_);
-    follow_substitutions();
     follow_moved_text();
+    follow_substitutions();
     return result();
   }
 
@@ -73,17 +85,33 @@ class Blamer {
     return is_later != only_keeps_lines(is_later ? one : other, is_later ? other : one);
   }
 
-  // Writing a whole file again does not make its old lines new.
+  // Writing a whole file again does not make its old lines new, unless they had been taken out.
   [[nodiscard]] bool only_keeps_lines(const Claim& later, const Claim& earlier) const {
-    const LoggedEdit& edit = edits_[later.edit];
-    return edit.change.kind == FileChange::Kind::write &&
-           edit.change.path == edits_[earlier.edit].change.path;
+    const LoggedEdit& write = edits_[later.edit];
+    if (write.change.kind != FileChange::Kind::write ||
+        write.change.path != edits_[earlier.edit].change.path)
+      return false;
+    const std::string_view line = trim(lines_[later.match.line]);
+    return std::ranges::none_of(edits_, [&](const LoggedEdit& edit) {
+      return edits_[earlier.edit].is_before(edit) && edit.is_before(write) &&
+             (edit.change.kind == FileChange::Kind::remove ||
+              (contains(edit.change.before, line) && !contains(edit.change.after, line)));
+    });
+  }
+
+  // Squeezing hides an edit that only adds parentheses or quotes, so the line's own text decides.
+  [[nodiscard]] bool shows_only_punctuation(const FileChange& change, std::size_t line) const {
+    return contains(lines_[line], change.after) &&
+           squeezed(change.before) == squeezed(change.after);
   }
 
   void add(LoggedEdit edit, const std::vector<LineMatch>& matches) {
     edits_.push_back(std::move(edit));
     for (const LineMatch& match : matches) {
-      const Claim claim{edits_.size() - 1, match};
+      Claim claim{edits_.size() - 1, match};
+      if (match.evidence == LineMatch::Evidence::part_of_line &&
+          shows_only_punctuation(edits_.back().change, match.line))
+        claim.match.evidence = LineMatch::Evidence::distinct;
       std::optional<Claim>& standing = claims_[match.line];
       if (!standing || beats(claim, *standing)) standing = claim;
     }
@@ -99,35 +127,40 @@ class Blamer {
     }
   }
 
-  // A rename changes many lines and quotes none. It wrote a line that holds the new word, if an
-  // earlier edit shows that line with the old one, or if the old one is now gone from the file.
+  // A small edit quotes no whole line. It wrote one that holds its new words, if an earlier edit
+  // shows that line with the old ones, or if it renamed something that is now gone from the file.
   void follow_substitutions() {
-    std::vector<std::string> logged;
+    std::unordered_set<std::string> logged_lines;
     for (std::size_t index = 0; index < edits_.size(); ++index) {
       const FileChange& change = edits_[index].change;
-      if (change.before.empty() || contains(change.before, "\n") || contains(change.after, "\n"))
+      const std::string_view before = trim(change.before);
+      const std::string_view after = trim(change.after);
+      if (before.empty() || after.empty() || contains(before, "\n") || contains(after, "\n"))
         continue;
-      const SqueezedLines words({change.before, change.after});
-      if (words.line(1).empty() || words.line(0) == words.line(1)) continue;
-      const bool is_rename =
-          is_name(change.before) && is_name(change.after) &&
-          !contains(with_replaced(file().text(), words.line(1), "\n"), words.line(0));
-      for (std::size_t line = 0; line < file().count(); ++line) {
-        if (claims_[line] || !contains(file().line(line), words.line(1))) continue;
-        if (logged.empty()) logged = squeezed_texts();
-        const std::string old = with_replaced(file().line(line), words.line(1), words.line(0));
-        const bool was_logged = std::ranges::any_of(
-            logged, [&](const std::string& text) { return contains(text, old); });
-        if (was_logged || is_rename) claims_[line] = Claim{index, {.line = line}};
+      const auto has_old_words = [&](std::string_view line) {
+        return with_words_replaced(line, before, after) != line;
+      };
+      const bool is_rename = change.is_everywhere && after.size() >= least_name_bytes &&
+                             std::ranges::none_of(lines_, has_old_words);
+      for (std::size_t line = 0; line < lines_.size(); ++line) {
+        if (claims_[line] || !contains(lines_[line], after)) continue;
+        const std::string old = with_words_replaced(lines_[line], after, before);
+        if (old == lines_[line]) continue;
+        if (logged_lines.empty()) logged_lines = squeezed_lines_of_edits();
+        if (is_rename || logged_lines.contains(squeezed(old)))
+          claims_[line] = Claim{index, {.line = line}};
       }
     }
   }
 
-  [[nodiscard]] std::vector<std::string> squeezed_texts() const {
-    std::vector<std::string> texts;
-    for (const LoggedEdit& edit : edits_)
-      texts.emplace_back(SqueezedLines({edit.change.before, edit.change.after}).text());
-    return texts;
+  [[nodiscard]] std::unordered_set<std::string> squeezed_lines_of_edits() const {
+    std::unordered_set<std::string> lines;
+    for (const LoggedEdit& edit : edits_) {
+      for (const std::string* text : {&edit.change.before, &edit.change.after}) {
+        for (const std::string_view line : split(*text, '\n')) lines.insert(squeezed(line));
+      }
+    }
+    return lines;
   }
 
   // Whether text that was written to `other` can have been moved here.
@@ -174,8 +207,14 @@ class Blamer {
       std::size_t copied = 0;
       for (const std::size_t line : matched)
         (contains(kept.text(), file().line(line)) ? copied : moved) += file().line(line).size();
-      if (moved < std::min(least_moved_bytes, file().text().size() / 2) || moved <= copied)
+      const bool is_much_of_it = moved >= file().text().size() / 3;
+      const bool is_namesake = file_name(source) == file_name(path_);
+      if (moved <= copied || (moved < least_moved_bytes && !is_much_of_it && !is_namesake))
         continue;
+      if (!text && !source.empty() && is_much_of_it) {
+        follow_name(source, until_);
+        continue;
+      }
       // The search by lines misses short edits.
       if (!source.empty()) edits = log_->of_file(source);
       for (LoggedEdit& edit : prepared(std::move(edits), until_)) {
@@ -229,6 +268,7 @@ class Blamer {
   EditLog* log_;
   std::string path_;
   Time until_;
+  std::vector<std::string_view> lines_;
   LineMatcher matcher_;
   std::set<std::string> names_;  // That the file is known to have had.
   LoggedEdits edits_;

@@ -10,23 +10,26 @@
 #include "history/index/edit_terms.hpp"
 #include "history/index/word_index.hpp"
 #include "hosts/flat_calls.hpp"
+#include "shell/invocation.hpp"
 
 namespace annals::answers {
 namespace {
 
 // A line that more calls wrote is boilerplate, and says nothing of where a file came from.
 constexpr std::size_t max_writers_of_a_telling_line = 32;
-constexpr std::size_t least_bytes_in_common = 24;
+constexpr std::size_t least_bytes_in_common = 16;
+constexpr std::int64_t entries_looked_back = 60;
 constexpr std::size_t max_calls_found_by_lines = 200;
 
-// Whether the result, if it is in the same block, says that the call did not take place. A command
-// that ran and failed may well have written its file first.
+// Whether the result, if it is in the same block, says that the call did not take place. A line
+// whose later command failed has still written its file.
 bool was_refused(const std::vector<history::Entry>& block, std::size_t slot) {
   const Event& call = block[slot].event;
   for (const history::Entry& entry : std::span(block).subspan(slot)) {
     const Event& result = entry.event;
     if (result.kind == EventKind::tool_result && result.call_id == call.call_id)
-      return result.failed && (!result.files_edited.empty() || !result.exit_code);
+      return result.failed && (!result.files_edited.empty() || !result.exit_code ||
+                               ends_with_a_change(call.command));
   }
   return false;
 }
@@ -45,6 +48,31 @@ std::string without_line_numbers(std::string_view shown) {
     text.append(line).push_back('\n');
   }
   return text;
+}
+
+bool prints_file(const std::string& command, std::string_view path) {
+  if (!contains(command, file_name(path))) return false;
+  return std::ranges::any_of(shell::invocations(command), [&](const shell::Invocation& invocation) {
+    return is_one_of(invocation.program, {"cat", "bat", "nl", "head", "tail", "sed"}) &&
+           std::ranges::any_of(invocation.arguments, [&](const std::string& word) {
+             return ("/" + word).ends_with("/" + std::string(path)) ||
+                    ("/" + std::string(path)).ends_with("/" + word);
+           });
+  });
+}
+
+// What the last few commands printed of the edit's file. Some agents have no other way to read.
+std::string text_printed_before(history::Transcript& transcript, const LoggedEdit& edit) {
+  std::map<std::string, std::string> outputs;  // By call.
+  std::string printed;
+  for (std::int64_t at = edit.place.position - 1;
+       at >= std::max<std::int64_t>(0, edit.place.position - entries_looked_back); --at) {
+    const Event& event = transcript.at(at).event;
+    if (event.kind == EventKind::tool_result) outputs[event.call_id] = event.text;
+    if (event.kind == EventKind::tool_call && prints_file(event.command, edit.change.path))
+      printed.insert(0, outputs[event.call_id] + "\n");
+  }
+  return printed;
 }
 
 }  // namespace
@@ -238,27 +266,32 @@ LoggedEdits EditLog::writing(const std::vector<std::string_view>& lines) {
   return edits;
 }
 
+std::string EditLog::text_read_before(const LoggedEdit& edit,
+                                      const std::vector<history::Findings>& reads) {
+  const auto own = std::ranges::find(reads, edit.place.session, &history::Findings::session);
+  history::Transcript transcript(*store_, edit.place.session);
+  if (own == reads.end()) return text_printed_before(transcript, edit);
+  const auto is_the_file = [&](const std::string& logged) {
+    return path_from_top(logged, session(own->session)) == edit.change.path;
+  };
+  for (auto read = std::ranges::lower_bound(own->positions, edit.place.position);
+       read != own->positions.begin();) {
+    const Event& result = transcript.at(*--read).event;
+    if (!result.failed && std::ranges::any_of(result.files_read, is_the_file)) return result.text;
+  }
+  return text_printed_before(transcript, edit);
+}
+
 void EditLog::fill_in_overwritten_text(LoggedEdits& edits) {
   std::map<std::string, std::vector<history::Findings>> reads;  // By path.
   for (LoggedEdit& edit : edits) {
     FileChange& change = edit.change;
-    if (change.kind != FileChange::Kind::write || !change.before.empty()) continue;
+    if (change.kind != FileChange::Kind::write || !change.before.empty() || change.path.empty())
+      continue;
     if (!reads.contains(change.path))
       reads[change.path] = history::find_entries(*store_, history::Scope::everything(),
                                                  {{history::term_for_reads(change.path)}});
-    const std::vector<history::Findings>& of_file = reads[change.path];
-    const auto own = std::ranges::find(of_file, edit.place.session, &history::Findings::session);
-    if (own == of_file.end()) continue;
-    history::Transcript transcript(*store_, own->session);
-    const auto is_the_file = [&](const std::string& logged) {
-      return path_from_top(logged, session(own->session)) == change.path;
-    };
-    for (auto read = std::ranges::lower_bound(own->positions, edit.place.position);
-         read != own->positions.begin() && change.before.empty();) {
-      const Event& result = transcript.at(*--read).event;
-      if (!result.failed && std::ranges::any_of(result.files_read, is_the_file))
-        change.before = without_line_numbers(result.text);
-    }
+    change.before = without_line_numbers(text_read_before(edit, reads[change.path]));
   }
 }
 

@@ -82,6 +82,8 @@ class EditLog {
                                         const Entries& entries);
   void add_edits(std::vector<Found> found, const Filter& is_wanted, LoggedEdits& edits);
   [[nodiscard]] std::string path_from_top(const std::string& logged, const history::Session& by);
+  [[nodiscard]] std::string text_read_before(const LoggedEdit& edit,
+                                             const std::vector<history::Findings>& reads);
 
   history::Store* store_;
   Project project_;

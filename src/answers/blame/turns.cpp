@@ -62,7 +62,16 @@ std::string explanation_at(history::Transcript& transcript, std::int64_t edit) {
     if (earlier.size() >= least_explaining_bytes)
       return one_line(earlier, reason_characters - least_explaining_bytes) + " … " + closest;
   }
-  return closest;
+  if (closest.size() >= least_explaining_bytes) return closest;
+  // Nothing before it explains, but the turn's last reply sums it up.
+  std::optional<std::int64_t> last;
+  for (reply = nearest(transcript, edit, 1, EventKind::reply); reply;
+       reply = nearest(transcript, *reply, 1, EventKind::reply))
+    last = reply;
+  const std::string summary =
+      last ? one_line(transcript.whole_at(*last).text, reason_characters - least_explaining_bytes)
+           : "";
+  return summary.size() > closest.size() ? closest + " … " + summary : closest;
 }
 
 Reasons reasons_for(history::Transcript& transcript, std::optional<std::int64_t> prompt,

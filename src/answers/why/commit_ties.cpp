@@ -108,9 +108,19 @@ void tie_by_reports(const LoggedEdits& edits, const std::vector<std::size_t>& un
 bool holds_deletion(const std::vector<FileChange>& committed, const FileChange& edit) {
   // A shorter text is deleted too often to tell one edit from another.
   constexpr std::size_t least_deleted_bytes = 30;
+  if (edit.kind == FileChange::Kind::remove)
+    return std::ranges::any_of(committed, [&](const FileChange& change) {
+      return change.kind == edit.kind && change.path == edit.path;
+    });
   return lines_only_in(edit.after, edit.before).empty() &&
          join(lines_only_in(edit.before, edit.after), "").size() >= least_deleted_bytes &&
          CommittedText(committed, edit.path).holds(edit);
+}
+
+std::vector<std::size_t> not_held_by(const std::vector<GitCommit>& commits,
+                                     const LoggedEdits& edits, std::vector<std::size_t> chosen) {
+  std::vector<TiedCommit> tied(commits.size());
+  return tie_by_content(commits, edits, std::move(chosen), tied);
 }
 
 std::vector<TiedCommit> tie_commits(const std::vector<GitCommit>& commits, const LoggedEdits& edits,

@@ -22,6 +22,11 @@ struct TiedCommit {
 // Whether the edit only deletes, and the commit's changes take out most of the same text.
 [[nodiscard]] bool holds_deletion(const std::vector<FileChange>& committed, const FileChange& edit);
 
+// Those of the chosen edits that none of the commits holds.
+[[nodiscard]] std::vector<std::size_t> not_held_by(const std::vector<GitCommit>& commits,
+                                                   const LoggedEdits& edits,
+                                                   std::vector<std::size_t> chosen);
+
 // `commits` are git's, the newest first, and all are returned. An edit that none of them holds is
 // tied to the next commit in its log, if that included its file. The newest come first.
 [[nodiscard]] std::vector<TiedCommit> tie_commits(const std::vector<GitCommit>& commits,

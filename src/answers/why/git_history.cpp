@@ -98,9 +98,10 @@ std::vector<GitCommit> GitHistory::log(const std::vector<std::string>& words) co
   return commits;
 }
 
-std::vector<GitCommit> GitHistory::commits_changing(const std::string& path, Time since) const {
+std::vector<GitCommit> GitHistory::commits_changing(const std::string& path, Time since,
+                                                    const std::string& head) const {
   return log(with_patch_options({"log", fmt::format("--max-count={}", max_commits_of_a_path),
-                                 "--no-merges", "--since=" + format_time(since), "--",
+                                 "--no-merges", "--since=" + format_time(since), head, "--",
                                  path.empty() ? "." : path}));
 }
 

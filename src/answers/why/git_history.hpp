@@ -44,7 +44,8 @@ class GitHistory {
   [[nodiscard]] std::string content_of(const std::string& commit, const std::string& path) const;
 
   // The newest first, with their changes to that file or folder.
-  [[nodiscard]] std::vector<GitCommit> commits_changing(const std::string& path, Time since) const;
+  [[nodiscard]] std::vector<GitCommit> commits_changing(const std::string& path, Time since,
+                                                        const std::string& head = "HEAD") const;
   // These two leave out the changes.
   [[nodiscard]] std::vector<GitCommit> commits_of(const Revisions& revisions) const;
   [[nodiscard]] std::vector<GitCommit> commits_behind(const std::string& path,

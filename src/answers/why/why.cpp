@@ -129,7 +129,32 @@ class Explainer {
     for (const auto& [path, ranges] : diff.added) {
       const std::vector<std::string> lines =
           redacted_lines(git_.content_of(revisions.head, path), git_.redactor());
-      add_blame(blame(*log_, path, lines, until), lines, ranges, only_deletes);
+      Blame blamed = blame(*log_, path, lines, until);
+      drop_edits_committed_before(blamed,
+                                  revisions.base.empty() ? revisions.head + "^" : revisions.base);
+      add_blame(std::move(blamed), lines, ranges, only_deletes);
+    }
+  }
+
+  // A line that a person moves, indents or brings back is still an old edit's text, but that edit
+  // is not behind this commit.
+  void drop_edits_committed_before(Blame& blamed, const std::string& base) const {
+    std::map<std::string, std::vector<std::size_t>> by_path;
+    for (std::size_t edit = 0; edit < blamed.edits.size(); ++edit)
+      by_path[blamed.edits[edit].change.path].push_back(edit);
+    std::set<std::size_t> kept;
+    for (const auto& [path, edits] : by_path) {
+      const Time since = blamed.edits[edits.front()].time - commit_clock_slack_ms;
+      const std::vector<GitCommit> earlier =
+          is_in_project(path) ? git_.commits_changing(path, since, base) : std::vector<GitCommit>();
+      for (const std::size_t edit : not_held_by(earlier, blamed.edits, edits)) kept.insert(edit);
+    }
+    for (std::optional<std::size_t>& author : blamed.authors) {
+      if (author && !kept.contains(*author)) author.reset();
+    }
+    for (std::size_t edit = 0; edit < blamed.edits.size(); ++edit) {
+      // Emptied, it cannot count as a deletion either.
+      if (!kept.contains(edit)) blamed.edits[edit].change = {};
     }
   }
 
