@@ -42,6 +42,8 @@ annals_layer(base PUBLIC fmt::fmt Threads::Threads
           dep::utf8proc dep::xxhash dep::sodium dep::re2)
 annals_layer(db PUBLIC annals_base PRIVATE dep::sqlite)
 annals_layer(shell PUBLIC annals_base)
+annals_layer(model PUBLIC annals_base PRIVATE dep::sodium nlohmann_json::nlohmann_json)
+annals_layer(inference PUBLIC annals_model PRIVATE dep::dnnl dep::utf8proc nlohmann_json::nlohmann_json)
 annals_layer(events PUBLIC annals_shell)
 annals_layer(hosts PUBLIC annals_events
   PRIVATE annals_db annals_redact dep::toml dep::yaml dep::zstd nlohmann_json::nlohmann_json)
@@ -59,7 +61,7 @@ annals_layer(verify PUBLIC annals_board annals_impact)
 annals_layer(answers PUBLIC annals_graph annals_guard annals_search annals_verify)
 annals_layer(agent PUBLIC annals_answers)
 annals_layer(team PUBLIC annals_board annals_history)
-annals_layer(ops PUBLIC annals_agent annals_profile annals_setup annals_team PRIVATE nlohmann_json::nlohmann_json)
+annals_layer(ops PUBLIC annals_agent annals_model annals_profile annals_setup annals_team PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(annals_ops PUBLIC ANNALS_VERSION="${PROJECT_VERSION}")
 
 annals_embed(demo_files.cpp annals::ops::demo_files ops/context/demo.hpp ${PROJECT_SOURCE_DIR}/examples/demo/home)
@@ -81,6 +83,12 @@ target_link_libraries(annals-network PRIVATE annals_cli annals_hooks annals_http
 set_target_properties(annals-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/annals)
 add_dependencies(annals annals-network)
 install(TARGETS annals-network DESTINATION libexec/annals)
+
+add_executable(annals-model src/program/model_main.cpp)
+target_link_libraries(annals-model PRIVATE annals_inference)
+set_target_properties(annals-model PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/annals)
+add_dependencies(annals annals-model)
+install(TARGETS annals-model DESTINATION libexec/annals)
 
 add_subdirectory(bench)
 add_subdirectory(packaging)

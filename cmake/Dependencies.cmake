@@ -23,6 +23,7 @@ endfunction()
 pkg_check_modules(RE2 REQUIRED re2)
 list(FILTER RE2_LINK_LIBRARIES EXCLUDE REGEX "libre2")
 
+annals_dependency(dnnl dnnl.hpp dnnl ${CMAKE_DL_LIBS})
 annals_dependency(re2 re2/re2.h re2 ${RE2_LINK_LIBRARIES})
 annals_dependency(sodium sodium.h sodium)
 annals_dependency(sqlite sqlite3.h sqlite3 ${CMAKE_DL_LIBS})

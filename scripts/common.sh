@@ -13,7 +13,7 @@ build_packages=(
   libsimdjson-dev:simdjson libsodium-dev:libsodium libsqlite3-dev:sqlite libstemmer-dev:snowball
   libtomlplusplus-dev:tomlplusplus libutf8proc-dev:utf8proc libxxhash-dev:xxhash libzstd-dev:zstd
   libyaml-dev:libyaml nlohmann-json3-dev:nlohmann-json libcpp-httplib-dev:cpp-httplib libssl-dev:openssl
-  libbrotli-dev zlib1g-dev libpq-dev:libpq
+  libbrotli-dev zlib1g-dev libpq-dev:libpq libdnnl-dev:onednn
 )
 # shellcheck disable=SC2034
 test_packages=(

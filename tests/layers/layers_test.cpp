@@ -13,8 +13,8 @@ namespace {
 // A part may include only itself and the parts on earlier rows.
 const std::vector<std::vector<std::string_view>> rows{
     {"base"},
-    {"db", "shell"},
-    {"events", "redact"},
+    {"db", "model", "shell"},
+    {"events", "inference", "redact"},
     {"hosts", "board", "graph", "impact"},
     {"history", "postgres"},
     {"search", "guard", "verify"},

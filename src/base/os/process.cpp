@@ -39,8 +39,11 @@ Process::Process(const Command& command, int output_descriptor) {
   constexpr int overwrite = O_WRONLY | O_CREAT | O_TRUNC;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (!command.is_in_foreground)
+  if (command.input_path.empty()) {
+    posix_spawn_file_actions_adddup2(&actions, output_descriptor, 0);
+  } else if (!command.is_in_foreground) {
     posix_spawn_file_actions_addopen(&actions, 0, command.input_path.c_str(), O_RDONLY, 0);
+  }
   if (output_descriptor >= 0) {
     posix_spawn_file_actions_adddup2(&actions, output_descriptor, 1);
   } else {

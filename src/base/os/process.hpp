@@ -16,8 +16,8 @@ struct Command {
   // The program, by its path or a name on our PATH, and its arguments.
   std::vector<std::string> words;
   Environment environment;
-  std::string folder;  // Empty: the current one.
-  std::string input_path = "/dev/null";
+  std::string folder;                    // Empty: the current one.
+  std::string input_path = "/dev/null";  // Empty: the output's descriptor, which is a socket.
   std::string output_path = "/dev/null";
   std::string error_path = "/dev/null";  // Empty: with the output.
   bool is_in_foreground = false;         // It shares our input, our error stream and our Ctrl-C.
