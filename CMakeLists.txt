@@ -48,7 +48,7 @@ annals_layer(events PUBLIC annals_shell)
 annals_layer(hosts PUBLIC annals_events
   PRIVATE annals_db annals_redact dep::toml dep::yaml dep::zstd nlohmann_json::nlohmann_json)
 annals_layer(redact PUBLIC annals_shell)
-annals_layer(history PUBLIC annals_db annals_hosts annals_redact PRIVATE dep::stemmer dep::utf8proc dep::zstd)
+annals_layer(history PUBLIC annals_model annals_db annals_hosts annals_redact PRIVATE dep::stemmer dep::utf8proc dep::zstd)
 annals_layer(board PUBLIC annals_db annals_redact PRIVATE nlohmann_json::nlohmann_json)
 annals_layer(search PUBLIC annals_history)
 annals_layer(impact PUBLIC annals_shell)

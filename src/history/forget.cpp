@@ -48,6 +48,7 @@ void delete_rows_without_session(Store& store) {
            "DELETE FROM replays WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM copied_sessions WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM usage WHERE session NOT IN (SELECT id FROM sessions)",
+           "DELETE FROM vectors WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM blocks WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM block_bodies WHERE id NOT IN (SELECT id FROM blocks)",
            "DELETE FROM folders WHERE workspace NOT IN (SELECT workspace FROM sessions)",

@@ -8,6 +8,7 @@
 #include "db/recovery.hpp"
 #include "events/titles.hpp"
 #include "history/import/deduplicator.hpp"
+#include "history/index/vectors.hpp"
 #include "history/salvage_boundaries.hpp"
 
 namespace annals::history {
@@ -240,6 +241,7 @@ Salvaged salvage_history(const std::string& from, const std::string& to, const C
   if (damage.touches("sessions") || damage.touches("sources") || damage.has_lost_change)
     db.execute("UPDATE sources SET stamp = 0, position = x'', notes = x''");
   rebuild_word_index(store);
+  delete_all_vectors(store);
   transaction.commit();
   return salvaged;
 }

@@ -12,9 +12,12 @@ using history::Posting;
 
 constexpr float k1 = 1.2F;               // BM25's k1.
 constexpr float length_penalty = 0.75F;  // BM25's b.
-constexpr float session_share = 0.3F;    // The part of a score that depends on the session's score.
+// How much a session raises its entries' scores: for its second and third best entries, and for
+// the BM25 of all its prompts and replies as one document.
+constexpr float support_boost = 1;
+constexpr float talk_boost = 0.7F;
 constexpr float date_word_weight = 0.2F;  // A date in a query is seldom a word of the text.
-constexpr float date_boost = 1;  // Doubles the score in sessions with a prompt on that date.
+constexpr float date_boost = 2;  // Triples the score in sessions with a prompt on that date.
 
 // By EventKind: prompt, reply, reasoning, call, result, todo, compaction, notice. What was said
 // outranks what a tool printed, and a summary only repeats.
@@ -84,17 +87,19 @@ class Scorer {
     }
   }
 
-  void add_word(const std::vector<Posting>& postings, float weight, bool is_required) {
+  // Returns whether any entry has it.
+  bool add_word(const std::vector<Posting>& postings, float weight, bool is_required) {
     directory_->load(postings);
-    std::vector<float> session_frequencies(sessions_.size());
+    std::vector<float> talk_frequencies(sessions_.size());
     std::vector<Tally> matches;
     double holding = 0;
     for (const Posting& posting : postings) {
       const BlockDirectory::Listing* block = directory_->find(history::block_of(posting.entry));
       if (block == nullptr) continue;
       ++holding;
-      session_frequencies[block->session] += posting.frequency;
       const auto meta = history::EntryMeta::at(block->header.meta, history::slot_of(posting.entry));
+      if (meta.kind == EventKind::prompt || meta.kind == EventKind::reply)
+        talk_frequencies[block->session] += posting.frequency;
       if (!plan_->filter.admits(meta)) continue;
       const float score = bm25(posting.frequency, relative_lengths_.at(meta.length_class)) *
                           kind_weights.at(static_cast<std::size_t>(meta.kind));
@@ -110,7 +115,8 @@ class Scorer {
     importance_in_all_ += holding > 0 ? importance : 0;
     required_in_all_ += is_required ? 1 : 0;
     merge(std::move(matches));
-    add_to_sessions(session_frequencies, weight);
+    add_to_sessions(talk_frequencies, weight);
+    return holding > 0;
   }
 
   void add_date(const std::vector<Posting>& prompts) {
@@ -131,6 +137,7 @@ class Scorer {
       // Having most of the query counts for more than having one word of it often.
       tally.candidate.score *= tally.covered / importance_in_all_;
       best_entry = std::max(best_entry, tally.candidate.score);
+      sessions_[tally.candidate.session].note_entry(tally.candidate.score);
       best_session = std::max(best_session, sessions_[tally.candidate.session].score);
     }
     std::vector<Candidate> candidates;
@@ -138,8 +145,9 @@ class Scorer {
     for (const Tally& tally : tallies_) {
       Candidate& candidate = candidates.emplace_back(tally.candidate);
       const SessionScore& session = sessions_[candidate.session];
+      const float support = (session.best[1] + session.best[2]) / best_entry;
       candidate.score *=
-          (1 - session_share + session_share * session.score / best_session) / best_entry;
+          (1 + support_boost * support + talk_boost * session.score / best_session) / best_entry;
       if (session.is_on_date) candidate.score *= 1 + date_boost;
     }
     return candidates;
@@ -154,6 +162,13 @@ class Scorer {
   struct SessionScore {
     float score = 0;
     bool is_on_date = false;
+    std::array<float, 3> best{};  // Of its entries, falling.
+
+    void note_entry(float entry) {
+      for (float& known : best) {
+        if (entry > known) std::swap(entry, known);
+      }
+    }
   };
 
   // Adds one word's matches to the tallies. Both are sorted by entry.
@@ -180,14 +195,15 @@ class Scorer {
     tallies_ = std::move(merged);
   }
 
-  // BM25 again, with each session as one document.
+  // BM25 again, with what was said in each session as one document.
   void add_to_sessions(const std::vector<float>& frequencies, float weight) {
     const auto count = static_cast<double>(sessions_.size());
     const auto holding =
         std::ranges::count_if(frequencies, [](float frequency) { return frequency > 0; });
     const float importance = weight * idf(count, static_cast<double>(holding));
     for (std::size_t i = 0; i < sessions_.size(); ++i) {
-      const auto relative_length = static_cast<double>(plan_->sessions[i].words) * count / words_;
+      const auto relative_length =
+          static_cast<double>(plan_->sessions[i].searchable) * count / std::max(entries_, 1.0);
       sessions_[i].score += importance * bm25(frequencies[i], static_cast<float>(relative_length));
     }
   }
@@ -230,21 +246,24 @@ const BlockDirectory::Listing* BlockDirectory::find(history::BlockId id) {
   return last_ = listing ? &*listing : nullptr;
 }
 
-std::vector<Candidate> score_candidates(history::Store& store, const SearchPlan& plan,
-                                        const Query& query, BlockDirectory& directory) {
+Candidates score_candidates(history::Store& store, const SearchPlan& plan, const Query& query,
+                            BlockDirectory& directory) {
   Scorer scorer(plan, directory);
-  for (const QueryWord& word : query.words) {
+  std::uint64_t unknown_words = 0;
+  for (std::size_t at = 0; at < query.words.size(); ++at) {
+    const QueryWord& word = query.words[at];
     if (plan.stop.requested()) return {};
     const bool is_minor = word.is_date && !query.is_only_a_date();
-    scorer.add_word(postings_of_word(store, word), is_minor ? date_word_weight : 1,
-                    word.is_required);
+    if (!scorer.add_word(postings_of_word(store, word), is_minor ? date_word_weight : 1,
+                         word.is_required))
+      unknown_words |= std::uint64_t{1} << at;
   }
   for (const history::Term date : query.date_terms) {
     const std::vector<Posting> prompts = history::postings_of(store, date);
     scorer.add_date(prompts);
     if (query.is_only_a_date()) scorer.add_word(prompts, date_word_weight, false);
   }
-  return scorer.blend();
+  return {scorer.blend(), unknown_words};
 }
 
 }  // namespace annals::search

@@ -1,7 +1,7 @@
 // Scores every entry that the word index offers for a query, without reading any text.
 //
-// An entry's score blends its own BM25 with its session's. All statistics come from the sessions
-// searched, so another workspace never changes a ranking.
+// An entry's score is its own BM25, raised by what else its session holds. All statistics come from
+// the sessions searched, so another workspace never changes a ranking.
 #pragma once
 
 #include <cstdint>
@@ -41,9 +41,13 @@ class BlockDirectory {
   const Listing* last_ = nullptr;
 };
 
-// In no order. Incomplete if the plan's stop came.
-[[nodiscard]] std::vector<Candidate> score_candidates(history::Store& store, const SearchPlan& plan,
-                                                      const Query& query,
-                                                      BlockDirectory& directory);
+struct Candidates {
+  std::vector<Candidate> entries;   // In no order.
+  std::uint64_t unknown_words = 0;  // As in Findings.
+};
+
+// Incomplete if the plan's stop came.
+[[nodiscard]] Candidates score_candidates(history::Store& store, const SearchPlan& plan,
+                                          const Query& query, BlockDirectory& directory);
 
 }  // namespace annals::search

@@ -87,6 +87,7 @@ class QueryBuilder {
       add_ideographs(chunk, word);
       return;
     }
+    word.text = chunk;
     std::string whole;
     for (auto next = first; next; next = history::next_word(chunk, next->span.end)) {
       const std::string_view text = next->span.in(chunk);

@@ -11,6 +11,7 @@ namespace annals::search {
 
 // A word, an identifier or a path. It matches where its parts follow each other, or as a whole.
 struct QueryWord {
+  std::string text;  // As it was typed.
   std::vector<history::Term> parts;
   history::Term whole = 0;                 // Zero for ideographs.
   std::vector<history::Term> index_terms;  // An entry that holds the parts in a row has them all.

@@ -1,6 +1,7 @@
 #include "search/ranked_search.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <map>
 
@@ -13,7 +14,8 @@ namespace {
 
 constexpr std::size_t reordered_hits = 40;
 constexpr std::size_t spare_hits_a_session = 2;  // Among those, beyond the cap.
-constexpr float closeness_boost = 0.5F;
+constexpr float closeness_boost = 0.8F;
+constexpr float title_boost = 1.5F;
 constexpr float quotation_penalty = 0.8F;
 constexpr std::size_t max_wave = 1 << 16;
 
@@ -36,8 +38,10 @@ class CheckedCandidates {
         plan_(&plan),
         query_(&query),
         directory_(store, plan),
-        heap_(score_candidates(store, plan, query, directory_)),
         taken_(plan.sessions.size()) {
+    Candidates scored = score_candidates(store, plan, query, directory_);
+    heap_ = std::move(scored.entries);
+    unknown_words_ = scored.unknown_words;
     std::ranges::make_heap(heap_, ranks_below);
     for (std::size_t thread = 0; thread < core_count(); ++thread) matchers_.emplace_back(query);
   }
@@ -56,6 +60,7 @@ class CheckedCandidates {
     return std::nullopt;
   }
 
+  [[nodiscard]] std::uint64_t unknown_words() const { return unknown_words_; }
   [[nodiscard]] std::int64_t blocks_read() const { return blocks_read_; }
 
  private:
@@ -107,6 +112,7 @@ class CheckedCandidates {
     }
     if (!match) return std::nullopt;
     Hit hit = make_hit(header, history::slot_of(candidate.entry), event, std::move(match->snippet));
+    hit.score = candidate.score;
     return Checked{candidate, std::move(hit), std::move(*match)};
   }
 
@@ -120,6 +126,7 @@ class CheckedCandidates {
   std::vector<Matcher> matchers_;
   std::size_t wave_size_ = reordered_hits + 8;
   std::int64_t blocks_read_ = 0;
+  std::uint64_t unknown_words_ = 0;
 };
 
 // Where a later hit quotes an earlier one, the original gets the better score and the quotation is
@@ -136,6 +143,23 @@ void favour_originals(std::vector<Checked>& leaders) {
     if (original == later) continue;
     original->candidate.score = std::max(original->candidate.score, later->candidate.score);
     later->candidate.score *= quotation_penalty;
+  }
+}
+
+// By the share of the query's words that the session's title has.
+void favour_titles(history::Store& store, const Query& query, std::vector<Checked>& leaders) {
+  if (query.words.size() < 2) return;
+  Matcher matcher(query);
+  std::map<history::SessionId, float> shares;
+  for (Checked& leader : leaders) {
+    const auto [share, is_new] = shares.try_emplace(leader.hit.session);
+    if (is_new) {
+      const std::optional<TextMatch> match =
+          matcher.match(history::load_session(store, leader.hit.session).title());
+      share->second = static_cast<float>(match ? std::popcount(match->words) : 0) /
+                      static_cast<float>(query.words.size());
+    }
+    leader.candidate.score *= 1 + title_boost * share->second;
   }
 }
 
@@ -160,11 +184,14 @@ Findings ranked_search(history::Store& store, const SearchPlan& plan, const Quer
     if (!checked) break;
     leaders.push_back(std::move(*checked));
   }
+  favour_titles(store, query, leaders);
   reorder(leaders);
 
-  Findings findings;
+  Findings findings{.unknown_words = candidates.unknown_words()};
   std::vector<std::size_t> shown(plan.sessions.size());
   for (Checked& leader : leaders) {
+    leader.hit.score = leader.candidate.score;
+    if (leader.match.closeness >= 1) findings.has_query_in_a_row = true;
     if (shown[leader.candidate.session]++ < plan.per_session)
       findings.hits.push_back(std::move(leader.hit));
   }

@@ -13,6 +13,7 @@ class Needle {
  public:
   [[nodiscard]] static Needle literal(std::string_view text, bool ignore_case);
   [[nodiscard]] static Needle regex(std::string_view expression, bool ignore_case);
+  [[nodiscard]] static Needle anything() { return literal("", false); }
 
   [[nodiscard]] std::optional<Span> find(std::string_view text, std::size_t from = 0) const;
   // False only if no part of `text` can match.

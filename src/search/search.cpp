@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "search/ranked_search.hpp"
+#include "search/hybrid_search.hpp"
 #include "search/scan.hpp"
 
 namespace annals::search {
@@ -28,9 +28,10 @@ std::string fingerprint_of(const SearchRequest& request) {
   std::string kinds;
   for (const EventKind kind : events.kinds) kinds += name_of(kind);
   const Hash hash = hash_text(
-      fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", request.query, static_cast<int>(request.mode),
-                  request.ignore_case, request.sessions.scope.condition(), request.sessions.host,
-                  request.sessions.only, kinds, events.tool, events.file, events.failed_only));
+      fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", request.models_folder.empty(), request.query,
+                  static_cast<int>(request.mode), request.ignore_case,
+                  request.sessions.scope.condition(), request.sessions.host, request.sessions.only,
+                  kinds, events.tool, events.file, events.failed_only));
   return fmt::format("{:06x}", hash >> 40);
 }
 
@@ -44,13 +45,6 @@ std::size_t hits_before_page(const SearchRequest& request) {
                 "repeat the search without --page");
   }
   return static_cast<std::size_t>(*offset);
-}
-
-std::string_view without_enclosing_quotes(std::string_view query) {
-  query = trim(query);
-  const bool is_enclosed =
-      query.size() > 2 && query.front() == '"' && query.find('"', 1) == query.size() - 1;
-  return is_enclosed ? query.substr(1, query.size() - 2) : query;
 }
 
 }  // namespace
@@ -69,8 +63,11 @@ bool EventFilter::admits(const Event& event) const {
 }
 
 SearchResult search(history::Store& store, const SearchRequest& request) {
-  if (request.query.empty() || (request.mode == SearchMode::words && trim(request.query).empty())) {
-    throw Error(ErrorCode::usage, "the query is empty", "annals search \"connection pool\"");
+  const bool is_empty =
+      request.mode == SearchMode::words ? trim(request.query).empty() : request.query.empty();
+  if (is_empty && request.mode != SearchMode::list) {
+    throw Error(ErrorCode::usage, "the query is empty",
+                "give words, or filters such as --kind prompt --since monday");
   }
   const std::size_t offset = hits_before_page(request);
   const bool is_capped = request.mode == SearchMode::words && request.sessions.only == 0;
@@ -85,11 +82,9 @@ SearchResult search(history::Store& store, const SearchRequest& request) {
   SearchResult result{.mode = request.mode, .sessions_in_all = std::ssize(plan.sessions)};
   Findings& findings = result.findings;
   if (request.mode == SearchMode::words) {
-    findings = ranked_search(store, plan, parse_query(request.query));
-    if (findings.hits.empty() && findings.stopped == StopReason::none) {
-      result.mode = SearchMode::literal;
-      findings = scan(store, plan, Needle::literal(without_enclosing_quotes(request.query), true));
-    }
+    hybrid_search(store, request, plan, result);
+  } else if (request.mode == SearchMode::list) {
+    findings = scan(store, plan, Needle::anything());
   } else if (request.mode == SearchMode::literal) {
     findings = scan(store, plan, Needle::literal(request.query, request.ignore_case));
   } else {

@@ -1,4 +1,4 @@
-// Search over the stored events: ranked words, or a scan for a literal or a pattern.
+// Search over the stored events: ranked by words and meaning, or a scan for a literal or a pattern.
 #pragma once
 
 #include <cstdint>
@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/os/stop.hpp"
 #include "base/pattern.hpp"
 #include "history/store/sessions.hpp"
 
 namespace annals::search {
 
-enum class SearchMode : std::uint8_t { words, literal, regex };
+enum class SearchMode : std::uint8_t { words, literal, regex, list };
 
 struct EventFilter {
   std::vector<EventKind> kinds;  // Empty: any.
@@ -36,7 +37,8 @@ struct SearchRequest {
   std::size_t limit = 10;
   // Zero is no cap. The default is two for words, and none for a scan or within one session.
   std::optional<std::size_t> per_session;
-  std::string page;  // A result's next_page.
+  std::string models_folder;  // Empty: rank by words alone.
+  std::string page;           // A result's next_page.
   Stop stop;
 };
 
@@ -53,6 +55,7 @@ struct Hit {
   std::string tool;
   bool failed = false;
   Snippet snippet;
+  float score = 0;  // Only to compare the hits of one ranking.
 };
 
 // What one way of searching found.
@@ -61,9 +64,22 @@ struct Findings {
   std::int64_t sessions_checked = 0;
   std::int64_t blocks_read = 0;
   StopReason stopped = StopReason::none;
+  std::uint64_t unknown_words = 0;  // A bit for each word of the query that no event has.
+  bool has_query_in_a_row = false;  // A leading hit has all its words, one after the other.
 };
 
+struct Correction {
+  std::string typed;
+  std::string meant;
+};
+
+// What the model did for a search. The numbers index the names in JSON.
+enum class Ranking : std::uint8_t { words, reranked, meaning };
+
 struct SearchResult {
+  Ranking ranking = Ranking::words;
+  std::optional<Error> model_fault;  // For which it fell back to words.
+  std::vector<Correction> corrections;
   Findings findings;
   SearchMode mode = SearchMode::words;  // Literal, if words found nothing.
   std::int64_t sessions_in_all = 0;

@@ -38,6 +38,8 @@ ops::Client client_for(const ops::CommonArguments& options, const Environment& e
   if (is_terminal(Stream::error)) {
     client.show_progress =
         std::bind_front(&ProgressBar::show, ProgressBar("Importing", ops::byte_size));
+    client.show_embedding =
+        std::bind_front(&ProgressBar::show, ProgressBar("Embedding blocks", with_commas));
     client.show_sending =
         std::bind_front(&ProgressBar::show, ProgressBar("Sending sessions", with_commas));
   }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "history/index/vectors.hpp"
+
 namespace annals::history {
 namespace {
 
@@ -126,6 +128,7 @@ void EntryWriter::replace(Place place, Entry entry) {
     // Terms are not stored, so they are worked out again in order to remove them.
     counter_.analyse(stored);
     words_.remove(id, stored);
+    delete_vectors_of(*store_, block_.id);
     counter_.analyse(entry);
     words_.add(id, entry);
   }
@@ -145,6 +148,7 @@ void EntryWriter::rewrite(Session& session, std::vector<Entry> entries) {
       counter_.analyse(stored);
       words_.remove(entry_id(block.id, slot++), stored);
     }
+    delete_vectors_of(*store_, block.id);
     db.execute("DELETE FROM blocks WHERE id = ?", block.id);
     db.execute("DELETE FROM block_bodies WHERE id = ?", block.id);
   }

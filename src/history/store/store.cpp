@@ -19,6 +19,7 @@ namespace {
 //   replays                    where other sessions hold a stub of it
 //   usage                      tokens and cost, summed by session, quarter hour and model
 //   word_segments, word_pages  the word index (index/segments.cpp)
+//   vectors                    the embedded passages of each block (index/vectors.cpp)
 //   redaction_queue            sessions to which the rules must be applied again
 constexpr std::array<const char*, 3> migrations{R"sql(
 CREATE TABLE settings(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
@@ -90,6 +91,8 @@ CREATE TABLE readings(
   session INTEGER PRIMARY KEY, reader_version INTEGER NOT NULL, entries_before INTEGER);
 CREATE TABLE withdrawn(session INTEGER, key INTEGER, PRIMARY KEY(session, key)) WITHOUT ROWID;
 CREATE TABLE forgotten_in_forks(key INTEGER PRIMARY KEY, until INTEGER NOT NULL);
+CREATE TABLE vectors(
+  block INTEGER PRIMARY KEY, session INTEGER NOT NULL, slots INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;
 )sql"};

@@ -6,6 +6,7 @@
 #include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "history/import/sources.hpp"
+#include "history/index/embedding.hpp"
 #include "ops/context/caller.hpp"
 #include "ops/core/common_arguments.hpp"
 #include "ops/core/parameter.hpp"
@@ -118,12 +119,21 @@ history::ImportReport Importer::import_if_possible(const Stop& stop) try {
 void Importer::import_detached() {
   try {
     if (!history::Store::is_idle(caller_->store_folder())) return;
-    const Process importer(
-        {.words = {"nice", path_of_this_program(), "index", "--store", caller_->store_folder()},
-         .environment = caller_->environment()});
+    const Process importer({.words = {"nice", path_of_this_program(), "index", "--background",
+                                      "--store", caller_->store_folder()},
+                            .environment = caller_->environment()});
   } catch (const Error& error) {
     caller_->warn(fmt::format("{}; run annals index to import the rest", error.what()));
   }
+}
+
+void Importer::embed_detached() {
+  const bool can_write =
+      !stores_->is_history_salvaged() && stores_->local_history().db().is_writable();
+  if (!can_write || caller_->options().demo) return;
+  const bool is_idle =
+      history::lock_for_embedding(caller_->store_folder(), Stop().within(0)).has_value();
+  if (is_idle) import_detached();
 }
 
 File Importer::lock_for_import() {

@@ -35,6 +35,8 @@ class Importer {
   void import_newest();
   // In another process, at low priority. Does nothing if an import is running.
   void import_detached();
+  // The same, to embed what is due. Does nothing if that is under way.
+  void embed_detached();
 
   // Changed logs that the last import did not get to.
   [[nodiscard]] std::int64_t logs_left() const { return logs_left_; }

@@ -4,6 +4,9 @@
 
 #include <span>
 
+#include <algorithm>
+#include <array>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -33,6 +36,15 @@ std::optional<Period> parse_period(std::string_view text) {
   const std::string word = to_lower(trim(text));
   if (word == "today" || word == "yesterday") {
     const Time start = now() / day_ms * day_ms - (word == "today" ? 0 : day_ms);
+    return Period{start, start + day_ms};
+  }
+  // 1970 began on a Thursday.
+  constexpr std::array weekdays{"thursday", "friday",  "saturday", "sunday",
+                                "monday",   "tuesday", "wednesday"};
+  if (const auto* const weekday = std::ranges::find(weekdays, word); weekday != weekdays.end()) {
+    const std::int64_t today = now() / day_ms;
+    const Time start =
+        (today - (today - (weekday - weekdays.begin())) % std::ssize(weekdays)) * day_ms;
     return Period{start, start + day_ms};
   }
   if (const std::optional<Time> time = parse_time(word)) {

@@ -4,29 +4,38 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
+#include "answers/board_search.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "history/index/vectors.hpp"
+#include "model/catalogue.hpp"
+#include "ops/answers/sources.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
+#include "ops/search/snippets.hpp"
 #include "ops/sessions/event.hpp"
 #include "ops/sessions/filter.hpp"
 #include "ops/sessions/session_view.hpp"
 #include "redact/output.hpp"
 #include "search/outline.hpp"
 #include "search/search.hpp"
+#include "search/spelling.hpp"
 
 namespace annals::ops {
 namespace {
 
 constexpr std::int64_t default_hits = 10;
 constexpr std::int64_t default_hits_for_model = 6;  // They fit the cap on text for a model.
-constexpr std::size_t title_characters = 60;
-constexpr std::size_t max_snippet_columns = 110;
+constexpr std::size_t title_characters = 80;
+constexpr std::size_t board_hits_shown = 3;
+constexpr std::array ranking_names{"words", "reranked", "meaning"};
 
 struct SearchArguments : SessionFilterArguments {
   std::vector<std::string> query;
+  bool only_words = false;
   bool literal = false;
   bool regex = false;
   bool ignore_case = false;
@@ -41,8 +50,10 @@ struct SearchArguments : SessionFilterArguments {
 };
 
 constexpr auto search_parameters = parameters_of<SearchArguments>(
-    positional<&SearchArguments::query>(
-        "query", "QUERY", "words, a question, or \"an exact phrase\"", Use::one_or_more),
+    positional<&SearchArguments::query>("query", "QUERY",
+                                        "words, a question, \"an exact phrase\", or a session's id",
+                                        Use::any_number),
+    flag<&SearchArguments::only_words>("words", "rank by words alone, without the model"),
     flag<&SearchArguments::literal>("literal", "find every event that holds exactly this text"),
     flag<&SearchArguments::regex>("regex", "find every event that matches this RE2 pattern"),
     flag<&SearchArguments::ignore_case>("ignore-case", "for --literal and --regex"),
@@ -61,8 +72,10 @@ constexpr auto search_parameters = parameters_of<SearchArguments>(
 struct SearchAnswer {
   search::SearchResult result;
   std::map<history::SessionId, SessionView> sessions;  // Of the hits.
+  std::vector<answers::BoardHit> board;
   Coverage coverage;
-  bool stays_whole = false;  // The caller chose its size.
+  history::VectorCoverage vectors;  // Only where it ranked with the model, on this machine.
+  bool stays_whole = false;         // The caller chose its size.
 
   [[nodiscard]] bool is_complete() const {
     return result.findings.stopped == StopReason::none && coverage.is_complete();
@@ -98,6 +111,27 @@ search::EventFilter event_filter(Context& context, const SearchArguments& argume
           .until = arguments.until.end};
 }
 
+bool has_filter(const SearchArguments& arguments) {
+  return arguments.session || !arguments.host.empty() || !arguments.kind.empty() ||
+         !arguments.tool.empty() || !arguments.file.empty() || arguments.failed ||
+         arguments.since.start != 0 || arguments.until.end != 0;
+}
+
+// Empty if no model is installed. A damaged one is tried, so that the search can say what is wrong.
+std::string models_to_use(Context& context) {
+  const std::string folder = model::models_folder(context.caller.store_folder());
+  return model::state_of_models(folder) == model::ModelState::missing ? "" : folder;
+}
+
+void add_model_part(Context& context, SearchAnswer& answer) {
+  if (const std::optional<Error>& fault = answer.result.model_fault)
+    context.caller.warn(
+        fmt::format("{}, so this search went by words alone; {}", fault->what(), fault->hint()));
+  if (answer.result.ranking == search::Ranking::words || context.stores.uses_server()) return;
+  answer.vectors = history::vector_coverage(context.stores.history(), context.stores.scope());
+  if (!answer.vectors.is_complete()) context.importer.embed_detached();
+}
+
 SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
   if (arguments.literal && arguments.regex) throw conflicting_flags("literal", "regex");
   const bool is_for_model = context.caller.client().destination == redact::Destination::model;
@@ -111,6 +145,10 @@ SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
                                 .stop = context.caller.stop()};
   if (arguments.literal) request.mode = search::SearchMode::literal;
   if (arguments.regex) request.mode = search::SearchMode::regex;
+  if (request.query.empty() && request.mode == search::SearchMode::words && has_filter(arguments))
+    request.mode = search::SearchMode::list;
+  if (!arguments.only_words && request.mode == search::SearchMode::words)
+    request.models_folder = models_to_use(context);
   if (request.limit == 0) throw Error(ErrorCode::usage, "--limit must be at least 1");
 
   context.importer.catch_up();
@@ -126,12 +164,21 @@ SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
     if (answer.sessions.contains(hit.session)) continue;
     answer.sessions[hit.session] = view_of(context, history::load_session(store, hit.session));
   }
+  add_model_part(context, answer);
+  // The filters are about events, which the board does not have.
+  if (request.mode == search::SearchMode::words && !has_filter(arguments) && request.page.empty()) {
+    read_board(context, [&](board::Store& board) {
+      answer.board = answers::search_board(
+          board, context.stores.board_scope(),
+          search::with_corrections(request.query, answer.result.corrections), board_hits_shown);
+    });
+  }
   answer.coverage = coverage_of(context, answer.sessions.empty());
   return answer;
 }
 
 std::string_view search_mode_name(search::SearchMode mode) {
-  constexpr std::array names{"words", "literal", "regex"};
+  constexpr std::array names{"words", "literal", "regex", "list"};
   return names.at(static_cast<std::size_t>(mode));
 }
 
@@ -144,6 +191,32 @@ Json hit_json(const search::Hit& hit, const history::Session& session) {
           {"tool", or_null(hit.tool)},           {"failed", hit.failed},
           {"host", session.info.host},           {"workspace", session.workspace_path},
           {"title", stored(session.title())}};
+}
+
+// In the order of their best hits.
+std::vector<history::SessionId> sessions_in_order(const SearchAnswer& answer) {
+  std::vector<history::SessionId> sessions;
+  std::set<history::SessionId> listed;
+  for (const search::Hit& hit : answer.result.findings.hits) {
+    if (listed.insert(hit.session).second) sessions.push_back(hit.session);
+  }
+  return sessions;
+}
+
+Json board_hit_json(const answers::BoardHit& hit) {
+  return {{"task", hit.task != 0 ? Json(hit.task) : Json()},
+          {"fact", hit.fact != 0 ? Json(hit.fact) : Json()},
+          {"label", hit.label},
+          {"time", time_json(hit.time)},
+          {"snippet", stored(hit.snippet.text)}};
+}
+
+Json correction_json(const search::Correction& correction) {
+  return {{"typed", correction.typed}, {"meant", stored(correction.meant)}};
+}
+
+std::int64_t percent_embedded(const SearchAnswer& answer) {
+  return answer.vectors.is_complete() ? 100 : 100 * answer.vectors.embedded / answer.vectors.in_all;
 }
 
 std::string_view why_stopped(const SearchAnswer& answer) {
@@ -160,87 +233,72 @@ Json to_json(const SearchAnswer& answer) {
   for (const search::Hit& hit : result.findings.hits) {
     hits.push_back(hit_json(hit, answer.sessions.at(hit.session).session));
   }
-  return with_coverage({{"hits", hits},
-                        {"mode", search_mode_name(result.mode)},
-                        {"complete", answer.is_complete()},
-                        {"inconclusive", hits.empty() && !answer.is_complete()},
-                        {"stopped", why_stopped(answer)},
-                        {"sessions_checked", result.findings.sessions_checked},
-                        {"sessions_total", result.sessions_in_all},
-                        {"blocks_read", result.findings.blocks_read},
-                        {"next_page", or_null(result.next_page)}},
-                       answer.coverage);
+  Json sessions = Json::array();
+  for (const history::SessionId id : sessions_in_order(answer))
+    sessions.push_back(session_json(answer.sessions.at(id)));
+  return with_coverage(
+      {{"hits", hits},
+       {"sessions", sessions},
+       {"board", json_array(answer.board, board_hit_json)},
+       {"corrections", json_array(result.corrections, correction_json)},
+       {"ranking", ranking_names.at(static_cast<std::size_t>(result.ranking))},
+       {"embedded_percent", answer.vectors.in_all > 0 ? Json(percent_embedded(answer)) : Json()},
+       {"mode", search_mode_name(result.mode)},
+       {"complete", answer.is_complete()},
+       {"inconclusive", hits.empty() && !answer.is_complete()},
+       {"stopped", why_stopped(answer)},
+       {"sessions_checked", result.findings.sessions_checked},
+       {"sessions_total", result.sessions_in_all},
+       {"blocks_read", result.findings.blocks_read},
+       {"next_page", or_null(result.next_page)}},
+      answer.coverage);
 }
 
-// Lays a snippet's pieces out as indented lines, with each run of white space as one space.
-class SnippetLines {
- public:
-  explicit SnippetLines(const Style& style) : style_(&style) {}
-
-  void add(std::string_view piece, bool is_match) {
-    std::string text = safe(piece);
-    std::ranges::replace_if(text, is_space, ' ');
-    const std::vector<std::string_view> words = split(text, ' ');
-    for (const std::string_view& word : words) {
-      if (&word != words.data()) end_word();
-      word_ += is_match ? style_->match(word) : std::string(word);
-      word_width_ += count_characters(word);
-    }
-  }
-
-  [[nodiscard]] std::string finish() {
-    end_word();
-    return text_ + "\n";
-  }
-
- private:
-  void end_word() {
-    if (word_.empty()) return;
-    const bool wraps = style_->columns != 0 && width_ > 1 &&
-                       width_ + 1 + word_width_ > std::min(style_->columns, max_snippet_columns);
-    text_ += (wraps ? "\n  " : " ") + word_;
-    width_ = (wraps ? 1 : width_) + 1 + word_width_;
-    word_.clear();
-    word_width_ = 0;
-  }
-
-  const Style* style_;
-  std::string text_ = " ";
-  std::size_t width_ = 1;
-  std::string word_;
-  std::size_t word_width_ = 0;
-};
-
-std::string snippet_lines(const search::Snippet& snippet, const Style& style) {
-  SnippetLines lines(style);
-  std::size_t done = 0;
-  for (const Span highlight : snippet.highlights) {
-    lines.add(Span{done, highlight.begin}.in(snippet.text), false);
-    lines.add(highlight.in(snippet.text), true);
-    done = highlight.end;
-  }
-  lines.add(std::string_view(snippet.text).substr(done), false);
-  return lines.finish();
-}
-
-std::string hit_heading(const search::Hit& hit, const SessionView& view, const Style& style) {
-  const history::Session& session = view.session;
-  const std::string place = fmt::format("{} #{}", safe_line(view.short_id), hit.seq);
-  const std::string label =
-      safe_line(label_of({.event = {.kind = hit.kind, .tool = hit.tool, .failed = hit.failed}}));
+std::string session_heading(const history::Session& session, Time time, const Style& style) {
   std::string about =
-      fmt::format("{} · {}", safe_line(session.info.host), search::short_time(hit.time));
+      fmt::format("{} · {}", safe_line(session.info.host), search::short_time(time));
   if (style.shows_workspaces) about += " · " + safe_line(file_name(session.workspace_path));
-
-  // The title gets what is left of the line, after 7 columns of separators.
-  const std::size_t used = count_characters(place + label + about) + 7;
+  constexpr std::size_t shortest_title = 20;
   const std::size_t room =
-      style.columns == 0 ? title_characters : style.columns - std::min(style.columns, used);
-  if (room > 10 && !session.title().empty()) {
-    about += " · " + safe_line(session.title(), std::min(room, title_characters));
+      style.columns == 0 ? title_characters
+                         : style.columns - std::min(style.columns, count_characters(about) + 2);
+  const std::string title =
+      safe_line(session.title(), std::clamp(room, shortest_title, title_characters));
+  return fmt::format("{}  {}\n", style.bold(title), style.dim(about));
+}
+
+std::string session_hits(const SearchAnswer& answer, history::SessionId id, const Style& style) {
+  const SessionView& view = answer.sessions.at(id);
+  std::string text;
+  for (const search::Hit& hit : answer.result.findings.hits) {
+    if (hit.session != id) continue;
+    if (text.empty()) text = session_heading(view.session, hit.time, style);
+    const std::string label =
+        safe_line(label_of({.event = {.kind = hit.kind, .tool = hit.tool, .failed = hit.failed}}));
+    text += fmt::format(
+        "  {}  {}\n{}", style.name(fmt::format("{} #{}", safe_line(view.short_id), hit.seq)),
+        hit.failed ? style.bad(label) : style.dim(label), snippet_lines(hit.snippet, style));
   }
-  return fmt::format("{}  {}  {}\n", style.name(place),
-                     hit.failed ? style.bad(label) : style.bold(label), style.dim(about));
+  return text + "\n";
+}
+
+std::string board_hits(const SearchAnswer& answer, const Style& style) {
+  if (answer.board.empty()) return {};
+  std::string text = style.bold("On the board") + "\n";
+  for (const answers::BoardHit& hit : answer.board)
+    text += fmt::format("  {}\n{}", style.name(hit.label), snippet_lines(hit.snippet, style));
+  return text + "\n";
+}
+
+std::string model_note(const SearchAnswer& answer) {
+  if (answer.result.ranking == search::Ranking::words) return {};
+  if (answer.vectors.in_all == 0)
+    return answer.result.ranking == search::Ranking::reranked && answer.result.sessions_in_all > 0
+               ? "The server has no vectors, so the model only reranked the hits by words.\n"
+               : "";
+  if (answer.vectors.is_complete()) return {};
+  return fmt::format("{}% of the history is searched by meaning so far, and all of it by words.\n",
+                     percent_embedded(answer));
 }
 
 std::string search_summary(const SearchAnswer& answer) {
@@ -250,20 +308,24 @@ std::string search_summary(const SearchAnswer& answer) {
       "{}{} ({} search, {} of {} checked",
       findings.hits.empty() ? "No hits" : counted(std::ssize(findings.hits), "hit"),
       findings.hits.empty() && !answer.is_complete() ? ", but this is inconclusive" : "",
-      search_mode_name(result.mode), with_commas(findings.sessions_checked),
-      counted(result.sessions_in_all, "session"));
+      result.ranking == search::Ranking::meaning ? "words and meaning"
+                                                 : search_mode_name(result.mode),
+      with_commas(findings.sessions_checked), counted(result.sessions_in_all, "session"));
   if (findings.stopped == StopReason::deadline) summary += "; stopped at the deadline";
   if (findings.stopped == StopReason::cancelled) summary += "; cancelled";
   return summary + ").\n";
 }
 
 TextOutput to_text(const SearchAnswer& answer, const Style& style) {
-  TextOutput output{.notes = search_summary(answer) + coverage_notes(answer.coverage)};
+  TextOutput output{.notes = search_summary(answer) + model_note(answer) +
+                             coverage_notes(answer.coverage)};
+  for (const auto& [typed, meant] : answer.result.corrections)
+    output.result += fmt::format("Nothing holds \"{}\", so this is for \"{}\".\n\n",
+                                 safe_line(typed), safe_line(meant));
   const std::vector<search::Hit>& hits = answer.result.findings.hits;
-  for (const search::Hit& hit : hits) {
-    output.result += hit_heading(hit, answer.sessions.at(hit.session), style) +
-                     snippet_lines(hit.snippet, style) + "\n";
-  }
+  for (const history::SessionId id : sessions_in_order(answer))
+    output.result += session_hits(answer, id, style);
+  output.result += board_hits(answer, style);
   if (!hits.empty()) {
     output.notes +=
         fmt::format("Read one: {} show {} --around {}\n", style.program,
@@ -294,6 +356,7 @@ extern constinit const Operation search_operation{
     .examples = R"(search connection pool
 search why did we drop the retry loop in March
 search '"too many clients"' --failed --since 2w
+search --kind prompt --since monday
 search --literal 'pool.end()' --file src/db/pool.ts
 search --regex 'E[0-9]{4}' --all-workspaces)",
     .frontends = Frontends::all,

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "db/copy.hpp"
 #include "history/import/backlog.hpp"
+#include "history/index/vectors.hpp"
 #include "history/index/word_index.hpp"
 #include "history/redaction.hpp"
 #include "history/salvage.hpp"
@@ -30,7 +31,7 @@ struct DoctorArguments {
 
 constexpr auto doctor_parameters =
     parameters_of<DoctorArguments>(flag<&DoctorArguments::rebuild_index>(
-        "rebuild-index", "first make the word index anew from the stored events"));
+        "rebuild-index", "first make the word index anew, and have the vectors made anew"));
 
 struct HostHealth {
   struct Folder {
@@ -150,6 +151,7 @@ DoctorReport run_doctor(Context& context, const DoctorArguments& arguments) {
     store.tune_for(history::Job::bulk_write);
     db::Transaction transaction = store.db().write();
     history::rebuild_word_index(store);
+    history::delete_all_vectors(store);
     transaction.commit();
   }
   const std::string config = user_config_path(context.caller.environment());
