@@ -23,7 +23,7 @@ std::string first_few(const char* verb, const std::vector<std::string>& items) {
   return lines;
 }
 
-Hash key_of_error(const history::ErrorLine& error) { return hash_text(join(error.words, " ")); }
+Hash key_of_error(const history::ErrorLine& error) { return hash_text(error.identity()); }
 
 }  // namespace
 
@@ -52,7 +52,8 @@ std::optional<KnownFix> known_fix(std::string_view output, const std::vector<Has
   if (!report.matched || report.fixes.empty() || !report.fixes[0].has_steps()) return std::nullopt;
 
   const answers::Fix& fix = report.fixes[0];
-  const auto matched = std::ranges::find(errors, report.matched->words, &history::ErrorLine::words);
+  const auto matched =
+      std::ranges::find(errors, report.matched->identity(), &history::ErrorLine::identity);
   return KnownFix{
       .error = key_of_error(*report.matched),
       .which = errors.size() == 1 ? "this error"

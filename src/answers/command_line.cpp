@@ -89,6 +89,14 @@ bool runs_a_check(const shell::Command& command, std::string_view line) {
   return begin < end && end <= line.size() && !checks_in(line.substr(begin, end - begin)).empty();
 }
 
+// "python" for ".venv/bin/python3.12", and "app.py" for "./app.py".
+std::string_view usual_spelling_of(std::string_view word) {
+  const std::string_view name = file_name(word);
+  const std::string_view unversioned = name.substr(0, name.find_last_not_of("0123456789.") + 1);
+  if (is_one_of(unversioned, {"python", "pip", "ruby", "php", "node", "perl"})) return unversioned;
+  return word.starts_with("./") ? word.substr(2) : word;
+}
+
 }  // namespace
 
 CommandLine::CommandLine(std::string_view line) : text(trim(line)), checks(checks_in(text)) {
@@ -125,7 +133,8 @@ bool CommandLine::repeats(const CommandLine& earlier) const {
   return !earlier.only_looks() && std::ranges::any_of(actions, [&](const auto& action) {
     const std::vector<std::string>& last = earlier.actions.back();
     return action.size() >= last.size() &&
-           std::ranges::equal(std::span(action).last(last.size()), last);
+           std::ranges::equal(std::span(action).last(last.size()), last, {}, usual_spelling_of,
+                              usual_spelling_of);
   });
 }
 

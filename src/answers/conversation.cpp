@@ -1,7 +1,9 @@
 #include "answers/conversation.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "answers/command_line.hpp"
 #include "base/text.hpp"
 #include "events/requests.hpp"
 
@@ -28,6 +30,15 @@ bool accepts_proposal(std::string_view prompt) {
                              {"thank", "contin", "please contin", "resume", "retry", "keep"});
 }
 
+// Whether it asks for an answer. "Can you add a test?" asks for work.
+bool is_question(std::string_view prompt) {
+  const std::string lower = to_lower(gist_of(prompt));
+  if (starts_with_one_of(lower, {"can ", "could ", "would you", "please"}))
+    return contains(lower, " tell me ") || contains(lower, " explain ");
+  return lower.ends_with('?') || lower.ends_with("？") ||
+         starts_with_one_of(lower, {"what ", "what's ", "why ", "how ", "who "});
+}
+
 // Whether it needs the talk before it: "make it wider", "are you sure?", "yes, but skip 3".
 bool is_follow_up(std::string_view gist) {
   const std::string lower = to_lower(gist);
@@ -39,9 +50,9 @@ bool is_follow_up(std::string_view gist) {
       words.size() <= 2 * words_of_a_short_prompt)
     return true;
   if (words.size() > words_of_a_short_prompt) return false;
-  const bool is_question =
+  const bool asks =
       lower.ends_with('?') && !starts_with_one_of(lower, {"can ", "could ", "would you", "please"});
-  return is_question || std::ranges::any_of(words, points_back);
+  return asks || std::ranges::any_of(words, points_back);
 }
 
 // Without the lines in which a host tells its model how to use the summary, and without the
@@ -68,6 +79,7 @@ std::string_view summary_in(std::string_view text) {
 
 void ConversationReader::add(std::int64_t seq, const Event& event) {
   if (event.kind == EventKind::prompt) add_prompt(seq, without_preamble(event.text));
+  if (event.kind == EventKind::tool_call || event.kind == EventKind::tool_result) add_work(event);
   if (event.kind == EventKind::reply && !trim(event.text).empty())
     conversation_.last_reply = {std::string(trim(event.text)), seq};
   if (event.kind == EventKind::compaction && !summary_in(event.text).empty())
@@ -82,6 +94,24 @@ ConversationReader::Weight ConversationReader::weight_of(std::string_view prompt
   return is_follow_up(gist) ? Weight::follow_up : Weight::request;
 }
 
+void ConversationReader::set_goal(Passage goal, Weight weight) {
+  if (conversation_.agreed_to.seq < goal.seq) conversation_.agreed_to = {};
+  conversation_.goal = std::move(goal);
+  goal_weight_ = weight;
+  goal_led_to_work_ = false;
+}
+
+void ConversationReader::add_work(const Event& event) {
+  if (goal_led_to_work_ && question_.text.empty()) return;
+  const CommandLine command(event.command);
+  const bool has_edited =
+      event.kind == EventKind::tool_result && !event.failed && !event.files_edited.empty();
+  const bool changes_things = has_edited || command.changes_things;
+  if (changes_things && !question_.text.empty())
+    set_goal(std::exchange(question_, {}), Weight::request);
+  if (changes_things || !command.checks.empty()) goal_led_to_work_ = true;
+}
+
 void ConversationReader::add_prompt(std::int64_t seq, std::string_view prompt) {
   if (prompt.empty()) return;
   // The plan itself has a place of its own in a brief.
@@ -89,10 +119,14 @@ void ConversationReader::add_prompt(std::int64_t seq, std::string_view prompt) {
   const Passage said{heading.empty() ? std::string(prompt) : "Implement the plan: " + heading, seq};
 
   const Weight weight = weight_of(prompt);
-  if (conversation_.goal.text.empty() || weight == Weight::request || weight > goal_weight_) {
-    conversation_.goal = said;
-    conversation_.agreed_to = {};
-    goal_weight_ = weight;
+  // After "yes, do it" a change is still the question's. After "continue" it is the goal's.
+  if (!accepts_proposal(prompt) || contains(to_lower(prompt), "continue")) question_ = {};
+  const bool is_aside = goal_led_to_work_ && heading.empty() && is_question(prompt);
+  if (is_aside) {
+    if (weight == Weight::request) question_ = said;
+  } else if (conversation_.goal.text.empty() || weight == Weight::request ||
+             weight > goal_weight_) {
+    set_goal(said, weight);
   }
   if (accepts_proposal(prompt) && conversation_.last_reply.seq > last_prompt_seq_)
     conversation_.agreed_to = conversation_.last_reply;

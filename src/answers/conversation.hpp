@@ -36,9 +36,13 @@ class ConversationReader {
 
   [[nodiscard]] static Weight weight_of(std::string_view prompt);
   void add_prompt(std::int64_t seq, std::string_view prompt);
+  void add_work(const Event& event);
+  void set_goal(Passage goal, Weight weight);
 
   Conversation conversation_;
   Weight goal_weight_ = Weight::idle;
+  bool goal_led_to_work_ = false;
+  Passage question_;  // Asked beside that work. It becomes the goal only if it leads to a change.
   std::int64_t last_prompt_seq_ = 0;
 };
 

@@ -30,18 +30,24 @@ std::optional<Clues> clues_in(std::string_view output, const history::ErrorLine&
   const std::vector<Diagnostic> diagnostics = diagnostics_in(output);
   std::optional<Clues> clues;
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (!error.is_in(diagnostic.text)) continue;
+    if (!error.is_in(diagnostic.text + "\n" + diagnostic.detail)) continue;
     history::ErrorLine line = history::error_line_of(diagnostic);
-    if (is_strict && line.words != error.words) continue;
+    if (is_strict && line.identity() != error.identity()) continue;
     if (!clues) clues = Clues{.error = std::move(line)};
     if (!diagnostic.path.empty()) clues->paths.push_back(diagnostic.path);
   }
   if (clues) return clues;
-  if (is_strict && history::main_error_in(output).words != error.words) return std::nullopt;
+  if (is_strict && history::main_error_in(output).identity() != error.identity())
+    return std::nullopt;
   // Tests that pass log errors too.
   const bool is_only_logged = !diagnostics.empty() && !diagnostics_in(error.text).empty() &&
                               error.kind == Diagnostic::Kind::message && is_noisy(output);
   return is_only_logged ? std::nullopt : std::optional(Clues{.error = error});
+}
+
+std::string near_match_of(const history::ErrorLine& stored, const history::ErrorLine& asked) {
+  if (asked.detail.empty() && !stored.detail.empty()) return stored.text + ": " + stored.detail;
+  return stored.objects == asked.objects ? "" : stored.text;
 }
 
 void add_session(history::Store& store, const history::Findings& failures,
@@ -64,7 +70,8 @@ void add_session(history::Store& store, const history::Findings& failures,
     last_seen = {.session = session,
                  .seq = transcript.seq_at(position),
                  .time = result.time,
-                 .command = command.text.empty() ? result.tool : command.text};
+                 .command = command.text.empty() ? result.tool : command.text,
+                 .near_match = near_match_of(clues->error, error)};
     if (!has_failed) continue;
     std::optional<Trail> trail = follow_failure(transcript, {.sighting = *last_seen,
                                                              .position = position,

@@ -15,6 +15,8 @@ struct Sighting {
   std::int64_t seq = 0;  // Of the result that has the error.
   Time time = 0;
   std::string command;  // Or the tool's name, if it was not the shell.
+  // The stored error, if it names a file, code or symbol that the request left open. Else empty.
+  std::string near_match;
 };
 
 struct Fix {
@@ -35,7 +37,7 @@ struct FixRequest {
   history::Scope scope;
   std::vector<history::ErrorLine> errors;  // The first that has a fix is answered.
   std::size_t limit = 0;
-  // Only this machine's own logs, and only diagnostics with exactly the error's words.
+  // Only this machine's own logs, and only diagnostics that are exactly the error.
   bool is_strict = false;
   Stop stop;
 };

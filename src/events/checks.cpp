@@ -45,20 +45,112 @@ std::optional<CheckKind> kind_of_verb(std::string_view verb) {
 }
 
 bool has_subcommands(std::string_view program) {
-  return is_one_of(program, {"go",      "cargo", "dotnet", "swift", "mix",  "zig",    "dart",
-                             "flutter", "deno",  "bazel",  "vite",  "next", "ng",     "playwright",
-                             "meson",   "cabal", "stack",  "rails", "php",  "python", "python3"});
+  return is_one_of(program, {"go",      "cargo", "dotnet", "swift", "mix",  "zig",   "dart",
+                             "flutter", "deno",  "bazel",  "vite",  "next", "ng",    "playwright",
+                             "meson",   "cabal", "stack",  "rails", "php",  "python"});
 }
 
 // With no task named, these build.
 bool is_build_system(std::string_view program) {
-  return is_one_of(program, {"make", "gmake", "ninja", "cmake", "mvn", "mvnw", "gradle", "gradlew",
-                             "sbt", "xcodebuild"});
+  return is_one_of(program,
+                   {"make", "gmake", "ninja", "cmake", "mvn", "gradle", "sbt", "xcodebuild"});
 }
 
 bool is_task_runner(std::string_view program) {
   return is_one_of(program, {"npm", "pnpm", "yarn", "bun", "just", "task", "mise", "rake", "turbo",
                              "nx", "composer", "poe"});
+}
+
+// Its tasks may be in any language.
+bool is_neutral_runner(std::string_view program) {
+  return is_one_of(program, {"make", "gmake", "just", "task", "mise"});
+}
+
+bool is_jvm_build(std::string_view tool) { return is_one_of(tool, {"mvn", "gradle", "sbt"}); }
+
+// Of a runner that belongs to one language, and of the tools that its tasks start. Else empty.
+std::string_view ecosystem_of(std::string_view tool) {
+  if (is_one_of(tool, {"npm",        "pnpm",  "yarn",      "bun",      "turbo",        "nx",
+                       "node",       "deno",  "jest",      "vitest",   "mocha",        "ava",
+                       "playwright", "tsc",   "tsgo",      "vue-tsc",  "svelte-check", "eslint",
+                       "oxlint",     "biome", "stylelint", "prettier", "webpack",      "esbuild",
+                       "vite",       "next",  "ng"}))
+    return "javascript";
+  if (is_one_of(tool, {"poe", "python", "pytest", "unittest", "tox", "nox", "mypy", "pyright",
+                       "basedpyright", "ty", "ruff", "flake8", "pylint", "black", "isort"}))
+    return "python";
+  if (is_jvm_build(tool) || is_one_of(tool, {"javac", "kotlinc", "ktlint"})) return "jvm";
+  if (is_one_of(tool, {"rake", "rails", "rspec", "rubocop", "standardrb", "srb"})) return "ruby";
+  if (is_one_of(tool, {"composer", "php", "phpunit", "pest", "phpstan", "psalm", "phpcs",
+                       "php-cs-fixer", "pint"}))
+    return "php";
+  if (is_one_of(tool, {"cmake", "ninja", "make", "gmake", "meson", "ctest", "gcc", "g++", "cc",
+                       "c++", "clang", "clang++", "clang-tidy", "clang-format"}))
+    return "c";
+  return is_one_of(tool, {"xcodebuild", "swift", "swiftc"}) ? "swift" : "";
+}
+
+// One name for a program that has several.
+std::string_view usual_name_of(std::string_view program) {
+  if (program == "mvnw" || program == "gradlew") program.remove_suffix(1);
+  if (program.starts_with("python3")) return "python";
+  return program == "py.test" ? "pytest" : program;
+}
+
+bool has_any_of(CheckWords words, std::initializer_list<std::string_view> any) {
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return is_one_of(word.substr(0, word.find('=')), any); });
+}
+
+// Whether it lists or describes what it would do, and checks nothing.
+bool only_asks(std::string_view program, CheckWords words) {
+  if (has_any_of(words, {"--version",
+                         "-version",
+                         "--help",
+                         "-help",
+                         "-h",
+                         "--collect-only",
+                         "--collectonly",
+                         "--co",
+                         "--fixtures",
+                         "--markers",
+                         "--setup-plan",
+                         "--setup-only",
+                         "--listTests",
+                         "--list",
+                         "-list",
+                         "--list-tests",
+                         "--list-suites",
+                         "--gtest_list_tests",
+                         "--show-only",
+                         "--showConfig",
+                         "--print-config",
+                         "--clearCache",
+                         "--init",
+                         "--notest",
+                         "--just-print"}))
+    return true;
+  const CheckWords verbs = words.first(std::min<std::size_t>(words.size(), 2));
+  if (has_any_of(verbs, {"help"})) return true;
+  if (is_one_of(program, {"vitest", "cargo", "swift"})) return has_any_of(verbs, {"list"});
+  if (is_one_of(program, {"make", "gmake", "ninja", "go", "just"}))
+    return has_any_of(words, {"-n"});
+  if (is_one_of(program, {"tox", "nox"})) return has_any_of(words, {"-l"});
+  if (program == "gradle") return has_any_of(words, {"-m"});
+  return program == "ctest" && has_any_of(words, {"-N"});
+}
+
+// Whether a command that would run tests is told to stop once they are compiled.
+bool skips_tests(std::string_view program, CheckWords words) {
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const bool is_excluded = at > 0 && is_one_of(words[at - 1], {"-x", "--exclude-task"});
+    if (program == "gradle" && is_excluded && words[at].ends_with("test")) return true;
+    if (program == "go" && words[at] == "-c") return true;
+    if (is_one_of(words[at], {"--no-run", "-DskipTests", "-DskipTests=true", "-Dmaven.test.skip",
+                              "-Dmaven.test.skip=true"}))
+      return true;
+  }
+  return false;
 }
 
 bool selects_by_name(std::string_view flag) {
@@ -172,6 +264,7 @@ std::optional<Check> check_of_runner(std::string_view program, CheckWords words)
       continue;
     std::optional<Check> check = check_of_task(word);
     if (!check) continue;
+    if (!is_neutral_runner(program)) check->tool = program;
     // A workspace's package, as in `pnpm --filter web test`.
     if (at >= 2 && is_one_of(words[at - 2], {"--filter", "-F", "-w", "--workspace", "workspace",
                                              "-pl", "-C", "--cwd", "--prefix"}))
@@ -183,7 +276,20 @@ std::optional<Check> check_of_runner(std::string_view program, CheckWords words)
   return check_of_tool(CheckKind::build, program, words);
 }
 
-std::optional<Check> check_of_program(std::string_view program, CheckWords words) {
+// A goal of Maven or Gradle includes those before it, so `mvn package` runs every test.
+void read_goals(Check& check, CheckWords words) {
+  std::erase_if(check.targets, [](const std::string& word) {
+    return is_one_of(word, {"clean", "compile", "test", "package", "verify", "install", "build"});
+  });
+  const bool runs_all_tests =
+      has_any_of(words, {"test", "package", "verify", "install", "build"}) &&
+      !has_any_of(words, {"-Dtest", "--tests"}) && !skips_tests(check.tool, words);
+  if (check.kind == CheckKind::build && runs_all_tests) check.suite = "*";
+}
+
+std::optional<Check> check_of_program(std::string_view name, CheckWords words) {
+  const std::string_view program = usual_name_of(name);
+  if (only_asks(program, words)) return std::nullopt;
   if (program == "ruff" && !words.empty() && words[0] == "format")
     return check_of_tool(CheckKind::format, program, words);
   if (const std::optional<CheckKind> kind = kind_of_tool(program))
@@ -215,54 +321,75 @@ bool holds_target(const std::string& outer, const std::string& inner) {
   return contains("/" + inner + "/", "/" + outer + "/");
 }
 
+// `go test`, `cargo clippy` and `mvn test` compile first. A package's scripts need not.
+bool compiles_first(const Check& later, const Check& earlier) {
+  return earlier.kind == CheckKind::build && later.kind != CheckKind::build &&
+         later.kind != CheckKind::format && later.tool == earlier.tool && !later.tool.empty() &&
+         !is_task_runner(later.tool);
+}
+
 bool kind_covers(const Check& later, const Check& earlier) {
   if (later.kind == earlier.kind || later.kind == CheckKind::all) return true;
-  // `go test` and `cargo clippy` compile first.
-  return earlier.kind == CheckKind::build && later.kind != CheckKind::format &&
-         !later.tool.empty() && later.tool == earlier.tool;
+  const bool builds_and_tests =
+      is_jvm_build(later.tool) && later.kind == CheckKind::build && later.suite == "*";
+  return compiles_first(later, earlier) || (builds_and_tests && earlier.kind == CheckKind::test);
 }
 
 bool tool_covers(const Check& later, const Check& earlier) {
   if (later.tool.empty() || later.tool == earlier.tool) return true;
   // `go vet` is rarely all that a project's lint task runs.
   if (earlier.tool.empty()) return later.kind != CheckKind::lint || later.tool != "go";
-  return later.kind == CheckKind::test &&
-         (is_one_of(later.tool, {"pytest", "tox", "nox"}) &&
-          is_one_of(earlier.tool, {"pytest", "unittest", "python", "python3"}));
+  const auto starts_tools = [](std::string_view tool) {
+    return is_task_runner(tool) || is_build_system(tool);
+  };
+  if (starts_tools(later.tool) || starts_tools(earlier.tool))
+    return ecosystem_of(later.tool) == ecosystem_of(earlier.tool);
+  return later.kind == CheckKind::test && is_one_of(later.tool, {"pytest", "tox", "nox"}) &&
+         is_one_of(earlier.tool, {"pytest", "unittest", "python"});
 }
 
 }  // namespace
 
 std::optional<Check> check_run_by(const shell::Invocation& invocation) {
-  const auto only_asks = [](const std::string& word) {
-    return is_one_of(word, {"--version", "--help", "-h", "--collect-only", "--co", "--listTests",
-                            "--list", "-list"});
-  };
   const CheckWords words = invocation.arguments;
-  if (std::ranges::any_of(words, only_asks)) return std::nullopt;
   std::optional<Check> check;
   if (invocation.is_task) {
+    if (only_asks(invocation.program, words)) return std::nullopt;
     check = with_arguments(check_of_task(invocation.program), words);
   } else if (is_one_of(invocation.program, {"docker", "docker-compose", "podman"})) {
     check = check_in_container(words);
   } else {
     check = check_of_program(invocation.program, words);
   }
-  if (check) check->folder = invocation.folder.value_or("");
+  if (!check) return std::nullopt;
+  const bool runs_tests = check->kind == CheckKind::test || check->kind == CheckKind::all;
+  // To a formatter, a dry run is the check itself.
+  if ((runs_tests || check->kind == CheckKind::build) && has_any_of(words, {"--dry-run"}))
+    return std::nullopt;
+  if (runs_tests && skips_tests(check->tool, words)) check->kind = CheckKind::build;
+  if (is_jvm_build(check->tool)) read_goals(*check, words);
+  check->folder = invocation.folder.value_or("");
   return check;
 }
 
 std::vector<Check> checks_in(std::string_view command) {
   std::vector<Check> checks;
   for (const shell::Invocation& invocation : shell::invocations(command)) {
-    if (std::optional<Check> check = check_run_by(invocation)) checks.push_back(std::move(*check));
+    std::optional<Check> check = check_run_by(invocation);
+    if (!check) continue;
+    // An unwrapped task is one of mise's, which is neutral, or else a script of package.json.
+    if (invocation.is_task && !contains(command, "mise ")) check->tool = "npm";
+    checks.push_back(std::move(*check));
   }
   return checks;
 }
 
 bool covers(const Check& later, const Check& earlier) {
   if (!kind_covers(later, earlier) || !tool_covers(later, earlier)) return false;
-  if (later.suite != "*" && later.suite != earlier.suite) return false;
+  // Gradle names its build tasks by language, as in compileKotlin, and a test needs them all.
+  const bool has_suite = later.suite == "*" || later.suite == earlier.suite ||
+                         (is_jvm_build(later.tool) && compiles_first(later, earlier));
+  if (!has_suite) return false;
   // A shell keeps its folder between calls, so only two named folders can be told apart.
   if (!later.folder.empty() && !earlier.folder.empty() &&
       !holds_target(later.folder, earlier.folder) && !holds_target(earlier.folder, later.folder))

@@ -7,6 +7,7 @@
 
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "events/checks.hpp"
 #include "shell/invocation.hpp"
 
 namespace annals {
@@ -17,6 +18,7 @@ using OutputLines = std::vector<std::string_view>;
 constexpr std::size_t max_diagnostic_bytes = 2000;
 constexpr std::size_t max_diagnostics = 200;
 constexpr std::size_t lines_from_test_to_reason = 25;
+constexpr std::size_t lines_to_a_detail = 25;
 constexpr std::size_t closing_lines = 4;
 constexpr std::size_t lines_of_a_report = 30;
 
@@ -124,7 +126,12 @@ class DiagnosticReader {
 
   std::vector<Diagnostic> read() && {
     for (std::size_t at = 0; at < lines_.size() && found_.size() < max_diagnostics; ++at) {
-      if (!is_summary(lines_[at]) && !read_source(at) && !read_assertion(at)) read_other(at);
+      if (is_summary(lines_[at])) continue;
+      if (read_source(at)) {
+        found_.back().detail = detail_of(at);
+      } else if (!read_assertion(at)) {
+        read_other(at);
+      }
     }
     std::ranges::stable_sort(found_, {}, &Diagnostic::kind);
     return std::move(found_);
@@ -144,8 +151,32 @@ class DiagnosticReader {
   }
 
   bool add(Kind kind, std::string_view line, std::string path) {
-    found_.push_back({kind, std::string(line), std::move(path)});
+    found_.push_back({.kind = kind, .text = std::string(line), .path = std::move(path)});
     return true;
+  }
+
+  // Of the compiler's error at `head`, if that line does not itself name the code at fault.
+  [[nodiscard]] std::string_view detail_of(std::size_t head) const {
+    static const Pattern next_error = at_line_start({source_forms, "error: |warning: "});
+    const std::string_view said = lines_[head];
+    if (contains(said, "No overload matches")) return line_at(head + 2);
+    const bool is_rusts = said.starts_with("error") && !contains(said, "`");
+    const bool is_javas =
+        said.ends_with("cannot find symbol") || said.ends_with("incompatible types");
+    if (!is_rusts && !is_javas) return {};
+    for (std::size_t at = head + 1; at <= head + lines_to_a_detail; ++at) {
+      const std::string_view line = line_at(at);
+      if (line.empty() || next_error.find(line)) break;
+      // Rust labels the code that it underlines.
+      if (is_rusts && line.starts_with('|') && contains(line, "^ "))
+        return trim(line.substr(line.find("^ ") + 1));
+      if (is_rusts && contains(line, "expected ") && contains(line, ", found "))
+        return line.substr(line.find("expected "));
+      for (const std::string_view label : {"symbol:", "required:"}) {
+        if (is_javas && contains(line, label)) return line.substr(line.find(label));
+      }
+    }
+    return {};
   }
 
   bool read_source(std::size_t at) {
@@ -247,6 +278,62 @@ std::int64_t limit_of_head(const shell::Invocation& head) {
       .value_or(0);
 }
 
+bool found_no_tests(std::string_view output) {
+  static const Pattern none = at_line_start(
+      {R"((?:=+ )?no tests ran|No tests? (?:were |files )?found|(?:\[INFO\] )?No tests to run)"});
+  return (none.find(output) && !shows_success(output)) || contains(output, "Ran 0 tests in ");
+}
+
+// A check whose output goes to a file, and whose exit status is not the line's.
+struct HiddenRun {
+  std::string file;
+  std::string_view rest;  // Of the command line.
+};
+
+std::optional<HiddenRun> hidden_run_in(std::string_view line) {
+  if (!contains(line, ">")) return std::nullopt;
+  const std::vector<shell::Command> commands = shell::parse(line).commands;
+  const auto is_check = [&](const shell::Command& command) {
+    if (command.words.empty()) return false;
+    const std::size_t begin = command.words.front().begin;
+    const std::size_t end = command.words.back().end;
+    return begin < end && end <= line.size() && !checks_in(line.substr(begin, end - begin)).empty();
+  };
+  // Without a check, a line is about the command before its closing `echo`.
+  const bool closes_with_echo = commands.size() >= 2 && !commands.back().words.empty() &&
+                                is_one_of(commands.back().words[0].text, {"echo", "true"}) &&
+                                std::ranges::none_of(commands, is_check);
+  for (const shell::Command& command : commands) {
+    const bool filters_check = command.piped_from && is_check(commands[*command.piped_from]);
+    const bool is_subject = closes_with_echo && &command == &commands[commands.size() - 2];
+    if (!is_subject && !filters_check && !is_check(command)) continue;
+    for (const shell::Redirection& redirection : command.redirections) {
+      if (!is_one_of(redirection.op, {">", ">>", "&>", "&>>"})) continue;
+      const std::string_view rest =
+          trim(line.substr(std::min(redirection.target.end, line.size())));
+      if (filters_check || rest.find_first_of(";|\n") < rest.size())
+        return HiddenRun{.file = redirection.target.text, .rest = rest};
+    }
+  }
+  return std::nullopt;
+}
+
+// From what the rest of the line prints about it.
+Verdict verdict_of_hidden(const HiddenRun& run, std::string_view output) {
+  if (contains(run.rest, "$?")) {
+    static const Pattern status(R"(^(?:(?:exit|status|code|rc)[a-z_ ]*[ :=]+)?(\d{1,3})$)", true);
+    if (const std::optional<Pattern::Match> match = status.find_with_group(output, 0))
+      return match->group.in(output) == "0" ? Verdict::passed : Verdict::failed;
+  }
+  const auto prints_its_end = [&](const shell::Invocation& reader) {
+    return is_one_of(reader.program, {"cat", "tail"}) &&
+           std::ranges::count(reader.arguments, run.file) > 0;
+  };
+  const bool was_seen =
+      shows_success(output) || std::ranges::any_of(shell::invocations(run.rest), prints_its_end);
+  return was_seen ? Verdict::passed : Verdict::unknown;
+}
+
 }  // namespace
 
 bool shows_failure(std::string_view output) {
@@ -285,7 +372,10 @@ Verdict verdict_of(std::string_view command, const Event& result) {
     if (is_one_of(filter.program, {"grep", "egrep", "rg", "wc"}))
       return shows_success(output) ? Verdict::passed : Verdict::unknown;
   }
-  return result.failed ? Verdict::failed : Verdict::passed;
+  if (result.failed) return Verdict::failed;
+  if (found_no_tests(output)) return Verdict::unknown;
+  const std::optional<HiddenRun> hidden = hidden_run_in(command);
+  return hidden ? verdict_of_hidden(*hidden, output) : Verdict::passed;
 }
 
 std::vector<Diagnostic> diagnostics_in(std::string_view output) {

@@ -34,6 +34,8 @@ struct Diagnostic {
   Kind kind = Kind::message;
   std::string text;  // The line, without colours or a task runner's prefix.
   std::string path;  // Of the file that it is about, as printed. May be empty.
+  // What a later line adds to one as general as "mismatched types". Mostly empty.
+  std::string detail;
 };
 
 // By kind, and then in order. Leaves out summaries, and errors that passing tests only log.

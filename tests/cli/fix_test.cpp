@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "cli/shop.hpp"
 
 namespace annals::testing {
@@ -151,6 +152,45 @@ TEST(Fix, EachOfALintersErrorsGetsItsOwnEditAndTheRunnersLineGetsNone) {
   EXPECT_THAT(
       after("go vet ./... | tail"),
       ::testing::AllOf(HasSubstr("edited a.go"), Not(HasSubstr("b.go")), Not(HasSubstr("sort"))));
+}
+
+TEST(Fix, AnErrorAboutAnotherFileCodeOrSymbolIsAnotherError) {
+  const std::vector<std::pair<const char*, const char*>> forms{
+      {"a.c:1:10: fatal error: {}/api.h: No such file or directory", "zlib"},
+      {"fatal: pathspec 'src/{}.go' did not match any files", "cart"},
+      {"Error: Payment request failed with status code {}", "401"},
+      {"error[E0308]: mismatched types\n --> a.rs:4:5\n  |  ^ expected `{}`, found `u8`", "Cart"},
+      {"[ERROR] /A.java:[3,5] cannot find symbol\n[ERROR]   symbol:   class {}", "Cart"}};
+  for (const auto& [form, object] : forms) {
+    const std::string fixed = fmt::format(fmt::runtime(form), object);
+    const std::string other = fmt::format(fmt::runtime(form), is_digit(*object) ? "503" : "Stock");
+    Shop shop;
+    shop.save(
+        shop.log("old").shell("make", fixed, true).shell("make clean", "").shell("make", "ok"));
+    EXPECT_THAT(shop.ask({"fix", fixed}).each("fixes", "session"), ElementsAre("old")) << fixed;
+    EXPECT_EQ(shop.run({"fix", other}).out, "");
+    EXPECT_EQ(shop.fail_with(other), "");
+    EXPECT_THAT(shop.fail_with(fixed), HasSubstr("make clean"));
+  }
+}
+
+TEST(Fix, AGeneralLineAloneIsANearMatchThatShowsWhatWasStored) {
+  const std::string head = "A.java:3: error: cannot find symbol";
+  Shop shop;
+  shop.save(shop.log("old")
+                .shell("make", head + "\n  symbol: class Cart", true)
+                .shell("make clean", "")
+                .shell("make", "ok"));
+  EXPECT_THAT(shop.run({"fix", head}).out,
+              HasSubstr("near match: " + head + ": symbol: class Cart"));
+  EXPECT_EQ(shop.fail_with(head), "");
+}
+
+TEST(Fix, AProgramUnderAnotherNameIsARetry) {
+  const char* error = "NameError: name 'levy' is not defined";
+  Sandbox box;
+  box.save(box.log("s").shell("python app.py", error, true).shell("python3 ./app.py", "4"));
+  EXPECT_THAT(box.ask({"fix", error}).each("fixes", "session"), ElementsAre("s"));
 }
 
 TEST(Fix, TheHookKeepsToSpecificErrorsAndThisWorkspacesOwnLogs) {

@@ -47,6 +47,28 @@ TEST(Handoff, TheGoalIsTheLatestRequestThatStandsAlone) {
   EXPECT_THAT(agent.run({"handoff"}).out, HasSubstr("Title: Add a login page"));
 }
 
+TEST(Handoff, AQuestionReplacesAGoalAtWorkOnlyIfItLeadsToAChange) {
+  Agent agent;
+  const auto goal_now = [&] {
+    agent.save(agent.session);
+    return agent.ask({"handoff"})["goal"];
+  };
+  const char* request = "Migrate the billing module to the new ledger";
+  const char* question = "Why does the export of the invoices take a whole minute on Mondays?";
+  agent.session.prompt(request)
+      .shell("rm billing/old.py", "")
+      .prompt("what time is it in Tokyo right now, by the way?")
+      .shell("date", "09:00");
+  EXPECT_EQ(goal_now(), request);
+  agent.session.prompt("continue").shell("rm billing/older.py", "");
+  EXPECT_EQ(goal_now(), request);
+  agent.session.prompt(question)
+      .reply("A stale cache. Remove it?")
+      .prompt("yes")
+      .shell("rm export.cache", "");
+  EXPECT_EQ(goal_now(), question);
+}
+
 TEST(Handoff, KeepsAPastedPlanAndTheLatestSummaryAsMarkdown) {
   Agent agent;
   agent.save(agent.session.prompt(fmt::format("Implement the following plan:\n\n{}", ledger_plan))

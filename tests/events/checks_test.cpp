@@ -36,6 +36,32 @@ TEST(Checks, ACommandThatOnlyMentionsOneRunsNone) {
     EXPECT_TRUE(checks_in(command).empty()) << command;
 }
 
+TEST(Checks, ACommandThatRunsNoTestsCoversNone) {
+  for (const auto& [later, earlier] : std::vector<std::pair<const char*, const char*>>{
+           {"cargo test --no-run", "cargo test"},
+           {"cargo nextest list", "cargo test"},
+           {"ctest -N", "ctest"},
+           {"ctest --show-only=json-v1", "ctest"},
+           {"pytest --collect-only", "pytest"},
+           {"go test -list=. ./...", "go test ./..."},
+           {"go test -c", "go test"},
+           {"make -n test", "make test"},
+           {"npm run test -- --help", "npm test"},
+           {"rspec --dry-run", "rspec"},
+           {"mvn verify -DskipTests", "mvn test"},
+           {"./gradlew build -x test", "./gradlew test"}})
+    EXPECT_FALSE(covers(checks_in(later), checks_in(earlier))) << later;
+}
+
+TEST(Checks, OnlyANeutralRunnerCoversAnotherLanguage) {
+  for (const char* later :
+       {"npm test", "pnpm run test", "mvn test", "./gradlew check", "rake test"})
+    EXPECT_FALSE(covers(checks_in(later), checks_in("pytest -q | tail"))) << later;
+  for (const char* later : {"make test", "mise run test", "just ci", "poe test"})
+    EXPECT_TRUE(covers(checks_in(later), checks_in("pytest -q | tail"))) << later;
+  EXPECT_FALSE(covers(checks_in("pytest"), checks_in("npm test")));
+}
+
 TEST(Checks, AWiderOrEquivalentOneCoversAnother) {
   for (const auto& [later, earlier] : std::vector<std::pair<const char*, const char*>>{
            {"go vet ./... && go test ./...", "go test ./cart -run TestTotal | tail"},
@@ -43,6 +69,11 @@ TEST(Checks, AWiderOrEquivalentOneCoversAnother) {
            {"npm run lint:fix", "npm run lint"},
            {"npm test", "npx vitest run cart"},
            {"cargo test", "cargo build"},
+           {"cargo test --no-run", "cargo build"},
+           {"./mvnw test", "mvn clean compile"},
+           {"mvn clean install", "mvn test"},
+           {"./gradlew test", "./gradlew compileJava"},
+           {"python3 manage.py test", "python manage.py test"},
            {"mise run test:ci", "go test -tags=slow ./..."}})
     EXPECT_TRUE(covers(checks_in(later), checks_in(earlier))) << later;
 }
@@ -53,6 +84,8 @@ TEST(Checks, ANarrowerOrDifferentOneDoesNot) {
            {"go test ./... -run TestStock", "go test ./... -run TestTotal"},
            {"npm test", "npm run test:e2e"},
            {"cargo build", "cargo test"},
+           {"mvn compile", "mvn test"},
+           {"npm test", "npm run build"},
            {"cargo test", "pytest"},
            {"cd web && npm test", "cd api && npm test"},
            {"npm run lint", "npm run lint && npm test"}})

@@ -47,6 +47,14 @@ TEST(Diagnostics, ARunWhoseEndWasNotSeenHasNoVerdict) {
   EXPECT_EQ(verdict("pytest | tail -1", "1 failed, 2 passed"), Verdict::failed);
   EXPECT_EQ(verdict("go build | head -30", ""), Verdict::passed);
   EXPECT_EQ(verdict("pytest | head -2", "collected 9 items\n.."), Verdict::unknown);
+  EXPECT_EQ(verdict("go test ./... > out.txt 2>&1; echo done", "done"), Verdict::unknown);
+  EXPECT_EQ(verdict("go test ./... > out.txt || true", ""), Verdict::unknown);
+  EXPECT_EQ(verdict("python app.py > out.txt; echo done", "done"), Verdict::unknown);
+  EXPECT_EQ(verdict("go test ./... > out.txt && echo done", "done"), Verdict::passed);
+  EXPECT_EQ(verdict("go test ./... > out.txt; echo exit=$?", "exit=0"), Verdict::passed);
+  EXPECT_EQ(verdict("go test ./... > out.txt; echo exit=$?", "exit=1"), Verdict::failed);
+  EXPECT_EQ(verdict("go vet ./... > out.txt 2>&1; tail out.txt", ""), Verdict::passed);
+  EXPECT_EQ(verdict("pytest | tail", "no tests ran in 0.01s"), Verdict::unknown);
   EXPECT_EQ(verdict("pytest | grep tax", ""), Verdict::unknown);
   EXPECT_EQ(verdict("pytest", "Command running in background with ID: b1"), Verdict::unknown);
 }

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
+#include "base/os/files.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "history/index/words.hpp"
 
@@ -131,6 +134,59 @@ bool has_code_of(std::string_view line, std::string_view error) {
   return true;
 }
 
+// The paths of a line that says that something cannot be found or opened, apart from its place.
+std::vector<std::string> missing_files_in(std::string_view line) {
+  static const Pattern lack(
+      R"(no such file|not found|(?:not|n't|unable to|failed to) (?:find|open|load|read|resolve|import|stat|exist))"
+      R"(|no rule to make|pathspec|provides package|is not in std|permission denied)",
+      true);
+  static const Pattern place(R"([:(]\[?\d|::|:\(|/bin/\S*:$)");
+  std::vector<std::string> files;
+  if (!lack.find(line)) return files;
+  std::string_view previous;
+  for (const std::string_view token : split(line, ' ')) {
+    const bool is_place = is_one_of(std::exchange(previous, token), {"from", "in", "at", "by"});
+    if (is_place || !is_path(token) || place.find(token)) continue;
+    std::string file(token);
+    std::erase_if(file, [](char c) { return !is_ascii(c) || contains("'\"`()<>,:;", {&c, 1}); });
+    if (file.starts_with("./")) file.erase(0, 2);
+    // The folders of a full path differ between checkouts, and digits between temporary files.
+    if (file.starts_with('/')) {
+      file = std::string(file_name(file));
+      std::erase_if(file, is_digit);
+    }
+    while (file.ends_with('.')) file.pop_back();
+    if (!file.empty()) files.push_back(std::move(file));
+  }
+  return files;
+}
+
+std::vector<std::string> objects_in(std::string_view line) {
+  static const Pattern code(
+      R"(\b(?:(?:status(?:_?code)?|code|http(?:/[\d.]+| error)?|errno|signal)["']?[ :=]+|error )(\d{1,5})\b)",
+      true);
+  line = line.substr(0, max_error_line_bytes);
+  std::vector<std::string> objects = missing_files_in(line);
+  for (auto match = code.find_with_group(line, 0); match;
+       match = code.find_with_group(line, match->group.end))
+    objects.emplace_back(match->group.in(line));
+  return objects;
+}
+
+bool has_objects(std::string_view line, const std::vector<std::string>& objects) {
+  if (objects.empty()) return true;
+  const std::vector<std::string> own = objects_in(line);
+  return std::ranges::all_of(
+      objects, [&](const std::string& object) { return std::ranges::count(own, object) > 0; });
+}
+
+bool has_detail(const std::vector<std::string_view>& lines, std::string_view detail) {
+  const std::vector<std::string> words = plain_words_of(detail);
+  return words.empty() || std::ranges::any_of(lines, [&](std::string_view line) {
+           return has_code_of(line, detail) && holds_in_a_row(plain_words_of(line), words, true);
+         });
+}
+
 ErrorLine words_of_error(std::string_view line) {
   ErrorLine error{.words = plain_words_of(line)};
   std::ranges::copy_if(error.words, std::back_inserter(error.telling),
@@ -155,6 +211,7 @@ ErrorLine likeliest_error_in(std::string_view output) {
                          3 * static_cast<int>(!error.telling.empty()) + fault);
     if (rank <= best_rank) continue;
     error.text = one_line(line, max_error_characters);
+    error.objects = objects_in(line);
     error.names_a_fault = fault > 0;
     best = std::move(error);
     best_rank = rank;
@@ -176,6 +233,7 @@ ErrorLine line_beside_summary(std::string_view output) {
         error.telling.size() <= std::max<std::size_t>(best.telling.size(), 2))
       continue;
     error.text = one_line(line, max_error_characters);
+    error.objects = objects_in(line);
     best = std::move(error);
   }
   return best;
@@ -196,9 +254,18 @@ std::vector<std::string> plain_words_of(std::string_view line) {
   return words;
 }
 
+std::string ErrorLine::identity() const {
+  return join(words, " ") + "\n" + join(objects, " ") + "\n" +
+         one_line(detail, max_error_characters);
+}
+
 bool ErrorLine::is_generic() const { return telling.empty() || is_summary(text); }
 
 bool ErrorLine::is_specific() const {
+  // These say nothing without the line that follows, which a filter may have dropped.
+  if (detail.empty() &&
+      (text.ends_with("mismatched types") || text.ends_with("cannot find symbol")))
+    return false;
   // A test's name, or what a compiler says, can be one word.
   const bool is_exact = kind == Diagnostic::Kind::source || kind == Diagnostic::Kind::failed_test;
   return names_a_fault && !is_generic() && (is_exact || telling.size() >= 2);
@@ -208,12 +275,15 @@ bool ErrorLine::is_in(std::string_view output) const {
   // "undefined: Cart" is not "undefined: Cart.Total". A long line may have been cut by the caller.
   const bool must_end_line =
       kind == Diagnostic::Kind::source && words.size() < words_of_a_long_line;
-  return std::ranges::any_of(split(output, '\n'), [&](std::string_view line) {
+  const std::vector<std::string_view> lines = split(output, '\n');
+  const bool has_line = std::ranges::any_of(lines, [&](std::string_view line) {
     return contains(to_lower(line), telling.empty() ? words.front() : telling.front()) &&
            !is_progress(line) && (kind != Diagnostic::Kind::source || has_code_of(line, text)) &&
            holds_in_a_row(plain_words_of(must_end_line ? without_rule(line) : line), words,
-                          must_end_line);
+                          must_end_line) &&
+           has_objects(line, objects);
   });
+  return has_line && has_detail(lines, detail);
 }
 
 ErrorLine error_line_of(const Diagnostic& diagnostic) {
@@ -223,6 +293,8 @@ ErrorLine error_line_of(const Diagnostic& diagnostic) {
   error.names_a_fault = true;
   error.kind = diagnostic.kind;
   error.path = diagnostic.path;
+  error.objects = objects_in(diagnostic.text);
+  error.detail = diagnostic.detail;
   return error;
 }
 
@@ -236,7 +308,7 @@ std::vector<ErrorLine> errors_in(std::string_view output) {
     const bool is_vague = error.kind == Diagnostic::Kind::assertion && !error.is_specific() &&
                           diagnostics.back().kind == Diagnostic::Kind::failed_test;
     if (!error.is_generic() && !is_vague &&
-        std::ranges::count(errors, error.words, &ErrorLine::words) == 0)
+        std::ranges::count(errors, error.identity(), &ErrorLine::identity) == 0)
       errors.push_back(std::move(error));
   }
   if (!errors.empty() || is_noisy(output)) return errors;

@@ -1,4 +1,4 @@
-// What makes two errors the same: their words, without paths, numbers and addresses.
+// What makes two errors the same: their words and what they are about, but not where they happened.
 #pragma once
 
 #include <string>
@@ -15,12 +15,17 @@ struct ErrorLine {
   bool names_a_fault = false;
   Diagnostic::Kind kind = Diagnostic::Kind::message;
   std::string path;  // Of the file that it is about, if the output says.
+  // The paths and numbers that are part of the error: a file that is missing, a status code.
+  std::vector<std::string> objects;
+  std::string detail;  // As in Diagnostic.
 
+  // Equal for two reports of the same error.
+  [[nodiscard]] std::string identity() const;
   // Whether many different failures have it, as "Exit code 1" and "2 tests failed".
   [[nodiscard]] bool is_generic() const;
   // Whether it says enough to be looked up without being asked.
   [[nodiscard]] bool is_specific() const;
-  // Whether a line of `output` holds these words in a row.
+  // Whether a line of `output` holds these words in a row and the objects, and one the detail.
   [[nodiscard]] bool is_in(std::string_view output) const;
 };
 

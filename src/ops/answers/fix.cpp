@@ -71,11 +71,13 @@ FixAnswer run_fix(Context& context, const FixArguments& arguments) {
 }
 
 Json sighting_json(const answers::Sighting& sighting) {
-  return {{"session", sighting.session.info.id},
-          {"host", sighting.session.info.host},
-          {"time", time_json(sighting.time)},
-          {"command", stored(sighting.command)},
-          {"failed_seq", sighting.seq}};
+  Json json{{"session", sighting.session.info.id},
+            {"host", sighting.session.info.host},
+            {"time", time_json(sighting.time)},
+            {"command", stored(sighting.command)},
+            {"failed_seq", sighting.seq}};
+  if (!sighting.near_match.empty()) json["near_match"] = stored(sighting.near_match);
+  return json;
 }
 
 Json fix_json(const answers::Fix& fix) {
@@ -110,8 +112,12 @@ Json to_json(const FixAnswer& answer) {
 
 std::string sighting_text(const answers::Sighting& sighting, const SessionView& view,
                           const Style& style) {
-  return fmt::format("\n{}\n  {}  {}\n", place_line(view, sighting.seq, sighting.time, style),
-                     style.bad("failed"), safe_line(sighting.command, 200));
+  std::string text =
+      fmt::format("\n{}\n  {}  {}\n", place_line(view, sighting.seq, sighting.time, style),
+                  style.bad("failed"), safe_line(sighting.command, 200));
+  if (!sighting.near_match.empty())
+    text += fmt::format("  with    a near match: {}\n", safe_line(sighting.near_match));
+  return text;
 }
 
 // The lines of `text` that `other` lacks, each behind its sign.
