@@ -110,6 +110,15 @@ Kernels::Kernels() {
 
 Kernels::~Kernels() = default;
 
+void Kernels::warm_up() {
+  keep_onednn_on_this_thread();
+  constexpr std::size_t size = 32;
+  const std::vector<float> zeros(size * size);
+  std::vector<float> product(size * size);
+  const Input square{zeros.data(), size, size, size};
+  add_product_transposed(square, square, {product.data(), size, size, size});
+}
+
 void Kernels::multiply(Input a, Input b, Output out) { gemm(a, 'N', b, 1, 0, out); }
 
 void Kernels::multiply_transposed(Input a, Input b, float scale, Output out) {

@@ -38,6 +38,10 @@ class Kernels {
   Kernels& operator=(const Kernels&) = delete;
   ~Kernels();
 
+  // The first product takes some 15 ms longer, while oneDNN generates its code. This has that
+  // done ahead, for all threads.
+  static void warm_up();
+
   // out = a b
   static void multiply(Input a, Input b, Output out);
   // out = scale a bᵀ

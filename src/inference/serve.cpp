@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "base/json.hpp"
+#include "base/os/parallel.hpp"
 #include "inference/models.hpp"
 
 namespace annals::inference {
@@ -83,7 +84,13 @@ void serve(const std::string& models_folder, std::size_t threads) {
   end_with_the_caller();
   std::optional<Models> models;
   const std::string failure_to_load = or_error_answer([&] {
-    models.emplace(models_folder, threads);
+    run_on_threads(2, [&](std::size_t thread) {
+      if (thread == 0) {
+        Kernels::warm_up();
+      } else {
+        models.emplace(models_folder, threads);
+      }
+    });
     return std::string();
   });
 

@@ -6,6 +6,8 @@
 
 namespace annals::model {
 
+std::string Model::repository() const { return fmt::format("{}/{}", publisher, name); }
+
 std::string models_folder(const std::string& store_folder) { return store_folder + "/models"; }
 
 std::string path_of(const std::string& folder, const Model& model, const ModelFile& file) {
@@ -29,10 +31,10 @@ ModelState state_of_models(const std::string& folder) {
   return ModelState::installed;
 }
 
-ModelState check_models(const std::string& folder) {
+ModelState check_models(const std::string& folder, Rehash rehash) {
   Checksums checksums(folder);
   if (!checksums.is_saved()) return ModelState::missing;
-  checksums.clear();
+  if (rehash == Rehash::all_files) checksums.clear();
   ModelState state = ModelState::installed;
   for (const Model& model : models) {
     for (const ModelFile& file : model.files()) {

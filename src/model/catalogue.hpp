@@ -34,6 +34,8 @@ struct Model {
   ModelFile vocabulary;
 
   [[nodiscard]] constexpr std::array<ModelFile, 2> files() const { return {vocabulary, weights}; }
+  [[nodiscard]] constexpr std::int64_t bytes() const { return vocabulary.bytes + weights.bytes; }
+  [[nodiscard]] std::string repository() const;  // PUBLISHER/NAME
 };
 
 inline constexpr ModelFile bert_vocabulary{
@@ -72,8 +74,10 @@ enum class ModelState : std::uint8_t { missing, installed, damaged };
 [[nodiscard]] ModelState state_of_model(const std::string& folder, const Model& model);
 [[nodiscard]] ModelState state_of_models(const std::string& folder);
 
-// Hashes every file, which takes about a second, and records the result for state_of_models().
-[[nodiscard]] ModelState check_models(const std::string& folder);
+enum class Rehash : std::uint8_t { all_files, changed_files };
+
+// Compares checksums, and records the result for state_of_models(). All files take about a second.
+[[nodiscard]] ModelState check_models(const std::string& folder, Rehash rehash = Rehash::all_files);
 
 // Vectors can be compared only if they were made under the same version.
 [[nodiscard]] Hash embedding_version();

@@ -58,6 +58,9 @@
   ROW(backup) \
   ROW(salvage) \
   ROW(doctor) \
+  ROW(model_install) \
+  ROW(model_status) \
+  ROW(model_remove) \
   ROW(setup) \
   ROW(guard) \
   ROW(hook) \

@@ -4,6 +4,7 @@
 
 #include "frontends/cli/run.hpp"
 #include "frontends/hooks/serve.hpp"
+#include "frontends/http/download.hpp"
 #include "frontends/http/record.hpp"
 #include "frontends/http/serve.hpp"
 #include "frontends/mcp/serve.hpp"
@@ -16,6 +17,6 @@ int main(int count, char** values) {
   constexpr std::array servers{cli::Server{"record", http::record},
                                cli::Server{"serve", http::serve}, cli::Server{"hook", hooks::serve},
                                cli::Server{"mcp", mcp::serve}};
-  static constexpr ops::Network network{postgres::connect, postgres::open_graph};
+  static constexpr ops::Network network{postgres::connect, postgres::open_graph, http::download};
   return cli::run({values + 1, values + count}, Environment::of_process(), servers, &network);
 }

@@ -121,7 +121,7 @@ TEST(Setup, FindsTheInstalledAgentsAsksAndDoctorRunsTheirHooks) {
   std::filesystem::create_symlink(box.path("dotfiles/gemini.json"),
                                   box.path("home/.gemini/settings.json"));
   box.variables.emplace_back("ANNALS_HOME=" + box.path("it's a store"));
-  const Output output = box.run_on_terminal({"setup"}, "y\ny\n");
+  const Output output = box.run_on_terminal({"setup"}, "y\ny\nn\n");
   EXPECT_THAT(output.out,
               ::testing::ContainsRegex("sandboxes.*hooks.PostToolUse.*Make these changes.*/hooks"));
   EXPECT_THAT(read_whole(box.path("home/.codex/config.toml")), HasSubstr("writable_roots"));

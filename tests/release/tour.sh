@@ -170,6 +170,16 @@ start record --upstream "${url%/*}"
 get /api/search
 expect token
 
+# The model, as far as it goes without a download.
+step 'model status'
+expect '"installed":false'
+answer_file 'model install'
+"$annals" --json model install --from "$project" >"$answer" || true
+expect 'holds no intact copy'
+step 'model remove'
+helper=$(dirname "$(readlink -f "$(command -v "$annals")")")/../libexec/annals/annals-model
+"$helper" "$TMPDIR" 1 <<<'{"embed": []}' | grep -F 'not installed' >/dev/null
+
 # A team.
 step 'team init' --db "$server"
 step 'team push' --db "$server"

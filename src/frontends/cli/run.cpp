@@ -40,6 +40,8 @@ ops::Client client_for(const ops::CommonArguments& options, const Environment& e
         std::bind_front(&ProgressBar::show, ProgressBar("Importing", ops::byte_size));
     client.show_sending =
         std::bind_front(&ProgressBar::show, ProgressBar("Sending sessions", with_commas));
+    client.show_installing =
+        std::bind_front(&ProgressBar::show, ProgressBar("Installing", ops::byte_size));
   }
   if (is_terminal(Stream::input)) client.ask = ask;
   if (!options.json) client.stream = print_result;
@@ -91,7 +93,7 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
   const ops::Operation& operation = *invocation.operation;
   const auto server = std::ranges::find(servers, operation.name, &Server::operation);
   if (network == nullptr && ((operation.starts_frontend() && server == servers.end()) ||
-                             needs_server(operation, options, environment)))
+                             operation.downloads || needs_server(operation, options, environment)))
     ops::hand_over_to_network({words.begin(), words.end()});
   if (server != servers.end())
     return server->serve(arguments, {.environment = environment, .network = network});

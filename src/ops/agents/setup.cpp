@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "ops/context/caller.hpp"
 #include "ops/core/operation.hpp"
+#include "ops/model/offer.hpp"
 #include "ops/output/json.hpp"
 #include "setup/setup.hpp"
 
@@ -35,6 +36,7 @@ struct SetupReport {
   bool is_removal = false;
   bool is_dry_run = false;
   bool was_shown = false;  // The changes, in a question.
+  bool mentions_model = false;
 
   static constexpr bool is_fenced = false;
 
@@ -52,7 +54,7 @@ std::string description_of(const std::vector<hosts::HostPlan>& plans) {
   return text;
 }
 
-SetupReport run_setup(Context& context, const SetupArguments& arguments) {
+SetupReport set_up_agents(Context& context, const SetupArguments& arguments) {
   if (context.caller.options().demo)
     throw Error(ErrorCode::usage, "the demo has no agent to set up");
   const Client& client = context.caller.client();
@@ -79,6 +81,12 @@ SetupReport run_setup(Context& context, const SetupArguments& arguments) {
   }
   context.caller.confirm("\n" + description_of(report.plans) + "Make these changes?");
   hosts::carry_out(report.plans);
+  return report;
+}
+
+SetupReport run_setup(Context& context, const SetupArguments& arguments) {
+  SetupReport report = set_up_agents(context, arguments);
+  if (!report.is_removal && !report.is_dry_run) report.mentions_model = offer_model(context.caller);
   return report;
 }
 
@@ -114,6 +122,10 @@ TextOutput to_text(const SetupReport& report, const Style& style) {
     }
     if (!plan.fault.empty()) output.result += "  " + safe(plan.fault) + "\n";
     for (const std::string& note : plan.notes) output.result += "  " + safe(note) + "\n";
+  }
+  if (report.mentions_model) {
+    output.notes = fmt::format(
+        "To search by meaning too, with a small local model: {} model install\n", style.program);
   }
   return output;
 }

@@ -61,7 +61,8 @@ struct Operation {
   std::string_view summary;
   std::string_view examples;  // One a line, without the program's name.
   Frontends frontends = Frontends::command_line;
-  bool is_local = false;  // It is about this machine, even where a server is chosen.
+  bool is_local = false;   // It is about this machine, even where a server is chosen.
+  bool downloads = false;  // So it runs in the program that has HTTP.
   // It only reads the history, so it can answer from what is readable of a damaged one.
   bool survives_damage = false;
   Handler handler;
