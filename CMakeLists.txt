@@ -77,7 +77,7 @@ add_executable(annals src/program/main.cpp)
 target_link_libraries(annals PRIVATE annals_cli annals_hooks annals_mcp)
 install(TARGETS annals)
 
-annals_layer(frontends/http PUBLIC annals_ops PRIVATE httplib::httplib)
+annals_layer(frontends/http PUBLIC annals_ops PRIVATE CURL::libcurl httplib::httplib)
 add_executable(annals-network src/program/network_main.cpp)
 target_link_libraries(annals-network PRIVATE annals_cli annals_hooks annals_http annals_mcp annals_postgres)
 set_target_properties(annals-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/annals)

@@ -7,6 +7,7 @@ endif()
 find_package(simdjson REQUIRED)
 find_package(date REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 # Defines dep::NAME. Each shared library adds to every start of the program, so the static

@@ -13,6 +13,15 @@ constexpr std::size_t max_unread_bytes = std::size_t{1} << 20;
 constexpr std::size_t max_recorded_bytes = std::size_t{64} << 20;
 constexpr auto abandonment_check = std::chrono::milliseconds(10);
 
+// The setter's name depends on the version of cpp-httplib.
+void send_paths_unchanged(auto& client) {
+  if constexpr (requires { client.set_path_encode(false); }) {
+    client.set_path_encode(false);
+  } else {
+    client.set_url_encode(false);
+  }
+}
+
 }  // namespace
 
 Upstream::Upstream(const std::string& url) {

@@ -11,15 +11,6 @@
 
 namespace annals::http {
 
-// The setter's name depends on the version of cpp-httplib.
-void send_paths_unchanged(auto& client) {
-  if constexpr (requires { client.set_path_encode(false); }) {
-    client.set_path_encode(false);
-  } else {
-    client.set_url_encode(false);
-  }
-}
-
 class Upstream {
  public:
   // Throws `usage` for anything but http(s)://host[:port][/path].
