@@ -17,6 +17,7 @@
 #include "harness/report_json.hpp"
 #include "hook_lane/lane.hpp"
 #include "impact_lane/lane.hpp"
+#include "model_lane/lane.hpp"
 #include "page_lane/lane.hpp"
 #include "profile_lane/lane.hpp"
 #include "proxy_lane/lane.hpp"
@@ -34,7 +35,7 @@ constexpr std::array lanes{Lane{"recall", run_recall_lane}, Lane{"board", run_bo
                            Lane{"impact", run_impact_lane}, Lane{"profile", run_profile_lane},
                            Lane{"proxy", run_proxy_lane},   Lane{"snb", run_snb_lane},
                            Lane{"page", run_page_lane},     Lane{"team", run_team_lane},
-                           Lane{"real", run_real_lane}};
+                           Lane{"real", run_real_lane},     Lane{"model", run_model_lane}};
 
 constexpr std::string_view help = R"(Examples
   annals-bench doctor
@@ -44,7 +45,7 @@ constexpr std::string_view help = R"(Examples
 Commands
   doctor             list the peers, and how to install those that are missing
   run LANE           measure, print a summary and save a receipt; LANE is recall, board, soak,
-                     hook, impact, profile, proxy, snb, page, team or real
+                     hook, impact, profile, proxy, snb, page, team, real or model
   remote LANE        the same on another machine, over SSH or on a throw-away EC2 instance
   compare A B        the ratios of two receipts, as a Markdown table
 
@@ -54,6 +55,7 @@ Flags of run
   --require-all      fail if a peer is missing
   --checkout DIR     impact: plan the uncommitted changes there, not in generated projects
   --data DIR         snb: also these files, such as an official data set
+                     model: the folder models/ of a store in which they are installed
   --factor N         snb: also generated data of this scale factor, such as 10
   --histories A,B    real: git folders of repositories that publish their agents' transcripts
   --home DIR         real: a scratch home with logs in it, which is only read

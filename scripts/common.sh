@@ -3,8 +3,8 @@
 # Everything here writes to stderr and leaves stdin alone, which belong to the caller's command.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
-# shellcheck disable=SC2034  # For the scripts that source this file.
 cache=${XDG_CACHE_HOME:-${HOME:-$root}/.cache}
+test_models=${ANNALS_TEST_MODELS:-$cache/annals-tests/models}
 
 # One package a word: DEBIAN_NAME:HOMEBREW_NAME:PROGRAM. A program on the PATH will do instead.
 build_packages=(
@@ -13,7 +13,7 @@ build_packages=(
   libsimdjson-dev:simdjson libsodium-dev:libsodium libsqlite3-dev:sqlite libstemmer-dev:snowball
   libtomlplusplus-dev:tomlplusplus libutf8proc-dev:utf8proc libxxhash-dev:xxhash libzstd-dev:zstd
   libyaml-dev:libyaml nlohmann-json3-dev:nlohmann-json libcpp-httplib-dev:cpp-httplib libssl-dev:openssl
-  libbrotli-dev zlib1g-dev libpq-dev:libpq libdnnl-dev:onednn
+  libbrotli-dev zlib1g-dev libpq-dev:libpq libcurl4-openssl-dev libdnnl-dev:onednn
 )
 # shellcheck disable=SC2034
 test_packages=(
@@ -120,12 +120,25 @@ build() (
   fi
 ) >&2 </dev/null
 
+# Downloads them the first time, with the program just built. Without them, their tests are skipped.
+install_test_models() (
+  [ -z "${ANNALS_TEST_MODELS:-}" ] || return 0
+  store=$(dirname "$test_models")
+  [ -e "$test_models/checksums" ] || echo "Downloading the models for the tests to $store."
+  variables=(HOME="$store")
+  for name in HF_ENDPOINT HTTPS_PROXY https_proxy NO_PROXY no_proxy SSL_CERT_FILE SSL_CERT_DIR; do
+    [ -z "${!name:-}" ] || variables+=("$name=${!name}")
+  done
+  quietly env -i "${variables[@]}" "$root/build/bin/annals" model install --yes --store "$store" ||
+    echo "The tests that need the models will be skipped."
+) >&2 </dev/null
+
 # run_tests BUILD_FOLDER [CTEST_OPTION...]
 run_tests() (
   # No test may see the real home, where agents keep their logs.
   home=$(mktemp -d)
   trap 'rm -rf "$home"' EXIT
-  env -i HOME="$home" PATH="$PATH" TMPDIR="${TMPDIR:-/tmp}" \
+  env -i HOME="$home" PATH="$PATH" TMPDIR="${TMPDIR:-/tmp}" ANNALS_TEST_MODELS="$test_models" \
     ctest --test-dir "$1" -j "$(cores)" --output-on-failure --no-tests=error "${@:2}"
 )
 

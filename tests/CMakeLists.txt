@@ -30,6 +30,8 @@ annals_suite(guard annals_guard GTest::gmock)
 annals_suite(impact annals_impact GTest::gmock)
 annals_suite(graph annals_postgres bench_harness GTest::gmock)
 annals_suite(layers)
+annals_suite(model annals_inference GTest::gmock)
+add_dependencies(model_test annals-model)
 annals_suite(cli annals_ops bench_harness GTest::gmock dep::sqlite dep::zstd nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_test PRIVATE ANNALS_PROGRAM="$<TARGET_FILE:annals>")
 add_dependencies(cli_test annals)
@@ -67,6 +69,12 @@ add_test(NAME Page.Shapes COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/shapes_t
 
 add_test(NAME Proxy.AgainstScriptedServers
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/proxy/proxy_test.py $<TARGET_FILE:annals>)
+
+add_test(NAME ModelInstall.AgainstAScriptedHub COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/model/install_test.py
+  $<TARGET_FILE:annals> $<TARGET_FILE:failing_calls>)
+add_test(NAME Bench.model COMMAND sh -c [[test -e "$ANNALS_TEST_MODELS/checksums" || exit 77; "$@" --data "$ANNALS_TEST_MODELS"]]
+  sh $<TARGET_FILE:annals-bench> run model --scale smoke --samples 1 --out ${CMAKE_CURRENT_BINARY_DIR}/smoke-model)
+set_tests_properties(ModelInstall.AgainstAScriptedHub Bench.model PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 
 add_executable(print_imports oracles/print_imports.cpp)
 target_link_libraries(print_imports PRIVATE annals_impact)

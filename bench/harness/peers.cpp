@@ -31,6 +31,7 @@ std::span<const Peer> peers() {
                                                      {"vitest", "vitest"},
                                                      {"ladybug", "ladybug"},
                                                      {"neo4j", "neo4j"},
+                                                     {"onnxruntime", "onnxruntime"},
                                                      {"postgres", "pg_config"}});
   return table;
 }

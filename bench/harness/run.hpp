@@ -20,7 +20,7 @@ struct RunOptions {
   std::int64_t samples = 5;
   bool requires_all_peers = false;
   std::string checkout;     // For the impact lane, in place of its own projects.
-  std::string data;         // For the snb lane: a data set besides those it generates.
+  std::string data;         // For the snb lane: a further data set. For the model lane: the models.
   std::int64_t factor = 0;  // Likewise: a further scale factor.
   // For the real lane: git folders to lay out, or a home that is laid out; and another annals.
   std::vector<std::string> histories;
