@@ -55,7 +55,8 @@ Flags of run
   --require-all      fail if a peer is missing
   --checkout DIR     impact: plan the uncommitted changes there, not in generated projects
   --data DIR         snb: also these files, such as an official data set
-                     model: the folder models/ of a store in which they are installed
+                     model, real: the folder models/ of a store in which they are installed
+  --locomo FILE      real: also score the search on this copy of locomo10.json
   --factor N         snb: also generated data of this scale factor, such as 10
   --histories A,B    real: git folders of repositories that publish their agents' transcripts
   --home DIR         real: a scratch home with logs in it, which is only read
@@ -107,6 +108,7 @@ RunOptions options_in(FlagValues flags) {
     if (!folder.empty()) options.histories.push_back(real_path(std::string(folder)));
   }
   if (flags.contains("home")) options.home = real_path(flags["home"]);
+  if (flags.contains("locomo")) options.locomo = real_path(flags["locomo"]);
   if (flags.contains("baseline")) options.baseline = real_path(flags["baseline"]);
   if (!options.is_full_scale && flags["scale"] != "smoke")
     throw Error(ErrorCode::usage, "--scale takes smoke or full");
@@ -122,7 +124,7 @@ RemoteJob job_for(const Lane& lane, const FlagValues& flags) {
   for (const auto& [name, value] : flags) {
     if (name == "require-all") job.flags.emplace_back("--require-all");
     if (name == "scale" || name == "samples" || name == "factor" || name == "data" ||
-        name == "checkout" || name == "histories" || name == "home" || name == "baseline")
+        name == "checkout" || name == "histories" || name == "home" || name == "baseline" || name == "locomo")
       job.flags.insert(job.flags.end(), {"--" + name, value});
     if (name == "program") job.program = value;
     if (name != "engines") continue;
@@ -189,6 +191,7 @@ int run_command(std::vector<std::string> arguments) {
                                 {"histories", true},
                                 {"home", true},
                                 {"baseline", true},
+{"locomo", true},
                                 {"require-all"},
                                 {"help"}};
   FlagValues flags;

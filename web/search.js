@@ -32,11 +32,12 @@ function sessionCard(session) {
 
 /** @type {(request: Values, signal: AbortSignal) => Promise<Node>} */
 async function hitList(request, signal) {
-  const { hits, complete, next_page: page } = await ask("search", request, signal);
+  const { hits, corrections, complete, next_page: page } = await ask("search", request, signal);
   if (!hits.length && complete) return empty("Nothing matches. Try fewer words, or fewer filters.");
   const note = !complete && dim("Not all of the history has been searched yet.");
   const more = button("More", async () => more.replaceWith(await hitList({ ...request, page }, signal).catch(problem)));
-  return h("div", "stack", hits.map(hitCard), note, page && more);
+  const respelt = corrections.map(({ typed, meant }) => dim(`Nothing holds "${typed}", so this is for "${meant}".`));
+  return h("div", "stack", respelt, hits.map(hitCard), note, page && more);
 }
 
 /** @type {(filters: Values, limit: number, signal: AbortSignal) => Promise<Node>} */

@@ -92,7 +92,7 @@ export type Spending = { tokens: Tokens; total_tokens: number; cache_hit_rate: n
 
 export interface Answers {
   sessions: { sessions: Session[] };
-  search: { hits: Hit[]; complete: boolean; next_page: string | null };
+  search: { corrections: { typed: string; meant: string }[]; hits: Hit[]; complete: boolean; next_page: string | null };
   show: { session: Session; events?: LogEvent[]; outline?: string };
   board: { items: Fact[] };
   "task/list": { tasks: Task[] };

@@ -26,6 +26,7 @@ struct RunOptions {
   std::vector<std::string> histories;
   std::string home;
   std::string baseline;
+  std::string locomo;
 };
 
 class Run {

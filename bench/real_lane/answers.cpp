@@ -13,22 +13,6 @@ namespace {
 
 constexpr std::int64_t lines_of_a_long_file = 2000;
 
-// The scripts read the raw logs, and share no code with Annals. Each prints "FIGURE NAME" lines.
-void add_figures_of_script(Run& run, const RealHome& home, std::string_view name) {
-  const std::string script = fmt::format("{}/{}", run.folder(), name);
-  write_file_atomically(script,
-                        std::ranges::find(real_files(), name, &EmbeddedFile::path)->content);
-  const std::string output =
-      run.time(run.folder(), {"python3", script, home.path, run.options().program}).output;
-  for (const std::string_view padded : split(output, '\n')) {
-    const std::string_view line = trim(padded);
-    const std::size_t gap = line.find(' ');
-    if (gap == std::string_view::npos) continue;
-    run.report().figures.push_back(
-        {std::string(trim(line.substr(gap))), std::stod(std::string(line.substr(0, gap)))});
-  }
-}
-
 // Of those that sessions edit, the one whose length is nearest to 2,000 lines.
 std::pair<std::string, std::int64_t> long_file_in(const Run& run, const RealHome& home,
                                                   const std::string& work) {
@@ -81,8 +65,8 @@ void measure_real_answers(Run& run, const RealHome& home) {
               [&](const FolderEntry& entry) { projects.emplace_back(entry.name); });
   std::ranges::sort(projects);
   for (const std::string& name : projects) time_blame(run, home, name);
-  add_figures_of_script(run, home, "score_blame.py");
-  add_figures_of_script(run, home, "count_fixes.py");
+  add_figures_of_script(run, home, {"score_blame.py"});
+  add_figures_of_script(run, home, {"count_fixes.py"});
 }
 
 }  // namespace annals::bench

@@ -51,6 +51,21 @@ RealHome survey_home(std::string path) {
 
 }  // namespace
 
+void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::string> words) {
+  for (const EmbeddedFile& file : real_files())
+    write_file_atomically(fmt::format("{}/{}", run.folder(), file.path), file.content);
+  words.front().insert(0, run.folder() + "/");
+  words.insert(words.begin() + 1, {home.path, run.options().program});
+  words.insert(words.begin(), "python3");
+  const std::string output = run.time(run.folder(), words).output;
+  for (const std::string_view padded : split(output, '\n')) {
+    const std::string_view line = trim(padded);
+    const std::size_t gap = line.find(' ');
+    if (gap == std::string_view::npos) continue;
+    run.report().figures.push_back({std::string(trim(line.substr(gap))), std::stod(std::string(line.substr(0, gap)))});
+  }
+}
+
 void run_real_lane(Run& run) {
   std::ignore = run.peer("ripgrep");
   const RealHome home = survey_home(home_for(run));
@@ -59,8 +74,8 @@ void run_real_lane(Run& run) {
   measure_real_import(run, home);
   measure_real_searches(run, home);
   measure_real_hooks(run, home);
-  score_real_questions(run, home);
   measure_real_answers(run, home);
+  score_real_questions(run, home);
   count_real_replacements(run, home);
 }
 

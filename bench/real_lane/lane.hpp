@@ -22,6 +22,10 @@ struct RealHome {
   std::int64_t log_bytes = 0;
 };
 
+// Runs one of the lane's scripts, which share no code with Annals, on the home and the program.
+// `words` are its name and any further arguments. It prints "FIGURE NAME" lines.
+void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::string> words);
+
 // The lane's parts. The first leaves the history imported, for the others.
 void measure_real_import(Run& run, const RealHome& home);
 void measure_real_searches(Run& run, const RealHome& home);

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/error.hpp"
 #include "base/json.hpp"
@@ -110,18 +109,6 @@ void hold_search(Run& run, const RealHome& home, const RealSearch& search) {
   add_ratios(run, search.request);
 }
 
-// From 1, among the sessions of the hits. Zero if none of `right` is there.
-std::size_t rank_of(json::Value answer, json::Value right) {
-  std::set<std::string_view> seen;
-  for (const json::Value hit : answer["hits"].items()) {
-    seen.insert(hit["session"].text());
-    for (const json::Value session : right.items()) {
-      if (session.text() == hit["session"].text()) return seen.size();
-    }
-  }
-  return 0;
-}
-
 }  // namespace
 
 void measure_real_import(Run& run, const RealHome& home) {
@@ -189,28 +176,24 @@ void measure_real_hooks(Run& run, const RealHome& home) {
 }
 
 void score_real_questions(Run& run, const RealHome& home) {
-  json::Parser questions;
-  json::Parser answers;
-  std::vector<std::size_t> ranks;
-  for (const json::Value one :
-       questions
-           .parse(std::ranges::find(real_files(), "questions.json", &EmbeddedFile::path)->content)
-           .root.items()) {
-    const std::string work = fmt::format("{}/work/{}", home.path, file_name(one["repo"].text()));
-    if (!one["sessions"].first_item().exists() || !is_folder(work)) continue;
-    const TimedOutput timed = builds_of(run).front().ask(
-        run, home, {"search", "--workspace", work, "--", std::string(one["question"].text())});
-    ranks.push_back(rank_of(answers.parse(timed.output).root, one["sessions"]));
-  }
-  if (ranks.empty()) return;  // They are about other histories.
-  run.report().fixtures["questions"] = std::to_string(ranks.size());
-  for (const std::size_t within : {1, 5}) {
-    const auto found =
-        std::ranges::count_if(ranks, [&](std::size_t rank) { return rank >= 1 && rank <= within; });
-    run.report().figures.push_back(
-        {fmt::format("Questions with a right session in the first {}", within),
-         static_cast<double>(found) / static_cast<double>(ranks.size())});
-  }
+  const RunOptions& options = run.options();
+  const Build build = builds_of(run).front();
+  Words words{"score_search.py", "--store", build.store};
+  if (!options.data.empty()) words.insert(words.end(), {"--models", real_path(options.data)});
+  if (!options.locomo.empty()) words.insert(words.end(), {"--locomo", options.locomo});
+  add_figures_of_script(run, home, words);
+  if (options.data.empty()) return;
+
+  Contest contest{"A question, with the model"};
+  const auto ask = [&] {
+    const TimedOutput timed = build.ask(run, home, {"search", "--all-workspaces", "why did we drop the numbered shadow branches"});
+    json::Parser parser;
+    return Trial{timed.sample, {std::string(parser.parse(timed.output).root["ranking"].text())}};
+  };
+  contest.engines.push_back({build.name, ask, Rows{"meaning"}});
+  add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
+  run.hold_quick(contest);
+  run.add_ratio(contest.request + ", over ripgrep", {contest.request, "annals"}, {contest.request, "ripgrep"}, 4);
 }
 
 }  // namespace annals::bench

@@ -52,10 +52,12 @@ std::vector<Hit> joined_hits(std::vector<Hit> first, std::vector<Hit> rest,
   return first;
 }
 
-// An identifier, a phrase or an error that was found as it was typed needs no model.
+// An identifier, a phrase, or a word or an error that was found as it was typed needs no model.
 bool is_exact(const Query& query, const Findings& findings) {
-  return !query.phrases.empty() || query.words.empty() || query.is_only_a_date() ||
-         (!findings.hits.empty() && (query.words.size() == 1 || findings.has_query_in_a_row));
+  if (!query.phrases.empty() || query.words.empty() || query.is_only_a_date()) return true;
+  if (query.words.size() > 1) return findings.has_query_in_a_row;
+  const QueryWord& word = query.words.front();
+  return !findings.hits.empty() || word.parts.size() > 1 || !std::ranges::all_of(word.text, is_alpha);
 }
 
 void rank_with_model(history::Store& store, const std::string& models_folder,

@@ -39,6 +39,7 @@ struct VectorCoverage {
   std::int64_t in_all = 0;
 
   [[nodiscard]] bool is_complete() const { return embedded >= in_all; }
+  [[nodiscard]] std::int64_t percent() const { return is_complete() ? 100 : 100 * embedded / in_all; }
 };
 
 [[nodiscard]] VectorCoverage vector_coverage(Store& store, const Scope& scope);

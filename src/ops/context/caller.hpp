@@ -36,8 +36,6 @@ struct Client {
   std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;   // Bytes imported.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;    // Sessions pushed.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_embedding;  // Blocks.
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;    // Bytes imported.
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;     // Sessions pushed.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_installing;  // A model's bytes.
   std::function<bool(const std::string& question)> ask;
   std::function<void(std::string_view bytes)> stream;  // For output too large to return.

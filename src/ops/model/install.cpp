@@ -115,7 +115,11 @@ ModelReport run_model_install(Context& context, const ModelInstallArguments& arg
     download_models(context, installation);
   }
   installation.finish();
-  return report_on_models(folder);
+  // Only for a person. A script decides for itself when to spend minutes of processor time.
+  if (context.caller.client().is_at_terminal) context.importer.embed_detached();
+  ModelReport report = report_on_models(folder);
+  report.vectors = history::vector_coverage(context.stores.history(), history::Scope::everything());
+  return report;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "history/index/vectors.hpp"
 #include "model/catalogue.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/text.hpp"
@@ -19,6 +20,7 @@ struct ModelReport {
   std::string folder;
   std::vector<Row> rows;
   bool is_removal = false;
+  std::optional<history::VectorCoverage> vectors;  // Only where the model is installed.
 
   static constexpr bool is_fenced = false;
 };

@@ -8,7 +8,10 @@ namespace {
 ModelReport run_model_status(Context& context, const NoArguments& /*arguments*/) {
   const std::string folder = model::models_folder(context.caller.store_folder());
   std::ignore = model::check_models(folder, model::Rehash::changed_files);
-  return report_on_models(folder);
+  ModelReport report = report_on_models(folder);
+  if (model::state_of_models(folder) == model::ModelState::installed)
+    report.vectors = history::vector_coverage(context.stores.history(), history::Scope::everything());
+  return report;
 }
 
 }  // namespace

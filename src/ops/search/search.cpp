@@ -215,10 +215,6 @@ Json correction_json(const search::Correction& correction) {
   return {{"typed", correction.typed}, {"meant", stored(correction.meant)}};
 }
 
-std::int64_t percent_embedded(const SearchAnswer& answer) {
-  return answer.vectors.is_complete() ? 100 : 100 * answer.vectors.embedded / answer.vectors.in_all;
-}
-
 std::string_view why_stopped(const SearchAnswer& answer) {
   const search::SearchResult& result = answer.result;
   if (result.findings.stopped == StopReason::cancelled) return "cancelled";
@@ -242,7 +238,7 @@ Json to_json(const SearchAnswer& answer) {
        {"board", json_array(answer.board, board_hit_json)},
        {"corrections", json_array(result.corrections, correction_json)},
        {"ranking", ranking_names.at(static_cast<std::size_t>(result.ranking))},
-       {"embedded_percent", answer.vectors.in_all > 0 ? Json(percent_embedded(answer)) : Json()},
+       {"embedded_percent", answer.vectors.in_all > 0 ? Json(answer.vectors.percent()) : Json()},
        {"mode", search_mode_name(result.mode)},
        {"complete", answer.is_complete()},
        {"inconclusive", hits.empty() && !answer.is_complete()},
@@ -298,7 +294,7 @@ std::string model_note(const SearchAnswer& answer) {
                : "";
   if (answer.vectors.is_complete()) return {};
   return fmt::format("{}% of the history is searched by meaning so far, and all of it by words.\n",
-                     percent_embedded(answer));
+                     answer.vectors.percent());
 }
 
 std::string search_summary(const SearchAnswer& answer) {

@@ -15,6 +15,7 @@
 #include "history/salvage.hpp"
 #include "history/store/health.hpp"
 #include "hosts/discover.hpp"
+#include "model/catalogue.hpp"
 #include "ops/context/store_layout.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
@@ -172,6 +173,8 @@ DoctorReport run_doctor(Context& context, const DoctorArguments& arguments) {
   report.hook_problems = agent::latest_hook_problems(store.folder());
   report.failures = context.importer.catch_up().failures;
   report.failures.insert(report.failures.end(), of_server.begin(), of_server.end());
+  if (model::check_models(model::models_folder(store.folder()), model::Rehash::changed_files) == model::ModelState::damaged)
+    report.failures.emplace_back("the model is damaged; annals model install mends it");
   report.coverage = coverage_of(context, false);
   const db::Transaction snapshot = store.db().snapshot();
   report.store_bytes = history::size_on_disk(store);
