@@ -15,10 +15,12 @@
 namespace annals::bench {
 namespace {
 
+using Texts = std::vector<std::string>;
+
 constexpr int embedded_tokens = 256;  // As in the driver.
 
 // Texts 0 and 1 differ by a word, as do 2 and 3, and so on. None needs escaping in JSON.
-Words twin_texts(std::size_t count, std::size_t fewest_words, std::size_t most_words) {
+Texts twin_texts(std::size_t count, std::size_t fewest_words, std::size_t most_words) {
   const std::vector<std::string_view> vocabulary = split(
       "pool client leak checkout retry timeout migration column index cache branch commit parser "
       "token socket thread deadlock schema invoice discount cart payment browser button layout "
@@ -27,11 +29,11 @@ Words twin_texts(std::size_t count, std::size_t fewest_words, std::size_t most_w
       "placeOrder src/db/pool.ts ECONNREFUSED 5432 max_retries",
       ' ');
   Random random(1);
-  Words texts;
+  Texts texts;
   while (texts.size() < count) {
-    Words topic(6);
+    Texts topic(6);
     for (std::string& word : topic) word = random.pick(vocabulary);
-    Words words(random.between(fewest_words, most_words));
+    Texts words(random.between(fewest_words, most_words));
     for (std::string& word : words) word = random.pick(topic);
     texts.push_back(join(words, " "));
     texts.push_back(texts.back() + " again");
@@ -39,7 +41,7 @@ Words twin_texts(std::size_t count, std::size_t fewest_words, std::size_t most_w
   return texts;
 }
 
-std::string as_json_texts(const Words& texts) {
+std::string as_json_texts(const Texts& texts) {
   return fmt::format(R"(["{}"])", join(texts, R"(",")"));
 }
 
@@ -82,7 +84,7 @@ Engine model_helper(const Run& run, const std::string& models, const std::string
           }};
 }
 
-Engine onnx_runtime(std::string name, Driver& driver, std::string_view file, const Words& texts) {
+Engine onnx_runtime(std::string name, Driver& driver, std::string_view file, const Texts& texts) {
   const std::string request =
       fmt::format(R"({{"query":"{}","parameters":{}}})", file, as_json_texts(texts));
   return {.name = std::move(name),
@@ -97,7 +99,7 @@ Engine onnx_runtime(std::string name, Driver& driver, std::string_view file, con
 
 void measure_embedding(Run& run, const std::string& models) {
   const bool is_full_scale = run.options().is_full_scale;
-  const Words texts = twin_texts(is_full_scale ? 256 : 8, 20, 100);
+  const Texts texts = twin_texts(is_full_scale ? 256 : 8, 20, 100);
   Rows twins;
   for (std::size_t text = 0; text < texts.size(); ++text) twins.push_back(std::to_string(text ^ 1));
 
@@ -125,7 +127,7 @@ void measure_embedding(Run& run, const std::string& models) {
 void measure_question(Run& run, const std::string& models) {
   const std::string query = "why did the walrus leave the lighthouse";
   constexpr std::size_t answering_passage = 5;
-  Words passages = twin_texts(12, 128, 128);
+  Texts passages = twin_texts(12, 128, 128);
   passages[answering_passage].insert(0, "The walrus left the lighthouse because it was hungry. ");
   const std::string requests = fmt::format(
       "{{\"embed\":[\"{0}\"]}}\n{{\"query\":\"{0}\",\"rerank\":{1},\"max_tokens\":128}}\n", query,

@@ -43,7 +43,7 @@ def embed_batch(session: Any, batch: list[list[int]]) -> Any:
 def embed(session: Any, tokenizer: Any, texts: list[str]) -> list[Any]:
     tokens = [list(tokenizer.encode(text).ids) for text in texts]
     by_length = sorted(range(len(texts)), key=lambda text: len(tokens[text]))
-    vectors = {}
+    vectors: dict[int, Any] = {}
     for start in range(0, len(texts), BATCH_TEXTS):
         batch = by_length[start : start + BATCH_TEXTS]
         vectors.update(zip(batch, embed_batch(session, [tokens[text] for text in batch])))

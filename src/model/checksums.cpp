@@ -56,7 +56,7 @@ bool Checksums::is_known_to_be_damaged(const Model& model, const ModelFile& file
   const auto stamp = stamp_of_file(path_of(folder_, model, file));
   if (!stamp || stamp->size != file.bytes) return true;
   const Found* found = find(model, file, *stamp);
-  return found && found->sha256 != file.sha256;
+  return found != nullptr && found->sha256 != file.sha256;
 }
 
 std::optional<FileStamp> Checksums::verify(const Model& model, const ModelFile& file) {

@@ -106,15 +106,18 @@ Json to_json(const SetupReport& report) {
   return {{"hosts", hosts}, {"dry_run", report.is_dry_run}};
 }
 
+const char* outcome_of_setup(const hosts::HostPlan& plan, bool is_removal) {
+  if (!plan.fault.empty()) return "not changed";
+  if (plan.edits.empty()) return is_removal ? "not set up" : "already set up";
+  return is_removal ? "removed" : "set up";
+}
+
 TextOutput to_text(const SetupReport& report, const Style& style) {
   TextOutput output;
   for (const hosts::HostPlan& plan : report.plans) {
-    const char* state = report.is_removal ? "not set up" : "already set up";
-    if (!plan.edits.empty()) state = report.is_removal ? "removed" : "set up";
-    if (!plan.fault.empty()) state = "not changed";
-    output.result +=
-        fmt::format("{}: {}{}\n", style.bold(plan.title),
-                    report.is_dry_run && !plan.edits.empty() ? "would be " : "", state);
+    output.result += fmt::format("{}: {}{}\n", style.bold(plan.title),
+                                 report.is_dry_run && !plan.edits.empty() ? "would be " : "",
+                                 outcome_of_setup(plan, report.is_removal));
     for (const hosts::SettingsEdit& edit : plan.edits) {
       if (!report.was_shown) output.result += safe(edit.description());
       if (!edit.backup.empty())
