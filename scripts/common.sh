@@ -5,6 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 cache=${XDG_CACHE_HOME:-${HOME:-$root}/.cache}
 test_models=${ANNALS_TEST_MODELS:-$cache/annals-tests/models}
+# Not in the cache: as root, the tests run PostgreSQL as nobody, who cannot enter root's home.
+pgvector_prefix=/var/tmp/annals-tests-pgvector-$(id -u)
 
 # One package a word: DEBIAN_NAME:HOMEBREW_NAME:PROGRAM. A program on the PATH will do instead.
 build_packages=(
@@ -133,12 +135,21 @@ install_test_models() (
     echo "The tests that need the models will be skipped."
 ) >&2 </dev/null
 
+# Debian 12 has no pgvector. Without micromamba, the tests that need it are skipped.
+install_pgvector() {
+  [ -z "${ANNALS_TEST_PGVECTOR:-}" ] && [ ! -e "$pgvector_prefix" ] && has micromamba || return 0
+  quietly micromamba create --yes --prefix "$pgvector_prefix" --channel conda-forge postgresql pgvector ||
+    echo "The tests that need pgvector will be skipped."
+} >&2 </dev/null
+
 # run_tests BUILD_FOLDER [CTEST_OPTION...]
 run_tests() (
   # No test may see the real home, where agents keep their logs.
   home=$(mktemp -d)
   trap 'rm -rf "$home"' EXIT
+  [ ! -O "$pgvector_prefix" ] || : "${ANNALS_TEST_PGVECTOR:=$pgvector_prefix/bin}"
   env -i HOME="$home" PATH="$PATH" TMPDIR="${TMPDIR:-/tmp}" ANNALS_TEST_MODELS="$test_models" \
+    ANNALS_TEST_PGVECTOR="${ANNALS_TEST_PGVECTOR:-}" \
     ctest --test-dir "$1" -j "$(cores)" --output-on-failure --no-tests=error "${@:2}"
 )
 

@@ -44,12 +44,13 @@ int free_port() {
   return ntohs(address.sin_port);
 }
 
-ScratchPostgres::ScratchPostgres(std::vector<std::string> settings)
-    : folder_(std::filesystem::temp_directory_path() / ("annals-postgres-" + random_hex(6))),
+ScratchPostgres::ScratchPostgres(std::vector<std::string> settings, std::string programs)
+    : programs_(std::move(programs)),
+      folder_(std::filesystem::temp_directory_path() / ("annals-postgres-" + random_hex(6))),
       password_(random_hex(12)),
       port_(free_port()),
       settings_(std::move(settings)) {
-  if (postgres_folder().empty())
+  if (programs_.empty())
     throw Error(ErrorCode::not_found, "PostgreSQL's server is not installed",
                 "scripts/peers postgres installs it");
   write_file_atomically(folder_.path() + "/password", password_);
@@ -61,7 +62,8 @@ ScratchPostgres::ScratchPostgres(std::vector<std::string> settings)
 }
 
 ScratchPostgres::ScratchPostgres(ReplicaOf of)
-    : folder_(std::filesystem::temp_directory_path() / ("annals-postgres-" + random_hex(6))),
+    : programs_(of.primary->programs_),
+      folder_(std::filesystem::temp_directory_path() / ("annals-postgres-" + random_hex(6))),
       password_(of.primary->password_),
       port_(free_port()),
       settings_(of.primary->settings_) {
@@ -74,7 +76,7 @@ ScratchPostgres::ScratchPostgres(ReplicaOf of)
 ScratchPostgres::~ScratchPostgres() { kill(); }
 
 Command ScratchPostgres::command(const char* program, std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), fmt::format("{}/{}", postgres_folder(), program));
+  arguments.insert(arguments.begin(), fmt::format("{}/{}", programs_, program));
   // It refuses to run as root.
   if (geteuid() == 0)
     arguments.insert(arguments.begin(), {"setpriv", "--reuid=nobody", "--regid=65534",

@@ -8,10 +8,14 @@
 
 namespace annals::bench {
 
+// Where initdb and its kin are. Empty if they are not installed.
+[[nodiscard]] std::string postgres_folder();
+
 class ScratchPostgres {
  public:
   // Each setting is NAME=VALUE. Throws if PostgreSQL is not installed, or does not start.
-  explicit ScratchPostgres(std::vector<std::string> settings = {});
+  explicit ScratchPostgres(std::vector<std::string> settings = {},
+                           std::string programs = postgres_folder());
   struct ReplicaOf {
     const ScratchPostgres* primary;
   };
@@ -36,6 +40,7 @@ class ScratchPostgres {
  private:
   [[nodiscard]] Command command(const char* program, std::vector<std::string> arguments) const;
 
+  std::string programs_;
   DisposableFolder folder_;
   std::string password_;
   int port_;
@@ -43,8 +48,6 @@ class ScratchPostgres {
   std::optional<Process> server_;
 };
 
-// Where initdb and its kin are. Empty if they are not installed.
-[[nodiscard]] std::string postgres_folder();
 // One that nothing on loopback listens to.
 [[nodiscard]] int free_port();
 

@@ -16,13 +16,7 @@ constexpr std::size_t passages_a_session = 2;
 // Bounds the blocks that are read when filters refuse most passages.
 constexpr std::size_t max_passages_checked = 300;
 
-struct Neighbour {
-  float cosine = 0;
-  history::SessionId session = 0;
-  history::BlockId block = 0;
-  std::size_t slot = 0;
-  TextRange range;
-};
+using history::Neighbour;
 
 std::optional<Hit> read_passage(history::Store& store, const SearchPlan& plan,
                                 const Neighbour& neighbour, Matcher& matcher) {
@@ -49,17 +43,12 @@ Nearest find_nearest(history::Store& store, const SearchPlan& plan, const Query&
   std::set<history::SessionId> sessions;
   for (const history::SessionSize& session : plan.sessions) sessions.insert(session.id);
   Nearest nearest;
-  std::vector<Neighbour> neighbours;
-  history::scan_vectors(
-      store, [&](history::SessionId session) { return sessions.contains(session); },
-      [&](history::SessionId session, history::BlockId block,
-          const history::PassageVector& passage) {
-        const float cosine = passage.dot(vector);
-        float& best = nearest.cosines[session];
-        best = std::max(best, cosine);
-        if (cosine >= least_cosine)
-          neighbours.push_back({cosine, session, block, passage.slot, passage.range});
-      });
+  std::vector<Neighbour> neighbours = history::compare_vectors(store, sessions, vector);
+  for (const Neighbour& neighbour : neighbours) {
+    float& best = nearest.cosines[neighbour.session];
+    best = std::max(best, neighbour.cosine);
+  }
+  std::erase_if(neighbours, [](const Neighbour& one) { return one.cosine < least_cosine; });
   std::ranges::stable_sort(neighbours, std::greater(), &Neighbour::cosine);
 
   Matcher matcher(query);

@@ -8,6 +8,7 @@
 #include "history/redaction.hpp"
 #include "team/removal.hpp"
 #include "team/server.hpp"
+#include "team/vectors.hpp"
 
 namespace annals::team {
 namespace {
@@ -87,6 +88,8 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
     if (request.show_progress) request.show_progress(done, std::ssize(sessions));
   }
   pushed.unchanged = std::ssize(sessions) - pushed.sent.sessions;
+  if (!request.is_dry_run)
+    pushed.blocks_with_vectors = push_vectors(local, server, request.scope, request.stop);
   if (!request.is_dry_run && pushed.sent.bytes >= bytes_worth_settling)
     server.db().execute("SELECT settle()");
   return pushed;

@@ -20,6 +20,7 @@ struct Pushed {
   std::string workspace;
   Sent sent;
   std::int64_t unchanged = 0;
+  std::int64_t blocks_with_vectors = 0;
 };
 
 // Throws `refused` if a session was stored under other redaction rules than today's.

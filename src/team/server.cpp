@@ -6,6 +6,7 @@
 #include "db/rows.hpp"
 #include "team/naming.hpp"
 #include "team/schema.hpp"
+#include "team/vectors.hpp"
 
 namespace annals::team {
 namespace {
@@ -59,8 +60,12 @@ ServerSetup set_up(db::Server& server) {
   for (const char* migration : server_migrations().subspan(static_cast<std::size_t>(found)))
     server.run_script(migration);
   if (found != newest) ask(server, "UPDATE annals.format SET version = ?", newest).run();
+  const bool has_vectors = set_up_vectors(server);
   server.run_script("COMMIT");
-  return {server.name(), newest, found != newest};
+  return {.server = server.name(),
+          .format_version = newest,
+          .was_changed = found != newest,
+          .has_vectors = has_vectors};
 }
 
 std::unique_ptr<db::Server> opened(std::unique_ptr<db::Server> server, Hash workspace) {

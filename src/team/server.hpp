@@ -14,6 +14,7 @@ struct ServerSetup {
   std::string server;
   std::int64_t format_version = 0;
   bool was_changed = false;
+  bool has_vectors = false;
 };
 
 // Creates or migrates the schema. Others may do so at the same time.

@@ -3,6 +3,8 @@
 //   checksum | length | slot | start | end | scale (a float's bits) | a signed byte a dimension
 #include "history/index/vectors.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -17,6 +19,30 @@ namespace {
 // Raise it with any change to the layout above, or to passages_of().
 constexpr std::uint64_t passages_version = 1;
 constexpr float largest_stored_number = 127;
+constexpr std::int64_t passages_fetched = 1000;
+constexpr float millionths = 1e6F;
+
+std::vector<Neighbour> compare_on_server(Store& store, const std::set<SessionId>& sessions,
+                                         std::span<const float> vector) {
+  std::vector<Neighbour> neighbours;
+  for (db::Rows rows = store.db().query(
+           "SELECT (cosine * 1e6)::bigint, session, block, slot, first_byte, end_byte FROM ("
+           "SELECT *, rank() OVER (ORDER BY cosine DESC) AS overall, "
+           "rank() OVER (PARTITION BY session ORDER BY cosine DESC) AS in_session "
+           "FROM cosines(?::real[], ?, ?)) AS ranked WHERE overall <= ? OR in_session = 1 "
+           "ORDER BY overall, block, slot",
+           fmt::format("{{{}}}", fmt::join(vector, ",")),
+           std::vector(sessions.begin(), sessions.end()), vectors_version(), passages_fetched);
+       rows.next();) {
+    const auto size = [&](int column) { return static_cast<std::size_t>(rows.integer(column)); };
+    neighbours.push_back({.cosine = static_cast<float>(rows.integer(0)) / millionths,
+                          .session = rows.integer(1),
+                          .block = rows.integer(2),
+                          .slot = size(3),
+                          .range = {size(4), size(5)}});
+  }
+  return neighbours;
+}
 
 }  // namespace
 
@@ -79,19 +105,38 @@ void scan_vectors(Store& store, const std::function<bool(SessionId)>& is_wanted,
   }
 }
 
+std::vector<Neighbour> compare_vectors(Store& store, const std::set<SessionId>& sessions,
+                                       std::span<const float> vector) {
+  if (store.db().server() != nullptr) return compare_on_server(store, sessions, vector);
+  std::vector<Neighbour> neighbours;
+  scan_vectors(
+      store, [&](SessionId session) { return sessions.contains(session); },
+      [&](SessionId session, BlockId block, const PassageVector& passage) {
+        neighbours.push_back({passage.dot(vector), session, block, passage.slot, passage.range});
+      });
+  return neighbours;
+}
+
 VectorCoverage vector_coverage(Store& store, const Scope& scope) {
   const std::string sessions = "FROM sessions WHERE " + scope.condition();
-  VectorCoverage coverage{.in_all = store.db().integer("SELECT sum(entries) " + sessions)};
-  if (vectors_are_current(store))
-    coverage.embedded = store.db().integer(
-        "SELECT sum(slots) FROM vectors WHERE session IN (SELECT id " + sessions + ")");
+  VectorCoverage coverage{
+      .in_all = store.db().integer("SELECT CAST(sum(entries) AS bigint) " + sessions)};
+  if (!vectors_are_current(store)) return coverage;
+  const std::string embedded =
+      "SELECT CAST(sum(slots) AS bigint) FROM vectors WHERE session IN (SELECT id " + sessions +
+      ")";
+  coverage.embedded = store.db().server() == nullptr
+                          ? store.db().integer(embedded)
+                          : store.db().integer(embedded + " AND version = ?", vectors_version());
   return coverage;
 }
 
 Hash vectors_version() { return hash_number(passages_version, model::embedding_version()); }
 
 bool vectors_are_current(Store& store) {
-  return store.db().server() == nullptr && store.setting("vectors") == vectors_version();
+  if (store.db().server() != nullptr)
+    return store.db().integer("SELECT to_regclass('annals.vectors') IS NOT NULL") != 0;
+  return store.setting("vectors") == vectors_version();
 }
 
 void verify_vectors(Store& store) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -33,17 +34,33 @@ using VectorVisitor = std::function<void(SessionId, BlockId, const PassageVector
 void scan_vectors(Store& store, const std::function<bool(SessionId)>& is_wanted,
                   const VectorVisitor& visit);
 
+struct Neighbour {
+  float cosine = 0;
+  SessionId session = 0;
+  BlockId block = 0;
+  std::size_t slot = 0;
+  TextRange range;
+};
+
+// How near the passages of those sessions are to a unit vector, in no order. A server gives only
+// the nearest thousand, and the nearest of each session.
+[[nodiscard]] std::vector<Neighbour> compare_vectors(Store& store,
+                                                     const std::set<SessionId>& sessions,
+                                                     std::span<const float> vector);
+
 // In entries.
 struct VectorCoverage {
   std::int64_t embedded = 0;
   std::int64_t in_all = 0;
 
   [[nodiscard]] bool is_complete() const { return embedded >= in_all; }
-  [[nodiscard]] std::int64_t percent() const { return is_complete() ? 100 : 100 * embedded / in_all; }
+  [[nodiscard]] std::int64_t percent() const {
+    return is_complete() ? 100 : 100 * embedded / in_all;
+  }
 };
 
 [[nodiscard]] VectorCoverage vector_coverage(Store& store, const Scope& scope);
-// False if they were made by another model, or from other passages.
+// False if they were made by another model, or from other passages, or a server lacks pgvector.
 [[nodiscard]] bool vectors_are_current(Store& store);
 [[nodiscard]] Hash vectors_version();
 void verify_vectors(Store& store);

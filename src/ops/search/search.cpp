@@ -74,7 +74,7 @@ struct SearchAnswer {
   std::map<history::SessionId, SessionView> sessions;  // Of the hits.
   std::vector<answers::BoardHit> board;
   Coverage coverage;
-  history::VectorCoverage vectors;  // Only where it ranked with the model, on this machine.
+  history::VectorCoverage vectors;  // Only where it ranked with the model, and can have any.
   bool stays_whole = false;         // The caller chose its size.
 
   [[nodiscard]] bool is_complete() const {
@@ -127,9 +127,11 @@ void add_model_part(Context& context, SearchAnswer& answer) {
   if (const std::optional<Error>& fault = answer.result.model_fault)
     context.caller.warn(
         fmt::format("{}, so this search went by words alone; {}", fault->what(), fault->hint()));
-  if (answer.result.ranking == search::Ranking::words || context.stores.uses_server()) return;
+  if (answer.result.ranking == search::Ranking::words) return;
+  const bool is_on_server = context.stores.uses_server();
+  if (is_on_server && answer.result.ranking == search::Ranking::reranked) return;
   answer.vectors = history::vector_coverage(context.stores.history(), context.stores.scope());
-  if (!answer.vectors.is_complete()) context.importer.embed_detached();
+  if (!is_on_server && !answer.vectors.is_complete()) context.importer.embed_detached();
 }
 
 SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
@@ -290,7 +292,7 @@ std::string model_note(const SearchAnswer& answer) {
   if (answer.result.ranking == search::Ranking::words) return {};
   if (answer.vectors.in_all == 0)
     return answer.result.ranking == search::Ranking::reranked && answer.result.sessions_in_all > 0
-               ? "The server has no vectors, so the model only reranked the hits by words.\n"
+               ? "The server lacks pgvector, so the model only reranked the hits by words.\n"
                : "";
   if (answer.vectors.is_complete()) return {};
   return fmt::format("{}% of the history is searched by meaning so far, and all of it by words.\n",

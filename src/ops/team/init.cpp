@@ -24,15 +24,19 @@ Json to_json(const TeamInitReport& report) {
   const team::ServerSetup& setup = report.setup;
   return {{"server", setup.server},
           {"format_version", setup.format_version},
-          {"changed", setup.was_changed}};
+          {"changed", setup.was_changed},
+          {"vectors", setup.has_vectors}};
 }
 
 TextOutput to_text(const TeamInitReport& report, const Style& style) {
   const team::ServerSetup& setup = report.setup;
   return {
-      .result = fmt::format("{} {} format version {}.\n", safe_line(setup.server),
-                            setup.was_changed ? "is now set up, at" : "is already at",
-                            setup.format_version),
+      .result = fmt::format(
+          "{} {} format version {}.\n{}\n", safe_line(setup.server),
+          setup.was_changed ? "is now set up, at" : "is already at", setup.format_version,
+          setup.has_vectors
+              ? "It has pgvector, so it can be searched by meaning."
+              : "To search it by meaning, add the extension pgvector, and run this again."),
       .notes = fmt::format(
           "In a clone, {0} team push sends its history, and {0} team grant ROLE lets others in.\n",
           style.program)};

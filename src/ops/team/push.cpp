@@ -142,12 +142,13 @@ PushReport run_team_push(Context& context, const PushArguments& arguments) {
 Json to_json(const PushReport& report) {
   Json workspaces = Json::array();
   team::Sent total;
-  for (const auto& [name, sent, unchanged] : report.workspaces) {
+  for (const auto& [name, sent, unchanged, blocks_with_vectors] : report.workspaces) {
     workspaces.push_back({{"name", name},
                           {"sessions", sent.sessions},
                           {"blocks", sent.blocks},
                           {"bytes", sent.bytes},
-                          {"unchanged", unchanged}});
+                          {"unchanged", unchanged},
+                          {"blocks_with_vectors", blocks_with_vectors}});
     total += sent;
   }
   Json board;
@@ -181,10 +182,13 @@ TextOutput to_text(const PushReport& report, const Style& style) {
   if (report.board) return board_move_text(report, *report.board);
   TextOutput output{.notes = coverage_notes(report.coverage)};
   team::Sent total;
-  for (const auto& [name, sent, unchanged] : report.workspaces) {
+  for (const auto& [name, sent, unchanged, blocks_with_vectors] : report.workspaces) {
     output.result += fmt::format("{}  {}, {}  {}\n", style.bold(safe_line(name)),
                                  counted(sent.sessions, "session"), byte_size(sent.bytes),
                                  style.dim(with_commas(unchanged) + " need no sending"));
+    if (blocks_with_vectors > 0)
+      output.result +=
+          fmt::format("  and the vectors of {}\n", counted(blocks_with_vectors, "block"));
     total += sent;
   }
   output.result += fmt::format("{} {} to {}.\n", report.is_dry_run ? "Would send" : "Sent",
