@@ -33,7 +33,8 @@ TEST(Program, AMistakeExitsWithTwoAndSaysWhatWasMeant) {
       {{"search", "x", "--since", "03/04/2026"}, "--since takes a time"},
       {{"search", "x", "--literal", "--regex"}, "cannot be used together"},
       {{"search", "x", "--host", "nope"}, "the hosts are: aider"},
-      {{"search"}, "QUERY is missing"},
+      {{"blame"}, "PATH is missing"},
+      {{"search"}, "the query is empty"},
       {{"search", ""}, "the query is empty"},
       {{"doctor", "extra"}, "was not expected"},
       {{"workspace", "move"}, "annals workspace list | merge"}};

@@ -19,7 +19,7 @@ const calls = [
   ["fact", { text: "it leaks", task: 1, kind: "blocker" }, /open blocker/],
   ["affected", {}, /pool.test.js/],
   ["profile", { run: "89a489d2" }, /provider \d+%/],
-  ["blame", { path: "export.ts" }, /CSV order export/],
+  ["blame", { path: "pool.test.js" }, /pool.test.js/],
   ["handoff", {}, /Goal/],
   ["why", { path: "src/orders/export.ts" }, /CSV order export/],
   ["fix", { error: "timeout exceeded when trying to connect" }, /edited {2}src\/orders\/export.ts/],
@@ -31,7 +31,7 @@ async function exercise(client, Transport) {
   const home = mkdtempSync(join(tmpdir(), "annals-mcp-"));
   try {
     cpSync(new URL("../../examples/demo/home", import.meta.url), home, { recursive: true });
-    writeFileSync(join(home, "pool.test.js"), "");
+    writeFileSync(join(home, "pool.test.js"), "// No agent wrote this.\n");
     const args = ["mcp", "--all-workspaces"];
     const server = { command: process.argv[2], args, cwd: home, env: { HOME: home } };
     await client.connect(new Transport(server));

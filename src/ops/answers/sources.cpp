@@ -31,8 +31,10 @@ bool read_board(Context& context, const std::function<void(board::Store&)>& read
   read(board);
   return true;
 } catch (const Error& error) {
-  // Thrown on, this would be taken for damage to the history, whose salvage cannot help.
-  if (!context.stores.can_salvage(error)) throw;
+  // A replica may have the history while the primary is down. Damage, if thrown on, would be taken
+  // for the history's, whose salvage cannot help.
+  const bool is_out_of_reach = context.stores.uses_server() && error.code() == ErrorCode::io;
+  if (!is_out_of_reach && !context.stores.can_salvage(error)) throw;
   context.caller.warn(
       fmt::format("the board could not be read, so this answer leaves it out: {}; {}", error.what(),
                   error.hint().empty() ? db::salvage_hint : error.hint()));

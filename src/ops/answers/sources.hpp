@@ -20,9 +20,9 @@ struct LatestSessions {
 
 [[nodiscard]] LatestSessions latest_sessions(Context& context, std::size_t count);
 
-// Calls `read` in a snapshot of the board, if there is one. If the board is damaged, this warns and
-// returns false, and the answer goes without it. So `read` must change nothing until it has read
-// all that it needs.
+// Calls `read` in a snapshot of the board, if there is one. If the board is damaged or out of
+// reach, this warns and returns false, and the answer goes without it. So `read` must change
+// nothing until it has read all that it needs.
 bool read_board(Context& context, const std::function<void(board::Store&)>& read);
 
 }  // namespace annals::ops
