@@ -18,6 +18,7 @@
 namespace annals::ops {
 namespace {
 
+constexpr std::size_t members_of_a_line = 7;
 constexpr std::size_t max_ranges_listed = 12;
 
 struct BlameArguments {
@@ -112,16 +113,18 @@ BlameAnswer run_blame(Context& context, const BlameArguments& arguments) {
 }
 
 Json blamed_line_json(const BlamedLine& line, const BlameAnswer& answer) {
-  if (!line.turn)
-    return {
-        {"line", line.number}, {"text", stored(line.text)}, {"session", nullptr}, {"seq", nullptr}};
-  const answers::EditingTurn& turn = answer.turns[*line.turn];
-  Json json{{"line", line.number},
-            {"text", stored(line.text)},
-            {"session", answer.sessions.at(turn.session).view.session.info.id},
-            {"seq", line.seq},
-            {"time", time_json(line.time)},
-            {"turn", *line.turn}};
+  // Member by member, which is quicker than a list in braces, and there may be thousands.
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(members_of_a_line);
+  json["line"] = line.number;
+  json["text"] = stored(line.text);
+  json["session"] = nullptr;
+  json["seq"] = nullptr;
+  if (!line.turn) return json;
+  json["session"] = answer.sessions.at(answer.turns[*line.turn].session).view.session.info.id;
+  json["seq"] = line.seq;
+  json["time"] = time_json(line.time);
+  json["turn"] = *line.turn;
   if (!line.written_to.empty()) json["written_to"] = line.written_to;
   return json;
 }
