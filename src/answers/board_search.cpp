@@ -33,11 +33,18 @@ std::vector<std::int64_t> likely_rows(board::Store& store, const board::Scope& s
     tests.push_back(fmt::format("CASE WHEN {} {} '%{}%' THEN 1 ELSE 0 END", text,
                                 store.db().server() != nullptr ? "ILIKE" : "LIKE",
                                 stem_of(word.text)));
+  // LIKE does not ignore accents, so a text that is not all ASCII is always checked.
+  const std::string bytes =
+      fmt::format(fmt::runtime(store.db().server() != nullptr ? "octet_length({})"
+                                                              : "length(CAST({} AS BLOB))"),
+                  text);
+  const std::vector<std::int64_t> boards(scope.boards.begin(), scope.boards.end());  // As stored.
   return store.db().integers(fmt::format(
-      "SELECT id FROM (SELECT id, {} AS stems FROM {} WHERE {}) AS counted WHERE stems > 0 ORDER "
-      "BY stems DESC, id DESC LIMIT {}",
-      join(tests, " + "), table,
-      scope.is_everything ? "TRUE" : fmt::format("board IN ({})", fmt::join(scope.boards, ", ")),
+      "SELECT id FROM (SELECT id, {} AS stems, {} > length({}) AS has_accents FROM {} WHERE {}) AS "
+      "counted "
+      "WHERE stems > 0 OR has_accents ORDER BY stems DESC, id DESC LIMIT {}",
+      join(tests, " + "), bytes, text, table,
+      scope.is_everything ? "TRUE" : fmt::format("board IN ({})", fmt::join(boards, ", ")),
       max_rows_checked));
 }
 

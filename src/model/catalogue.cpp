@@ -52,7 +52,7 @@ Hash embedding_version() {
 }
 
 Error model_error(ErrorCode code, const std::string& cause) {
-  return {code, cause, "annals model install"};
+  return {code, cause, "annals model install fetches what is missing or wrong"};
 }
 
 }  // namespace annals::model

@@ -30,7 +30,9 @@ std::vector<Hit> sessions_named_by(history::Store& store, const SearchPlan& plan
   if (id.size() < shortest_id_prefix || contains(id, " ") || std::ranges::all_of(id, is_alpha))
     return {};
   const std::vector<history::SessionId> named = store.db().integers(
-      "SELECT id FROM sessions WHERE name >= ? AND name < ?", id, std::string(id) + "\U0010FFFF");
+      "SELECT id FROM sessions WHERE (name >= ?1 AND name < ?1 || ?3) OR (name >= ?2 AND name < ?2 "
+      "|| ?3)",
+      id, to_lower(id), "\U0010FFFF");
   SearchPlan of_those = plan;
   std::erase_if(of_those.sessions, [&](const history::SessionSize& session) {
     return std::ranges::count(named, session.id) == 0;
@@ -57,7 +59,8 @@ bool is_exact(const Query& query, const Findings& findings) {
   if (!query.phrases.empty() || query.words.empty() || query.is_only_a_date()) return true;
   if (query.words.size() > 1) return findings.has_query_in_a_row;
   const QueryWord& word = query.words.front();
-  return !findings.hits.empty() || word.parts.size() > 1 || !std::ranges::all_of(word.text, is_alpha);
+  return !findings.hits.empty() || word.parts.size() > 1 ||
+         !std::ranges::all_of(word.text, is_alpha);
 }
 
 void rank_with_model(history::Store& store, const std::string& models_folder,
@@ -104,13 +107,19 @@ void hybrid_search(history::Store& store, const SearchRequest& request, const Se
     if (!findings.hits.empty() || findings.stopped != StopReason::none) return;
   }
   if (unknown_words != 0) result.corrections = correct_spelling(store, plan, query, unknown_words);
+  if (request.is_known_elsewhere)
+    std::erase_if(result.corrections,
+                  [&](const Correction& one) { return request.is_known_elsewhere(one.typed); });
   if (!result.corrections.empty()) {
     text = with_corrections(text, result.corrections);
     query = parse_query(text);
     findings = ranked_search(store, wider, query);
   }
-  if (!request.models_folder.empty() && !is_exact(query, findings) && !plan.stop.requested())
-    rank_with_model(store, request.models_folder, plan, text, result);
+  if (!request.models_folder.empty() && !is_exact(query, findings)) {
+    if (!plan.stop.requested()) rank_with_model(store, request.models_folder, plan, text, result);
+    // The ranking may have been cut short.
+    findings.stopped = plan.stop.reason();
+  }
   if (!findings.hits.empty()) result.mode = SearchMode::words;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,7 +39,9 @@ struct SearchRequest {
   // Zero is no cap. The default is two for words, and none for a scan or within one session.
   std::optional<std::size_t> per_session;
   std::string models_folder;  // Empty: rank by words alone.
-  std::string page;           // A result's next_page.
+  // Such a word is not taken for a misspelling. May be empty.
+  std::function<bool(const std::string& word)> is_known_elsewhere;
+  std::string page;  // A result's next_page.
   Stop stop;
 };
 

@@ -13,6 +13,7 @@ namespace {
 
 // A shorter word is one slip away from too many others.
 constexpr std::size_t shortest_corrected_word = 5;
+constexpr std::size_t shortest_word_with_a_wrong_start = 8;
 constexpr std::size_t longest_corrected_word = 24;
 constexpr std::size_t max_corrected_words = 4;
 constexpr std::size_t entries_read_for_a_spelling = 4;
@@ -31,6 +32,9 @@ std::set<std::string> words_one_slip_from(const std::string& word) {
     std::swap(swapped[at], swapped[at + 1]);
     words.insert(swapped);
   }
+  // People seldom get the first letter wrong, and "bread" is not "read".
+  if (word.size() < shortest_word_with_a_wrong_start)
+    std::erase_if(words, [&](const std::string& other) { return other.front() != word.front(); });
   return words;
 }
 
@@ -146,8 +150,15 @@ std::vector<Correction> correct_spelling(history::Store& store, const SearchPlan
 
 std::string with_corrections(std::string query, const std::vector<Correction>& corrections) {
   for (const auto& [typed, meant] : corrections) {
-    if (const std::size_t at = query.find(typed); at != std::string::npos)
-      query.replace(at, typed.size(), meant);
+    for (auto word = history::next_word(query, 0); word;
+         word = history::next_word(query, word->span.end)) {
+      const std::size_t end = word->span.begin + typed.size();
+      if (query.compare(word->span.begin, typed.size(), typed) != 0 ||
+          (end < query.size() && is_alnum(query[end])))
+        continue;
+      query.replace(word->span.begin, typed.size(), meant);
+      break;
+    }
   }
   return query;
 }

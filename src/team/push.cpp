@@ -88,8 +88,8 @@ Pushed push(history::Store& local, history::Store& server, const PushRequest& re
     if (request.show_progress) request.show_progress(done, std::ssize(sessions));
   }
   pushed.unchanged = std::ssize(sessions) - pushed.sent.sessions;
-  if (!request.is_dry_run)
-    pushed.blocks_with_vectors = push_vectors(local, server, request.scope, request.stop);
+  pushed.blocks_with_vectors =
+      push_vectors(local, server, request.scope, request.is_dry_run, request.stop);
   if (!request.is_dry_run && pushed.sent.bytes >= bytes_worth_settling)
     server.db().execute("SELECT settle()");
   return pushed;

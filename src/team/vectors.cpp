@@ -106,8 +106,8 @@ class VectorBatch {
   }
 
   // Blocks that another member has replaced meanwhile are left out.
-  std::int64_t send(db::Database& server) {
-    if (blocks_.empty()) return 0;
+  void send(db::Database& server) {
+    if (blocks_.empty()) return;
     db::Transaction transaction = server.write();
     server.execute(
         "DELETE FROM annals_data.vectors WHERE workspace = "
@@ -124,7 +124,7 @@ class VectorBatch {
         passages_.dump());
     transaction.commit();
     passages_.clear();
-    return std::ssize(std::exchange(blocks_, {}));
+    blocks_.clear();
   }
 
  private:
@@ -141,7 +141,7 @@ bool set_up_vectors(db::Server& server) {
 }
 
 std::int64_t push_vectors(history::Store& local, history::Store& server,
-                          const history::Scope& scope, const Stop& stop) {
+                          const history::Scope& scope, bool is_dry_run, const Stop& stop) {
   if (!history::vectors_are_current(local) || !history::vectors_are_current(server)) return 0;
   const std::map<BlockPlace, ServerBlock> wanting = blocks_without_vectors(server.db());
   const Hash tokenizer = history::Vocabulary().version();
@@ -161,10 +161,12 @@ std::int64_t push_vectors(history::Store& local, history::Store& server,
     if (block_digest(history::find_blocks(local, {id}).at(0), history::load_body(local, id),
                      tokenizer) != there->second.digest)
       continue;
-    batch.add(there->second.id, rows.bytes(3));
-    if (batch.is_full()) sent += batch.send(server.db());
+    ++sent;
+    if (!is_dry_run) batch.add(there->second.id, rows.bytes(3));
+    if (batch.is_full()) batch.send(server.db());
   }
-  return sent + batch.send(server.db());
+  batch.send(server.db());
+  return sent;
 }
 
 }  // namespace annals::team

@@ -13,6 +13,6 @@ bool set_up_vectors(db::Server& server);
 // Sends those of the blocks that the server has, unchanged, with none. Returns how many blocks.
 // The connection has entered the workspace.
 std::int64_t push_vectors(history::Store& local, history::Store& server,
-                          const history::Scope& scope, const Stop& stop);
+                          const history::Scope& scope, bool is_dry_run, const Stop& stop);
 
 }  // namespace annals::team

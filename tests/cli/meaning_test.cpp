@@ -15,7 +15,8 @@ const std::string paraphrase = "customers were billed double";
 struct Meaning : ::testing::Test {
   void SetUp() override {
     INSTALL_MODELS_OR_SKIP(box.store());
-    box.save(box.log("charge").prompt("The payment webhook charges a buyer's card twice for one purchase"));
+    box.save(box.log("charge").prompt(
+        "The payment webhook charges a buyer's card twice for one purchase"));
     box.save(box.log("theme").prompt("Add a dark theme to the settings page, with a toggle"));
     box.save(box.log("pool").prompt("Raise maxIdleClients in the database connection pool"));
   }
@@ -26,8 +27,11 @@ struct Meaning : ::testing::Test {
   Words vectors() {
     history::Store store = open_store();
     Words sessions;
-    history::scan_vectors(store, [](auto) { return true; },
-                          [&](history::SessionId id, auto, const auto&) { sessions.push_back(load_session(store, id).info.id); });
+    history::scan_vectors(
+        store, [](auto) { return true; },
+        [&](history::SessionId id, auto, const auto&) {
+          sessions.push_back(load_session(store, id).info.id);
+        });
     return sessions;
   }
 
@@ -47,15 +51,18 @@ TEST_F(Meaning, FindsWhatWasSaidInOtherWords) {
 
 TEST_F(Meaning, KeepsToTheWorkspace) {
   make_private_folder(box.path("other"));
-  box.save(ClaudeLog("other", box.path("other")).prompt("Shoppers get invoiced two times for an order"));
+  box.save(
+      ClaudeLog("other", box.path("other")).prompt("Shoppers get invoiced two times for an order"));
   box.ask({"index"});
   EXPECT_THAT(box.find({paraphrase}), ElementsAre("charge:1"));
-  EXPECT_THAT(box.find({paraphrase, "--all-workspaces"}), UnorderedElementsAre("charge:1", "other:1"));
+  EXPECT_THAT(box.find({paraphrase, "--all-workspaces"}),
+              UnorderedElementsAre("charge:1", "other:1"));
 }
 
 TEST_F(Meaning, AnExactQueryDoesNotRunTheModel) {
   box.ask({"index"});
-  for (const char* query : {"maxIdleClients", "\"dark theme\"", "database connection pool", "noSuchIdentifier"})
+  for (const char* query :
+       {"maxIdleClients", "\"dark theme\"", "database connection pool", "noSuchIdentifier"})
     EXPECT_EQ(box.ask({"search", query})["ranking"], "words") << query;
 }
 
@@ -73,9 +80,10 @@ TEST_F(Meaning, AGrowingSessionEmbedsOnlyWhatIsNew) {
   ClaudeLog live = box.log("live").prompt("Explain how the exporter streams its rows");
   box.save(live);
   box.ask({"index"});
-  box.save(live.shell("ls", "a tool's output is long enough here, and yet is never embedded")
-               .reply("Now let me read the exporter's source, and then its tests:")
-               .reply("It reads through a cursor, so memory stays flat however many rows there are."));
+  box.save(
+      live.shell("ls", "a tool's output is long enough here, and yet is never embedded")
+          .reply("Now let me read the exporter's source, and then its tests:")
+          .reply("It reads through a cursor, so memory stays flat however many rows there are."));
   EXPECT_EQ(box.ask({"index"})["embedded"], "1");
   EXPECT_THAT(vectors(), UnorderedElementsAre("charge", "theme", "pool", "live", "live"));
 }
@@ -108,13 +116,15 @@ TEST_F(Meaning, DamagedVectorsAreFoundAndMadeAnew) {
   EXPECT_THAT(found.out, HasSubstr("theme #1"));
   EXPECT_THAT(found.err, HasSubstr("--rebuild-index"));
   EXPECT_EQ(box.run({"doctor"}).status, 1);
+  box.ask({"backup", box.path("copy")});
   box.ask({"doctor", "--rebuild-index"});
   EXPECT_EQ(box.ask({"index"})["embedded"], "3");
 }
 
 TEST_F(Meaning, ADamagedModelLeavesASearchByWords) {
   box.ask({"index"});
-  File::open_to_write(own_model_file(box.store(), model::embedder, model::embedder.weights)).write("junk");
+  File::open_to_write(own_model_file(box.store(), model::embedder, model::embedder.weights))
+      .write("junk");
   const Output found = box.run({"search", "toggle page dark"});
   EXPECT_EQ(found.status, 0);
   EXPECT_THAT(found.out, HasSubstr("theme #1"));

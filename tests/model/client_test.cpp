@@ -19,7 +19,7 @@ std::string failure_of(model::Client& client) {
   try {
     std::ignore = client.embed({"a text"}, 64);
   } catch (const Error& error) {
-    EXPECT_EQ(error.hint(), "annals model install");
+    EXPECT_TRUE(error.hint().starts_with("annals model install"));
     return error.what();
   }
   return "it worked";

@@ -29,7 +29,8 @@ SKIPPED = 77
 
 class ModelInstall(unittest.TestCase):
     def setUp(self) -> None:
-        scratch = tempfile.TemporaryDirectory()
+        # An install on a terminal leaves a detached import, which may still be writing.
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.addCleanup(scratch.cleanup)
         self.home = Path(scratch.name).resolve()
         self.folder = self.home / ".local/share/annals/models"

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "history/index/segments.hpp"
-#include "history/index/vectors.hpp"
 #include "history/store/block_table.hpp"
 
 namespace annals::history {
@@ -17,7 +16,6 @@ void verify_contents(Store& store) {
   // Unpacking a block verifies its checksum.
   visit_blocks(store, ids, {}, [](std::size_t, const UnpackedBlock&, std::size_t) { return true; });
   verify_segments(store);
-  if (store.db().server() == nullptr) verify_vectors(store);
 }
 
 std::int64_t size_on_disk(Store& store) {

@@ -30,7 +30,9 @@ ModelReport report_on_models(const std::string& folder) {
 }
 
 Json to_json(const ModelReport& report) {
-  return {{"models", json_array(report.rows, model_row_json)}, {"folder", report.folder}, {"embedded_percent", report.vectors ? Json(report.vectors->percent()) : Json()}};
+  return {{"models", json_array(report.rows, model_row_json)},
+          {"folder", report.folder},
+          {"embedded_percent", report.vectors ? Json(report.vectors->percent()) : Json()}};
 }
 
 TextOutput to_text(const ModelReport& report, const Style& style) {
@@ -39,9 +41,12 @@ TextOutput to_text(const ModelReport& report, const Style& style) {
   for (const auto& [model, state] : report.rows)
     rows.push_back({model.repository(), byte_size(model.bytes()), name_of_model_state(state)});
   TextOutput output{table(std::move(rows), "lrl", style)};
-  if (report.vectors) output.result += fmt::format("\n{}% of the history is embedded.\n", report.vectors->percent());
+  if (report.vectors)
+    output.result += fmt::format("\n{}% of the history is embedded.\n", report.vectors->percent());
   if (report.vectors && !report.vectors->is_complete())
-    output.notes = fmt::format("The rest follows in the background, the newest first. To wait for it: {} index\n", style.program);
+    output.notes = fmt::format(
+        "Searches have the rest embedded in the background. To finish it now: {} index\n",
+        style.program);
   const auto is_installed = [](const auto& row) {
     return row.state == model::ModelState::installed;
   };

@@ -134,6 +134,14 @@ void add_model_part(Context& context, SearchAnswer& answer) {
   if (!is_on_server && !answer.vectors.is_complete()) context.importer.embed_detached();
 }
 
+std::vector<answers::BoardHit> on_the_board(Context& context, const std::string& query) {
+  std::vector<answers::BoardHit> hits;
+  read_board(context, [&](board::Store& board) {
+    hits = answers::search_board(board, context.stores.board_scope(), query, board_hits_shown);
+  });
+  return hits;
+}
+
 SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
   if (arguments.literal && arguments.regex) throw conflicting_flags("literal", "regex");
   const bool is_for_model = context.caller.client().destination == redact::Destination::model;
@@ -151,6 +159,12 @@ SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
     request.mode = search::SearchMode::list;
   if (!arguments.only_words && request.mode == search::SearchMode::words)
     request.models_folder = models_to_use(context);
+  // The filters are about events, which the board does not have.
+  const bool searches_board = request.mode == search::SearchMode::words && !has_filter(arguments);
+  if (searches_board)
+    request.is_known_elsewhere = [&](const std::string& word) {
+      return !on_the_board(context, word).empty();
+    };
   if (request.limit == 0) throw Error(ErrorCode::usage, "--limit must be at least 1");
 
   context.importer.catch_up();
@@ -167,14 +181,9 @@ SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
     answer.sessions[hit.session] = view_of(context, history::load_session(store, hit.session));
   }
   add_model_part(context, answer);
-  // The filters are about events, which the board does not have.
-  if (request.mode == search::SearchMode::words && !has_filter(arguments) && request.page.empty()) {
-    read_board(context, [&](board::Store& board) {
-      answer.board = answers::search_board(
-          board, context.stores.board_scope(),
-          search::with_corrections(request.query, answer.result.corrections), board_hits_shown);
-    });
-  }
+  if (searches_board && request.page.empty())
+    answer.board =
+        on_the_board(context, search::with_corrections(request.query, answer.result.corrections));
   answer.coverage = coverage_of(context, answer.sessions.empty());
   return answer;
 }
@@ -271,8 +280,10 @@ std::string session_hits(const SearchAnswer& answer, history::SessionId id, cons
   for (const search::Hit& hit : answer.result.findings.hits) {
     if (hit.session != id) continue;
     if (text.empty()) text = session_heading(view.session, hit.time, style);
-    const std::string label =
+    std::string label =
         safe_line(label_of({.event = {.kind = hit.kind, .tool = hit.tool, .failed = hit.failed}}));
+    if (answer.result.ranking == search::Ranking::meaning && hit.snippet.highlights.empty())
+      label += ", by meaning only";
     text += fmt::format(
         "  {}  {}\n{}", style.name(fmt::format("{} #{}", safe_line(view.short_id), hit.seq)),
         hit.failed ? style.bad(label) : style.dim(label), snippet_lines(hit.snippet, style));
@@ -302,9 +313,10 @@ std::string model_note(const SearchAnswer& answer) {
 std::string search_summary(const SearchAnswer& answer) {
   const search::SearchResult& result = answer.result;
   const search::Findings& findings = result.findings;
+  const char* const no_hits = answer.board.empty() ? "No hits" : "No hits in the history";
   std::string summary = fmt::format(
       "{}{} ({} search, {} of {} checked",
-      findings.hits.empty() ? "No hits" : counted(std::ssize(findings.hits), "hit"),
+      findings.hits.empty() ? no_hits : counted(std::ssize(findings.hits), "hit"),
       findings.hits.empty() && !answer.is_complete() ? ", but this is inconclusive" : "",
       result.ranking == search::Ranking::meaning ? "words and meaning"
                                                  : search_mode_name(result.mode),
@@ -318,8 +330,9 @@ TextOutput to_text(const SearchAnswer& answer, const Style& style) {
   TextOutput output{.notes = search_summary(answer) + model_note(answer) +
                              coverage_notes(answer.coverage)};
   for (const auto& [typed, meant] : answer.result.corrections)
-    output.result += fmt::format("Nothing holds \"{}\", so this is for \"{}\".\n\n",
-                                 safe_line(typed), safe_line(meant));
+    output.result +=
+        fmt::format("No session that was searched has \"{}\", so this is for \"{}\".\n\n",
+                    safe_line(typed), safe_line(meant));
   const std::vector<search::Hit>& hits = answer.result.findings.hits;
   for (const history::SessionId id : sessions_in_order(answer))
     output.result += session_hits(answer, id, style);

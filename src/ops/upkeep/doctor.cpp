@@ -116,7 +116,9 @@ void find_damage(Context& context, DoctorReport& report) {
     try {
       if (const std::string fault = db::find_damage_in(path); !fault.empty())
         throw Error(ErrorCode::damaged, fault);
-      if (is_history) history::verify_contents(context.stores.history());
+      if (!is_history) continue;
+      history::verify_contents(context.stores.history());
+      history::verify_vectors(context.stores.history());
     } catch (const Error& error) {
       if (error.code() != ErrorCode::damaged) throw;
       report.damage.push_back(fmt::format("{}: {}", error.what(),
@@ -173,7 +175,8 @@ DoctorReport run_doctor(Context& context, const DoctorArguments& arguments) {
   report.hook_problems = agent::latest_hook_problems(store.folder());
   report.failures = context.importer.catch_up().failures;
   report.failures.insert(report.failures.end(), of_server.begin(), of_server.end());
-  if (model::check_models(model::models_folder(store.folder()), model::Rehash::changed_files) == model::ModelState::damaged)
+  if (model::check_models(model::models_folder(store.folder()), model::Rehash::changed_files) ==
+      model::ModelState::damaged)
     report.failures.emplace_back("the model is damaged; annals model install mends it");
   report.coverage = coverage_of(context, false);
   const db::Transaction snapshot = store.db().snapshot();
