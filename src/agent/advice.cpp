@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "agent/file_notes.hpp"
 #include "agent/hook_records.hpp"
 #include "agent/known_fix.hpp"
+#include "agent/recall.hpp"
 #include "agent/working_context.hpp"
 #include "answers/brief.hpp"
 #include "answers/file_names.hpp"
 #include "base/os/state_file.hpp"
 #include "base/text.hpp"
+#include "events/changes.hpp"
 #include "guard/log_tail.hpp"
 #include "redact/output.hpp"
 
@@ -26,6 +29,7 @@ constexpr std::int64_t tool_reading_ms = 100;
 constexpr std::int64_t turn_reading_ms = 1500;
 constexpr std::size_t max_workspaces = 4;
 constexpr std::size_t max_error_bytes = std::size_t{256} << 10;
+constexpr std::size_t max_prompt_bytes = std::size_t{64} << 10;
 constexpr std::size_t tests_named = 10;
 constexpr std::int64_t max_outline_bytes = 1800;
 
@@ -42,11 +46,15 @@ struct HookState {
   std::int64_t tokens = 0;          // Added to the model's context since the last compaction.
   std::vector<Hash> errors;         // Those whose fix it was told.
   std::int64_t untested_edits = 0;  // How many it had made when it was last told to test.
+  std::vector<Hash> recalled_sessions;
+  std::vector<Hash> edited_files;
+  std::vector<board::FactId> noted_facts;
 
   static auto fields(auto& self) {
     return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.workspaces,
                     self.context, self.compactions, self.is_ahead_of_log, self.tokens, self.errors,
-                    self.untested_edits);
+                    self.untested_edits, self.recalled_sessions, self.edited_files,
+                    self.noted_facts);
   }
 };
 
@@ -67,7 +75,7 @@ class Adviser {
       : payload_(std::move(payload)),
         around_(&around),
         name_(fmt::format("{:016x}", hash_text(payload_.actor(), hash_text(around.host->name)))),
-        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 2,
+        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 3,
               Stop().within(lock_patience_ms)),
         state_(file_.load<HookState>()) {}
 
@@ -86,8 +94,11 @@ class Adviser {
     payload_.moment == Moment::stop ? tell_of_tests() : tell_news();
     file_.save(state_);
     if (!advice_.text.empty())
-      record_added_tokens(around_->store, around_->host->name, around_->workspace,
-                          tokens_in(advice_.text));
+      record_message(around_->store,
+                     {.host = std::string(around_->host->name),
+                      .workspace = around_->workspace,
+                      .text = advice_.text,
+                      .tokens = {.in_all = tokens_in(advice_.text), .of_recall = recall_tokens_}});
     return advice_;
   }
 
@@ -101,6 +112,79 @@ class Adviser {
     if (around_->settings.fixes && payload_.moment == Moment::after_tool) tell_of_fix();
     if (around_->settings.context && takes_news) tell_context(was_compacted);
     if (around_->settings.outline && was_compacted) tell_outline();
+    if (!around_->settings.recall) return;
+    if (payload_.moment == Moment::prompt) tell_of_earlier_sessions();
+    if (payload_.moment == (around_->host->hooks->passes_context_before_tool
+                                ? Moment::before_tool
+                                : Moment::after_tool) &&
+        !advice_.denies)
+      tell_of_edited_files();
+  }
+
+  // Nobody asked for it, so it leaves some of the allowance to the working context and the fixes.
+  bool say_recalled(std::string_view introduction, const std::string& lines) {
+    const std::string text = fmt::format("{} {}", introduction, fenced(lines));
+    if (tokens_in(text) > tokens_left() - around_->settings.max_tokens * 2 / 5 || !say(text))
+      return false;
+    recall_tokens_ += tokens_in(text);
+    return true;
+  }
+
+  void tell_of_earlier_sessions() {
+    RecallRequest request{.prompt = valid_utf8(payload_.prompt.substr(0, max_prompt_bytes)),
+                          .own_session = history::session_key(
+                              {.host = std::string(around_->host->name), .id = payload_.session}),
+                          .told = state_.recalled_sessions,
+                          .stop = Stop().within(turn_reading_ms)};
+    if (!is_worth_recalling_for(request.prompt)) return;
+    around_->redactor.apply(request.prompt);
+    for (std::vector<Recalled> found = recall(request, around_->worktree); !found.empty();
+         found.pop_back()) {
+      std::string lines;
+      for (const Recalled& one : found) lines += one.lines + "\n";
+      if (!say_recalled("Annals: earlier work in this project may bear on this prompt. Check it "
+                        "against the code.",
+                        lines))
+        continue;
+      for (const Recalled& one : found) state_.recalled_sessions.push_back(one.session);
+      return;
+    }
+  }
+
+  // From the top of the worktree.
+  std::vector<std::string> files_edited_for_the_first_time() {
+    const history::Session session{.info = {.cwd = payload_.cwd}, .root = around_->workspace};
+    answers::FileNames names;
+    std::vector<std::string> files;
+    for (const FileChange& change : changes_of(payload_.call)) {
+      if (change.path.empty()) continue;
+      std::string path = names.of(change.path, session);
+      if (std::ranges::count(state_.edited_files, hash_text(path)) > 0) continue;
+      state_.edited_files.push_back(hash_text(path));
+      files.push_back(std::move(path));
+    }
+    return files;
+  }
+
+  void tell_of_edited_files() {
+    if (around_->read_team_board || !exists(board::Store::path_in(around_->store))) return;
+    const std::vector<std::string> files = files_edited_for_the_first_time();
+    if (files.empty()) return;
+    board::Store store(around_->store, lock_patience_ms);
+    const db::Transaction snapshot = store.db().snapshot();
+    std::vector<board::FactId> noted = state_.noted_facts;
+    std::string lines;
+    for (const std::string& path : files) {
+      for (const FileNote& note :
+           notes_on_file(store, store.scope_of(around_->workspace), around_->worktree.top, path)) {
+        if (std::ranges::count(noted, note.fact) > 0) continue;
+        noted.push_back(note.fact);
+        lines += note.line;
+      }
+    }
+    if (!lines.empty() &&
+        say_recalled("Annals: the board has notes on what you are editing.", lines))
+      state_.noted_facts = std::move(noted);
   }
 
   void tell_of_fix() {
@@ -262,6 +346,7 @@ class Adviser {
   HookState state_;
   guard::LogTail log_;
   Advice advice_;
+  std::int64_t recall_tokens_ = 0;  // Of the advice.
 };
 
 }  // namespace

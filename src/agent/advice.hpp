@@ -1,5 +1,6 @@
-// What a hook tells its agent: the guard's finding, the working context, and after a compaction
-// the outline. What was said is remembered for each session, across processes and resumes.
+// What a hook tells its agent: the guard's finding, the working context, what the history and the
+// board recall, and after a compaction the outline. What was said is remembered for each session,
+// across processes and resumes.
 #pragma once
 
 #include <functional>

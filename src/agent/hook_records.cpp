@@ -21,28 +21,43 @@ std::string whole_or_nothing(const std::string& path) {
   return stamp ? File::open_to_read(path).read_at(0, static_cast<std::size_t>(stamp->size)) : "";
 }
 
-}  // namespace
-
-// One line a message: time, host, hash of the workspace, tokens.
-void record_added_tokens(const std::string& store, std::string_view host,
-                         const std::string& workspace, std::int64_t tokens) {
-  if (std::optional<File> file =
-          take_lock(store + "/hooks/added.log", Stop().within(record_patience_ms)))
-    file->append(fmt::format("{} {} {:x} {}\n", now(), host, hash_text(workspace), tokens));
+std::string last_message_path(const std::string& store, const std::string& workspace) {
+  return fmt::format("{}/cache/guard/said-{:x}", store, hash_text(workspace));
 }
 
-std::int64_t added_tokens(const std::string& store, const AddedTokensFilter& filter) {
+}  // namespace
+
+// One line a message: time, host, hash of the workspace, tokens, and those of them that recall
+// took.
+void record_message(const std::string& store, const HookMessage& message) {
+  std::optional<File> file =
+      take_lock(store + "/hooks/added.log", Stop().within(record_patience_ms));
+  if (!file) return;
+  file->append(fmt::format("{} {} {:x} {} {}\n", now(), message.host, hash_text(message.workspace),
+                           message.tokens.in_all, message.tokens.of_recall));
+  make_private_folder(store + "/cache/guard");
+  File::open_to_write(last_message_path(store, message.workspace))
+      .replace(fmt::format("{} {}\n{}", format_time(now()), message.host, message.text));
+}
+
+std::string last_message(const std::string& store, const std::string& workspace) {
+  return whole_or_nothing(last_message_path(store, workspace));
+}
+
+AddedTokens added_tokens(const std::string& store, const AddedTokensFilter& filter) {
   const std::string lines = whole_or_nothing(store + "/hooks/added.log");
   const std::string workspace = fmt::format("{:x}", hash_text(filter.workspace));
-  std::int64_t tokens = 0;
+  AddedTokens tokens;
   for (const std::string_view line : split(lines, '\n')) {
     const std::vector<std::string_view> fields = split(line, ' ');
-    if (fields.size() != 4) continue;
+    if (fields.size() < 4) continue;
     const Time time = parse_integer(fields[0]).value_or(0);
     if (time >= filter.since && (filter.until == 0 || time < filter.until) &&
         (filter.host.empty() || fields[1] == filter.host) &&
-        (filter.workspace.empty() || fields[2] == workspace))
-      tokens += parse_integer(fields[3]).value_or(0);
+        (filter.workspace.empty() || fields[2] == workspace)) {
+      tokens.in_all += parse_integer(fields[3]).value_or(0);
+      if (fields.size() > 4) tokens.of_recall += parse_integer(fields[4]).value_or(0);
+    }
   }
   return tokens;
 }

@@ -8,8 +8,22 @@
 
 namespace annals::agent {
 
-void record_added_tokens(const std::string& store, std::string_view host,
-                         const std::string& workspace, std::int64_t tokens);
+struct AddedTokens {
+  std::int64_t in_all = 0;
+  std::int64_t of_recall = 0;
+};
+
+struct HookMessage {
+  std::string host;
+  std::string workspace;
+  std::string text;
+  AddedTokens tokens;
+};
+
+// Counts its tokens. The text of the last one is kept in the cache, which `forget` empties.
+void record_message(const std::string& store, const HookMessage& message);
+// "TIME HOST", and then its lines. Empty if there is none.
+[[nodiscard]] std::string last_message(const std::string& store, const std::string& workspace);
 
 struct AddedTokensFilter {
   std::string workspace;  // These two are empty for any.
@@ -17,7 +31,7 @@ struct AddedTokensFilter {
   Time since = 0;
   Time until = 0;
 };
-[[nodiscard]] std::int64_t added_tokens(const std::string& store, const AddedTokensFilter& filter);
+[[nodiscard]] AddedTokens added_tokens(const std::string& store, const AddedTokensFilter& filter);
 
 // The log is bounded. If it cannot be written either, the problem is dropped.
 void record_hook_problem(const std::string& store, std::string_view host,

@@ -69,7 +69,7 @@ ImpactSettings read_impact_settings(const Setting& root, const ImpactSettings& u
 
 HookSettings read_hook_settings(const Setting& root) {
   const Setting hooks = root["hooks"].with_keys(
-      {"guard", "context", "outline", "import", "fixes", "untested", "max_tokens"});
+      {"guard", "context", "outline", "import", "fixes", "recall", "untested", "max_tokens"});
   const Setting guard = root["guard"].with_keys({"sensitivity", "block"});
   constexpr auto levels =
       std::to_array<std::string_view>({"conservative", "balanced", "aggressive"});
@@ -83,6 +83,7 @@ HookSettings read_hook_settings(const Setting& root) {
           .outline = hooks["outline"].flag(true),
           .imports = hooks["import"].flag(true),
           .fixes = hooks["fixes"].flag(true),
+          .recall = hooks["recall"].flag(true),
           .untested = hooks["untested"].flag(false),
           .max_tokens = hooks["max_tokens"].count(HookSettings().max_tokens),
           .sensitivity = static_cast<Sensitivity>(level - levels.begin()),

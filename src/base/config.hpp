@@ -39,6 +39,7 @@ struct HookSettings {
   bool outline = true;
   bool imports = true;
   bool fixes = true;
+  bool recall = true;
   bool untested = false;           // At a stop, ask for the affected tests that were not run.
   std::int64_t max_tokens = 2000;  // Added to one session between compactions.
   Sensitivity sensitivity = Sensitivity::balanced;

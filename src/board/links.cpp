@@ -54,8 +54,10 @@ std::vector<TaskId> tasks_worked_on_by(Store& store, const std::string& actor) {
       actor);
 }
 
-std::vector<FactId> facts_citing(Store& store, const std::string& path) {
-  return store.db().integers("SELECT id FROM facts WHERE path = ? AND path != ''", path);
+std::vector<FactId> facts_citing(Store& store, const std::string& top, const std::string& path) {
+  // A fact's path is stored as it was typed.
+  return store.db().integers("SELECT id FROM facts WHERE path IN (?, ?, ?) AND path != ''", path,
+                             "./" + path, top + "/" + path);
 }
 
 std::vector<FactId> latest_facts(Store& store, const Scope& scope, std::optional<FactKind> kind,

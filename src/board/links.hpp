@@ -21,7 +21,9 @@ void set_files(Store& store, TaskId task, const std::vector<std::string>& files)
 // These may be of any board.
 [[nodiscard]] std::vector<TaskId> tasks_changing(Store& store, const std::string& path);
 [[nodiscard]] std::vector<TaskId> tasks_worked_on_by(Store& store, const std::string& actor);
-[[nodiscard]] std::vector<FactId> facts_citing(Store& store, const std::string& path);
+// `path` is from `top`.
+[[nodiscard]] std::vector<FactId> facts_citing(Store& store, const std::string& top,
+                                               const std::string& path);
 
 // The newest first. Of a task; or with none, of a run; or with neither, all.
 [[nodiscard]] std::vector<FactId> latest_facts(Store& store, const Scope& scope,

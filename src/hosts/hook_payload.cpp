@@ -74,7 +74,8 @@ HookPayload read_hook_payload(const Host& host, std::string_view bytes) {
                       .session = std::string(record["session_id"].text()),
                       .subagent = std::string(record["agent_id"].text()),
                       .log = std::string(record["transcript_path"].text()),
-                      .cwd = std::string(record["cwd"].text())};
+                      .cwd = std::string(record["cwd"].text()),
+                      .prompt = std::string(record["prompt"].text())};
   payload.moment = moment_of(payload.event);
   if (payload.moment != Moment::other && payload.session.empty())
     throw Error(ErrorCode::bad_input, "the input has no session_id");

@@ -17,6 +17,7 @@ struct HookPayload {
   std::string subagent;
   std::string log;  // The subagent's own, inside one. It may not exist yet.
   std::string cwd;
+  std::string prompt;
 
   Event call;          // Its id is empty if the host gives none.
   Hash arguments = 0;  // As digest_of() gives it.

@@ -27,11 +27,6 @@ float idf(double among, double holding) {
   return static_cast<float>(std::log(1 + (among - holding + 0.5) / (holding + 0.5)));
 }
 
-float bm25(float frequency, float relative_length) {
-  return frequency * (k1 + 1) /
-         (frequency + k1 * (1 - length_penalty + length_penalty * relative_length));
-}
-
 std::vector<Posting> in_both(const std::vector<Posting>& some, const std::vector<Posting>& others) {
   std::vector<Posting> both;
   auto other = others.begin();
@@ -58,18 +53,6 @@ std::vector<Posting> with_all(history::Store& store, const std::vector<history::
     postings = in_both(postings, history::postings_of(store, terms[i]));
   }
   return postings;
-}
-
-// The entries that hold the word whole, or hold all of its parts.
-std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
-  std::vector<Posting> by_parts = with_all(store, word.index_terms);
-  if (word.index_terms.size() == 1 || word.whole == 0) return by_parts;
-  if (!word.names.empty() && word.names != word.parts) {
-    by_parts = in_either(by_parts, with_all(store, word.names));
-  }
-  // The parts may lie apart, so they count for less than the whole.
-  for (Posting& posting : by_parts) posting.frequency = 0.5F;
-  return in_either(history::postings_of(store, word.whole), by_parts);
 }
 
 class Scorer {
@@ -220,6 +203,22 @@ class Scorer {
 };
 
 }  // namespace
+
+float bm25(float frequency, float relative_length) {
+  return frequency * (k1 + 1) /
+         (frequency + k1 * (1 - length_penalty + length_penalty * relative_length));
+}
+
+std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
+  std::vector<Posting> by_parts = with_all(store, word.index_terms);
+  if (word.index_terms.size() == 1 || word.whole == 0) return by_parts;
+  if (!word.names.empty() && word.names != word.parts) {
+    by_parts = in_either(by_parts, with_all(store, word.names));
+  }
+  // The parts may lie apart, so they count for less than the whole.
+  for (Posting& posting : by_parts) posting.frequency = 0.5F;
+  return in_either(history::postings_of(store, word.whole), by_parts);
+}
 
 BlockDirectory::BlockDirectory(history::Store& store, const SearchPlan& plan) : store_(&store) {
   for (const history::SessionSize& session : plan.sessions)

@@ -14,6 +14,13 @@
 
 namespace annals::search {
 
+// BM25's weight for so many occurrences, in a text of that length relative to the mean.
+[[nodiscard]] float bm25(float frequency, float relative_length);
+
+// The entries that hold the word whole, or hold all of its parts.
+[[nodiscard]] std::vector<history::Posting> postings_of_word(history::Store& store,
+                                                             const QueryWord& word);
+
 struct Candidate {
   history::EntryId entry = 0;
   float score = 0;

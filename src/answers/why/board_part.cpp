@@ -21,9 +21,7 @@ void add_board_part(Why& why, board::Store& store, const board::Scope& scope,
   };
   const std::string& path = why.subject.path;
   add(tasks, tasks_changing(store, path));
-  // A fact's path is stored as it was typed.
-  for (const std::string& spelling : {path, "./" + path, top + "/" + path})
-    add(decisions, facts_citing(store, spelling));
+  add(decisions, facts_citing(store, top, path));
   for (const history::Session& session : why.sessions) {
     add(tasks, tasks_worked_on_by(store, session.info.id));
     add(decisions,

@@ -60,6 +60,7 @@ struct DoctorReport {
   std::vector<HostHealth> hosts;
   std::vector<setup::HookCheck> hooks;
   std::vector<std::string> hook_problems;
+  std::string last_said;  // By a hook, in this workspace.
   std::vector<std::string> named_paths;
   std::vector<history::LogNotes> troubled_logs;
   std::vector<std::string> failures;
@@ -173,6 +174,7 @@ DoctorReport run_doctor(Context& context, const DoctorArguments& arguments) {
   history::Store& store = context.stores.history();
   report.hooks = setup::check_hooks(context.caller.environment());
   report.hook_problems = agent::latest_hook_problems(store.folder());
+  report.last_said = agent::last_message(store.folder(), context.caller.root());
   report.failures = context.importer.catch_up().failures;
   report.failures.insert(report.failures.end(), of_server.begin(), of_server.end());
   if (model::check_models(model::models_folder(store.folder()), model::Rehash::changed_files) ==
@@ -214,23 +216,25 @@ Json to_json(const DoctorReport& report) {
   for (const auto& [host, command, fault] : report.hooks)
     hooks.push_back(
         {{"host", host}, {"command", command}, {"ok", fault.empty()}, {"fault", or_null(fault)}});
-  return with_coverage({{"ok", report.damage.empty()},
-                        {"store",
-                         {{"path", report.store},
-                          {"format_version", report.format_version},
-                          {"bytes", report.store_bytes},
-                          {"writable", report.is_writable},
-                          {"damage", report.damage},
-                          {"lost_sessions", json_array(report.lost_sessions, loss_json)}}},
-                        {"config", or_null(report.config)},
-                        {"sessions_under_old_rules", report.sessions_under_old_rules},
-                        {"hosts", json_array(report.hosts, host_json)},
-                        {"hooks", hooks},
-                        {"hook_problems", report.hook_problems},
-                        {"named_paths", report.named_paths},
-                        {"problems", problems_in(report.troubled_logs)},
-                        {"unreadable", report.failures}},
-                       report.coverage);
+  return with_coverage(
+      {{"ok", report.damage.empty()},
+       {"store",
+        {{"path", report.store},
+         {"format_version", report.format_version},
+         {"bytes", report.store_bytes},
+         {"writable", report.is_writable},
+         {"damage", report.damage},
+         {"lost_sessions", json_array(report.lost_sessions, loss_json)}}},
+       {"config", or_null(report.config)},
+       {"sessions_under_old_rules", report.sessions_under_old_rules},
+       {"hosts", json_array(report.hosts, host_json)},
+       {"hooks", hooks},
+       {"hook_problems", report.hook_problems},
+       {"last_said", report.last_said.empty() ? Json() : Json(stored(report.last_said))},
+       {"named_paths", report.named_paths},
+       {"problems", problems_in(report.troubled_logs)},
+       {"unreadable", report.failures}},
+      report.coverage);
 }
 
 std::string host_lines(const HostHealth& host, const Style& style) {
@@ -282,6 +286,11 @@ TextOutput to_text(const DoctorReport& report, const Style& style) {
   if (hooks.empty()) hooks.emplace_back("none is registered; annals setup adds them");
   text +=
       listed("Hooks", hooks, style) + listed("Hooks' latest problems", report.hook_problems, style);
+  std::vector<std::string> said;
+  for (const std::string_view line : split(report.last_said, '\n')) {
+    if (!line.empty()) said.emplace_back(line);
+  }
+  text += listed("What a hook last said here", said, style);
   return {.result = text + listed("Also kept up with", report.named_paths, style) +
                     listed("Problems", problems, style),
           .notes = coverage_notes(report.coverage)};

@@ -34,7 +34,7 @@ constexpr auto usage_parameters = parameters_of<UsageArguments>(
 struct UsageReport {
   history::Usage usage;
   bool wants_csv = false;
-  std::int64_t hook_tokens = 0;  // An estimate of what Annals itself added.
+  agent::AddedTokens hook_tokens;  // An estimate of what Annals itself added.
   Coverage coverage;
 
   static constexpr bool stays_whole = true;
@@ -100,7 +100,8 @@ Json to_json(const UsageReport& report) {
   return with_coverage({{"by", keys},
                         {"rows", rows},
                         {"totals", spending_json(report.usage.total)},
-                        {"hook_tokens", report.hook_tokens}},
+                        {"hook_tokens", report.hook_tokens.in_all},
+                        {"recall_tokens", report.hook_tokens.of_recall}},
                        report.coverage);
 }
 
@@ -182,9 +183,10 @@ TextOutput to_text(const UsageReport& report, const Style& style) {
           counted(usage.total.unpriced_tokens, "token"));
     }
   }
-  if (report.hook_tokens > 0)
-    output.notes += fmt::format("Annals' hooks added about {} to these sessions.\n",
-                                counted(report.hook_tokens, "token"));
+  if (report.hook_tokens.in_all > 0)
+    output.notes += fmt::format(
+        "Annals' hooks added about {} to these sessions, {} of them for recall.\n",
+        counted(report.hook_tokens.in_all, "token"), with_commas(report.hook_tokens.of_recall));
   return output;
 }
 

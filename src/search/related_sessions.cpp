@@ -1,0 +1,213 @@
+#include "search/related_sessions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/text.hpp"
+#include "search/candidates.hpp"
+#include "search/matcher.hpp"
+
+namespace annals::search {
+namespace {
+
+// The bar, fitted on the real lane's questions and on its prompts replayed in order.
+constexpr float least_fit = 0.42F;
+constexpr float least_lead = 0.05F;
+constexpr float least_lead_of_two = 0.08F;
+// Evidence is the weight of the words in one passage, in words that only one session has.
+constexpr float least_evidence = 0.9F;
+// A long prompt is never covered whole, so much evidence makes up for some of it.
+constexpr float ample_evidence = 1.5F;
+constexpr float fit_for_evidence = 0.05F;
+constexpr float most_fit_for_evidence = 0.1F;
+
+// In a short history every word is rare, so it is weighed as if it had this many sessions.
+constexpr double fewest_sessions = 30;
+constexpr float routine_word_weight = 0.3F;
+constexpr float words_of_a_message = 100;
+constexpr std::size_t max_words_weighed = 24;
+constexpr std::size_t sessions_read = 5;
+constexpr std::size_t messages_read_a_session = 2;
+
+// Words of any day's work, which do not say what it is about.
+bool is_routine(const QueryWord& word) {
+  static const Query routine = parse_query(
+      "add also another back bring change check ci code commit conflict continue create current "
+      "debug done draft error fail feedback file fine fix get github go good help hmm issue just "
+      "keep know latest let let's like lint look main make master maybe merge more need new now ok "
+      "okay open origin please pr problem pull push rebase");
+  static const Query more_routine = parse_query(
+      "address all branch comment i'd instead local next no not one out really remote retry review "
+      "right run see seem show something start still sure take test thanks thing think time too try "
+      "up update use want way work write yes");
+  const auto lists = [&](const Query& list) {
+    return std::ranges::count(list.words, word.whole, &QueryWord::whole) > 0;
+  };
+  return lists(routine) || lists(more_routine);
+}
+
+struct Message {
+  history::EntryId entry = 0;
+  float score = 0;
+  float covered = 0;  // The weight of the prompt's words that it has.
+};
+
+struct SessionFit {
+  RelatedSession session;
+  std::vector<Message> messages;
+  float as_a_whole = 0;  // BM25, with all that was said in it as one text.
+  float fit = 0;
+  float evidence = 0;
+};
+
+class PromptFit {
+ public:
+  PromptFit(history::Store& store, const SearchPlan& plan, std::string_view prompt, history::SessionId own)
+      : store_(&store), plan_(&plan), own_(own), directory_(store, plan), sessions_(plan.sessions.size()) {
+    // Quotes in a prompt are punctuation, and require no phrase.
+    std::string text(prompt);
+    for (const std::string_view quote : {"\"", "“", "”"}) {
+      for (std::size_t at = 0; (at = text.find(quote, at)) != std::string::npos;) text.replace(at, quote.size(), " ");
+    }
+    query_ = parse_query(text);
+    query_.words.resize(std::min(query_.words.size(), max_words_weighed));
+    for (const history::SessionSize& session : plan.sessions)
+      mean_entries_ += static_cast<float>(session.searchable) / static_cast<float>(plan.sessions.size());
+  }
+
+  // The best first.
+  std::vector<SessionFit> best_sessions() {
+    if (std::ranges::all_of(query_.words, is_routine)) return {};
+    for (const QueryWord& word : query_.words) {
+      if (plan_->stop.requested()) return {};
+      add_word(word);
+    }
+    std::vector<SessionFit> best = shortlist();
+    Matcher matcher(query_);
+    for (SessionFit& session : best) read_messages(session, matcher);
+    std::ranges::stable_sort(best, std::greater(), &SessionFit::fit);
+    return best;
+  }
+
+ private:
+  [[nodiscard]] double session_count() const {
+    return std::max(static_cast<double>(sessions_.size()), fewest_sessions);
+  }
+
+  void add_word(const QueryWord& word) {
+    const std::vector<history::Posting> postings = postings_of_word(*store_, word);
+    directory_.load(postings);
+    std::map<std::uint32_t, float> frequencies;  // By session.
+    std::vector<std::pair<history::EntryId, float>> scores;
+    for (const history::Posting& posting : postings) {
+      const BlockDirectory::Listing* block = directory_.find(history::block_of(posting.entry));
+      if (block == nullptr) continue;
+      const auto meta = history::EntryMeta::at(block->header.meta, history::slot_of(posting.entry));
+      // The own session's prompts may include this very one.
+      const bool is_prompt = meta.kind == EventKind::prompt && block->header.session != own_;
+      if (!meta.is_searchable || (meta.kind != EventKind::reply && !is_prompt)) continue;
+      frequencies[block->session] += posting.frequency;
+      const auto length = static_cast<float>(history::EntryMeta::words_in(meta.length_class));
+      scores.emplace_back(posting.entry, bm25(posting.frequency, length / words_of_a_message));
+    }
+    // A word that no session has weighs most: the prompt is about something new.
+    const auto rarity = static_cast<float>(
+        std::log((session_count() + 1) / static_cast<double>(frequencies.size() + 1)) + 0.1);
+    const float weight = weights_.emplace_back(rarity * (is_routine(word) ? routine_word_weight : 1));
+    total_weight_ += weight;
+    for (const auto& [entry, score] : scores) {
+      Message& message = messages_.try_emplace(entry, Message{entry}).first->second;
+      message.score += weight * score;
+      message.covered += weight;
+    }
+    for (const auto& [index, frequency] : frequencies) {
+      const auto entries = static_cast<float>(plan_->sessions[index].searchable);
+      sessions_[index].as_a_whole += weight * bm25(frequency, entries / mean_entries_);
+    }
+  }
+
+  [[nodiscard]] float share_of(float bm25_score) const {
+    constexpr float bm25_limit = 2.2F;
+    return bm25_score / bm25_limit / total_weight_;
+  }
+
+  // By the index alone. A fit is the mean of three shares: of the session as a whole, of its best
+  // message, and of its best passage, for which the message stands in until it is read.
+  std::vector<SessionFit> shortlist() {
+    for (const auto& [entry, message] : messages_)
+      sessions_[directory_.find(history::block_of(entry))->session].messages.push_back(message);
+    std::vector<SessionFit> best = std::move(sessions_);
+    sessions_.resize(best.size());
+    std::erase_if(best, [](const SessionFit& session) { return session.messages.empty(); });
+    for (SessionFit& session : best) {
+      std::ranges::stable_sort(session.messages, std::greater(),
+                               [](const Message& one) { return one.score * one.covered; });
+      session.messages.resize(std::min(session.messages.size(), messages_read_a_session));
+      const Message& first = session.messages.front();
+      session.fit = (share_of(session.as_a_whole + first.score) + first.covered / total_weight_) / 3;
+    }
+    std::ranges::stable_sort(best, std::greater(), &SessionFit::fit);
+    best.resize(std::min(best.size(), sessions_read));
+    if (!best.empty() && best.front().fit + most_fit_for_evidence < least_fit) best.clear();
+    return best;
+  }
+
+  void read_messages(SessionFit& session, Matcher& matcher) {
+    float best_passage = -1;
+    history::UnpackedBlock block;
+    for (const Message& message : session.messages) {
+      const history::BlockHeader& header = directory_.find(history::block_of(message.entry))->header;
+      const std::size_t slot = history::slot_of(message.entry);
+      block.unpack(history::load_body(*store_, header.id));
+      const std::optional<TextMatch> whole = matcher.match(block.texts().at(slot));
+      const std::optional<TextMatch> near = whole ? matcher.match(whole->snippet.text) : std::nullopt;
+      float weight = 0;
+      float evidence = 0;
+      for (std::size_t word = 0; near && word < weights_.size(); ++word) {
+        if ((near->words >> word & 1) == 0) continue;
+        weight += weights_[word];
+        if (!is_routine(query_.words[word])) evidence += weights_[word];
+      }
+      if (weight <= best_passage) continue;
+      best_passage = weight;
+      session.evidence = evidence / static_cast<float>(std::log(session_count()));
+      session.session = {.id = header.session,
+                         .position = header.first_position + static_cast<std::int64_t>(slot),
+                         .passage = whole ? whole->snippet.text : ""};
+    }
+    session.fit = (share_of(session.as_a_whole + session.messages.front().score) + best_passage / total_weight_) / 3 +
+                  std::clamp(fit_for_evidence * (session.evidence - ample_evidence), 0.0F, most_fit_for_evidence);
+  }
+
+  history::Store* store_;
+  const SearchPlan* plan_;
+  history::SessionId own_;
+  BlockDirectory directory_;
+  Query query_;
+  std::vector<float> weights_;  // By word of the query.
+  float total_weight_ = 0;
+  float mean_entries_ = 0;
+  std::vector<SessionFit> sessions_;  // As in the plan.
+  std::map<history::EntryId, Message> messages_;
+};
+
+}  // namespace
+
+std::vector<RelatedSession> related_sessions(history::Store& store, const SearchPlan& plan,
+                                             std::string_view prompt, history::SessionId own) {
+  const std::vector<SessionFit> best = PromptFit(store, plan, prompt, own).best_sessions();
+  for (const auto& b : best) fprintf(stderr, "DBG %s %f %f %d\n", history::load_session(store, b.session.id).info.id.c_str(), b.fit, b.evidence, b.session.id == own);
+  // Where many sessions fit alike, the prompt is a habit, and none of them says much about it.
+  std::vector<RelatedSession> related;
+  for (const float lead : {least_lead, least_lead_of_two}) {
+    const std::size_t at = related.size();
+    if (at == best.size() || best[at].session.id == own || best[at].fit < least_fit || best[at].evidence < least_evidence)
+      return {};
+    related.push_back(best[at].session);
+    if (at + 1 == best.size() || best[at].fit - best[at + 1].fit >= lead) return related;
+  }
+  return {};
+}
+
+}  // namespace annals::search
