@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
+#include "hosts/common/images.hpp"
 #include "hosts/hosts.hpp"
 
 namespace annals::hosts {
@@ -29,6 +30,7 @@ void read_response(json::Value record, HookPayload& payload) {
             .text = text_of(record["error"].or_else(content["text"]).or_else(content)),
             .failed = payload.event == "PostToolUseFailure" || response["error"].exists() ||
                       response["isError"].or_else(response["is_error"]).is_true()};
+  append_images(result.text, content);
   append_line(result.text, response["stdout"].text());
   append_line(result.text, response["stderr"].text());
   payload.knows_text = !result.text.empty() || content.is_text();

@@ -10,6 +10,7 @@
 #include "hosts/claude/side_files.hpp"
 #include "hosts/claude/usage.hpp"
 #include "hosts/common/content.hpp"
+#include "hosts/common/images.hpp"
 #include "hosts/common/jsonl.hpp"
 
 namespace annals::hosts::claude {
@@ -242,6 +243,7 @@ class Records final : public RecordParser {
         .subagent = std::string(details["agentId"].text()),
         .failed = block["is_error"].is_true(),
         .duration_ms = details["totalDurationMs"].or_else(details["durationMs"]).integer()};
+    append_images(result.text, block["content"]);
     result.runs_on = details["isAsync"].is_true() || details["status"].text() == "async_launched";
     if (result.failed) result.exit_code = number_after("Exit code ", result.text);
     const std::string preview = is_preview(result.text) ? result.text : "";
@@ -319,7 +321,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Claude Code",
-      .version = 2,
+      .version = 3,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,

@@ -5,6 +5,7 @@
 #include "hosts/codex/host.hpp"
 #include "hosts/codex/tool_text.hpp"
 #include "hosts/common/content.hpp"
+#include "hosts/common/images.hpp"
 #include "hosts/common/jsonl.hpp"
 
 namespace annals::hosts::codex {
@@ -53,6 +54,7 @@ void Calls::read_output(json::Value item) {
   Event result{.kind = EventKind::tool_result,
                .text = without_echoes(output["content"].or_else(output)),
                .call_id = std::string(id)};
+  append_images(result.text, output["content"].or_else(output));
   const auto kind = static_cast<CallKind>(open_calls_.take(call).value_or(0));
   if (kind == CallKind::process) unwrap_process_output(result, parser_);
   if (kind == CallKind::spawn) result.subagent = parser_.parse(result.text).root["agent_id"].text();

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "hosts/codex/host.hpp"
 #include "hosts/common/content.hpp"
+#include "hosts/common/images.hpp"
 #include "hosts/common/patches.hpp"
 
 namespace annals::hosts::codex {
@@ -79,9 +80,11 @@ NestedCall nested_patch(std::string_view id, json::Value item) {
 
 NestedCall nested_mcp_call(std::string_view id, json::Value item) {
   const std::string tool = fmt::format("mcp__{}__{}", item["server"].text(), item["tool"].text());
-  return {
-      tool_call(ToolKind::other, tool, id, item["arguments"]),
-      result_of(id, item, text_of(item["result"]["content"].or_else(item["error"]["message"])))};
+  const json::Value content = item["result"]["content"];
+  std::string output = text_of(content.or_else(item["error"]["message"]));
+  append_images(output, content);
+  return {tool_call(ToolKind::other, tool, id, item["arguments"]),
+          result_of(id, item, std::move(output))};
 }
 
 }  // namespace annals::hosts::codex

@@ -315,7 +315,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Codex CLI",
-      .version = 2,
+      .version = 3,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
+#include "hosts/common/images.hpp"
 #include "hosts/common/jsonl.hpp"
 #include "hosts/dsh/host.hpp"
 
@@ -197,6 +198,7 @@ class Records final : public RecordParser {
                  .text = text_of(holder["content"]),
                  .call_id = std::string(id),
                  .failed = failed};
+    append_images(result.text, holder["content"]);
     const auto kind = static_cast<CallKind>(open_calls_.take(hash_text(id)).value_or(0));
     if (kind == CallKind::shell) read_exit_marker(result);
     if (kind == CallKind::subagent && result.text.starts_with(started)) {
@@ -284,7 +286,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "DeepSeek Harness",
-      .version = 1,
+      .version = 2,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/document.hpp"
+#include "hosts/common/images.hpp"
 #include "hosts/gemini/host.hpp"
 #include "hosts/gemini/text.hpp"
 
@@ -63,6 +64,7 @@ Event result_of(json::Value call) {
     if (tool.empty()) tool = part["functionResponse"]["name"].text();
   }
   result.text = std::string(without_hook_context(result.text));
+  append_images(result.text, call["result"]);
   if (kind_of(tools, tool) == ToolKind::shell) read_shell_report(result);
   return result;
 }
@@ -238,7 +240,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Gemini CLI",
-      .version = 3,
+      .version = 4,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
