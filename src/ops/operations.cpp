@@ -37,6 +37,7 @@
   ROW(task_verify) \
   ROW(task_submit) \
   ROW(task_accept) \
+  ROW(task_done) \
   ROW(task_reject) \
   ROW(task_cancel) \
   ROW(task_lead) \

@@ -34,6 +34,54 @@ struct ClaimedTask : Checkout {
   }
 };
 
+TEST(Done, FinishesATaskOnlyOnceItsCommandPasses) {
+  Checkout box(web_package);
+  box.ask({"task", "add", "Ship it", "--verify", "test -f shipped"});
+  EXPECT_THAT(box.run({"task", "done", "1", "--json"}).out, HasSubstr("verify_failed"));
+  EXPECT_THAT(box.run({"task", "show", "1", "--json"}).out, HasSubstr(R"("status":"open")"));
+  box.write("project/shipped", "");
+  EXPECT_THAT(box.run({"task", "done", "1"}).out, HasSubstr("Accepted task 1"));
+  EXPECT_THAT(box.run({"task", "done", "1", "--json"}).out, HasSubstr("wrong_status"));
+  box.ask({"task", "reject", "1", "--reason", "not yet"});
+  EXPECT_EQ(box.run({"task", "done", "1"}).status, 0);
+}
+
+TEST(Done, TestsTheChangesOfATaskThatWasNeverClaimed) {
+  for (const bool was_rejected : {false, true}) {
+    Checkout box(web_package);
+    box.ask({"task", "add", "Change it"});
+    box.write("project/web/page.js", "throw 1");
+    if (was_rejected) {
+      box.ask({"task", "submit", "1"});
+      box.ask({"task", "reject", "1", "--reason", "it throws"});
+    }
+    EXPECT_THAT(box.run({"task", "done", "1", "--fact", "works", "--json"}).out,
+                HasSubstr("verify_failed"));
+    box.write("project/web/page.js", "// mended");
+    EXPECT_THAT(box.run({"task", "done", "1"}).out, HasSubstr("page.test.js"));
+  }
+}
+
+TEST(Done, IsRefusedWhereAcceptIs) {
+  Checkout box(web_package);
+  const auto done = [&](Words words) {
+    words.insert(words.begin(), {"task", "done", "--json"});
+    return box.run(words).out;
+  };
+  box.ask({"task", "add", "Theirs", "--verify", "touch ran"});
+  box.ask({"task", "claim", "1", "--actor", "worker"});
+  EXPECT_THAT(done({"1", "--actor", "worker", "--yes"}), HasSubstr("not_lead"));
+  EXPECT_THAT(done({"1"}), HasSubstr("conflict"));
+  EXPECT_FALSE(exists(box.path("project/ran")));
+
+  box.ask({"task", "add", "Ask the bank"});
+  EXPECT_THAT(done({"2"}), HasSubstr("evidence_missing"));
+  box.ask({"fact", "add", "no answer", "--task", "2", "--kind", "blocker"});
+  EXPECT_THAT(done({"2", "--waive", "no time"}), HasSubstr(R"("code":"blocked")"));
+  box.ask({"fact", "add", "they rang", "--task", "2", "--resolves", "1"});
+  EXPECT_THAT(done({"2", "--fact", "they agreed"}), HasSubstr(R"("status":"accepted")"));
+}
+
 TEST(Gate, CodeThatNoKnownTestJudgesNeverPasses) {
   const Files files{{"api/go.mod", ""},         {"api/main.go", ""},   {"api/routes.yaml", ""},
                     {"deploy.sh", ""},          {"Makefile", ""},      {"docs/CMakeLists.txt", ""},

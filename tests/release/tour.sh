@@ -123,6 +123,7 @@ step 'task verify' 1
 step 'task accept' 1
 expect '"status":"accepted"'
 step 'task cancel' 3
+step 'task done' 2 --waive 'nothing to test'
 step 'task show' 1
 step 'task list' --all
 step board --view handoffs

@@ -1,4 +1,6 @@
 // `annals task verify`: runs a task's command or its affected tests, and records a receipt.
+#include "ops/tasks/verify.hpp"
+
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -9,7 +11,6 @@
 #include "ops/board/arguments.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/tasks/approval.hpp"
-#include "ops/tasks/task.hpp"
 #include "verify/verify.hpp"
 
 namespace annals::ops {
@@ -17,17 +18,8 @@ namespace {
 
 constexpr std::int64_t usual_verify_limit_ms = 10 * minute_ms;
 
-struct VerifyArguments : TaskArguments {
-  std::optional<std::string> command;
-  std::optional<Duration> time_limit;
-};
-
 constexpr auto verify_parameters = parameters_of<VerifyArguments>(
-    task_id_parameter,
-    option<&VerifyArguments::command>("command", "COMMAND",
-                                      "the task's command, repeated, unless you set it here"),
-    option<&VerifyArguments::time_limit>("time-limit", "TIME",
-                                         "stop it after this long (default 10m)"));
+    task_id_parameter, verify_command_parameter, verify_time_limit_parameter);
 
 // A command must not run under this actor's permissions unseen. The name of whoever set it proves
 // nothing: other machines have the same users, and any caller can give any name.
@@ -82,6 +74,8 @@ void require_tests_that_judge(const board::Task& task, const verify::Reach& reac
   }
 }
 
+}  // namespace
+
 TaskAnswer run_verify(Context& context, const VerifyArguments& arguments) {
   board::Board& board = context.stores.board();
   const board::Actor actor = actor_of(context);
@@ -127,8 +121,6 @@ TaskAnswer run_verify(Context& context, const VerifyArguments& arguments) {
   answer.has_failed = !holds;
   return answer;
 }
-
-}  // namespace
 
 extern constinit const Operation task_verify_operation{
     .name = "task verify",
