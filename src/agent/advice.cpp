@@ -172,23 +172,19 @@ class Adviser {
       watch.end_step();
       return watch.newest(limits);
     }
-    return watch.loop_at(watch.add(payload_), limits);
+    return watch.loop_at(guard::add_hooked_call(log_, payload_), limits);
   }
 
   void tell_of_loop() {
     const std::optional<guard::Finding> finding = find_loop();
     if (!finding) return;
-    std::string text = fmt::format(
-        "Annals loop guard: {}. {}", finding->description(),
-        finding->loop == guard::Loop::stall
-            ? "Try a different approach: take one small, concrete step, or say what is in the way."
-            : "Doing it again is unlikely to help. Work out why, and try a different approach.");
+    std::string text =
+        fmt::format("Annals loop guard: {}. {}", finding->description(), finding->advice());
     if (const Event& call = payload_.call; !call.text.empty())
       text +=
           "\nThe latest call: " +
           fenced(guard::brief(call.command.empty() ? call.text : call.command, around_->redactor));
-    if (payload_.moment == Moment::before_tool && around_->settings.blocks &&
-        !log_.fold.watch.is_first_call_of_turn()) {
+    if (payload_.moment == Moment::before_tool && around_->settings.blocks) {
       advice_ = {text, true};
       return;
     }

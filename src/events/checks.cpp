@@ -159,9 +159,12 @@ bool selects_by_name(std::string_view flag) {
 }
 
 bool takes_value(std::string_view flag) {
-  return is_one_of(flag, {"-c", "--config", "-o", "-n", "-j", "--tb", "--reporter", "--timeout",
-                          "-timeout", "-count", "--features", "--target", "--format", "-scheme",
-                          "--output-format", "-destination", "--configuration", "-f", "--preset"});
+  return is_one_of(flag,
+                   {"-c",           "--config",        "-o",        "-n",       "-j",
+                    "--tb",         "--reporter",      "--timeout", "-timeout", "-count",
+                    "--features",   "--target",        "--format",  "-scheme",  "--output-format",
+                    "-destination", "--configuration", "-f",        "--preset", "--test-reporter",
+                    "--pool"});
 }
 
 void add_target(Check& check, std::string_view word) {
@@ -194,7 +197,7 @@ void read_check_arguments(Check& check, CheckWords words) {
       check.rewrites = true;
     } else if (is_one_of(flag, {"--check", "--dry-run", "-l"})) {
       check.rewrites = false;
-    } else if (takes_value(flag)) {
+    } else if (takes_value(flag) || (flag == "-p" && check.tool == "pytest")) {
       value();
     } else if (!word.starts_with('-') && flag == word) {
       add_target(check, word);
@@ -262,7 +265,8 @@ std::optional<Check> check_of_runner(std::string_view program, CheckWords words)
       return std::nullopt;
     if (word.starts_with('-') || contains(word, "=") || contains(word, "/") || contains(word, "."))
       continue;
-    std::optional<Check> check = check_of_task(word);
+    const bool is_npm_test = word == "t" && is_one_of(program, {"npm", "pnpm"});
+    std::optional<Check> check = check_of_task(is_npm_test ? "test" : word);
     if (!check) continue;
     if (!is_neutral_runner(program)) check->tool = program;
     // A workspace's package, as in `pnpm --filter web test`.

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/os/state_file.hpp"
 
 namespace annals::guard {
 namespace {
 
-constexpr Hash cursor_version = 6;  // Raise it with any change to a fold.
+constexpr Hash cursor_version = 7;  // Raise it with any change to a fold.
 constexpr std::size_t keys_kept = 96;
 constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
 constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;
@@ -94,11 +95,17 @@ LogTail follow(const Reading& reading, const redact::Redactor& redactor) {
   // Another reader, other redaction rules or another log make the saved state void.
   const Hash version = hash_number(static_cast<std::uint64_t>(reading.host->version),
                                    redactor.version() + cursor_version);
-  StateFile saved(reading.cursor_file, hash_text(reading.log, version), reading.stop);
+  const Hash saved_as = hash_text(reading.log, version);
+  StateFile saved(reading.cursor_file, saved_as, reading.stop);
   LogTail tail = load_tail(saved);
   const FileStamp stamp = file.stamp();
   if (!still_holds(tail, file, stamp, reading)) tail = {};
-  if (tail.is_at_end && tail.stamp == stamp) return tail;
+  const auto placed = [&] {
+    tail.saved_in = reading.cursor_file;
+    tail.saved_as = saved_as;
+    return std::move(tail);
+  };
+  if (tail.is_at_end && tail.stamp == stamp) return placed();
 
   const std::unique_ptr<hosts::Reader> reader = reading.host->open(reading.log, tail.cursor);
   do {
@@ -115,7 +122,23 @@ LogTail follow(const Reading& reading, const redact::Redactor& redactor) {
   } while (!tail.is_at_end && !reading.stop.requested());
   tail.stamp = stamp;
   save_tail(saved, tail);
-  return tail;
+  return placed();
+}
+
+std::size_t add_hooked_call(LogTail& tail, const hosts::HookPayload& payload) {
+  const CheckFailures& failures = tail.fold.watch.failures();
+  const Hash output_before = failures.last_output();
+  const std::size_t place = tail.fold.watch.add(payload);
+  if (failures.last_output() == output_before || tail.saved_in.empty()) return place;
+  try {
+    StateFile file(tail.saved_in, tail.saved_as, Stop().within(0));
+    LogTail saved = load_tail(file);
+    saved.fold.watch.failures().take_last_output_of(failures);
+    save_tail(file, saved);
+  } catch (const Error&) {
+    return place;  // Another hook holds the file, and this would only have saved time.
+  }
+  return place;
 }
 
 }  // namespace annals::guard

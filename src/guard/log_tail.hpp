@@ -43,6 +43,8 @@ struct LogTail {
   Digest digest;
   bool is_at_end = false;
   std::int64_t bytes_folded = 0;  // By the last reading.
+  std::string saved_in;           // Empty if the log is missing.
+  Hash saved_as = 0;              // The version of that file.
 };
 
 struct Reading {
@@ -57,5 +59,9 @@ struct Reading {
 
 // Gets as far as it can, and the next reading goes on from there. A missing log has no events.
 [[nodiscard]] LogTail follow(const Reading& reading, const redact::Redactor& redactor);
+
+// Adds a tool hook's call to the tail's detector, and returns its place there. The saved state
+// still has only what the log has, but the next hook need not read a check's output again.
+[[nodiscard]] std::size_t add_hooked_call(LogTail& tail, const hosts::HookPayload& payload);
 
 }  // namespace annals::guard

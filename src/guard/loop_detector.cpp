@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "events/changes.hpp"
 #include "guard/fingerprint.hpp"
 
 namespace annals::guard {
@@ -16,7 +17,7 @@ namespace {
 constexpr std::size_t calls_kept = 48;
 constexpr std::size_t longest_cycle = 4;
 constexpr std::int64_t quiet_steps = 5;
-// Calls this far apart are polling, not looping.
+// A call that comes this long after the last result is polling, not looping.
 constexpr std::int64_t polling_gap_ms = 30 * second_ms;
 
 // The name goes into a message outside the fence for untrusted text, so it must be harmless.
@@ -33,19 +34,21 @@ Limits limits_for(Sensitivity sensitivity) {
     return {.echoes = 5,
             .rounds = 4,
             .single_rounds = 8,
+            .failed_runs = 6,
             .silent_steps = 9,
             .silent_characters = 27'000};
   if (sensitivity == Sensitivity::aggressive)
     return {.echoes = 2,
             .rounds = 2,
             .single_rounds = 3,
+            .failed_runs = 3,
             .silent_steps = 4,
             .silent_characters = 12'000};
   return {};
 }
 
 std::string_view name_of(Loop loop) {
-  constexpr std::array names{"echo", "cycle", "stall"};
+  constexpr std::array names{"echo", "cycle", "stall", "stuck"};
   return names.at(static_cast<std::size_t>(loop));
 }
 
@@ -55,6 +58,8 @@ std::string Finding::description() const {
                ? "a long step held only reasoning, with no answer and no call"
                : fmt::format("{} steps running held only reasoning, with no answer and no call",
                              times);
+  if (loop == Loop::stuck)
+    return fmt::format("a check failed {} times with the same error, with edits between", times);
   if (loop == Loop::echo)
     return fmt::format("the same {} call failed {} times running", tools.front(), times);
   if (tools.size() == 1)
@@ -62,6 +67,15 @@ std::string Finding::description() const {
                        times);
   return fmt::format("the same {} calls ({}) were repeated {} times with the same results",
                      tools.size(), join(tools, ", "), times);
+}
+
+std::string_view Finding::advice() const {
+  if (loop == Loop::stall)
+    return "Try a different approach: take one small, concrete step, or say what is in the way.";
+  if (loop == Loop::stuck)
+    return "The edits have not reached its cause. Find that before you edit again, or say what is "
+           "in the way.";
+  return "Doing it again is unlikely to help. Work out why, and try a different approach.";
 }
 
 bool Finding::is_hushed_by(std::int64_t told_step) const {
@@ -87,6 +101,41 @@ void LoopDetector::end_step() {
   longest_silence_ = std::max(longest_silence_, thought_);
 }
 
+// The person may have mended the cause, or may want the same again, so every count starts anew.
+void LoopDetector::begin_turn(std::string_view prompt) {
+  calls_.clear();
+  failures_ = {};
+  are_repeats_wanted_ = asks_for_repeats(prompt);
+}
+
+void LoopDetector::add_call(const Event& call) {
+  // A script is judged by the calls that it makes.
+  if (!calls_.empty() && calls_.back().is_script && calls_.back().outcome == Outcome::unknown)
+    calls_.pop_back();
+  if (calls_.size() == calls_kept) calls_.erase(calls_.begin());
+  calls_.push_back(
+      {.id = hash_text(call.call_id),
+       .signature = signature_of(call),
+       .gist = gist_of(call),
+       .tool = plain_name(call.tool),
+       .time = call.time,
+       .step = step_,
+       .may_repeat = are_repeats_wanted_ || is_waiting(call),
+       .edits = !call.files_edited.empty() || !changes_of_command(call.command).empty(),
+       .run = check_run_of(call.command),
+       .is_script = call.tool_kind == ToolKind::script});
+}
+
+void LoopDetector::add_result(Call& call, const Event& result) {
+  call.outcome = result.failed ? Outcome::failed : Outcome::passed;
+  call.ended = result.time;
+  call.result = digest_of_result(result.text);
+  const CheckRun run = std::exchange(call.run, {});
+  // In `sed -i ... && make`, it is the check that failed.
+  if (call.edits && (!result.failed || !run.checks.empty())) failures_.add_edit();
+  call.failed_runs = failures_.add(run, result);
+}
+
 std::optional<std::size_t> LoopDetector::add(const Event& event) {
   if (event.kind == EventKind::reasoning) {
     // If the log does not mark where answers end, each piece of reasoning in a row is a step.
@@ -97,21 +146,9 @@ std::optional<std::size_t> LoopDetector::add(const Event& event) {
     act();
   } else if (event.kind == EventKind::tool_call) {
     act();
-    ++calls_in_turn_;
-    // A script is judged by the calls that it makes.
-    if (!calls_.empty() && calls_.back().is_script && calls_.back().outcome == Outcome::unknown)
-      calls_.pop_back();
-    if (calls_.size() == calls_kept) calls_.erase(calls_.begin());
-    calls_.push_back({.id = hash_text(event.call_id),
-                      .signature = signature_of(event),
-                      .gist = gist_of(event),
-                      .tool = plain_name(event.tool),
-                      .time = event.time,
-                      .step = step_,
-                      .waits = is_waiting(event),
-                      .is_script = event.tool_kind == ToolKind::script});
+    add_call(event);
   } else if (event.kind != EventKind::todo && event.kind != EventKind::notice) {
-    if (event.kind == EventKind::prompt) calls_in_turn_ = 0;
+    if (event.kind == EventKind::prompt) begin_turn(event.text);
     has_usage_ = has_usage_ || event.kind == EventKind::model_call;
     end_step();
   }
@@ -119,8 +156,7 @@ std::optional<std::size_t> LoopDetector::add(const Event& event) {
   const auto call =
       std::ranges::find(calls_ | std::views::reverse, hash_text(event.call_id), &Call::id);
   if (call == calls_.rend()) return std::nullopt;
-  call->outcome = event.failed ? Outcome::failed : Outcome::passed;
-  call->result = digest_of_result(event.text);
+  add_result(*call, event);
   return calls_.rend() - call - 1;
 }
 
@@ -150,8 +186,9 @@ std::size_t LoopDetector::add(const hosts::HookPayload& payload) {
   const std::size_t place = place_of(payload.call);
   Call& call = calls_[place];
   if (payload.moment != hosts::Moment::after_tool || call.outcome != Outcome::unknown) return place;
-  call.outcome = payload.result.failed ? Outcome::failed : Outcome::passed;
-  if (payload.knows_text) call.result = digest_of_result(payload.result.text);
+  call.run.hides_status = call.run.hides_status || !payload.knows_outcome;
+  add_result(call, payload.result);
+  if (!payload.knows_text) call.result = 0;
   // If the host does not say whether it failed, assume that it ended like an earlier call with the
   // same arguments and output.
   for (std::size_t at = 0; at < place && !payload.knows_outcome; ++at) {
@@ -164,10 +201,14 @@ std::size_t LoopDetector::add(const hosts::HookPayload& payload) {
 
 std::optional<Finding> LoopDetector::echo_at(std::size_t place, const Limits& limits) const {
   const Call& call = calls_[place];
+  if (call.outcome == Outcome::passed || call.may_repeat) return std::nullopt;
+  // A call whose result is not known is expected to fail like the one before it.
+  const Hash result = call.result == 0 && place > 0 ? calls_[place - 1].result : call.result;
   const auto echoes = [&](std::size_t at) {
-    return calls_[at].signature == call.signature && calls_[at].outcome == Outcome::failed;
+    const Call& other = calls_[at];
+    return other.signature == call.signature && other.outcome == Outcome::failed &&
+           other.result == result;
   };
-  if (call.outcome == Outcome::passed) return std::nullopt;
   std::size_t count = call.outcome == Outcome::failed ? 1 : 0;
   for (std::size_t at = place; at > 0 && echoes(at - 1); --at) ++count;
   for (std::size_t at = place + 1; at < calls_.size() && echoes(at) && echoes(place); ++at) ++count;
@@ -181,8 +222,8 @@ std::size_t LoopDetector::rounds_until(std::size_t last, std::size_t period) con
   for (; length <= last; ++length) {
     const std::size_t at = last - length;
     const Call& call = calls_[at];
-    if (call.waits || call.result == 0) break;
-    if (length > 0 && call.time != 0 && calls_[at + 1].time - call.time >= polling_gap_ms) break;
+    if (call.may_repeat || call.result == 0) break;
+    if (length > 0 && call.ended != 0 && calls_[at + 1].time - call.ended >= polling_gap_ms) break;
     if (length >= period && (call.signature != calls_[at + period].signature ||
                              call.result != calls_[at + period].result))
       break;
@@ -208,6 +249,10 @@ std::optional<Finding> LoopDetector::cycle_at(std::size_t place, const Limits& l
 }
 
 std::optional<Finding> LoopDetector::loop_at(std::size_t place, const Limits& limits) const {
+  // An agent may need more tries, so this is not said again at each of them.
+  if (const Call& call = calls_[place];
+      call.failed_runs > 0 && call.failed_runs % limits.failed_runs == 0)
+    return Finding{Loop::stuck, call.step, call.failed_runs, {call.tool}};
   const std::optional<Finding> echo = echo_at(place, limits);
   return echo ? echo : cycle_at(place, limits);
 }

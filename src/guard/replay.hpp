@@ -10,7 +10,7 @@ struct Occasion {
   Finding finding;
   std::int64_t seq = 0;
   Time time = 0;
-  std::string call;  // The start of the one that completed an echo or a cycle.
+  std::string call;  // The start of the one that completed the loop, unless that is a stall.
 };
 
 // Call it in a snapshot.

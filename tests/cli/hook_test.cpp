@@ -65,7 +65,7 @@ TEST(Hook, CodexTellsOfAFailureOnlyInItsLog) {
     agent.append("rollout.jsonl", Json{{"type", type}, {"payload", payload}}.dump() + "\n");
   };
   std::string told;
-  for (const std::string id : {"a", "b", "c"}) {
+  for (const std::string id : {"1", "2", "3"}) {
     EXPECT_EQ(told, "");
     add("response_item", {{"type", "function_call"},
                           {"name", "exec_command"},
@@ -77,10 +77,10 @@ TEST(Hook, CodexTellsOfAFailureOnlyInItsLog) {
                        {"tool_name", "Bash"},
                        {"tool_use_id", id},
                        {"tool_input", {{"command", "make"}}},
-                       {"tool_response", "took " + id}},
+                       {"tool_response", "took " + id + "ms"}},
                       "codex");
     add("response_item",
-        {{"type", "function_call_output"}, {"call_id", id}, {"output", "took " + id}});
+        {{"type", "function_call_output"}, {"call_id", id}, {"output", "took " + id + "ms"}});
   }
   EXPECT_THAT(told, HasSubstr("failed 3 times"));
 }
@@ -133,6 +133,67 @@ TEST(Hook, BlocksOnlyWhereThatIsConfigured) {
         agent.hook("PreToolUse", {{"tool_name", "Bash"}, {"tool_input", {{"command", "ls"}}}}), "");
     agent.session.prompt("I have mended it; try again");
     EXPECT_THAT(agent.hook("PreToolUse", again), Not(HasSubstr("deny")));
+  }
+}
+
+TEST(Hook, DeniesAnEchoWhateverItsTimeLimitButNoFailureThatAdvances) {
+  for (const bool advances : {false, true}) {
+    Agent agent("[guard]\nblock = true\n");
+    const auto input = [](int step) {
+      return Json{{"command", fmt::format("timeout {}0 ./migrate", step)}, {"timeout", step}};
+    };
+    for (const int step : {1, 2, 3}) {
+      const std::string id = std::to_string(step);
+      agent.session.call(id, "Bash", input(step).dump())
+          .result(id, fmt::format("{} rows in {}s", advances ? step : 0, step), true);
+    }
+    const Json again{{"tool_name", "Bash"}, {"tool_use_id", "4"}, {"tool_input", input(4)}};
+    EXPECT_EQ(contains(agent.hook("PreToolUse", again), "deny"), !advances);
+  }
+}
+
+TEST(Hook, TellsOfAStuckCheckBeforeItIsLoggedAndNeverDeniesIt) {
+  Agent agent("[guard]\nblock = true\n");
+  const std::string command = "pytest -q | tail -5";
+  const std::string output = "FAILED test_cart.py::test_sum - assert 3 == 4\n1 failed in 0.2s";
+  std::vector<int> told;
+  for (int step = 1; step <= 5; ++step) {
+    const std::string id = std::to_string(step);
+    const Json edit{{"file_path", "cart.py"}, {"old_string", "a"}, {"new_string", id}};
+    agent.session.call("edit" + id, "Edit", edit.dump()).result("edit" + id, "done");
+    Json payload{
+        {"tool_name", "Bash"}, {"tool_use_id", id}, {"tool_input", {{"command", command}}}};
+    EXPECT_EQ(agent.hook("PreToolUse", payload), "");
+    payload["tool_response"] = {{"stdout", output}};
+    if (contains(agent.hook("PostToolUse", payload), "same error")) told.push_back(step);
+    agent.session.call(id, "Bash", payload["tool_input"].dump()).result(id, output);
+  }
+  EXPECT_THAT(told, ElementsAre(4));
+  EXPECT_THAT(agent.ask({"guard", "s1"}).each("findings", "kind"), ElementsAre("stuck"));
+}
+
+TEST(Hook, ScreenshotsMakeACycleOnlyIfTheyAreTheSame) {
+  for (const bool differ : {false, true}) {
+    Agent agent;
+    std::string told;
+    for (const std::string id : {"1", "2", "3", "4", "5"}) {
+      const std::string data = differ ? "iVBOR" + id : "iVBOR";
+      const Json in_hook{{"type", "image"}, {"data", data}};
+      const Json in_log{{"type", "image"}, {"source", {{"data", data}}}};
+      const Json result{
+          {"type", "tool_result"}, {"tool_use_id", id}, {"content", Json::array({in_log})}};
+      agent.session.call(id, "mcp__web__shot", "{}");
+      told = agent.hook("PostToolUse", {{"tool_name", "mcp__web__shot"},
+                                        {"tool_use_id", id},
+                                        {"tool_input", Json::object()},
+                                        {"tool_response", Json::array({in_hook})}});
+      agent.session.raw(Json{{"type", "user"},
+                             {"uuid", "r" + id},
+                             {"sessionId", "s1"},
+                             {"message", {{"content", Json::array({result})}}}}
+                            .dump());
+    }
+    EXPECT_EQ(contains(told, "repeated 5 times"), !differ);
   }
 }
 

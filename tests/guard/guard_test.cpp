@@ -1,9 +1,11 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "guard/fingerprint.hpp"
 #include "guard/log_tail.hpp"
 #include "guard/test_commands.hpp"
 #include "support/claude_log.hpp"
@@ -12,8 +14,9 @@
 namespace annals::guard {
 namespace {
 
-// A word a step. "a" is a call that passes and "a!" one that fails; "a1" has another result, and
-// "a_" comes after a minute. "?" only reasons, and "." replies.
+// A word a step. "a" is a call that passes and "a!" one that fails; "a1" has another result, "a_"
+// comes after a minute, and "a~" takes one. "z" sleeps, "?" only reasons, and "." replies. ">" is a
+// prompt, and ">>" one that asks for repeats.
 std::string finding_after(std::string_view script,
                           Sensitivity sensitivity = Sensitivity::balanced) {
   LoopDetector watch;
@@ -25,6 +28,10 @@ std::string finding_after(std::string_view script,
       watch.add(Event{.kind = word == "?" ? EventKind::reasoning : EventKind::reply, .text = "hm"});
       continue;
     }
+    if (word.starts_with('>')) {
+      watch.add(Event{.kind = EventKind::prompt, .text = word == ">" ? "again" : "Run it 9 times"});
+      continue;
+    }
     const std::string id = std::to_string(time);
     const std::string command =
         word.starts_with('z') ? "sleep 5; check" : std::string(1, word.front());
@@ -33,8 +40,10 @@ std::string finding_after(std::string_view script,
                     .call_id = id,
                     .tool = "Bash",
                     .command = command});
+    if (word.ends_with('~')) time += minute_ms;
     watch.add(Event{.kind = EventKind::tool_result,
-                    .text = is_digit(word.back()) ? std::string(word) : "",
+                    .time = time,
+                    .text = word.size() > 1 && is_digit(word[1]) ? std::string(word) : "",
                     .call_id = id,
                     .failed = word.ends_with('!')});
   }
@@ -49,6 +58,14 @@ TEST(Guard, FindsLoopsAndNothingElse) {
                                                         {"a! a! a!", "echo"},
                                                         {"a! . a! . a!", "echo"},
                                                         {"a! a! b a!", "none"},
+                                                        {"a1! a2! a3! a4!", "none"},
+                                                        {"a1! a2! a2! a2!", "echo"},
+                                                        {"z! z! z! z!", "none"},
+                                                        {"a! > a! > a!", "none"},
+                                                        {"a a > a a a", "none"},
+                                                        {">> a! a! a! a! a!", "none"},
+                                                        {">> a > a! a! a!", "echo"},
+                                                        {"a~ a~ a~ a~ a~", "cycle"},
                                                         {"a! a a! a!", "none"},
                                                         {"a a a a", "none"},
                                                         {"a a a a a", "cycle"},
@@ -68,6 +85,90 @@ TEST(Guard, FindsLoopsAndNothingElse) {
   }
   EXPECT_EQ(finding_after("a! a!", Sensitivity::aggressive), "echo");
   EXPECT_EQ(finding_after("a! a! a! a!", Sensitivity::conservative), "none");
+}
+
+TEST(Guard, TimesDoNotMakeResultsDifferButOtherNumbersDo) {
+  using Pairs = std::vector<std::pair<const char*, const char*>>;
+  for (const auto& [one, other] :
+       Pairs{{"FAIL\tshop\t0.31s", "FAIL\tshop\t12.004s"},
+             {"sum [0.2ms]", "sum [91µs]"},
+             {"timed out after 2m 0s", "timed out after 1h10m3s"},
+             {"in 1 second", "in 20 seconds"},
+             {"2026-03-14T09:00:01.250Z refused", "2026-03-14T10:41:17.003Z refused"},
+             {R"({"duration_ms": 4.5})", R"({"duration_ms": 71})"}})
+    EXPECT_EQ(digest_of_result(one), digest_of_result(other)) << one;
+  for (const auto& [one, other] : Pairs{{"9 failed in 2s", "8 failed in 2s"},
+                                        {"3 steps", "4 steps"},
+                                        {"40%", "50%"},
+                                        {"a.c:10:20: no", "a.c:11:20: no"},
+                                        {"ab12s", "ab13s"}})
+    EXPECT_NE(digest_of_result(one), digest_of_result(other)) << one;
+}
+
+// A word a step: "e" is an edit, "e!" one that fails, "s" one by sed, and ">" a prompt. Others run
+// tests, through tail. Each capital is a test that fails, and a digit is the value that they got;
+// "ok" passes, "build" does not compile, "grep" shows nothing, and "1:" in front runs only test A.
+std::vector<std::int64_t> stuck_findings_in(std::string_view script) {
+  LoopDetector watch;
+  std::vector<std::int64_t> found;
+  int step = 0;
+  for (std::string_view word : split(script, ' ')) {
+    const std::string id = std::to_string(++step);
+    if (word == ">") {
+      watch.add(Event{.kind = EventKind::prompt, .text = "go on"});
+      continue;
+    }
+    Event call{.kind = EventKind::tool_call, .call_id = id, .tool = "Bash"};
+    Event result{.kind = EventKind::tool_result, .call_id = id, .failed = word == "e!"};
+    call.command = word.starts_with("1:") ? "go test ./cart -run TestA" : "go test ./...";
+    call.command += word == "grep" ? " | grep DEBUG" : " 2>&1 | tail -" + id;
+    if (word.starts_with("1:")) word.remove_prefix(2);
+    if (word == "s") call.command = "sed -i s/a/b" + id + "/ cart.go";
+    if (word.starts_with('e'))
+      call = {.kind = call.kind,
+              .text = id,
+              .call_id = id,
+              .tool = "Edit",
+              .files_edited = {"cart.go"}};
+    if (word == "ok") result.text = "ok  \tshop/cart\t0.1s";
+    if (word == "build") result.text = "cart.go:4:2: undefined: sum";
+    for (const char test : word) {
+      if (!is_upper(test)) continue;
+      result.text += fmt::format(
+          "--- FAIL: Test{0} (0.{1}s)\n    cart_test.go:{1}: /tmp/Test90{1}17/{0}: got {2}, want "
+          "9\n",
+          test, id, is_digit(word.back()) ? word.back() : '0');
+    }
+    watch.add(call);
+    if (const auto finding = watch.loop_at(watch.add(result).value_or(0), {})) {
+      EXPECT_EQ(finding->loop, Loop::stuck) << script;
+      found.push_back(finding->times);
+    }
+  }
+  return found;
+}
+
+TEST(Guard, ACheckIsStuckOnlyWhileEditsLeaveItsErrorAsItWas) {
+  for (const char* script :
+       {"A e A e A e A", "A s A s A s A", "AB e 1:A e 1:A e AB", "A e A e build e A grep e A",
+        "A e A e A e A A e A", "build e build e build e build"})
+    EXPECT_THAT(stuck_findings_in(script), ::testing::ElementsAre(4)) << script;
+  EXPECT_THAT(stuck_findings_in("A e A e A e A e A e A e A e A"), ::testing::ElementsAre(4, 8));
+  for (const char* script : {"A e A e A", "A A A e A", "A e! A e! A e! A", "A1 e A2 e A3 e A4",
+                             "ABCD e ABC e AB e A", "A e A e ok e A e A", "A e A > e A e A"})
+    EXPECT_THAT(stuck_findings_in(script), ::testing::IsEmpty()) << script;
+}
+
+TEST(Guard, OnlyARunnerOfKnownTestsCountsAsRunningThem) {
+  using Filters = std::vector<std::string>;
+  for (const char* command :
+       {"npm t", "make test", "npx vitest run --pool forks", "pytest -p xdist -n 4",
+        "node --test --test-reporter tap", "annals task done 3"})
+    EXPECT_EQ(test_filters_in(command), Filters()) << command;
+  for (const char* command :
+       {"go test ./...", "pytest --collect-only", "npm run lint", "node a.js"})
+    EXPECT_FALSE(test_filters_in(command)) << command;
+  EXPECT_EQ(test_filters_in("node ./a.test.js"), Filters{"a.test.js"});
 }
 
 TEST(Guard, AWildcardAtTheStartOfATestFilterDoesNotSelectEveryTest) {
@@ -124,7 +225,7 @@ std::string some_steps(testing::ClaudeLog& log, int count) {
   const std::size_t start = log.text().size();
   for (; count > 0; --count) {
     const std::string word = "word" + std::to_string(*rc::gen::inRange(0, 3));
-    switch (*rc::gen::inRange(0, 8)) {
+    switch (*rc::gen::inRange(0, 9)) {
       case 0:
         log.prompt(word);
         break;
@@ -140,6 +241,9 @@ std::string some_steps(testing::ClaudeLog& log, int count) {
         break;
       case 4:
         log.result(word, "done");
+        break;
+      case 5:
+        log.shell("sed -i s/a/b/ a.c && make " + word, "a.c:1:2: error: no " + word, true);
         break;
       default:
         log.shell(word, std::string(900, '.'), *rc::gen::arbitrary<bool>());
@@ -170,6 +274,23 @@ RC_GTEST_PROP(Cursor, EqualsAFullReplayAfterAnyChange, ()) {
         "s.jsonl",
         text.substr(0, text.size() - std::min<std::size_t>(text.size(), change == 6 ? 40 : 0)));
     RC_ASSERT(test.read("cursor").fold == test.afresh());
+  }
+}
+
+TEST(Cursor, KeepsWhatAHookReadOfACheckButCountsOnlyWhatTheLogHas) {
+  for (const char* logged : {"a.c:1:2: error: no sum", "a.c:1:2: error: another"}) {
+    Followed test;
+    testing::ClaudeLog log("s", "/work");
+    test.scratch.write("s.jsonl", log.call("1", "Bash", R"({"command":"make"})").text());
+    LogTail tail = test.read("cursor");
+    const hosts::HookPayload payload{.moment = hosts::Moment::after_tool,
+                                     .call = {.call_id = "1"},
+                                     .result = {.text = "a.c:1:2: error: no sum", .failed = true}};
+    EXPECT_EQ(add_hooked_call(tail, payload), 0);
+    EXPECT_NE(test.read("cursor").fold.watch.failures().last_output(), 0);
+    EXPECT_EQ(test.read("cursor").fold, test.afresh());
+    test.scratch.write("s.jsonl", log.result("1", logged, true).text());
+    EXPECT_EQ(test.read("cursor").fold, test.afresh());
   }
 }
 
