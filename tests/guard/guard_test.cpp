@@ -105,6 +105,19 @@ TEST(Guard, TimesDoNotMakeResultsDifferButOtherNumbersDo) {
     EXPECT_NE(digest_of_result(one), digest_of_result(other)) << one;
 }
 
+std::string output_for(std::string_view word, const std::string& id) {
+  if (word == "ok") return "ok  \tshop/cart\t0.1s";
+  if (word == "build") return "cart.go:4:2: undefined: sum";
+  std::string output;
+  for (const char test : word) {
+    if (!is_upper(test)) continue;
+    output += fmt::format(
+        "--- FAIL: Test{0} (0.{1}s)\n    cart_test.go:{1}: /tmp/Test90{1}17/{0}: got {2}, want 9\n",
+        test, id, is_digit(word.back()) ? word.back() : '0');
+  }
+  return output;
+}
+
 // A word a step: "e" is an edit, "e!" one that fails, "s" one by sed, and ">" a prompt. Others run
 // tests, through tail. Each capital is a test that fails, and a digit is the value that they got;
 // "ok" passes, "build" does not compile, "grep" shows nothing, and "1:" in front runs only test A.
@@ -130,15 +143,7 @@ std::vector<std::int64_t> stuck_findings_in(std::string_view script) {
               .call_id = id,
               .tool = "Edit",
               .files_edited = {"cart.go"}};
-    if (word == "ok") result.text = "ok  \tshop/cart\t0.1s";
-    if (word == "build") result.text = "cart.go:4:2: undefined: sum";
-    for (const char test : word) {
-      if (!is_upper(test)) continue;
-      result.text += fmt::format(
-          "--- FAIL: Test{0} (0.{1}s)\n    cart_test.go:{1}: /tmp/Test90{1}17/{0}: got {2}, want "
-          "9\n",
-          test, id, is_digit(word.back()) ? word.back() : '0');
-    }
+    result.text = output_for(word, id);
     watch.add(call);
     if (const auto finding = watch.loop_at(watch.add(result).value_or(0), {})) {
       EXPECT_EQ(finding->loop, Loop::stuck) << script;
