@@ -72,7 +72,7 @@ Error ambiguous_name(const std::string& typed, const std::set<std::string>& path
 bool is_on_the_board(Context& context, const std::string& path) {
   bool is_named = false;
   read_board(context, [&](board::Store& board) {
-    for (const board::FactId id : board::facts_citing(board, path))
+    for (const board::FactId id : board::facts_citing(board, context.caller.worktree().top, path))
       is_named = is_named || context.stores.board_scope().holds(board::load_fact(board, id).board);
   });
   return is_named;
