@@ -62,7 +62,8 @@ void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::stri
     const std::string_view line = trim(padded);
     const std::size_t gap = line.find(' ');
     if (gap == std::string_view::npos) continue;
-    run.report().figures.push_back({std::string(trim(line.substr(gap))), std::stod(std::string(line.substr(0, gap)))});
+    run.report().figures.push_back(
+        {std::string(trim(line.substr(gap))), std::stod(std::string(line.substr(0, gap)))});
   }
 }
 
@@ -74,6 +75,7 @@ void run_real_lane(Run& run) {
   measure_real_import(run, home);
   measure_real_searches(run, home);
   measure_real_hooks(run, home);
+  measure_real_recall(run, home);
   measure_real_answers(run, home);
   score_real_questions(run, home);
   count_real_replacements(run, home);

@@ -175,6 +175,38 @@ void measure_real_hooks(Run& run, const RealHome& home) {
   }
 }
 
+void measure_real_recall(Run& run, const RealHome& home) {
+  add_figures_of_script(run, home, {"score_recall.py"});
+  const std::string workspace = home.path + "/work/cli";
+  const std::string node = run.peer("node");
+  if (node.empty() || !is_folder(workspace)) return;
+  // Most of its words are in most sessions, which is the costly case.
+  const std::string payload = run.folder() + "/prompt.json";
+  File::open_to_write(payload).replace(fmt::format(
+      R"({{"hook_event_name":"UserPromptSubmit","session_id":"new","cwd":{},"prompt":)"
+      R"("Amending a commit wipes the checkpoint trailer, so the session is not linked. Is that a known limitation of the git hooks?"}})",
+      json_quoted(workspace)));
+  const Build build = builds_of(run).front();
+  const auto prompt = [&] {
+    remove_tree(build.store + "/hooks");
+    const TimedOutput timed =
+        time_process({.words = {build.program, "hook", "claude", "--store", build.store},
+                      .environment = scratch_environment(home.path),
+                      .folder = home.path,
+                      .input_path = payload},
+                     run.folder());
+    return Trial{timed.sample, {contains(timed.output, "earlier work") ? "recalled" : "silent"}};
+  };
+  Contest contest{"A prompt hook"};
+  contest.engines.push_back({build.name, prompt, Rows{"recalled"}});
+  contest.engines.push_back(
+      {"node -e 0", [&] { return Trial{run.time(run.folder(), {node, "-e", "0"}).sample}; },
+       Rows()});
+  run.hold_quick(contest);
+  run.add_ratio(contest.request + ", over node -e 0", {contest.request, build.name},
+                {contest.request, "node -e 0"}, 0.5);
+}
+
 void score_real_questions(Run& run, const RealHome& home) {
   const RunOptions& options = run.options();
   const Build build = builds_of(run).front();
@@ -186,14 +218,16 @@ void score_real_questions(Run& run, const RealHome& home) {
 
   Contest contest{"A question, with the model"};
   const auto ask = [&] {
-    const TimedOutput timed = build.ask(run, home, {"search", "--all-workspaces", "why did we drop the numbered shadow branches"});
+    const TimedOutput timed = build.ask(
+        run, home, {"search", "--all-workspaces", "why did we drop the numbered shadow branches"});
     json::Parser parser;
     return Trial{timed.sample, {std::string(parser.parse(timed.output).root["ranking"].text())}};
   };
   contest.engines.push_back({build.name, ask, Rows{"meaning"}});
   add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
   run.hold_quick(contest);
-  run.add_ratio(contest.request + ", over ripgrep", {contest.request, "annals"}, {contest.request, "ripgrep"}, 4);
+  run.add_ratio(contest.request + ", over ripgrep", {contest.request, "annals"},
+                {contest.request, "ripgrep"}, 4);
 }
 
 }  // namespace annals::bench

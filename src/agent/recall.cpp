@@ -21,44 +21,57 @@ constexpr std::size_t shortest_named_id = 8;
 constexpr std::int64_t store_patience_ms = 100;
 
 std::string files_line(const std::vector<answers::TouchedFile>& files) {
-  constexpr std::array states{"unchanged since", "its edit is still there", "changed since", "gone"};
+  constexpr std::array states{"unchanged since", "its edit is still there", "changed since",
+                              "gone"};
   std::vector<std::string> parts;
   parts.reserve(files.size());
   for (const auto& [path, state] : files)
-    parts.push_back(fmt::format("{} ({})", one_line(path, 120), states.at(static_cast<std::size_t>(state))));
+    parts.push_back(
+        fmt::format("{} ({})", one_line(path, 120), states.at(static_cast<std::size_t>(state))));
   return parts.empty() ? "" : "It edited: " + join(parts, ", ") + "\n";
 }
 
-// Empty if the session never answered.
+// Empty if the session neither answered nor changed anything.
 std::string lines_about(history::Store& store, const history::Session& session,
                         const search::RelatedSession& related, const std::string& top) {
-  const answers::Conclusion conclusion = answers::conclusion_of(store, session, related.position, top);
-  if (conclusion.reply.text.empty()) return {};
+  const answers::Conclusion conclusion =
+      answers::conclusion_of(store, session, related.position, top);
+  if (conclusion.reply.text.empty() && conclusion.files.empty()) return {};
   const std::string id = one_line(history::short_id(store, session), 60);
   const std::string title = one_line(session.title(), recalled_title_characters);
   const std::string reply = one_line(conclusion.reply.text, conclusion_characters);
-  std::string lines = fmt::format("Session {}, {}: {}\n", id, format_time(session.ended).substr(0, 10), title);
+  std::string lines =
+      fmt::format("Session {}, {}: {}\n", id, format_time(session.ended).substr(0, 10), title);
   const std::string passage = one_line(related.passage, passage_characters);
-  const std::string_view middle = std::string_view(passage).substr(passage.size() / 4, passage.size() / 2);
-  if (!contains(reply, middle) && !contains(title, middle)) lines += fmt::format("It says: {}\n", passage);
-  return lines + fmt::format("It concluded: {}\n{}More: annals show {} --around {}\n", reply,
-                             files_line(conclusion.files), shell_quoted(id), conclusion.reply.seq);
+  const std::string_view middle =
+      std::string_view(passage).substr(passage.size() / 4, passage.size() / 2);
+  if (!contains(reply, middle) && !contains(title, middle))
+    lines += fmt::format("It says: {}\n", passage);
+  lines += reply.empty() ? "It was cut short.\n" : fmt::format("It concluded: {}\n", reply);
+  return lines + fmt::format("{}More: annals show {} --around {}\n", files_line(conclusion.files),
+                             shell_quoted(id), reply.empty() ? related.seq : conclusion.reply.seq);
 }
 
 // A subagent's words are a tool's output to the agent that started it.
-std::vector<history::SessionSize> sessions_without_subagents(history::Store& store, const history::Scope& scope) {
+std::vector<history::SessionSize> sessions_without_subagents(history::Store& store,
+                                                             const history::Scope& scope) {
   std::vector<history::SessionSize> sessions = history::select_sessions(store, {.scope = scope});
-  std::vector<history::SessionId> subagents = store.db().integers("SELECT id FROM sessions WHERE is_subagent != 0");
+  std::vector<history::SessionId> subagents =
+      store.db().integers("SELECT id FROM sessions WHERE is_subagent != 0");
   std::ranges::sort(subagents);
-  std::erase_if(sessions, [&](const history::SessionSize& one) { return std::ranges::binary_search(subagents, one.id); });
+  std::erase_if(sessions, [&](const history::SessionSize& one) {
+    return std::ranges::binary_search(subagents, one.id);
+  });
   return sessions;
 }
 
 // A fork has its parent's text in view, and a prompt that names a session says where to read it.
-bool is_in_view(const history::Session& session, const std::optional<history::Session>& own, std::string_view prompt) {
+bool is_in_view(const history::Session& session, const std::optional<history::Session>& own,
+                std::string_view prompt) {
   const std::string& id = session.info.id;
   return (own && own->info.parent == id) ||
-         (id.size() >= shortest_named_id && contains(prompt, id.substr(0, std::max(shortest_named_id, id.size() / 2))));
+         (id.size() >= shortest_named_id &&
+          contains(prompt, id.substr(0, std::max(shortest_named_id, id.size() / 2))));
 }
 
 }  // namespace
@@ -72,15 +85,18 @@ std::vector<Recalled> recall(const RecallRequest& request, const verify::Worktre
   if (!exists(history::Store::path_in(worktree.store))) return {};
   history::Store store(worktree.store, *worktree.config, store_patience_ms);
   const db::Transaction snapshot = store.db().snapshot();
-  const history::Scope scope = history::scope_of(store, history::WorkspaceResolver(store).place(worktree.top).workspace);
-  const std::optional<history::Session> own = history::find_session_by_key(store, request.own_session);
-  const search::SearchPlan plan{.sessions = sessions_without_subagents(store, scope), .stop = request.stop};
+  const history::Scope scope =
+      history::scope_of(store, history::WorkspaceResolver(store).place(worktree.top).workspace);
+  const std::optional<history::Session> own =
+      history::find_session_by_key(store, request.own_session);
+  const search::SearchPlan plan{.sessions = sessions_without_subagents(store, scope),
+                                .stop = request.stop};
   std::vector<Recalled> recalled;
   for (const search::RelatedSession& related :
        search::related_sessions(store, plan, gist_of(request.prompt), own ? own->id : 0)) {
     const history::Session session = history::load_session(store, related.id);
-    if (std::ranges::count(request.told, session.key) > 0 || is_in_view(session, own, request.prompt) ||
-        history::is_from_elsewhere(store, session))
+    if (std::ranges::count(request.told, session.key) > 0 ||
+        is_in_view(session, own, request.prompt) || history::is_from_elsewhere(store, session))
       continue;
     if (std::string lines = lines_about(store, session, related, worktree.top); !lines.empty())
       recalled.push_back({session.key, std::move(lines)});

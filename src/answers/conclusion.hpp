@@ -8,8 +8,8 @@ namespace annals::answers {
 
 struct TouchedFile {
   enum class State : std::uint8_t {
-    unchanged,  // Not written since the session ended.
-    keeps_edit, // Written since, perhaps only by a checkout, but the turn's last edit is in it.
+    unchanged,   // Not written since the session ended.
+    keeps_edit,  // Written since, perhaps only by a checkout, but the turn's last edit is in it.
     changed,
     gone
   };
@@ -19,7 +19,7 @@ struct TouchedFile {
 };
 
 struct Conclusion {
-  Passage reply;                   // Empty if the turn has none that says much.
+  Passage reply;                   // Empty if the work was cut short.
   std::vector<TouchedFile> files;  // A few, the last changed first.
 };
 

@@ -13,10 +13,10 @@ namespace {
 
 // The bar, fitted on the real lane's questions and on its prompts replayed in order.
 constexpr float least_fit = 0.42F;
-constexpr float least_lead = 0.05F;
+constexpr float least_lead = 0.06F;
 constexpr float least_lead_of_two = 0.08F;
 // Evidence is the weight of the words in one passage, in words that only one session has.
-constexpr float least_evidence = 0.9F;
+constexpr float least_evidence = 0.8F;
 // A long prompt is never covered whole, so much evidence makes up for some of it.
 constexpr float ample_evidence = 1.5F;
 constexpr float fit_for_evidence = 0.05F;
@@ -39,7 +39,8 @@ bool is_routine(const QueryWord& word) {
       "okay open origin please pr problem pull push rebase");
   static const Query more_routine = parse_query(
       "address all branch comment i'd instead local next no not one out really remote retry review "
-      "right run see seem show something start still sure take test thanks thing think time too try "
+      "right run see seem show something start still sure take test thanks thing think time too "
+      "try "
       "up update use want way work write yes");
   const auto lists = [&](const Query& list) {
     return std::ranges::count(list.words, word.whole, &QueryWord::whole) > 0;
@@ -63,17 +64,24 @@ struct SessionFit {
 
 class PromptFit {
  public:
-  PromptFit(history::Store& store, const SearchPlan& plan, std::string_view prompt, history::SessionId own)
-      : store_(&store), plan_(&plan), own_(own), directory_(store, plan), sessions_(plan.sessions.size()) {
+  PromptFit(history::Store& store, const SearchPlan& plan, std::string_view prompt,
+            history::SessionId own)
+      : store_(&store),
+        plan_(&plan),
+        own_(own),
+        directory_(store, plan),
+        sessions_(plan.sessions.size()) {
     // Quotes in a prompt are punctuation, and require no phrase.
     std::string text(prompt);
     for (const std::string_view quote : {"\"", "“", "”"}) {
-      for (std::size_t at = 0; (at = text.find(quote, at)) != std::string::npos;) text.replace(at, quote.size(), " ");
+      for (std::size_t at = 0; (at = text.find(quote, at)) != std::string::npos;)
+        text.replace(at, quote.size(), " ");
     }
     query_ = parse_query(text);
     query_.words.resize(std::min(query_.words.size(), max_words_weighed));
     for (const history::SessionSize& session : plan.sessions)
-      mean_entries_ += static_cast<float>(session.searchable) / static_cast<float>(plan.sessions.size());
+      mean_entries_ +=
+          static_cast<float>(session.searchable) / static_cast<float>(plan.sessions.size());
   }
 
   // The best first.
@@ -114,7 +122,8 @@ class PromptFit {
     // A word that no session has weighs most: the prompt is about something new.
     const auto rarity = static_cast<float>(
         std::log((session_count() + 1) / static_cast<double>(frequencies.size() + 1)) + 0.1);
-    const float weight = weights_.emplace_back(rarity * (is_routine(word) ? routine_word_weight : 1));
+    const float weight =
+        weights_.emplace_back(rarity * (is_routine(word) ? routine_word_weight : 1));
     total_weight_ += weight;
     for (const auto& [entry, score] : scores) {
       Message& message = messages_.try_emplace(entry, Message{entry}).first->second;
@@ -145,7 +154,8 @@ class PromptFit {
                                [](const Message& one) { return one.score * one.covered; });
       session.messages.resize(std::min(session.messages.size(), messages_read_a_session));
       const Message& first = session.messages.front();
-      session.fit = (share_of(session.as_a_whole + first.score) + first.covered / total_weight_) / 3;
+      session.fit =
+          (share_of(session.as_a_whole + first.score) + first.covered / total_weight_) / 3;
     }
     std::ranges::stable_sort(best, std::greater(), &SessionFit::fit);
     best.resize(std::min(best.size(), sessions_read));
@@ -157,11 +167,13 @@ class PromptFit {
     float best_passage = -1;
     history::UnpackedBlock block;
     for (const Message& message : session.messages) {
-      const history::BlockHeader& header = directory_.find(history::block_of(message.entry))->header;
+      const history::BlockHeader& header =
+          directory_.find(history::block_of(message.entry))->header;
       const std::size_t slot = history::slot_of(message.entry);
       block.unpack(history::load_body(*store_, header.id));
       const std::optional<TextMatch> whole = matcher.match(block.texts().at(slot));
-      const std::optional<TextMatch> near = whole ? matcher.match(whole->snippet.text) : std::nullopt;
+      const std::optional<TextMatch> near =
+          whole ? matcher.match(whole->snippet.text) : std::nullopt;
       float weight = 0;
       float evidence = 0;
       for (std::size_t word = 0; near && word < weights_.size(); ++word) {
@@ -174,10 +186,14 @@ class PromptFit {
       session.evidence = evidence / static_cast<float>(std::log(session_count()));
       session.session = {.id = header.session,
                          .position = header.first_position + static_cast<std::int64_t>(slot),
+                         .seq = header.seq_at(slot),
                          .passage = whole ? whole->snippet.text : ""};
     }
-    session.fit = (share_of(session.as_a_whole + session.messages.front().score) + best_passage / total_weight_) / 3 +
-                  std::clamp(fit_for_evidence * (session.evidence - ample_evidence), 0.0F, most_fit_for_evidence);
+    session.fit = (share_of(session.as_a_whole + session.messages.front().score) +
+                   best_passage / total_weight_) /
+                      3 +
+                  std::clamp(fit_for_evidence * (session.evidence - ample_evidence), 0.0F,
+                             most_fit_for_evidence);
   }
 
   history::Store* store_;
@@ -197,12 +213,12 @@ class PromptFit {
 std::vector<RelatedSession> related_sessions(history::Store& store, const SearchPlan& plan,
                                              std::string_view prompt, history::SessionId own) {
   const std::vector<SessionFit> best = PromptFit(store, plan, prompt, own).best_sessions();
-  for (const auto& b : best) fprintf(stderr, "DBG %s %f %f %d\n", history::load_session(store, b.session.id).info.id.c_str(), b.fit, b.evidence, b.session.id == own);
   // Where many sessions fit alike, the prompt is a habit, and none of them says much about it.
   std::vector<RelatedSession> related;
   for (const float lead : {least_lead, least_lead_of_two}) {
     const std::size_t at = related.size();
-    if (at == best.size() || best[at].session.id == own || best[at].fit < least_fit || best[at].evidence < least_evidence)
+    if (at == best.size() || best[at].session.id == own || best[at].fit < least_fit ||
+        best[at].evidence < least_evidence)
       return {};
     related.push_back(best[at].session);
     if (at + 1 == best.size() || best[at].fit - best[at + 1].fit >= lead) return related;

@@ -10,12 +10,15 @@ namespace annals::search {
 struct RelatedSession {
   history::SessionId id = 0;
   std::int64_t position = 0;  // Of the prompt or reply that fits best.
-  std::string passage;        // From it.
+  std::int64_t seq = 0;
+  std::string passage;  // From it.
 };
 
 // At most two, the best first. `own` is the session that was prompted, or zero: another must fit
 // better than its replies do, as the agent knows those. Call it in a snapshot.
-[[nodiscard]] std::vector<RelatedSession> related_sessions(history::Store& store, const SearchPlan& plan,
-                                                           std::string_view prompt, history::SessionId own);
+[[nodiscard]] std::vector<RelatedSession> related_sessions(history::Store& store,
+                                                           const SearchPlan& plan,
+                                                           std::string_view prompt,
+                                                           history::SessionId own);
 
 }  // namespace annals::search
