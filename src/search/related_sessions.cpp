@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "search/candidates.hpp"
@@ -16,7 +17,10 @@ constexpr float least_fit = 0.42F;
 constexpr float least_lead = 0.06F;
 constexpr float least_lead_of_two = 0.08F;
 // Evidence is the weight of the words in one passage, in words that only one session has.
-constexpr float least_evidence = 0.8F;
+constexpr float least_evidence = 0.7F;
+// A follow-up is mostly about what is in view.
+constexpr float least_evidence_in_mid_session = 1.4F;
+constexpr std::size_t least_telling_words = 2;
 // A long prompt is never covered whole, so much evidence makes up for some of it.
 constexpr float ample_evidence = 1.5F;
 constexpr float fit_for_evidence = 0.05F;
@@ -30,22 +34,32 @@ constexpr std::size_t max_words_weighed = 24;
 constexpr std::size_t sessions_read = 5;
 constexpr std::size_t messages_read_a_session = 2;
 
-// Words of any day's work, which do not say what it is about.
+// Words of any day's work and talk, which do not say what it is about.
 bool is_routine(const QueryWord& word) {
-  static const Query routine = parse_query(
-      "add also another back bring change check ci code commit conflict continue create current "
-      "debug done draft error fail feedback file fine fix get github go good help hmm issue just "
-      "keep know latest let let's like lint look main make master maybe merge more need new now ok "
-      "okay open origin please pr problem pull push rebase");
-  static const Query more_routine = parse_query(
-      "address all branch comment i'd instead local next no not one out really remote retry review "
-      "right run see seem show something start still sure take test thanks thing think time too "
-      "try "
-      "up update use want way work write yes");
-  const auto lists = [&](const Query& list) {
-    return std::ranges::count(list.words, word.whole, &QueryWord::whole) > 0;
-  };
-  return lists(routine) || lists(more_routine);
+  static const std::set<history::Term> routine = [] {
+    constexpr std::string_view words =
+        "above actually add address after all already also always another anything back before "
+        "below "
+        "better branch bring change check ci code comment commit conflict continue create current "
+        "debug done draft error exist fail feedback file find fine first fix get github go good "
+        "help "
+        "hmm instead issue just keep know latest let like lint local look main make master maybe "
+        "merge more much need new next no not now ok okay one only open origin other out please "
+        "potential pr previous problem pull push question really rebase remote respond retry "
+        "review "
+        "right run same second see seem show small something start still sure take tell test "
+        "thanks "
+        "thing think time too try understand up update use very want way weird wonder work write "
+        "yes";
+    history::Vocabulary vocabulary;
+    std::set<history::Term> terms;
+    for (const std::string_view one : split(words, ' '))
+      terms.insert(vocabulary.term_of_whole(one));
+    return terms;
+  }();
+  const bool is_contraction = contains(word.text, "'") || contains(word.text, "’");
+  const bool is_small_number = word.text.size() == 1 && is_digit(word.text.front());
+  return routine.contains(word.whole) || is_contraction || is_small_number;
 }
 
 struct Message {
@@ -176,11 +190,15 @@ class PromptFit {
           whole ? matcher.match(whole->snippet.text) : std::nullopt;
       float weight = 0;
       float evidence = 0;
+      std::size_t telling_words = 0;
       for (std::size_t word = 0; near && word < weights_.size(); ++word) {
         if ((near->words >> word & 1) == 0) continue;
         weight += weights_[word];
-        if (!is_routine(query_.words[word])) evidence += weights_[word];
+        if (is_routine(query_.words[word])) continue;
+        evidence += weights_[word];
+        telling_words += query_.words[word].parts.size();
       }
+      if (telling_words < least_telling_words) evidence = 0;
       if (weight <= best_passage) continue;
       best_passage = weight;
       session.evidence = evidence / static_cast<float>(std::log(session_count()));
@@ -213,12 +231,15 @@ class PromptFit {
 std::vector<RelatedSession> related_sessions(history::Store& store, const SearchPlan& plan,
                                              std::string_view prompt, history::SessionId own) {
   const std::vector<SessionFit> best = PromptFit(store, plan, prompt, own).best_sessions();
+  const auto own_size = std::ranges::find(plan.sessions, own, &history::SessionSize::id);
+  const bool is_in_mid_session = own_size != plan.sessions.end() && own_size->searchable > 1;
+  const float evidence = is_in_mid_session ? least_evidence_in_mid_session : least_evidence;
   // Where many sessions fit alike, the prompt is a habit, and none of them says much about it.
   std::vector<RelatedSession> related;
   for (const float lead : {least_lead, least_lead_of_two}) {
     const std::size_t at = related.size();
     if (at == best.size() || best[at].session.id == own || best[at].fit < least_fit ||
-        best[at].evidence < least_evidence)
+        best[at].evidence < evidence)
       return {};
     related.push_back(best[at].session);
     if (at + 1 == best.size() || best[at].fit - best[at + 1].fit >= lead) return related;
