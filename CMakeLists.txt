@@ -49,6 +49,8 @@ annals_layer(hosts PUBLIC annals_events
   PRIVATE annals_db annals_redact dep::toml dep::yaml dep::zstd nlohmann_json::nlohmann_json)
 annals_layer(redact PUBLIC annals_shell)
 annals_layer(history PUBLIC annals_model annals_db annals_hosts annals_redact PRIVATE dep::stemmer dep::utf8proc dep::zstd)
+annals_embed(price_files.cpp annals::history::price_files history/cost/prices.hpp ${PROJECT_SOURCE_DIR}/data/prices)
+target_sources(annals_history PRIVATE ${PROJECT_BINARY_DIR}/price_files.cpp)
 annals_layer(board PUBLIC annals_db annals_redact PRIVATE nlohmann_json::nlohmann_json)
 annals_layer(search PUBLIC annals_history)
 annals_layer(impact PUBLIC annals_shell)

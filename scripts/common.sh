@@ -22,7 +22,7 @@ test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
   ccache:ccache:ccache git:git:git nodejs:node:node openssl:openssl:openssl npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
   postgresql:postgresql chromium:chromium:chromium zsh:zsh:zsh fish:fish:fish groff-base:groff:groff
-  shfmt:shfmt:shfmt
+  shfmt:shfmt:shfmt tzdata
 )
 
 fail() {

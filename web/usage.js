@@ -31,7 +31,7 @@ function timeChart(days) {
     parts[0] += tokens.cache_read;
     parts[1] += tokens.input + tokens.cache_write + tokens.output;
   }
-  const title = `Tokens ${daysEach === 1 ? "by day" : `in ${daysEach} days`}, in UTC`;
+  const title = `Tokens ${daysEach === 1 ? "by day" : `in ${daysEach} days`}`;
   return panel(title, stackedChart({ names: ["read from the cache", "sent or generated"], columns }));
 }
 

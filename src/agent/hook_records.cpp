@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/hash.hpp"
+#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/os/lock.hpp"
 #include "base/text.hpp"
@@ -37,7 +38,7 @@ void record_message(const std::string& store, const HookMessage& message) {
                            message.tokens.in_all, message.tokens.of_recall));
   make_private_folder(store + "/cache/guard");
   File::open_to_write(last_message_path(store, message.workspace))
-      .replace(fmt::format("{} {}\n{}", format_time(now()), message.host, message.text));
+      .replace(fmt::format("{} {}\n{}", short_time(now()), message.host, message.text));
 }
 
 std::string last_message(const std::string& store, const std::string& workspace) {

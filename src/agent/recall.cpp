@@ -6,6 +6,7 @@
 #include <array>
 
 #include "answers/conclusion.hpp"
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "events/requests.hpp"
 #include "history/import/placement.hpp"
@@ -40,8 +41,7 @@ std::string lines_about(history::Store& store, const history::Session& session,
   const std::string id = one_line(history::short_id(store, session), 60);
   const std::string title = one_line(session.title(), recalled_title_characters);
   const std::string reply = one_line(conclusion.reply.text, conclusion_characters);
-  std::string lines =
-      fmt::format("Session {}, {}: {}\n", id, format_time(session.ended).substr(0, 10), title);
+  std::string lines = fmt::format("Session {}, {}: {}\n", id, local_day(session.ended), title);
   const std::string passage = one_line(related.passage, passage_characters);
   const std::string_view middle =
       std::string_view(passage).substr(passage.size() / 4, passage.size() / 2);

@@ -142,10 +142,11 @@ Config load_user_config(const Environment& environment) {
 
   for (const std::string& model : root["prices"].keys()) {
     const Setting price = root["prices"][model].with_keys(
-        {"input", "output", "cache_read", "cache_write"},
-        R"(the keys are input, output, cache_read and cache_write; a name with a dot needs quotes: [prices."model-4.1"])");
+        {"input", "output", "cache_read", "cache_write", "cache_write_1h"},
+        R"(the keys are input, output, cache_read, cache_write and cache_write_1h; a name with a dot needs quotes: [prices."model-4.1"])");
     config.prices.push_back({model, price["input"].price(), price["output"].price(),
-                             price["cache_read"].price(), price["cache_write"].price()});
+                             price["cache_read"].price(), price["cache_write"].price(),
+                             price["cache_write_1h"].price()});
   }
 
   config.stale_after_ms =

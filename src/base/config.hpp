@@ -29,6 +29,7 @@ struct Price {
   std::optional<double> output;
   std::optional<double> cache_read;
   std::optional<double> cache_write;
+  std::optional<double> cache_write_1h;
 };
 
 enum class Sensitivity : std::uint8_t { conservative, balanced, aggressive };

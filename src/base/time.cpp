@@ -7,8 +7,6 @@
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
-#include <ctime>
-#include <mutex>
 #include <utility>
 
 #include "base/text.hpp"
@@ -98,19 +96,6 @@ std::optional<Time> parse_time(std::string_view text) {
   const std::int64_t time_of_day = scanner.take("Tt ") ? scanner.time_of_day() : 0;
   if (!scanner.ended_well() || !civil.ok()) return std::nullopt;
   return date::sys_days(civil).time_since_epoch().count() * day_ms + time_of_day;
-}
-
-std::optional<Time> parse_local_time(std::string_view text) {
-  const std::optional<Time> as_utc = parse_time(text);
-  if (!as_utc) return std::nullopt;
-  const std::time_t seconds = *as_utc / second_ms;
-  std::tm fields{};
-  gmtime_r(&seconds, &fields);
-  fields.tm_isdst = -1;
-  // mktime reloads the process's time zone, under a lock that ThreadSanitizer cannot see.
-  static std::mutex time_zone;
-  const std::scoped_lock lock(time_zone);
-  return std::mktime(&fields) * second_ms;
 }
 
 std::string format_time(Time time) {

@@ -29,9 +29,6 @@ struct Date {
 // RFC 3339. The seconds, the zone or the whole time of day may be left out.
 [[nodiscard]] std::optional<Time> parse_time(std::string_view text);
 
-// As parse_time(), for a time that names no zone and was written in this machine's.
-[[nodiscard]] std::optional<Time> parse_local_time(std::string_view text);
-
 // "2026-05-23T18:25:02.612Z"
 [[nodiscard]] std::string format_time(Time time);
 

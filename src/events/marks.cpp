@@ -20,6 +20,10 @@ void for_each_mark(auto& marks, const auto& visit) {
   visit("reports_cache", marks.reports_cache);
   visit("is_whole", marks.is_whole);
   visit("is_total", marks.is_total);
+  visit("cache_write_1h", marks.cache_write_1h);
+  visit("context_over_k", marks.context_over_k);
+  visit("tier", marks.tier);
+  visit("is_us_only", marks.is_us_only);
   visit("bytes", marks.bytes);
   visit("waited_from", marks.waited_from);
   visit("waited_until", marks.waited_until);

@@ -24,6 +24,13 @@ struct Marks {
   bool reports_cache = false;         // So no cached tokens means a miss.
   bool is_whole = false;              // Its reply came to a proper end.
   bool is_total = false;              // It sums up many calls.
+  // What its price depends on; events/billing.hpp reads these.
+  std::optional<std::int64_t>
+      cache_write_1h;  // Those of its cache writes that are kept for an hour.
+  std::optional<std::int64_t>
+      context_over_k;  // The highest threshold of price that its input passed.
+  std::string tier;    // "priority", "flex", "batch" or "fast".
+  bool is_us_only = false;
 
   // Of a tool call: the size of the text that it writes.
   std::optional<std::int64_t> bytes;

@@ -17,6 +17,7 @@
   ROW(sessions) \
   ROW(serve) \
   ROW(usage) \
+  ROW(statusline) \
   ROW(profile) \
   ROW(profile_prefix) \
   ROW(profile_compare) \

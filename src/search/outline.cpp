@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "history/store/transcript.hpp"
 #include "search/show.hpp"
@@ -87,10 +88,6 @@ std::string every_nth_prompt(const std::vector<Turn>& turns, std::size_t every, 
 }
 
 }  // namespace
-
-std::string short_time(Time time) {
-  return time == 0 ? "(time unknown)  " : format_time(time).substr(0, 16).replace(10, 1, " ");
-}
 
 Outline outline(history::Store& store, const history::Session& session, std::size_t budget,
                 bool compacted_only) {

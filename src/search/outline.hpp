@@ -21,7 +21,4 @@ struct Outline {
 [[nodiscard]] Outline outline(history::Store& store, const history::Session& session,
                               std::size_t budget, bool compacted_only);
 
-// "2026-05-23 18:25", in UTC.
-[[nodiscard]] std::string short_time(Time time);
-
 }  // namespace annals::search

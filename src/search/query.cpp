@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "history/index/vocabulary.hpp"
 #include "history/index/words.hpp"
@@ -68,6 +69,7 @@ class QueryBuilder {
     std::vector<std::string_view> chunks = chunks_of(text);
     std::ranges::transform(chunks, chunks.begin(), without_possessive);
     const QueryDates dates = find_dates(chunks);
+    query_.dates = dates.dates;
     query_.date_terms = dates.terms;
     // A query of only stop words is searched as it is.
     const bool keeps_stop_words = query_.words.empty() && std::ranges::all_of(chunks, is_stop_word);
@@ -150,6 +152,14 @@ std::string with_straight_quotes(std::string_view text) {
 
 bool Query::is_only_a_date() const {
   return !date_terms.empty() && std::ranges::all_of(words, &QueryWord::is_date);
+}
+
+bool Query::names_date_of(Time time) const {
+  const Date local = local_date_of(time);
+  return std::ranges::any_of(dates, [&](Date date) {
+    return date.month == local.month && (date.year == 0 || date.year == local.year) &&
+           (date.day == 0 || date.day == local.day);
+  });
 }
 
 Query parse_query(std::string_view text) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.hpp"
 #include "history/index/vocabulary.hpp"
 
 namespace annals::search {
@@ -23,9 +24,11 @@ struct QueryWord {
 struct Query {
   std::vector<QueryWord> words;
   std::vector<std::string> phrases;  // As by comparable_form().
+  std::vector<Date> dates;           // As in QueryDates.
   std::vector<history::Term> date_terms;
 
   [[nodiscard]] bool is_only_a_date() const;
+  [[nodiscard]] bool names_date_of(Time time) const;
 };
 
 // Further words are ignored, so that a set of words fits a 64-bit mask. Stop words and repeats do

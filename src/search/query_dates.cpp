@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "history/index/word_index.hpp"
@@ -53,6 +54,22 @@ Date date_around(const std::vector<std::string_view>& words, std::size_t at,
   return is_sure ? date : Date();
 }
 
+// It, and the day on either side into which it reaches.
+std::vector<Date> dates_in_utc(Date date) {
+  const Date first{date.year != 0 ? date.year : local_date_of(now()).year, date.month,
+                   std::max(date.day, 1)};
+  const Date after = date.day != 0 ? Date{first.year, date.month, date.day + 1}
+                                   : Date{first.year, date.month + 1, 1};
+  std::vector<Date> dates{date};
+  for (const Time edge : {start_of_local_day(first), start_of_local_day(after) - 1}) {
+    Date in_utc = date_of(edge);
+    if (in_utc.day == local_date_of(edge).day) continue;
+    if (date.year == 0) in_utc.year = 0;
+    dates.push_back(in_utc);
+  }
+  return dates;
+}
+
 }  // namespace
 
 QueryDates find_dates(const std::vector<std::string_view>& words) {
@@ -65,7 +82,11 @@ QueryDates find_dates(const std::vector<std::string_view>& words) {
     if (month_named(words[at]) != 0) date = date_around(words, at, dates.is_part);
     if (date.month == 0) continue;
     dates.is_part[at] = true;
-    dates.terms.push_back(history::date_term(date));
+    dates.dates.push_back(date);
+    for (const Date in_utc : dates_in_utc(date)) {
+      const history::Term term = history::date_term(in_utc);
+      if (std::ranges::count(dates.terms, term) == 0) dates.terms.push_back(term);
+    }
   }
   return dates;
 }

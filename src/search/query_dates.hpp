@@ -4,13 +4,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.hpp"
 #include "history/index/vocabulary.hpp"
 
 namespace annals::search {
 
 struct QueryDates {
-  std::vector<history::Term> terms;  // For the word index.
-  std::vector<bool> is_part;         // For each word.
+  std::vector<Date> dates;  // Local. The year or the day may be zero.
+  std::vector<history::Term>
+      terms;                  // For the word index, whose dates are in UTC: these cover more.
+  std::vector<bool> is_part;  // For each word.
 };
 
 [[nodiscard]] QueryDates find_dates(const std::vector<std::string_view>& words);

@@ -107,7 +107,8 @@ class CheckedCandidates {
                                              std::string_view text, Matcher& matcher) const {
     if (!plan_->filter.admits(event)) return std::nullopt;
     std::optional<TextMatch> match = matcher.match(text);
-    if (!match && query_->is_only_a_date() && event.kind == EventKind::prompt) {
+    if (!match && query_->is_only_a_date() && event.kind == EventKind::prompt &&
+        query_->names_date_of(event.time)) {
       match = {.snippet = make_snippet(text, {}, {})};
     }
     if (!match) return std::nullopt;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "events/billing.hpp"
 #include "events/titles.hpp"
 #include "history/import/rereading.hpp"
 #include "history/redaction.hpp"
@@ -227,12 +228,9 @@ void Merge::tally(Entry& entry, std::int64_t sign) {
   session_.prompts += event.kind == EventKind::prompt ? sign : 0;
   session_.tool_calls += event.kind == EventKind::tool_call ? sign : 0;
   if (event.kind != EventKind::model_call) return;
-  Usage& usage =
-      usage_[{event.time / history::quarter_hour_ms, event.model, event.cost_nano_usd.has_value()}];
-  usage.calls += sign;
-  usage.tokens += {sign * event.tokens.input, sign * event.tokens.output,
-                   sign * event.tokens.cache_read, sign * event.tokens.cache_write};
-  usage.cost_nano_usd += sign * event.cost_nano_usd.value_or(0);
+  for (const auto& [rate, tokens] : billed_parts(event))
+    usage_[{event.time / history::quarter_hour_ms, rate.label(), event.cost_nano_usd.has_value()}]
+        .add(tokens, event.cost_nano_usd.value_or(0), sign);
 }
 
 void Merge::save_totals() const {

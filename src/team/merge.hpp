@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "history/index/word_index.hpp"
+#include "history/store/entry_writer.hpp"
 #include "redact/redactor.hpp"
 #include "team/manifest.hpp"
 
@@ -40,11 +41,6 @@ class Merge {
 
  private:
   class Entries;
-  struct Usage {
-    std::int64_t calls = 0;
-    Tokens tokens;
-    std::int64_t cost_nano_usd = 0;
-  };
 
   void merge_blocks(history::Store& local);
   void merge_block(history::BlockHeader header, Entries& ours);
@@ -64,7 +60,7 @@ class Merge {
   history::TermCounter counter_;
   std::vector<MergedBlock> blocks_;
   std::vector<history::Entry> inherited_;
-  std::map<std::tuple<std::int64_t, std::string, bool>, Usage> usage_;  // The changes to it.
+  std::map<std::tuple<std::int64_t, std::string, bool>, history::UsageChange> usage_;
   bool server_has_more_ = false;  // An event, or a redaction, that ours lacks.
   bool is_changed_ = false;       // Joining changes the server's copy.
   bool is_outdated_ = false;      // It differs from ours in form, though not in its events.

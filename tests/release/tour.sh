@@ -64,6 +64,8 @@ step show 89a489d2 --demo
 step show 89a489d2 --demo --outline
 step sessions --demo
 step usage --demo --by day,month,model,host,workspace,session
+step usage --demo --by block,week,branch,task --limit 3
+step statusline --demo </dev/null
 step profile 89a489d2 --demo --target 15m
 step 'profile prefix' 5d1c7e02 --demo
 step 'profile compare' 89a489d2 --vs b2507468 --demo

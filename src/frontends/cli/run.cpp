@@ -7,6 +7,8 @@
 
 #include "agent/hook_records.hpp"
 #include "agent/identity.hpp"
+#include "base/local_time.hpp"
+#include "base/os/input.hpp"
 #include "base/text.hpp"
 #include "frontends/cli/command_line.hpp"
 #include "frontends/cli/help.hpp"
@@ -46,6 +48,7 @@ ops::Client client_for(const ops::CommonArguments& options, const Environment& e
         std::bind_front(&ProgressBar::show, ProgressBar("Installing", ops::byte_size));
   }
   if (is_terminal(Stream::input)) client.ask = ask;
+  if (!is_terminal(Stream::input)) client.read_input = read_piped_json;
   if (!options.json) client.stream = print_result;
   return client;
 }
@@ -57,6 +60,7 @@ std::string flags_to_repeat(const ops::CommonArguments& options) {
   if (options.all_workspaces) flags += " --all-workspaces";
   if (options.workspace) flags += " --workspace " + shell_quoted(*options.workspace);
   if (options.store) flags += " --store " + shell_quoted(*options.store);
+  if (options.timezone) flags += " --timezone " + shell_quoted(*options.timezone);
   if (options.db) flags += " --db " + shell_quoted(team::without_password(*options.db));
   return flags;
 }
@@ -83,6 +87,7 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
            std::span<const Server> servers, const ops::Network* network) {
   const ops::RawArguments& arguments = invocation.arguments;
   const ops::CommonArguments options = ops::common_arguments_in(arguments);
+  if (options.timezone) use_time_zone(*options.timezone);
   if (options.version) {
     print_result(options.json ? "{\"version\":\"" ANNALS_VERSION "\"}\n"
                               : "annals " ANNALS_VERSION "\n");

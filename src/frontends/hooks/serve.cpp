@@ -1,14 +1,13 @@
 #include "frontends/hooks/serve.hpp"
 
-#include <poll.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
 #include "agent/hook_records.hpp"
+#include "base/os/input.hpp"
 #include "base/text.hpp"
 #include "ops/agents/commands.hpp"
 #include "ops/agents/hook.hpp"
@@ -18,23 +17,6 @@ namespace annals::hooks {
 namespace {
 
 constexpr unsigned last_resort_seconds = 4;
-constexpr int silence_ms = 1000;
-constexpr int silence_after_object_ms = 100;
-
-// A host that leaves the input open must not keep its agent waiting.
-std::string read_input() {
-  std::string input;
-  std::array<char, 16384> buffer{};
-  for (pollfd readable{.fd = STDIN_FILENO, .events = POLLIN};
-       poll(&readable, 1, trim(input).ends_with('}') ? silence_after_object_ms : silence_ms) > 0;) {
-    const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (size <= 0) break;
-    input.append(buffer.data(), static_cast<std::size_t>(size));
-    if (std::ssize(input) > hosts::max_line_bytes)
-      throw Error(ErrorCode::bad_input, "the input is over 64 MiB");
-  }
-  return input;
-}
 
 nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
                                 const agent::Advice& advice) {
@@ -64,7 +46,7 @@ nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
 
 std::string answer(const std::string& host, ops::CommonArguments options,
                    const ops::Client& client) {
-  const std::string input = read_input();
+  const std::string input = read_piped_json();
   if (is_one_of(to_lower(client.environment.get("ANNALS_HOOKS")), {"off", "0", "false"})) return {};
   hosts::HookPayload payload = hosts::read_hook_payload(hosts::host_with_hooks(host), input);
   const std::string event = payload.event;

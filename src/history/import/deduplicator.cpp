@@ -30,8 +30,11 @@ bool came_first(const Session& one, const Session& other) {
 
 bool supersedes(const Event& event, const Event& stored) {
   if (event.kind == EventKind::model_call) {
-    return std::pair(event.tokens.total(), event.cost_nano_usd) >
-           std::pair(stored.tokens.total(), stored.cost_nano_usd);
+    // A newer reader may know more of its terms.
+    const auto weight = [](const Event& call) {
+      return std::tuple(call.tokens.total(), call.cost_nano_usd, list_of(*call.marks).size());
+    };
+    return weight(event) > weight(stored);
   }
   if (event.is_copy)
     return event.text.size() > stored.text.size() && event.text.starts_with(stored.text);

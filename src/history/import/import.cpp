@@ -216,7 +216,7 @@ bool import_sources(Store& store, const ImportRequest& request, std::vector<host
   const std::optional<File> importer = store.lock_for_import(request.stop);
   if (!importer) return false;
   begin_upkeep(store);
-  record_named_paths(store, request.paths);
+  if (request.keeps_up_with_paths) record_named_paths(store, request.paths);
   // Whoever had the lock may have read some of them.
   std::vector<PendingLog> backlog =
       backlog_of(store, std::move(sources), request.caller.workspace.path);
@@ -272,8 +272,9 @@ ImportReport import_logs(Store& store, const Environment& environment,
   report.repository_has_changed = is_news(store, request.caller.workspace);
   if (!store.db().is_writable() || request.stop.requested()) return report;
 
-  const bool has_work = !found.sources.empty() || !request.paths.empty() || upkeep_is_due(store) ||
-                        report.repository_has_changed;
+  const bool has_work = !found.sources.empty() ||
+                        (request.keeps_up_with_paths && !request.paths.empty()) ||
+                        upkeep_is_due(store) || report.repository_has_changed;
   if (has_work)
     report.was_locked_out = !import_sources(store, request, std::move(found.sources), report);
   while (!repairs.empty() && !request.leaves_long_repairs && !request.stop.requested()) {

@@ -22,6 +22,7 @@ struct ImportRequest {
   Stop stop;
   // Reading many logs again for a newer reader adds little to an answer, and can be left for later.
   bool leaves_long_repairs = false;
+  bool keeps_up_with_paths = true;
   std::function<void(std::int64_t bytes_done, std::int64_t bytes_in_all)> on_progress;
 };
 

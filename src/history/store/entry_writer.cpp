@@ -4,6 +4,8 @@
 
 #include "history/index/vectors.hpp"
 
+#include "events/billing.hpp"
+
 namespace annals::history {
 namespace {
 
@@ -35,6 +37,13 @@ bool has_same_terms(const Entry& one, const Entry& other) {
 
 }  // namespace
 
+void UsageChange::add(const Tokens& more, std::int64_t nano_usd, std::int64_t sign) {
+  calls += sign;
+  tokens +=
+      {sign * more.input, sign * more.output, sign * more.cache_read, sign * more.cache_write};
+  cost_nano_usd += sign * nano_usd;
+}
+
 Session& EntryWriter::session(SessionId id) {
   const auto [found, is_new] = sessions_.try_emplace(id);
   if (is_new) found->second = load_session(*store_, id);
@@ -56,12 +65,11 @@ void EntryWriter::tally(Session& session, const Entry& entry, std::int64_t sign)
   session.tool_calls += event.kind == EventKind::tool_call ? sign : 0;
   if (event.kind != EventKind::model_call) return;
 
-  UsageChange& usage = usage_changes_[{session.id, event.time / quarter_hour_ms, event.model,
-                                       event.cost_nano_usd.has_value()}];
-  usage.calls += sign;
-  usage.tokens += {sign * event.tokens.input, sign * event.tokens.output,
-                   sign * event.tokens.cache_read, sign * event.tokens.cache_write};
-  usage.cost_nano_usd += sign * event.cost_nano_usd.value_or(0);
+  for (const auto& [rate, tokens] : billed_parts(event)) {
+    UsageChange& usage = usage_changes_[{session.id, event.time / quarter_hour_ms, rate.label(),
+                                         event.cost_nano_usd.has_value()}];
+    usage.add(tokens, event.cost_nano_usd.value_or(0), sign);
+  }
 }
 
 // Adds the entries to the session's last block if both are small, and returns whether it did. A

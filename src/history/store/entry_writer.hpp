@@ -13,6 +13,16 @@
 
 namespace annals::history {
 
+// To one row of the table `usage`.
+struct UsageChange {
+  std::int64_t calls = 0;
+  Tokens tokens;
+  std::int64_t cost_nano_usd = 0;
+
+  // With -1, it takes the call back.
+  void add(const Tokens& more, std::int64_t nano_usd, std::int64_t sign);
+};
+
 class EntryWriter {
  public:
   explicit EntryWriter(Store& store) : store_(&store), words_(store) {}
@@ -35,12 +45,7 @@ class EntryWriter {
   void flush();
 
  private:
-  struct UsageChange {
-    std::int64_t calls = 0;
-    Tokens tokens;
-    std::int64_t cost_nano_usd = 0;
-  };
-  // Session, quarter hour, model, and whether the log states a cost.
+  // Session, quarter hour, the rate's label, and whether the log states a cost.
   using UsageCell = std::tuple<SessionId, std::int64_t, std::string, bool>;
 
   Entry& open(Place place);

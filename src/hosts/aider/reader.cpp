@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/git/repository.hpp"
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "hosts/aider/host.hpp"
 #include "hosts/common/content.hpp"

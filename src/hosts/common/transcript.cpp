@@ -145,16 +145,18 @@ void Transcript::add_error(Hash identity, std::string text) {
 }
 
 void Transcript::add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
-                                double cost_usd) {
+                                double cost_usd, const Terms& terms) {
   Event call{.kind = EventKind::model_call, .revisable = true, .tokens = tokens};
   if (is_summing_) call.marks.edit().is_total = true;
   if (cost_usd > 0 && cost_usd < 1e6) call.cost_nano_usd = std::llround(cost_usd * 1e9);
+  mark_terms(call, terms);
   const auto [place, is_new] = model_calls_.try_emplace(key_of(identity, call), events_.size());
   if (is_new) {
     call.model = model;
     add(identity, std::move(call));
   } else if (Event& first = events_[place->second]; tokens.total() > first.tokens.total()) {
     first.tokens = tokens;
+    first.marks = call.marks;
     first.cost_nano_usd = call.cost_nano_usd;
   }
 }

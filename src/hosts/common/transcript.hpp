@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "events/billing.hpp"
 #include "hosts/common/cursor_state.hpp"
 #include "hosts/common/reader.hpp"
 
@@ -59,7 +60,7 @@ class Transcript {
   void add_error(Hash identity, std::string text);
   // A cost of zero is how hosts say that they know no price.
   void add_model_call(Hash identity, std::string_view model, const Tokens& tokens,
-                      double cost_usd = 0);
+                      double cost_usd = 0, const Terms& terms = {});
 
   // Reports the line if token_count() cannot read one of the counts in `usage`.
   void check_counts(json::Value usage);

@@ -1,13 +1,13 @@
 // `annals guard`
 #include <fmt/core.h>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "guard/replay.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
 #include "ops/sessions/session_view.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 namespace {
@@ -58,8 +58,8 @@ TextOutput to_text(const GuardReport& report, const Style& style) {
   for (const guard::Occasion& occasion : report.occasions) {
     output.result +=
         fmt::format("{}  {}  {}: {}\n", style.name(fmt::format("#{}", occasion.seq)),
-                    style.dim(search::short_time(occasion.time)),
-                    style.bad(name_of(occasion.finding.loop)), occasion.finding.description());
+                    style.dim(short_time(occasion.time)), style.bad(name_of(occasion.finding.loop)),
+                    occasion.finding.description());
     if (!occasion.call.empty()) output.result += "  " + safe_line(occasion.call) + "\n";
   }
   if (report.occasions.empty())

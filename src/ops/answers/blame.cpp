@@ -6,6 +6,7 @@
 
 #include "answers/blame/blame.hpp"
 #include "base/error.hpp"
+#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "history/redaction.hpp"
@@ -13,7 +14,6 @@
 #include "ops/answers/turns.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 namespace {
@@ -184,7 +184,7 @@ std::string annotated_code(const BlameAnswer& answer, const Style& style) {
   for (std::size_t at = 0; at < answer.lines.size(); ++at) {
     const BlamedLine& line = answer.lines[at];
     const std::string place = fmt::format("{:{}}", places[at], width);
-    const std::string date = line.turn ? search::short_time(line.time).substr(0, date_width) : "";
+    const std::string date = line.turn ? short_time(line.time).substr(0, date_width) : "";
     const bool starts_a_run = line.turn && (at == 0 || places[at] != places[at - 1]);
     text +=
         fmt::format("{}  {}{}{}\n", starts_a_run ? style.name(place) : style.dim(place),

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "events/requests.hpp"
 #include "ops/answers/sections.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 namespace {
@@ -35,9 +35,10 @@ std::string markdown_section(std::string_view title, std::string_view markdown,
 
 std::string brief_heading(const answers::Brief& brief, const std::string& short_id) {
   const SessionInfo& info = brief.session.info;
-  const std::string heading = fmt::format(
-      "Handoff of {} session {}, in {}{}, last active {} UTC", info.host, short_id, info.cwd,
-      info.branch.empty() ? "" : " on " + info.branch, search::short_time(brief.session.ended));
+  const std::string heading =
+      fmt::format("Handoff of {} session {}, in {}{}, last active {} {}", info.host, short_id,
+                  info.cwd, info.branch.empty() ? "" : " on " + info.branch,
+                  short_time(brief.session.ended), zone_at(brief.session.ended));
   const answers::Conversation& talk = brief.conversation;
   const bool repeats_goal = info.title.empty() && talk.goal.seq == talk.first_prompt_seq;
   const bool shows_title = !brief.session.title().empty() && !repeats_goal;

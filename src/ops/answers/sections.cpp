@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "ops/output/text.hpp"
 #include "ops/sessions/session_view.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 
@@ -34,9 +34,9 @@ TextLines lines_of(const std::vector<board::Fact>& facts) {
 }
 
 std::string place_line(const SessionView& view, std::int64_t seq, Time time, const Style& style) {
-  return fmt::format("{} #{}  {}", style.name(safe_line(view.short_id)), seq,
-                     style.dim(fmt::format("{}  {}", safe_line(view.session.info.host),
-                                           search::short_time(time))));
+  return fmt::format(
+      "{} #{}  {}", style.name(safe_line(view.short_id)), seq,
+      style.dim(fmt::format("{}  {}", safe_line(view.session.info.host), short_time(time))));
 }
 
 }  // namespace annals::ops

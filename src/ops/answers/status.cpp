@@ -1,6 +1,7 @@
 // `annals status`, which is also what a bare `annals` does.
 #include <fmt/core.h>
 
+#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "board/tables.hpp"
@@ -12,6 +13,7 @@
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
 #include "ops/sessions/session_view.hpp"
+#include "ops/usage/cost.hpp"
 
 namespace annals::ops {
 namespace {
@@ -21,6 +23,8 @@ constexpr std::size_t status_rows = 5;
 struct StatusReport {
   std::string workspace;
   LatestSessions latest;
+  history::Spending today;
+  history::Spending week;  // The last seven days.
   board::Totals totals;
   std::vector<board::Task> ready;
   std::vector<std::pair<std::string, std::string>>
@@ -37,7 +41,7 @@ void suggest(StatusReport& status, Context& context) {
   } else {
     status.next = {{"search WORDS", "what was said and done before"},
                    {"blame PATH", "the conversation that wrote each line"},
-{"why PATH", "the reasons behind a file, a line or a commit"},
+                   {"why PATH", "the reasons behind a file, a line or a commit"},
                    {"fix \"ERROR\"", "how an error was fixed last time"},
                    {"handoff", "a brief of the latest session, for another agent"}};
   }
@@ -54,6 +58,15 @@ StatusReport run_status(Context& context, const NoArguments& /*arguments*/) {
   StatusReport status{
       .workspace = context.caller.options().all_workspaces ? "" : context.caller.root(),
       .latest = latest_sessions(context, status_rows)};
+  const auto spent_since = [&](int days_ago) {
+    return history::total_usage(
+               context.stores.history(),
+               {.scope = context.stores.scope(), .since = start_of_local_day(now(), -days_ago)},
+               {history::UsageKey::host})
+        .total;
+  };
+  status.today = spent_since(0);
+  status.week = spent_since(6);
   read_board(context, [&](board::Store& board) {
     const board::Scope scope = context.stores.board_scope();
     std::vector<board::Task> ready;
@@ -70,6 +83,8 @@ StatusReport run_status(Context& context, const NoArguments& /*arguments*/) {
 Json to_json(const StatusReport& answer) {
   Json json{{"workspace", or_null(answer.workspace)},
             {"total_sessions", answer.latest.total},
+            {"today", spending_json(answer.today)},
+            {"last_seven_days", spending_json(answer.week)},
             {"sessions", Json::array()},
             {"ready", json_array(answer.ready, task_json)}};
   for (const SessionView& view : answer.latest.sessions)
@@ -92,6 +107,11 @@ TextOutput to_text(const StatusReport& answer, const Style& style) {
        {std::pair(board::List::tasks, "pending task"), {board::List::blockers, "open blocker"}}) {
     if (answer.totals.of(list) > 0) text += ", " + counted(answer.totals.of(list), noun);
   }
+  if (answer.week.cost_usd)
+    text +=
+        fmt::format("\n{} today, {} in seven days{}",
+                    answer.today.tokens.total() > 0 ? cost_text(answer.today) : "Nothing",
+                    cost_text(answer.week), answer.week.has_list_price ? ", at list prices" : "");
   text += (answer.latest.sessions.empty() ? "\n" : "\n\n") +
           session_table(answer.latest.sessions, style) +
           titled_lines("Ready", lines_of(answer.ready), style) + "\n" + style.bold("Try") + "\n";

@@ -5,6 +5,7 @@
 #include <array>
 #include <set>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "ops/answers/sections.hpp"
 #include "ops/answers/sources.hpp"
@@ -13,7 +14,6 @@
 #include "ops/board/rows.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 namespace {
@@ -211,7 +211,7 @@ std::string why_markdown(const WhyAnswer& answer) {
     text += fmt::format("  - {}\n", as_markdown_text(fmt::format(
                                         "{} session {}, {}{}, {}", view.session.info.host,
                                         view.short_id, turn.model.empty() ? "" : turn.model + ", ",
-                                        search::short_time(turn.time), turn_detail(turn, why))));
+                                        short_time(turn.time), turn_detail(turn, why))));
   }
   if (!why.decisions.empty()) text += "\n### Decisions\n\n";
   for (const std::string& line : lines_of(why.decisions))

@@ -5,10 +5,10 @@
 
 #include <array>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/text.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 namespace {
@@ -86,12 +86,9 @@ Cells cells_of(const board::TaskLine& line) {
 }
 
 Cells cells_of(const board::Fact& fact) {
-  return {std::to_string(fact.id),
-          fact.task != 0 ? std::to_string(fact.task) : "",
-          kind_of(fact),
-          one_line(fact.actor, name_characters),
-          search::short_time(fact.time),
-          text_with_evidence(fact)};
+  return {std::to_string(fact.id), fact.task != 0 ? std::to_string(fact.task) : "",
+          kind_of(fact),           one_line(fact.actor, name_characters),
+          short_time(fact.time),   text_with_evidence(fact)};
 }
 
 Cells cells_of(const board::Handoff& handoff) {
@@ -99,7 +96,7 @@ Cells cells_of(const board::Handoff& handoff) {
           std::to_string(handoff.task),
           one_line(handoff.from, name_characters),
           one_line(handoff.to, name_characters),
-          search::short_time(handoff.time),
+          short_time(handoff.time),
           handoff.note};
 }
 
@@ -110,8 +107,8 @@ std::string table_of(board::List list, std::vector<Cells> rows, const Style& sty
     return table(std::move(rows), "rlllrrl", style);
   }
   const bool are_facts = list != board::List::handoffs;
-  rows.insert(rows.begin(), {"ID", "TASK", are_facts ? "KIND" : "FROM", are_facts ? "BY" : "TO",
-                             "WHEN (UTC)", "TEXT"});
+  rows.insert(rows.begin(),
+              {"ID", "TASK", are_facts ? "KIND" : "FROM", are_facts ? "BY" : "TO", "WHEN", "TEXT"});
   return table(std::move(rows), "rrllll", style);
 }
 

@@ -33,11 +33,12 @@ struct Client {
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
   const Network* network = nullptr;
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;   // Bytes imported.
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;    // Sessions pushed.
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_embedding;  // Blocks.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;    // Bytes imported.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;     // Sessions pushed.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_embedding;   // Blocks.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_installing;  // A model's bytes.
   std::function<bool(const std::string& question)> ask;
+  std::function<std::string()> read_input;             // What was piped in.
   std::function<void(std::string_view bytes)> stream;  // For output too large to return.
 };
 

@@ -69,6 +69,15 @@ history::ImportReport Importer::catch_up() {
   return report;
 }
 
+void Importer::import_log(const std::string& path, const Stop& stop) {
+  logs_left_ = history::import_logs(stores_->local_history(), caller_->environment(),
+                                    {.paths = {path},
+                                     .stop = stop,
+                                     .leaves_long_repairs = true,
+                                     .keeps_up_with_paths = false})
+                   .files_left;
+}
+
 void Importer::import_newest() {
   import({}, caller_->stop().within(newest_logs_ms), Repairs::only_short);
 }

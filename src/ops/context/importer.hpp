@@ -31,6 +31,8 @@ class Importer {
                                Repairs repairs = Repairs::all);
   // As import(), but where the disk is full or failing, it warns and leaves the logs for later.
   history::ImportReport import_if_possible(const Stop& stop);
+  // One live log, without looking at the others or keeping up with its path.
+  void import_log(const std::string& path, const Stop& stop);
   // For half a second. The newest logs are read first, so that finds whoever is at work.
   void import_newest();
   // In another process, at low priority. Does nothing if an import is running.

@@ -19,6 +19,7 @@ struct CommonArguments {
   std::optional<std::string> actor;
   bool demo = false;
   std::optional<Duration> timeout;
+  std::optional<std::string> timezone;
   bool for_model = false;
   bool yes = false;
   bool help = false;

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 
 namespace annals::ops {
@@ -24,7 +25,7 @@ std::string_view expectation_missed(Type type, std::string_view value) {
   if (type == Type::duration && !parse_duration(value))
     return "a duration, such as 500ms, 8s or 2m";
   if (type == Type::time && !parse_period(value)) {
-    return "a time in UTC, such as 2026-03-14, 2026-03-14T09:30, yesterday, or 3d for three days "
+    return "a time, such as 2026-03-14, 2026-03-14T09:30, yesterday, or 3d for three days "
            "ago";
   }
   return {};
@@ -34,22 +35,20 @@ std::string_view expectation_missed(Type type, std::string_view value) {
 
 std::optional<Period> parse_period(std::string_view text) {
   const std::string word = to_lower(trim(text));
-  if (word == "today" || word == "yesterday") {
-    const Time start = now() / day_ms * day_ms - (word == "today" ? 0 : day_ms);
-    return Period{start, start + day_ms};
-  }
-  // 1970 began on a Thursday.
-  constexpr std::array weekdays{"thursday", "friday",  "saturday", "sunday",
-                                "monday",   "tuesday", "wednesday"};
+  const auto day_of = [](Time time, int days_later) {
+    return Period{start_of_local_day(time, days_later), start_of_local_day(time, days_later + 1)};
+  };
+  if (word == "today" || word == "yesterday") return day_of(now(), word == "today" ? 0 : -1);
+  constexpr std::array weekdays{"monday", "tuesday",  "wednesday", "thursday",
+                                "friday", "saturday", "sunday"};
   if (const auto* const weekday = std::ranges::find(weekdays, word); weekday != weekdays.end()) {
-    const std::int64_t today = now() / day_ms;
-    const Time start =
-        (today - (today - (weekday - weekdays.begin())) % std::ssize(weekdays)) * day_ms;
-    return Period{start, start + day_ms};
+    const int days_ago =
+        (days_since_monday(now()) - static_cast<int>(weekday - weekdays.begin()) + 7) % 7;
+    return day_of(now(), -days_ago);
   }
-  if (const std::optional<Time> time = parse_time(word)) {
+  if (const std::optional<Time> time = parse_typed_time(word)) {
     const bool is_whole_day = word.size() <= std::string_view("2026-03-14").size();
-    return Period{*time, *time + (is_whole_day ? day_ms : 1)};
+    return is_whole_day ? day_of(*time, 0) : Period{*time, *time + 1};
   }
   const std::optional<std::int64_t> ago = parse_duration(word);
   // A bare number could be a year as well as a duration.

@@ -8,6 +8,7 @@
 
 #include "answers/board_search.hpp"
 #include "base/error.hpp"
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "history/index/vectors.hpp"
 #include "model/catalogue.hpp"
@@ -262,8 +263,7 @@ Json to_json(const SearchAnswer& answer) {
 }
 
 std::string session_heading(const history::Session& session, Time time, const Style& style) {
-  std::string about =
-      fmt::format("{} · {}", safe_line(session.info.host), search::short_time(time));
+  std::string about = fmt::format("{} · {}", safe_line(session.info.host), short_time(time));
   if (style.shows_workspaces) about += " · " + safe_line(file_name(session.workspace_path));
   constexpr std::size_t shortest_title = 20;
   const std::size_t room =

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "ops/sessions/event.hpp"
 #include "ops/sessions/session_view.hpp"
@@ -31,11 +32,11 @@ std::string inline_text(std::string_view text) {
 std::string to_markdown(const SessionView& view, const SessionContent& content) {
   const history::Session& session = view.session;
   std::string text =
-      fmt::format("# {}\n\n- Session: {} ({})\n- Workspace: {}\n- Time: {} to {} UTC\n",
+      fmt::format("# {}\n\n- Session: {} ({})\n- Workspace: {}\n- Time: {} to {} {}\n",
                   inline_text(session.title().empty() ? session.info.id : session.title()),
                   inline_text(session.info.id), inline_text(session.info.host),
-                  inline_text(session.workspace_path), search::short_time(session.started),
-                  search::short_time(session.ended));
+                  inline_text(session.workspace_path), short_time(session.started),
+                  short_time(session.ended), zone_at(session.ended));
   if (!view.resume.empty()) text += "- Resume: " + inline_text(view.resume) + "\n";
 
   if (const auto* outline = std::get_if<search::Outline>(&content)) {
@@ -45,7 +46,7 @@ std::string to_markdown(const SessionView& view, const SessionContent& content) 
   for (const search::ShownEvent& shown : excerpt.events) {
     text +=
         fmt::format("\n{} {}. {}, {}\n\n{}", shown.event.kind == EventKind::prompt ? "##" : "###",
-                    shown.seq, inline_text(label_of(shown)), search::short_time(shown.event.time),
+                    shown.seq, inline_text(label_of(shown)), short_time(shown.event.time),
                     fenced(shown.event.text, shown.max_characters));
   }
   if (excerpt.omitted > 0)

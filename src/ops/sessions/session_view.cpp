@@ -5,14 +5,15 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/local_time.hpp"
 #include "base/text.hpp"
+#include "history/cost/usage.hpp"
 #include "history/salvage.hpp"
-#include "history/store/usage.hpp"
 #include "hosts/hosts.hpp"
 #include "ops/context/context.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/text.hpp"
-#include "search/outline.hpp"
+#include "ops/usage/cost.hpp"
 
 namespace annals::ops {
 namespace {
@@ -64,7 +65,7 @@ SessionView view_of(Context& context, history::Session session) {
 
 SessionView unconfined_view_of(history::Store& store, history::Session session) {
   SessionView view{.short_id = history::short_id(store, session),
-                   .tokens = history::tokens_of(store, session.id)};
+                   .spending = history::spending_of(store, session.id)};
   const SessionInfo& info = session.info;
   // A subagent is continued through the session that started it.
   const std::string& resumable = info.is_subagent ? info.parent : info.id;
@@ -100,23 +101,26 @@ Json session_json(const SessionView& view) {
           {"events", session.events},
           {"prompts", session.prompts},
           {"tool_calls", session.tool_calls},
-          {"tokens", tokens_json(view.tokens)},
+          {"tokens", tokens_json(view.spending.tokens)},
+          {"cost_usd", cost_json(view.spending.cost_usd)},
+          {"unpriced_tokens", view.spending.unpriced_tokens},
           {"resume", or_null(view.resume)}};
 }
 
 std::string session_table(const std::vector<SessionView>& sessions, const Style& style) {
-  std::vector<std::vector<std::string>> rows{
-      {"SESSION", "HOST", "LAST ACTIVE (UTC)", "PROMPTS", "TOOLS", "TOKENS", "WORKSPACE", "TITLE"}};
-  for (const auto& [session, short_id, tokens, resume] : sessions) {
-    rows.push_back({short_id, session.info.host, search::short_time(session.ended),
+  std::vector<std::vector<std::string>> rows{{"SESSION", "HOST", "LAST ACTIVE", "PROMPTS", "TOOLS",
+                                              "TOKENS", "COST", "WORKSPACE", "TITLE"}};
+  for (const auto& [session, short_id, spending, resume] : sessions) {
+    rows.push_back({short_id, session.info.host, short_time(session.ended),
                     with_commas(session.prompts), with_commas(session.tool_calls),
-                    rounded(tokens.total()), std::string(file_name(session.workspace_path)),
+                    rounded(spending.tokens.total()), cost_text(spending),
+                    std::string(file_name(session.workspace_path)),
                     (session.info.is_subagent ? "↳ " : "") + session.title()});
   }
   if (!style.shows_workspaces) {
     for (std::vector<std::string>& cells : rows) cells.erase(cells.end() - 2);
   }
-  return sessions.empty() ? "" : table(rows, "lllrrrll", style);
+  return sessions.empty() ? "" : table(rows, "lllrrrrll", style);
 }
 
 }  // namespace annals::ops

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "history/store/sessions.hpp"
+#include "history/cost/usage.hpp"
 #include "ops/context/context.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/text.hpp"
@@ -14,7 +14,7 @@ namespace annals::ops {
 struct SessionView {
   history::Session session;
   std::string short_id;
-  Tokens tokens;
+  history::Spending spending;
   std::string resume;  // The host's own command; may be empty.
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "history/salvage.hpp"
@@ -105,13 +106,13 @@ SharedPage share_session(Context& context, const ShowArguments& arguments,
 
 std::string session_heading(const SessionView& view, const Style& style) {
   const history::Session& session = view.session;
-  std::string text = fmt::format(
-      "{}\n{}  {}\n{}\n", style.bold(safe_line(session.title(), 80)),
-      style.name(safe_line(session.info.id)),
-      style.dim(fmt::format("{} · {} to {} UTC · {}", safe_line(session.info.host),
-                            search::short_time(session.started), search::short_time(session.ended),
-                            counted(session.events, "event"))),
-      style.dim(safe_line(session.workspace_path)));
+  std::string text =
+      fmt::format("{}\n{}  {}\n{}\n", style.bold(safe_line(session.title(), 80)),
+                  style.name(safe_line(session.info.id)),
+                  style.dim(fmt::format("{} · {} to {} · {}", safe_line(session.info.host),
+                                        short_time(session.started), short_time(session.ended),
+                                        counted(session.events, "event"))),
+                  style.dim(safe_line(session.workspace_path)));
   if (!session.info.parent.empty()) {
     text += fmt::format("{} of {}\n", session.info.is_subagent ? "Subagent" : "Fork",
                         safe_line(session.info.parent));
@@ -123,10 +124,10 @@ std::string session_heading(const SessionView& view, const Style& style) {
 std::string event_lines(const search::ShownEvent& shown, bool is_target, const Style& style) {
   const std::string label = safe_line(label_of(shown));
   const std::string number = fmt::format("#{}", shown.seq);
-  std::string text = fmt::format(
-      "\n{}  {}  {}{}\n", is_target ? style.match(number) : style.name(number),
-      shown.event.failed ? style.bad(label) : style.bold(label),
-      style.dim(search::short_time(shown.event.time)), is_target ? style.match("  ◀") : "");
+  std::string text =
+      fmt::format("\n{}  {}  {}{}\n", is_target ? style.match(number) : style.name(number),
+                  shown.event.failed ? style.bad(label) : style.bold(label),
+                  style.dim(short_time(shown.event.time)), is_target ? style.match("  ◀") : "");
   // Indented, so that an event's text cannot pass for the heading of another.
   std::string body = safe(shown.event.text, shown.max_characters);
   body.erase(body.find_last_not_of('\n') + 1);

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "ops/board/rows.hpp"
 #include "ops/context/context.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/text.hpp"
-#include "search/outline.hpp"
 
 namespace annals::ops {
 namespace {
@@ -113,9 +113,8 @@ std::string details_of(const board::TaskDetail& detail, const Style& style) {
   text += section_of("Handoffs", board::List::handoffs, detail.handoffs, style);
   text += "\n" + style.bold("History") + "\n";
   for (const board::Step& step : detail.steps) {
-    text += fmt::format("{}  {} {}{}{}\n", style.dim(search::short_time(step.time)),
-                        safe_line(step.actor), step.action, step.note.empty() ? "" : ": ",
-                        safe_line(step.note, 500));
+    text += fmt::format("{}  {} {}{}{}\n", style.dim(short_time(step.time)), safe_line(step.actor),
+                        step.action, step.note.empty() ? "" : ": ", safe_line(step.note, 500));
   }
   return text;
 }

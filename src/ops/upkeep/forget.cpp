@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "history/forget.hpp"
@@ -14,7 +15,6 @@
 #include "ops/sessions/session_view.hpp"
 #include "ops/team/push.hpp"
 #include "ops/upkeep/reports.hpp"
-#include "search/outline.hpp"
 #include "team/removal.hpp"
 #include "team/server.hpp"
 
@@ -163,7 +163,8 @@ std::string question_about(const ForgetReport& report, Time before, bool reaches
       "Forget {} with {} in {}, {}{}for good?", counted(std::ssize(report.sessions), "session"),
       counted(events, "event"),
       workspaces.size() == 1 ? *workspaces.begin() : counted(std::ssize(workspaces), "workspace"),
-      before != 0 ? fmt::format("last active before {} UTC, ", search::short_time(before)) : "",
+      before != 0 ? fmt::format("last active before {} {}, ", short_time(before), zone_at(before))
+                  : "",
       reaches_server ? "here and on the team's server, " : "");
 }
 

@@ -5,13 +5,13 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "history/import/upkeep.hpp"
 #include "history/redaction.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/json.hpp"
-#include "search/outline.hpp"
 #include "team/server.hpp"
 
 namespace annals::ops {
@@ -49,7 +49,7 @@ Json to_json(const WorkspaceList& list) {
 
 TextOutput to_text(const WorkspaceList& list, const Style& style) {
   if (list.workspaces.empty()) return {.notes = "No workspace has history yet.\n"};
-  std::vector<std::vector<std::string>> rows{{"", "SESSIONS", "LAST ACTIVE (UTC)", "WORKSPACE"}};
+  std::vector<std::vector<std::string>> rows{{"", "SESSIONS", "LAST ACTIVE", "WORKSPACE"}};
   for (const auto& [workspace, sessions, last_active] : list.workspaces) {
     // Repositories that were at one path in turn are told apart by their remotes.
     const bool shares_path =
@@ -59,7 +59,7 @@ TextOutput to_text(const WorkspaceList& list, const Style& style) {
                                  ? fmt::format("{} ({})", workspace.path, workspace.remote)
                                  : workspace.path;
     rows.push_back({workspace.id == list.current && workspace.id != 0 ? "*" : "",
-                    with_commas(sessions), search::short_time(last_active),
+                    with_commas(sessions), short_time(last_active),
                     workspace.id != 0 ? name : "(no folder in the log)"});
   }
   Style uncut = style;  // The paths are there to be copied.
