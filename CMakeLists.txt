@@ -57,6 +57,8 @@ annals_layer(graph PUBLIC annals_db PRIVATE dep::sqlite dep::utf8proc)
 annals_layer(postgres PUBLIC annals_graph PRIVATE PkgConfig::LIBPQ)
 annals_layer(guard PUBLIC annals_history)
 annals_layer(setup PUBLIC annals_hosts PRIVATE nlohmann_json::nlohmann_json)
+annals_embed(skill_files.cpp annals::setup::skill_files setup/skill.hpp ${PROJECT_SOURCE_DIR}/plugin/skills)
+target_sources(annals_setup PRIVATE ${PROJECT_BINARY_DIR}/skill_files.cpp)
 annals_layer(verify PUBLIC annals_board annals_impact)
 annals_layer(answers PUBLIC annals_graph annals_guard annals_search annals_verify)
 annals_layer(agent PUBLIC annals_answers)
@@ -70,7 +72,7 @@ target_sources(annals_ops PRIVATE ${PROJECT_BINARY_DIR}/demo_files.cpp ${PROJECT
 
 annals_layer(frontends/cli PUBLIC annals_ops)
 annals_layer(frontends/manual PUBLIC annals_ops)
-annals_layer(frontends/hooks PUBLIC annals_ops PRIVATE nlohmann_json::nlohmann_json)
+annals_layer(frontends/hooks PUBLIC annals_ops)
 annals_layer(frontends/mcp PUBLIC annals_ops PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(annals src/program/main.cpp)

@@ -9,7 +9,7 @@
 namespace annals::hosts {
 namespace {
 
-Moment moment_of(std::string_view event) {
+Moment usual_moment_of(std::string_view event) {
   if (is_one_of(event, {"SessionStart", "SubagentStart"})) return Moment::start;
   if (is_one_of(event, {"UserPromptSubmit", "BeforeAgent"})) return Moment::prompt;
   if (is_one_of(event, {"PreToolUse", "BeforeTool"})) return Moment::before_tool;
@@ -40,9 +40,18 @@ void read_response(json::Value record, HookPayload& payload) {
 void read_call(const Host& host, json::Value record, HookPayload& payload) {
   json::Parser parser;
   const json::Value arguments = decode_arguments(record["tool_input"], parser);
-  payload.call =
-      tool_call(host.tools, record["tool_name"].text(), record["tool_use_id"].text(), arguments);
+  // Where a host gives both, the first is the one in its log.
+  const json::Value id = record["tool_call_id"].or_else(record["tool_use_id"]);
+  payload.call = tool_call(host.tools, record["tool_name"].text(), id.text(), arguments);
   payload.arguments = digest_of(arguments);
+}
+
+bool is_sent_by(const Host& host, json::Value record) {
+  if (host.hooks->is_sender != nullptr) return host.hooks->is_sender(record);
+  return std::ranges::none_of(all(), [&](const Host& other) {
+    return other.hooks != nullptr && other.hooks->is_sender != nullptr &&
+           other.hooks->is_sender(record);
+  });
 }
 
 }  // namespace
@@ -77,15 +86,18 @@ HookPayload read_hook_payload(const Host& host, std::string_view bytes) {
                       .subagent = std::string(record["agent_id"].text()),
                       .log = std::string(record["transcript_path"].text()),
                       .cwd = std::string(record["cwd"].text()),
-                      .prompt = std::string(record["prompt"].text())};
-  payload.moment = moment_of(payload.event);
-  if (payload.moment != Moment::other && payload.session.empty())
-    throw Error(ErrorCode::bad_input, "the input has no session_id");
+                      .prompt = text_of(record["prompt"])};
+  if (!is_sent_by(host, record)) return payload;
+  const HookProtocol& protocol = *host.hooks;
+  payload.moment = protocol.moment_of != nullptr ? protocol.moment_of(payload.event)
+                                                 : usual_moment_of(payload.event);
 
   const bool has_result = payload.moment == Moment::after_tool;
   if (has_result || payload.moment == Moment::before_tool) read_call(host, record, payload);
   if (has_result) read_response(record, payload);
-  host.hooks->refine(record, payload);
+  if (protocol.refine != nullptr) protocol.refine(record, payload);
+  if (payload.moment != Moment::other && payload.session.empty())
+    throw Error(ErrorCode::bad_input, "the input has no session_id");
   if (!has_result) return payload;
 
   Event& result = payload.result;
@@ -93,6 +105,13 @@ HookPayload read_hook_payload(const Host& host, std::string_view bytes) {
       result, result.exit_code ? result.exit_code : record["tool_response"]["exit_code"].integer());
   payload.knows_outcome = payload.knows_outcome || result.failed || result.exit_code;
   return payload;
+}
+
+void find_log(const Host& host, HookPayload& payload, const Environment& environment) {
+  if (host.hooks->log_in == nullptr || contains(payload.session, "/")) return;
+  for (const std::string& folder : folders_of(host, environment)) {
+    if (payload.log.empty()) payload.log = host.hooks->log_in(folder, payload.session);
+  }
 }
 
 void complete_from_log(const Host& host, HookPayload& payload, const Cursor& cursor) {

@@ -9,6 +9,7 @@
 #include "hosts/hosts.hpp"
 #include "hosts/settings/hook_entries.hpp"
 #include "hosts/settings/settings.hpp"
+#include "setup/skill.hpp"
 
 namespace annals::setup {
 namespace {
@@ -54,6 +55,7 @@ HostPlan plan_for(const Host& target, const SetupRequest& request) {
   if (planner.folder.empty())
     throw Error(ErrorCode::bad_input, "agents' settings cannot be found: HOME is not set");
   target.settings->plan(planner);
+  if (target.settings->reads_skills) plan_skill(planner);
   planner.plan.could_open_sandbox =
       planner.plan.could_open_sandbox && !request.removes && !request.opens_sandbox;
   if (planner.plan.could_open_sandbox)
@@ -62,6 +64,11 @@ HostPlan plan_for(const Host& target, const SetupRequest& request) {
                     "annals setup {} --writable-store",
                     target.name));
   return planner.plan;
+}
+
+std::vector<std::string> registered_commands(const Host& host, const Environment& environment) {
+  if (host.hooks == nullptr || host.settings->folder(environment).empty()) return {};
+  return hosts::own_commands(hosts::read_hooks_file(host, environment), host.name);
 }
 
 std::string fault_of(const std::string& command, const Environment& environment) {
@@ -118,15 +125,18 @@ std::string lasting_path(const std::string& program, const Environment& environm
   return program;
 }
 
+bool is_redundant_plugin(const Environment& environment) try {
+  const Host* host = hosts::host_named(environment.get("ANNALS_PLUGIN"));
+  return host != nullptr && !registered_commands(*host, environment).empty();
+} catch (const Error&) {
+  return false;  // The host cannot read those settings either.
+}
+
 std::vector<HookCheck> check_hooks(const Environment& environment) {
   std::vector<HookCheck> checks;
   for (const Host& target : hosts::all()) {
-    if (target.hooks == nullptr) continue;
-    const std::string folder = target.settings->folder(environment);
-    if (folder.empty()) continue;
-    const std::string file = fmt::format("{}/{}", folder, target.hooks->file);
     try {
-      for (const std::string& command : hosts::own_commands(hosts::read_json(file), target.name))
+      for (const std::string& command : registered_commands(target, environment))
         checks.push_back({std::string(target.name), command, fault_of(command, environment)});
     } catch (const Error& error) {
       checks.push_back({std::string(target.name), "", error.what()});

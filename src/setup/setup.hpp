@@ -16,6 +16,10 @@ namespace annals::setup {
 // A link on the PATH to `program`, which outlasts an upgrade; else `program`.
 [[nodiscard]] std::string lasting_path(const std::string& program, const Environment& environment);
 
+// Whether a host's plugin started this process, which it says in ANNALS_PLUGIN, though `setup` has
+// added Annals to that host too. The plugin then gives way, so that nothing is said twice.
+[[nodiscard]] bool is_redundant_plugin(const Environment& environment);
+
 // A hook answers this event with an empty object, and does nothing else.
 inline constexpr std::string_view check_event = "AnnalsCheck";
 

@@ -57,6 +57,17 @@ TEST(Mcp, AnswersABatchInOneListInTheRevisionThatHasBatches) {
   EXPECT_EQ(answer_to_batch("2025-06-18")["error"]["code"], -32600);
 }
 
+TEST(Mcp, SessionsListsThisProjectsWorkForAHandoff) {
+  Agent agent;
+  EXPECT_EQ(agent.use("sessions", Json::object()), "No sessions.\n");
+  agent.save(agent.session.prompt("Mend the garden gate"));
+  agent.save(ClaudeLog("s2", agent.path("elsewhere")).prompt("Count the narwhals"));
+  EXPECT_THAT(
+      agent.use("sessions", {{"host", "claude"}}),
+      ::testing::AllOf(HasSubstr("s1"), HasSubstr("garden gate"), Not(HasSubstr("narwhals"))));
+  EXPECT_THAT(agent.use("handoff", {{"session", "s1"}}), HasSubstr("garden gate"));
+}
+
 TEST(Mcp, NeitherRunsACommandNorWritesAFile) {
   Agent agent;
   agent.save(agent.session.prompt("hello"));

@@ -33,6 +33,8 @@ class Client:
     unlogged: tuple[str, ...] = ()
     meets_api_error: bool = False
     task_tool: str = ""  # For the trial of hooks and MCP.
+    has_hooks: bool = False
+    hears_prompt_hook_late: bool = False  # Only after its first call.
 
     def run(self, stage: Stage, arguments: str, may_fail: bool = False, **values: str) -> str:
         words = [word.format(**values) for word in shlex.split(arguments)]
@@ -165,7 +167,8 @@ def prepare_openclaw(stage: Stage) -> None:
 def prepare_hermes(stage: Stage) -> None:
     model = {"default": "scripted", "provider": "custom", "context_length": 128000}
     model |= {"base_url": f"{stage.model.url}/v1", "api_key": "none"}
-    stage.write(".hermes/config.yaml", {"model": model})
+    # As lines, which is the form that setup can add to.
+    stage.write(".hermes/config.yaml", f"model: {json.dumps(model)}\nhooks_auto_accept: true\n")
 
 
 def replacement(tool: str, path_name: str, old: str, new: str) -> Callable[[str], Call]:
@@ -209,6 +212,7 @@ CLIENTS = {
         meets_api_error=True,
         unlogged=("compaction",),
         task_tool="mcp__annals__task",
+        has_hooks=True,
     ),
     "codex": Client(
         "codex",
@@ -223,6 +227,7 @@ CLIENTS = {
         fork=[f"{CODEX} fork {{session}} {{text}}"],
         meets_api_error=True,
         task_tool="mcp__annals/task",
+        has_hooks=True,
     ),
     "gemini": Client(
         "gemini",
@@ -240,6 +245,7 @@ CLIENTS = {
         shrink_context=lambda stage: prepare_gemini(stage, compression_threshold=0.0001),
         unlogged=("compaction",),
         task_tool="mcp_annals_task",
+        has_hooks=True,
     ),
     "pi": Client(
         "pi",
@@ -263,6 +269,8 @@ CLIENTS = {
         edit=replacement("edit", "path", "old_str", "new_str"),
         subagent=[("task", DELEGATION | {"agent_type": "general-purpose", "name": "count"})],
         compact="--allow-all --continue -p /compact",
+        task_tool="annals-task",
+        has_hooks=True,
     ),
     "qwen": Client(
         "qwen",
@@ -278,6 +286,8 @@ CLIENTS = {
         read=lambda path: ("read_file", {"file_path": path}),
         unlogged=("compaction",),
         meets_api_error=True,
+        task_tool="mcp__annals__task",
+        has_hooks=True,
     ),
     "kimi": Client(
         "kimi",
@@ -293,6 +303,7 @@ CLIENTS = {
         shrink_context=lambda stage: stage.environment.update(KIMI_MODEL_MAX_CONTEXT_SIZE="26000"),
         read=lambda path: ("Read", {"path": path}),
         meets_api_error=True,
+        has_hooks=True,
     ),
     "grok": Client(
         "grok",
@@ -307,6 +318,8 @@ CLIENTS = {
         compact="--always-approve --continue -p /compact",
         unlogged=("compaction",),
         meets_api_error=True,
+        hears_prompt_hook_late=True,
+        has_hooks=True,
     ),
     "opencode": Client(
         "opencode",
@@ -348,6 +361,7 @@ CLIENTS = {
         resume="chat --yolo -Q -c -q {text}",
         shell=lambda command: ("terminal", {"command": command}),
         edit=replacement("patch", "path", "old_string", "new_string"),
+        has_hooks=True,
         # Its subagents run in the background, and a headless run does not wait for them.
     ),
 }
@@ -369,4 +383,5 @@ CLIENTS["codex-scripts"] = replace(
     shell=lambda command: script("exec_command", {"cmd": command}),
     edit=lambda path: script("apply_patch", PATCH.format(path)),
     task_tool="",
+    has_hooks=False,
 )

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from clients import CLIENTS, Client
 from guard_trial import try_guard
+from plugin_trial import try_plugin
+from recall_trial import try_recall
 from stage import Stage
 from story import try_story
 
@@ -47,6 +49,8 @@ def main() -> int:
     results = [passes(name, "story", try_story) for name in names]
     hooked = [name for name in names if CLIENTS[name].task_tool]
     results += [passes(name, "hooks and MCP", try_guard) for name in hooked]
+    results += [passes(name, "recall", try_recall) for name in names if CLIENTS[name].has_hooks]
+    results += [passes(name, "plugin", try_plugin) for name in names if name == "claude"]
     return 0 if all(results) else 1
 
 

@@ -151,6 +151,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls: list[Call] = []
         self.subagent_calls: list[Call] = []
+        self.reply = ""  # In place of the usual one.
         self.is_compacting = False
         self.refuses = False
         self.requests: list[str] = []  # Those that offered tools.
@@ -178,6 +179,7 @@ class ScriptedModel(ThreadingHTTPServer):
             is_subagent = SUBTASK in body and PROMPT not in body
             answer.purpose = "subagent" if is_subagent else "main"
             calls = self.subagent_calls if is_subagent else self.calls
+            answer.text = self.reply or answer.text
             answer.call = calls.pop(0) if calls else None
         # Few clients log a side request, so it costs nothing. No two others cost the same.
         if answer.purpose != "side":

@@ -6,7 +6,6 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
 #include "agent/hook_records.hpp"
 #include "base/text.hpp"
@@ -36,18 +35,6 @@ std::string read_input() {
   return input;
 }
 
-nlohmann::ordered_json reply_to(std::string_view host, const std::string& event,
-                                const agent::Advice& advice) {
-  if (advice.denies && hosts::host_with_hooks(host).hooks->denies_by_decision)
-    return {{"decision", "deny"}, {"reason", advice.text}};
-  if (advice.denies && event.ends_with("Stop"))
-    return {{"decision", "block"}, {"reason", advice.text}};
-  nlohmann::ordered_json output{{"hookEventName", event}};
-  if (advice.denies) output["permissionDecision"] = "deny";
-  output[advice.denies ? "permissionDecisionReason" : "additionalContext"] = advice.text;
-  return {{"hookSpecificOutput", output}};
-}
-
 // The other program reads the same input again.
 [[noreturn]] void hand_over(const std::string& host, const ops::CommonArguments& options,
                             const std::string& input) {
@@ -66,20 +53,21 @@ std::string answer(const std::string& host, ops::CommonArguments options,
                    const ops::Client& client) {
   const std::string input = read_input();
   if (is_one_of(to_lower(client.environment.get("ANNALS_HOOKS")), {"off", "0", "false"})) return {};
-  hosts::HookPayload payload = hosts::read_hook_payload(hosts::host_with_hooks(host), input);
+  const hosts::Host& sender = hosts::host_with_hooks(host);
+  hosts::HookPayload payload = hosts::read_hook_payload(sender, input);
   const std::string event = payload.event;
+  const hosts::Moment moment = payload.moment;
   if (event == setup::check_event) return "{}\n";
-  if (payload.moment == hosts::Moment::other) return {};
+  if (moment == hosts::Moment::other || setup::is_redundant_plugin(client.environment)) return {};
+  hosts::find_log(sender, payload, client.environment);
   if (!options.workspace && !payload.cwd.empty()) options.workspace = payload.cwd;
   options.timeout = ops::Duration{.ms = second_ms};
   ops::Context context(client, options);
   if (client.network == nullptr && ops::hook_needs_server(context, payload))
     hand_over(host, options, input);
   const agent::Advice advice = ops::run_hook(context, host, std::move(payload));
-  if (advice.text.empty()) return {};
-  return reply_to(host, event, advice)
-             .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) +
-         "\n";
+  return hosts::write_hook_reply(
+      sender, {.event = event, .moment = moment, .text = advice.text, .denies = advice.denies});
 }
 
 }  // namespace

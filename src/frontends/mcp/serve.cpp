@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "frontends/mcp/call.hpp"
 #include "frontends/mcp/call_queue.hpp"
+#include "setup/setup.hpp"
 
 namespace annals::mcp {
 namespace {
@@ -111,7 +112,9 @@ bool read_message(std::string& line) {
 class Session {
  public:
   Session(const ops::RawArguments& arguments, const ops::Client& program)
-      : arguments_(&arguments), program_(&program) {}
+      : arguments_(&arguments),
+        program_(&program),
+        gives_way_(setup::is_redundant_plugin(program.environment)) {}
 
   void end_input() { roots_.close(); }
 
@@ -185,10 +188,10 @@ class Session {
     if (method == "server/discover")
       return success(cacheable({{"supportedVersions", supported_versions()},
                                 {"capabilities", capabilities()},
-                                {"instructions", instructions}}),
+                                {"instructions", gives_way_ ? "" : instructions}}),
                      true);
     if (method == "tools/call") return start_call(id, parameters, is_stateless, reply);
-    const Json list{{"tools", tool_definitions()}};
+    const Json list{{"tools", gives_way_ ? Json::array() : tool_definitions()}};
     return success(is_stateless ? cacheable(list) : list, is_stateless);
   }
 
@@ -201,7 +204,7 @@ class Session {
     return success({{"protocolVersion", is_known ? asked : handshake_versions.front()},
                     {"capabilities", capabilities()},
                     {"serverInfo", server_info()},
-                    {"instructions", instructions}},
+                    {"instructions", gives_way_ ? "" : instructions}},
                    false);
   }
 
@@ -242,6 +245,7 @@ class Session {
 
   const ops::RawArguments* arguments_;
   const ops::Client* program_;
+  bool gives_way_;  // To the server that `setup` registered.
   json::Parser parser_;
   bool has_shaken_hands_ = false;
   bool takes_batches_ = false;

@@ -9,8 +9,8 @@ namespace annals::history {
 namespace {
 
 bool is_annals_tool(std::string_view tool) {
-  return tool.starts_with("mcp__annals__") || tool.starts_with("mcp_annals_") ||
-         tool.starts_with("annals_");
+  return starts_with_one_of(
+      tool, {"mcp__annals__", "mcp__plugin_annals_annals__", "mcp_annals_", "annals_", "annals-"});
 }
 
 bool is_annals(const shell::Invocation& invocation) { return invocation.program == "annals"; }

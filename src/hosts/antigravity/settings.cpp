@@ -4,15 +4,10 @@
 #include "hosts/antigravity/host.hpp"
 
 namespace annals::hosts::antigravity {
-namespace {
 
-void plan_settings(Planner& planner) {
-  planner.plan_server("mcp_config.json", "mcpServers", planner.usual_entry());
-}
-
-}  // namespace
-
-constinit const Settings settings{
-    .program = "agy", .under_home = ".gemini/config", .plan = plan_settings};
+constinit const Settings settings{.program = "agy",
+                                  .under_home = ".gemini/config",
+                                  .servers_file = "mcp_config.json",
+                                  .reads_skills = true};
 
 }  // namespace annals::hosts::antigravity

@@ -1,15 +1,13 @@
 // Codex's config.toml. It is edited as text, which keeps comments, and parsed again as a check.
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
-#include <filesystem>
 #include <utility>
 
-#include "base/config.hpp"
 #include "base/text.hpp"
 #include "hosts/codex/host.hpp"
 #include "hosts/codex/server_table.hpp"
 #include "hosts/settings/settings.hpp"
+#include "hosts/settings/toml_file.hpp"
 
 namespace annals::hosts::codex {
 namespace {
@@ -26,14 +24,9 @@ std::size_t offset_of(std::string_view text, toml::source_position place) {
 class CodexConfig {
  public:
   explicit CodexConfig(const std::string& path)
-      : edit_(begin_edit(path)), text_(edit_.before.value_or("")) {
-    try {
-      table_ = toml::parse(shallow_toml(text_, path));
-    } catch (const toml::parse_error& error) {
-      throw unusable(path,
-                     fmt::format("line {}: {}", error.source().begin.line, error.description()));
-    }
-  }
+      : edit_(begin_edit(path)),
+        text_(edit_.before.value_or("")),
+        table_(parse_toml_settings(text_, path)) {}
 
   void remove_server() {
     while (const toml::table* server = table_.at_path("mcp_servers.annals").as_table()) {
@@ -48,7 +41,7 @@ class CodexConfig {
         goes_down = inner != last->end();
         if (goes_down) last = inner->second.as_table();
       }
-      remove_table(*last);
+      change([&] { cut_toml_table(text_, *last); });
     }
   }
 
@@ -128,10 +121,7 @@ class CodexConfig {
     if (edit_.changes.empty()) return edit_;
     if (without_our_parts(table_) != without_our_parts(toml::parse(edit_.before.value_or(""))))
       throw odd_form();
-    const SettingsEdit backup = begin_edit(backup_path(edit_.path));
-    edit_.after = backup.before && trim(*backup.before) == trim(text_) ? backup.before : text_;
-    if (text_.empty() && edit_.after != backup.before && !std::filesystem::is_symlink(edit_.path))
-      edit_.after.reset();
+    finish_toml_edit(edit_, text_);
     return edit_;
   }
 
@@ -169,14 +159,6 @@ class CodexConfig {
     });
   }
 
-  void remove_table(const toml::table& table) {
-    const std::size_t first = table.source().begin.line;
-    std::size_t last = first;
-    for (const auto& [key, value] : table)
-      last = std::max<std::size_t>(last, value.source().end.line);
-    change([&] { cut_lines(text_, first - 1, last); });
-  }
-
   void change(const std::function<void()>& edit_text) {
     const std::string before = text_;
     edit_text();
@@ -210,7 +192,7 @@ SettingsEdit edit_codex_config(const std::string& path, const McpServer& server,
 }
 
 void plan_settings(Planner& planner) {
-  planner.add(edit_json(planner.hooks_file(), [&](Json& file) { planner.set_own_hooks(file); }));
+  planner.plan_hooks();
   if (!planner.request.removes)
     planner.plan.notes.emplace_back(
         "Codex skips new or changed hooks until you trust them: start it, and type /hooks.");
@@ -232,7 +214,10 @@ SettingsEdit edit_server_table(const std::string& path, const McpServer& server,
   return config.finish();
 }
 
-constinit const Settings settings{
-    .program = "codex", .variable = "CODEX_HOME", .under_home = ".codex", .plan = plan_settings};
+constinit const Settings settings{.program = "codex",
+                                  .variable = "CODEX_HOME",
+                                  .under_home = ".codex",
+                                  .reads_skills = true,
+                                  .plan = plan_settings};
 
 }  // namespace annals::hosts::codex

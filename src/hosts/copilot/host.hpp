@@ -25,6 +25,10 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"read_bash", ToolKind::wait},
 });
 
+// Takes the exit code from the last line of a command's result.
+void read_shell_report(Event& result);
+
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::copilot

@@ -229,10 +229,7 @@ class Records final : public RecordParser {
                  .failed = data["success"].is_false()};
     const std::int64_t kind = calls_.take(hash_text(result.call_id)).value_or(0);
     if (kind == started_subagent) result.subagent = subagent_id(result.call_id);
-    const std::string_view report = last_line(result.text);
-    if (kind == shell_call && report.starts_with('<')) {
-      set_exit_code(result, parse_integer(between(report, "exit code ", ">")));
-    }
+    if (kind == shell_call) read_shell_report(result);
     transcript().add(identity, std::move(result));
   }
 
@@ -275,12 +272,19 @@ bool is_typical(json::Value record) {
 
 }  // namespace
 
+void read_shell_report(Event& result) {
+  const std::string_view report = last_line(result.text);
+  if (report.starts_with('<'))
+    set_exit_code(result, parse_integer(between(report, "exit code ", ">")));
+}
+
 Host host() {
   return {
       .name = host_name,
       .title = "Copilot CLI",
       .version = 2,
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

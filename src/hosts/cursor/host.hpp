@@ -23,6 +23,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"TodoWrite", ToolKind::todo},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::cursor_cli

@@ -164,6 +164,7 @@ Host host() {
       .title = "Cursor CLI",
       .version = 1,
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

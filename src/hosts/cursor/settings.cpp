@@ -3,15 +3,10 @@
 #include "hosts/cursor/host.hpp"
 
 namespace annals::hosts::cursor_cli {
-namespace {
 
-void plan_settings(Planner& planner) {
-  planner.plan_server("mcp.json", "mcpServers", planner.usual_entry());
-}
-
-}  // namespace
-
-constinit const Settings settings{
-    .program = "cursor-agent", .under_home = ".cursor", .plan = plan_settings};
+constinit const Settings settings{.program = "cursor-agent",
+                                  .under_home = ".cursor",
+                                  .servers_file = "mcp.json",
+                                  .reads_skills = true};
 
 }  // namespace annals::hosts::cursor_cli

@@ -1,7 +1,9 @@
 // What is particular to Gemini CLI's hooks.
+#include <nlohmann/json.hpp>
+
 #include "hosts/gemini/host.hpp"
 #include "hosts/gemini/text.hpp"
-#include "hosts/hook_payload.hpp"
+#include "hosts/hook_reply.hpp"
 
 namespace annals::hosts::gemini {
 namespace {
@@ -11,13 +13,18 @@ void refine_payload(json::Value /*record*/, HookPayload& payload) {
   payload.knows_outcome = true;
 }
 
+std::string write_reply(const HookReply& reply) {
+  if (!reply.denies) return usual_reply(reply);
+  return reply_line({{"decision", "deny"}, {"reason", reply.text}});
+}
+
 }  // namespace
 
 constinit const HookProtocol hooks{
     .file = "settings.json",
     .events = "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent",
     .timeout = 10'000,
-    .denies_by_decision = true,
-    .refine = refine_payload};
+    .refine = refine_payload,
+    .reply = write_reply};
 
 }  // namespace annals::hosts::gemini

@@ -1,7 +1,7 @@
 // How `setup` adds Annals to Goose.
 #include "hosts/settings/settings.hpp"
-#include "hosts/common/yaml_servers.hpp"
 #include "hosts/goose/host.hpp"
+#include "hosts/settings/yaml_file.hpp"
 
 namespace annals::hosts::goose {
 namespace {
@@ -10,13 +10,13 @@ void plan_settings(Planner& planner) {
   const Environment& environment = planner.request.environment;
   if (!environment.get("GOOSE_PATH_ROOT").empty())
     planner.folder = real_path(environment.folder("GOOSE_PATH_ROOT", "")) + "/config";
-  plan_yaml_server(planner, "config.yaml", "extensions",
-                   {{"enabled", true},
-                    {"type", "stdio"},
-                    {"name", "annals"},
-                    {"description", "Annals"},
-                    {"cmd", planner.server.program},
-                    {"args", planner.server.arguments}});
+  plan_yaml_settings(planner, "config.yaml", "extensions",
+                     {{"enabled", true},
+                      {"type", "stdio"},
+                      {"name", "annals"},
+                      {"description", "Annals"},
+                      {"cmd", planner.server.program},
+                      {"args", planner.server.arguments}});
 }
 
 }  // namespace

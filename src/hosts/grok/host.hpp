@@ -22,6 +22,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"get_command_or_subagent_output", ToolKind::wait},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::grok

@@ -205,6 +205,7 @@ Host host() {
       .name = host_name,
       .title = "Grok Build",
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

@@ -19,6 +19,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"clarify", ToolKind::question},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::hermes

@@ -178,6 +178,7 @@ Host host() {
       .title = "Hermes Agent",
       .version = 1,
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

@@ -23,6 +23,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"TaskOutput", ToolKind::wait},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::kimi

@@ -225,6 +225,7 @@ Host host() {
       .name = host_name,
       .title = "Kimi Code",
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

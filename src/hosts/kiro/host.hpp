@@ -27,6 +27,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"use_subagent", ToolKind::subagent},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::kiro

@@ -40,6 +40,7 @@ Host host() {
       .name = host_name,
       .title = "Kiro",
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

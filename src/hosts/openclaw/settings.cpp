@@ -18,6 +18,7 @@ void plan_settings(Planner& planner) {
 constinit const Settings settings{.program = "openclaw",
                                   .variable = "OPENCLAW_STATE_DIR",
                                   .under_home = ".openclaw",
+                                  .reads_skills = true,
                                   .plan = plan_settings};
 
 }  // namespace annals::hosts::openclaw

@@ -19,6 +19,7 @@ constinit const Settings settings{.program = "opencode",
                                   .variable = "XDG_CONFIG_HOME",
                                   .under_home = ".config",
                                   .below = "/opencode",
+                                  .reads_skills = true,
                                   .plan = plan_settings};
 
 }  // namespace annals::hosts::opencode

@@ -22,6 +22,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"ask_user_question", ToolKind::question},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::qwen

@@ -237,6 +237,7 @@ Host host() {
       .name = host_name,
       .title = "Qwen Code",
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders = log_folders,
       .is_log_name = is_log_name,

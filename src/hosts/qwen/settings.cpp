@@ -4,15 +4,11 @@
 #include "hosts/qwen/host.hpp"
 
 namespace annals::hosts::qwen {
-namespace {
 
-void plan_settings(Planner& planner) {
-  planner.plan_server("settings.json", "mcpServers", planner.usual_entry());
-}
-
-}  // namespace
-
-constinit const Settings settings{
-    .program = "qwen", .variable = "QWEN_HOME", .under_home = ".qwen", .plan = plan_settings};
+constinit const Settings settings{.program = "qwen",
+                                  .variable = "QWEN_HOME",
+                                  .under_home = ".qwen",
+                                  .servers_file = "settings.json",
+                                  .reads_skills = true};
 
 }  // namespace annals::hosts::qwen

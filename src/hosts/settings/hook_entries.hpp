@@ -1,19 +1,20 @@
-// Annals' entries in the table of hooks that four hosts share.
+// Annals' entries in a host's table of hooks.
 #pragma once
 
+#include "hosts/host.hpp"
 #include "hosts/settings/files.hpp"
 
 namespace annals::hosts {
 
-struct HookTable {
-  std::string_view host;
-  std::string_view events;
-  int timeout = 0;  // In the host's own unit.
-};
+// Ends the command for a host that takes a hook's failure for a denial.
+inline constexpr std::string_view never_failing = " || true";
+
+// A command that does anything more is the user's.
+[[nodiscard]] bool is_own_command(std::string_view command, std::string_view host);
 
 // With an empty command they are taken out. Other hooks stay where they are.
-void set_hooks(Json& settings, const HookTable& table, const std::string& command);
-// Each different one once.
-[[nodiscard]] std::vector<std::string> own_commands(Json settings, std::string_view host);
+void set_hooks(Json& settings, const Host& host, const std::string& command);
+// At any depth of the table "hooks". Each different one once, without `never_failing`.
+[[nodiscard]] std::vector<std::string> own_commands(const Json& settings, std::string_view host);
 
 }  // namespace annals::hosts

@@ -25,6 +25,7 @@ inline constexpr auto tools = std::to_array<Tool>({
     {"await_terminal", ToolKind::wait},
 });
 
+extern const HookProtocol hooks;
 extern const Settings settings;
 
 }  // namespace annals::hosts::vscode

@@ -87,6 +87,7 @@ Host host() {
       .title = "VS Code Copilot Chat",
       .version = 1,
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {

@@ -7,6 +7,7 @@ namespace annals::hosts::vscode {
 namespace {
 
 void plan_settings(Planner& planner) {
+  planner.plan_hooks();
   Json entry = planner.usual_entry();
   entry["type"] = "stdio";
   planner.plan_server("mcp.json", "servers", entry);

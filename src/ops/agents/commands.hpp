@@ -13,6 +13,6 @@ struct HookArguments {
 
 inline constexpr auto hook_parameters =
     parameters_of<HookArguments>(positional<&HookArguments::host>(
-        "host", "HOST", "claude, codex, gemini or dsh", Use::required));
+        "host", "HOST", "claude, codex, gemini, cursor, copilot, ...", Use::required));
 
 }  // namespace annals::ops

@@ -1,5 +1,6 @@
 #include "ops/agents/hook.hpp"
 
+#include "agent/held_advice.hpp"
 #include "agent/hook_records.hpp"
 #include "history/redaction.hpp"
 
@@ -50,7 +51,7 @@ agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPay
       return is_due ? team_board_part(context, around.actor) : agent::BoardPart();
     };
   }
-  return agent::advise(std::move(payload), around);
+  return agent::advise_when_heard(std::move(payload), around);
 }
 
 }  // namespace annals::ops

@@ -1,6 +1,8 @@
 // `annals sessions`
 #include <fmt/core.h>
 
+#include <array>
+
 #include "base/text.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
@@ -66,6 +68,14 @@ TextOutput to_text(const SessionList& list, const Style& style) {
   return output;
 }
 
+constexpr std::array sessions_tools{McpTool{
+    .name = "sessions",
+    .description = "List this project's sessions, the latest first. To continue one, use handoff.",
+    .parameters = "host since limit workspace",
+    .max_limit = 100,
+    .columns = 200,
+    .position = 54}};
+
 }  // namespace
 
 extern constinit const Operation sessions_operation{
@@ -75,6 +85,7 @@ extern constinit const Operation sessions_operation{
     .frontends = Frontends::all,
     .survives_damage = true,
     .handler = handler<run_sessions, sessions_parameters>,
+    .tools = sessions_tools,
 };
 
 }  // namespace annals::ops
