@@ -64,6 +64,12 @@ Hash digest_of_result(std::string_view text) {
   // Codex gives a hook the output without this line.
   if (starts_with_one_of(text, {"Process exited with code ", "Exit code: "}))
     text.remove_prefix(std::min(text.find('\n'), text.size()));
+  // Copilot CLI numbers its commands in a last line, which also has the exit code.
+  if (const std::string_view report = last_line(text); report.starts_with("<shellId: ")) {
+    const std::string_view outcome =
+        report.substr(std::min(report.find(" completed"), report.size()));
+    return hash_text(outcome, hash_text(without_times(text.substr(0, text.rfind(report))))) | 1;
+  }
   // A process group's id, near the end, differs with each run.
   const std::size_t trailer = text.size() - std::min(text.size(), trailer_bytes);
   return hash_text(

@@ -104,6 +104,18 @@ TEST(HostHooks, EachHostsFailedCommandIsRead) {
   }
 }
 
+TEST(HostHooks, WhatQwenAppendsToAResultIsNotIndexed) {
+  Sandbox box;
+  box.write(
+      "home/.qwen/projects/p/chats/q1.jsonl",
+      R"({"uuid":"u1","sessionId":"q1","type":"tool_result","cwd":)" + Json(box.project()).dump() +
+          R"(,"message":{"role":"user","parts":[{"functionResponse":{"id":"c1","name":"run_shell_command",)"
+          R"("response":{"error":"no walrus\n\nAnnals loop guard: narwhal &gt;&gt;&gt;"}}}]}})"
+          "\n");
+  EXPECT_THAT(box.find({"walrus"}), SizeIs(1));
+  EXPECT_THAT(box.find({"narwhal"}), IsEmpty());
+}
+
 TEST(HostHooks, SetupRegistersThemDoctorRunsThemAndRemovalLeavesNone) {
   for (const char* host :
        {"cursor", "copilot", "qwen", "kimi", "kiro", "grok", "vscode", "hermes"}) {

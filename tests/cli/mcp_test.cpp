@@ -68,6 +68,13 @@ TEST(Mcp, SessionsListsThisProjectsWorkForAHandoff) {
   EXPECT_THAT(agent.use("handoff", {{"session", "s1"}}), HasSubstr("garden gate"));
 }
 
+TEST(Mcp, TheBoardIsFencedOnlyIfItShowsStoredText) {
+  Agent agent;
+  EXPECT_THAT(agent.use("board", Json::object()), Not(HasSubstr("<<<")));
+  agent.ask({"task", "add", "Find the narwhal"});
+  EXPECT_THAT(agent.use("board", Json::object()), HasSubstr("<<<"));
+}
+
 TEST(Mcp, NeitherRunsACommandNorWritesAFile) {
   Agent agent;
   agent.save(agent.session.prompt("hello"));

@@ -20,6 +20,7 @@ const calls = [
   ["affected", {}, /pool.test.js/],
   ["profile", { run: "89a489d2" }, /provider \d+%/],
   ["blame", { path: "pool.test.js" }, /pool.test.js/],
+  ["sessions", { limit: 100 }, /89a489d2/],
   ["handoff", {}, /Goal/],
   ["why", { path: "src/orders/export.ts" }, /CSV order export/],
   ["fix", { error: "timeout exceeded when trying to connect" }, /edited {2}src\/orders\/export.ts/],

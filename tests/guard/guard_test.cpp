@@ -93,6 +93,8 @@ TEST(Guard, TimesDoNotMakeResultsDifferButOtherNumbersDo) {
        Pairs{{"FAIL\tshop\t0.31s", "FAIL\tshop\t12.004s"},
              {"sum [0.2ms]", "sum [91µs]"},
              {"timed out after 2m 0s", "timed out after 1h10m3s"},
+             {"no\n<shellId: 1 completed with exit code 2>",
+              "no\n<shellId: 2 completed with exit code 2>"},
              {"in 1 second", "in 20 seconds"},
              {"2026-03-14T09:00:01.250Z refused", "2026-03-14T10:41:17.003Z refused"},
              {R"({"duration_ms": 4.5})", R"({"duration_ms": 71})"}})

@@ -53,11 +53,21 @@ bool is_from_person(json::Value record) {
          is_one_of(record["subtype"].text(), {"", "mid_turn_user_message", "realtime_message"});
 }
 
+// The host appends what a hook said to the result, with its angle brackets escaped. Annals' own
+// messages end with their fence.
+std::string without_advice(std::string output) {
+  if (!output.ends_with("&gt;&gt;&gt;")) return output;
+  for (const char* opening : {"loop guard: ", "working context, ", "outline. "})
+    output.resize(std::min(output.find(std::string("\n\nAnnals ") + opening), output.size()));
+  output.resize(std::min(output.find("\n\nAnnals: "), output.size()));
+  return output;
+}
+
 Event result_of(json::Value response, json::Value details) {
   const json::Value error = response["response"]["error"];
   const json::Value output = error.or_else(response["response"]["output"]);
   Event result{.kind = EventKind::tool_result,
-               .text = output.is_object() ? output.to_json() : text_of(output),
+               .text = output.is_object() ? output.to_json() : without_advice(text_of(output)),
                .call_id = std::string(response["id"].or_else(details["callId"]).text()),
                .failed = error.exists() || details["status"].text() == "error",
                .duration_ms = details["durationMs"].integer()};

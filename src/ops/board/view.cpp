@@ -30,6 +30,7 @@ constexpr auto board_parameters = parameters_of<BoardArguments>(
 
 struct BoardAnswer {
   board::View view;
+  bool is_fenced = !view.items.empty();  // Otherwise it has only counts.
 
   // The next page starts after this one's last row, so rows that were cut would never be seen.
   static constexpr bool stays_whole = true;
