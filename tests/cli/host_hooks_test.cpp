@@ -104,7 +104,7 @@ TEST(HostHooks, EachHostsFailedCommandIsRead) {
   }
 }
 
-TEST(HostHooks, WhatQwenAppendsToAResultIsNotIndexed) {
+TEST(HostHooks, WhatAHostAppendsToAResultIsNotIndexed) {
   Sandbox box;
   box.write(
       "home/.qwen/projects/p/chats/q1.jsonl",
@@ -112,7 +112,15 @@ TEST(HostHooks, WhatQwenAppendsToAResultIsNotIndexed) {
           R"(,"message":{"role":"user","parts":[{"functionResponse":{"id":"c1","name":"run_shell_command",)"
           R"("response":{"error":"no walrus\n\nAnnals loop guard: narwhal &gt;&gt;&gt;"}}}]}})"
           "\n");
-  EXPECT_THAT(box.find({"walrus"}), SizeIs(1));
+  box.write(
+      "home/.copilot/session-state/c1/events.jsonl",
+      R"({"type":"session.start","data":{"sessionId":"c1","context":{"cwd":)" +
+          Json(box.project()).dump() +
+          "}}}\n"
+          R"({"type":"tool.execution_complete","data":{"toolCallId":"c1","result":{"content":)"
+          R"("no walrus\n\nTool \"bash\" succeeded. Additional guidance from postToolUse hooks:\nnarwhal"}}})"
+          "\n");
+  EXPECT_THAT(box.find({"walrus"}), SizeIs(2));
   EXPECT_THAT(box.find({"narwhal"}), IsEmpty());
 }
 

@@ -54,6 +54,14 @@ Tokens tokens_in(json::Value usage) {
           .cache_write = token_count(usage["cacheWriteTokens"])};
 }
 
+// The host appends what hooks said to a result, after a blank line and a line of its own.
+std::string without_guidance(std::string result) {
+  const std::size_t heading = result.rfind("Additional guidance from postToolUse");
+  if (heading != std::string::npos)
+    result.resize(std::min(result.rfind("\n\nTool \"", heading), result.size()));
+  return result;
+}
+
 // What a shutdown's totals add to what was counted before, for each model.
 class ShutdownMeter {
  public:
@@ -224,7 +232,8 @@ class Records final : public RecordParser {
 
   void read_result(Hash identity, json::Value data) {
     Event result{.kind = EventKind::tool_result,
-                 .text = text_of(data["result"]["content"].or_else(data["error"]["message"])),
+                 .text = without_guidance(
+                     text_of(data["result"]["content"].or_else(data["error"]["message"]))),
                  .call_id = std::string(data["toolCallId"].text()),
                  .failed = data["success"].is_false()};
     const std::int64_t kind = calls_.take(hash_text(result.call_id)).value_or(0);
@@ -282,7 +291,7 @@ Host host() {
   return {
       .name = host_name,
       .title = "Copilot CLI",
-      .version = 2,
+      .version = 3,
       .tools = tools,
       .hooks = &hooks,
       .settings = &settings,
