@@ -307,6 +307,7 @@ Host host() {
           },
       .resume_command = "copilot --resume",
       .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth == 1; },
+      .session_variable = "COPILOT_AGENT_SESSION_ID",
   };
 }
 
