@@ -54,6 +54,14 @@ Tokens tokens_in(json::Value usage) {
           .cache_write = token_count(usage["cacheWriteTokens"])};
 }
 
+// The host appends what hooks said to a result, after a blank line and a line of its own.
+std::string without_guidance(std::string result) {
+  const std::size_t heading = result.rfind("Additional guidance from postToolUse");
+  if (heading != std::string::npos)
+    result.resize(std::min(result.rfind("\n\nTool \"", heading), result.size()));
+  return result;
+}
+
 // What a shutdown's totals add to what was counted before, for each model.
 class ShutdownMeter {
  public:
@@ -224,15 +232,13 @@ class Records final : public RecordParser {
 
   void read_result(Hash identity, json::Value data) {
     Event result{.kind = EventKind::tool_result,
-                 .text = text_of(data["result"]["content"].or_else(data["error"]["message"])),
+                 .text = without_guidance(
+                     text_of(data["result"]["content"].or_else(data["error"]["message"]))),
                  .call_id = std::string(data["toolCallId"].text()),
                  .failed = data["success"].is_false()};
     const std::int64_t kind = calls_.take(hash_text(result.call_id)).value_or(0);
     if (kind == started_subagent) result.subagent = subagent_id(result.call_id);
-    const std::string_view report = last_line(result.text);
-    if (kind == shell_call && report.starts_with('<')) {
-      set_exit_code(result, parse_integer(between(report, "exit code ", ">")));
-    }
+    if (kind == shell_call) read_shell_report(result);
     transcript().add(identity, std::move(result));
   }
 
@@ -275,12 +281,19 @@ bool is_typical(json::Value record) {
 
 }  // namespace
 
+void read_shell_report(Event& result) {
+  const std::string_view report = last_line(result.text);
+  if (report.starts_with('<'))
+    set_exit_code(result, parse_integer(between(report, "exit code ", ">")));
+}
+
 Host host() {
   return {
       .name = host_name,
       .title = "Copilot CLI",
-      .version = 2,
+      .version = 3,
       .tools = tools,
+      .hooks = &hooks,
       .settings = &settings,
       .folders =
           [](const Environment& environment) {
@@ -294,6 +307,7 @@ Host host() {
           },
       .resume_command = "copilot --resume",
       .may_hold_logs = [](std::string_view /*name*/, int depth) { return depth == 1; },
+      .session_variable = "COPILOT_AGENT_SESSION_ID",
   };
 }
 
