@@ -75,6 +75,7 @@ void run_real_lane(Run& run) {
   measure_real_import(run, home);
   measure_real_searches(run, home);
   measure_real_hooks(run, home);
+  measure_real_cost(run, home);
   measure_real_recall(run, home);
   measure_real_answers(run, home);
   score_real_questions(run, home);

@@ -30,6 +30,7 @@ void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::stri
 void measure_real_import(Run& run, const RealHome& home);
 void measure_real_searches(Run& run, const RealHome& home);
 void measure_real_hooks(Run& run, const RealHome& home);
+void measure_real_cost(Run& run, const RealHome& home);
 void measure_real_recall(Run& run, const RealHome& home);
 void score_real_questions(Run& run, const RealHome& home);
 void measure_real_answers(Run& run, const RealHome& home);
