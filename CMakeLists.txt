@@ -61,7 +61,7 @@ annals_layer(verify PUBLIC annals_board annals_impact)
 annals_layer(answers PUBLIC annals_graph annals_guard annals_search annals_verify)
 annals_layer(agent PUBLIC annals_answers)
 annals_layer(team PUBLIC annals_board annals_history)
-annals_layer(ops PUBLIC annals_agent annals_model annals_profile annals_setup annals_team PRIVATE nlohmann_json::nlohmann_json)
+annals_layer(ops PUBLIC annals_agent annals_model annals_profile annals_setup annals_team PRIVATE dep::utf8proc nlohmann_json::nlohmann_json)
 target_compile_definitions(annals_ops PUBLIC ANNALS_VERSION="${PROJECT_VERSION}")
 
 annals_embed(demo_files.cpp annals::ops::demo_files ops/context/demo.hpp ${PROJECT_SOURCE_DIR}/examples/demo/home)

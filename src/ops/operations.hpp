@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "ops/core/operation.hpp"
 
@@ -10,6 +11,15 @@ namespace annals::ops {
 
 // In the order of the help.
 [[nodiscard]] std::span<const Operation* const> operations();
+
+struct OperationGroup {
+  std::string_view title;
+  std::vector<const Operation*> operations;
+};
+
+// The same operations by their job, the daily ones first.
+[[nodiscard]] std::vector<OperationGroup> operation_groups();
+
 // Null if there is none.
 [[nodiscard]] const Operation* operation_named(std::string_view name);
 

@@ -30,6 +30,7 @@ std::vector<ShownEvent> read_paired(history::Store& store, const history::Sessio
     if (shown.event.kind == EventKind::tool_result && call != open_calls.end()) {
       shown.partner = events[call->second].seq;
       events[call->second].partner = seq;
+      events[call->second].has_failed_result = shown.event.failed;
     }
     return true;
   };
@@ -105,6 +106,10 @@ Excerpt show(history::Store& store, const history::Session& session, const ShowR
     return shown.partner == target ? 1 : 2 * std::abs(shown.seq - target);
   };
   std::erase_if(events, [&](const ShownEvent& shown) { return distance(shown) > 2 * context + 1; });
+  std::erase_if(events, [&](const ShownEvent& shown) {
+    return !request.kinds.empty() && shown.seq != request.around &&
+           std::ranges::count(request.kinds, shown.event.kind) == 0;
+  });
   for (ShownEvent& shown : events) {
     if (shown.seq != request.around) shown.max_characters = request.max_event_characters;
   }

@@ -13,6 +13,7 @@ struct ShowRequest {
   std::optional<std::int64_t> around;
   std::int64_t context = 5;  // Events on each side of it.
   bool compacted_only = false;
+  std::vector<EventKind> kinds;          // If any, the target and events of these kinds alone.
   std::size_t budget = 0;                // Characters in all; zero is no limit.
   std::size_t max_event_characters = 0;  // For all but the target; zero is no limit.
 };
@@ -22,6 +23,7 @@ struct ShownEvent {
   Event event;
   std::int64_t partner = 0;        // The seq of a call's result, or of a result's call.
   std::size_t max_characters = 0;  // What the budget leaves for its text; zero is all.
+  bool has_failed_result = false;  // Of a call.
 };
 
 struct Excerpt {

@@ -208,7 +208,7 @@ TEST(Search, HitsAreHighlightedOnlyOnATerminalWhichLogsCannotControl) {
   Sandbox box;
   box.save(box.log("a").prompt("a \x1B]0;title\x07walrus \x1B[2J here"));
   const std::string shown = box.run_on_terminal({"search", "walrus"}).out;
-  EXPECT_THAT(shown, HasSubstr("\x1B[1;33mwalrus\x1B[0m"));
+  EXPECT_THAT(shown, HasSubstr("\x1B[1;35mwalrus\x1B[0m"));
   EXPECT_THAT(shown, Not(HasSubstr("\x1B]")));
   EXPECT_THAT(shown, Not(HasSubstr("\x1B[2J")));
   EXPECT_THAT(box.run({"search", "walrus"}).out, Not(HasSubstr("\x1B")));

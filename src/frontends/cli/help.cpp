@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "ops/output/layout.hpp"
 
 namespace annals::cli {
 namespace {
@@ -10,14 +11,15 @@ namespace {
 using ops::Parameter;
 using ops::Style;
 
-std::string row(std::string_view name, std::string_view help) {
-  return fmt::format("  {:<20} {}\n", name, help);
+std::string row(std::string_view name, std::string_view help, const Style& style) {
+  return ops::wrapped(fmt::format("  {:<20} ", name), help, style);
 }
 
 std::string section(std::string_view title, std::span<const Parameter> parameters,
                     const Style& style) {
   std::string text = parameters.empty() ? "" : "\n" + style.bold(title) + "\n";
-  for (const Parameter& parameter : parameters) text += row(parameter.as_typed(), parameter.help);
+  for (const Parameter& parameter : parameters)
+    text += row(parameter.as_typed(), parameter.help, style);
   return text;
 }
 
@@ -33,11 +35,15 @@ std::string help_for(const ops::Operation* operation, const Style& style) {
   const std::string common = section("Flags of every command", ops::common_parameters(), style);
   if (operation == nullptr) {
     std::string text = examples(
-        "search connection pool\nshow 89a489d2 --around 37\nsessions --since 1w\n--demo search "
+        "search connection pool\nsessions --since 1w\nshow last\nresume\n--demo search "
         "connection pool",
         style);
-    text += "\nAnnals is the history engine for coding agents.\n\n" + style.bold("Commands") + "\n";
-    for (const ops::Operation* known : ops::operations()) text += row(known->name, known->summary);
+    text += "\nAnnals is the history engine for coding agents.\n";
+    for (const ops::OperationGroup& group : ops::operation_groups()) {
+      text += "\n" + style.bold(group.title) + "\n";
+      for (const ops::Operation* known : group.operations)
+        text += row(known->name, known->summary, style);
+    }
     return text + common + "\nannals COMMAND --help says more.\n";
   }
   std::string usage = fmt::format("annals {}", operation->name);

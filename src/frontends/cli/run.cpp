@@ -10,6 +10,8 @@
 #include "base/text.hpp"
 #include "frontends/cli/command_line.hpp"
 #include "frontends/cli/help.hpp"
+#include "frontends/cli/links.hpp"
+#include "frontends/cli/pager.hpp"
 #include "frontends/cli/terminal.hpp"
 
 namespace annals::cli {
@@ -46,6 +48,11 @@ ops::Client client_for(const ops::CommonArguments& options, const Environment& e
         std::bind_front(&ProgressBar::show, ProgressBar("Installing", ops::byte_size));
   }
   if (is_terminal(Stream::input)) client.ask = ask;
+  if (is_terminal(Stream::input) && is_terminal(Stream::error)) {
+    client.read_line = read_line;
+    client.prompt_style = style_for(Stream::error, environment);
+    client.prompt_style.shows_workspaces = options.all_workspaces;
+  }
   if (!options.json) client.stream = print_result;
   return client;
 }
@@ -61,15 +68,60 @@ std::string flags_to_repeat(const ops::CommonArguments& options) {
   return flags;
 }
 
-void print_text(const ops::Result& result, const ops::Caller& caller) {
+ops::TextOutput text_of(const ops::Result& result, ops::Caller& caller) {
   const ops::Client& client = caller.client();
   Style style = client.is_person ? style_for(Stream::output, client.environment) : Style();
   style.shows_workspaces = caller.options().all_workspaces;
   style.program += flags_to_repeat(caller.options());
-  const ops::TextOutput output = result.text(style, client.destination);
-  print_result(output.result);
+  if (client.is_person && !caller.options().demo && terminal_has_links(client.environment)) {
+    style.linked_folder = caller.checkout();
+    style.machine = machine_name();
+  }
+  return result.text(style, client.destination);
+}
+
+// An agent may give its shell a terminal, but cannot press a key.
+bool wants_pager(const ops::CommonArguments& options, const Environment& environment) {
+  return !options.no_pager && is_terminal(Stream::output) && !agent::is_run_by_agent(environment) &&
+         destination_of(options, environment) == Destination::terminal;
+}
+
+// The notes wait for the pager to end, so that it neither covers them nor is drawn over.
+void print_output(const ops::TextOutput& output, bool may_page, const Environment& environment) {
+  const bool was_paged = may_page && !output.result.empty() &&
+                         overflows_screen(output.result + output.notes) &&
+                         show_in_pager(output.result, environment);
+  if (!was_paged) print_result(output.result);
   flush_results();
-  print_message(style_for(Stream::error, client.environment).dim(safe(output.notes)));
+  if (!output.notes.empty())
+    print_message(style_for(Stream::error, environment).dim(safe(output.notes)));
+}
+
+// What is left to do once the stores are closed, as a reader or an agent may take hours.
+struct Outcome {
+  ops::TextOutput output;
+  int exit_status = 0;
+  std::optional<ops::Successor> successor;
+};
+
+Outcome outcome_of(const Invocation& invocation, const ops::CommonArguments& options,
+                   const Environment& environment, const ops::Network* network) {
+  const ops::Operation& operation = *invocation.operation;
+  Outcome outcome;
+  ops::Client client = client_for(options, environment);
+  client.network = network;
+  if (client.destination == Destination::terminal)
+    client.hand_over = [&](ops::Successor successor) { outcome.successor = std::move(successor); };
+  ops::Context context(std::move(client), options);
+  if (operation.is_local) context.stores.stay_local();
+  if (operation.is_local && options.db && *options.db != "local")
+    context.caller.warn(
+        fmt::format("{} works on this machine alone, and does not use --db", operation.name));
+  const ops::Result result = ops::perform(operation, context, invocation.arguments);
+  outcome.output = options.json ? ops::TextOutput{.result = result.json() + "\n"}
+                                : text_of(result, context.caller);
+  outcome.exit_status = result.exit_status();
+  return outcome;
 }
 
 bool needs_server(const ops::Operation& operation, const ops::CommonArguments& options,
@@ -89,7 +141,8 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
     return 0;
   }
   if (invocation.operation == nullptr || options.help) {
-    print_result(help_for(invocation.operation, style_for(Stream::output, environment)));
+    print_output({.result = help_for(invocation.operation, style_for(Stream::output, environment))},
+                 wants_pager(options, environment), environment);
     return 0;
   }
   const ops::Operation& operation = *invocation.operation;
@@ -99,21 +152,11 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
     ops::hand_over_to_network({words.begin(), words.end()});
   if (server != servers.end())
     return server->serve(arguments, {.environment = environment, .network = network});
-  ops::Client client = client_for(options, environment);
-  client.network = network;
-  ops::Context context(std::move(client), options);
-  if (operation.is_local) context.stores.stay_local();
-  if (operation.is_local && options.db && *options.db != "local")
-    context.caller.warn(
-        fmt::format("{} works on this machine alone, and does not use --db", operation.name));
-  const ops::Result result = ops::perform(operation, context, arguments);
-  if (options.json) {
-    print_result(result.json() + "\n");
-    flush_results();
-  } else {
-    print_text(result, context.caller);
-  }
-  return result.exit_status();
+  const Outcome outcome = outcome_of(invocation, options, environment, network);
+  print_output(outcome.output, operation.may_be_paged() && wants_pager(options, environment),
+               environment);
+  if (outcome.successor) hand_terminal_to(*outcome.successor);
+  return outcome.exit_status;
 }
 
 // Looks at the words themselves, as parsing may have failed before it reached the flag.

@@ -42,6 +42,19 @@ Session session_from(const db::Rows& row) {
   return session;
 }
 
+Session latest_session(Store& store, const Scope& scope) {
+  db::Rows row = store.db().query(select_whole(
+      store, scope.condition() +
+                 " AND entries > 0 AND is_subagent = 0 ORDER BY ended DESC, key DESC LIMIT 1"));
+  if (row.next()) return session_from(row);
+  if (scope.is_everything) {
+    throw Error(ErrorCode::not_found, "there is no session yet",
+                "annals doctor shows where logs are looked for");
+  }
+  throw Error(ErrorCode::not_found, "this workspace has no session yet",
+              "--all-workspaces looks everywhere");
+}
+
 }  // namespace
 
 Hash session_key(const SessionInfo& info) { return hash_text(info.id, hash_text(info.host)); }
@@ -71,6 +84,8 @@ Session find_session(Store& store, const Scope& scope, std::string_view prefix) 
       prefix);
   std::vector<Session> found;
   while (rows.next()) found.push_back(session_from(rows));
+  const bool is_whole_id = !found.empty() && found[0].info.id == prefix;
+  if (prefix == latest_session_name && !is_whole_id) return latest_session(store, scope);
   if (found.empty()) {
     throw Error(
         ErrorCode::not_found,
@@ -80,8 +95,7 @@ Session find_session(Store& store, const Scope& scope, std::string_view prefix) 
                             : "annals sessions lists them; --all-workspaces looks everywhere");
   }
   // An exact match sorts first, and wins over longer ids that start with it.
-  if (found.size() == 1 || (found[0].info.id == prefix && found[1].info.id != prefix))
-    return found[0];
+  if (found.size() == 1 || (is_whole_id && found[1].info.id != prefix)) return found[0];
 
   std::vector<std::string> ids;
   ids.reserve(found.size());
@@ -138,10 +152,11 @@ std::vector<std::string> stored_hosts(Store& store) {
 std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filter) {
   db::Rows rows = store.db().query(
       fmt::format("SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "
-                  "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4",
+                  "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4 "
+                  "AND ?5 IN ('', branch)",
                   filter.scope.condition()),
       filter.host, filter.only, filter.since,
-      filter.until != 0 ? filter.until : std::numeric_limits<Time>::max());
+      filter.until != 0 ? filter.until : std::numeric_limits<Time>::max(), filter.branch);
   // Sorting here is quicker than in SQL. The key breaks ties whatever the order of import.
   std::vector<std::pair<std::pair<Time, Hash>, SessionSize>> found;
   while (rows.next()) {

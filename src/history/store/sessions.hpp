@@ -41,7 +41,10 @@ struct Session {
 
 [[nodiscard]] Session load_session(Store& store, SessionId id);
 [[nodiscard]] std::optional<Session> find_session_by_key(Store& store, Hash key);
-// By its id or a unique prefix. Throws `not_found`, also for one outside the scope, or `ambiguous`.
+// Names the most recently active session of a scope that is not a subagent's.
+inline constexpr std::string_view latest_session_name = "last";
+// By that name, its id or a unique prefix. Throws `not_found`, also for one outside the scope, or
+// `ambiguous`.
 [[nodiscard]] Session find_session(Store& store, const Scope& scope, std::string_view prefix);
 // The shortest prefix, of at least 8 characters, that names the session in any scope.
 [[nodiscard]] std::string short_id(Store& store, const Session& session);
@@ -62,6 +65,7 @@ struct SessionFilter {
   SessionId only = 0;
   Time since = 0;  // Active at or after it.
   Time until = 0;  // Active before it.
+  std::string branch;
 };
 
 // The little that a search needs of every session.

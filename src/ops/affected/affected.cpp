@@ -307,6 +307,7 @@ extern constinit const Operation affected_operation{
         "--null | xargs -0 -r npx vitest run",
     .frontends = Frontends::all,
     .is_local = true,
+    .streams = true,
     .handler = handler<run_affected, affected_parameters>,
     .tools = affected_tools,
 };

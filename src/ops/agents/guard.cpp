@@ -18,7 +18,7 @@ struct GuardArguments {
 
 constexpr auto guard_parameters =
     parameters_of<GuardArguments>(positional<&GuardArguments::session>(
-        "session", "SESSION", "its id, or any unique prefix", Use::required));
+        "session", "SESSION", "its id, any unique prefix, or \"last\"", Use::required));
 
 struct GuardReport {
   SessionView session;

@@ -13,6 +13,7 @@
 #include "ops/answers/turns.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
+#include "ops/output/layout.hpp"
 #include "search/outline.hpp"
 
 namespace annals::ops {
@@ -179,6 +180,9 @@ std::string annotated_code(const BlameAnswer& answer, const Style& style) {
     width = std::max(width, places.back().size());
   }
   constexpr std::size_t date_width = 10;
+  // On a narrow terminal the code needs the room, and the dates follow it anyway.
+  constexpr std::size_t columns_for_dates = 110;
+  const bool has_dates = !style.wraps || style.columns >= columns_for_dates;
   const std::size_t digits = std::to_string(answer.lines.back().number).size();
   std::string text;
   for (std::size_t at = 0; at < answer.lines.size(); ++at) {
@@ -186,10 +190,12 @@ std::string annotated_code(const BlameAnswer& answer, const Style& style) {
     const std::string place = fmt::format("{:{}}", places[at], width);
     const std::string date = line.turn ? search::short_time(line.time).substr(0, date_width) : "";
     const bool starts_a_run = line.turn && (at == 0 || places[at] != places[at - 1]);
-    text +=
-        fmt::format("{}  {}{}{}\n", starts_a_run ? style.name(place) : style.dim(place),
-                    style.dim(fmt::format("{:{}}  {:>{}}", date, date_width, line.number, digits)),
-                    line.text.empty() ? "" : "  ", safe(line.text));
+    const std::string number = fmt::format("{:>{}}", line.number, digits);
+    const std::string margin = fmt::format(
+        "{}  {}{}", starts_a_run ? style.name(place) : style.dim(place),
+        style.dim(has_dates ? fmt::format("{:{}}  {}", date, date_width, number) : number),
+        line.text.empty() ? "" : "  ");
+    text += wrapped(margin, safe(line.text), style);
   }
   return text;
 }
@@ -206,7 +212,9 @@ TextOutput to_text(const BlameAnswer& answer, const Style& style) {
   const auto is_unknown = [](const BlamedLine& line) { return !line.turn; };
   if (std::ranges::any_of(answer.lines, is_unknown))
     output.result +=
-        fmt::format("\nNo log shows who wrote {}.\n", lines_of_turn(answer, std::nullopt));
+        "\n" +
+        wrapped("", fmt::format("No log shows who wrote {}.", lines_of_turn(answer, std::nullopt)),
+                style);
   if (!answer.turns.empty())
     output.notes += read_one_note(answer.turns.back(), answer.sessions, style);
   return output;

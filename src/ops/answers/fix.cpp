@@ -12,6 +12,7 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/sessions/session_view.hpp"
 
 namespace annals::ops {
@@ -53,7 +54,7 @@ FixAnswer run_fix(Context& context, const FixArguments& arguments) {
   context.importer.catch_up();
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
-  const answers::FixRequest request{
+  answers::FixRequest request{
       .scope = context.stores.scope(),
       .errors = std::move(errors),
       .limit = static_cast<std::size_t>(arguments.limit.value_or(usual_fixes)),
@@ -66,7 +67,12 @@ FixAnswer run_fix(Context& context, const FixArguments& arguments) {
   for (const answers::Sighting& sighting : answer.report.seen)
     answer.sessions.push_back(view_of(context, sighting.session));
   answer.was_stopped = context.caller.stop().requested();
-  answer.coverage = coverage_of(context, answer.sessions.empty());
+  answer.coverage = coverage_of(context, answer.sessions.empty(), [&](const Stop& stop) {
+    request.scope = history::Scope::everything();
+    request.stop = stop;
+    const answers::FixReport elsewhere = answers::find_fixes(store, request);
+    return !elsewhere.fixes.empty() || !elsewhere.seen.empty();
+  });
   return answer;
 }
 
@@ -113,52 +119,59 @@ Json to_json(const FixAnswer& answer) {
 std::string sighting_text(const answers::Sighting& sighting, const SessionView& view,
                           const Style& style) {
   std::string text =
-      fmt::format("\n{}\n  {}  {}\n", place_line(view, sighting.seq, sighting.time, style),
-                  style.bad("failed"), safe_line(sighting.command, 200));
+      fmt::format("\n{}\n", place_line(view, sighting.seq, sighting.time, style)) +
+      wrapped("  " + style.bad("failed") + "  ", safe_line(sighting.command, 200), style);
   if (!sighting.near_match.empty())
-    text += fmt::format("  with    a near match: {}\n", safe_line(sighting.near_match));
+    text += wrapped("  with    ", "a near match: " + safe_line(sighting.near_match), style);
   return text;
 }
 
 // The lines of `text` that `other` lacks, each behind its sign.
-std::string diff_side(char sign, std::string_view text, std::string_view other) {
+std::string diff_side(char sign, std::string_view text, std::string_view other,
+                      const Style& style) {
   const std::vector<std::string_view> lines = answers::lines_not_in(text, other);
+  const auto painted = [&](std::string_view line) {
+    return sign == '-' ? style.bad(line) : style.good(line);
+  };
+  const std::string margin = "          " + painted(fmt::format("{} ", sign));
   std::string side;
   for (const std::string_view line : std::span(lines).first(std::min(lines.size(), lines_a_side)))
-    side += fmt::format("          {} {}\n", sign, safe_line(line, 120));
+    side += wrapped(margin, painted(safe_line(line, 120)), style);
   if (lines.size() > lines_a_side)
-    side += fmt::format("          {} … {} more\n", sign, lines.size() - lines_a_side);
+    side += fmt::format("{}… {} more\n", margin, lines.size() - lines_a_side);
   return side;
 }
 
-std::string diff_text(const answers::FixEdit& edit) {
-  const std::string diff =
-      diff_side('-', edit.before, edit.after) + diff_side('+', edit.after, edit.before);
+std::string diff_text(const answers::FixEdit& edit, const Style& style) {
+  const std::string diff = diff_side('-', edit.before, edit.after, style) +
+                           diff_side('+', edit.after, edit.before, style);
   // Where lines were only moved or indented, show them all.
-  return diff.empty() ? diff_side('-', edit.before, "") + diff_side('+', edit.after, "") : diff;
+  return diff.empty()
+             ? diff_side('-', edit.before, "", style) + diff_side('+', edit.after, "", style)
+             : diff;
 }
 
 std::string steps_text(const answers::Fix& fix, const Style& style) {
   std::string text;
-  if (!fix.diagnosis.empty()) text += fmt::format("  said    {}\n", safe_line(fix.diagnosis));
+  if (!fix.diagnosis.empty()) text += wrapped("  said    ", safe_line(fix.diagnosis), style);
   for (const std::string& path :
        std::span(fix.files).first(std::min(fix.files.size(), files_shown))) {
-    text += fmt::format("  edited  {}\n", safe_line(path, 200));
+    text += wrapped("  edited  ", style.link(safe_line(path, 200), path), style);
     for (const answers::FixEdit& edit : fix.edits) {
-      if (edit.path == path) text += diff_text(edit);
+      if (edit.path == path) text += diff_text(edit, style);
     }
   }
   if (fix.files.size() > files_shown)
     text += fmt::format("  edited  {} more\n", fix.files.size() - files_shown);
   for (const std::string& command : fix.commands)
-    text += fmt::format("  ran     {}\n", safe_line(command, 200));
-  text += fmt::format("  {}  at #{}", style.bold("passed"), fix.passed_seq);
+    text += wrapped("  ran     ", safe_line(command, 200), style);
+  std::string passed = fmt::format("at #{}", fix.passed_seq);
   const bool was_shown = !fix.commands.empty() && fix.commands.back() == fix.passed_command;
   if (fix.passed_command != fix.failure.command && !was_shown)
-    text += ", as " + safe_line(fix.passed_command, 200);
+    passed += ", as " + safe_line(fix.passed_command, 200);
   if (!fix.has_steps())
-    text += fix.was_delegated ? ", after a subagent's work" : ", on a plain retry";
-  return text + "\n";
+    passed += fix.was_delegated ? ", after a subagent's work" : ", on a plain retry";
+  return text + wrapped("  " + style.bold("passed") + "  ", passed, style);
 }
 
 TextOutput to_text(const FixAnswer& answer, const Style& style) {
@@ -174,7 +187,7 @@ TextOutput to_text(const FixAnswer& answer, const Style& style) {
                                   error);
     return output;
   }
-  output.result = fmt::format("{}  {}\n", style.bold("matched"), error);
+  output.result = wrapped(style.bold("matched") + "  ", error, style);
   if (fixes.empty()) output.result += "No fix is on record. It was seen here:\n";
   for (std::size_t at = 0; at < fixes.size(); ++at)
     output.result +=

@@ -27,7 +27,8 @@ struct BriefArguments {
 
 constexpr auto brief_parameters = parameters_of<BriefArguments>(
     positional<&BriefArguments::session>(
-        "session", "SESSION", "its id, or any unique prefix (default: the latest)", Use::optional),
+        "session", "SESSION", "its id, any unique prefix, or \"last\" (default: the latest)",
+        Use::optional),
     option<&BriefArguments::budget>("budget", "N", "at most this many characters"));
 
 struct BriefAnswer {

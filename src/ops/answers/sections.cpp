@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/output/text.hpp"
 #include "ops/sessions/session_view.hpp"
 #include "search/outline.hpp"
@@ -12,7 +13,9 @@ namespace annals::ops {
 std::string titled_lines(std::string_view title, const TextLines& lines, const Style& style,
                          std::int64_t more) {
   std::string text = lines.empty() ? "" : "\n" + style.bold(title) + "\n";
-  for (const std::string& line : lines) text += "  " + safe_line(line, 800) + "\n";
+  // Some lines are paths.
+  for (const std::string& line : lines)
+    text += wrapped("  ", style.link(safe_line(line, 800), line), style);
   return more > 0 ? text + style.dim(fmt::format("  and {} more", with_commas(more))) + "\n" : text;
 }
 

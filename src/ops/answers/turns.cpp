@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "ops/answers/sections.hpp"
+#include "ops/output/layout.hpp"
 
 namespace annals::ops {
 namespace {
@@ -13,8 +14,8 @@ constexpr std::size_t shown_reason_characters = 400;
 
 std::string reason_line(std::string_view label, const std::string& text, const Style& style) {
   if (text.empty()) return {};
-  return fmt::format("    {}  {}\n", style.dim(fmt::format("{:6}", label)),
-                     safe_line(text, shown_reason_characters));
+  return wrapped(fmt::format("    {}  ", style.dim(fmt::format("{:6}", label))),
+                 safe_line(text, shown_reason_characters), style);
 }
 
 }  // namespace
@@ -46,9 +47,12 @@ std::string turn_text(const answers::EditingTurn& turn, const TurnSessions& sess
                       const std::string& detail, const Style& style) {
   const answers::Reasons& reasons = turn.reasons;
   const std::string model = turn.model.empty() ? "" : safe_line(turn.model, 60) + "  ";
-  return fmt::format("  {}  {}\n",
-                     place_line(sessions.at(turn.session).view, turn.seq, turn.time, style),
-                     style.dim(model + detail)) +
+  const std::string place =
+      "  " + place_line(sessions.at(turn.session).view, turn.seq, turn.time, style);
+  const std::string about = style.dim(model + detail);
+  const std::string line = place + "  " + about;
+  const bool fits = !style.wraps || display_width(line) <= style.columns;
+  return (fits ? line + "\n" : place + "\n" + wrapped("    ", about, style)) +
          reason_line(reasons.is_plan ? "plan" : "asked",
                      reasons.request.empty() ? "(no prompt is in its log)" : reasons.request,
                      style) +

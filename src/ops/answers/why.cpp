@@ -13,6 +13,7 @@
 #include "ops/board/rows.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
+#include "ops/output/layout.hpp"
 #include "search/outline.hpp"
 
 namespace annals::ops {
@@ -173,11 +174,12 @@ std::string turn_detail(const EditingTurn& turn, const answers::Why& why) {
 }
 
 // Empty if they are just the file that was asked about.
-std::string turn_files(const EditingTurn& turn, const answers::Why& why) {
+std::string turn_files(const EditingTurn& turn, const answers::Why& why, const Style& style) {
   const std::set<std::string> files = totals_of(turn, why).files;
   if (files.empty() || files == std::set{why.subject.path}) return {};
   std::vector<std::string> listed(files.begin(), files.end());
   listed.resize(std::min(listed.size(), files_listed));
+  for (std::string& file : listed) file = style.link(safe_line(file, 200), file);
   const std::size_t more = files.size() - listed.size();
   return join(listed, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
@@ -221,14 +223,17 @@ std::string why_markdown(const WhyAnswer& answer) {
 
 std::string why_text(const WhyAnswer& answer, const Style& style) {
   const answers::Why& why = answer.why;
-  std::string text = style.bold(safe_line(label_of(why.subject))) + "\n" + share_sentence(why);
+  std::string text =
+      wrapped("", style.link(style.bold(safe_line(label_of(why.subject))), why.subject.path),
+              style) +
+      share_sentence(why);
   text += why.sessions.empty() ? "No session's log shows an edit of it.\n"
                                : "\n" + style.bold("Edited for") + "\n";
   for (const history::Session& session : why.sessions) {
     for (const EditingTurn& turn : turns_in(session, why)) {
       text += turn_text(turn, answer.sessions, turn_detail(turn, why), style);
-      if (const std::string files = turn_files(turn, why); !files.empty())
-        text += fmt::format("    {}  {}\n", style.dim("files "), safe_line(files, 400));
+      if (const std::string files = turn_files(turn, why, style); !files.empty())
+        text += wrapped(fmt::format("    {}  ", style.dim("files ")), files, style);
     }
   }
   TextLines commits;

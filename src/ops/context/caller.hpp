@@ -6,18 +6,27 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "agent/callers.hpp"
 #include "base/config.hpp"
 #include "base/os/environment.hpp"
 #include "base/os/stop.hpp"
 #include "ops/core/common_arguments.hpp"
+#include "ops/output/text.hpp"
 #include "redact/output.hpp"
 #include "verify/changes.hpp"
 
 namespace annals::ops {
 
 struct Network;
+
+// A program that takes over the terminal once the request is done.
+struct Successor {
+  std::string program;  // Its whole path.
+  std::vector<std::string> arguments;
+  std::string folder;
+};
 
 // What a frontend knows of its client, and the ways that it has to reach it.
 struct Client {
@@ -33,11 +42,15 @@ struct Client {
   std::function<void(const std::string& message)> warn;
   // Each of these may be empty.
   const Network* network = nullptr;
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;   // Bytes imported.
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;    // Sessions pushed.
-  std::function<void(std::int64_t done, std::int64_t in_all)> show_embedding;  // Blocks.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_progress;    // Bytes imported.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_sending;     // Sessions pushed.
+  std::function<void(std::int64_t done, std::int64_t in_all)> show_embedding;   // Blocks.
   std::function<void(std::int64_t done, std::int64_t in_all)> show_installing;  // A model's bytes.
   std::function<bool(const std::string& question)> ask;
+  // The line that the person types after `prompt`, which must be safe already.
+  std::function<std::string(const std::string& prompt)> read_line;
+  Style prompt_style;
+  std::function<void(Successor successor)> hand_over;
   std::function<void(std::string_view bytes)> stream;  // For output too large to return.
 };
 

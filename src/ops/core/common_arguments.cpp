@@ -21,6 +21,7 @@ constexpr auto common_parameter_list = parameters_of<CommonArguments>(
     option<&CommonArguments::timeout>("timeout", "TIME",
                                       "answer with what is known by then: 500ms, 8s"),
     flag<&CommonArguments::for_model>("for-model", "cap recalled text and mark it as history"),
+    flag<&CommonArguments::no_pager>("no-pager", "print long output without a pager"),
     flag<&CommonArguments::yes>("yes", "do not ask before changing the store"),
     flag<&CommonArguments::help>("help", "show help"),
     flag<&CommonArguments::version>("version", "show the version"));

@@ -20,6 +20,7 @@ struct CommonArguments {
   bool demo = false;
   std::optional<Duration> timeout;
   bool for_model = false;
+  bool no_pager = false;
   bool yes = false;
   bool help = false;
   bool version = false;

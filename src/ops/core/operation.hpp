@@ -65,11 +65,14 @@ struct Operation {
   bool downloads = false;  // So it runs in the program that has HTTP.
   // It only reads the history, so it can answer from what is readable of a damaged one.
   bool survives_damage = false;
+  bool streams = false;  // It may print, or let another program print, before it answers.
   Handler handler;
   std::span<const McpTool> tools;
 
   [[nodiscard]] std::span<const Parameter> parameters() const { return handler.parameters; }
   [[nodiscard]] bool starts_frontend() const { return handler.run == nullptr; }
+  // What is offered to read over HTTP never asks, serves or changes anything.
+  [[nodiscard]] bool may_be_paged() const { return frontends == Frontends::all && !streams; }
 };
 
 // Runs its handler, and again on a salvaged copy if it meets damage that it can survive.

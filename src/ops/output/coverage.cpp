@@ -11,8 +11,24 @@
 #include "ops/output/json.hpp"
 
 namespace annals::ops {
+namespace {
 
-Coverage coverage_of(Context& context, bool found_nothing) {
+constexpr std::int64_t look_elsewhere_ms = 200;
+
+bool may_be_elsewhere(Context& context, const std::function<bool(const Stop&)>& finds_elsewhere) {
+  if (history::select_sessions(context.stores.history(), {.scope = context.stores.scope()}).empty())
+    return true;
+  if (!finds_elsewhere) return false;
+  // A connection to a server sees only its own workspace.
+  if (context.stores.uses_server()) return true;
+  const Stop stop = context.caller.stop().within(look_elsewhere_ms);
+  return finds_elsewhere(stop) || stop.requested();
+}
+
+}  // namespace
+
+Coverage coverage_of(Context& context, bool found_nothing,
+                     const std::function<bool(const Stop& stop)>& finds_elsewhere) {
   Coverage coverage{.logs_left = context.importer.logs_left()};
   if (!context.stores.losses().empty()) {
     // The import into the salvaged copy has put back whatever still has a log.
@@ -26,6 +42,9 @@ Coverage coverage_of(Context& context, bool found_nothing) {
   if (found_nothing && !context.caller.client().is_confined) {
     coverage.other_workspaces =
         history::count_workspaces_outside(context.stores.history(), context.stores.scope());
+    const bool is_text = context.caller.client().destination != redact::Destination::program;
+    coverage.suggests_other_workspaces =
+        is_text && coverage.other_workspaces > 0 && may_be_elsewhere(context, finds_elsewhere);
   }
   return coverage;
 }
@@ -61,7 +80,7 @@ std::string coverage_notes(const Coverage& coverage) {
                          counted(std::ssize(coverage.damaged), "session"), join(ids, ", "),
                          ids.size() < coverage.damaged.size() ? ", …" : "");
   }
-  if (coverage.other_workspaces.value_or(0) > 0) {
+  if (coverage.suggests_other_workspaces) {
     notes += fmt::format("There is history in {}; add --all-workspaces to look there too.\n",
                          counted(coverage.other_workspaces.value_or(0), "other workspace"));
   }

@@ -4,19 +4,39 @@
 
 #include <algorithm>
 
+#include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "ops/output/layout.hpp"
 #include "redact/output.hpp"
 
 namespace annals::ops {
 namespace {
 
-constexpr std::size_t min_last_column = 24;
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char& c : text) {
+    const bool is_plain = is_alnum(c) || contains("/-._~", {&c, 1});
+    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
 
 }  // namespace
 
 std::string Style::painted(std::string_view code, std::string_view text) const {
-  return has_colour && !text.empty() ? fmt::format("\x1B[{}m{}\x1B[0m", code, text)
+  return has_colour && !text.empty() ? fmt::format("\x1B[{}m{}{}", code, text, colour_end)
                                      : std::string(text);
+}
+
+std::string Style::link(std::string_view label, std::string_view path) const {
+  if (linked_folder.empty()) return std::string(label);
+  // A log may name any path, so it is resolved before it is trusted.
+  const std::string file = real_path(
+      path.starts_with('/') ? std::string(path) : fmt::format("{}/{}", linked_folder, path));
+  if (!is_within(file, linked_folder) || !exists(file) || is_folder(file))
+    return std::string(label);
+  return fmt::format("\x1B]8;;file://{}\x1B\\{}{}", percent_encoded(machine + file), label,
+                     link_end);
 }
 
 std::string safe(std::string_view text, std::size_t max_characters) {
@@ -47,7 +67,7 @@ std::string table(std::vector<std::vector<std::string>> rows, std::string_view a
   for (std::vector<std::string>& cells : rows) {
     for (std::size_t column = 0; column < cells.size(); ++column) {
       if (!cells[column].empty()) cells[column] = safe_line(cells[column]);
-      widths[column] = std::max(widths[column], count_characters(cells[column]));
+      widths[column] = std::max(widths[column], display_width(cells[column]));
     }
   }
   std::string text;
@@ -57,10 +77,10 @@ std::string table(std::vector<std::vector<std::string>> rows, std::string_view a
     for (std::size_t column = 0; column < cells.size(); ++column) {
       std::string& cell = cells[column];
       if (column + 1 == cells.size() && style.columns != 0) {
-        const std::size_t used = count_characters(line);
-        cell = one_line(cell, std::max(style.columns, used + min_last_column) - used);
+        const std::size_t used = display_width(line);
+        cell = cut_to_width(cell, std::max(style.columns, used + min_last_column) - used);
       }
-      const std::size_t padding = widths[column] - count_characters(cell);
+      const std::size_t padding = widths[column] - display_width(cell);
       const std::size_t before = alignment[column] == 'r' ? padding : 0;
       line.append(before, ' ').append(cell).append(padding - before + 2, ' ');
     }

@@ -9,9 +9,18 @@
 
 namespace annals::ops {
 
+inline constexpr std::string_view colour_end = "\x1B[0m";
+inline constexpr std::string_view link_end = "\x1B]8;;\x1B\\";
+
+// Colours come from the terminal's own palette. There is no yellow, which a light background
+// swallows, and no blue, which a dark one does.
 struct Style {
   bool has_colour = false;
   std::size_t columns = 0;  // Zero if the output is not a terminal.
+  bool wraps = false;       // At those columns.
+  // The real path of the folder whose files are clickable; empty if none are.
+  std::string linked_folder;
+  std::string machine;  // Its name, by which a terminal tells a remote file from a local one.
   bool shows_workspaces = false;
   std::string program = "annals";  // With the flags that a suggested command must repeat.
 
@@ -19,7 +28,12 @@ struct Style {
   [[nodiscard]] std::string dim(std::string_view text) const { return painted("2", text); }
   [[nodiscard]] std::string name(std::string_view text) const { return painted("36", text); }
   [[nodiscard]] std::string bad(std::string_view text) const { return painted("31", text); }
-  [[nodiscard]] std::string match(std::string_view text) const { return painted("1;33", text); }
+  [[nodiscard]] std::string match(std::string_view text) const { return painted("1;35", text); }
+  [[nodiscard]] std::string good(std::string_view text) const { return painted("32", text); }
+
+  // The safe `label`, as a link if `path` is a file in the linked folder. The path may be stored
+  // text, and may be relative to that folder.
+  [[nodiscard]] std::string link(std::string_view label, std::string_view path) const;
 
  private:
   [[nodiscard]] std::string painted(std::string_view code, std::string_view text) const;
@@ -37,6 +51,9 @@ struct TextOutput {
 // "950", "12.3k", "4.0M".
 [[nodiscard]] std::string rounded(std::int64_t number);
 [[nodiscard]] std::string byte_size(std::int64_t bytes);
+
+// The least that a table's last column is cut to.
+inline constexpr std::size_t min_last_column = 24;
 
 // The first row is the heading. `alignment` has an 'l' or an 'r' for each column. The last column
 // is cut to the terminal's width. Cells may hold stored text.

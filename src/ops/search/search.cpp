@@ -15,6 +15,7 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/search/snippets.hpp"
 #include "ops/sessions/event.hpp"
 #include "ops/sessions/filter.hpp"
@@ -82,28 +83,12 @@ struct SearchAnswer {
   }
 };
 
-std::vector<EventKind> kinds_in(const SearchArguments& arguments) {
-  std::vector<EventKind> kinds;
-  for (const std::string& list : arguments.kind) {
-    for (const std::string_view name : split(list, ',')) {
-      const std::optional<EventKind> kind = event_kind_named(to_lower(trim(name)));
-      if (!kind || kind == EventKind::model_call) {
-        throw Error(ErrorCode::usage, fmt::format("there is no kind \"{}\"", name),
-                    "the kinds are: prompt, reply, reasoning, tool_call, tool_result, todo, "
-                    "compaction, notice");
-      }
-      kinds.push_back(*kind);
-    }
-  }
-  return kinds;
-}
-
 search::EventFilter event_filter(Context& context, const SearchArguments& arguments) {
   std::string file = context.caller.environment().expand_home(arguments.file);
   // The filter matches a path's last components, so a relative start adds nothing.
   while (file.starts_with("./") || file.starts_with("../")) file.erase(0, file.find('/') + 1);
   if (file.size() > 1 && file.ends_with('/')) file.pop_back();
-  return {.kinds = kinds_in(arguments),
+  return {.kinds = kinds_named(arguments.kind),
           .tool = arguments.tool,
           .file = file,
           .failed_only = arguments.failed,
@@ -184,7 +169,14 @@ SearchAnswer run_search(Context& context, const SearchArguments& arguments) {
   if (searches_board && request.page.empty())
     answer.board =
         on_the_board(context, search::with_corrections(request.query, answer.result.corrections));
-  answer.coverage = coverage_of(context, answer.sessions.empty());
+  answer.coverage = coverage_of(context, answer.sessions.empty(), [&](const Stop& stop) {
+    if (arguments.session || !request.page.empty()) return false;
+    request.sessions.scope = history::Scope::everything();
+    request.limit = 1;
+    request.models_folder.clear();
+    request.stop = stop;
+    return !search::search(store, request).findings.hits.empty();
+  });
   return answer;
 }
 
@@ -266,11 +258,11 @@ std::string session_heading(const history::Session& session, Time time, const St
       fmt::format("{} · {}", safe_line(session.info.host), search::short_time(time));
   if (style.shows_workspaces) about += " · " + safe_line(file_name(session.workspace_path));
   constexpr std::size_t shortest_title = 20;
-  const std::size_t room =
-      style.columns == 0 ? title_characters
-                         : style.columns - std::min(style.columns, count_characters(about) + 2);
+  const std::size_t room = style.columns == 0
+                               ? title_characters
+                               : style.columns - std::min(style.columns, display_width(about) + 2);
   const std::string title =
-      safe_line(session.title(), std::clamp(room, shortest_title, title_characters));
+      cut_to_width(safe_line(session.title()), std::clamp(room, shortest_title, title_characters));
   return fmt::format("{}  {}\n", style.bold(title), style.dim(about));
 }
 

@@ -27,7 +27,24 @@ history::SessionFilter session_filter(Context& context, const SessionFilterArgum
   return {.scope = context.stores.scope(),
           .host = host,
           .since = arguments.since.start,
-          .until = arguments.until.end};
+          .until = arguments.until.end,
+          .branch = arguments.branch};
+}
+
+std::vector<EventKind> kinds_named(const std::vector<std::string>& lists) {
+  std::vector<EventKind> kinds;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ',')) {
+      const std::optional<EventKind> kind = event_kind_named(to_lower(trim(name)));
+      if (!kind || kind == EventKind::model_call) {
+        throw Error(ErrorCode::usage, fmt::format("there is no kind \"{}\"", name),
+                    "the kinds are: prompt, reply, reasoning, tool_call, tool_result, todo, "
+                    "compaction, notice");
+      }
+      kinds.push_back(*kind);
+    }
+  }
+  return kinds;
 }
 
 }  // namespace annals::ops

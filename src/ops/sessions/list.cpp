@@ -21,7 +21,7 @@ struct SessionsArguments : SessionFilterArguments {
 constexpr auto sessions_parameters = parameters_of<SessionsArguments>(
     option<&SessionsArguments::limit>("limit", "N",
                                       "at most this many (default 20; with --json, all)"),
-    host_parameter, since_parameter, until_parameter);
+    host_parameter, branch_parameter, since_parameter, until_parameter);
 
 struct SessionList {
   std::vector<SessionView> sessions;
@@ -34,10 +34,14 @@ SessionList run_sessions(Context& context, const SessionsArguments& arguments) {
   context.importer.catch_up();
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
-  const std::vector<history::SessionSize> found =
-      history::select_sessions(store, session_filter(context, arguments));
+  history::SessionFilter filter = session_filter(context, arguments);
+  const std::vector<history::SessionSize> found = history::select_sessions(store, filter);
+  const auto finds_elsewhere = [&](const Stop& /*stop*/) {
+    filter.scope = history::Scope::everything();
+    return !history::select_sessions(store, filter).empty();
+  };
   SessionList list{.total = std::ssize(found),
-                   .coverage = coverage_of(context, found.empty()),
+                   .coverage = coverage_of(context, found.empty(), finds_elsewhere),
                    .stays_whole = arguments.limit.has_value()};
   const bool is_for_program = context.caller.client().destination == redact::Destination::program;
   const std::int64_t limit =
@@ -71,7 +75,8 @@ TextOutput to_text(const SessionList& list, const Style& style) {
 extern constinit const Operation sessions_operation{
     .name = "sessions",
     .summary = "List sessions, the most recently active first",
-    .examples = "sessions\nsessions --host codex --since 1w --all-workspaces",
+    .examples =
+        "sessions\nsessions --branch main\nsessions --host codex --since 1w --all-workspaces",
     .frontends = Frontends::all,
     .survives_damage = true,
     .handler = handler<run_sessions, sessions_parameters>,

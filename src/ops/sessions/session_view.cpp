@@ -11,6 +11,7 @@
 #include "hosts/hosts.hpp"
 #include "ops/context/context.hpp"
 #include "ops/output/json.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/output/text.hpp"
 #include "search/outline.hpp"
 
@@ -18,6 +19,7 @@ namespace annals::ops {
 namespace {
 
 constexpr std::size_t shortest_prefix = 8;
+constexpr std::size_t readable_title_width = 40;
 
 // A prefix that had to grow would tell how the id of a session elsewhere begins.
 std::string id_within(history::Store& store, const std::string& in_scope, const std::string& id) {
@@ -42,6 +44,30 @@ void confine_session(SessionView& view, Context& context) {
     return;
   info.parent.clear();
   if (info.is_subagent) view.resume.clear();  // It names the parent.
+}
+
+struct SessionRows {
+  std::vector<std::vector<std::string>> cells;  // The headings first.
+  std::string alignment;
+};
+
+void drop_column(SessionRows& rows, std::string_view heading) {
+  const std::vector<std::string>& headings = rows.cells.front();
+  const auto column = std::ranges::find(headings, heading) - headings.begin();
+  if (column == std::ssize(headings)) return;
+  for (std::vector<std::string>& cells : rows.cells) cells.erase(cells.begin() + column);
+  rows.alignment.erase(rows.alignment.begin() + column);
+}
+
+std::size_t width_before_title(const SessionRows& rows) {
+  std::size_t width = 0;
+  for (std::size_t column = 0; column + 1 < rows.alignment.size(); ++column) {
+    std::size_t widest = 0;
+    for (const std::vector<std::string>& cells : rows.cells)
+      widest = std::max(widest, display_width(safe_line(cells[column])));
+    width += widest + 2;
+  }
+  return width;
 }
 
 }  // namespace
@@ -105,18 +131,38 @@ Json session_json(const SessionView& view) {
 }
 
 std::string session_table(const std::vector<SessionView>& sessions, const Style& style) {
-  std::vector<std::vector<std::string>> rows{
-      {"SESSION", "HOST", "LAST ACTIVE (UTC)", "PROMPTS", "TOOLS", "TOKENS", "WORKSPACE", "TITLE"}};
+  if (sessions.empty()) return {};
+  SessionRows rows{.cells = {{"SESSION", "HOST", "LAST ACTIVE (UTC)", "PROMPTS", "TOOLS", "TOKENS",
+                              "WORKSPACE", "BRANCH", "TITLE"}},
+                   .alignment = "lllrrrlll"};
+  const auto name_cell = [&](std::string_view name) {
+    return cut_to_width(safe_line(name), style.columns != 0 ? style.columns / 5 : SIZE_MAX);
+  };
   for (const auto& [session, short_id, tokens, resume] : sessions) {
-    rows.push_back({short_id, session.info.host, search::short_time(session.ended),
-                    with_commas(session.prompts), with_commas(session.tool_calls),
-                    rounded(tokens.total()), std::string(file_name(session.workspace_path)),
-                    (session.info.is_subagent ? "↳ " : "") + session.title()});
+    rows.cells.push_back({short_id, session.info.host, search::short_time(session.ended),
+                          with_commas(session.prompts), with_commas(session.tool_calls),
+                          rounded(tokens.total()), name_cell(file_name(session.workspace_path)),
+                          name_cell(session.info.branch),
+                          (session.info.is_subagent ? "↳ " : "") + session.title()});
   }
-  if (!style.shows_workspaces) {
-    for (std::vector<std::string>& cells : rows) cells.erase(cells.end() - 2);
+  if (!style.shows_workspaces) drop_column(rows, "WORKSPACE");
+  if (std::ranges::all_of(sessions,
+                          [](const SessionView& view) { return view.session.info.branch.empty(); }))
+    drop_column(rows, "BRANCH");
+  const bool has_one_host = std::ranges::all_of(sessions, [&](const SessionView& view) {
+    return view.session.info.host == sessions.front().session.info.host;
+  });
+  const auto is_crowded = [&](std::size_t title_width) {
+    return style.columns != 0 && width_before_title(rows) + title_width > style.columns;
+  };
+  for (const std::string_view heading :
+       {"TOOLS", has_one_host ? "HOST" : "", "TOKENS", "PROMPTS"}) {
+    if (is_crowded(readable_title_width)) drop_column(rows, heading);
   }
-  return sessions.empty() ? "" : table(rows, "lllrrrll", style);
+  for (const std::string_view heading : {"HOST", "BRANCH"}) {
+    if (is_crowded(min_last_column)) drop_column(rows, heading);
+  }
+  return table(std::move(rows.cells), rows.alignment, style);
 }
 
 }  // namespace annals::ops

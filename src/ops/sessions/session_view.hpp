@@ -18,8 +18,8 @@ struct SessionView {
   std::string resume;  // The host's own command; may be empty.
 };
 
-// By its id or a unique prefix, within the request's scope. Throws `not_found` or `ambiguous`, or
-// `damaged` for one of which a salvaged history has nothing left.
+// By its id, a unique prefix or "last", within the request's scope. Throws `not_found` or
+// `ambiguous`, or `damaged` for one of which a salvaged history has nothing left.
 [[nodiscard]] history::Session session_named(Context& context, const std::string& prefix);
 
 // For a confined caller, it leaves out whatever depends on the sessions of other workspaces.
@@ -29,7 +29,7 @@ struct SessionView {
 
 [[nodiscard]] Json tokens_json(const Tokens& tokens);
 [[nodiscard]] Json session_json(const SessionView& view);
-// Empty if there is no session.
+// Empty if there is no session. A narrow terminal gets fewer columns, to leave room for the titles.
 [[nodiscard]] std::string session_table(const std::vector<SessionView>& sessions,
                                         const Style& style);
 

@@ -11,8 +11,11 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/page/share.hpp"
+#include "ops/sessions/conversation.hpp"
 #include "ops/sessions/event.hpp"
+#include "ops/sessions/filter.hpp"
 #include "ops/sessions/markdown.hpp"
 #include "ops/sessions/session_view.hpp"
 #include "redact/output.hpp"
@@ -30,6 +33,7 @@ struct ShowArguments {
   std::string session;
   std::optional<std::int64_t> around;
   std::optional<std::int64_t> context;
+  std::vector<std::string> kind;
   bool outline = false;
   bool compacted = false;
   std::optional<std::int64_t> budget;
@@ -39,15 +43,17 @@ struct ShowArguments {
 };
 
 constexpr auto show_parameters = parameters_of<ShowArguments>(
-    positional<&ShowArguments::session>("session", "SESSION", "its id, or any unique prefix",
-                                        Use::required),
+    positional<&ShowArguments::session>("session", "SESSION",
+                                        "its id, any unique prefix, or \"last\"", Use::required),
     option<&ShowArguments::around>("around", "SEQ", "only this event and its neighbours"),
     option<&ShowArguments::context>("context", "N", "neighbours on each side (default 5)"),
+    option<&ShowArguments::kind>("kind", "KIND",
+                                 "prompt, reply, reasoning, tool_call, tool_result, todo, ..."),
     flag<&ShowArguments::outline>("outline", "one line an event, folded to fit --budget"),
     flag<&ShowArguments::compacted>("compacted",
                                     "only what compaction pushed out of the model's view"),
     option<&ShowArguments::budget>("budget", "N", "at most this many characters"),
-    flag<&ShowArguments::full>("full", "on a terminal, do not shorten long events"),
+    flag<&ShowArguments::full>("full", "on a terminal, list every event whole, as in a pipe"),
     option<&ShowArguments::out>("out", "FILE",
                                 "write Markdown, or with --html the page, to this file"),
     html_parameter<&ShowArguments::html>);
@@ -55,6 +61,8 @@ constexpr auto show_parameters = parameters_of<ShowArguments>(
 struct ShowAnswer {
   SessionView session;
   std::optional<std::int64_t> target;
+  std::vector<EventKind> kinds;
+  bool is_conversation = false;
   SessionContent content;
   std::string written_to;
   Coverage coverage;
@@ -105,13 +113,16 @@ SharedPage share_session(Context& context, const ShowArguments& arguments,
 
 std::string session_heading(const SessionView& view, const Style& style) {
   const history::Session& session = view.session;
-  std::string text = fmt::format(
-      "{}\n{}  {}\n{}\n", style.bold(safe_line(session.title(), 80)),
-      style.name(safe_line(session.info.id)),
-      style.dim(fmt::format("{} · {} to {} UTC · {}", safe_line(session.info.host),
-                            search::short_time(session.started), search::short_time(session.ended),
-                            counted(session.events, "event"))),
-      style.dim(safe_line(session.workspace_path)));
+  const std::string id = style.name(safe_line(session.info.id));
+  const std::string about = style.dim(fmt::format(
+      "{} · {} to {} UTC · {}", safe_line(session.info.host), search::short_time(session.started),
+      search::short_time(session.ended), counted(session.events, "event")));
+  const bool is_narrow = style.wraps && display_width(id + "  " + about) > style.columns;
+  std::string place = safe_line(session.workspace_path);
+  if (style.wraps && !session.info.branch.empty()) place += " · " + safe_line(session.info.branch);
+  std::string text = wrapped("", style.bold(safe_line(session.title(), 80)), style) + id +
+                     (is_narrow ? "\n" : "  ") + wrapped("", about, style) +
+                     wrapped("", style.dim(place), style);
   if (!session.info.parent.empty()) {
     text += fmt::format("{} of {}\n", session.info.is_subagent ? "Subagent" : "Fork",
                         safe_line(session.info.parent));
@@ -151,6 +162,14 @@ TextOutput to_text(const ShowAnswer& answer, const Style& style) {
   }
   const auto& excerpt = std::get<search::Excerpt>(answer.content);
   output.result = session_heading(answer.session, style);
+  if (excerpt.events.empty() && !answer.kinds.empty())
+    output.notes += "It has no event of that kind.\n";
+  if (answer.is_conversation) {
+    output.result += conversation_text(answer.session.session, excerpt.events,
+                                       {.target = answer.target, .kinds = answer.kinds}, style);
+    output.notes += "--around SEQ shows one event whole, and --full all of them.\n";
+    return output;
+  }
   for (const search::ShownEvent& shown : excerpt.events) {
     output.result += event_lines(shown, shown.seq == answer.target, style);
   }
@@ -164,18 +183,23 @@ TextOutput to_text(const ShowAnswer& answer, const Style& style) {
 Result run_show(Context& context, const ShowArguments& arguments) {
   if (arguments.around && arguments.outline) throw conflicting_flags("around", "outline");
   if (arguments.html && arguments.outline) throw conflicting_flags("html", "outline");
+  if (!arguments.kind.empty() && arguments.outline) throw conflicting_flags("kind", "outline");
+  const std::vector<EventKind> kinds = kinds_named(arguments.kind);
   context.importer.catch_up();
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
   const history::Session session = session_named(context, arguments.session);
   ShowAnswer answer{.session = view_of(context, session),
                     .target = arguments.around,
+                    .kinds = kinds,
                     .coverage = coverage_of(context, false),
                     .stays_whole = arguments.budget.has_value()};
 
   const std::size_t budget = budget_for(context.caller.client(), arguments);
   const bool shortens = context.caller.client().is_person && !arguments.full &&
                         !arguments.out.has_value() && !arguments.html;
+  // A budget is shared out among all events, also those that a conversation leaves out.
+  answer.is_conversation = shortens && !arguments.budget;
   if (arguments.outline) {
     answer.content = search::outline(store, session, budget, arguments.compacted);
   } else {
@@ -184,6 +208,7 @@ Result run_show(Context& context, const ShowArguments& arguments) {
                      {.around = answer.target,
                       .context = arguments.context.value_or(search::ShowRequest().context),
                       .compacted_only = arguments.compacted,
+                      .kinds = kinds,
                       .budget = budget,
                       .max_event_characters = shortens ? event_characters_on_screen : 0});
   }
@@ -214,7 +239,8 @@ extern constinit const Operation show_operation{
     .name = "show",
     .summary = "Read a session, the events around one, or its outline",
     .examples =
-        "show 89a489d2\nshow 89a489d2 --around 37\nshow 89a489d2 --outline --budget 2000\n"
+        "show last\nshow last --kind prompt,reply\nshow 89a489d2 --around 37\nshow 89a489d2 "
+        "--outline --budget 2000\n"
         "show 89a489d2 --out session.md",
     .frontends = Frontends::all,
     .survives_damage = true,

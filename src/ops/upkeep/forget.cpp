@@ -55,7 +55,8 @@ Sessions chosen_to_forget(history::Store& store, const history::Scope& scope,
     try {
       sessions.push_back(history::find_session(store, scope, prefix));
     } catch (const Error& error) {
-      if (!may_lack || error.code() != ErrorCode::not_found) throw;
+      const bool may_be_on_server = may_lack && prefix != history::latest_session_name;
+      if (!may_be_on_server || error.code() != ErrorCode::not_found) throw;
     }
   }
   return history::with_subagents(store, std::move(sessions));
@@ -67,6 +68,7 @@ Sessions only_on_server(Context& context, const ForgetArguments& arguments, cons
   if (arguments.session.empty() && !context.caller.options().db) return {};
   ForgetArguments rest{.before = arguments.before};
   for (const std::string& prefix : arguments.session) {
+    if (prefix == history::latest_session_name) continue;  // Never a colleague's.
     if (std::ranges::none_of(own, [&](const history::Session& one) {
           return one.info.id.starts_with(prefix) || one.info.host + ":" + one.info.id == prefix;
         }))
