@@ -62,7 +62,10 @@ step fix 'timeout exceeded when trying to connect' --demo
 step handoff --demo
 step show 89a489d2 --demo
 step show 89a489d2 --demo --outline
+step show last --demo --kind prompt,reply
 step sessions --demo
+step sessions --demo --branch main
+step resume 89a489d2 --demo
 step usage --demo --by day,month,model,host,workspace,session
 step profile 89a489d2 --demo --target 15m
 step 'profile prefix' 5d1c7e02 --demo

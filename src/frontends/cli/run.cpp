@@ -13,6 +13,7 @@
 #include "frontends/cli/links.hpp"
 #include "frontends/cli/pager.hpp"
 #include "frontends/cli/terminal.hpp"
+#include "ops/output/layout.hpp"
 
 namespace annals::cli {
 namespace {
@@ -167,6 +168,12 @@ bool wants_json(std::span<char*> words) {
   return false;
 }
 
+// A command stays on one line, to be copied, and text that has lines of its own keeps them.
+std::string labelled(const std::string& label, std::string_view text, const Style& style) {
+  const bool keeps_lines = contains(text, "annals ") || contains(text, "\n");
+  return ops::wrapped(label, safe(text), keeps_lines ? Style() : style);
+}
+
 int report(Error error, const Invocation& invocation, std::span<char*> words,
            const Environment& environment) {
   const bool is_usage = error.code() == ErrorCode::usage;
@@ -179,9 +186,9 @@ int report(Error error, const Invocation& invocation, std::span<char*> words,
     std::puts(ops::error_json(error).c_str());
   } else {
     const Style style = style_for(Stream::error, environment);
-    print_message(fmt::format("{} {}\n", style.bad("error:"), safe(error.what())));
+    print_message(labelled(style.bad("error:") + " ", error.what(), style));
     if (!error.hint().empty())
-      print_message(fmt::format("{}  {}\n", style.dim("hint:"), safe(error.hint())));
+      print_message(labelled(style.dim("hint:") + "  ", error.hint(), style));
   }
   return is_usage ? 2 : 1;
 }

@@ -49,9 +49,11 @@ class ConversationWriter {
     const Event& event = shown.event;
     switch (event.kind) {
       case EventKind::prompt:
-        return add_prompt(shown, is_target);
+        add_prompt(shown, is_target);
+        return;
       case EventKind::reply:
-        return add_reply(shown, is_target);
+        add_reply(shown, is_target);
+        return;
       case EventKind::tool_call:
         if (event.tool_kind != ToolKind::todo || shown.has_failed_result) add_call(shown, false);
         return;
@@ -59,14 +61,17 @@ class ConversationWriter {
         if (event.failed) add_aside(shown, "failed", failure_line(event));
         return;
       case EventKind::reasoning:
-        return add_aside(shown, "thought", event.text);
+        add_aside(shown, "thought", event.text);
+        return;
       case EventKind::todo:
         if (!event.amends) add_aside(shown, "todo", todo_progress(event.text));
         return;
       case EventKind::compaction:
-        return add_aside(shown, "compaction", "what came before was summarised");
+        add_aside(shown, "compaction", "what came before was summarised");
+        return;
       case EventKind::notice:
-        return add_notice(shown);
+        add_notice(shown);
+        return;
       case EventKind::model_call:
         return;
     }
@@ -74,9 +79,14 @@ class ConversationWriter {
 
   void add_whole(const search::ShownEvent& shown, bool is_target) {
     const Event& event = shown.event;
-    if (event.kind == EventKind::prompt || event.kind == EventKind::reply)
-      return add_folded(shown, is_target);
-    if (!event.edits.empty()) return add_call(shown, is_target);
+    if (event.kind == EventKind::prompt || event.kind == EventKind::reply) {
+      add_folded(shown, is_target);
+      return;
+    }
+    if (!event.edits.empty()) {
+      add_call(shown, is_target);
+      return;
+    }
     begin_block();
     const std::string label = safe_line(label_of(shown));
     text_ += wrapped(number(shown, is_target),
@@ -113,7 +123,10 @@ class ConversationWriter {
   void add_prompt(const search::ShownEvent& shown, bool is_target) {
     // A search may have matched the boilerplate.
     const std::string_view typed = is_target ? shown.event.text : typed_part(shown.event.text);
-    if (trim(typed).empty()) return add_aside(shown, "prompt", "(nothing was typed)");
+    if (trim(typed).empty()) {
+      add_aside(shown, "prompt", "(nothing was typed)");
+      return;
+    }
     begin_block();
     add_speaker(number(shown, is_target),
                 style_->match(session_->info.is_subagent ? "Parent" : "You"), shown.event.time);
@@ -137,10 +150,12 @@ class ConversationWriter {
 
   void add_notice(const search::ShownEvent& shown) {
     const Event& event = shown.event;
-    if (!event.edits.empty()) return add_call(shown, false);
-    if (event.failed) return add_aside(shown, "error", event.text);
-    // What is in tags was written for the model.
-    if (!trim(event.text).starts_with('<')) add_aside(shown, "notice", event.text);
+    const bool is_for_model = trim(event.text).starts_with('<');
+    if (!event.edits.empty()) {
+      add_call(shown, false);
+    } else if (event.failed || !is_for_model) {
+      add_aside(shown, event.failed ? "error" : "notice", event.text);
+    }
   }
 
   void add_aside(const search::ShownEvent& shown, std::string_view label, std::string_view about) {

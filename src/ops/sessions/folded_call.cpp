@@ -93,6 +93,15 @@ std::string diff_block(const std::string& indent, std::span<const DiffLine> diff
   return text + indent + style.dim(fmt::format("… {} more lines", diff.size() - shown)) + "\n";
 }
 
+// "<error>text</error>" is "text".
+std::string_view without_outer_tag(std::string_view text) {
+  const std::size_t name_end = text.find('>');
+  if (!text.starts_with('<') || name_end == std::string_view::npos) return text;
+  const std::string closing = fmt::format("</{}", text.substr(1, name_end));
+  const std::string_view rest = text.substr(name_end + 1);
+  return rest.ends_with(closing) ? rest.substr(0, rest.size() - closing.size()) : text;
+}
+
 }  // namespace
 
 std::string folded_call(std::string_view margin, const search::ShownEvent& shown,
@@ -128,8 +137,9 @@ std::string folded_call(std::string_view margin, const search::ShownEvent& shown
 }
 
 std::string failure_line(const Event& result) {
-  const std::vector<history::ErrorLine> errors = history::errors_in(result.text);
-  return errors.empty() ? result.text : errors.front().text;
+  const std::string_view text = without_outer_tag(trim(result.text));
+  const std::vector<history::ErrorLine> errors = history::errors_in(text);
+  return errors.empty() ? std::string(text) : errors.front().text;
 }
 
 }  // namespace annals::ops

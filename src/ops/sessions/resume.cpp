@@ -125,8 +125,7 @@ std::string program_on_path(std::string_view name, const Environment& environmen
 }
 
 std::string handoff_hint(const SessionView& view) {
-  return fmt::format("annals handoff {} writes a brief with which any agent can carry on",
-                     shell_quoted(view.short_id));
+  return fmt::format("annals handoff {} briefs another agent", shell_quoted(view.short_id));
 }
 
 void start_agent(Context& context, const ResumeAnswer& answer) {
@@ -139,7 +138,7 @@ void start_agent(Context& context, const ResumeAnswer& answer) {
   std::string program = program_on_path(answer.command.front(), client.environment);
   if (program.empty()) {
     throw Error(ErrorCode::not_found, fmt::format("{} is not on your PATH", answer.command.front()),
-                "install it; or " + handoff_hint(answer.session));
+                "install it, or else " + handoff_hint(answer.session));
   }
   // Whoever wrote such a log chose the folder, and an agent runs the hooks that it finds there.
   if (history::is_from_elsewhere(context.stores.history(), answer.session.session)) {
