@@ -208,6 +208,6 @@ while read -r command; do
     exit 1
   }
   commands=$((commands + 1))
-done < <("$annals" --help | sed -n '/^Commands/,/^$/s/^  \([a-z ]*[a-z]\)  .*/\1/p')
+done < <("$annals" --help | sed -n '/^Every day/,/^Flags/s/^  \([a-z ]*[a-z]\)  .*/\1/p')
 [ "$commands" -gt 0 ]
 echo "The demo and all $commands commands ran."
