@@ -62,7 +62,10 @@ step fix 'timeout exceeded when trying to connect' --demo
 step handoff --demo
 step show 89a489d2 --demo
 step show 89a489d2 --demo --outline
+step show last --demo --kind prompt,reply
 step sessions --demo
+step sessions --demo --branch main
+step resume 89a489d2 --demo
 step usage --demo --by day,month,model,host,workspace,session
 step usage --demo --by block,week,branch,task --limit 3
 step statusline --demo </dev/null
@@ -207,6 +210,6 @@ while read -r command; do
     exit 1
   }
   commands=$((commands + 1))
-done < <("$annals" --help | sed -n '/^Commands/,/^$/s/^  \([a-z ]*[a-z]\)  .*/\1/p')
+done < <("$annals" --help | sed -n '/^Every day/,/^Flags/s/^  \([a-z ]*[a-z]\)  .*/\1/p')
 [ "$commands" -gt 0 ]
 echo "The demo and all $commands commands ran."

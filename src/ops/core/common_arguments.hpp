@@ -21,6 +21,7 @@ struct CommonArguments {
   std::optional<Duration> timeout;
   std::optional<std::string> timezone;
   bool for_model = false;
+  bool no_pager = false;
   bool yes = false;
   bool help = false;
   bool version = false;
