@@ -24,6 +24,7 @@ void mark_terms(Event& call, const Terms& terms) {
   if (is_one_of(terms.tier, {"priority", "flex", "batch", "fast"}))
     call.marks.edit().tier = terms.tier;
   if (terms.is_us_only) call.marks.edit().is_us_only = true;
+  if (!terms.branch.empty()) call.marks.edit().branch = terms.branch;
 }
 
 std::string Rate::label() const {
@@ -32,6 +33,7 @@ std::string Rate::label() const {
   if (!tier.empty()) words += " tier=" + tier;
   if (is_us_only) words += " us";
   if (is_for_an_hour) words += " 1h";
+  if (!branch.empty() && std::ranges::none_of(branch, is_space)) words += " branch=" + branch;
   return words.empty() ? model : model + "\t" + words.substr(1);
 }
 
@@ -42,6 +44,7 @@ Rate Rate::of_label(std::string_view label) {
     const std::string_view value = word.substr(word.find('=') + 1);
     if (word.starts_with("over=")) rate.context_over_k = parse_integer(value).value_or(0);
     if (word.starts_with("tier=")) rate.tier = value;
+    if (word.starts_with("branch=")) rate.branch = value;
     if (word == "us") rate.is_us_only = true;
     if (word == "1h") rate.is_for_an_hour = true;
   }
@@ -58,7 +61,8 @@ std::vector<BilledTokens> billed_parts(const Event& call) {
                       .tier = marks.tier,
                       .context_over_k = marks.context_over_k.value_or(0),
                       .is_us_only = marks.is_us_only,
-                      .is_for_an_hour = for_an_hour > 0},
+                      .is_for_an_hour = for_an_hour > 0,
+                      .branch = marks.branch},
                      call.tokens};
   if (for_an_hour == 0 || for_an_hour == call.tokens.cache_write) return {whole};
   BilledTokens briefly_cached{whole.rate, {.cache_write = call.tokens.cache_write - for_an_hour}};

@@ -11,6 +11,7 @@ struct Terms {
   std::int64_t cache_write_1h = 0;
   std::string_view tier;  // Empty for the standard one.
   bool is_us_only = false;
+  std::string_view branch;
 };
 
 // For a reader, once the call has its tokens. The length of the context is marked too, and not
@@ -23,9 +24,11 @@ struct Rate {
   std::int64_t context_over_k = 0;
   bool is_us_only = false;
   bool is_for_an_hour = false;  // Its cache writes are.
+  std::string
+      branch;  // It sets no price, but is summed apart in the same way. Empty: the session's.
 
   // As in the column `usage.model`: the model, and for any but the plain rate a tab and words such
-  // as "over=200 tier=fast us 1h".
+  // as "over=200 tier=fast us 1h branch=main".
   [[nodiscard]] std::string label() const;
   [[nodiscard]] static Rate of_label(std::string_view label);
 };

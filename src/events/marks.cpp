@@ -24,6 +24,7 @@ void for_each_mark(auto& marks, const auto& visit) {
   visit("context_over_k", marks.context_over_k);
   visit("tier", marks.tier);
   visit("is_us_only", marks.is_us_only);
+  visit("branch", marks.branch);
   visit("bytes", marks.bytes);
   visit("waited_from", marks.waited_from);
   visit("waited_until", marks.waited_until);

@@ -31,6 +31,7 @@ struct Marks {
       context_over_k;  // The highest threshold of price that its input passed.
   std::string tier;    // "priority", "flex", "batch" or "fast".
   bool is_us_only = false;
+  std::string branch;  // Where the log names it for each call: a session may switch.
 
   // Of a tool call: the size of the text that it writes.
   std::optional<std::int64_t> bytes;

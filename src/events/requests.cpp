@@ -179,6 +179,7 @@ std::string_view without_role(std::string_view text) {
 
 // Drops markers wherever they stand, and the signs of a heading or a terminal's prompt.
 std::string as_one_line(std::string_view text) {
+  text = text.substr(0, text.find("\n<system-reminder>"));
   if (text.size() > gist_source_bytes)
     text = text.substr(0, character_start(text, gist_source_bytes));
   if (!heading_text(first_line_of(text)).empty()) text.remove_prefix(text.find(' '));

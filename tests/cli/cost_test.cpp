@@ -117,8 +117,12 @@ TEST(Cost, BySessionAndBranch) {
                .prompt("Add a dark theme"));
   EXPECT_THAT(box.ask({"usage", "--by=session", "--limit=1"}).each("rows", "title"),
               ElementsAre("Add a dark theme"));
-  EXPECT_EQ(box.ask({"usage", "--by=branch"}).each("rows", "branch"),
-            box.ask({"sessions"}).each("sessions", "branch"));
+  Json switched = Json::parse(call_line(box, "c", now()));
+  switched["gitBranch"] = "on-b";
+  box.save(box.log("c").raw(call_line(box, "c", now() - hour_ms)).raw(switched.dump()));
+  const Output branches = box.ask({"usage", "--by=branch"});
+  EXPECT_THAT(branches.each("rows", "branch"), ElementsAre("on-b", "on-a", "on-c"));
+  EXPECT_THAT(branches.each("rows", "cost_usd"), ElementsAre("75.0", "25.0", "25.0"));
 }
 
 TEST(Cost, ATaskCostsWhatItsOwnerSpentWhileHoldingIt) {

@@ -40,6 +40,7 @@ TEST(Requests, AGistHasNoBoilerplate) {
   for (const char* prompt :
        {"/usr/bin/node is gone", "<div>x</div> is off", "/review 7", "fix test"})
     EXPECT_EQ(gist_of(prompt), prompt);
+  EXPECT_EQ(gist_of("Centre it\n<system-reminder>Be brief.</system-reminder>"), "Centre it");
   for (const char* prompt : {"", "hello there", "[Image #1]", "ok"}) EXPECT_EQ(gist_of(prompt), "");
 }
 

@@ -83,7 +83,9 @@ class UsageTotals {
     if (key == UsageKey::model) return Rate::of_label(source.rate).model;
     if (key == UsageKey::host) return std::string(source.host);
     if (key == UsageKey::workspace) return std::string(source.workspace);
-    return std::string(key == UsageKey::session ? source.name : source.branch);
+    if (key == UsageKey::session) return std::string(source.name);
+    const std::string branch = Rate::of_label(source.rate).branch;
+    return branch.empty() ? std::string(source.branch) : branch;
   }
 
   [[nodiscard]] std::string time_label(UsageKey key, Time time) const {
@@ -131,7 +133,7 @@ void add_by_call(Store& store, const Session& session, const SessionFilter& filt
           (filter.until != 0 && quarter_hour > (filter.until - 1) / quarter_hour_ms))
         continue;
       totals.add({.time = call.time,
-                  .rate = call.model,
+                  .rate = billed_parts(call).front().rate.label(),
                   .host = session.info.host,
                   .workspace = session.workspace_path,
                   .name = session.info.id,

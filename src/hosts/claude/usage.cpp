@@ -17,9 +17,10 @@ Hash response_identity(std::string_view id, std::string_view request, Transcript
 
 // Anthropic's priority tier is capacity that was bought beforehand, and has no list price of its
 // own.
-Terms terms_in(json::Value usage) {
+Terms terms_in(json::Value usage, std::string_view branch) {
   Terms terms{.cache_write_1h = token_count(usage["cache_creation"]["ephemeral_1h_input_tokens"]),
-              .is_us_only = usage["inference_geo"].text() == "us"};
+              .is_us_only = usage["inference_geo"].text() == "us",
+              .branch = branch};
   if (usage["service_tier"].text() == "batch") terms.tier = "batch";
   if (usage["speed"].text() == "fast") terms.tier = "fast";
   return terms;
@@ -27,13 +28,13 @@ Terms terms_in(json::Value usage) {
 
 // The totals of `usage` hold its iterations of type "message", but not these.
 void add_side_calls(json::Value usage, Hash identity, std::string_view model,
-                    Transcript& transcript) {
+                    std::string_view branch, Transcript& transcript) {
   std::uint64_t count = 0;
   for (const json::Value iteration : usage["iterations"].items()) {
     if (!is_one_of(iteration["type"].text(), {"advisor_message", "compaction"})) continue;
     transcript.add_model_call(hash_number(++count, identity),
                               iteration["model"].is_text() ? iteration["model"].text() : model,
-                              tokens_in(iteration), 0, terms_in(iteration));
+                              tokens_in(iteration), 0, terms_in(iteration, branch));
   }
 }
 
@@ -58,18 +59,19 @@ void add_model_calls(json::Value record, Hash line, std::string_view request,
   }
   transcript.check_counts(usage);
   const std::string_view model = message["model"].text();
+  const std::string_view branch = record["gitBranch"].text();
   const Hash response =
       id.empty() && request.empty() ? line : response_identity(id, request, transcript);
-  transcript.add_model_call(response, model, tokens_in(usage), 0, terms_in(usage));
-  add_side_calls(usage, response, model, transcript);
+  transcript.add_model_call(response, model, tokens_in(usage), 0, terms_in(usage, branch));
+  add_side_calls(usage, response, model, branch, transcript);
 
   // The server paused the turn, and each part was a request of its own.
   Hash part = response;
   for (const json::Value paused : message["pausedResponses"].items()) {
     part = hash_text("paused", part);
     transcript.add_model_call(part, model, tokens_in(paused["usage"]), 0,
-                              terms_in(paused["usage"]));
-    add_side_calls(paused["usage"], part, model, transcript);
+                              terms_in(paused["usage"], branch));
+    add_side_calls(paused["usage"], part, model, branch, transcript);
   }
 }
 
