@@ -17,8 +17,8 @@ using CostsByModel = std::map<std::string, double>;
 void compare_with_ccusage(Run& run, const RealHome& home, const std::string& store) {
   const std::string ccusage = run.peer("ccusage");
   if (ccusage.empty()) return;
-  CostsByModel ours;
-  CostsByModel theirs;
+  CostsByModel our_costs;
+  CostsByModel their_costs;
   double unpriced_share = 0;
   const auto ask_annals = [&] {
     const TimedOutput timed =
@@ -27,7 +27,7 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
     json::Parser parser;
     const json::Value answer = parser.parse(timed.output).root;
     for (const json::Value row : answer["rows"].items())
-      ours[std::string(row["model"].text())] = row["cost_usd"].number().value_or(0);
+      our_costs[std::string(row["model"].text())] = row["cost_usd"].number().value_or(0);
     unpriced_share = answer["totals"]["unpriced_tokens"].number().value_or(0) /
                      answer["totals"]["total_tokens"].number().value_or(1);
     return Trial{timed.sample, members({"total_tokens"})(answer["totals"])};
@@ -37,10 +37,10 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
         run.time(home.path, {ccusage, "claude", "monthly", "--offline", "--json", "--breakdown"});
     json::Parser parser;
     const json::Value answer = parser.parse(timed.output).root;
-    theirs.clear();
+    their_costs.clear();
     for (const json::Value month : answer["monthly"].items()) {
       for (const json::Value model : month["modelBreakdowns"].items())
-        theirs[std::string(model["modelName"].text())] += model["cost"].number().value_or(0);
+        their_costs[std::string(model["modelName"].text())] += model["cost"].number().value_or(0);
     }
     return Trial{timed.sample, members({"totalTokens"})(answer["totals"])};
   };
@@ -50,8 +50,9 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
   run.add_ratio(contest.request + ", over ccusage", {contest.request, "annals"},
                 {contest.request, "ccusage"}, 0.1);
   double largest_difference = 0;
-  for (const auto& [model, usd] : theirs) {
-    if (usd > 0) largest_difference = std::max(largest_difference, std::abs(ours[model] / usd - 1));
+  for (const auto& [model, usd] : their_costs) {
+    if (usd > 0)
+      largest_difference = std::max(largest_difference, std::abs(our_costs[model] / usd - 1));
   }
   run.report().figures.push_back({"% of tokens without a price", 100 * unpriced_share, 1});
   run.report().figures.push_back(
