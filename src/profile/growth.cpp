@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "base/text.hpp"
+#include "profile/calls.hpp"
 
 namespace annals::profile {
 namespace {
@@ -72,9 +72,7 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     add_known(growth.resent_tokens, result.resent_tokens);
     add_known(growth.saved_tokens, result.saved_tokens);
     if (growth.largest.size() == results_listed && bytes <= growth.largest.back().bytes) continue;
-    if (const Event* call = calls[event.call_id])
-      result.call =
-          one_line(call->tool + " " + (call->command.empty() ? call->text : call->command), 80);
+    if (const Event* call = calls[event.call_id]) result.call = label_of(*call);
     growth.largest.insert(
         std::ranges::upper_bound(growth.largest, bytes, std::greater(), &LargeResult::bytes),
         std::move(result));

@@ -27,43 +27,6 @@ bool has_loop(const Run& run) {
   });
 }
 
-// The session without what it replays. Blocks are unpacked in parallel, each into its own range.
-Run own_events(history::Store& store, const history::Session& session) {
-  const std::vector<history::BlockHeader> blocks = history::blocks_of(store, session.id);
-  std::vector<history::BlockId> ids;
-  std::vector<std::size_t> starts{0};
-  for (const history::BlockHeader& block : blocks) {
-    ids.push_back(block.id);
-    starts.push_back(starts.back() + block.size());
-  }
-  Run run{session.info, std::vector<Event>(starts.back())};
-  std::vector<std::uint8_t> is_own(starts.back());  // Not vector<bool>: threads write to it.
-  history::visit_blocks(
-      store, ids, {},
-      [&](std::size_t index, const history::UnpackedBlock& block, std::size_t /*thread*/) {
-        std::vector<history::Entry> entries = block.entries();
-        if (entries.size() != starts[index + 1] - starts[index])
-          throw Error(ErrorCode::damaged, "a block does not hold what its header lists");
-        std::size_t at = starts[index];
-        for (history::Entry& entry : entries) {
-          is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
-          run.events[at++] = std::move(entry.event);
-        }
-        return true;
-      });
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < blocks.size(); ++index) {
-    for (std::size_t at = starts[index]; at < starts[index + 1]; ++at) {
-      if (is_own[at] == 0) continue;
-      if (kept == 0) run.events_before = blocks[index].seq_at(at - starts[index]) - 1;
-      if (kept != at) run.events[kept] = std::move(run.events[at]);
-      ++kept;
-    }
-  }
-  run.events.resize(kept);
-  return run;
-}
-
 // Merges what a log says twice, as an import does.
 class Collector {
  public:
@@ -103,6 +66,43 @@ class Collector {
 };
 
 }  // namespace
+
+// Blocks are unpacked in parallel, each into its own range.
+Run own_events(history::Store& store, const history::Session& session) {
+  const std::vector<history::BlockHeader> blocks = history::blocks_of(store, session.id);
+  std::vector<history::BlockId> ids;
+  std::vector<std::size_t> starts{0};
+  for (const history::BlockHeader& block : blocks) {
+    ids.push_back(block.id);
+    starts.push_back(starts.back() + block.size());
+  }
+  Run run{session.info, std::vector<Event>(starts.back())};
+  std::vector<std::uint8_t> is_own(starts.back());  // Not vector<bool>: threads write to it.
+  history::visit_blocks(
+      store, ids, {},
+      [&](std::size_t index, const history::UnpackedBlock& block, std::size_t /*thread*/) {
+        std::vector<history::Entry> entries = block.entries();
+        if (entries.size() != starts[index + 1] - starts[index])
+          throw Error(ErrorCode::damaged, "a block does not hold what its header lists");
+        std::size_t at = starts[index];
+        for (history::Entry& entry : entries) {
+          is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
+          run.events[at++] = std::move(entry.event);
+        }
+        return true;
+      });
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    for (std::size_t at = starts[index]; at < starts[index + 1]; ++at) {
+      if (is_own[at] == 0) continue;
+      if (kept == 0) run.events_before = blocks[index].seq_at(at - starts[index]) - 1;
+      if (kept != at) run.events[kept] = std::move(run.events[at]);
+      ++kept;
+    }
+  }
+  run.events.resize(kept);
+  return run;
+}
 
 Run stored_run(history::Store& store, const history::Session& session,
                const history::Scope& scope) {

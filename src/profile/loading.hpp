@@ -6,6 +6,8 @@
 
 namespace annals::profile {
 
+// Without its subagents, and without what it replays. Call it in a snapshot.
+[[nodiscard]] Run own_events(history::Store& store, const history::Session& session);
 // With those of its subagents that are in the scope. Call it in a snapshot.
 [[nodiscard]] Run stored_run(history::Store& store, const history::Session& session,
                              const history::Scope& scope);

@@ -34,7 +34,7 @@ void add_turns(const Run& run, const std::vector<Turn>& turns, const TimeSplit& 
 
 }  // namespace
 
-Profile profile_of(const Run& run, std::int64_t clip_bytes) {
+Profile profile_of(const Run& run, history::Prices& prices, std::int64_t clip_bytes) {
   const std::vector<Turn> turns = turns_of(run);
   Profile profile{.session = run.session};
   // Two halves that take about as long.
@@ -47,6 +47,8 @@ Profile profile_of(const Run& run, std::int64_t clip_bytes) {
     profile.ending = ending_of(run, turns);
     profile.settings = settings_of(run, turns);
     profile.cache = judge_cache(turns);
+    profile.slowest = slowest_calls(run);
+    profile.spending = spending_of(run, prices);
   });
   add_turns(run, turns, profile.time, profile);
   for (const Run& subagent : run.subagents) {

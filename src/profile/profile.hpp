@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/caching.hpp"
+#include "profile/cost.hpp"
 #include "profile/ending.hpp"
 #include "profile/growth.hpp"
 #include "profile/time.hpp"
@@ -27,8 +28,10 @@ struct Profile {
   SessionInfo session;
   Ending ending;
   std::map<std::string, std::string> settings;
-  TimeSplit time;         // Of the run itself, in which a subagent is a tool.
-  Generation generation;  // This and the next two include its subagents.
+  TimeSplit time;  // Of the run itself, in which a subagent is a tool.
+  std::vector<SlowCall> slowest;
+  history::Spending spending;  // This and the next three include its subagents.
+  Generation generation;
   std::map<std::string, Generation> by_scope;
   std::map<TurnType, Generation> by_turn_type;
   Growth growth;
@@ -38,7 +41,7 @@ struct Profile {
 
 inline constexpr std::int64_t usual_clip_bytes = 4000;
 
-[[nodiscard]] Profile profile_of(const Run& run, std::int64_t clip_bytes = usual_clip_bytes);
+[[nodiscard]] Profile profile_of(const Run& run, history::Prices& prices, std::int64_t clip_bytes);
 [[nodiscard]] std::vector<Finding> findings_in(const Profile& profile);
 
 // The least time in which the output can be generated.

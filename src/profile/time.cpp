@@ -5,16 +5,13 @@
 #include <set>
 #include <unordered_map>
 
-#include "base/text.hpp"
-#include "hosts/common/content.hpp"
+#include "profile/calls.hpp"
 
 namespace annals::profile {
 namespace {
 
 constexpr std::int64_t longest_silent_answer_ms = hour_ms;
 constexpr std::int64_t timeline_slices = 120;
-// A call that took this much longer than its tool says it ran has waited for permission.
-constexpr std::int64_t least_wait_ms = 5 * second_ms;
 
 // What a stretch of time was spent on. Where stretches overlap, the earliest in this list counts.
 enum class Use : std::uint8_t { waiting, tools, provider, idle };
@@ -27,23 +24,13 @@ struct Stretch {
   std::size_t event = 0;
 };
 
-bool waits_for_person(const Event& call, const Event& result) {
-  return call.tool_kind == ToolKind::question || hosts::was_declined(result) ||
-         (result.failed && result.time - call.time > longest_silent_answer_ms &&
-          contains(to_lower(result.text.substr(0, 200)), "interrupted"));
-}
-
 void add_tool_stretches(const Event& call, const Event& result, std::vector<Stretch>& stretches) {
   const Time waited_until = result.marks->waited_until.value_or(0);
   if (waited_until != 0)
     stretches.push_back(
         {result.marks->waited_from.value_or(waited_until), waited_until, Use::waiting});
-  Time begin = call.time;
-  if (result.duration_ms >= 0 && waited_until == 0 &&
-      result.time - begin - result.duration_ms.value_or(0) > least_wait_ms)
-    begin = result.time - result.duration_ms.value_or(0);
-  if (!waits_for_person(call, result))
-    stretches.push_back({begin, result.time, Use::tools, activity_of(call.command)});
+  if (const std::optional<Time> begin = start_of_work(call, result))
+    stretches.push_back({*begin, result.time, Use::tools, activity_of_call(call)});
 }
 
 std::vector<Stretch> stretches_of(const Run& run) {

@@ -67,6 +67,8 @@ step usage --demo --by day,month,model,host,workspace,session
 step usage --demo --by block,week,branch,task --limit 3
 step statusline --demo </dev/null
 step profile 89a489d2 --demo --target 15m
+step profile --since 2020-01-01 --demo
+expect '"costliest_sessions":[{'
 step 'profile prefix' 5d1c7e02 --demo
 step 'profile compare' 89a489d2 --vs b2507468 --demo
 step 'profile gate' 89a489d2 --min-completed 1 --of 1 --demo

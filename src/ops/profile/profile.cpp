@@ -1,4 +1,4 @@
-// `annals profile`: where one run's time and tokens went.
+// `annals profile`: where one run's time and tokens went, or those of a period.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,16 +10,18 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/json.hpp"
 #include "ops/page/share.hpp"
+#include "ops/profile/period.hpp"
 #include "ops/profile/prefix.hpp"
 #include "ops/profile/report.hpp"
 #include "ops/profile/runs.hpp"
+#include "ops/profile/work.hpp"
 
 namespace annals::ops {
 namespace {
 
 using profile::duration_text;
 
-struct ProfileArguments {
+struct ProfileArguments : SessionFilterArguments {
   std::vector<std::string> run;
   std::optional<Duration> target;
   std::optional<std::int64_t> clip;
@@ -30,12 +32,14 @@ struct ProfileArguments {
 };
 
 constexpr auto profile_parameters = parameters_of<ProfileArguments>(
-    runs_parameter<&ProfileArguments::run>,
+    positional<&ProfileArguments::run>("run", "RUN", "a session's id, or a log", Use::any_number),
+    option<&ProfileArguments::since>("since", "TIME", "in place of a run, all since then: 7d"),
+    until_parameter, host_parameter,
     option<&ProfileArguments::target>(
         "target", "TIME", "say whether the output could be generated in this time, as 15m"),
     option<&ProfileArguments::clip>(
         "clip", "BYTES", "say what clipping tool results to this would save (default 4000)"),
-    flag<&ProfileArguments::brief>("brief", "only the totals and the findings"),
+    flag<&ProfileArguments::brief>("brief", "only the totals, the slowest calls and the findings"),
     markdown_parameter<&ProfileArguments::markdown>, html_parameter<&ProfileArguments::html>,
     option<&ProfileArguments::out>("out", "FILE", "with --html, write the page to this file"));
 
@@ -54,20 +58,6 @@ Json rounded_or_null(std::optional<double> number) {
 
 Json ms_of(std::optional<std::int64_t> ns) {
   return ns ? Json(std::llround(static_cast<double>(*ns) / 1e6)) : Json();
-}
-
-// Unknown work has the same fields, all null, so that the shape does not depend on the log.
-Json work_json(const std::optional<profile::Work>& known) {
-  const profile::Work work = known.value_or(profile::Work());
-  Json json{{"work_ms", work.total_ms()},
-            {"provider_ms", work.provider_ms},
-            {"tools_ms", work.tools_ms()}};
-  for (std::size_t at = 0; at < work.by_activity.size(); ++at)
-    json[std::string(activity_names.at(at)) + "_ms"] = work.by_activity.at(at);
-  for (Json& value : json) {
-    if (!known) value = nullptr;
-  }
-  return json;
 }
 
 Json time_split_json(const profile::TimeSplit& time) {
@@ -126,7 +116,9 @@ Json to_json(const ProfileAnswer& answer) {
             {"host", profile.session.host},
             {"status", name_of(profile.ending.status)},
             {"failure", or_null(profile.ending.failure)},
+            {"cost", run_cost_json(profile.spending)},
             {"time", time_split_json(profile.time)},
+            {"slowest_calls", json_array(profile.slowest, slow_call_json)},
             {"generation", generation},
             {"history", growth_json(profile.growth)},
             {"cache", Json::array()},
@@ -197,9 +189,7 @@ void add_time(const profile::TimeSplit& time, bool is_brief, Report& report) {
   }
   if (!inner.empty()) shares.back() += " [" + join(inner, " · ") + "]";
   for (std::size_t at = 0; at < work.by_activity.size(); ++at)
-    // The last activity is whatever fits no other.
-    add(at + 1 < work.by_activity.size() ? activity_names.at(at) : "other tools",
-        work.by_activity.at(at));
+    add(activity_label(at), work.by_activity.at(at));
   if (time.idle_ms) add("idle", *time.idle_ms);
   report.line(fmt::format("{} · total {}", join(shares, " · "), duration_text(whole)));
   if (!time.idle_ms)
@@ -218,6 +208,16 @@ void add_time(const profile::TimeSplit& time, bool is_brief, Report& report) {
   }
   report.heading("Phases");
   report.rows(phases, "lrrrrrrr");
+}
+
+void add_slowest_calls(const std::vector<profile::SlowCall>& slowest, Report& report) {
+  if (slowest.empty()) return;
+  Report::Rows rows{{"EVENT", "TIME", "CALL"}};
+  for (const profile::SlowCall& slow : slowest)
+    rows.push_back({fmt::format("#{}", slow.seq), duration_text(slow.ms), slow.call});
+  report.heading("The slowest calls");
+  report.rows(rows, "rrl");
+  report.line(permission_caveat);
 }
 
 void add_generation(const profile::Profile& profile, Report& report) {
@@ -308,7 +308,9 @@ TextOutput to_text(const ProfileAnswer& answer, const Style& style) {
   report.line(
       fmt::format("{}, with {} output tokens. {}", counted(profile.generation.turns, "turn"),
                   count_or_unknown(profile.generation.output_tokens), cache_line(profile.cache)));
+  report.line(cost_sentence(profile.spending));
   add_time(profile.time, answer.is_brief, report);
+  add_slowest_calls(profile.slowest, report);
   if (!answer.is_brief) {
     add_generation(profile, report);
     add_growth(profile.growth, report);
@@ -331,11 +333,26 @@ SharedPage share_profile(Context& context, const ProfileArguments& arguments,
   return share_page(context, arguments.out, std::move(answers));
 }
 
+Result run_period_profile(Context& context, const ProfileArguments& arguments) {
+  if (!arguments.since.is_given() && !arguments.until.is_given())
+    throw Error(ErrorCode::usage, "RUN is missing",
+                "name a session, or look across sessions with annals profile --since 7d");
+  if (arguments.target || arguments.clip || arguments.html)
+    throw Error(ErrorCode::usage, "--target, --clip and --html go with a run, not with a period");
+  PeriodAnswer answer = profile_of_period(context, arguments);
+  answer.is_brief = arguments.brief;
+  answer.wants_markdown = arguments.markdown;
+  return answer;
+}
+
 Result run_profile(Context& context, const ProfileArguments& arguments) {
   if (arguments.markdown && arguments.html) throw conflicting_flags("markdown", "html");
   if (arguments.out && !arguments.html) throw Error(ErrorCode::usage, "--out goes with --html");
   if (arguments.markdown && context.caller.options().json)
     throw conflicting_flags("markdown", "json");
+  if (arguments.run.empty()) return run_period_profile(context, arguments);
+  if (arguments.since.is_given() || arguments.until.is_given() || !arguments.host.empty())
+    throw Error(ErrorCode::usage, "--since, --until and --host choose sessions in place of RUN");
   if (arguments.target && arguments.target->ms == 0)
     throw Error(ErrorCode::usage, "--target must be longer than no time");
   if (arguments.run.size() > 1 && !arguments.target)
@@ -353,8 +370,8 @@ Result run_profile(Context& context, const ProfileArguments& arguments) {
 
 constexpr std::array profile_tools{
     McpTool{.name = "profile",
-            .description = "Where a session's time and tokens went, and what would save the most.",
-            .parameters = "run target workspace",
+            .description = "Where a session's time and money went, and what would save the most.",
+            .parameters = "run since target workspace",
             .fixed_flag = "brief",
             .position = 80}};
 
@@ -362,10 +379,10 @@ constexpr std::array profile_tools{
 
 extern constinit const Operation profile_operation{
     .name = "profile",
-    .summary = "Show where a run's time and tokens went",
+    .summary = "Show where the time and money of a run or a period went",
     .examples =
         "profile 89a489d2\nprofile .anvil/runs/42/events.jsonl --markdown\nprofile 89a489d2 "
-        "89a489d2 --target 15m",
+        "89a489d2 --target 15m\nprofile --since 7d\nprofile --since 30d --markdown",
     .frontends = Frontends::all,
     .handler = handler<run_profile, profile_parameters>,
     .tools = profile_tools,

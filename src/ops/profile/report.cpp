@@ -26,6 +26,24 @@ std::string Report::escaped(std::string_view text) const {
   return result;
 }
 
+std::string Report::fitted(std::string_view text, std::string_view indent) const {
+  std::string whole = escaped(text);
+  if (is_markdown_ || style_->columns == 0) return whole;
+  std::string lines;
+  std::size_t used = indent.size();
+  for (const std::string_view word : split(whole, ' ')) {
+    const std::size_t width = count_characters(word);
+    if (!lines.empty()) {
+      const bool fits = used + 1 + width <= style_->columns;
+      lines += fits ? " " : "\n" + std::string(indent);
+      used = fits ? used + 1 : indent.size();
+    }
+    lines += word;
+    used += width;
+  }
+  return lines;
+}
+
 void Report::heading(std::string_view text) {
   const char* level = text_.empty() ? "# " : "## ";
   text_ += (text_.empty() ? "" : "\n") +
@@ -33,11 +51,15 @@ void Report::heading(std::string_view text) {
 }
 
 void Report::line(std::string_view text) {
-  text_ += (is_markdown_ ? "\n" : "") + escaped(text) + "\n";
+  text_ += (is_markdown_ ? "\n" : "") + fitted(text, "") + "\n";
 }
 
 void Report::item(std::string_view text) {
-  text_ += (is_markdown_ ? "\n- " : "• ") + escaped(text) + "\n";
+  text_ += (is_markdown_ ? "\n- " : "• ") + fitted(text, "  ") + "\n";
+}
+
+void Report::detail(std::string_view text) {
+  text_ += "  " + style_->dim(fitted(text, "  ")) + "\n";
 }
 
 void Report::rows(const Rows& cells, std::string_view alignment) {

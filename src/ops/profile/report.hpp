@@ -19,12 +19,16 @@ class Report {
   void heading(std::string_view text);
   void line(std::string_view text);
   void item(std::string_view text);
+  // More about the last item, on a line of its own.
+  void detail(std::string_view text);
   // As table() takes them. One with only its heading is left out.
   void rows(const Rows& cells, std::string_view alignment);
   [[nodiscard]] TextOutput output() const { return {text_}; }
 
  private:
   [[nodiscard]] std::string escaped(std::string_view text) const;
+  // Escaped and, on a terminal, broken between words. Later lines begin with `indent`.
+  [[nodiscard]] std::string fitted(std::string_view text, std::string_view indent) const;
 
   const Style* style_;
   bool is_markdown_;

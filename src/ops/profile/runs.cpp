@@ -39,10 +39,12 @@ std::vector<profile::Profile> profiles_of(Context& context, const std::vector<st
   if (std::set(names.begin(), names.end()).size() < names.size())
     context.caller.warn("a run is named twice, and counts twice");
   bool has_caught_up = false;
+  history::Prices prices(context.caller.config().prices);
   std::vector<profile::Profile> profiles;
   profiles.reserve(names.size());
   for (const std::string& name : names)
-    profiles.push_back(profile::profile_of(run_named(context, name, has_caught_up), clip_bytes));
+    profiles.push_back(
+        profile::profile_of(run_named(context, name, has_caught_up), prices, clip_bytes));
   return profiles;
 }
 
