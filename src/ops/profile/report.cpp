@@ -11,7 +11,7 @@
 namespace annals::ops {
 namespace {
 
-constexpr int bar_cells = 24;
+constexpr int bar_cells = 18;
 
 double ratio(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
