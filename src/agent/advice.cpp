@@ -245,6 +245,8 @@ class Adviser {
     if (is_new || payload_.source == "clear") {
       state_.tokens = 0;
       state_.context = 0;
+      state_.edited_files.clear();
+      state_.noted_facts.clear();
     }
     return is_new;
   }

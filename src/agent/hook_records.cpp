@@ -38,7 +38,8 @@ void record_message(const std::string& store, const HookMessage& message) {
                            message.tokens.in_all, message.tokens.of_recall));
   make_private_folder(store + "/cache/guard");
   File::open_to_write(last_message_path(store, message.workspace))
-      .replace(fmt::format("{} {}\n{}", short_time(now()), message.host, message.text));
+      .replace(fmt::format("{} {} {}\n{}", short_time(now()), zone_at(now()), message.host,
+                           message.text));
 }
 
 std::string last_message(const std::string& store, const std::string& workspace) {
@@ -75,7 +76,8 @@ void record_hook_problem(const std::string& store, std::string_view host,
     const std::string old = whole_or_nothing(path);
     file->replace(std::string_view(old).substr(old.find('\n', old.size() / 2) + 1));
   }
-  std::string line = valid_utf8(fmt::format("{} {}: {}", format_time(now()), host, problem));
+  std::string line =
+      valid_utf8(fmt::format("{} {} {}: {}", short_time(now()), zone_at(now()), host, problem));
   redact::Redactor().apply(line);
   file->append(one_line(line, 400) + "\n");
 } catch (const std::exception&) {

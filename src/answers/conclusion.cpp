@@ -1,11 +1,13 @@
 #include "answers/conclusion.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "answers/blame/edit_log.hpp"
 #include "answers/blame/source_text.hpp"
 #include "base/text.hpp"
+#include "events/requests.hpp"
 #include "history/index/edit_terms.hpp"
 
 namespace annals::answers {
@@ -13,7 +15,6 @@ namespace {
 
 constexpr std::int64_t entries_read_of_a_turn = 120;
 constexpr std::size_t files_of_a_turn = 3;
-constexpr int interruptions_followed = 2;
 // An edit is logged before it is made, and a formatter may follow it.
 constexpr std::int64_t writing_slack_ms = minute_ms;
 
@@ -22,14 +23,27 @@ struct TurnEnd {
   std::optional<std::int64_t> last_word;  // The position of a reply that no call follows.
 };
 
-// A turn that was interrupted has no last word, and its work mostly goes on in the next.
-TurnEnd end_of_turn(const history::Transcript& transcript, std::int64_t position) {
+// Whether a prompt says that the answer before it was wrong.
+bool is_objection(std::string_view prompt) {
+  constexpr std::size_t opening_bytes = 200;
+  const std::string opening = to_lower(without_preamble(prompt).substr(0, opening_bytes));
+  constexpr std::array signs{"still ",   "revert",   "undo",    "wrong",     "n't work",
+                             "not work", "n't help", "n't fix", "same error"};
+  return starts_with_one_of(opening, {"no,", "no.", "no ", "nope", "not "}) ||
+         std::ranges::any_of(signs, [&](const char* sign) { return contains(opening, sign); });
+}
+
+// The work goes on after an objection, and after an interruption that ends in "go on". Any other
+// prompt may be about something else.
+TurnEnd end_of_turn(history::Transcript& transcript, std::int64_t position) {
   TurnEnd end{.position = position};
-  for (int prompts = 0; end.position < transcript.size(); ++end.position) {
+  for (; end.position < transcript.size(); ++end.position) {
     const EventKind kind = transcript.kind_at(end.position);
-    if (kind == EventKind::prompt && end.position > position &&
-        (end.last_word || ++prompts > interruptions_followed))
-      break;
+    if (kind == EventKind::prompt && end.position > position) {
+      const std::string& prompt = transcript.at(end.position).event.text;
+      if (!is_objection(prompt) && (end.last_word || !is_assent(prompt))) break;
+      end.last_word.reset();
+    }
     if (kind == EventKind::reply) end.last_word = end.position;
     if (kind == EventKind::tool_call) end.last_word.reset();
   }
@@ -49,9 +63,11 @@ TouchedFile::State state_of_file(const std::string& top, const std::string& path
   using State = TouchedFile::State;
   const std::optional<FileStamp> stamp = stamp_of_file(whole_path(top, path));
   if (!stamp) return State::gone;
+  // The session itself may have taken the edit back in a later turn.
+  const bool keeps_edit = holds_text(read_source(top, path).value_or(""), change.after);
+  if (!keeps_edit && !trim(change.after).empty()) return State::changed;
   if (stamp->modified_ns / ns_a_ms <= ended + writing_slack_ms) return State::unchanged;
-  return holds_text(read_source(top, path).value_or(""), change.after) ? State::keeps_edit
-                                                                       : State::changed;
+  return keeps_edit ? State::keeps_edit : State::changed;
 }
 
 }  // namespace

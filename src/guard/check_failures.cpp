@@ -64,8 +64,9 @@ std::vector<CheckFailures::Failure> CheckFailures::failures_in(std::string_view 
   std::vector<Failure> shown;
   Hash sum = 0;
   for (const Diagnostic& diagnostic : diagnostics_in(output)) {
-    const std::string line = diagnostic.path + " " + diagnostic.text + " " + diagnostic.detail;
-    Hash id = hash_text(without_places(without_times(line)));
+    const std::string line = diagnostic.path + " " + without_incidental_times(diagnostic.text) +
+                             " " + without_incidental_times(diagnostic.detail);
+    Hash id = hash_text(without_places(line));
     // To mend one of several errors that read the same is progress too.
     while (std::ranges::count(shown, id, &Failure::id) > 0) ++id;
     shown.push_back({.id = id, .kind = diagnostic.kind});

@@ -80,9 +80,10 @@ Hash digest_of_result(std::string_view text) {
 bool is_waiting(const Event& call) {
   const std::string tool = to_lower(call.tool);
   const auto names = [&](std::string_view word) { return contains(tool, word); };
-  // A tool of an MCP server is known only by its name.
+  // A tool of an MCP server is known only by its name. Keys and scrolling move on, though their
+  // results do not show it.
   return call.tool_kind == ToolKind::wait || names("wait") || names("sleep") || names("poll") ||
-         sleeps(call.command);
+         names("press_key") || names("scroll") || sleeps(call.command);
 }
 
 bool asks_for_repeats(std::string_view prompt) {

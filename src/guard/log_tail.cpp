@@ -8,7 +8,7 @@
 namespace annals::guard {
 namespace {
 
-constexpr Hash cursor_version = 7;  // Raise it with any change to a fold.
+constexpr Hash cursor_version = 8;  // Raise it with any change to a fold.
 constexpr std::size_t keys_kept = 96;
 constexpr std::size_t digest_chunk_bytes = std::size_t{64} << 10;
 constexpr std::int64_t always_checked_bytes = std::int64_t{8} << 20;

@@ -1,6 +1,7 @@
 #include "guard/steady_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.hpp"
@@ -65,9 +66,11 @@ bool names_a_place(std::string_view word) {
                            : word.ends_with("):");
 }
 
-// A commit, an address, or a temporary folder's name.
-bool is_generated(std::string_view name) {
-  return name.size() >= 7 && std::ranges::count_if(name, is_digit) >= 3;
+// A commit, an address, or a temporary folder's name. Other long numbers may show progress.
+bool is_generated(std::string_view name, bool is_in_a_path) {
+  if (name.size() < 7 || std::ranges::count_if(name, is_digit) < 3) return false;
+  const bool is_hexadecimal = name.find_first_not_of("0123456789abcdefx") == std::string_view::npos;
+  return is_in_a_path || (is_hexadecimal && !std::ranges::all_of(name, is_digit));
 }
 
 }  // namespace
@@ -92,7 +95,17 @@ std::string without_times(std::string_view output) {
     kept_from = at + length;
     at = kept_from - 1;
   }
-  return steady += output.substr(kept_from);
+  steady += output.substr(kept_from);
+  // A time that is nearly all of the output is what was asked for.
+  constexpr std::size_t least_other_bytes = 8;
+  return trim(steady).size() < least_other_bytes ? std::string(output) : steady;
+}
+
+std::string without_incidental_times(std::string_view line) {
+  const auto has = [&](std::string_view sign) { return contains(line, sign); };
+  constexpr std::array signs_of_a_bound{
+      " < ", " > ", " <= ", " >= ", "limit", "budget", "expected", "want"};
+  return std::ranges::any_of(signs_of_a_bound, has) ? std::string(line) : without_times(line);
 }
 
 std::string without_time_limits(std::string_view command) {
@@ -112,10 +125,13 @@ std::string without_places(std::string_view line) {
   std::string steady;
   for (const std::string_view word : split(line, ' ')) {
     const bool is_place = names_a_place(word);
+    const std::size_t last_slash = word.rfind('/');
     for (std::size_t at = 0; at < word.size();) {
       const std::size_t end = std::max(end_of_run(word, at, is_alnum), at + 1);
       const std::string_view piece = word.substr(at, end - at);
-      if (!is_generated(piece) && !(is_place && parse_integer(piece))) steady += piece;
+      if (!is_generated(piece, last_slash != std::string_view::npos && at < last_slash) &&
+          !(is_place && parse_integer(piece)))
+        steady += piece;
       at = end;
     }
   }

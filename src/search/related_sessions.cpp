@@ -38,6 +38,7 @@ constexpr std::size_t messages_read_a_session = 2;
 bool is_routine(const QueryWord& word) {
   static const std::set<history::Term> routine = [] {
     constexpr std::string_view words =
+        "over under with without while until because every each "
         "above actually add address after all already also always another anything back before "
         "below "
         "better branch bring change check ci code comment commit conflict continue create current "

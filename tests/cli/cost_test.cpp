@@ -123,6 +123,12 @@ TEST(Cost, BySessionAndBranch) {
   const Output branches = box.ask({"usage", "--by=branch"});
   EXPECT_THAT(branches.each("rows", "branch"), ElementsAre("on-b", "on-a", "on-c"));
   EXPECT_THAT(branches.each("rows", "cost_usd"), ElementsAre("75.0", "25.0", "25.0"));
+  EXPECT_THAT(box.ask({"sessions", "--branch=on-b"}).each("sessions", "id"),
+              UnorderedElementsAre("b", "c"));
+  box.save(box.log("cheap").raw(call_line(box, "cheap", now(), "claude-haiku-4-5",
+                                          {{"cache_read_input_tokens", 9'000'000}})));
+  EXPECT_THAT(box.ask({"usage", "--by=model", "--limit=1"}).each("rows", "model"),
+              ElementsAre("claude-opus-4-7"));
 }
 
 TEST(Cost, ATaskCostsWhatItsOwnerSpentWhileHoldingIt) {
@@ -148,7 +154,7 @@ TEST(Cost, ATaskCostsWhatItsOwnerSpentWhileHoldingIt) {
   spend();
   step({"task", "release", "2"});
   spend();
-  step({"task", "reject", "1", "not yet"}, "lead");
+  step({"task", "reject", "1", "--reason=not yet"}, "lead");
   spend();
   spend();
   box.save(log);

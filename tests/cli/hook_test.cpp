@@ -23,6 +23,30 @@ TEST(Hook, TellsOfAnEchoOnceWhetherOrNotTheLogLagsAndThenStaysQuietForFiveSteps)
   }
 }
 
+TEST(Guard, NumbersThatMoveTowardsABoundOrAreTheAnswerMakeNoLoop) {
+  const auto findings = [](const char* command, const char* output, bool is_a_check) {
+    Sandbox box;
+    ClaudeLog log = box.log("s").prompt("go");
+    for (int round = 1; round <= 6; ++round) {
+      if (is_a_check)
+        log.shell(fmt::format("sed -i s/a/{}/ a.py", round), "")
+            .call(fmt::format("e{}", round), "Write", R"({"file_path":"a.py","content":"x"})")
+            .result(fmt::format("e{}", round), "ok");
+      log.shell(command, fmt::format(fmt::runtime(output), round), is_a_check);
+    }
+    box.save(log);
+    return box.ask({"guard", "s"}).each("findings", "kind");
+  };
+  EXPECT_THAT(
+      findings("pytest", "FAILED a.py::t - no file /tmp/run{0}234567/x at 0x7f{0}2a34", true),
+      ElementsAre("stuck"));
+  for (const char* output :
+       {"FAILED a.py::t - assert 0.{}1234567 > 0.9", "FAILED a.py::test_issue120{} - assert False",
+        "FAILED a.py::t - took {}00ms, limit 10ms"})
+    EXPECT_THAT(findings("pytest", output, true), IsEmpty()) << output;
+  EXPECT_THAT(findings("./bench", "10{} ms", false), IsEmpty());
+}
+
 TEST(Hook, WatchesASubagentOfAWorkflow) {
   Agent agent;
   ClaudeLog child = agent.log("s1");

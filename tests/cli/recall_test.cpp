@@ -67,12 +67,18 @@ TEST_F(Recall, SaysWhatBecameOfTheFiles) {
   EXPECT_THAT(told(bug), HasSubstr("export.js (its edit is still there)"));
   File::open_to_write(file).replace("return stream;\n");
   EXPECT_THAT(told(bug), HasSubstr("export.js (changed since)"));
-  ASSERT_EQ(agent
-                .execute({.words = {"touch", "-t", "202603130000", file},
-                          .environment = agent.command({}).environment})
-                .status,
-            0);
-  EXPECT_THAT(told(bug), HasSubstr("export.js (unchanged since)"));
+  const auto written_long_ago = [&](const char* text) {
+    File::open_to_write(file).replace(text);
+    EXPECT_EQ(agent
+                  .execute({.words = {"touch", "-t", "202603130000", file},
+                            .environment = agent.command({}).environment})
+                  .status,
+              0);
+    return told(bug);
+  };
+  EXPECT_THAT(written_long_ago("client.release(); return rows;"),
+              HasSubstr("export.js (unchanged since)"));
+  EXPECT_THAT(written_long_ago("return rows;"), HasSubstr("export.js (changed since)"));
 }
 
 TEST_F(Recall, IsSilentOnSmallTalkChoresAndNewSubjects) {
@@ -121,6 +127,22 @@ TEST_F(Recall, DoesNotTakeAnAnnouncementForAConclusion) {
               AllOf(HasSubstr("cut short"), Not(HasSubstr("Let me see"))));
 }
 
+TEST_F(Recall, ConcludesAfterAnObjectionButNotAfterAChangeOfSubject) {
+  agent.save(agent.log("a")
+                 .prompt("Walrus tusks overflow the aquarium")
+                 .reply("A bigger tank mends it.")
+                 .prompt("No, that is wrong")
+                 .reply("The valve was open."));
+  agent.save(agent.log("b")
+                 .prompt("Pelican beaks jam the turnstile")
+                 .shell("echo 1 > gate", "")
+                 .prompt("never mind, rename the logo")
+                 .reply("Renamed."));
+  agent.ask({"index"});
+  EXPECT_THAT(told("Walrus tusks overflow the aquarium"), HasSubstr("It concluded: The valve"));
+  EXPECT_THAT(told("Pelican beaks jam the turnstile"), HasSubstr("cut short"));
+}
+
 TEST_F(Recall, HasASwitchAndKeepsToTheBudget) {
   for (const char* setting : {"recall = false", "max_tokens = 150"}) {
     agent.configure(fmt::format("[hooks]\nimport = false\n{}\n", setting));
@@ -152,6 +174,8 @@ TEST_F(Recall, TheFirstEditOfAFileGetsItsStandingDecisionsAndOpenBlockers) {
               AllOf(HasSubstr("decision 1: Stream"), HasSubstr("open blocker 3"),
                     Not(HasSubstr("Buffer")), Not(HasSubstr("leaks")), Not(HasSubstr("40 lines"))));
   EXPECT_EQ(edit("export.js"), "");
+  agent.hook("SessionStart", {{"source", "compact"}});
+  EXPECT_THAT(edit("export.js"), HasSubstr("open blocker 3"));
 }
 
 }  // namespace

@@ -66,9 +66,13 @@ class UsageTotals {
 
   Usage finish() {
     for (auto& [labels, row] : rows_) usage_.rows.push_back({labels, row.spending, row.session});
+    // By cost, unless that is unknown for over a hundredth of the tokens.
+    const bool is_priced = usage_.total.unpriced_tokens * 100 <= usage_.total.tokens.total();
     if (!is_of_time(usage_.keys.front()))
-      std::ranges::stable_sort(usage_.rows, std::greater(),
-                               [](const UsageRow& row) { return row.spending.tokens.total(); });
+      std::ranges::stable_sort(usage_.rows, std::greater(), [&](const UsageRow& row) {
+        return std::pair(is_priced ? row.spending.cost_usd.value_or(0) : 0,
+                         row.spending.tokens.total());
+      });
     return std::move(usage_);
   }
 

@@ -151,10 +151,13 @@ std::vector<std::string> stored_hosts(Store& store) {
 
 std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filter) {
   db::Rows rows = store.db().query(
-      fmt::format("SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "
-                  "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4 "
-                  "AND ?5 IN ('', branch)",
-                  filter.scope.condition()),
+      fmt::format(
+          "SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "
+          "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4 "
+          // A session that switched has the later branches at the end of its rates' labels.
+          "AND (?5 IN ('', branch) OR EXISTS (SELECT 1 FROM usage WHERE session = sessions.id AND "
+          "substr(model, length(model) - length(?5) - 6) = 'branch=' || ?5))",
+          filter.scope.condition()),
       filter.host, filter.only, filter.since,
       filter.until != 0 ? filter.until : std::numeric_limits<Time>::max(), filter.branch);
   // Sorting here is quicker than in SQL. The key breaks ties whatever the order of import.

@@ -57,8 +57,9 @@ std::optional<std::string> as_notice(std::string_view text) {
   if (text.starts_with("<bash-input>")) return fmt::format("! {}", inside("bash-input"));
   if (starts_with_one_of(text, {"<bash-stdout>", "<bash-stderr>"})) return output_of("bash");
   if (starts_with_one_of(text, {"<task-notification>", "<agent-notification>", "<teammate-message",
-                                "<cross-session-message", "<scheduled-task", "<channel source=",
-                                "Another Claude session sent a message", "[Request interrupted"})) {
+                                "<cross-session-message", "<scheduled-task",
+                                "<channel source=", "Another Claude session sent a message",
+                                "[Request interrupted", "Stop hook feedback:"})) {
     return std::string(text);
   }
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/output/text.hpp"
 
 namespace annals::ops {
@@ -29,19 +30,8 @@ std::string Report::escaped(std::string_view text) const {
 std::string Report::fitted(std::string_view text, std::string_view indent) const {
   std::string whole = escaped(text);
   if (is_markdown_ || style_->columns == 0) return whole;
-  std::string lines;
-  std::size_t used = indent.size();
-  for (const std::string_view word : split(whole, ' ')) {
-    const std::size_t width = count_characters(word);
-    if (!lines.empty()) {
-      const bool fits = used + 1 + width <= style_->columns;
-      lines += fits ? " " : "\n" + std::string(indent);
-      used = fits ? used + 1 : indent.size();
-    }
-    lines += word;
-    used += width;
-  }
-  return lines;
+  const std::string lines = wrapped(indent, whole, *style_);
+  return lines.substr(indent.size(), lines.size() - indent.size() - 1);
 }
 
 void Report::heading(std::string_view text) {

@@ -50,8 +50,10 @@ void require_consent(Context& context, const VerifyArguments& arguments, const b
 
 // For a task without a command.
 void require_tests_that_judge(const board::Task& task, const verify::Reach& reach) {
-  const std::string set_command =
-      fmt::format("its lead can set one: annals task edit {} --verify COMMAND", task.id);
+  const std::string set_command = fmt::format(
+      "its lead can set one: annals task edit {} --verify COMMAND, or accept it untested with "
+      "--waive REASON",
+      task.id);
   if (!reach.plan.unjudged.empty() && reach.command.empty()) {
     throw Error(ErrorCode::bad_input,
                 fmt::format("task {} has no verify command, and {}", task.id,

@@ -7,6 +7,7 @@
 #include "base/csv.hpp"
 #include "base/local_time.hpp"
 #include "base/text.hpp"
+#include "ops/output/layout.hpp"
 #include "ops/usage/cost.hpp"
 
 namespace annals::ops {
@@ -14,8 +15,8 @@ namespace {
 
 using history::UsageKey;
 
-// Below this, every count in full would not fit beside the labels.
-constexpr std::size_t columns_for_whole_counts = 110;
+// From the widest table to the narrowest.
+enum class Detail : std::uint8_t { whole_counts, rounded_counts, only_totals };
 
 std::string usage_csv(const history::Usage& usage) {
   const auto decimal = [](const std::optional<double>& number) {
@@ -44,16 +45,17 @@ std::string label_cell(UsageKey key, const std::string& label,
 
 class UsageTable {
  public:
-  UsageTable(const UsageReport& report, const Style& style)
+  UsageTable(const UsageReport& report, Detail detail)
       : has_titles_(!report.subjects.empty()),
-        is_narrow_(style.columns != 0 && style.columns < columns_for_whole_counts),
+        shows_kinds_(!has_titles_ && detail != Detail::only_totals),
+        is_narrow_(detail != Detail::whole_counts),
         shows_cost_(report.usage.total.cost_usd.has_value()) {
     std::vector<std::string>& heading = rows_.emplace_back();
     for (const UsageKey key : report.usage.keys) {
       std::string& name = heading.emplace_back(name_of(key));
       for (char& letter : name) letter = static_cast<char>(letter - 'a' + 'A');
     }
-    if (!has_titles_)
+    if (shows_kinds_)
       heading.insert(heading.end(), {"INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE"});
     heading.insert(heading.end(), {"TOTAL", "CACHED"});
     if (shows_cost_) heading.emplace_back("COST");
@@ -68,7 +70,7 @@ class UsageTable {
     const auto add_count = [&](std::int64_t count) {
       cells.push_back(is_narrow_ ? rounded(count) : with_commas(count));
     };
-    if (!has_titles_)
+    if (shows_kinds_)
       std::ranges::for_each(
           std::array{tokens.input, tokens.output, tokens.cache_read, tokens.cache_write},
           add_count);
@@ -86,15 +88,16 @@ class UsageTable {
 
  private:
   bool has_titles_;
+  bool shows_kinds_;  // Of tokens.
   bool is_narrow_;
   bool shows_cost_;
   std::string alignment_;
   std::vector<std::vector<std::string>> rows_;
 };
 
-std::string usage_table(const UsageReport& report, const Style& style) {
+std::string table_in(Detail detail, const UsageReport& report, const Style& style) {
   const history::Usage& usage = report.usage;
-  UsageTable rows(report, style);
+  UsageTable rows(report, detail);
   for (std::size_t row = 0; row < usage.rows.size(); ++row) {
     const UsageReport::Subject subject =
         report.subjects.empty() ? UsageReport::Subject() : report.subjects[row];
@@ -110,6 +113,15 @@ std::string usage_table(const UsageReport& report, const Style& style) {
   total.front() = "Total";
   if (usage.rows.size() > 1 || report.rows_left_out > 0) rows.add(total, usage.total, "");
   return rows.text(style);
+}
+
+std::string usage_table(const UsageReport& report, const Style& style) {
+  for (const Detail detail : {Detail::whole_counts, Detail::rounded_counts}) {
+    std::string text = table_in(detail, report, style);
+    const auto fits = [&](std::string_view line) { return display_width(line) <= style.columns; };
+    if (style.columns == 0 || std::ranges::all_of(split(text, '\n'), fits)) return text;
+  }
+  return table_in(Detail::only_totals, report, style);
 }
 
 std::string block_line(const history::CurrentBlock& block) {
