@@ -96,9 +96,8 @@ std::string without_times(std::string_view output) {
     at = kept_from - 1;
   }
   steady += output.substr(kept_from);
-  // A time that is nearly all of the output is what was asked for.
-  constexpr std::size_t least_other_bytes = 8;
-  return trim(steady).size() < least_other_bytes ? std::string(output) : steady;
+  // A time that is all of the output is what was asked for.
+  return std::ranges::none_of(steady, is_alnum) ? std::string(output) : steady;
 }
 
 std::string without_incidental_times(std::string_view line) {
