@@ -124,7 +124,8 @@ RemoteJob job_for(const Lane& lane, const FlagValues& flags) {
   for (const auto& [name, value] : flags) {
     if (name == "require-all") job.flags.emplace_back("--require-all");
     if (name == "scale" || name == "samples" || name == "factor" || name == "data" ||
-        name == "checkout" || name == "histories" || name == "home" || name == "baseline" || name == "locomo")
+        name == "checkout" || name == "histories" || name == "home" || name == "baseline" ||
+        name == "locomo")
       job.flags.insert(job.flags.end(), {"--" + name, value});
     if (name == "program") job.program = value;
     if (name != "engines") continue;
@@ -174,26 +175,12 @@ int measure(const Lane& lane, const RunOptions& options) {
 }
 
 int run_command(std::vector<std::string> arguments) {
-  const std::vector<Flag> known{{"scale", true},
-                                {"samples", true},
-                                {"out", true},
-                                {"checkout", true},
-                                {"data", true},
-                                {"factor", true},
-                                {"host", true},
-                                {"ec2"},
-                                {"allow", true},
-                                {"image", true},
-                                {"user", true},
-                                {"engines", true},
-                                {"program", true},
-                                {"ssh-config", true},
-                                {"histories", true},
-                                {"home", true},
-                                {"baseline", true},
-{"locomo", true},
-                                {"require-all"},
-                                {"help"}};
+  const std::vector<Flag> known{
+      {"scale", true},    {"samples", true},    {"out", true},       {"checkout", true},
+      {"data", true},     {"factor", true},     {"host", true},      {"ec2"},
+      {"allow", true},    {"image", true},      {"user", true},      {"engines", true},
+      {"program", true},  {"ssh-config", true}, {"histories", true}, {"home", true},
+      {"baseline", true}, {"locomo", true},     {"require-all"},     {"help"}};
   FlagValues flags;
   const Words words = parse_flags(
       std::move(arguments), known, FlagsEnd::at_double_dash,

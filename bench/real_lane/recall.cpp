@@ -184,7 +184,7 @@ void measure_real_recall(Run& run, const RealHome& home) {
   const std::string payload = run.folder() + "/prompt.json";
   File::open_to_write(payload).replace(fmt::format(
       R"({{"hook_event_name":"UserPromptSubmit","session_id":"new","cwd":{},"prompt":)"
-      R"("Amending a commit wipes the checkpoint trailer, so the session is not linked. Is that a known limitation of the git hooks?"}})",
+      R"("Git status corrupts the index after a checkpoint commit: should worktree.Status go through the git CLI shim in the session hooks?"}})",
       json_quoted(workspace)));
   const Build build = builds_of(run).front();
   const auto prompt = [&] {

@@ -61,7 +61,8 @@ Sample PlainFts5::insert(const std::string& decoded_text) {
   const BareSqlite database(path_);
   database.run(
       "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
-      "CREATE VIRTUAL TABLE events USING fts5(session UNINDEXED, text, tokenize='porter unicode61'); BEGIN");
+      "CREATE VIRTUAL TABLE events USING fts5(session UNINDEXED, text, tokenize='porter "
+      "unicode61'); BEGIN");
   const BareSqlite::Statement insert = database.prepare("INSERT INTO events VALUES (?, ?)");
 
   Sample total;

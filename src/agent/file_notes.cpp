@@ -26,8 +26,8 @@ bool still_stands(const board::Fact& fact) {
 
 }  // namespace
 
-std::vector<FileNote> notes_on_file(board::Store& store, const board::Scope& scope, const std::string& top,
-                                    const std::string& path) {
+std::vector<FileNote> notes_on_file(board::Store& store, const board::Scope& scope,
+                                    const std::string& top, const std::string& path) {
   const std::vector<board::FactId> citing = facts_citing(store, top, path);
   std::set<board::FactId, std::greater<>> ids(citing.begin(), citing.end());
   std::vector<board::TaskId> tasks = tasks_changing(store, path);
@@ -35,13 +35,16 @@ std::vector<FileNote> notes_on_file(board::Store& store, const board::Scope& sco
   tasks.resize(std::min(tasks.size(), tasks_looked_at));
   for (const board::TaskId task : tasks) {
     if (load_task(store, task).status == board::Status::cancelled) continue;
-    for (const board::FactId id : latest_facts(store, scope, std::nullopt, task, "", facts_of_a_task)) ids.insert(id);
+    for (const board::FactId id :
+         latest_facts(store, scope, std::nullopt, task, "", facts_of_a_task))
+      ids.insert(id);
   }
   std::vector<board::Fact> facts;
   for (const board::FactId id : ids) {
     board::Fact fact = load_fact(store, id);
     const bool is_of_another_file = !fact.path.empty() && std::ranges::count(citing, id) == 0;
-    if (scope.holds(fact.board) && still_stands(fact) && !is_of_another_file) facts.push_back(std::move(fact));
+    if (scope.holds(fact.board) && still_stands(fact) && !is_of_another_file)
+      facts.push_back(std::move(fact));
   }
   std::ranges::stable_sort(facts, {}, [](const board::Fact& fact) {
     return std::pair(fact.kind != board::FactKind::blocker, fact.path.empty());
@@ -50,9 +53,10 @@ std::vector<FileNote> notes_on_file(board::Store& store, const board::Scope& sco
   std::vector<FileNote> notes;
   notes.reserve(facts.size());
   for (const board::Fact& fact : facts)
-    notes.push_back({fact.id, fmt::format("{}: {} {}: {}\n", one_line(path, note_characters),
-                                          fact.kind == board::FactKind::blocker ? "open blocker" : "decision", fact.id,
-                                          one_line(fact.text, note_characters))});
+    notes.push_back(
+        {fact.id, fmt::format("{}: {} {}: {}\n", one_line(path, note_characters),
+                              fact.kind == board::FactKind::blocker ? "open blocker" : "decision",
+                              fact.id, one_line(fact.text, note_characters))});
   return notes;
 }
 

@@ -23,6 +23,7 @@ struct Recalled {
 [[nodiscard]] bool is_worth_recalling_for(std::string_view prompt);
 
 // Mostly nothing, and at most two.
-[[nodiscard]] std::vector<Recalled> recall(const RecallRequest& request, const verify::Worktree& worktree);
+[[nodiscard]] std::vector<Recalled> recall(const RecallRequest& request,
+                                           const verify::Worktree& worktree);
 
 }  // namespace annals::agent

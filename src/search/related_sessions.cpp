@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "base/text.hpp"
@@ -31,8 +30,8 @@ constexpr double fewest_sessions = 30;
 constexpr float routine_word_weight = 0.3F;
 constexpr float words_of_a_message = 100;
 constexpr std::size_t max_words_weighed = 24;
-constexpr std::size_t sessions_read = 5;
-constexpr std::size_t messages_read_a_session = 2;
+constexpr std::size_t sessions_read = 4;
+constexpr std::ptrdiff_t messages_read_a_session = 2;
 
 // Words of any day's work and talk, which do not say what it is about.
 bool is_routine(const QueryWord& word) {
@@ -65,6 +64,7 @@ bool is_routine(const QueryWord& word) {
 
 struct Message {
   history::EntryId entry = 0;
+  std::uint32_t session = 0;  // Its index in the plan.
   float score = 0;
   float covered = 0;  // The weight of the prompt's words that it has.
 };
@@ -121,8 +121,8 @@ class PromptFit {
   void add_word(const QueryWord& word) {
     const std::vector<history::Posting> postings = postings_of_word(*store_, word);
     directory_.load(postings);
-    std::map<std::uint32_t, float> frequencies;  // By session.
-    std::vector<std::pair<history::EntryId, float>> scores;
+    std::vector<float> frequencies(sessions_.size());  // By session.
+    std::vector<Message> scores;
     for (const history::Posting& posting : postings) {
       const BlockDirectory::Listing* block = directory_.find(history::block_of(posting.entry));
       if (block == nullptr) continue;
@@ -132,23 +132,40 @@ class PromptFit {
       if (!meta.is_searchable || (meta.kind != EventKind::reply && !is_prompt)) continue;
       frequencies[block->session] += posting.frequency;
       const auto length = static_cast<float>(history::EntryMeta::words_in(meta.length_class));
-      scores.emplace_back(posting.entry, bm25(posting.frequency, length / words_of_a_message));
+      scores.push_back({.entry = posting.entry,
+                        .session = block->session,
+                        .score = bm25(posting.frequency, length / words_of_a_message)});
     }
+    const auto holding = std::ranges::count_if(frequencies, [](float one) { return one > 0; });
     // A word that no session has weighs most: the prompt is about something new.
     const auto rarity = static_cast<float>(
-        std::log((session_count() + 1) / static_cast<double>(frequencies.size() + 1)) + 0.1);
+        std::log((session_count() + 1) / static_cast<double>(holding + 1)) + 0.1);
     const float weight =
         weights_.emplace_back(rarity * (is_routine(word) ? routine_word_weight : 1));
     total_weight_ += weight;
-    for (const auto& [entry, score] : scores) {
-      Message& message = messages_.try_emplace(entry, Message{entry}).first->second;
-      message.score += weight * score;
+    add_to_messages(scores, weight);
+    for (std::size_t index = 0; index < frequencies.size(); ++index) {
+      if (frequencies[index] == 0) continue;
+      const auto entries = static_cast<float>(plan_->sessions[index].searchable);
+      sessions_[index].as_a_whole += weight * bm25(frequencies[index], entries / mean_entries_);
+    }
+  }
+
+  // Both lists are by rising entry.
+  void add_to_messages(const std::vector<Message>& with_word, float weight) {
+    std::vector<Message> merged;
+    merged.reserve(messages_.size() + with_word.size());
+    auto known = messages_.begin();
+    for (const Message& one : with_word) {
+      for (; known != messages_.end() && known->entry < one.entry; ++known)
+        merged.push_back(*known);
+      const bool is_known = known != messages_.end() && known->entry == one.entry;
+      Message& message = merged.emplace_back(is_known ? *known++ : Message{one.entry, one.session});
+      message.score += weight * one.score;
       message.covered += weight;
     }
-    for (const auto& [index, frequency] : frequencies) {
-      const auto entries = static_cast<float>(plan_->sessions[index].searchable);
-      sessions_[index].as_a_whole += weight * bm25(frequency, entries / mean_entries_);
-    }
+    merged.insert(merged.end(), known, messages_.end());
+    messages_ = std::move(merged);
   }
 
   [[nodiscard]] float share_of(float bm25_score) const {
@@ -159,15 +176,17 @@ class PromptFit {
   // By the index alone. A fit is the mean of three shares: of the session as a whole, of its best
   // message, and of its best passage, for which the message stands in until it is read.
   std::vector<SessionFit> shortlist() {
-    for (const auto& [entry, message] : messages_)
-      sessions_[directory_.find(history::block_of(entry))->session].messages.push_back(message);
+    for (const Message& message : messages_) sessions_[message.session].messages.push_back(message);
     std::vector<SessionFit> best = std::move(sessions_);
     sessions_.resize(best.size());
     std::erase_if(best, [](const SessionFit& session) { return session.messages.empty(); });
     for (SessionFit& session : best) {
-      std::ranges::stable_sort(session.messages, std::greater(),
-                               [](const Message& one) { return one.score * one.covered; });
-      session.messages.resize(std::min(session.messages.size(), messages_read_a_session));
+      std::vector<Message>& messages = session.messages;
+      const auto kept = std::min(std::ssize(messages), messages_read_a_session);
+      std::ranges::partial_sort(
+          messages, messages.begin() + kept, std::greater(),
+          [](const Message& one) { return std::pair(one.score * one.covered, one.entry); });
+      messages.erase(messages.begin() + kept, messages.end());
       const Message& first = session.messages.front();
       session.fit =
           (share_of(session.as_a_whole + first.score) + first.covered / total_weight_) / 3;
@@ -224,7 +243,7 @@ class PromptFit {
   float total_weight_ = 0;
   float mean_entries_ = 0;
   std::vector<SessionFit> sessions_;  // As in the plan.
-  std::map<history::EntryId, Message> messages_;
+  std::vector<Message> messages_;
 };
 
 }  // namespace

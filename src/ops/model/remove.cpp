@@ -13,7 +13,8 @@ ModelReport run_model_remove(Context& context, const NoArguments& /*arguments*/)
   if (exists(history::Store::path_in(context.caller.store_folder()))) {
     // A process that is embedding stops when it sees that the model is gone.
     history::Store& store = context.stores.history();
-    const std::optional<File> lock = history::lock_for_embedding(store.folder(), context.caller.stop());
+    const std::optional<File> lock =
+        history::lock_for_embedding(store.folder(), context.caller.stop());
     db::Transaction transaction = store.db().write();
     history::delete_all_vectors(store);
     transaction.commit();

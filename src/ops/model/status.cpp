@@ -10,7 +10,8 @@ ModelReport run_model_status(Context& context, const NoArguments& /*arguments*/)
   std::ignore = model::check_models(folder, model::Rehash::changed_files);
   ModelReport report = report_on_models(folder);
   if (model::state_of_models(folder) == model::ModelState::installed)
-    report.vectors = history::vector_coverage(context.stores.history(), history::Scope::everything());
+    report.vectors =
+        history::vector_coverage(context.stores.history(), history::Scope::everything());
   return report;
 }
 
