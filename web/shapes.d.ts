@@ -61,7 +61,7 @@ export interface Task {
   note?: string;
 }
 
-export type Fact = { task: number | null; kind: string; text: string; path: string | null; open?: boolean };
+export type Fact = { task: number | null; kind: string; confidence: string; text: string; path: string | null; open?: boolean };
 
 export interface TaskDetail {
   task: Task;
