@@ -19,7 +19,7 @@ constexpr int max_rows_checked = 300;
 // The start of the word, which its other forms share. Only letters and digits, so it is safe in
 // SQL.
 std::string stem_of(std::string_view word) {
-  const auto end = std::ranges::find_if_not(word, is_alnum);
+  const auto* const end = std::ranges::find_if_not(word, is_alnum);
   return to_lower(std::string_view(word.begin(), end).substr(0, letters_of_a_stem));
 }
 
@@ -59,7 +59,7 @@ std::vector<BoardHit> search_board(board::Store& store, const board::Scope& scop
   const auto consider = [&](BoardHit hit, const std::string& words) {
     std::optional<search::TextMatch> match = matcher.match(words);
     const int count = match ? std::popcount(match->words) : 0;
-    if (!match || 2 * count < std::ssize(query.words)) return;
+    if (!match || 2 * std::ptrdiff_t{count} < std::ssize(query.words)) return;
     hit.snippet = std::move(match->snippet);
     found.emplace_back(count, std::move(hit));
   };

@@ -20,6 +20,7 @@ bool replaces_all(const Event& call) {
 
 std::vector<FileChange> changes_of(const Event& call) {
   std::vector<FileChange> changes;
+  changes.reserve(call.edits.size());
   for (const FileEdit& edit : call.edits) {
     changes.push_back({.kind = edit.kind,
                        .path = edit.path,

@@ -24,19 +24,7 @@ class ChangeReader {
       command_ = &command;
       before_last_command_ = changes_.size();
       words_ = shell::unwrap(command).words;
-      if (words_.empty()) continue;
-      const std::string_view program = file_name(words_.front().text);
-      read_redirections();
-      if (program == "tee") read_tee();
-      if (is_one_of(program, {"sed", "gsed", "perl"})) read_editing_in_place();
-      if (program == "patch" || is_git("apply")) add_all(changes_in_diff(input_of(command)));
-      if (program == "mv" || is_git("mv")) read_move(operands(program == "mv" ? 1 : 2));
-      if (program == "cp") read_copy_from_outside(operands(1));
-      if (program == "rm" || is_git("rm")) read_removal(operands(program == "rm" ? 1 : 2));
-      if (program.starts_with("python") || is_one_of(program, {"node", "ruby", "bun"}))
-        add_all(changes_in_program(inline_script()));
-      if (is_one_of(program, {"bash", "sh", "zsh"}) && depth_ < max_shell_nesting)
-        add_all(ChangeReader(inline_script(), depth_ + 1).read());
+      if (!words_.empty()) read_command(command);
     }
     return changes_;
   }
@@ -45,6 +33,21 @@ class ChangeReader {
 
  private:
   using Words = std::vector<const shell::Word*>;
+
+  void read_command(const shell::Command& command) {
+    const std::string_view program = file_name(words_.front().text);
+    read_redirections();
+    if (program == "tee") read_tee();
+    if (is_one_of(program, {"sed", "gsed", "perl"})) read_editing_in_place();
+    if (program == "patch" || is_git("apply")) add_all(changes_in_diff(input_of(command)));
+    if (program == "mv" || is_git("mv")) read_move(operands(program == "mv" ? 1 : 2));
+    if (program == "cp") read_copy_from_outside(operands(1));
+    if (program == "rm" || is_git("rm")) read_removal(operands(program == "rm" ? 1 : 2));
+    if (program.starts_with("python") || is_one_of(program, {"node", "ruby", "bun"}))
+      add_all(changes_in_program(inline_script()));
+    if (is_one_of(program, {"bash", "sh", "zsh"}) && depth_ < max_shell_nesting)
+      add_all(ChangeReader(inline_script(), depth_ + 1).read());
+  }
 
   [[nodiscard]] bool is_git(std::string_view verb) const {
     return words_.size() > 1 && words_[0].text == "git" && words_[1].text == verb;

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/edited.hpp"
 
 namespace annals::testing {
@@ -93,10 +95,15 @@ TEST(Blame, FollowsEditsMadeThroughTheShell) {
            "sed -i '' \"s/^    pass$/    audit.record('ledger opened', path)/\" src/ledger.py" +
                std::string(),
            "perl -pi -e 's/old_logger.write/audit.record/g' src/ledger.py" + std::string(),
-           "git apply <<'EOF'\n--- a/src/ledger.py\n+++ b/src/ledger.py\n@@ -1 +1,2 @@\n " +
-               open_line + "+" + added + "EOF",
-           "python3 - <<'EOF'\np = 'src/ledger.py'\ns = open(p).read().replace(\"\"\"" + open_line +
-               "\"\"\", \"\"\"" + open_line + added + "\"\"\")\nopen(p, 'w').write(s)\nEOF",
+           fmt::format("git apply <<'EOF'\n--- a/src/ledger.py\n+++ b/src/ledger.py\n@@ -1 +1,2 "
+                       "@@\n {}+{}EOF",
+                       open_line, added),
+           fmt::format(R"(python3 - <<'EOF'
+p = 'src/ledger.py'
+s = open(p).read().replace("""{0}""", """{0}{1}""")
+open(p, 'w').write(s)
+EOF)",
+                       open_line, added),
        }) {
     Edited box;
     box.save(box.begin("a", "Audit the ledger")

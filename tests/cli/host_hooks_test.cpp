@@ -78,7 +78,7 @@ TEST(HostHooks, EachHostsPromptIsRead) {
     payload.update({{"hook_event_name", event}, {"session_id", "s1"}});
     const auto read = hosts::read_hook_payload(hosts::host_with_hooks(host), payload.dump());
     EXPECT_EQ(read.moment, hosts::Moment::prompt) << host;
-    EXPECT_EQ(read.prompt, text) << host;
+    EXPECT_EQ(Json(read.prompt), text) << host;
   }
 }
 

@@ -187,40 +187,42 @@ class Blamer {
     std::vector<bool> is_open(file().count());
     std::vector<std::string_view> open_lines;
     for (std::size_t line = 0; line < file().count(); ++line) {
-      is_open[line] =
-          !claims_[line] || claims_[line]->match.evidence != LineMatch::Evidence::distinct;
-      if (!claims_[line] && matcher_.is_unique(line)) open_lines.push_back(file().line(line));
+      const std::optional<Claim>& claim = claims_[line];
+      is_open[line] = !claim || claim->match.evidence != LineMatch::Evidence::distinct;
+      if (!claim && matcher_.is_unique(line)) open_lines.push_back(file().line(line));
     }
     std::map<std::string, LoggedEdits> by_source;
     for (LoggedEdit& edit : log_->writing(open_lines)) {
       if (may_be_source(edit.change.path)) by_source[edit.change.path].push_back(std::move(edit));
     }
-    for (auto& [source, edits] : by_source) {
-      std::set<std::size_t> matched;
-      for (const LoggedEdit& edit : edits) {
-        for (const LineMatch& match : new_matches_of(edit, is_open)) matched.insert(match.line);
-      }
-      if (matched.empty()) continue;
-      const std::optional<std::string> text = read_source(log_->project().top, source);
-      const SqueezedLines kept({text.value_or("")});
-      std::size_t moved = 0;
-      std::size_t copied = 0;
-      for (const std::size_t line : matched)
-        (contains(kept.text(), file().line(line)) ? copied : moved) += file().line(line).size();
-      const bool is_much_of_it = moved >= file().text().size() / 3;
-      const bool is_namesake = file_name(source) == file_name(path_);
-      if (moved <= copied || (moved < least_moved_bytes && !is_much_of_it && !is_namesake))
-        continue;
-      if (!text && !source.empty() && is_much_of_it) {
-        follow_name(source, until_);
-        continue;
-      }
-      // The search by lines misses short edits.
-      if (!source.empty()) edits = log_->of_file(source);
-      for (LoggedEdit& edit : prepared(std::move(edits), until_)) {
-        const std::vector<LineMatch> matches = new_matches_of(edit, is_open);
-        if (!matches.empty()) add(std::move(edit), matches);
-      }
+    for (auto& [source, edits] : by_source) follow_source(source, std::move(edits), is_open);
+  }
+
+  void follow_source(const std::string& source, LoggedEdits edits,
+                     const std::vector<bool>& is_open) {
+    std::set<std::size_t> matched;
+    for (const LoggedEdit& edit : edits) {
+      for (const LineMatch& match : new_matches_of(edit, is_open)) matched.insert(match.line);
+    }
+    if (matched.empty()) return;
+    const std::optional<std::string> text = read_source(log_->project().top, source);
+    const SqueezedLines kept({text.value_or("")});
+    std::size_t moved = 0;
+    std::size_t copied = 0;
+    for (const std::size_t line : matched)
+      (contains(kept.text(), file().line(line)) ? copied : moved) += file().line(line).size();
+    const bool is_much_of_it = moved >= file().text().size() / 3;
+    const bool is_namesake = file_name(source) == file_name(path_);
+    if (moved <= copied || (moved < least_moved_bytes && !is_much_of_it && !is_namesake)) return;
+    if (!text && !source.empty() && is_much_of_it) {
+      follow_name(source, until_);
+      return;
+    }
+    // The search by lines misses short edits.
+    if (!source.empty()) edits = log_->of_file(source);
+    for (LoggedEdit& edit : prepared(std::move(edits), until_)) {
+      const std::vector<LineMatch> matches = new_matches_of(edit, is_open);
+      if (!matches.empty()) add(std::move(edit), matches);
     }
   }
 

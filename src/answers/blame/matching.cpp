@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -27,8 +28,9 @@ std::size_t common_prefix(std::string_view one, std::string_view other) {
 }
 
 std::size_t common_suffix(std::string_view one, std::string_view other) {
-  const auto ends = std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend());
-  return static_cast<std::size_t>(ends.first - one.rbegin());
+  const auto backwards = one | std::views::reverse;
+  return static_cast<std::size_t>(
+      std::ranges::mismatch(backwards, other | std::views::reverse).in1 - backwards.begin());
 }
 
 std::string_view without_return(std::string_view line) {

@@ -53,7 +53,8 @@ class Explainer {
         why_.is_there = true;
         break;
       case Subject::Kind::commit:
-        why_.subject.revisions ? find_edits_of_diff() : find_edits_of_reported_commit();
+        why_.subject.revisions ? find_edits_of_diff(*why_.subject.revisions)
+                               : find_edits_of_reported_commit();
         why_.is_there = why_.subject.revisions.has_value();
         break;
     }
@@ -114,8 +115,7 @@ class Explainer {
     if (why_.is_there) why_.tests = verify::reach_of(*worktree_, {subject.path}).plan;
   }
 
-  void find_edits_of_diff() {
-    const Revisions& revisions = *why_.subject.revisions;
+  void find_edits_of_diff(const Revisions& revisions) {
     commits_ = git_.commits_of(revisions);
     why_.share.emplace();
     if (commits_.empty()) return;

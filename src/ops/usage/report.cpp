@@ -125,8 +125,8 @@ std::string usage_table(const UsageReport& report, const Style& style) {
 }
 
 std::string block_line(const history::CurrentBlock& block) {
-  const std::string ends = fmt::format("\nThe current block ends at {}, in {}.\n",
-                                       short_time(block.end), time_left_in(block));
+  std::string ends = fmt::format("\nThe current block ends at {}, in {}.\n", short_time(block.end),
+                                 time_left_in(block));
   if (!block.usd_an_hour || !block.spending.cost_usd) return ends;
   const double hours_left = static_cast<double>(block.end - now()) / hour_ms;
   return ends + fmt::format("It has cost {}. At ${:.2f} an hour, it will reach ${:.2f}.\n",
