@@ -1,6 +1,4 @@
 // Cost by model beside ccusage, and the status line.
-#include <fmt/core.h>
-
 #include <cmath>
 #include <map>
 
@@ -60,22 +58,12 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
 }
 
 void measure_statusline(Run& run, const RealHome& home, const std::string& store) {
-  const std::string payload = run.folder() + "/status.json";
   const std::string_view name = file_name(home.logs.front());
-  File::open_to_write(payload).replace(fmt::format(
-      R"({{"hook_event_name":"PostToolUse","session_id":{},"transcript_path":{},)"
-      R"("tool_name":"Bash","tool_use_id":"last","tool_input":{{"command":"true"}},"tool_response":{{}}}})",
-      json_quoted(name.substr(0, name.find('.'))), json_quoted(home.logs.front())));
+  const std::string payload =
+      write_tool_payload(run, name.substr(0, name.find('.')), home.logs.front());
   const auto engine = [&](std::vector<std::string> words) {
     words.insert(words.begin(), {run.options().program, "--store", store});
-    return [&, words] {
-      return Trial{time_process({.words = words,
-                                 .environment = scratch_environment(home.path),
-                                 .folder = home.path,
-                                 .input_path = payload},
-                                run.folder())
-                       .sample};
-    };
+    return [&, words] { return Trial{time_with_input(run, home, words, payload).sample}; };
   };
   Contest contest{"The status line"};
   contest.engines = {{"annals", engine({"statusline"}), Rows()},

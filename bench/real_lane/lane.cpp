@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "hosts/discover.hpp"
 #include "real_lane/published.hpp"
@@ -65,6 +66,24 @@ void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::stri
     run.report().figures.push_back(
         {std::string(trim(line.substr(gap))), std::stod(std::string(line.substr(0, gap)))});
   }
+}
+
+std::string write_tool_payload(const Run& run, std::string_view session, const std::string& log) {
+  std::string path = run.folder() + "/payload.json";
+  File::open_to_write(path).replace(fmt::format(
+      R"({{"hook_event_name":"PostToolUse","session_id":{},"transcript_path":{},)"
+      R"("tool_name":"Bash","tool_use_id":"last","tool_input":{{"command":"true"}},"tool_response":{{}}}})",
+      json_quoted(session), json_quoted(log)));
+  return path;
+}
+
+TimedOutput time_with_input(const Run& run, const RealHome& home, std::vector<std::string> words,
+                            const std::string& input_path) {
+  return time_process({.words = std::move(words),
+                       .environment = scratch_environment(home.path),
+                       .folder = home.path,
+                       .input_path = input_path},
+                      run.folder());
 }
 
 void run_real_lane(Run& run) {

@@ -26,6 +26,14 @@ struct RealHome {
 // `words` are its name and any further arguments. It prints "FIGURE NAME" lines.
 void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::string> words);
 
+// Writes what Claude Code gives a hook after a call that succeeded. Returns the file's path.
+[[nodiscard]] std::string write_tool_payload(const Run& run, std::string_view session,
+                                             const std::string& log);
+// Times a command in the home, with a file as its input.
+[[nodiscard]] TimedOutput time_with_input(const Run& run, const RealHome& home,
+                                          std::vector<std::string> words,
+                                          const std::string& input_path);
+
 // The lane's parts. The first leaves the history imported, for the others.
 void measure_real_import(Run& run, const RealHome& home);
 void measure_real_searches(Run& run, const RealHome& home);

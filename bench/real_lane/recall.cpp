@@ -149,22 +149,14 @@ void measure_real_hooks(Run& run, const RealHome& home) {
   const std::string& log = *std::ranges::max_element(home.logs, {}, [](const std::string& path) {
     return stamp_of_file(path).value_or(FileStamp()).size;
   });
-  const std::string payload = run.folder() + "/payload.json";
-  File::open_to_write(payload).replace(fmt::format(
-      R"({{"hook_event_name":"PostToolUse","session_id":"real","transcript_path":{},)"
-      R"("tool_name":"Bash","tool_use_id":"last","tool_input":{{"command":"true"}},"tool_response":{{}}}})",
-      json_quoted(log)));
+  const std::string payload = write_tool_payload(run, "real", log);
   for (const bool is_first : {true, false}) {
     Contest contest{is_first ? "The first hook of the largest session" : "A later hook"};
     for (const Build& build : builds_of(run)) {
       const auto call = [&, build] {
         if (is_first) remove_tree(build.store + "/cache");
-        const TimedOutput timed =
-            time_process({.words = {build.program, "hook", "claude", "--store", build.store},
-                          .environment = scratch_environment(home.path),
-                          .folder = home.path,
-                          .input_path = payload},
-                         run.folder());
+        const TimedOutput timed = time_with_input(
+            run, home, {build.program, "hook", "claude", "--store", build.store}, payload);
         // A hook never fails aloud, so only its cache shows that it has read the log.
         return Trial{timed.sample, {exists(build.store + "/cache/guard") ? "read" : "not read"}};
       };
@@ -189,12 +181,8 @@ void measure_real_recall(Run& run, const RealHome& home) {
   const Build build = builds_of(run).front();
   const auto prompt = [&] {
     remove_tree(build.store + "/hooks");
-    const TimedOutput timed =
-        time_process({.words = {build.program, "hook", "claude", "--store", build.store},
-                      .environment = scratch_environment(home.path),
-                      .folder = home.path,
-                      .input_path = payload},
-                     run.folder());
+    const TimedOutput timed = time_with_input(
+        run, home, {build.program, "hook", "claude", "--store", build.store}, payload);
     return Trial{timed.sample, {contains(timed.output, "earlier work") ? "recalled" : "silent"}};
   };
   Contest contest{"A prompt hook"};

@@ -172,11 +172,11 @@ class Adviser {
     if (files.empty()) return;
     board::Store store(around_->store, lock_patience_ms);
     const db::Transaction snapshot = store.db().snapshot();
+    const board::Scope scope = store.scope_of(around_->workspace);
     std::vector<board::FactId> noted = state_.noted_facts;
     std::string lines;
     for (const std::string& path : files) {
-      for (const FileNote& note :
-           notes_on_file(store, store.scope_of(around_->workspace), around_->worktree.top, path)) {
+      for (const FileNote& note : notes_on_file(store, scope, around_->worktree.top, path)) {
         if (std::ranges::count(noted, note.fact) > 0) continue;
         noted.push_back(note.fact);
         lines += note.line;
