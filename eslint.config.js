@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["build*/"] },
   js.configs.recommended,
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "src/**"], languageOptions: { globals: globals.node } },
   { files: ["web/**", "tests/page/**"], languageOptions: { globals: globals.browser } },
 ];

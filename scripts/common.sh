@@ -22,7 +22,7 @@ test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
   ccache:ccache:ccache git:git:git nodejs:node:node openssl:openssl:openssl npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
   postgresql:postgresql chromium:chromium:chromium zsh:zsh:zsh fish:fish:fish groff-base:groff:groff
-  shfmt:shfmt:shfmt tzdata
+  shfmt:shfmt:shfmt tzdata python3-pytest:pytest:pytest golang-go:go:go cargo:rust:cargo
 )
 
 fail() {
@@ -149,7 +149,7 @@ run_tests() (
   trap 'rm -rf "$home"' EXIT
   [ ! -O "$pgvector_prefix" ] || : "${ANNALS_TEST_PGVECTOR:=$pgvector_prefix/bin}"
   env -i HOME="$home" PATH="$PATH" TMPDIR="${TMPDIR:-/tmp}" ANNALS_TEST_MODELS="$test_models" \
-    ANNALS_TEST_PGVECTOR="${ANNALS_TEST_PGVECTOR:-}" \
+    ANNALS_TEST_PGVECTOR="${ANNALS_TEST_PGVECTOR:-}" RUSTUP_HOME="${RUSTUP_HOME:-${HOME:-}/.rustup}" \
     ctest --test-dir "$1" -j "$(cores)" --output-on-failure --no-tests=error "${@:2}"
 )
 

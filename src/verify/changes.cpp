@@ -9,7 +9,7 @@
 #include "base/git/command.hpp"
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/run.hpp"
+#include "impact/run/run.hpp"
 #include "verify/worktree.hpp"
 
 namespace annals::verify {
@@ -24,25 +24,26 @@ std::string baseline_line(const std::string& top, const std::string& path) {
   return fmt::format("{:016x} {}", hash_of_file(top + "/" + path), path);
 }
 
+// `affected --run` says what is wrong with a damaged one.
+std::optional<impact::Record> usable_record(const Worktree& worktree) try {
+  return impact::load_record(impact::record_path(worktree.store, worktree.top, ""));
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 Reach reach_in(const Worktree& worktree, const impact::Tree& tree,
                const std::vector<std::string>& failed_last_time) {
+  const std::optional<impact::Record> record = usable_record(worktree);
   const impact::PlanRequest request{load_impact_settings(worktree.top, *worktree.config),
-                                    failed_last_time};
+                                    failed_last_time, record ? &*record : nullptr};
   const impact::Project project(tree, "", request.settings, false);
   impact::SummaryCache cache(worktree.store, request.settings);
-  const auto is_run = [&](const impact::Test& test) {
-    return (test.suite != nullptr ? test.suite->runner
-                                  : project.usual_suite_of(tree.paths()[test.file]).runner) !=
-           impact::Runner::unknown;
-  };
   Reach reach{impact::make_plan(project, request, cache)};
   reach.command = impact::command_for_unjudged(reach.plan, request.settings);
   reach.has_lost_tests = std::ranges::any_of(tree.changed(), [&](impact::FileId file) {
     return tree.is_deleted(file) && impact::has_test_name(tree.paths()[file]);
   });
   reach.changes_settings = std::ranges::count(tree.changed(), tree.find("annals.toml")) > 0;
-  reach.has_runner = !request.settings.runner.empty() || !reach.plan.imported_runners.empty() ||
-                     std::ranges::any_of(project.tests(), is_run);
   return reach;
 }
 
@@ -110,7 +111,7 @@ Reach reach_of(const Worktree& worktree, std::vector<std::string> files) {
 
 bool Reach::has_code_to_test() const {
   return changes_settings || has_lost_tests || !plan.unjudged.empty() ||
-         (has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty()));
+         (plan.has_runner && (plan.mode != impact::Mode::none || !plan.untested.empty()));
 }
 
 }  // namespace annals::verify

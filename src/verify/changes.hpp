@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/config.hpp"
-#include "impact/core/plan.hpp"
+#include "impact/plan/plan.hpp"
 
 namespace annals::verify {
 
@@ -20,7 +20,6 @@ struct Worktree {
 // The tests that a set of changes can affect.
 struct Reach {
   impact::Plan plan;
-  bool has_runner = false;
   std::vector<std::string> command;  // The user's, for what the plan's tests cannot judge.
   // Either of these means that the change may have switched off its own tests.
   bool has_lost_tests = false;

@@ -1,6 +1,7 @@
 // A repository in a sandbox, with everything committed.
 #pragma once
 
+#include <filesystem>
 #include <map>
 
 #include "base/text.hpp"
@@ -20,6 +21,17 @@ struct Checkout : Sandbox {
   void commit() {
     git(project(), {"add", "."});
     git(project(), {"commit", "-qm", "change"});
+  }
+
+  void edit(const std::string& name, std::string_view from, std::string_view to) {
+    std::string text = read_whole(path("project/" + name));
+    write("project/" + name, text.replace(text.find(from), from.size(), to));
+  }
+
+  // With the runners that Annals' own tests have installed.
+  void link_node_modules() const {
+    std::filesystem::create_directory_symlink(source_path("node_modules"),
+                                              path("project/node_modules"));
   }
 
   // "full", or the tests with spaces between them.

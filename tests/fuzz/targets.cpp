@@ -10,8 +10,8 @@
 #include "frontends/mcp/serve.hpp"
 #include "graph/graph.hpp"
 #include "hosts/hosts.hpp"
-#include "impact/core/summary.hpp"
-#include "impact/core/value.hpp"
+#include "impact/core/language.hpp"
+#include "impact/javascript/evaluator.hpp"
 #include "search/search.hpp"
 #include "shell/invocation.hpp"
 
@@ -19,8 +19,12 @@ namespace annals::testing {
 namespace {
 
 void fuzz_scanner(std::string_view input) {
-  for (const char* path : {"a.ts", "a.jsx", "a.py", "a.vue", "a.css"})
+  for (const char* path : {"a.ts", "a.jsx", "a.py", "a.vue", "a.scss", "a.astro", "a.mdx", "a.md",
+                           "a.go", "a.rs", "uv.lock"}) {
     std::ignore = impact::scan(path, input);
+    std::ignore = impact::outline(path, input);
+  }
+  std::ignore = impact::read_yaml(input);
   std::ignore = impact::read_data(input);
 }
 

@@ -1,4 +1,4 @@
-#include "impact/core/cache.hpp"
+#include "impact/plan/cache.hpp"
 
 #include <gmock/gmock.h>
 

@@ -7,13 +7,13 @@
 namespace annals::impact {
 namespace {
 
-// Without mentions. A warning is "!", and a link that is not an import has its number in front.
+// Without guesses. A warning is "!", and a link that is not an import has its number in front.
 std::string references_in(std::string_view path, std::string_view source) {
   std::vector<std::string> found;
   for (const auto& [link, text, line] : scan(path, source)) {
     constexpr std::array labels{"",      "type:", "maybe:",  "located:", "mock:", "jsx:",
                                 "glob:", "file:", "script:", "url:",     "tail:"};
-    if (link != Link::mention)
+    if (link < Link::mention || link >= Link::hidden_code)
       found.push_back(link >= Link::hidden_code ? "!"
                                                 : labels.at(static_cast<std::size_t>(link)) + text);
   }

@@ -13,6 +13,10 @@ from typing import Any
 def answer_of(words: list[str], checkout: Path) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as home:
         environment = {"HOME": home, "PATH": os.environ["PATH"], "PYTHONDONTWRITEBYTECODE": "1"}
+        # Without these, each run would fetch and compile the dependencies again.
+        for name in ("GOCACHE", "GOMODCACHE", "CARGO_HOME", "RUSTUP_HOME"):
+            if name in os.environ:
+                environment[name] = os.environ[name]
         done = subprocess.run(
             words, cwd=checkout, env=environment, capture_output=True, text=True, check=False
         )
@@ -20,9 +24,9 @@ def answer_of(words: list[str], checkout: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def appended(path: Path, text: str) -> Iterator[None]:
+def replaced(path: Path, text: str) -> Iterator[None]:
     original = path.read_bytes()
-    path.write_bytes(original + text.encode())
+    path.write_bytes(text.encode())
     try:
         yield
     finally:
@@ -30,5 +34,5 @@ def appended(path: Path, text: str) -> Iterator[None]:
 
 
 def plan_with_change(annals: str, checkout: Path, file: str) -> dict[str, Any]:
-    with appended(checkout / file, "\n"):
+    with replaced(checkout / file, (checkout / file).read_text() + "\n"):
         return answer_of([annals, "affected", "--json"], checkout)

@@ -97,7 +97,8 @@ Exit Process::wait() const {
           usage.ru_maxrss * memory_unit};
 }
 
-Captured capture(const Command& command, const Stop& stop, std::size_t keep_bytes) {
+Captured capture(const Command& command, const Stop& stop, std::size_t keep_bytes,
+                 int echo_descriptor) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw system_error("run", command.words.front());
   const std::unique_ptr<std::array<int, 2>, void (*)(std::array<int, 2>*)> closer(
@@ -113,6 +114,8 @@ Captured capture(const Command& command, const Stop& stop, std::size_t keep_byte
         poll(&readable, 1, wait_ms) > 0 ? read(ends[0], buffer.data(), buffer.size()) : 0;
     if (size <= 0) return false;
     captured.output.append(buffer, 0, static_cast<std::size_t>(size));
+    if (echo_descriptor >= 0)
+      std::ignore = write(echo_descriptor, buffer.data(), static_cast<std::size_t>(size));
     // Trimming only at twice the size keeps the copying linear.
     if (captured.output.size() > 2 * keep_bytes) captured.output.erase(0, keep_bytes);
     return true;
@@ -122,6 +125,8 @@ Captured capture(const Command& command, const Stop& stop, std::size_t keep_byte
     captured.was_stopped = stop.requested();
   }
   process.signal_all(SIGKILL);
+  // One in the foreground has no group of its own.
+  if (command.is_in_foreground) process.signal(SIGKILL);
   captured.status = process.wait().status;
   // Drain the pipe, but not for ever: a daemon that it started could keep writing.
   for (int left = 64; left > 0 && read_some(0);) --left;

@@ -52,9 +52,9 @@ struct Captured {
 };
 
 // Runs it to its end or until `stop`, and then ends whatever it left running. Of longer output,
-// at least the last `keep_bytes` are returned.
+// at least the last `keep_bytes` are returned. With a descriptor, all of it is also written there.
 [[nodiscard]] Captured capture(const Command& command, const Stop& stop = {},
-                               std::size_t keep_bytes = SIZE_MAX / 2);
+                               std::size_t keep_bytes = SIZE_MAX / 2, int echo_descriptor = -1);
 
 // Replaces this process. Returns only by throwing.
 [[noreturn]] void exec(const std::string& program, std::vector<std::string> arguments);

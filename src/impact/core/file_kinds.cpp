@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "impact/core/language.hpp"
 #include "impact/core/paths.hpp"
 
 namespace annals::impact {
@@ -15,7 +16,12 @@ constexpr std::size_t sniffed_bytes = 8000;
 
 // `list` is of words between spaces.
 bool is_listed(std::string_view word, std::string_view list) {
-  return std::ranges::count(split(list, ' '), word) > 0;
+  for (std::size_t at = list.find(word); !word.empty() && at != std::string_view::npos;
+       at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
 }
 
 bool has_extension(std::string_view path, std::string_view list) {
@@ -39,7 +45,7 @@ bool is_code(std::string_view path, std::string_view start) {
   return is_source(path) || is_foreign(path) || start.starts_with("#!") ||
          start.starts_with("\177ELF") ||
          has_extension(path,
-                       ".sh .bash .zsh .fish .ps1 .bat .cmd .awk .sql .mk .bzl .nix .tf .astro "
+                       ".sh .bash .zsh .fish .ps1 .bat .cmd .awk .sql .mk .bzl .nix .tf "
                        ".ipynb .jar .class .wasm .so .dll .dylib .exe .node .a .o") ||
          is_listed(file_name(path), "Makefile GNUmakefile makefile Dockerfile Rakefile justfile");
 }
@@ -48,8 +54,7 @@ bool is_prose(std::string_view path) {
   return is_documentation(path) || path.starts_with("docs/") || path.starts_with("doc/") ||
          file_name(path).starts_with("README") ||
          is_listed(file_name(path), "annals.toml mkdocs.yml CITATION.cff") ||
-         (folder_of(path).empty() && path.ends_with(".txt") &&
-          config_kind_of(path) == ConfigKind::none);
+         (folder_of(path).empty() && path.ends_with(".txt") && !is_configuration(path));
 }
 
 // A note for people or for a host, such as CNAME, TODO or MAINTAINERS.
@@ -84,14 +89,86 @@ bool is_leftover(std::string_view path) {
 bool belongs_to_a_tool(std::string_view path) {
   const bool is_hidden = path.starts_with('.') || contains(path, "/.");
   const bool steers_the_build =
-      config_kind_of(path) != ConfigKind::none ||
+      is_configuration(path) ||
       is_in_folder(path, ".ci .circleci .buildkite .husky .githooks .cargo .mvn .bundle") ||
       path.starts_with(".github/workflows/") || path.starts_with(".github/actions/") ||
       is_listed(file_name(path), ".gitlab-ci.yml .travis.yml .bazelrc .rspec .htaccess");
   return is_hidden && !steers_the_build;
 }
 
+bool is_among_test_data(std::string_view path) {
+  return has_folder(
+      path, {"test", "tests", "__tests__", "fixtures", "__fixtures__", "testdata", "templates"});
+}
+
+bool has_usual_document_name(std::string_view path) {
+  return starts_with_one_of(
+      file_name(path), {"README", "LICEN", "COPYING", "NOTICE", "CHANGE", "AUTHORS", "CONTRIBUT",
+                        "CODEOWNERS", "CODE_OF_CONDUCT"});
+}
+
+bool is_lint_setting(std::string_view path) {
+  const std::string_view name = file_name(path);
+  return starts_with_one_of(
+             name, {".eslint", "eslint.config.", ".prettier", "prettier.config.", ".stylelint",
+                    "stylelint.config.", ".markdownlint", ".golangci.", ".oxlintrc", ".oxfmtrc",
+                    ".commitlintrc", "commitlint.config.", ".lintstagedrc", "lint-staged.config.",
+                    "biome.json", "cspell.", ".yamllint"}) ||
+         is_listed(name,
+                   ".editorconfig .pre-commit-config.yaml ruff.toml .ruff.toml .flake8 .pylintrc "
+                   "pylintrc mypy.ini .mypy.ini pyrightconfig.json .isort.cfg .codespellrc "
+                   "rustfmt.toml .rustfmt.toml clippy.toml .clippy.toml deny.toml typos.toml "
+                   ".clang-format .clang-tidy .shellcheckrc");
+}
+
+bool is_service_setting(std::string_view path) {
+  const std::string_view name = file_name(path);
+  return is_in_folder(path, ".github .gitlab .circleci .buildkite .devcontainer .vscode .idea") ||
+         starts_with_one_of(name, {".readthedocs.", "renovate.json", ".renovaterc"}) ||
+         is_listed(name,
+                   ".gitlab-ci.yml .travis.yml azure-pipelines.yml appveyor.yml Jenkinsfile "
+                   "codecov.yml .codecov.yml netlify.toml mkdocs.yml CITATION.cff .gitignore "
+                   ".npmignore .mailmap .git-blame-ignore-revs");
+}
+
 }  // namespace
+
+bool is_common_configuration(std::string_view path) {
+  return file_name(path) == "annals.toml" || file_name(path).starts_with(".env");
+}
+
+bool is_configuration(std::string_view path) {
+  return is_common_configuration(path) || language_of_configuration(path) != nullptr;
+}
+
+bool is_test_code(std::string_view path) {
+  return has_test_name(path) || file_name(path) == "conftest.py" ||
+         has_folder(path, {"test", "tests", "__tests__", "spec", "e2e"});
+}
+
+bool is_documentation(std::string_view path) {
+  if (is_source(path) || is_among_test_data(path)) return false;
+  const std::string extension = to_lower(extension_of(path));
+  const bool is_plain = extension.empty() || extension == ".txt";
+  return is_among(extension, {".md", ".mdx", ".markdown", ".rst", ".adoc"}) ||
+         (is_plain && has_usual_document_name(path)) ||
+         (has_folder(path, {"doc", "docs"}) &&
+          (is_plain || is_among(extension, {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp",
+                                            ".pdf", ".html", ".css"})));
+}
+
+bool is_auxiliary(std::string_view path) {
+  if (is_among_test_data(path)) return false;
+  // A package of the product can be called docs too.
+  const bool is_with_documents =
+      path.starts_with("docs/") || path.starts_with("doc/") ||
+      (is_in_folder(path, "docs doc documentation changelogs changelog.d .changeset") &&
+       is_documentation(path) && !is_in_folder(path, "src lib app"));
+  const bool is_usual_document =
+      is_documentation(path) && (folder_of(path).empty() || has_usual_document_name(path));
+  return is_with_documents || is_usual_document || is_lint_setting(path) ||
+         is_service_setting(path);
+}
 
 bool is_foreign_manifest(std::string_view path) {
   return is_among(file_name(path), {"go.mod",
@@ -159,9 +236,10 @@ bool needs_no_test(const Tree& tree, FileId file) {
   // An editor's copy of a script still starts as that does.
   const bool is_test_data = is_fixture(path) || is_in_folder(path, "test tests testdata");
   if (is_leftover(path) && !is_test_data) return true;
+  if (is_lint_setting(path) && !is_test_data) return true;
   if (is_code(path, start)) return false;
-  const bool is_unknown_binary = start.find('\0') != std::string::npos && !is_data(path) &&
-                                 config_kind_of(path) == ConfigKind::none;
+  const bool is_unknown_binary =
+      start.find('\0') != std::string::npos && !is_data(path) && !is_configuration(path);
   return is_prose(path) || is_asset(path) || belongs_to_a_tool(path) ||
          is_named_in_capitals(file_name(path)) || is_unknown_binary;
 }

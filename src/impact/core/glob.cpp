@@ -87,4 +87,15 @@ bool matches_any(const std::vector<Pattern>& patterns, std::string_view path) {
       patterns, [&](const Pattern& pattern) { return pattern.find(path).has_value(); });
 }
 
+Pattern glob_from(std::string_view folder, std::string_view glob) {
+  return compile_glob("/" + joined(escaped_for_glob(folder), glob));
+}
+
+void add_matches(const Tree& tree, const std::string& glob, std::vector<FileId>& files) {
+  const Pattern pattern = compile_glob(glob);
+  for (auto [file, end] = tree.range_under(fixed_folder_of(glob)); file < end; ++file) {
+    if (pattern.find(tree.paths()[file])) files.push_back(file);
+  }
+}
+
 }  // namespace annals::impact

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/pattern.hpp"
+#include "impact/core/tree.hpp"
 
 namespace annals::impact {
 
@@ -14,5 +15,9 @@ namespace annals::impact {
 // The folder that holds all matches.
 [[nodiscard]] std::string fixed_folder_of(std::string_view glob);
 [[nodiscard]] bool matches_any(const std::vector<Pattern>& patterns, std::string_view path);
+// Of a glob from `folder`, for paths from the top with a slash before them.
+[[nodiscard]] Pattern glob_from(std::string_view folder, std::string_view glob);
+// `glob` is from the top.
+void add_matches(const Tree& tree, const std::string& glob, std::vector<FileId>& files);
 
 }  // namespace annals::impact

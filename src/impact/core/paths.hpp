@@ -1,4 +1,4 @@
-// Paths from the top of the repository, which itself is "", and what their names say.
+// Paths from the top of the repository, which itself is "".
 #pragma once
 
 #include <algorithm>
@@ -41,22 +41,16 @@ bool any_folder_above(std::string_view path, const auto& visit) {
   return false;
 }
 
-[[nodiscard]] bool is_script(std::string_view path);  // JavaScript or TypeScript.
-[[nodiscard]] bool is_python(std::string_view path);
-[[nodiscard]] bool is_source(std::string_view path);
-[[nodiscard]] bool is_declaration(std::string_view path);
-[[nodiscard]] bool is_documentation(std::string_view path);
+// Whether one of the folders that hold `path` has such a name.
+[[nodiscard]] bool has_folder(std::string_view path, std::initializer_list<std::string_view> names);
 // In an installed package or a tool's cache.
 [[nodiscard]] bool is_installed(std::string_view path);
-[[nodiscard]] bool has_test_name(std::string_view path);
-[[nodiscard]] bool is_type_test(std::string_view path);
+// `path` as a program that starts in `folder` names it. It cannot be taken for a flag.
+[[nodiscard]] std::string as_argument(std::string_view folder, std::string_view path);
 
-enum class ConfigKind : std::uint8_t {
-  none,
-  of_folder,   // A manifest, a lockfile or a tool's settings.
-  of_runner,   // Code that runs before the tests of its package.
-  of_bundler,  // Code that does not.
-};
-[[nodiscard]] ConfigKind config_kind_of(std::string_view path);
+void sort_unique(auto& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
 
 }  // namespace annals::impact

@@ -8,7 +8,7 @@
 namespace annals::impact {
 
 // Raise it with any change to what a scan finds.
-inline constexpr std::uint64_t scanner_version = 2;
+inline constexpr std::uint64_t scanner_version = 3;
 
 enum class Link : std::uint8_t {
   import,  // Python's are dotted, with any leading dots.
@@ -23,6 +23,8 @@ enum class Link : std::uint8_t {
   url,      // Likewise, but it may only be named.
   tail,     // The end of the path of a file or folder that is read.
   mention,  // The end of a path, or a dotted name, in any text.
+  guess,    // A text that may be a module's relative name.
+  hint,     // A text that names a folder of documents, or their extension.
   // Warnings, with their reasons.
   hidden_code,
   hidden_file,
@@ -39,7 +41,7 @@ struct Reference {
 
 using Summary = std::vector<Reference>;
 
-[[nodiscard]] bool is_scanned(std::string_view path);
+// Empty if no language reads such a file.
 [[nodiscard]] Summary scan(std::string_view path, std::string_view content);
 
 // For the scanners, which add references in the order of the text.
@@ -50,6 +52,8 @@ class Notes {
   void add_fault_of(const Tokens& tokens);
   // If the text looks like a file's path.
   void add_mention(std::string_view text);
+  // If it names a folder of documents, or all files with their extension.
+  void add_hints(std::string_view text);
   [[nodiscard]] Summary take() { return std::move(summary_); }
 
  private:
@@ -58,8 +62,5 @@ class Notes {
   std::int64_t line_ = 1;
   Summary summary_;
 };
-
-void scan_script(std::string_view path, std::string_view source, bool allows_jsx, Notes& notes);
-void scan_python(std::string_view source, Notes& notes);
 
 }  // namespace annals::impact

@@ -57,9 +57,6 @@ struct Tokens {
   void pair_brackets();
 };
 
-[[nodiscard]] Tokens lex_script(std::string_view source, bool allows_jsx);
-[[nodiscard]] Tokens lex_python(std::string_view source);
-
 // Of a string's escapes.
 [[nodiscard]] std::string decoded(std::string_view text);
 

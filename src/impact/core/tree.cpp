@@ -18,11 +18,6 @@ namespace {
 constexpr std::int64_t max_source_bytes = std::int64_t{32} << 20;
 constexpr int max_link_hops = 16;
 
-void sort_unique(auto& items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-}
-
 Hash content_hash(const std::string& path) {
   const std::optional<FileStamp> stamp = stamp_of_file(path);
   if (!stamp) return 0;
@@ -56,7 +51,8 @@ void Tree::ask_git(std::vector<std::string>& changed) {
   // Unlike diff, status can be kept from rewriting the index.
   run_on_threads(2, [&](std::size_t thread) {
     if (thread == 0)
-      status = git({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"});
+      status = git({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
+                    "--ignore-submodules=none"});
     if (thread == 1) staged = git({"ls-files", "-z", "--stage", "--recurse-submodules"});
   });
   Hash content = 0;
@@ -64,11 +60,12 @@ void Tree::ask_git(std::vector<std::string>& changed) {
   for (const std::string& record : staged) {
     content = hash_text(record, content);
     paths_.push_back(record.substr(record.find('\t') + 1));
+    // Each record is a mode, an object's id, a stage, a tab and the path.
+    indexed_.emplace(paths_.back(), hash_text(record.substr(0, record.find('\t'))));
     if (record.starts_with("120000")) links.push_back(paths_.back());
   }
-  for (const std::string& record : status) {
-    std::string path = joined("", std::string_view(record).substr(3));
-    if (is_installed(path)) continue;
+  for (std::string& path : paths_in_status(status)) {
+    indexed_.erase(path);
     content = hash_text(path, content + content_hash(top() + "/" + path));
     paths_.push_back(path);
     links.push_back(path);
@@ -93,8 +90,24 @@ void Tree::ask_git(std::vector<std::string>& changed) {
             request_.base));
   }
   for (std::string& path : git({"diff-tree", "-r", "-z", "--name-only", "--no-renames",
-                                "--end-of-options", base_, "HEAD"}))
+                                "--ignore-submodules=none", "--end-of-options", base_, "HEAD"}))
     changed.push_back(std::move(path));
+}
+
+// Git names a submodule alone, whatever changed in it, so all its files count.
+std::vector<std::string> Tree::paths_in_status(const std::vector<std::string>& records) const {
+  std::vector<std::string> paths;
+  for (const std::string& record : records) {
+    const std::string path = joined("", std::string_view(record).substr(3));
+    if (is_installed(path) || path == request_.left_out) continue;
+    paths.push_back(path);
+    if (record.starts_with("??") || !exists(top() + "/" + path + "/.git")) continue;
+    for (const std::string& inner : git_records(
+             top() + "/" + path, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"},
+             environment()))
+      paths.push_back(joined(path, inner));
+  }
+  return paths;
 }
 
 void Tree::list_without_git(const std::string& folder) {
@@ -119,9 +132,9 @@ void Tree::index(const std::vector<std::string>& changed) {
   by_name_.reserve(paths_.size());
   for (FileId file = 0; file < paths_.size(); ++file) {
     const std::string_view path = paths_[file];
-    by_stem_[path.substr(0,
-                         path.size() - extension_of(path).size() - (is_declaration(path) ? 2 : 0))]
-        .push_back(file);
+    const std::string_view stem = path.substr(0, path.size() - extension_of(path).size());
+    const bool has_double_extension = stem.ends_with(".d") && path.ends_with("ts");
+    by_stem_[stem.substr(0, stem.size() - (has_double_extension ? 2 : 0))].push_back(file);
     by_name_[file_name(path)].push_back(file);
   }
   is_deleted_.resize(paths_.size());
@@ -132,9 +145,11 @@ void Tree::index(const std::vector<std::string>& changed) {
       if (file && group == &named) changed_.push_back(*file);
     }
   }
-  for (const std::string& folder : folders) {
-    for (auto [file, end] = range_under(folder); file < end; ++file) changed_.push_back(file);
+  // A submodule that was moved to another commit.
+  for (const std::string& path : named) {
+    if (!request_.changed && exists(top() + "/" + path + "/.git")) folders.push_back(path);
   }
+  for (const std::string& folder : folders) add_under(folder, changed_);
   sort_unique(changed_);
 }
 
@@ -191,14 +206,24 @@ std::optional<std::string> Tree::read(FileId file) const {
   }
 }
 
-std::string Tree::read_at_base(FileId file) const {
+Hash Tree::indexed_version(FileId file) const {
+  const auto found = indexed_.find(paths_[file]);
+  return found != indexed_.end() ? found->second : 0;
+}
+
+std::string Tree::text_of(std::string_view path) const {
+  const std::optional<FileId> file = find(path);
+  return file ? read(*file).value_or("") : "";
+}
+
+std::optional<std::string> Tree::read_at_base(FileId file) const {
   try {
     return join(
         git_records(top(), {"cat-file", "blob", "--end-of-options", base_ + ":" + paths_[file]},
                     environment()),
         " ");
   } catch (const Error&) {
-    return {};
+    return std::nullopt;
   }
 }
 

@@ -1,11 +1,12 @@
-// What a JavaScript expression is, as far as that can be told without running it. This also reads
-// JSON with comments. A path from the file's own place starts with a slash, which is the top.
+// A tool's settings as a tree, whatever they were written in. A part may be unknown.
 #pragma once
 
-#include <map>
-#include <optional>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "impact/core/tokens.hpp"
+#include "base/hash.hpp"
 
 namespace annals::impact {
 
@@ -13,7 +14,7 @@ struct Value {
   enum class Kind : std::uint8_t { unknown, absent, text, regex, list, object, truth };
 
   Kind kind = Kind::unknown;
-  std::string text;
+  std::string text;  // Also a number's or a false one's, where it was read from TOML.
   std::vector<std::string> keys;
   std::vector<Value> items;  // Or an object's values.
   bool is_partial = false;   // An object with members that are not known.
@@ -21,44 +22,23 @@ struct Value {
   [[nodiscard]] bool is_text() const { return kind == Kind::text; }
   [[nodiscard]] bool is_object() const { return kind == Kind::object; }
   [[nodiscard]] bool is_set() const { return kind != Kind::absent; }
+  [[nodiscard]] bool is_false() const { return kind == Kind::absent && text == "false"; }
   // Of a key that is there twice, the last.
   [[nodiscard]] const Value& operator[](std::string_view key) const;
   // A list's items, or else this value alone, if it is set.
   [[nodiscard]] std::vector<Value> as_list() const;
   // Those of as_list() that are texts.
   [[nodiscard]] std::vector<std::string> texts() const;
+  [[nodiscard]] bool is_all_texts() const { return texts().size() == as_list().size(); }
+  [[nodiscard]] Hash hash(Hash seed = 0) const;
 };
 
-class Evaluator {
- public:
-  // `tokens` must outlive this.
-  Evaluator(const Tokens& tokens, std::string_view path)
-      : tokens_(&tokens), path_("/" + std::string(path)) {}
-
-  // Of the expression that starts at this token.
-  [[nodiscard]] Value at(std::size_t start);
-
- private:
-  Value whole(std::size_t at);
-  Value operand(std::size_t& at);
-  Value primary(std::size_t& at);
-  Value named(std::size_t& at);
-  Value of_template(std::size_t open);
-  Value list(std::size_t open);
-  Value object(std::size_t open);
-  Value call(std::string_view function, std::size_t open);
-  Value constant(std::string_view name);
-  [[nodiscard]] bool is_binding(std::size_t at) const;
-
-  const Tokens* tokens_;
-  std::string path_;
-  int depth_ = 0;
-  std::size_t fuel_ = 0;
-  std::map<std::string_view, std::size_t> constants_;  // Where each one's value starts; else zero.
-  std::vector<std::uint32_t> parents_;  // One more than the place of each token's group.
-};
-
-// Unknown if it is not JSON.
-[[nodiscard]] Value read_data(std::string_view text);
+// These are unknown if the text is not of that format.
+[[nodiscard]] Value read_json(std::string_view text);
+[[nodiscard]] Value read_yaml(std::string_view text);
+// Throws `bad_input`.
+[[nodiscard]] Value read_toml(std::string_view text);
+// The keys of one section of an INI file, such as "[pytest]". Absent if there is none.
+[[nodiscard]] Value read_ini(std::string_view text, std::string_view heading);
 
 }  // namespace annals::impact

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/tokens.hpp"
+#include "impact/javascript/syntax.hpp"
 
 namespace annals::impact {
 namespace {

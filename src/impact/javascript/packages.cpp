@@ -4,6 +4,8 @@
 
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
+#include "impact/javascript/evaluator.hpp"
+#include "impact/javascript/syntax.hpp"
 
 namespace annals::impact {
 namespace {

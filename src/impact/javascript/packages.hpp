@@ -3,25 +3,10 @@
 
 #include <map>
 
-#include "impact/core/tree.hpp"
+#include "impact/core/language.hpp"
 #include "impact/core/value.hpp"
 
 namespace annals::impact {
-
-struct Warning {
-  std::string file;
-  std::int64_t line = 0;
-  std::string reason;
-  auto operator<=>(const Warning&) const = default;
-};
-
-// A file that decides how the tests under `scope` run.
-struct ConfigUse {
-  FileId file = 0;
-  std::string scope;
-  bool runs_with_tests = false;  // So what it hides, it hides from them.
-  bool is_setup = false;         // Ordinary code, whose every link counts.
-};
 
 struct Package {
   std::string folder;
@@ -55,10 +40,7 @@ class Packages {
 
   // Files that another tsconfig.json builds on.
   [[nodiscard]] const std::vector<ConfigUse>& uses() const { return uses_; }
-  // Each with the folder whose tests it puts in doubt.
-  [[nodiscard]] const std::vector<std::pair<Warning, std::string>>& faults() const {
-    return faults_;
-  }
+  [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
 
  private:
   void add_names_given_by(const Package& package);
@@ -75,7 +57,7 @@ class Packages {
   std::multimap<std::string, std::size_t, std::less<>> by_name_;
   std::map<std::string, std::vector<CompilerOptions>, std::less<>> options_;
   std::vector<ConfigUse> uses_;
-  std::vector<std::pair<Warning, std::string>> faults_;
+  std::vector<Fault> faults_;
 };
 
 // "@scope/name" of "@scope/name/more".

@@ -1,10 +1,12 @@
-// JavaScript's specifiers.
+#include "impact/javascript/resolver.hpp"
+
 #include <algorithm>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "impact/core/glob.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/resolver.hpp"
+#include "impact/javascript/syntax.hpp"
 
 namespace annals::impact {
 namespace {
@@ -52,7 +54,77 @@ bool could_be_installed(std::string_view specifier) {
 
 }  // namespace
 
-bool Resolver::add_module_file(const std::string& path, Found& found) const {
+ScriptResolver::ScriptResolver(const Tree& tree, const Packages& packages,
+                               const std::vector<RunnerSettings>& suites, FileId first_group)
+    : tree_(&tree),
+      packages_(&packages),
+      suites_(&suites),
+      first_group_(first_group),
+      mocks_all_(std::ranges::any_of(suites, &RunnerSettings::mocks_all)) {
+  constexpr std::string_view mocks_folder = "__mocks__/";
+  for (FileId file = 0; file < tree.paths().size(); ++file) {
+    const std::string_view path = tree.paths()[file];
+    const std::string_view platform =
+        extension_of(path.substr(0, path.size() - extension_of(path).size()));
+    if (is_among(platform, {".ios", ".android", ".native", ".web"}) &&
+        std::ranges::count(platforms_, platform) == 0)
+      platforms_.emplace_back(platform);
+    if (const std::size_t at = path.rfind(mocks_folder); at != std::string_view::npos) {
+      std::string_view name = path.substr(at + mocks_folder.size());
+      name.remove_suffix(extension_of(name).size());
+      mocks_.emplace(name.ends_with("/index") ? folder_of(name) : name, file);
+    }
+  }
+}
+
+Resolution ScriptResolver::resolve(const std::string& from, const Reference& reference,
+                                   Found& found) const {
+  const std::string& text = reference.text;
+  Resolution resolution = Resolution::found;
+  if (reference.link == Link::glob) {
+    // A pattern from the top of a site is taken from the file's package.
+    add_matches(*tree_,
+                is_relative(text)
+                    ? joined(escaped_for_glob(folder_of(from)), text)
+                    : joined(escaped_for_glob(packages_->folder_holding(from)), "./" + text),
+                found);
+  } else if (reference.link == Link::jsx) {
+    add_jsx_runtime(from, text, found);
+  } else if (reference.link == Link::guess) {
+    add_module_file(joined(folder_of(from), text), found);
+    add_module_file(joined(folder_of(from), text + "/index"), found);
+  } else if (reference.link != Link::mention) {
+    resolution = add_specifier(from, text, found);
+    if (reference.link == Link::mock || mocks_all_) add_mocks(found);
+  }
+  drop_shadowed(from, found);
+  return resolution;
+}
+
+// Of a script and its declarations, JavaScript loads only the first, and a check of types only
+// reads the second.
+void ScriptResolver::drop_shadowed(const std::string& from, Found& found) const {
+  const bool wants_types = is_declaration(from) || is_type_test(from);
+  if (found.size() != 2 || (!wants_types && !extension_of(from).ends_with("js")) ||
+      std::ranges::max(found) >= tree_->paths().size())
+    return;
+  const auto declares = [&](FileId file) { return is_declaration(tree_->paths()[file]); };
+  const auto is_plain = [&](FileId file) {
+    return extension_of(tree_->paths()[file]).ends_with("js");
+  };
+  if (std::ranges::any_of(found, declares) && std::ranges::any_of(found, is_plain))
+    std::erase_if(found, [&](FileId file) { return declares(file) != wants_types; });
+}
+
+Found ScriptResolver::setup_files(const std::string& root, const std::string& specifier) const {
+  Found found;
+  if (!add_module(joined(root, specifier), found) &&
+      !add_module(joined(root, specifier + "/jest-preset"), found))
+    add_specifier(joined(root, "settings"), specifier, found);
+  return found;
+}
+
+bool ScriptResolver::add_module_file(const std::string& path, Found& found) const {
   const std::size_t before = found.size();
   const auto add_with_extension = [&](std::string_view stem, bool takes_data) {
     for (const FileId file : tree_->with_stem(stem)) {
@@ -76,7 +148,7 @@ bool Resolver::add_module_file(const std::string& path, Found& found) const {
   return found.size() > before;
 }
 
-bool Resolver::add_module(const std::string& path, Found& found) const {
+bool ScriptResolver::add_module(const std::string& path, Found& found) const {
   const std::size_t before = found.size();
   const std::string real = tree_->followed(path);
   // A link on the way is an input too.
@@ -101,8 +173,7 @@ bool Resolver::add_module(const std::string& path, Found& found) const {
       if (!package->manifest[field].is_text()) continue;
       const std::string main = joined(real, "./" + package->manifest[field].text);
       if (!add_module_file(main, found) && !add_module_file(joined(main, "index"), found))
-        found.push_back(static_cast<FileId>(tree_->paths().size()) +
-                        static_cast<FileId>(package - packages_->all().data()));
+        found.push_back(group_of(*package));
     }
   }
   add_module_file(joined(real, "index"), found);
@@ -110,8 +181,9 @@ bool Resolver::add_module(const std::string& path, Found& found) const {
   return found.size() > before;
 }
 
-bool Resolver::add_alias_targets(const std::string& from, std::string_view specifier,
-                                 const Suite& suite, const Alias& alias, Found& found) const {
+bool ScriptResolver::add_alias_targets(const std::string& from, std::string_view specifier,
+                                       const RunnerSettings& suite, const Alias& alias,
+                                       Found& found) const {
   bool is_missing = alias.targets.empty();
   for (const std::string& target : alias.targets) {
     const std::string name = alias.find.replace(specifier, target, alias.replaces_whole);
@@ -120,30 +192,30 @@ bool Resolver::add_alias_targets(const std::string& from, std::string_view speci
     if (name.starts_with('/')) add_module(joined("", name), found);
     add_module(joined(suite.root, "./" + name), found);
     is_missing = is_missing || (is_path ? !contains(name, "node_modules")
-                                        : add_bare(from, name, found) == Outcome::missing);
+                                        : add_bare(from, name, found) == Resolution::missing);
   }
   return is_missing;
 }
 
 // A runner's aliases also hold in the other packages that its tests reach.
-Resolver::Outcome Resolver::add_aliased(const std::string& from, std::string_view specifier,
-                                        bool of_own_suites, Found& found) const {
-  Outcome outcome = Outcome::external;
-  for (const Suite& suite : *suites_) {
+Resolution ScriptResolver::add_aliased(const std::string& from, std::string_view specifier,
+                                       bool of_own_suites, Found& found) const {
+  Resolution resolution = Resolution::external;
+  for (const RunnerSettings& suite : *suites_) {
     if (suite.aliases.empty() || is_under(from, suite.folder) != of_own_suites) continue;
     for (const Alias& alias : suite.aliases) {
       if (!alias.find.find(specifier)) continue;
       const std::size_t before = found.size();
       const bool is_missing = add_alias_targets(from, specifier, suite, alias, found);
-      if (found.size() > before) outcome = Outcome::found;
-      if (outcome == Outcome::external && is_missing) outcome = Outcome::missing;
+      if (found.size() > before) resolution = Resolution::found;
+      if (resolution == Resolution::external && is_missing) resolution = Resolution::missing;
     }
   }
-  return outcome;
+  return resolution;
 }
 
-Resolver::Outcome Resolver::add_by_compiler(const std::string& from, std::string_view specifier,
-                                            Found& found) const {
+Resolution ScriptResolver::add_by_compiler(const std::string& from, std::string_view specifier,
+                                           Found& found) const {
   bool is_mapped = false;
   const bool is_found = any_folder_above(from, [&](std::string_view folder) {
     const std::size_t before = found.size();
@@ -162,12 +234,12 @@ Resolver::Outcome Resolver::add_by_compiler(const std::string& from, std::string
           return file >= tree_->paths().size() || !is_declaration(tree_->paths()[file]);
         });
   });
-  if (is_found) return Outcome::found;
-  return is_mapped && found.empty() ? Outcome::missing : Outcome::external;
+  if (is_found) return Resolution::found;
+  return is_mapped && found.empty() ? Resolution::missing : Resolution::external;
 }
 
-Resolver::Outcome Resolver::add_from_package(const Package& package, const std::string& subpath,
-                                             Found& found) const {
+Resolution ScriptResolver::add_from_package(const Package& package, const std::string& subpath,
+                                            Found& found) const {
   const Value& exports = package.manifest["exports"];
   std::vector<std::string> targets;
   if (!exports.keys.empty() && exports.keys.front().starts_with('.')) {
@@ -177,23 +249,22 @@ Resolver::Outcome Resolver::add_from_package(const Package& package, const std::
   } else if (!exports.is_set()) {
     targets = {subpath};
   }
-  if (targets.empty()) return Outcome::missing;
+  if (targets.empty()) return Resolution::missing;
   Found own;
   for (const std::string& target : targets) add_module(joined(package.folder, "./" + target), own);
   // Build output may come from any of the package's files.
   if (std::ranges::all_of(own, [&](FileId file) {
         return file < tree_->paths().size() && is_declaration(tree_->paths()[file]);
       }))
-    own.push_back(static_cast<FileId>(tree_->paths().size()) +
-                  static_cast<FileId>(&package - packages_->all().data()));
+    own.push_back(group_of(package));
   found.insert(found.end(), own.begin(), own.end());
-  return Outcome::found;
+  return Resolution::found;
 }
 
-Resolver::Outcome Resolver::add_bare(const std::string& from, std::string_view specifier,
-                                     Found& found, int depth) const {
-  const Outcome by_compiler = add_by_compiler(from, specifier, found);
-  if (by_compiler == Outcome::found) return by_compiler;
+Resolution ScriptResolver::add_bare(const std::string& from, std::string_view specifier,
+                                    Found& found, int depth) const {
+  const Resolution by_compiler = add_by_compiler(from, specifier, found);
+  if (by_compiler == Resolution::found) return by_compiler;
   const Package* own = packages_->holding(from);
   if (specifier.starts_with('#') && own != nullptr && depth < max_import_hops) {
     const std::vector<std::string> targets = targets_in(own->manifest["imports"], specifier);
@@ -201,17 +272,17 @@ Resolver::Outcome Resolver::add_bare(const std::string& from, std::string_view s
     for (const std::string& target : targets) {
       const bool is_there = is_relative(target)
                                 ? add_module(joined(own->folder, target), found)
-                                : add_bare(from, target, found, depth + 1) != Outcome::missing;
+                                : add_bare(from, target, found, depth + 1) != Resolution::missing;
       is_known = is_known || is_there;
     }
-    return is_known ? Outcome::found : Outcome::missing;
+    return is_known ? Resolution::found : Resolution::missing;
   }
   const std::size_t before = found.size();
   const std::string_view name = package_name_in(specifier);
   const std::vector<const Package*> named = packages_->named(name);
   for (const Package* package : named)
     add_from_package(*package, "." + std::string(specifier.substr(name.size())), found);
-  for (const Suite& suite : *suites_) {
+  for (const RunnerSettings& suite : *suites_) {
     for (const std::string& folder : suite.module_folders)
       add_module(joined(folder, specifier), found);
   }
@@ -219,14 +290,14 @@ Resolver::Outcome Resolver::add_bare(const std::string& from, std::string_view s
     add_module(joined(packages_->folder_holding(from),
                       "src/lib" + std::string(specifier.substr(name.size()))),
                found);
-  if (found.size() > before) return Outcome::found;
-  return named.empty() && could_be_installed(specifier) ? by_compiler : Outcome::missing;
+  if (found.size() > before) return Resolution::found;
+  return named.empty() && could_be_installed(specifier) ? by_compiler : Resolution::missing;
 }
 
-Resolver::Outcome Resolver::add_specifier(const std::string& from, std::string_view specifier,
-                                          Found& found) const {
+Resolution ScriptResolver::add_specifier(const std::string& from, std::string_view specifier,
+                                         Found& found) const {
   specifier = specifier.substr(0, specifier.find('?'));
-  const Outcome aliased = add_aliased(from, specifier, true, found);
+  const Resolution aliased = add_aliased(from, specifier, true, found);
   if (is_relative(specifier) || specifier.starts_with('/')) {
     const std::string path = is_relative(specifier)
                                  ? joined(folder_of(from), specifier)
@@ -236,21 +307,23 @@ Resolver::Outcome Resolver::add_specifier(const std::string& from, std::string_v
       add_module_file(joined(path, "index"), found);
     if (specifier.starts_with('/'))
       add_module(joined(packages_->folder_holding(from), "public" + std::string(specifier)), found);
-    return add_module(path, found) || !found.empty() || is_installed(path) ? Outcome::found
-                                                                           : Outcome::missing;
+    return add_module(path, found) || !found.empty() || is_installed(path) ? Resolution::found
+                                                                           : Resolution::missing;
   }
-  if (aliased == Outcome::found) return aliased;
-  Outcome outcome = contains(specifier, ":") ? Outcome::external : add_bare(from, specifier, found);
-  if (outcome != Outcome::found && add_aliased(from, specifier, false, found) == Outcome::found)
-    outcome = Outcome::found;
+  if (aliased == Resolution::found) return aliased;
+  Resolution resolution =
+      contains(specifier, ":") ? Resolution::external : add_bare(from, specifier, found);
+  if (resolution != Resolution::found &&
+      add_aliased(from, specifier, false, found) == Resolution::found)
+    resolution = Resolution::found;
   // Jest mocks an installed package unasked.
   const std::string_view name = specifier.substr(specifier.starts_with("node:") ? 5 : 0);
   for (auto [mock, end] = mocks_.equal_range(name); mock != end; ++mock)
     found.push_back(mock->second);
-  return outcome == Outcome::external ? aliased : outcome;
+  return resolution == Resolution::external ? aliased : resolution;
 }
 
-void Resolver::add_mocks(Found& found) const {
+void ScriptResolver::add_mocks(Found& found) const {
   for (const FileId file : Found(found)) {
     if (file >= tree_->paths().size()) continue;
     const std::string& path = tree_->paths()[file];
@@ -258,8 +331,8 @@ void Resolver::add_mocks(Found& found) const {
   }
 }
 
-void Resolver::add_jsx_runtime(const std::string& from, const std::string& pragma,
-                               Found& found) const {
+void ScriptResolver::add_jsx_runtime(const std::string& from, const std::string& pragma,
+                                     Found& found) const {
   std::vector<std::string> sources;
   any_folder_above(from, [&](std::string_view folder) {
     for (const CompilerOptions& options : packages_->options_in(folder)) {
@@ -267,7 +340,7 @@ void Resolver::add_jsx_runtime(const std::string& from, const std::string& pragm
     }
     return false;
   });
-  for (const Suite& suite : *suites_)
+  for (const RunnerSettings& suite : *suites_)
     sources.insert(sources.end(), suite.jsx_sources.begin(), suite.jsx_sources.end());
   if (!pragma.empty() || sources.empty()) sources = {pragma.empty() ? "react" : pragma};
   for (const std::string& source : sources) {

@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "impact/core/glob.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/summary.hpp"
-#include "impact/core/value.hpp"
+#include "impact/javascript/evaluator.hpp"
+#include "impact/javascript/syntax.hpp"
 
 namespace annals::impact {
 namespace {
@@ -31,8 +31,8 @@ class ScriptScanner {
   void scan() {
     for (std::size_t at = 0; at < tokens_.all.size(); ++at) {
       if (tokens_[at].kind == TokenKind::name) read_name(at);
-      if (tokens_[at].kind == TokenKind::string && at != specifier_)
-        notes_->add_mention(tokens_[at].text);
+      if (tokens_[at].kind == TokenKind::string && at != specifier_) read_text(at);
+      if (tokens_[at].kind == TokenKind::template_start) notes_->add_hints(tokens_[at].text);
     }
     for (std::size_t at = 0; (uses_files_ || uses_processes_) && at < tokens_.all.size(); ++at) {
       if (tokens_[at].kind == TokenKind::name) read_access(at);
@@ -47,6 +47,32 @@ class ScriptScanner {
  private:
   void add(Link link, std::string text, std::size_t at) {
     notes_->add(link, std::move(text), tokens_.source.data() + tokens_.offset_of(at));
+  }
+
+  // Any function may be a loader that takes a module's name.
+  void read_text(std::size_t at) {
+    const std::string_view text = tokens_[at].text;
+    notes_->add_mention(text);
+    if (is_relative(text) && is_alnum(text.back()) && text.size() < 200 && !contains(text, " "))
+      add(Link::guess, std::string(text), at);
+  }
+
+  // These load a module afresh, often with some of its imports replaced.
+  [[nodiscard]] bool is_test_loader(std::size_t at) const {
+    const std::string_view name = tokens_[at + (tokens_[at].is("require") ? 2 : 0)].text;
+    return name.size() >= 4 && (starts_with_one_of(name, {"proxyquire", "rewire", "esmock"}) ||
+                                is_among(name, {"importFresh", "import-fresh", "requireUncached",
+                                                "mockRequire", "mockImport", "reRequire", "jiti"}));
+  }
+
+  // Also as in proxyquire.noCallThru().load("./a") and require("proxyquire")("./a").
+  void read_test_loader(std::size_t at) {
+    std::size_t open = at + 1;
+    if (tokens_[at].is("require") && tokens_[at + 3].is(")")) open = at + 4;
+    while (tokens_[open].is(".") || (tokens_[open].is("(") && tokens_[open + 1].is(")"))) open += 2;
+    if (tokens_[open].is("(") && tokens_[open + 1].kind == TokenKind::string &&
+        is_relative(tokens_[open + 1].text))
+      add(Link::optional, decoded(tokens_[open + 1].text), at);
   }
 
   [[nodiscard]] std::string pragma(std::string_view name) const {
@@ -208,6 +234,7 @@ class ScriptScanner {
     const Token& name = tokens_[at];
     if (uses_loader_ && (name.is("register") || name.is("registerHooks")) && call_after(at) != 0)
       add(Link::hidden_code, "it registers a module loader", at);
+    if (is_test_loader(at)) read_test_loader(at);
     if (name.is("createRequire") && call_after(at) != 0) read_loader(at);
     if (tokens_[at - 1].is(".")) {
       read_member(at);

@@ -1,40 +1,41 @@
-// What the `test` script of a package.json starts.
+// What the test scripts of a package.json start: `test`, what it calls, and those named like it.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "impact/core/suites.hpp"
+#include "impact/javascript/packages.hpp"
+#include "impact/javascript/runners/runners.hpp"
 
 namespace annals::impact {
 
-class TestScript {
- public:
+// One start of a runner.
+struct RunnerCall {
+  const ScriptRunner* runner = nullptr;
+  bool is_main = false;  // `npm test` makes it.
+  std::string folder;    // From the top, as is `config`.
+  std::string config;
+  std::vector<std::string> paths;  // Files, folders and globs, from `folder`.
+  Launch start;                    // Without those, and without watching and coverage.
+};
+
+struct TestScripts {
   struct File {
-    std::string folder;  // Where `cd` has led, from the package's folder.
+    std::string folder;  // From the top.
     std::string name;    // A path, or a module's name.
   };
 
-  explicit TestScript(std::string_view script);
-  explicit TestScript(const Package& package)
-      : TestScript(package.manifest["scripts"]["test"].text) {}
+  std::vector<RunnerCall> calls;
+  std::vector<File> loaded;         // By any program, as with --require or --config.
+  std::vector<File> run_by_node;    // As in `node test.js`, by `npm test`.
+  bool has_unknown_runner = false;  // `npm test` starts what is neither a runner nor a known tool.
 
-  // Of several, one that runs unit tests comes first.
-  [[nodiscard]] Runner runner() const;
-  [[nodiscard]] bool starts(Runner runner) const;
-  // The files that it gives that runner as settings.
-  [[nodiscard]] std::vector<File> settings_of(Runner runner) const;
-  // All that it has any program load, as with --require or --config.
-  [[nodiscard]] std::vector<File> loaded_files() const;
-
- private:
-  struct Step {
-    std::string folder;
-    std::vector<std::string> words;  // The program, and its arguments.
-  };
-
-  std::vector<Step> steps_;
+  // That of `npm test`; of several, one that runs unit tests. Null if it has none that is known.
+  [[nodiscard]] const ScriptRunner* main_runner() const;
 };
+
+[[nodiscard]] TestScripts read_test_scripts(const Tree& tree, const Package& package);
+// Null if these words start no runner.
+[[nodiscard]] const ScriptRunner* runner_in(const std::vector<std::string>& words);
+// Both `--flag VALUE` and `--flag=VALUE`.
+[[nodiscard]] std::vector<std::string> values_of(const std::vector<std::string>& words,
+                                                 std::initializer_list<std::string_view> flags);
 
 }  // namespace annals::impact

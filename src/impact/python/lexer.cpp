@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/tokens.hpp"
+#include "impact/python/syntax.hpp"
 
 namespace annals::impact {
 namespace {

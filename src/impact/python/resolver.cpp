@@ -1,10 +1,11 @@
-// Python's module names.
+#include "impact/python/resolver.hpp"
+
 #include <algorithm>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/resolver.hpp"
+#include "impact/python/syntax.hpp"
 
 namespace annals::impact {
 namespace {
@@ -28,7 +29,7 @@ bool is_often_shadowed(std::string_view name) {
 }  // namespace
 
 // A star may import any module that the package lists.
-bool Resolver::add_python_path(const std::string& path, Found& found) const {
+bool PythonResolver::add_path(const std::string& path, Found& found) const {
   const std::size_t before = found.size();
   const std::string real = tree_->followed(path);
   if (file_name(real) == "*" && tree_->find(joined(folder_of(real), "__init__.py"))) {
@@ -49,27 +50,24 @@ bool Resolver::add_python_path(const std::string& path, Found& found) const {
 }
 
 // Any folder above may be the project, or one that pytest puts on the path for a conftest.py.
-std::vector<std::string> Resolver::python_roots(const std::string& from) const {
+std::vector<std::string> PythonResolver::roots_for(const std::string& from) const {
   std::vector<std::string> roots;
   any_folder_above(from, [&](std::string_view folder) {
     if (folder.empty() || !tree_->find(joined(folder, "__init__.py")))
       roots.insert(roots.end(), {std::string(folder), joined(folder, "src")});
     return false;
   });
-  for (const Suite& suite : *suites_) {
-    if (suite.runner == Runner::pytest)
-      roots.insert(roots.end(), suite.module_folders.begin(), suite.module_folders.end());
-  }
+  roots.insert(roots.end(), module_folders_.begin(), module_folders_.end());
   return roots;
 }
 
-Resolver::Outcome Resolver::add_python_module(const std::string& from, std::string_view name,
-                                              Found& found) const {
+Resolution PythonResolver::add_module(const std::string& from, std::string_view name,
+                                      Found& found) const {
   const std::size_t dots = std::min(name.find_first_not_of('.'), name.size());
   const std::string path = as_path(name.substr(dots));
   std::vector<std::string> roots{from};
   for (std::size_t level = 0; level < dots; ++level) roots.front() = joined(roots.front(), "..");
-  if (dots == 0) roots = python_roots(from);
+  if (dots == 0) roots = roots_for(from);
 
   // A build writes such a module.
   bool is_there = is_among(file_name(path), {"_version", "version", "__about__"});
@@ -77,7 +75,7 @@ Resolver::Outcome Resolver::add_python_module(const std::string& from, std::stri
   const std::size_t before = found.size();
   for (const std::string& root : roots) {
     const auto [first, end] = tree_->range_under(joined(root, path));
-    is_there = add_python_path(joined(root, path), found) || first < end || is_there;
+    is_there = add_path(joined(root, path), found) || first < end || is_there;
     is_own = is_own || tree_->find(joined(root, path.substr(0, path.find('/')) + "/__init__.py"));
   }
   if (found.size() == before && !is_own && !path.empty()) {
@@ -91,17 +89,16 @@ Resolver::Outcome Resolver::add_python_module(const std::string& from, std::stri
       }
     }
   }
-  if (is_there || found.size() > before) return Outcome::found;
-  return is_own ? Outcome::missing : Outcome::external;
+  if (is_there || found.size() > before) return Resolution::found;
+  return is_own ? Resolution::missing : Resolution::external;
 }
 
-// As in patch("shop.cart.total"), or an application in a list of settings.
-void Resolver::add_python_mention(const std::string& from, std::string_view name,
-                                  Found& found) const {
+void PythonResolver::add_mention(const std::string& from, std::string_view name,
+                                 Found& found) const {
   for (const std::size_t before = found.size();
        found.size() == before && contains(name, ".") && !contains(name, "/");
        name = name.substr(0, name.rfind('.')))
-    add_python_module(from, name, found);
+    add_module(from, name, found);
 }
 
 }  // namespace annals::impact

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/summary.hpp"
+#include "impact/python/syntax.hpp"
 
 namespace annals::impact {
 namespace {
@@ -25,6 +25,7 @@ class PythonScanner {
     for (std::size_t at = 0; at < tokens_.all.size(); ++at) {
       const Token& token = tokens_[at];
       if (token.kind == TokenKind::string) read_text(at);
+      if (token.kind == TokenKind::template_start) notes_->add_hints(token.text);
       if (token.kind != TokenKind::name) continue;
       if (token.is("from") || token.is("import")) {
         at = read_import(at);
@@ -62,6 +63,7 @@ class PythonScanner {
 
   void read_text(std::size_t at) {
     const std::string_view text = tokens_[at].text;
+    if (contains(text, ">>> ")) scan_doctests(text, *notes_);
     if (is_dotted_name(text)) {
       add(Link::mention, std::string(text.substr(0, text.find(':'))), at);
     } else {
@@ -190,6 +192,11 @@ class PythonScanner {
     if (tokens_[given].kind == TokenKind::string &&
         is_among(tokens_[given].text, {"w", "wb", "wt", "a", "ab", "x", "xb"}))
       return;
+    // A path's open() takes a mode. An HTTP client's takes an address.
+    const bool takes_other = is_of_receiver && tokens_[name].is("open") && !arguments.empty() &&
+                             tokens_[given].kind == TokenKind::string &&
+                             tokens_[given].text.starts_with('/');
+    if (takes_other) return;
     if (is_of_receiver) {
       read_path(name, start_of_receiver(name - 1), name - 1);
     } else if (!arguments.empty()) {
@@ -235,5 +242,21 @@ class PythonScanner {
 }  // namespace
 
 void scan_python(std::string_view source, Notes& notes) { PythonScanner(source, notes).scan(); }
+
+void scan_doctests(std::string_view text, Notes& notes) {
+  std::string code;
+  for (const std::string_view line : split(text, '\n')) {
+    if (starts_with_one_of(trim(line), {">>> ", "... "}))
+      code.append(trim(trim(line).substr(4))).append("\n");
+  }
+  // An example may hold examples, as a text.
+  std::erase(code, '>');
+  Notes inner(code);
+  scan_python(code, inner);
+  for (Reference& reference : inner.take()) {
+    if (reference.link == Link::import || reference.link == Link::optional)
+      notes.add(Link::type_import, std::move(reference.text), text.data());
+  }
+}
 
 }  // namespace annals::impact

@@ -3,15 +3,15 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <ranges>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "impact/core/paths.hpp"
-#include "impact/core/run.hpp"
+#include "impact/run/run.hpp"
 #include "ops/context/caller.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/json.hpp"
@@ -30,6 +30,9 @@ struct AffectedArguments {
   bool null = false;
   bool run = false;
   bool shadow = false;
+  bool record = false;
+  std::optional<std::string> record_file;
+  bool source_only = false;
   std::optional<std::string> plan;
   bool native = false;
   bool stats = false;
@@ -44,8 +47,14 @@ constexpr auto affected_parameters = parameters_of<AffectedArguments>(
     flag<&AffectedArguments::paths>("paths", "print only the tests' paths, one a line"),
     flag<&AffectedArguments::null>("null", "as --paths, with NUL after each, for xargs -0"),
     flag<&AffectedArguments::run>("run", "run those tests, and exit as the runner does"),
-    flag<&AffectedArguments::shadow>("shadow",
-                                     "run all tests, and report any failure that the plan missed"),
+    flag<&AffectedArguments::shadow>(
+        "shadow", "run the project's whole test command, and report what the plan missed"),
+    flag<&AffectedArguments::record>("record",
+                                     "run all tests, and record what each uses, for later plans"),
+    option<&AffectedArguments::record_file>("record-file", "FILE",
+                                            "keep the record there, not in the store"),
+    flag<&AffectedArguments::source_only>(
+        "no-record", "plan from the source alone, and leave the record as it is"),
     option<&AffectedArguments::plan>("plan", "FILE",
                                      "refuse if the tree differs from that of this earlier --json"),
     flag<&AffectedArguments::native>("native",
@@ -60,6 +69,8 @@ struct AffectedAnswer {
   std::optional<impact::CacheCounts> stats;
   std::optional<impact::RunReport> run;
   bool is_shadow = false;
+  bool is_recording = false;
+  bool has_record = false;
 
   static constexpr bool is_fenced = false;
   [[nodiscard]] int exit_status() const { return run ? run->status : 0; }
@@ -109,13 +120,43 @@ std::vector<std::string> required_command(const impact::Plan& plan,
 
 void require_allowed_flags(const Caller& caller, const AffectedArguments& arguments) {
   if (arguments.run && arguments.shadow) throw conflicting_flags("run", "shadow");
+  if (arguments.record && arguments.run) throw conflicting_flags("record", "run");
+  if (arguments.record && arguments.shadow) throw conflicting_flags("record", "shadow");
+  if (arguments.record && arguments.source_only) throw conflicting_flags("record", "no-record");
   if (arguments.base && !arguments.changed.empty()) throw conflicting_flags("base", "changed");
-  const bool runs_code = arguments.run || arguments.shadow || arguments.native;
-  if (!caller.client().is_command_line && (runs_code || arguments.plan))
+  const bool runs_code = arguments.run || arguments.shadow || arguments.record || arguments.native;
+  if (!caller.client().is_command_line && (runs_code || arguments.plan || arguments.record_file))
     throw Error(ErrorCode::refused, "only a command line can run a project's code");
   if (caller.options().demo && runs_code)
     throw Error(ErrorCode::usage, "the demo's code cannot be run",
                 "run annals affected in a project");
+}
+
+// A record that cannot be used only widens the plan.
+std::optional<impact::Record> record_at(Caller& caller, const AffectedArguments& arguments,
+                                        const std::string& path) {
+  if (arguments.source_only) return std::nullopt;
+  try {
+    std::optional<impact::Record> record = impact::load_record(path);
+    if (arguments.record) return std::nullopt;
+    if (!record && arguments.record_file)
+      caller.warn("there is no record at " + path + ", so the plan rests on the source alone");
+    return record;
+  } catch (const Error& error) {
+    // It may be any file of the user's, named by mistake.
+    if (arguments.record && arguments.record_file && !impact::is_record_or_empty(path))
+      throw Error(ErrorCode::refused, path + " is not a test record, and is left as it is",
+                  "name another file");
+    if (!arguments.record)
+      caller.warn(fmt::format("{}, so the plan rests on the source alone; --record makes a new one",
+                              error.what()));
+    return std::nullopt;
+  }
+}
+
+impact::Extent extent_of(const AffectedArguments& arguments) {
+  if (arguments.shadow) return impact::Extent::shadow;
+  return arguments.record ? impact::Extent::all : impact::Extent::selected;
 }
 
 AffectedAnswer run_affected(Context& context, const AffectedArguments& arguments) {
@@ -133,10 +174,17 @@ AffectedAnswer run_affected(Context& context, const AffectedArguments& arguments
   if (!arguments.changed.empty()) wanted.changed = named_changes(context, arguments, wanted.top);
   const std::string folder = impact::project_folder(wanted.top, here);
   const std::string store = context.caller.store_folder();
+  const std::string record_path =
+      arguments.record_file ? real_path(context.caller.expand_home(*arguments.record_file))
+                            : impact::record_path(store, wanted.top, folder);
+  const std::optional<impact::Record> record = record_at(context.caller, arguments, record_path);
+  if (arguments.record_file && is_within(record_path, wanted.top))
+    wanted.left_out = impact::joined("", record_path.substr(wanted.top.size()));
   const impact::PlanRequest request{
       .settings = load_impact_settings(wanted.top + (folder.empty() ? "" : "/" + folder),
                                        context.caller.config()),
       .failed_last_time = impact::failed_last_time(store, wanted.top),
+      .record = record ? &*record : nullptr,
       .follows_types = arguments.types,
       .stop = context.caller.stop()};
 
@@ -156,20 +204,26 @@ AffectedAnswer run_affected(Context& context, const AffectedArguments& arguments
                         .caller_folder = impact::joined("", here.substr(wanted.top.size()))};
   if (const impact::CacheCounts counts = cache.save(); arguments.stats) answer.stats = counts;
   if (arguments.paths || arguments.null) answer.path_end = arguments.null ? '\0' : '\n';
-  if (!arguments.run && !arguments.shadow) return answer;
+  answer.has_record = record.has_value();
+  if (!arguments.run && !arguments.shadow && !arguments.record) return answer;
 
   // Planning takes time, in which an agent may have gone on editing.
   require_same_tree(tree.fingerprint(), impact::Tree(wanted).fingerprint());
-  answer.run = impact::run_tests(project, answer.plan,
-                                 {.store = store,
-                                  .runner = request.settings.runner,
-                                  .command = required_command(answer.plan, request.settings),
-                                  .is_shadow = arguments.shadow,
-                                  .keeps_output_clear = context.caller.options().json,
-                                  .stop = context.caller.stop()});
+  answer.run = impact::run_tests(
+      project, answer.plan,
+      {.store = store,
+       .runner = request.settings.runner,
+       .command = arguments.record ? std::vector<std::string>()
+                                   : required_command(answer.plan, request.settings),
+       .extent = extent_of(arguments),
+       .record_path = arguments.record || (record && arguments.run) ? record_path : "",
+       .record = request.record,
+       .keeps_output_clear = context.caller.options().json,
+       .stop = context.caller.stop()});
   if (!answer.run->unsaved.empty())
-    context.caller.warn("the failures will not be remembered: " + answer.run->unsaved);
+    context.caller.warn("the results will not be remembered: " + answer.run->unsaved);
   answer.is_shadow = arguments.shadow;
+  answer.is_recording = arguments.record;
   return answer;
 }
 
@@ -179,6 +233,7 @@ Json to_json(const AffectedAnswer& answer) {
   for (const auto& [test, cause, file, chain, message] : plan.reasons)
     reasons.push_back({{"test", or_null(test)},
                        {"kind", name_of(cause)},
+                       {"evidence", evidence_for(cause)},
                        {"file", or_null(file)},
                        {"chain", chain},
                        {"message", message}});
@@ -195,6 +250,8 @@ Json to_json(const AffectedAnswer& answer) {
             {"reasons", std::move(reasons)},
             {"warnings", std::move(warnings)},
             {"fingerprint", answer.fingerprint}};
+  if (answer.has_record)
+    json["record"] = {{"vouched", plan.vouched.size()}, {"spared", plan.spared}};
   if (const auto& stats = answer.stats)
     json["stats"] = {{"scans", stats->scans},
                      {"hits", stats->hits},
@@ -202,7 +259,11 @@ Json to_json(const AffectedAnswer& answer) {
                      {"corrupt", stats->corrupt},
                      {"evictions", stats->evictions}};
   if (const auto& run = answer.run)
-    json["run"] = {{"exit_status", run->status}, {"failed", run->failed}, {"missed", run->missed}};
+    json["run"] = {{"exit_status", run->status},
+                   {"failed", run->failed},
+                   {"missed", run->missed},
+                   {"unknown", run->unknown},
+                   {"recorded", run->recorded ? Json(*run->recorded) : Json()}};
   return json;
 }
 
@@ -213,6 +274,7 @@ std::string reason_line(const impact::Reason& reason, const Style& style) {
   std::string text = reason.message;
   if (reason.cause == impact::Cause::changed) text = "changed";
   if (reason.cause == impact::Cause::imports) text = "→ " + chain;
+  if (reason.cause == impact::Cause::recorded) text = "recorded: " + text;
   if (reason.cause != impact::Cause::imports && reason.chain.size() > 1)
     text += fmt::format(" (through {})", chain);
   return "  " + style.dim(safe_line(text)) + "\n";
@@ -247,10 +309,16 @@ std::string first_few(std::string_view label, const std::vector<std::string>& li
 std::string notes_on(const AffectedAnswer& answer) {
   const impact::Plan& plan = answer.plan;
   std::vector<std::string> warnings;
-  warnings.reserve(plan.warnings.size());
-  for (const auto& [file, line, reason] : plan.warnings)
+  // A real project has hundreds. --json lists also those that had no part in this plan.
+  std::set<std::string_view> concerned(plan.changed.begin(), plan.changed.end());
+  for (const impact::Reason& reason : plan.reasons) {
+    if (reason.cause == impact::Cause::warning) concerned.insert(reason.file);
+  }
+  for (const auto& [file, line, reason] : plan.warnings) {
+    if (line != 0 && !concerned.contains(file)) continue;
     warnings.push_back(
         fmt::format("{}{}: {}", file, line != 0 ? fmt::format(":{}", line) : "", reason));
+  }
   std::string notes =
       first_few("warning", warnings) + first_few("no test reaches", plan.untested) +
       first_few("no known test can judge", plan.unjudged) +
@@ -258,9 +326,14 @@ std::string notes_on(const AffectedAnswer& answer) {
                   counted(std::ssize(plan.tests) + std::ssize(plan.others), "test file"),
                   counted(std::ssize(plan.changed), "changed file"));
   if (plan.tests.empty() && plan.others.empty())
-    notes += "No tests were found. Annals knows JavaScript, TypeScript and Python.\n";
+    notes +=
+        "No tests were found. Annals knows JavaScript, TypeScript, Python, Go, Rust, CMake, Maven "
+        "and Gradle.\n";
   else if (plan.mode == impact::Mode::full && (answer.run || answer.path_end))
     notes += fmt::format("All are selected: {}.\n", plan.reasons.front().message);
+  if (answer.has_record && !plan.changed.empty())
+    notes += fmt::format("The record holds for {} of them, and spares {}.\n",
+                         with_commas(std::ssize(plan.vouched)), with_commas(plan.spared));
   if (plan.changed.empty() && plan.mode == impact::Mode::none)
     notes += "--base BRANCH takes in what was committed.\n";
   if (const auto& stats = answer.stats)
@@ -269,20 +342,33 @@ std::string notes_on(const AffectedAnswer& answer) {
   return notes;
 }
 
+TextOutput recording_text(const impact::Plan& plan, const impact::RunReport& run) {
+  const std::int64_t recorded = run.recorded.value_or(0);
+  TextOutput output{.result = fmt::format("Recorded what {} of {} use.\n", with_commas(recorded),
+                                          counted(std::ssize(plan.suites), "test file"))};
+  if (recorded < std::ssize(plan.suites))
+    output.notes =
+        "The rest are planned from the source. They failed, were skipped, start a process, or have "
+        "a runner that cannot be recorded.\n";
+  return output;
+}
+
 TextOutput to_text(const AffectedAnswer& answer, const Style& style) {
+  if (answer.is_recording && answer.run) return recording_text(answer.plan, *answer.run);
   TextOutput output{.notes = notes_on(answer)};
   if (answer.run) {
     for (const std::string& test : answer.run->missed)
       output.result += style.bad("The plan missed a failure: ") + safe_line(test) + "\n";
     if (answer.is_shadow && answer.run->missed.empty())
       output.result = "The plan missed no failure.\n";
+    for (const std::string& test : answer.run->unknown)
+      output.result += style.bad("Annals did not know this test: ") + safe_line(test) + "\n";
+    if (!answer.run->unknown.empty())
+      output.notes += "Name such tests with impact.tests in annals.toml.\n";
   } else if (answer.path_end) {
     for (const std::string& test : answer.plan.tests) {
-      const std::string path =
-          std::filesystem::path("/" + test).lexically_relative("/" + answer.caller_folder);
-      // A runner would take a path that starts with "-" for a flag.
-      output.result += (path.starts_with('-') ? "./" : "") +
-                       (*answer.path_end == '\0' ? path : safe(path)) + *answer.path_end;
+      const std::string path = impact::as_argument(answer.caller_folder, test);
+      output.result += (*answer.path_end == '\0' ? path : safe(path)) + *answer.path_end;
     }
   } else {
     output.result = plan_text(answer.plan, style);
@@ -293,7 +379,7 @@ TextOutput to_text(const AffectedAnswer& answer, const Style& style) {
 constexpr std::array affected_tools{
     McpTool{.name = "affected",
             .description = "Name the test files that the uncommitted changes can reach, and why, "
-                           "for JavaScript, TypeScript and Python. It runs nothing.",
+                           "for JavaScript, Python, Go and Rust. It runs nothing.",
             .parameters = "base changed workspace",
             .position = 70}};
 
@@ -303,7 +389,8 @@ extern constinit const Operation affected_operation{
     .name = "affected",
     .summary = "Name or run the tests that a change can reach",
     .examples =
-        "affected\naffected --base origin/main --run\naffected --changed src/pool.ts\naffected "
+        "affected\naffected --base origin/main --run\naffected --record\naffected --changed "
+        "src/pool.ts\naffected "
         "--null | xargs -0 -r npx vitest run",
     .frontends = Frontends::all,
     .is_local = true,

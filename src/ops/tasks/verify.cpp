@@ -7,7 +7,7 @@
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "board/links.hpp"
-#include "impact/core/run.hpp"
+#include "impact/run/run.hpp"
 #include "ops/board/arguments.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/tasks/approval.hpp"
@@ -61,7 +61,7 @@ void require_tests_that_judge(const board::Task& task, const verify::Reach& reac
                 set_command + "; impact.command in annals.toml sets one for all tasks");
   }
   const bool changes_no_code = !reach.plan.changed.empty() && !reach.has_code_to_test();
-  if (!reach.has_runner && reach.command.empty() && !changes_no_code) {
+  if (!reach.plan.has_runner && reach.command.empty() && !changes_no_code) {
     throw Error(
         ErrorCode::bad_input,
         fmt::format("task {} has no verify command, and no test runner was found here", task.id),

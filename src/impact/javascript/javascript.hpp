@@ -1,0 +1,10 @@
+// JavaScript and TypeScript, with the formats that they import.
+#pragma once
+
+#include "impact/core/language.hpp"
+
+namespace annals::impact {
+
+[[nodiscard]] const Language& javascript();
+
+}  // namespace annals::impact
