@@ -124,15 +124,7 @@ TEST(Record, VouchesForNoTestThatIsNewFailedOrStartsAProcess) {
   EXPECT_EQ(box.selected(), "test_fails.py test_new.py test_skips.py test_starts.py");
 }
 
-struct ScriptRunnerCase {
-  std::string script;
-  std::string prelude;
-};
-
-class RecordOfScripts : public ::testing::TestWithParam<ScriptRunnerCase> {};
-
-TEST_P(RecordOfScripts, SelectsByTheFunctionsThatRan) {
-  const auto& [script, prelude] = GetParam();
+void expect_selection_by_function(const std::string& script, const std::string& prelude = "") {
   const bool is_module = script == "vitest";
   const std::string start = prelude + (is_module ? "import shop from '../shop.js';\n"
                                                  : "const shop = require('../shop.js');\n");
@@ -154,12 +146,14 @@ TEST_P(RecordOfScripts, SelectsByTheFunctionsThatRan) {
   EXPECT_EQ(shadow.json["run"]["missed"].to_json(), "[]");
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Runners, RecordOfScripts,
-    ::testing::Values(ScriptRunnerCase{"node --test", "const { it } = require('node:test');\n"},
-                      ScriptRunnerCase{"mocha"}, ScriptRunnerCase{"jest"},
-                      ScriptRunnerCase{"vitest", "import { it } from 'vitest';\n"}),
-    [](const auto& named) { return named.param.script.substr(0, named.param.script.find(' ')); });
+TEST(Record, FollowsNodesOwnRunner) {
+  expect_selection_by_function("node --test", "const { it } = require('node:test');\n");
+}
+TEST(Record, FollowsMocha) { expect_selection_by_function("mocha"); }
+TEST(Record, FollowsJest) { expect_selection_by_function("jest"); }
+TEST(Record, FollowsVitest) {
+  expect_selection_by_function("vitest", "import { it } from 'vitest';\n");
+}
 
 TEST(Record, ALockfileSelectsOnlyForPackagesThatTheTestsLoad) {
   const std::string entry = "[[package]]\nname = \"";

@@ -2,9 +2,10 @@
 
 Usage: replay_commits.py ANNALS CHECKOUT COUNT [PYTEST]. It moves the checkout's HEAD.
 The record is made before the first commit, and each run keeps it fresh. With a pytest that has
-pytest-testmon, that tool is replayed beside it.
+pytest-testmon, that tool is replayed beside it. A command in INSTALL runs after each checkout.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -18,6 +19,11 @@ def output_of(words: list[str], checkout: Path) -> str:
     return subprocess.run(words, cwd=checkout, capture_output=True, text=True, check=False).stdout
 
 
+def check_out(commit: str, checkout: Path) -> None:
+    output_of(["git", "checkout", commit], checkout)
+    output_of(["sh", "-c", os.environ.get("INSTALL", "")], checkout)
+
+
 def run_testmon(pytest: str, checkout: Path, folder: str) -> int:
     if not pytest:
         return 0
@@ -29,13 +35,13 @@ def main(annals: str, checkout: Path, count: int, pytest: str, folder: str) -> N
     log = output_of(["git", "rev-list", "--first-parent", f"-{count + 1}", "HEAD"], checkout)
     first, *commits = reversed(log.split())
     affected = [annals, "affected", "--json", "--record-file", f"{folder}/record"]
-    output_of(["git", "checkout", first], checkout)
+    check_out(first, checkout)
     answer_of([*affected, "--record"], checkout)
     run_testmon(pytest, checkout, folder)
     totals = [0, 0, 0, 0]
     print("commit, test files, static, recorded, testmon")
     for commit in commits:
-        output_of(["git", "checkout", commit], checkout)
+        check_out(commit, checkout)
         change = [*affected, "--base", "HEAD~1"]
         static = answer_of([*change, "--no-record"], checkout)
         plan = answer_of(change, checkout)

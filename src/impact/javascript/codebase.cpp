@@ -88,6 +88,13 @@ void ScriptCodebase::add_starts(RunnerSettings& settings) const {
 }
 
 void ScriptCodebase::add_plain_settings() {
+  for (const std::string& path : tree_->paths()) {
+    const std::string folder(folder_of(path));
+    if (!file_name(path).starts_with(".mocharc") || tree_->find(joined(folder, "package.json")))
+      continue;
+    settings_.push_back(
+        read_plain_settings(*tree_, {}, {.runner = &runners::mocha(), .folder = folder}));
+  }
   for (const Package& package : packages_.all()) {
     const TestScripts& scripts = scripts_of(package);
     for (const RunnerCall& call : scripts.calls) {

@@ -53,13 +53,12 @@ function watchVitestWorker() {
   const state = () => Reflect.get(globalThis, "__vitest_worker__");
   /** @param {any} message */
   function onMessage(message) {
-    const says = (/** @type {string} */ method) =>
-      message?.m === method || (Buffer.isBuffer(message) && message.length < 1 << 16 && message.includes(method));
     if (!isWatching && state()) {
       isWatching = true;
       beginTests();
     }
-    const hasEnded = says("onAfterSuiteRun") || message?.type === "testfileFinished";
+    // Before version 4, it answers as a task of tinypool.
+    const hasEnded = message?.type === "testfileFinished" || message?.taskId !== undefined;
     if (!isWatching || !hasEnded || state() === reported) return;
     reported = state();
     const files = state().ctx.files.map((/** @type {any} */ file) => file.filepath ?? file);

@@ -41,8 +41,11 @@ Differ::Differ(const Record& record, Selector& selector)
 
 Difference Differ::as_a_whole(Change change) const {
   const std::string& path = tree_->paths()[change.file];
-  // No test was seen to look for a file that is new, and one that is gone is missed by any check.
-  if (record_->version_of(path) == nullptr || tree_->is_deleted(change.file)) return {change};
+  // Code may look for a file that is new, or miss one that is gone, in ways that were not seen.
+  if (record_->version_of(path) == nullptr || tree_->is_deleted(change.file)) {
+    change.is_observed = has_test_name(path) || is_auxiliary(path);
+    return {change};
+  }
   const bool is_data = !is_source(path) && !is_configuration(path) && !has_test_name(path) &&
                        loaded_unseen_[change.file] == Graph::unreached &&
                        (was_read_[change.file] || is_documentation(path) || is_auxiliary(path));

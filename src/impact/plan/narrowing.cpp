@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "impact/core/file_kinds.hpp"
 #include "impact/core/paths.hpp"
 #include "impact/plan/differences.hpp"
 
@@ -47,6 +48,9 @@ class Tracer {
       differences_[difference.change.file] = &difference;
       if (difference.kind != Difference::Kind::as_a_whole) continue;
       wholes_.push_back(difference.change);
+      const std::string& path = tree_->paths()[difference.change.file];
+      has_changed_module_ =
+          has_changed_module_ || (is_source(path) && !has_test_name(path) && !is_auxiliary(path));
       ends_.emplace(difference.change.file, "which changed");
     }
     for (const RecordedUnit& unit : record.units) {
@@ -65,7 +69,7 @@ class Tracer {
     if (wholes_.empty()) return reasons;
     add_by_test(selector_->select(wholes_), *record_, reasons,
                 [](const Usage& usage) { return !usage.imports_unseen; });
-    for (Change& change : wholes_) change.is_observed = false;
+    for (Change& change : wholes_) change.is_observed = change.is_observed && !has_changed_module_;
     add_by_test(selector_->select(wholes_), *record_, reasons,
                 [](const Usage& usage) { return usage.imports_unseen; });
     return reasons;
@@ -117,7 +121,7 @@ class Tracer {
         if (!file || trail_[*file] != Graph::unreached) continue;
         if (const RecordedUnit* unit = first_hit(module)) {
           ends_.emplace(*file, "which once, for all tests, " + use_of(*unit));
-        } else if (first_tainted(module) || (module.imports_unseen && !wholes_.empty())) {
+        } else if (first_tainted(module) || (module.imports_unseen && has_changed_module_)) {
           ends_.emplace(*file, "which may load changed code by a computed name");
         }
       }
@@ -157,6 +161,7 @@ class Tracer {
   Graph* graph_;
   std::map<FileId, const Difference*> differences_;
   std::vector<Change> wholes_;
+  bool has_changed_module_ = false;     // One that a computed import could load.
   std::map<FileId, std::string> ends_;  // Each concerns all that reach it, for this reason.
   Graph::Trail trail_;
   std::vector<std::optional<FileId>> files_;  // By unit.

@@ -21,23 +21,50 @@ Hash hash_without(const Value& table, Hash key, std::initializer_list<std::strin
   return key;
 }
 
+// At the start of a requirement, in its normal form.
+std::string package_name(std::string_view requirement) {
+  std::string name = to_lower(requirement.substr(0, requirement.find_first_of(" \"[<>=!~;@")));
+  std::ranges::replace_if(name, [](char c) { return c == '_' || c == '.'; }, '-');
+  return name;
+}
+
+// That a package comes or goes may concern any test, so the names belong to the top.
+Outline with_named_units(Hash top, const std::map<std::string, Hash>& units) {
+  Outline outline = single_unit(top);
+  for (const auto& [name, key] : units) {
+    outline.front().key = hash_text(name, outline.front().key);
+    outline.push_back({name, hash_text(name, key)});
+  }
+  return outline;
+}
+
 // Without what describes the package to people, or steers a linter or a release.
 std::optional<Outline> outline_pyproject(std::string_view content) try {
   const Value file = read_toml(content);
-  Hash key = hash_without(file, 1, {"project", "tool"});
+  Hash key = hash_without(file, 1, {"project", "tool", "build-system", "dependency-groups"});
   key = hash_without(file["project"], key,
                      {"description", "readme", "keywords", "authors", "maintainers", "classifiers",
                       "urls", "license", "license-files"});
   key = hash_without(file["tool"], key,
                      {"ruff", "mypy", "pyright", "basedpyright", "ty", "black", "isort", "pylint",
                       "flake8", "codespell", "typos", "bandit", "towncrier", "bumpversion",
-                      "commitizen", "cibuildwheel", "gha-update"});
-  return single_unit(key);
+                      "commitizen", "cibuildwheel", "gha-update", "tox"});
+  // As in a lockfile, each package of a group is a unit. No runner that Annals starts uses the
+  // rest.
+  std::map<std::string, Hash> units{{"[build-system]", file["build-system"].hash()},
+                                    {"[tool.tox]", file["tool"]["tox"].hash()}};
+  for (const Value& group : file["dependency-groups"].items) {
+    for (const Value& requirement : group.items) {
+      Hash& unit = units[package_name(requirement.text)];
+      unit = requirement.hash(unit);
+    }
+  }
+  return with_named_units(key, units);
 } catch (const Error&) {
   return std::nullopt;
 }
 
-// Each package is a unit, by its version and source. That one comes or goes may concern any test.
+// Each package is a unit, by its version and source.
 std::optional<Outline> outline_lockfile(std::string_view content) {
   std::map<std::string, Hash> packages;
   Hash* package = nullptr;
@@ -45,23 +72,14 @@ std::optional<Outline> outline_lockfile(std::string_view content) {
   for (const std::string_view line : split(content, '\n')) {
     if (line.starts_with('[')) heading = trim(line);
     if (!heading.starts_with("[[package]]") && heading != "[package.source]") continue;
-    if (line.starts_with("name = \"")) {
-      std::string name = to_lower(line.substr(8, line.rfind('"') - 8));
-      std::ranges::replace_if(name, [](char c) { return c == '_' || c == '.'; }, '-');
-      package = &packages[name];
-    }
+    if (line.starts_with("name = \"")) package = &packages[package_name(line.substr(8))];
     if (package != nullptr &&
         starts_with_one_of(line,
                            {"version = ", "source = ", "revision = ", "resolved_reference = "}))
       *package = hash_text(trim(line), *package);
   }
   if (packages.empty()) return std::nullopt;
-  Outline outline = single_unit(1);
-  for (const auto& [name, key] : packages) {
-    outline.front().key = hash_text(name, outline.front().key);
-    outline.push_back({name, hash_text(name, key)});
-  }
-  return outline;
+  return with_named_units(1, packages);
 }
 
 class Python final : public Language {
