@@ -146,6 +146,10 @@ TEST(Discovery, ARunKeepsTheScriptsFlagsAndShadowRunsTheScriptItself) {
   EXPECT_NE(shadow.status, 0);
   EXPECT_EQ(shadow.json["run"]["unknown"].to_json(), R"(["hidden.js"])") << shadow.err;
   EXPECT_EQ(shadow.json["run"]["missed"].to_json(), R"(["hidden.js"])");
+  box.write("project/more.sh", "exit 1");
+  box.commit();
+  EXPECT_EQ(box.run({"affected", "--shadow", "--json"}).json["run"]["missed"].to_json(),
+            R"(["npm test"])");
 }
 
 }  // namespace

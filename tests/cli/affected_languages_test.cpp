@@ -67,13 +67,15 @@ TEST(Languages, RustIsSelectedByCrateAndTarget) {
   Checkout box(
       {{".gitignore", "target\nCargo.lock\n"},
        {"Cargo.toml", "[workspace]\nmembers = ['money', 'shop']\nresolver = '2'\n"},
-       {"money/Cargo.toml", "[package]\nname = \"money" + version},
+       {"money/Cargo.toml", "[package]\nname = \"money" + version + "[features]\nextra = []\n"},
        {"money/src/lib.rs", "pub mod tax;\npub const HELP: &str = include_str!(\"../help.md\");\n"},
-       {"money/src/tax.rs", "pub mod rate;\n#[test]\nfn passes() {}\n"},
+       {"money/src/tax.rs",
+        "pub mod rate;\n#[test]\nfn passes() { assert!(cfg!(feature = \"extra\")); }\n"},
        {"money/src/tax/rate.rs", "pub fn get<'a>(_: &'a str) -> char { '\"' }\n"},
        {"money/help.md", ""},
        {"shop/Cargo.toml", "[package]\nname = \"shop" + version +
-                               "[dependencies]\ncash = { package = 'money', path = '../money' }\n"},
+                               "[dependencies]\ncash = { package = 'money', path = '../money', "
+                               "features = ['extra'] }\n"},
        {"shop/src/main.rs", "fn main() {}\n"},
        {"shop/tests/a.rs",
         "mod common;\n#[test]\nfn a() { assert_eq!(cash::tax::rate::get(\"\"), '\"'); }\n"},

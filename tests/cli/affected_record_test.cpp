@@ -79,6 +79,40 @@ TEST(Record, PythonTestsAreSelectedByWhatTheyRanOrShare) {
   EXPECT_EQ(box.selected({"--no-record"}), all);
 }
 
+TEST(Record, PythonSeesCachesOfAnyNameTeardownsAndInspection) {
+  const std::string user =
+      "import shop\ndef test():\n    shop.by_call(), shop.by_table(), shop.one.get()\n";
+  Recorded box({{"pytest.ini", "[pytest]\npythonpath = .\n"},
+                {"shop.py",
+                 "import functools, parts\nREG = {}\ndef load():\n    return parts.a()\nby_call = "
+                 "functools.lru_cache(None)(load)\n"
+                 "def by_table():\n    if 1 not in REG:\n        REG[1] = parts.b()\n"
+                 "class One:\n    v = None\n    def get(self):\n        if self.v is None:\n       "
+                 "     self.v = parts.c()\none = One()\n"},
+                {"parts.py",
+                 "def a():\n    return 'a'\ndef b():\n    return 'b'\ndef c():\n    return "
+                 "'c'\ndef close():\n    return 'close'\n"},
+                {"test_a.py",
+                 "import parts, pickle, pytest\n@pytest.fixture(scope='session')\ndef db():\n    "
+                 "yield\n    parts.close()\n"
+                 "def test(db):\n    pickle.dumps(open)\n"},
+                {"test_b.py", user},
+                {"test_c.py", user},
+                {"test_doc.py", "import parts\ndef test():\n    parts.a.__doc__\n"},
+                {"test_z.py", "def test():\n    pass\n"}});
+  for (const char* value : {"'a'", "'b'", "'c'"})
+    EXPECT_EQ(box.selected_with("parts.py", value, "1"), "test_b.py test_c.py test_doc.py")
+        << value;
+  EXPECT_EQ(box.selected_with("parts.py", "'close'", "1"), "test_a.py test_doc.py");
+}
+
+TEST(Record, MochasRootHooksServeEachFile) {
+  Recorded box({{"package.json", R"({"scripts":{"test":"mocha"}})"},
+                {"test/a.js", "before(() => { global.ready = 1; });"},
+                {"test/b.js", "it('is ready', () => { ready.toFixed(); });"}});
+  EXPECT_EQ(box.selected_with("test/a.js", "1", "2"), "full");
+}
+
 TEST(Record, ARunKeepsItFreshAndAStaleOrDamagedOneOnlyWidens) {
   Recorded box(python_shop);
   const std::string all = "test_add.py test_cached.py test_other.py test_tax.py";

@@ -96,12 +96,15 @@ class BuildCodebase final : public Codebase {
 
   [[nodiscard]] std::vector<Edge> members_of(std::size_t group) const override {
     std::vector<Edge> edges;
+    const std::string build = text_of_build(group);
     for (auto [file, end] = tree_->range_under(folder_of_file(tops_[group])); file < end; ++file) {
       const std::string& path = tree_->paths()[file];
       const Language* owner = language_of_source(path);
       if (owner == nullptr) owner = language_of_configuration(path);
       // The build may run its scripts and read its data, but need not.
-      if (owner == language_ || (owner == nullptr && has_folder(path, {"src"}))) {
+      if (owner == language_ || (owner == nullptr && has_folder(path, {"src"})) ||
+          (!is_auxiliary(path) && contains(file_name(path), ".") &&
+           contains(build, file_name(path)))) {
         edges.push_back({file});
       } else if (!is_auxiliary(path) && (owner == nullptr || has_folder(path, {"resources"}))) {
         edges.push_back({file, EdgeKind::mention});
@@ -113,6 +116,14 @@ class BuildCodebase final : public Codebase {
  private:
   [[nodiscard]] std::string_view folder_of_file(FileId file) const {
     return folder_of(tree_->paths()[file]);
+  }
+
+  [[nodiscard]] std::string text_of_build(std::size_t group) const {
+    std::string text;
+    for (auto [file, end] = tree_->range_under(folder_of_file(tops_[group])); file < end; ++file) {
+      if (language_->is_configuration(tree_->paths()[file])) text += tree_->read(file).value_or("");
+    }
+    return text;
   }
 
   // Other people's builds, and those that are there to be read.

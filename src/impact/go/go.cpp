@@ -96,6 +96,7 @@ class GoCodebase final : public Codebase {
     for (auto [file, end] = tree_->range_under(folder); file < end; ++file) {
       const std::string_view name = below(folder, tree_->paths()[file]);
       if (is_of_tests && name.starts_with("testdata/")) edges.push_back({file, EdgeKind::read});
+      if (!is_of_tests && name.ends_with(".h")) edges.push_back({file});
       const bool is_compiled = is_among(
           extension_of(name), {".go", ".c", ".h", ".cc", ".cpp", ".s", ".S", ".m", ".syso"});
       if (!is_compiled || contains(name, "/") || is_go_test(name) != is_of_tests) continue;

@@ -54,6 +54,7 @@ class GoScanner {
       add(Link::hidden_code, "it starts the go tool", at);
       builds_packages_ = true;
     }
+    if (builds_packages_ && !is_relative(text) && contains(text, "/")) add(Link::import, text, at);
     if (!is_relative(text) || text.size() > 200) return;
     if (builds_packages_) add(Link::optional, text, at);
     if (is_alnum(text.back()) || text.ends_with('/')) add_path(std::string(text), at);

@@ -61,8 +61,14 @@ const TestScripts& ScriptCodebase::scripts_of(const Package& package) const {
 bool ScriptCodebase::is_left_out(const std::string& folder) const {
   if (folder == folder_ || !is_under(folder, folder_) || own_command().runner == nullptr)
     return false;
-  return has_folder(std::string(below(folder_, folder)) + "/",
-                    {"example", "examples", "samples", "fixtures", "__fixtures__", "templates"}) &&
+  const std::string inner = std::string(below(folder_, folder)) + "/";
+  const bool is_example = has_folder(
+      inner, {"example", "examples", "samples", "fixtures", "__fixtures__", "templates"});
+  // A command that is not understood may run each package's tests.
+  const bool is_test_subject =
+      has_folder(inner, {"test", "tests"}) &&
+      !scripts_of(*packages_.holding(joined(folder_, "package.json"))).has_unknown_runner;
+  return (is_example || is_test_subject) && tree_->find(joined(folder, "package.json")) &&
          !tree_->has_change_under(folder);
 }
 
@@ -102,11 +108,15 @@ void ScriptCodebase::add_plain_settings() {
     }
     const bool calls_mocha =
         std::ranges::count(scripts.calls, &runners::mocha(), &RunnerCall::runner) > 0;
-    RunnerSettings mocha = read_plain_settings(
-        *tree_, package, {.runner = &runners::mocha(), .folder = package.folder});
-    if (!calls_mocha && (package.depends_on("mocha") || !mocha.config.empty()) &&
-        scripts.main_runner() == nullptr)
-      settings_.push_back(std::move(mocha));
+    const bool has_mocha =
+        package.depends_on("mocha") ||
+        std::ranges::any_of(words_of_list(runners::mocha().traits().settings_files),
+                            [&](std::string_view name) {
+                              return tree_->find(joined(package.folder, name)).has_value();
+                            });
+    if (has_mocha && !calls_mocha && scripts.main_runner() == nullptr)
+      settings_.push_back(read_plain_settings(
+          *tree_, package, {.runner = &runners::mocha(), .folder = package.folder}));
   }
 }
 

@@ -16,13 +16,20 @@ std::optional<Outline> outline_package(std::string_view content) {
   if (!manifest.is_object()) return std::nullopt;
   Hash key = 1;
   for (const std::string& name : manifest.keys) {
-    if (!is_among(name,
-                  {"description", "keywords", "author", "contributors", "maintainers", "funding",
-                   "homepage", "bugs", "repository", "license", "eslintConfig", "prettier",
-                   "lint-staged", "simple-git-hooks", "commitlint", "stylelint", "xo"}))
+    if (!is_among(name, {"version", "devDependencies", "description", "keywords", "author",
+                         "contributors", "maintainers", "funding", "homepage", "bugs", "repository",
+                         "license", "eslintConfig", "prettier", "lint-staged", "simple-git-hooks",
+                         "commitlint", "stylelint", "xo"}))
       key = manifest[name].hash(hash_text(name, key));
   }
-  return single_unit(key);
+  // A record may show that a test loads none of these.
+  Outline outline = single_unit(key);
+  outline.push_back({"[version]", manifest["version"].hash(key)});
+  const Value& tools = manifest["devDependencies"];
+  outline.push_back({"[devDependencies]", tools.hash(key + 1)});
+  for (const std::string& name : tools.keys)
+    outline.push_back({name, tools[name].hash(hash_text(name, key))});
+  return outline;
 }
 
 class JavaScript final : public Language {

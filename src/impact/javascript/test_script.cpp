@@ -190,7 +190,8 @@ class ScriptReader {
       add_call({words.begin() + start, words.end()}, *runner, setting);
     } else if (is_main_ && !is_known_tool(program)) {
       result_.has_unknown_runner = true;
-      if (is_among(program, {"node", "tsx", "ts-node"}) && contains(words.back(), "test"))
+      if (is_among(program, {"node", "tsx", "ts-node"}) &&
+          (contains(words.back(), "test") || !result_.calls.empty()))
         result_.run_by_node.push_back({joined(package_->folder, setting.folder), words.back()});
     }
   }

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 CACHING_DECORATOR = re.compile(r"\s*@[\w.]*(cache|memo|lazy|once|singleton|reify)", re.IGNORECASE)
 CACHE_NAME = re.compile("cache|memo(?!ry)|_instances?$|singleton", re.IGNORECASE)
 STORES = {dis.opmap["STORE_SUBSCR"], dis.opmap["STORE_ATTR"]}
+INSPECTS = {"__doc__", "__code__", "getdoc", "getsource", "getsourcelines", "doctest"}
 TEST_TOOLS = re.compile(r"/site-packages/(_pytest|pluggy|iniconfig|xdist|execnet|coverage)/")
 SOURCE_READERS = re.compile(r"importlib\._boot|linecache|tokenize|unittest/loader")
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
@@ -47,10 +48,14 @@ class Watched:
             self.action(*arguments, *keywords.values())
         return self.function(*arguments, **keywords)
 
+    def __reduce__(self) -> str:
+        return str(self.function.__name__)
+
 
 def watch(module: Any, name: str, action: Callable[..., None]) -> None:
     function = getattr(module, name)
     setattr(module, name, Watched(function, action))
+    getattr(module, name).__module__ = module.__name__
     for supported in (os.supports_fd, os.supports_dir_fd):
         if function in supported:
             supported.add(getattr(module, name))
@@ -65,6 +70,7 @@ class Usage:
         self.inherited: set[Usage] = set()
         self.starts_process = False
         self.imports_unseen = False
+        self.inspects_code = False
 
     def with_inherited(self) -> list[Usage]:
         found = [self]
@@ -113,6 +119,23 @@ def keeps_results(code: CodeType) -> bool:
     return stores and any(map(CACHE_NAME.search, code.co_names + code.co_freevars))
 
 
+def fills_lazily(frame: FrameType) -> bool:
+    """Whether it adds to a global container, or sets an attribute that it has tested for None."""
+    code = frame.f_code
+    adds = "setdefault" in code.co_names or dis.opmap["STORE_SUBSCR"] in code.co_code[::2]
+    if adds and any(isinstance(frame.f_globals.get(name), dict) for name in code.co_names):
+        return True
+    if dis.opmap["STORE_ATTR"] not in code.co_code[::2]:
+        return False
+    steps = list(dis.get_instructions(code))
+    tested = {
+        step.argval
+        for step, after in zip(steps, steps[1:])  # noqa: B905
+        if step.opname == "LOAD_ATTR" and ("JUMP" in after.opname or after.argrepr == "None" or after.opname == "TO_BOOL")
+    }
+    return any(step.opname == "STORE_ATTR" and step.argval in tested for step in steps)
+
+
 def loaded_packages() -> list[str] | None:
     if sys.version_info < (3, 10):  # noqa: UP036
         return None
@@ -136,19 +159,22 @@ class Tracer:
         self.fixtures: dict[str, Usage] = {}
         self.modules: dict[str, Usage] = {}
         self.functions: dict[int, Function] = {}
+        self.cached: set[object] = set()  # The code of functions that lru_cache wraps.
         self.own_paths: dict[str, str] = {}
         self.is_busy = False
         self.was_displaced = False
         self.hook = self.make_hook()
         self.is_listening = False
-        for module in (builtins, io, os):
+        for module in (io, os):
             watch(module, "open", functools.partial(self.note_path, "read"))
+        builtins.open = io.open
         for name in ("listdir", "scandir"):
             watch(os, name, functools.partial(self.note_path, "listed"))
         for name in ("system", "fork", "execv", "execve", "posix_spawn"):
             watch(os, name, self.note_process)
         watch(subprocess, "_cleanup", self.note_process)  # Each Popen calls it.
         watch(multiprocessing.util, "spawnv_passfds", self.note_process)
+        watch(functools, "update_wrapper", self.note_wrapper)
         threading.settrace(self.hook)
         self.listen(True)
 
@@ -195,12 +221,13 @@ class Tracer:
             # The main script encloses the whole run.
             if function.own_path and frame.f_globals.get("__name__") != "__main__":
                 function.once = self.modules.setdefault(function.own_path, Usage())
-        elif function.own_path and has_caching_decorator(code):
+        elif function.own_path and (code in self.cached or has_caching_decorator(code)):
             # A later call does not reach it, so its results count as its module's.
             function.once = Usage()
             self.modules.setdefault(function.own_path, Usage()).inherited.add(function.once)
         elif not is_standard(code.co_filename) and not TEST_TOOLS.search(code.co_filename):
-            function.once = Usage() if keeps_results(code) else None
+            is_lazy = bool(function.own_path) and fills_lazily(frame)
+            function.once = Usage() if is_lazy or keeps_results(code) else None
         return function
 
     def meet(self, frame: FrameType) -> Any:
@@ -221,6 +248,8 @@ class Tracer:
             if not function.is_module:
                 inner.lines.setdefault(function.own_path, set()).add(code.co_firstlineno)
             inner.imports_unseen |= "__import__" in code.co_names
+            if function.own_path in self.tests and not INSPECTS.isdisjoint(code.co_names):
+                self.tests[function.own_path].inspects_code = True
         if once is None:
             usage.seen.add(id(code))
             return None
@@ -258,6 +287,10 @@ class Tracer:
             frame = frame.f_back
         return frame is None or bool(TEST_TOOLS.search(frame.f_code.co_filename))
 
+    def note_wrapper(self, wrapper: object, wrapped: object = None, *_arguments: object) -> None:
+        if type(wrapper).__name__ == "_lru_cache_wrapper":
+            self.cached.add(getattr(wrapped, "__code__", None))
+
     def note_process(self, *_arguments: object) -> None:
         # Before any test, it is a library that looks at the system, or a worker's start.
         if self.stack[0] is not self.shared:
@@ -283,7 +316,6 @@ class Tracer:
     @contextlib.contextmanager
     def shared_fixture(self, name: str) -> Iterator[None]:
         usage = self.fixtures.setdefault(name, Usage())
-        self.stack[-1].inherited.add(usage)
         self.stack.append(usage)
         try:
             yield
@@ -297,6 +329,8 @@ class Tracer:
             for path, numbers in part.lines.items():
                 lines.setdefault(path, set()).update(numbers)
         read = {path for part in usages for path in part.read}
+        if usage.inspects_code:
+            read.update(self.modules)
         return {
             "complete": not self.was_displaced and not any(part.starts_process for part in usages),
             "imports_unseen": any(part.imports_unseen for part in usages),

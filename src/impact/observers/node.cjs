@@ -16,6 +16,7 @@ const { stringify } = JSON;
 /** @type {import("./node_tracer.cjs") | undefined} */
 let tracer;
 let reportCount = 0;
+const isOwnProcess = Boolean(process.env.NODE_TEST_CONTEXT && process.argv[1]);
 
 function beginTests() {
   // What a test starts is part of that test, and reports nothing itself.
@@ -26,6 +27,8 @@ function beginTests() {
 /** @param {Map<string, boolean>} failures By each test file that ran since the last report. */
 function report(failures) {
   const usage = tracer?.take();
+  // Any other runner's main process also loads packages, such as compilers, for its tests.
+  if (usage && !isOwnProcess) Reflect.deleteProperty(usage, "packages");
   const entries = [...failures].map(([test, failed]) => ({ ...usage, test: realpathSync(test), failed }));
   const draft = path.join(reports, `node-${process.pid}-${threads.threadId}-${reportCount++}`);
   writeFileSync(draft, stringify(entries));
@@ -120,7 +123,7 @@ function watchRunnersLoad() {
 }
 
 if (reports) {
-  if (process.env.NODE_TEST_CONTEXT && process.argv[1]) {
+  if (isOwnProcess) {
     if (threads.isMainThread) watchTestProcess();
   } else if (process.env.VITEST && (process.send || !threads.isMainThread)) {
     watchVitestWorker();

@@ -69,7 +69,8 @@ function skippedIn(script, withBlocks) {
  * @returns {Range[]}
  */
 function throughSourceMap(ranges, source, original) {
-  const encoded = /\/\/# sourceMappingURL=data:[^,]*base64,([\w+/=]+)[^#]*$/.exec(source.slice(source.lastIndexOf("//# sourceMappingURL=")));
+  const comment = source.slice(source.lastIndexOf("//# sourceMappingURL="));
+  const encoded = /^[^,]*base64,([\w+/=]+)/.exec(comment);
   if (!encoded) return [];
   const payload = JSON.parse(Buffer.from(encoded[1], "base64").toString());
   const [mapped] = payload.sourcesContent ?? [];
@@ -159,9 +160,12 @@ module.exports = class Tracer {
     const scripts = this.ask("Profiler.takePreciseCoverage").result;
     const read = new Set(this.read);
     const code = [];
+    /** @type {Set<string>} */
+    const packages = new Set();
     this.ask("Debugger.enable");
     for (const script of scripts) {
       const file = /^(file:|\/)/.test(script.url) ? pathOf(script.url.replace(/\?.*/, "")) : "";
+      for (const [, name] of file.matchAll(/node_modules\/((?:@[^/]+\/)?[^/]+)/g)) packages.add(name);
       if (!file.startsWith(this.top) || file.includes("/node_modules/")) continue;
       read.delete(file); // It was read to be loaded.
       try {
@@ -171,7 +175,7 @@ module.exports = class Tracer {
       }
     }
     this.ask("Debugger.disable");
-    const usage = { complete: this.isComplete && code.length > 0, may_run_builds: true, code, read: [...read], listed: [...this.listed] };
+    const usage = { complete: this.isComplete && code.length > 0, may_run_builds: true, code, packages: [...packages], read: [...read], listed: [...this.listed] };
     this.read.clear();
     this.listed.clear();
     this.isComplete = true;

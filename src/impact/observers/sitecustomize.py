@@ -139,12 +139,17 @@ def make_pytest_plugin(pytest: Any) -> object:
             tracer.use_fixtures(request.fixturenames)
 
     def set_up_fixture(fixturedef: Any) -> Iterator[None]:
-        is_shared = fixturedef.scope != "function"
-        with contextlib.ExitStack() as stack:
-            if tracer and is_shared:
-                stack.enter_context(tracer.shared_fixture(fixturedef.argname))
-            stack.enter_context(listening(True))
+        if not tracer or fixturedef.scope == "function":
+            with listening(True):
+                yield
+            return
+        # Finalizers run in reverse, so these two enclose the fixture's own.
+        teardown = contextlib.ExitStack()
+        shared_fixture = functools.partial(tracer.shared_fixture, fixturedef.argname)
+        fixturedef.addfinalizer(teardown.close)
+        with shared_fixture(), listening(True):
             yield
+        fixturedef.addfinalizer(lambda: teardown.enter_context(shared_fixture()))
 
     def end_session(session: Any, exitstatus: int) -> None:
         global is_cut_short

@@ -84,7 +84,8 @@ class Tracer {
     return unit.use == Use::read || !found->second->kept.contains(unit.key);
   }
 
-  // A record does not show source that is also read as text, nor data that is imported.
+  // A record does not show source that is also read as text, nor data that is imported, or that
+  // a test names and only looks at.
   void add_unrecorded_users() {
     for (FileId node = 0; node < graph_->size(); ++node) {
       for (const Edge& edge : (*graph_)[node].edges) {
@@ -92,8 +93,10 @@ class Tracer {
         if (found == differences_.end() || found->second->kind == Difference::Kind::as_a_whole)
           continue;
         const std::string& path = tree_->paths()[edge.to];
-        if (edge.kind == (is_source(path) ? EdgeKind::read : EdgeKind::import))
-          ends_.emplace(node, "which uses the changed " + path);
+        const bool is_unseen =
+            is_source(path) ? edge.kind == EdgeKind::read
+                            : edge.kind == EdgeKind::import || is_test_code(graph_->name_of(node));
+        if (is_unseen) ends_.emplace(node, "which uses the changed " + path);
       }
     }
     for (const Part& part : selector_->project().parts()) {

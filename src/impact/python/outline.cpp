@@ -1,4 +1,6 @@
 // The bodies of a module's functions.
+#include <span>
+
 #include "base/text.hpp"
 #include "impact/python/syntax.hpp"
 
@@ -89,13 +91,17 @@ class PythonOutliner {
     while (first_line > 0 && tokens[lines_[first_line - 1].first].is("@"))
       shows_docstring = !ignores_docstring(lines_[--first_line]) || shows_docstring;
     const Token& start = tokens[last_line > line ? lines_[line + 1].first : colon + 1];
+    // Whether it is a generator shows without a call.
+    const auto body = std::span(tokens.all).first(lines_[last_line].last).subspan(colon);
+    const Hash yields =
+        std::ranges::any_of(body, [](const Token& token) { return token.is("yield"); }) ? 1 : 0;
     bodies_.push_back({.name = std::string(tokens[keyword + 1].text),
                        .first = colon + 1,
                        .last = lines_[last_line].last,
                        .heading = lines_[first_line].first,
                        .hoisted = shows_docstring && start.kind == TokenKind::string
-                                      ? hash_text(start.text)
-                                      : 0});
+                                      ? hash_text(start.text, yields)
+                                      : yields});
   }
 
   const Tokens* tokens_;

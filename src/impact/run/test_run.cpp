@@ -148,6 +148,8 @@ std::vector<std::string> TestRun::run_own_commands() {
     const Group own{.suite = is_replaced ? Suite() : part.codebase->own_command(),
                     .is_observed = !part.language->is_compiled()};
     const Outcome outcome = own.suite.runner != nullptr ? start(own, {}, true) : Outcome();
+    if (outcome.status != 0)
+      failed_commands_.push_back(fmt::format("{} test", own.suite.runner->name()));
     // If it does not tell which test failed, the runners will.
     const bool has_answered =
         own.suite.runner != nullptr && (outcome.status == 0 || !outcome.failed.empty());
@@ -197,6 +199,8 @@ RunReport TestRun::run() {
     if (request_->extent == Extent::shadow && !std::ranges::binary_search(plan_->tests, test))
       report.missed.push_back(test);
   }
+  // It failed in a step that is none of the known tests.
+  if (failed_.empty()) report.missed = failed_commands_;
   return report;
 }
 

@@ -47,6 +47,7 @@ class TestRun {
   int status_ = 0;
   std::set<std::string> seen_;
   std::set<std::string> failed_;
+  std::vector<std::string> failed_commands_;  // The project's own.
 };
 
 }  // namespace annals::impact

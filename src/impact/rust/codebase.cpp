@@ -31,21 +31,25 @@ bool has_unit_tests(std::string_view source) {
 }
 
 bool has_doctests(std::string_view source) {
-  return contains(source, "/ ```") || contains(source, "! ```") ||
+  return contains(source, "```") || contains(source, "///     ") || contains(source, "//!     ") ||
          contains(source, "doc = include_str!");
 }
 
-std::vector<Launch> starts_of(const Target& target) {
+std::vector<Launch> starts_of(const Crate& crate, const Target& target) {
+  constexpr std::array flags{"--lib", "--bin", "--test", "--example", "--bench"};
+  const bool is_lib = target.kind == Target::Kind::lib;
   std::vector<Launch> starts;
-  if (target.kind == Target::Kind::lib) {
-    if (target.is_tested) starts.push_back({{"--lib"}});
-    if (target.has_doctests) starts.push_back({{"--doc"}});
-    return starts;
+  if (target.is_tested) starts.push_back({{flags.at(static_cast<std::size_t>(target.kind))}});
+  if (target.is_tested && !is_lib) starts.back().words.push_back(target.name);
+  if (target.has_doctests) starts.push_back({{"--doc"}});
+  std::vector<std::string> features = target.features;
+  std::ranges::copy(crate.features_in_workspace, std::back_inserter(features));
+  for (Launch& start : starts) {
+    if (!features.empty()) start.words.push_back("--features=" + join(features, ","));
   }
-  constexpr std::array flags{"", "--bin", "--test", "--example", "--bench"};
-  Launch start{{flags.at(static_cast<std::size_t>(target.kind)), target.name}};
-  if (!target.features.empty()) start.words.push_back("--features=" + join(target.features, ","));
-  return {start};
+  // The project's own command also fails for a dependent with no tests that no longer compiles.
+  if (is_lib && crate.has_dependents) starts.push_back({{"--workspace", "--no-run"}});
+  return starts;
 }
 
 }  // namespace
@@ -120,7 +124,8 @@ std::optional<Test> RustCodebase::as_test(FileId file, bool /*is_named*/) const 
     // A helper that several targets share is run with the first, so that the others stay apart.
     if (!test.loads.empty() && targets_[place].files.front() != file) continue;
     if (targets_[place].crate != &crate) continue;
-    std::ranges::move(starts_of(*targets_[place].target), std::back_inserter(test.suite.starts));
+    std::ranges::move(starts_of(crate, *targets_[place].target),
+                      std::back_inserter(test.suite.starts));
     test.loads.push_back(group_of(place) + 1);
   }
   return test;

@@ -94,6 +94,25 @@ Crate read_crate(const Tree& tree, const std::string& folder, const Value& manif
   return crate;
 }
 
+// Cargo builds a workspace with each feature that any member asks for.
+void add_wishes(const Value& manifest, Crate& crate) {
+  for (const Value& table : {manifest["dependencies"], manifest["dev-dependencies"],
+                             manifest["workspace"]["dependencies"]}) {
+    for (const std::string& name : table.keys) {
+      const Value& entry = table[name];
+      if ((entry["package"].is_text() ? entry["package"].text : name) != crate.name ||
+          !(entry["path"].is_set() || entry["workspace"].is_set()))
+        continue;
+      crate.has_dependents = true;
+      std::ranges::copy(entry["features"].texts(), std::back_inserter(crate.features_in_workspace));
+      for (const std::string& feature : manifest["features"]["default"].texts()) {
+        if (feature.starts_with(name + "/"))
+          crate.features_in_workspace.push_back(feature.substr(name.size() + 1));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Crate> read_crates(const Tree& tree, std::vector<Fault>& faults) {
@@ -113,6 +132,10 @@ std::vector<Crate> read_crates(const Tree& tree, std::vector<Fault>& faults) {
   std::vector<Crate> crates;
   for (const auto& [folder, manifest] : manifests) {
     if (manifest["package"].is_set()) crates.push_back(read_crate(tree, folder, manifest, renames));
+  }
+  for (Crate& crate : crates) {
+    for (const auto& [folder, manifest] : manifests) add_wishes(manifest, crate);
+    sort_unique(crate.features_in_workspace);
   }
   return crates;
 }

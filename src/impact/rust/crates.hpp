@@ -23,6 +23,8 @@ struct Crate {
   std::vector<Target> targets;
   std::vector<std::string> dependencies;  // Packages' own names, whatever they are called here.
   std::vector<std::string> dev_dependencies;
+  bool has_dependents = false;
+  std::vector<std::string> features_in_workspace;  // Those that its dependents turn on.
 };
 
 // A manifest that cannot be read is added to `faults`.

@@ -61,6 +61,7 @@ class PlainSettingsReader {
     for (const std::string& glob : file_["exclude"].texts()) exclude(glob);
     for (const char* key : {"require", "import", "file"})
       std::ranges::copy(file_[key].texts(), std::back_inserter(settings_.setup));
+    if (call_->runner == &runners::mocha()) add_root_hooks();
     // Borp only wraps Node's runner, which can be held to some files.
     if (call_->runner == &runners::borp() && !named.empty()) start_node_instead();
     return std::move(settings_);
@@ -118,6 +119,21 @@ class PlainSettingsReader {
     settings_.include.push_back(glob_from(call_->folder, joined(".", path) + files_in_folder()));
     if (!is_glob && !tree_->has(joined(call_->folder, path)))
       settings_.include.push_back(glob_from(call_->folder, path + ".?(c|m)[jt]s"));
+  }
+
+  // A hook outside any describe() serves the tests of every file.
+  void add_root_hooks() {
+    static const Pattern root_hook(R"(^(before|after)(Each)?\()");
+    for (auto [file, end] = tree_->range_under(call_->folder); file < end; ++file) {
+      const std::string& path = tree_->paths()[file];
+      if (!is_script(path) || !settings_.has_test(path) ||
+          !root_hook.find(tree_->read(file).value_or("")))
+        continue;
+      settings_.setup.push_back("/" + path);
+      std::vector<std::string>& words = settings_.starts.front().words;
+      if (words.empty()) words.emplace_back(traits_->program);
+      words.insert(words.end(), {"--file", as_argument(call_->folder, path)});
+    }
   }
 
   void start_node_instead() {
