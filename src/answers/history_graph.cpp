@@ -273,7 +273,7 @@ class HistoryGraph {
 
 std::string_view history_graph_schema() { return built_in_schema; }
 
-std::unique_ptr<graph::Backend> open_history_graph(const GraphSources& sources) {
+std::unique_ptr<graph::Source> open_history_graph(const GraphSources& sources) {
   const auto own = std::make_shared<HistoryGraph>(sources);
   return graph::open_mapped(graph::read_schema(built_in_schema),
                             [own](const std::string& type) { return own->rows_of(type); });

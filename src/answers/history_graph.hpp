@@ -2,7 +2,7 @@
 #pragma once
 
 #include "board/store.hpp"
-#include "graph/storage/backend.hpp"
+#include "graph/storage/source.hpp"
 #include "history/store/workspaces.hpp"
 
 namespace annals::answers {
@@ -18,6 +18,6 @@ struct GraphSources {
 };
 
 // Use it within a snapshot of each store.
-[[nodiscard]] std::unique_ptr<graph::Backend> open_history_graph(const GraphSources& sources);
+[[nodiscard]] std::unique_ptr<graph::Source> open_history_graph(const GraphSources& sources);
 
 }  // namespace annals::answers

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/storage/editor.hpp"
+#include "graph/storage/reader.hpp"
 
 namespace annals::graph {
 
@@ -10,6 +11,7 @@ inline constexpr std::size_t usual_max_rows = 10'000;
 struct QueryOptions {
   std::optional<std::int64_t> as_of;
   std::size_t max_rows = usual_max_rows;  // More are an error, never cut silently.
+  bool allows_sql = true;                 // Otherwise the executor takes a point read too.
 };
 
 struct Answer {
@@ -21,7 +23,7 @@ struct Answer {
 // It can run again with other parameters of the same types.
 struct PreparedQuery {
   BoundQuery bound;
-  Statement statement;  // Of a read.
+  Statement statement;  // Of a point read. Otherwise it is empty.
   QueryOptions options;
 };
 
@@ -32,25 +34,33 @@ class Graph {
   // Nothing if it holds none.
   [[nodiscard]] static std::optional<std::string> stored_schema(Backend& backend);
 
-  Graph(Backend& backend, std::string_view schema_toml)
-      : backend_(&backend), schema_(read_schema(schema_toml)) {}
+  // These arguments must outlive it.
+  Graph(Backend& backend, std::string_view schema_toml);
+  // It can only be read.
+  Graph(std::unique_ptr<Source> source, std::string_view schema_toml, const Stop& stop);
 
-  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] const Schema& schema() const { return *schema_; }
   [[nodiscard]] PreparedQuery prepare(std::string_view text, const Parameters& parameters,
-                                      const QueryOptions& options = {}) const;
+                                      const QueryOptions& options = {});
   // A query that writes changes all or nothing.
   [[nodiscard]] Answer run(const PreparedQuery& query, const Parameters& parameters);
-  // The database's own plan.
+  // Its plan, and for a point read the database's own.
   [[nodiscard]] std::string explain(const PreparedQuery& query, const Parameters& parameters);
 
  private:
-  void show_entities(Value& value, const Type& type, std::optional<std::int64_t> as_of);
+  void show_entities(Value& value);
+  void in_transaction(bool writes, const std::function<void()>& work);
+  [[nodiscard]] std::vector<Row> run_point_read(const PreparedQuery& query,
+                                                const Parameters& parameters);
 
-  Backend* backend_;
-  Schema schema_;
+  Backend* backend_ = nullptr;
+  const Stop* stop_;
+  std::unique_ptr<const Schema> schema_;  // The source and the reader point to it.
+  std::unique_ptr<Source> source_;
+  Reader reader_;
 };
 
-// A number, true, false, null or a list as in JSON; anything else is text.
+// A number, true, false, null, a list or a map as in JSON; anything else is text.
 [[nodiscard]] Argument typed_argument(const std::string& text);
 
 }  // namespace annals::graph

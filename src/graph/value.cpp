@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "graph/functions/calendar.hpp"
 
 namespace annals::graph {
 namespace {
@@ -24,6 +25,19 @@ std::string json_text(std::string_view text) {
 }
 
 struct JsonWriter {
+  bool spells_times = false;
+
+  [[nodiscard]] std::string write(const Value& value) const {
+    return std::visit(*this, static_cast<const Value::variant&>(value));
+  }
+  [[nodiscard]] std::string object(std::string text, const std::vector<std::string>& names,
+                                   const Row& values) const {
+    for (std::size_t at = 0; at < names.size(); ++at)
+      text +=
+          fmt::format("{}{}:{}", text.empty() ? "" : ",", json_text(names[at]), write(values[at]));
+    return "{" + text + "}";
+  }
+
   std::string operator()(std::monostate /*null*/) const { return "null"; }
   std::string operator()(bool value) const { return value ? "true" : "false"; }
   std::string operator()(std::int64_t value) const { return std::to_string(value); }
@@ -34,55 +48,102 @@ struct JsonWriter {
   }
   std::string operator()(const Row& items) const {
     std::string text;
-    for (const Value& item : items) text += (text.empty() ? "" : ",") + to_json(item);
+    for (const Value& item : items) text += (text.empty() ? "" : ",") + write(item);
     return "[" + text + "]";
   }
+  std::string operator()(Node node) const { return std::to_string(node.id); }
+  std::string operator()(Edge edge) const { return std::to_string(edge.id); }
+  std::string operator()(const Path& path) const { return (*this)(path.parts); }
+  std::string operator()(const Map& map) const { return object("", map.names, map.values); }
   std::string operator()(const Entity& entity) const {
-    std::string text = R"({"_type":)" + json_text(entity.type);
-    for (std::size_t at = 0; at < entity.names.size(); ++at)
-      text += fmt::format(",{}:{}", json_text(entity.names[at]), to_json(entity.values[at]));
-    return text + "}";
+    return object(R"("_type":)" + json_text(entity.type), entity.names, entity.values);
   }
+  std::string operator()(Instant time) const {
+    return spells_times ? json_text(spelled_for_tables(time)) : std::to_string(time.ms);
+  }
+  std::string operator()(Duration duration) const { return json_text(spelled(duration)); }
 };
 
 }  // namespace
 
+const Value& Map::operator[](std::string_view name) const {
+  static const Value nothing;
+  const auto found = std::ranges::find(names, name);
+  return found != names.end() ? values[static_cast<std::size_t>(found - names.begin())] : nothing;
+}
+
+void Map::set(const std::string& name, Value value) {
+  const auto place = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+  if (place == names.size()) {
+    names.push_back(name);
+    values.emplace_back();
+  }
+  values[place] = std::move(value);
+}
+
+std::int64_t Value::integer() const {
+  if (const auto* whole = as<std::int64_t>()) return *whole;
+  if (const auto* node = as<Node>()) return node->id;
+  if (const auto* edge = as<Edge>()) return edge->id;
+  return std::get<Instant>(*this).ms;
+}
+
+double Value::real() const {
+  return as<double>() != nullptr ? *as<double>() : static_cast<double>(integer());
+}
+
 std::string name_of(const Type& type) {
-  constexpr std::array names{"null", "boolean", "integer", "float", "text", "node", "edge"};
+  constexpr std::array names{"null", "boolean", "integer", "float", "text",     "node",
+                             "edge", "path",    "map",     "time",  "duration", "any"};
+  if (type.depth == 1 && type.item().is_open()) return "list";
   return type.depth > 0 ? "list of " + name_of(type.item())
                         : names.at(static_cast<std::size_t>(type.kind));
 }
 
-std::optional<Type> common_type(const Type& a, const Type& b) {
+Type common_type(const Type& a, const Type& b) {
   if (a.kind == Kind::null && a.depth <= b.depth) return b;
   if (b.kind == Kind::null && b.depth <= a.depth) return a;
-  if (a.depth != b.depth) return std::nullopt;
-  if (a.kind == b.kind) return Type{a.kind, a.depth, a.members | b.members};
-  return Type{a.kind}.is_number() && Type{b.kind}.is_number()
-             ? std::optional(Type{Kind::real, a.depth})
-             : std::nullopt;
+  if (a.depth == b.depth && a.kind == b.kind) return {a.kind, a.depth, a.members | b.members};
+  return {Kind::any, std::min(a.depth, b.depth)};
 }
 
-std::string to_json(const Value& value) {
-  return std::visit(JsonWriter(), static_cast<const Value::variant&>(value));
+Type type_of(const Value& value) {
+  const Row* items = value.as<Row>();
+  if (items == nullptr) return {value.kind()};
+  Type type;
+  for (const Value& item : *items) type = common_type(type, type_of(item));
+  return type.list();
 }
 
-Value from_json(json::Value json, const Type& type) {
+std::string describe_type(const Value& value) {
+  return value.as<Row>() != nullptr ? "list" : name_of({value.kind()});
+}
+
+std::string to_json(const Value& value) { return JsonWriter().write(value); }
+
+std::string to_text(const Value& value) {
+  if (const auto* time = value.as<Instant>()) return spelled_for_tables(*time);
+  if (const auto* duration = value.as<Duration>()) return spelled(*duration);
+  return value.kind() == Kind::text ? value.text() : JsonWriter{true}.write(value);
+}
+
+Value from_json(json::Value json) {
   if (!json.exists()) return {};
-  if (type.depth > 0) {
+  if (json.is_text()) return std::string(json.text());
+  if (json.is_array()) {
     Row items;
-    for (const json::Value item : json.items()) items.push_back(from_json(item, type.item()));
+    for (const json::Value item : json.items()) items.push_back(from_json(item));
     return items;
   }
-  if (type.kind == Kind::text) return std::string(json.text());
-  if (type.kind == Kind::boolean) return json.is_true() || json.integer() == 1;
-  if (type.kind == Kind::real) return json.number().value_or(0);
-  return parse_integer(json.to_json()).value_or(0);
-}
-
-Value list_from_json(std::string_view text, const Type& type) {
-  json::Parser parser;
-  return from_json(parser.parse(text).root, type);
+  if (json.is_object()) {
+    Map map;
+    for (const json::Member member : json.members())
+      map.set(std::string(member.name), from_json(member.value));
+    return map;
+  }
+  if (!json.number()) return json.is_true();
+  const std::optional<std::int64_t> whole = parse_integer(json.to_json());
+  return whole ? Value(*whole) : Value(json.number().value_or(0));
 }
 
 std::optional<double> parse_real(std::string_view text) {

@@ -26,7 +26,6 @@ std::string text_of(const Value& value) {
 }
 
 Value value_from(std::string_view text, const Type& type) {
-  if (type.depth > 0) return graph::list_from_json(text, type);
   if (type.is(Kind::text)) return std::string(text);
   if (type.is(Kind::boolean)) return text == "t";
   return type.is(Kind::real) ? Value(graph::parse_real(text).value_or(0))

@@ -9,6 +9,7 @@
 #include "board/pages.hpp"
 #include "frontends/mcp/serve.hpp"
 #include "graph/graph.hpp"
+#include "graph/plan/plan.hpp"
 #include "hosts/hosts.hpp"
 #include "impact/core/language.hpp"
 #include "impact/javascript/evaluator.hpp"
@@ -32,11 +33,10 @@ void fuzz_query(std::string_view input) {
   using namespace graph;
   static const Schema schema =
       read_schema(read_file(ANNALS_SOURCE_DIR "/tests/fixtures/graph/town.toml", 1 << 20));
-  const BoundQuery query =
-      bind_query(parse_query(input), input, schema, {{"a", typed_argument("1")}});
-  if (query.writes) return;
-  for (const Dialect dialect : {Dialect::sqlite, Dialect::postgres})
-    std::ignore = select_for(query, {&schema, dialect, input.size() % 3 == 0});
+  BoundQuery query = bind_query(parse_query(input), input, schema, {{"a", typed_argument("1")}});
+  plan_query(query, schema, [](std::size_t table) { return 10 * table; });
+  std::ignore = describe_plan(query, schema);
+  if (is_point_read(query, schema)) std::ignore = select_for(query, schema, Dialect::postgres);
 }
 
 // What holds on any input.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "graph/binder/functions.hpp"
 #include "graph/binder/scope.hpp"
+#include "graph/functions/function.hpp"
 
 namespace annals::graph {
 namespace {
@@ -16,8 +16,17 @@ bool is_aggregation(const Expression& expression) {
   return expression.form == Expression::Form::operation && is_aggregate(expression.name);
 }
 
+// Those in which an aggregate of the rows may stand. The others are computed for each item or
+// match.
+std::span<const Expression> outer_arguments(const Expression& expression) {
+  if (expression.form == Expression::Form::subquery) return {};
+  return std::span(expression.arguments)
+      .first(expression.form > Expression::Form::subquery ? 1 : expression.arguments.size());
+}
+
 bool holds_aggregation(const Expression& expression) {
-  return is_aggregation(expression) || std::ranges::any_of(expression.arguments, holds_aggregation);
+  return is_aggregation(expression) ||
+         std::ranges::any_of(outer_arguments(expression), holds_aggregation);
 }
 
 class BranchBinder {
@@ -48,18 +57,17 @@ class BranchBinder {
   void bind_unwind(Item& item) {
     scope_.bind(item.expression);
     const Type list = item.expression.type;
-    if (list.depth == 0 && !list.is(Kind::null))
+    if (list.depth == 0 && !list.is_open())
       throw scope_.error(item.expression.offset, "UNWIND takes a list");
     if (scope_.names.contains(item.name))
       throw scope_.error(item.expression.offset, fmt::format("\"{}\" exists already", item.name));
     branch_.steps.push_back(
         {.action = Action::unwind,
-         .values = {{scope_.add_variable(list.depth > 0 ? list.item() : list, item.name),
-                     std::move(item.expression)}}});
+         .values = {{scope_.add_variable(list.item(), item.name), std::move(item.expression)}}});
   }
 
   VariableId compute(Expression expression) {
-    scope_.bind(expression);
+    scope_.bind_value(expression);
     if (expression.form == Expression::Form::variable) return expression.variable;
     const VariableId variable = scope_.add_variable(expression.type);
     branch_.steps.push_back(
@@ -68,27 +76,35 @@ class BranchBinder {
   }
 
   [[nodiscard]] Type type_of_aggregate(const Expression& call) const {
-    if (call.arguments.size() != 1 && (call.name != "count" || !call.arguments.empty()))
-      throw scope_.error(call.offset, call.name + "() takes one argument");
+    const std::size_t wanted = call.name.starts_with("percentile") ? 2 : 1;
+    if (call.arguments.size() != wanted && (call.name != "count" || !call.arguments.empty()))
+      throw scope_.error(
+          call.offset,
+          call.name + (wanted == 1 ? "() takes one argument" : "() takes a value and a fraction"));
+    for_each_part(call, [&](const Expression& part) {
+      if (part.function != nullptr && part.name == "rand")
+        throw scope_.error(part.offset, "rand() cannot be aggregated");
+    });
     if (call.name == "count") return {Kind::integer};
     const Type type = call.arguments.front().type;
     if (call.name == "collect") return type.list();
-    const bool is_ordered = call.name == "min" || call.name == "max";
-    if (is_ordered ? type.depth > 0 || type.is_entity() : !type.is_number() && !type.is(Kind::null))
+    if (call.name == "min" || call.name == "max") return type;
+    if (!type.is_number() && !type.is_open())
       throw scope_.error(call.offset,
                          fmt::format("{}() of {} is not supported", call.name, name_of(type)));
-    if (call.name == "avg") return {Kind::real};
-    return is_ordered || type.is_number() ? type : Type{Kind::integer};
+    if (call.name == "percentiledisc") return type;
+    if (call.name != "sum") return {Kind::real};
+    return type.is(Kind::real) || type.is(Kind::any) ? type : Type{Kind::integer};
   }
 
   void find_aggregates(const Expression& expression, Step& group,
                        std::map<std::string, VariableId>& known) {
     if (!is_aggregation(expression)) {
-      for (const Expression& argument : expression.arguments)
+      for (const Expression& argument : outer_arguments(expression))
         find_aggregates(argument, group, known);
     } else if (!known.contains(spelling_of(expression))) {
       Expression call = expression;
-      for (Expression& argument : call.arguments) argument = scope_.use_of(compute(argument));
+      for (Expression& argument : call.arguments) scope_.bind(argument);
       call.type = type_of_aggregate(call);
       group.values.emplace_back(known[spelling_of(expression)] = scope_.add_variable(call.type),
                                 std::move(call));
@@ -109,7 +125,9 @@ class BranchBinder {
       if (item.expression.form == Expression::Form::variable)
         names[item.expression.name] = group.kept.back();
     }
-    for (const Item& key : clause.order) find_aggregates(key.expression, group, known);
+    if (!group.values.empty()) {
+      for (const Item& key : clause.order) find_aggregates(key.expression, group, known);
+    }
     branch_.steps.push_back(std::move(group));
     scope_.names = std::move(names);
     scope_.computed = std::move(known);
@@ -120,7 +138,7 @@ class BranchBinder {
     for (const auto& [name, variable] : scope_.names) {
       if (clause.has_star) all.push_back({{Expression::Form::variable, name}, name});
     }
-    if (clause.has_star && all.empty())
+    if (clause.has_star && all.empty() && clause.verb == Clause::Verb::Return)
       throw scope_.error(clause.offset, "there are no variables for *");
     for (Item& item : clause.items) {
       if (clause.verb == Clause::Verb::with && !item.has_alias &&
@@ -136,27 +154,23 @@ class BranchBinder {
 
   void bind_order(const Clause& clause) {
     Step sort{Action::sort};
-    for (const Item& key : clause.order) {
+    for (const Item& key : clause.order)
       sort.order.push_back({compute(key.expression), key.is_descending});
-      if (query_->variables[sort.order.back().variable].depth > 0)
-        throw scope_.error(key.expression.offset, "ordering by a list is not supported");
-    }
     if (!sort.order.empty()) branch_.steps.push_back(std::move(sort));
   }
 
   void bind_slice(const Clause& clause) {
-    Step slice{.action = Action::slice,
-               .clause = {.skip = clause.skip, .limit = clause.limit},
-               .kept = scope_.visible()};
-    for (const auto& [spelling, variable] : scope_.computed) slice.kept.push_back(variable);
+    Step slice{.action = Action::slice, .clause = {.skip = clause.skip, .limit = clause.limit}};
     for (std::optional<Expression>* count : {&slice.clause.skip, &slice.clause.limit}) {
       if (!*count) continue;
       Expression& own = **count;
-      if (own.form <= Expression::Form::parameter) scope_.bind(own);
-      if (!own.type.is(Kind::integer) ||
-          (own.form == Expression::Form::literal && own.value.integer() < 0))
-        throw scope_.error(
-            own.offset, "SKIP and LIMIT take a whole number that is not negative, or a parameter");
+      Scope without_variables = scope_;
+      without_variables.names.clear();
+      without_variables.computed.clear();
+      without_variables.bind(own);
+      const bool is_whole = own.type.is(Kind::integer) || own.type.is(Kind::any);
+      if (!is_whole || (own.form == Expression::Form::literal && own.value.integer() < 0))
+        throw scope_.error(own.offset, "SKIP and LIMIT take a whole number that is not negative");
     }
     if (clause.skip || clause.limit) branch_.steps.push_back(std::move(slice));
   }
@@ -185,26 +199,27 @@ class BranchBinder {
 
   // What a MERGE looks for is what it would create, with the same variables.
   void add_conditions(Match& match) {
-    for (const Element& element : match.patterns.front()) {
+    for (const Element& element : match.patterns.front().elements) {
       for (const auto& [name, value] : element.properties) {
         Expression property{Expression::Form::property, name, {scope_.use_of(element.variable)}};
         scope_.bind(property);
         match.conditions.push_back({.form = Expression::Form::operation,
                                     .name = "=",
                                     .arguments = {std::move(property), value},
-                                    .type = {Kind::boolean}});
+                                    .type = {Kind::boolean},
+                                    .function = find_function("=")});
       }
     }
   }
 
   void bind_write(Clause& clause) {
     query_->writes = true;
-    Step step{.action = Action::write, .kept = scope_.visible()};
+    Step step{.action = Action::write};
     for (Chain& chain : clause.match.patterns)
       scope_.bind_created(chain, clause.verb == Clause::Verb::merge);
     if (clause.verb == Clause::Verb::merge) {
       add_conditions(clause.match);
-      for (Element& element : clause.match.patterns.front())
+      for (Element& element : clause.match.patterns.front().elements)
         element.members = query_->variables[element.variable].members;
     }
     for (std::vector<Assignment>* assignments : {&clause.assignments, &clause.on_create}) {
@@ -212,7 +227,7 @@ class BranchBinder {
     }
     for (Item& item : clause.items) {
       scope_.bind(item.expression);
-      if (!item.expression.type.is_entity())
+      if (!item.expression.type.is_entity() && !item.expression.type.is_open())
         throw scope_.error(item.expression.offset, "DELETE takes a node or an edge");
     }
     step.clause = std::move(clause);
@@ -242,13 +257,8 @@ BoundQuery bind_query(Query query, std::string_view text, const Schema& schema,
       throw error_at(text, offset, "writing in a UNION is not supported");
     bound.column_types.resize(columns.size());
     for (std::size_t at = 0; at < columns.size(); ++at) {
-      const std::optional<Type> common =
+      bound.column_types[at] =
           common_type(bound.column_types[at], bound.variables[bound.branches.back().outputs[at]]);
-      if (!common)
-        throw error_at(
-            text, offset,
-            fmt::format("mixing types in the column \"{}\" is not supported", columns[at]));
-      bound.column_types[at] = *common;
     }
   }
   return bound;

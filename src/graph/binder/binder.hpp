@@ -2,6 +2,7 @@
 // few plain steps.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "graph/parser/syntax.hpp"
@@ -20,7 +21,8 @@ struct Step {
   Action action = Action::match;
   Clause clause;  // Those of its parts that the action needs.
   std::vector<std::pair<VariableId, Expression>> values;  // Computed, unwound, or aggregated.
-  std::vector<VariableId> kept;  // The keys of a group; what outlasts a slice or precedes a write.
+  // The keys of a group. For a sort, a slice and a write, the planner puts here what is used later.
+  std::vector<VariableId> kept;
   std::vector<SortKey> order;
 };
 
@@ -48,7 +50,12 @@ using Parameters = std::map<std::string, Argument, std::less<>>;
 // Only the parameters' types count. Throws `bad_input`, which names the line and the column.
 [[nodiscard]] BoundQuery bind_query(Query query, std::string_view text, const Schema& schema,
                                     const Parameters& parameters);
-// Throws for a list of mixed types.
-[[nodiscard]] Type type_of(const Value& value);
+
+// Visits an expression and all that it holds, subqueries too, the outermost first.
+void for_each_part(const Expression& expression,
+                   const std::function<void(const Expression&)>& visit);
+// Visits the outermost expressions of a match or a step.
+void for_each_expression(const Match& match, const std::function<void(const Expression&)>& visit);
+void for_each_expression(const Step& step, const std::function<void(const Expression&)>& visit);
 
 }  // namespace annals::graph

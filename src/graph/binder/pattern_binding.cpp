@@ -43,30 +43,53 @@ TypeSet Scope::members_of(const Element& element) const {
 }
 
 // An edge that is known already gets a variable of its own here, which must equal it.
-void Scope::declare(Element& element, Match& match) {
+void Scope::declare(Element& element, Match& match, VariableId first_new) {
   element.members = members_of(element);
   const Type type{element.kind, element.is_path ? 1 : 0, element.members};
   const auto known = names.find(element.name);
-  if (element.is_path && (known != names.end() || !element.properties.empty()))
-    throw error(element.offset,
-                "properties or a known variable on an edge of variable length are not supported");
   if (known == names.end()) {
     element.variable = add_variable(type, element.name);
     return;
   }
-  const Type& had = (*variables_)[known->second];
-  if (!had.is(element.kind))
+  const Type had = (*variables_)[known->second];
+  const bool is_alike = had.kind == type.kind && had.depth == type.depth;
+  if (!is_alike && !had.is_open())
     throw error(element.offset, fmt::format("\"{}\" is of type {}, not {}", element.name,
                                             name_of(had), name_of(type)));
-  element.members &= had.members;
+  if (element.kind == Kind::edge && known->second >= first_new)
+    throw error(element.offset,
+                fmt::format("one match cannot use the edge \"{}\" twice", element.name));
+  if (is_alike) element.members &= had.members;
   element.variable = element.kind == Kind::node ? known->second : add_variable(type);
   if (element.kind == Kind::edge)
     match.conditions.push_back(
         written_operation("=", use_of(element.variable), use_of(known->second)));
 }
 
+void Scope::declare_path(Chain& chain) {
+  if (chain.name.empty()) return;
+  if (names.contains(chain.name))
+    throw error(chain.elements.front().offset, fmt::format("\"{}\" exists already", chain.name));
+  chain.variable = add_variable({Kind::path}, chain.name);
+}
+
+void Scope::add_property_conditions(Element& element, Match& match) {
+  if (element.is_path && !element.properties.empty())
+    element.step = add_variable({Kind::edge, 0, element.members});
+  for (auto& [name, value] : element.properties) {
+    const std::size_t offset = value.offset;
+    const Expression owner = use_of(element.is_path ? element.step : element.variable);
+    (element.is_path ? element.step_conditions : match.conditions)
+        .push_back(written_operation("=", {Expression::Form::property, name, {owner}, offset},
+                                     std::move(value)));
+  }
+  element.properties.clear();
+  for (Expression& condition : element.step_conditions) bind_condition(condition);
+}
+
 // What the edges' endpoints allow decides which tables a node without a label is looked for in.
-void Scope::narrow(Chain& chain, VariableId first_new) {
+void Scope::narrow(Chain& pattern, VariableId first_new) {
+  std::vector<Element>& chain = pattern.elements;
   for (std::size_t at = 1; at < chain.size(); at += 2)
     chain[at + 1].members &= far_ends(*schema_, chain[at], true, chain[at - 1].members);
   for (std::size_t left = chain.size(); left > 2; left -= 2)
@@ -91,26 +114,34 @@ void Scope::narrow(Chain& chain, VariableId first_new) {
 void Scope::bind(Match& match) {
   const VariableId first_new = variables_->size();
   for (Chain& chain : match.patterns) {
-    for (Element& element : chain) declare(element, match);
+    for (Element& element : chain.elements) declare(element, match, first_new);
+    declare_path(chain);
   }
   for (Chain& chain : match.patterns) narrow(chain, first_new);
   for (Chain& chain : match.patterns) {
-    for (Element& element : chain) {
-      for (auto& [name, value] : element.properties) {
-        const std::size_t offset = value.offset;
-        match.conditions.push_back(written_operation(
-            "=", {Expression::Form::property, name, {use_of(element.variable)}, offset},
-            std::move(value)));
-      }
-      element.properties.clear();
-    }
+    for (Element& element : chain.elements) add_property_conditions(element, match);
   }
   for (Expression& condition : match.conditions) bind_condition(condition);
+  // It would ask for the shortest of the paths that meet it, which may take a search of them all.
+  for (const Chain& chain : match.patterns) {
+    if (chain.search == Chain::Search::every_path) continue;
+    for (const Expression& condition : match.conditions) {
+      for_each_part(condition, [&](const Expression& part) {
+        if (part.variable != no_variable &&
+            (part.variable == chain.variable || part.variable == chain.elements[1].variable))
+          throw error(condition.offset,
+                      "a condition on a shortest path in its own MATCH is not supported",
+                      "test the path that was found: WITH * WHERE ...");
+      });
+    }
+  }
 }
 
 void Scope::declare_created(Element& element, bool is_merged) {
   if (const auto known = names.find(element.name); known != names.end()) {
-    if (element.kind != Kind::node || !(*variables_)[known->second].is(Kind::node) ||
+    if (element.kind != Kind::node ||
+        !((*variables_)[known->second].is(Kind::node) ||
+          (*variables_)[known->second].is(Kind::any)) ||
         !element.labels.empty() || !element.properties.empty())
       throw error(element.offset, fmt::format("\"{}\" exists already", element.name));
     element.variable = known->second;
@@ -133,9 +164,15 @@ void Scope::declare_created(Element& element, bool is_merged) {
 }
 
 void Scope::bind_created(Chain& chain, bool is_merged) {
+  std::vector<Element>& elements = chain.elements;
+  if (elements.size() == 1 && names.contains(elements.front().name))
+    throw error(elements.front().offset,
+                fmt::format("\"{}\" exists already", elements.front().name));
   for (const std::size_t first : {0, 1}) {
-    for (std::size_t at = first; at < chain.size(); at += 2) declare_created(chain[at], is_merged);
+    for (std::size_t at = first; at < elements.size(); at += 2)
+      declare_created(elements[at], is_merged);
   }
+  declare_path(chain);
 }
 
 }  // namespace annals::graph

@@ -5,15 +5,34 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "base/time.hpp"
-#include "graph/binder/functions.hpp"
+#include "graph/functions/calendar.hpp"
+#include "graph/functions/function.hpp"
 
 namespace annals::graph {
 namespace {
 
 using Shape = Expression::Form;
 
-bool are_comparable(const Type& a, const Type& b) { return common_type(a, b).has_value(); }
+bool are_comparable(const Type& a, const Type& b) {
+  if (a.is_open() || b.is_open() || (a.is_number() && b.is_number())) return true;
+  return a.depth > 0 ? b.depth > 0 : b.is(a.kind);
+}
+
+// The schema gives its type, so that a comparison with another type is a mistake.
+bool is_stored_property(const Expression& expression) {
+  return expression.form == Shape::property && expression.arguments.front().type.is_entity();
+}
+
+// Such a list is built once, and not for each row.
+void fold_constant_list(Expression& list) {
+  if (!std::ranges::all_of(list.arguments,
+                           [](const Expression& item) { return item.form == Shape::literal; }))
+    return;
+  Row items;
+  items.reserve(list.arguments.size());
+  for (Expression& item : list.arguments) items.push_back(std::move(item.value));
+  list = {.offset = list.offset, .value = std::move(items), .type = list.type};
+}
 
 }  // namespace
 
@@ -21,21 +40,10 @@ std::string spelling_of(const Expression& expression) {
   std::string text =
       fmt::format("{}{}{}{}(", static_cast<int>(expression.form), to_json(expression.name),
                   to_json(expression.value), expression.is_distinct);
+  for (const std::string& key : expression.keys) text += to_json(key);
   if (expression.match) text += std::to_string(expression.offset);
   for (const Expression& argument : expression.arguments) text += spelling_of(argument);
   return text + ")";
-}
-
-Type type_of(const Value& value) {
-  const Row* items = std::get_if<Row>(&value);
-  if (items == nullptr) return {static_cast<Kind>(value.index())};
-  Type type;
-  for (const Value& item : *items) {
-    const std::optional<Type> common = common_type(type, type_of(item));
-    if (!common) throw Error(ErrorCode::bad_input, "lists of mixed types are not supported");
-    type = *common;
-  }
-  return type.list();
 }
 
 VariableId Scope::add_variable(const Type& type, const std::string& name) {
@@ -48,19 +56,10 @@ Expression Scope::use_of(VariableId variable) const {
   return {.form = Shape::variable, .type = (*variables_)[variable], .variable = variable};
 }
 
-std::vector<VariableId> Scope::visible() const {
-  std::vector<VariableId> all;
-  all.reserve(names.size());
-  for (const auto& [name, variable] : names) all.push_back(variable);
-  return all;
-}
-
 void Scope::bind_variable(Expression& expression) const {
   if (expression.variable != no_variable) return;
   const auto found = names.find(expression.name);
-  if (found == names.end())
-    throw error(expression.offset,
-                fmt::format("there is no variable \"{}\" here", expression.name));
+  if (found == names.end()) throw unknown_variable(expression.name, expression.offset);
   expression.variable = found->second;
   expression.type = (*variables_)[found->second];
 }
@@ -73,35 +72,73 @@ TypeSet Scope::members_named(Kind kind, const std::string& name, std::size_t off
   }
 }
 
-void Scope::bind_property(Expression& expression) const {
+Error Scope::unknown_variable(const std::string& name, std::size_t offset) const {
+  std::vector<std::string_view> known;
+  known.reserve(names.size());
+  for (const auto& [own, variable] : names) known.push_back(own);
+  const std::string_view meant = name.size() > 2 ? closest(name, known) : "";
+  return error(offset, fmt::format("there is no variable \"{}\" here", name),
+               meant.empty() ? "" : fmt::format("did you mean {}?", meant));
+}
+
+void Scope::bind_parameter(Expression& expression) const {
+  const auto given = parameters_->find(expression.name);
+  if (given == parameters_->end())
+    throw error(expression.offset, fmt::format("${} has no value", expression.name),
+                fmt::format("add --param {}=VALUE", expression.name));
+  expression.type = type_of(given->second.value);
+}
+
+void Scope::bind_label_test(Expression& expression) const {
   const Type& owner = expression.arguments.front().type;
-  if (owner.is(Kind::null)) return;
-  if (!owner.is_entity())
-    throw error(expression.offset, fmt::format("a {} has no properties or labels", name_of(owner)));
-  if (expression.form == Shape::has_label) {
-    expression.type = {Kind::boolean, 0,
-                       members_named(owner.kind, expression.name, expression.offset)};
-    return;
-  }
+  if (!owner.is_entity() && !owner.is_open())
+    throw error(expression.offset, fmt::format("a {} has no labels", name_of(owner)));
+  const Kind kind = owner.is(Kind::edge) ? Kind::edge : Kind::node;
+  expression.type = {Kind::boolean, 0, ~TypeSet{0}};
+  for (const std::string& label : expression.keys)
+    expression.type.members &= members_named(kind, label, expression.offset);
+}
+
+void Scope::bind_stored_property(Expression& expression) const {
+  const Type& owner = expression.arguments.front().type;
   for (const std::size_t table : schema_->tables_of(owner.kind, owner.members)) {
-    const std::optional<std::size_t> place = schema_->tables[table].find(expression.name);
-    const Kind kind = place ? schema_->tables[table].properties[*place].kind : expression.type.kind;
-    if (expression.type.kind != Kind::null && expression.type.kind != kind)
-      throw error(expression.offset,
-                  fmt::format("\"{}\" has different types here; add a label", expression.name));
-    expression.type.kind = kind;
+    if (expression.places[table] < 0) continue;
+    const Property& property =
+        schema_->tables[table].properties[static_cast<std::size_t>(expression.places[table])];
+    expression.type = common_type(expression.type, {property.is_time ? Kind::time : property.kind});
   }
-  if (expression.type.kind != Kind::null) return;
+  if (std::ranges::max(expression.places) >= 0) return;
   std::vector<std::string_view> known;
   for (const Table& table : schema_->tables)
     std::ranges::transform(
         table.properties, std::back_inserter(known),
         [](const Property& property) { return std::string_view(property.name); });
-  if (std::ranges::count(known, expression.name) > 0) return;
   const std::string_view meant = closest(expression.name, known);
   throw error(
       expression.offset, fmt::format("there is no property \"{}\"", expression.name),
       meant.empty() ? "annals graph schema lists them" : fmt::format("did you mean {}?", meant));
+}
+
+void Scope::bind_property(Expression& expression) const {
+  const Type& owner = expression.arguments.front().type;
+  expression.places.clear();
+  for (const Table& table : schema_->tables) {
+    const std::optional<std::size_t> place = table.find(expression.name);
+    expression.places.push_back(place ? static_cast<int>(*place) : -1);
+  }
+  if (owner.is_entity()) {
+    bind_stored_property(expression);
+  } else if (owner.is(Kind::time) || owner.is(Kind::duration)) {
+    if (!(owner.is(Kind::time) ? part_of(Instant(), expression.name)
+                               : part_of(Duration(), expression.name)))
+      throw error(expression.offset, fmt::format("the part \"{}\" of a {} is not supported",
+                                                 expression.name, name_of(owner)));
+    expression.type = {Kind::integer};
+  } else if (owner.is_open() || owner.is(Kind::map)) {
+    expression.type = {Kind::any};
+  } else {
+    throw error(expression.offset, fmt::format("a {} has no properties", name_of(owner)));
+  }
 }
 
 void Scope::adapt(Expression& expression, const Type& wanted) const {
@@ -110,237 +147,202 @@ void Scope::adapt(Expression& expression, const Type& wanted) const {
     expression.type = wanted;
 }
 
-Type Scope::unified(const std::vector<Expression*>& parts) const {
-  Type type;
-  for (const Expression* part : parts) {
-    const std::optional<Type> common = common_type(type, part->type);
-    if (!common)
-      throw error(part->offset, fmt::format("mixing {} and {} is not supported", name_of(type),
-                                            name_of(part->type)));
-    type = *common;
-  }
-  return type;
-}
-
 void Scope::bind_comparison(Expression& expression) const {
   Expression& left = expression.arguments[0];
   Expression& right = expression.arguments[1];
   const bool is_membership = expression.name == "in";
-  if (is_membership && right.type.depth == 0 && !right.type.is(Kind::null))
+  if (is_membership && right.type.depth == 0 && !right.type.is_open())
     throw error(expression.offset, "IN takes a list");
-  const Type other = is_membership && right.type.depth > 0 ? right.type.item() : right.type;
-  adapt(left, other);
-  adapt(right, left.type);
-  if (left.type.depth > 0 || other.depth > 0)
-    throw error(expression.offset, "comparing lists is not supported");
-  if (!are_comparable(left.type, right.type.depth > 0 ? other : right.type))
+  adapt(left, is_membership ? right.type.item() : right.type);
+  if (!is_membership) adapt(right, left.type);
+  const Type other = is_membership ? right.type.item() : right.type;
+  if ((is_stored_property(left) || is_stored_property(right)) && !are_comparable(left.type, other))
     throw error(
         expression.offset,
         fmt::format("comparing {} with {} is not supported", name_of(left.type), name_of(other)),
         "toString(), toInteger() and datetime() convert");
-  if (left.type.is_entity() && expression.name != "=" && expression.name != "<>" && !is_membership)
-    throw error(expression.offset, "nodes and edges have no order");
-  expression.type = {Kind::boolean};
 }
 
-// A time is a number of milliseconds.
-void Scope::bind_time(Expression& expression) const {
-  if (expression.name == "datetime" && expression.arguments.size() == 1 &&
-      expression.arguments.front().form == Shape::parameter &&
-      expression.arguments.front().type.is(Kind::text)) {
-    expression = {.form = Shape::parameter,
-                  .name = expression.arguments.front().name,
-                  .type = {Kind::integer}};
+void Scope::bind_operation(Expression& expression) const {
+  const std::string& name = expression.name;
+  std::vector<Expression>& arguments = expression.arguments;
+  if (is_aggregate(name) || expression.is_distinct)
+    throw error(expression.offset, name + "() cannot aggregate here");
+  if (name == "and" || name == "or") {
+    for (const Expression& side : arguments) require_condition(side);
+    expression.type = {Kind::boolean};
     return;
   }
-  const std::string* text = expression.arguments.size() == 1
-                                ? std::get_if<std::string>(&expression.arguments.front().value)
-                                : nullptr;
-  const std::optional<Time> time = text != nullptr ? parse_time(*text) : std::nullopt;
-  if (!time)
-    throw error(expression.offset,
-                expression.name + "() takes one time in quotes, such as '2026-03-14T09:30:00Z'");
-  expression = {
-      .offset = expression.offset,
-      .value = *time - (expression.name == "date" ? (*time % day_ms + day_ms) % day_ms : 0),
-      .type = {Kind::integer}};
-}
-
-// Those whose result depends on their arguments' types.
-bool Scope::bind_special(Expression& expression) const {
-  std::vector<Expression>& arguments = expression.arguments;
-  const std::string& name = expression.name;
-  if (arguments.size() == 1 && (name == "head" || name == "last")) {
-    arguments.push_back({.value = std::int64_t{name == "head" ? 0 : -1}, .type = {Kind::integer}});
-    expression.name = "[]";
+  if (name == "coalesce" && !arguments.empty()) {
+    for (const Expression& argument : arguments)
+      expression.type = common_type(expression.type, argument.type);
+    return;
   }
-  if (arguments.empty()) return false;
-  const Type first = arguments.front().type;
-  if (name == "coalesce") {
-    std::vector<Expression*> parts;
-    std::ranges::transform(arguments, std::back_inserter(parts),
-                           [](Expression& part) { return &part; });
-    expression.type = unified(parts);
-  } else if (name == "[]" && first.depth > 0 &&
-             (arguments[1].type.is(Kind::integer) || arguments[1].type.is(Kind::null))) {
-    expression.type = first.item();
-  } else if (arguments.size() == 1 && name == "labels" && first.is(Kind::node)) {
-    expression.type = Type{Kind::text}.list();
-  } else if (arguments.size() == 1 && name == "type" && first.is(Kind::edge)) {
-    expression.type = {Kind::text};
-  } else {
-    return false;
+  if (is_comparison(name) || name == "in") bind_comparison(expression);
+  expression.function = find_function(name);
+  if (expression.function == nullptr) {
+    const std::string_view meant = closest(name, function_names());
+    throw error(expression.offset, title_of(name) + " is not supported",
+                meant.empty() ? "" : fmt::format("did you mean {}()?", meant));
   }
-  return true;
-}
-
-bool Scope::bind_list_operation(Expression& expression) const {
-  std::vector<Expression>& arguments = expression.arguments;
-  if (std::ranges::none_of(arguments,
-                           [](const Expression& argument) { return argument.type.depth > 0; }))
-    return false;
-  if (expression.name == "+") {
-    const int depth = std::max(arguments[0].type.depth, arguments[1].type.depth);
-    for (Expression& side : arguments) {
-      if (side.type.depth < depth && !side.type.is(Kind::null))
-        side = {.form = Shape::list,
-                .arguments = {side},
-                .offset = side.offset,
-                .type = side.type.list()};
-    }
-    expression.name = "++";
-    expression.type = unified({&arguments.front(), &arguments.back()});
-    return true;
-  }
-  if (expression.name == "tail" && arguments.size() == 1) {
-    for (const std::int64_t bound : {1, INT32_MAX})
-      arguments.push_back({.value = bound, .type = {Kind::integer}});
-    expression.name = "[..]";
-  }
+  const bool is_on_text = is_one_of(name, {"starts with", "ends with", "contains", "=~"});
   std::vector<Type> types;
-  std::ranges::transform(arguments, std::back_inserter(types), &Expression::type);
-  const Function* function = find_function(expression.name, types);
-  if (function == nullptr || function->gives != '=') return false;
-  expression.type = types.front();
-  return true;
+  std::vector<std::string> type_names;
+  bool has_stored_other = false;
+  for (Expression& argument : arguments) {
+    if (is_on_text) adapt(argument, {Kind::text});
+    has_stored_other = has_stored_other || (is_stored_property(argument) &&
+                                            !are_comparable(argument.type, {Kind::text}));
+    types.push_back(argument.type);
+    type_names.push_back(name_of(argument.type));
+  }
+  const std::optional<Type> result = result_type(*expression.function, types);
+  if (!result || (is_on_text && has_stored_other))
+    throw error(expression.offset,
+                fmt::format("{} of {} is not supported", title_of(name),
+                            types.empty() ? "nothing" : join(type_names, " and ")));
+  expression.type = *result;
+  if (Type{result->kind}.is_entity()) expression.type.members &= schema_->all(result->kind);
+  if (name == "+" && result->depth > 0 && types[0].depth > 0 && types[1].depth > 0)
+    expression.type = common_type(types[0], types[1]);
 }
 
+// A comprehension, a quantifier or a reduction.
 void Scope::bind_each(Expression& expression) {
   std::vector<Expression>& parts = expression.arguments;
   bind(parts[0]);
-  const Type list = parts[0].type.is(Kind::null) ? Type().list() : parts[0].type;
-  if (list.depth == 0) throw error(parts[0].offset, "IN takes a list");
+  if (parts[0].type.depth == 0 && !parts[0].type.is_open())
+    throw error(parts[0].offset, "IN takes a list");
   Scope inner = *this;
-  std::erase_if(inner.computed,
-                [&](const auto& known) { return contains(known.first, spelling_of(parts[1])); });
-  parts[1] = use_of(inner.add_variable(list.item(), parts[1].name));
+  // What was computed for the rows does not stand for what is written alike with the new names.
+  std::erase_if(inner.computed, [&](const auto& known) {
+    return contains(known.first, spelling_of(parts[1])) ||
+           (parts.size() > 4 && contains(known.first, spelling_of(parts[3])));
+  });
+  parts[1] = use_of(inner.add_variable(parts[0].type.item(), parts[1].name));
+  if (expression.form == Shape::reduce) {
+    bind(parts[2]);
+    parts[3] = use_of(inner.add_variable({Kind::any}, parts[3].name));
+    inner.bind(parts[4]);
+    expression.type = common_type(parts[2].type, parts[4].type);
+    return;
+  }
   inner.bind_condition(parts[2]);
   inner.bind(parts[3]);
   expression.type = expression.name == "list" ? parts[3].type.list() : Type{Kind::boolean};
 }
 
-void Scope::bind_operation(Expression& expression) const {
-  const std::string name = expression.name;
-  if (is_aggregate(name) || expression.is_distinct)
-    throw error(expression.offset, name + "() cannot aggregate here");
-  if (is_comparison(name) || name == "in") {
-    bind_comparison(expression);
-    return;
+void Scope::bind_subquery(Expression& expression) {
+  // A bare pattern cannot bring in a variable, so a new name in it is misspelt.
+  for (const Element& element : expression.match->patterns.front().elements) {
+    if (expression.is_bare_pattern && !element.name.empty() && !names.contains(element.name))
+      throw unknown_variable(element.name, element.offset);
   }
-  if (name == "datetime" || name == "date") {
-    bind_time(expression);
-    return;
+  Scope inner = *this;
+  inner.computed.clear();
+  expression.match = std::make_shared<Match>(*expression.match);
+  inner.bind(*expression.match);
+  for (Expression& result : expression.arguments) inner.bind(result);
+  expression.type = {expression.name == "count" ? Kind::integer : Kind::boolean};
+  if (expression.name == "list") expression.type = expression.arguments.front().type.list();
+}
+
+// A list, a map or a CASE.
+void Scope::bind_composite(Expression& expression) {
+  const std::vector<Expression>& parts = expression.arguments;
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    if (expression.form == Shape::choice && at % 2 == 0 && at + 1 < parts.size()) {
+      require_condition(parts[at]);
+    } else {
+      expression.type = common_type(expression.type, parts[at].type);
+    }
   }
-  if (bind_special(expression) || bind_list_operation(expression)) return;
-  std::vector<Type> types;
-  std::vector<std::string> type_names;
-  for (Expression& argument : expression.arguments) {
-    if (name.ends_with(" with") || name == "contains") adapt(argument, {Kind::text});
-    types.push_back(argument.type);
-    type_names.push_back(name_of(argument.type));
-  }
-  const Function* function = find_function(name, types);
-  if (function == nullptr)
+  if (expression.form == Shape::projection && !parts.front().type.is_entity() &&
+      !parts.front().type.is_open() && !parts.front().type.is(Kind::map))
     throw error(expression.offset,
-                fmt::format("{}{} is not supported", is_alpha(name.front()) ? name + "()" : name,
-                            types.empty() ? "" : " of " + join(type_names, " and ")));
-  expression.type = result_of(*function);
+                fmt::format("a {} has no properties", name_of(parts.front().type)));
+  if (expression.form == Shape::map || expression.form == Shape::projection)
+    expression.type = {Kind::map};
+  if (expression.form != Shape::list) return;
+  expression.type = expression.type.list();
+  fold_constant_list(expression);
+}
+
+void Scope::require_condition(const Expression& expression) const {
+  if (!expression.type.is(Kind::boolean) && !expression.type.is_open())
+    throw error(expression.offset, "expected a condition, not " + name_of(expression.type));
 }
 
 void Scope::bind_condition(Expression& expression) {
   bind(expression);
-  if (!expression.type.is(Kind::boolean) && !expression.type.is(Kind::null))
-    throw error(expression.offset, "expected a condition, not " + name_of(expression.type));
+  require_condition(expression);
+}
+
+void Scope::bind_value(Expression& expression) {
+  if (expression.is_bare_pattern)
+    throw error(expression.offset, "a pattern is a condition, and not a value",
+                "write EXISTS { pattern }, or [pattern | value]");
+  bind(expression);
 }
 
 void Scope::bind(Expression& expression) {
-  if (const auto known = computed.empty() || expression.form <= Shape::variable
-                             ? computed.end()
-                             : computed.find(spelling_of(expression));
-      known != computed.end()) {
+  const auto known = computed.empty() || expression.form <= Shape::variable
+                         ? computed.end()
+                         : computed.find(spelling_of(expression));
+  if (known != computed.end()) {
     expression = use_of(known->second);
     return;
   }
-  if (expression.form == Shape::each) {
-    bind_each(expression);
-    return;
-  }
-  std::vector<Expression*> results;
-  for (std::size_t at = 0; at < expression.arguments.size(); ++at) {
-    const bool is_condition =
-        expression.form == Shape::choice && at % 2 == 0 && at + 1 < expression.arguments.size();
-    is_condition ? bind_condition(expression.arguments[at]) : bind(expression.arguments[at]);
-    if (!is_condition) results.push_back(&expression.arguments[at]);
-  }
+  const bool has_own_scope = expression.form >= Shape::subquery;
+  for (Expression& argument :
+       std::span(expression.arguments).first(has_own_scope ? 0 : expression.arguments.size()))
+    bind(argument);
   switch (expression.form) {
     case Shape::literal:
       expression.type = type_of(expression.value);
       break;
     case Shape::parameter:
-      if (!parameters_->contains(expression.name))
-        throw error(expression.offset, fmt::format("${} has no value", expression.name),
-                    fmt::format("add --param {}=VALUE", expression.name));
-      expression.type = type_of(parameters_->find(expression.name)->second.value);
+      bind_parameter(expression);
       break;
     case Shape::variable:
       bind_variable(expression);
       break;
     case Shape::property:
-    case Shape::has_label:
       bind_property(expression);
+      break;
+    case Shape::has_label:
+      bind_label_test(expression);
       break;
     case Shape::operation:
       bind_operation(expression);
       break;
-    case Shape::list:
-      expression.type = unified(results).list();
+    case Shape::subquery:
+      bind_subquery(expression);
       break;
-    case Shape::choice:
-      expression.type = unified(results);
+    case Shape::each:
+    case Shape::reduce:
+      bind_each(expression);
       break;
-    default: {
-      Scope inner = *this;
-      inner.computed.clear();
-      expression.match = std::make_shared<Match>(*expression.match);
-      inner.bind(*expression.match);
-      expression.type = {expression.name == "count" ? Kind::integer : Kind::boolean};
-    }
+    default:
+      bind_composite(expression);
   }
 }
 
 void Scope::bind(Assignment& assignment) {
   bind(assignment.property);
-  bind(assignment.value);
+  bind_value(assignment.value);
   const Type& wanted = assignment.property.type;
   adapt(assignment.value, wanted);
-  const std::optional<Type> common = common_type(wanted, assignment.value.type);
-  if (wanted.is(Kind::null))
+  const Type& given = assignment.value.type;
+  const Type& owner = assignment.property.arguments.front().type;
+  if (wanted.is(Kind::null) || (!owner.is_entity() && !owner.is_open()))
     throw error(assignment.property.offset,
                 fmt::format("this has no property \"{}\"", assignment.property.name));
-  if (!common || common->kind != wanted.kind)
+  if (!are_comparable(wanted, given) ||
+      (given.is(Kind::real) && !wanted.is(Kind::real) && !wanted.is_open()))
     throw error(assignment.value.offset,
                 fmt::format("\"{}\" takes {}, not {}", assignment.property.name, name_of(wanted),
-                            name_of(assignment.value.type)));
+                            name_of(given)));
 }
 
 }  // namespace annals::graph

@@ -13,10 +13,11 @@ class Scope {
 
   VariableId add_variable(const Type& type, const std::string& name = {});
   [[nodiscard]] Expression use_of(VariableId variable) const;
-  [[nodiscard]] std::vector<VariableId> visible() const;
 
   void bind(Expression& expression);
   void bind_condition(Expression& expression);
+  // As bind(), where a bare pattern has no place.
+  void bind_value(Expression& expression);
   void bind(Match& match);
   // Its properties stay values to be written.
   void bind_created(Chain& chain, bool is_merged);
@@ -31,20 +32,25 @@ class Scope {
   std::map<std::string, VariableId> computed;  // By the spelling of an expression.
 
  private:
+  [[nodiscard]] Error unknown_variable(const std::string& name, std::size_t offset) const;
   void bind_variable(Expression& expression) const;
+  void bind_parameter(Expression& expression) const;
   void bind_property(Expression& expression) const;
+  void bind_stored_property(Expression& expression) const;
+  void bind_label_test(Expression& expression) const;
   void bind_operation(Expression& expression) const;
-  bool bind_special(Expression& expression) const;
   void bind_comparison(Expression& expression) const;
   void bind_each(Expression& expression);
-  bool bind_list_operation(Expression& expression) const;
-  void bind_time(Expression& expression) const;
+  void bind_subquery(Expression& expression);
+  void bind_composite(Expression& expression);
+  void require_condition(const Expression& expression) const;
   void adapt(Expression& expression, const Type& wanted) const;
-  [[nodiscard]] Type unified(const std::vector<Expression*>& parts) const;
   [[nodiscard]] TypeSet members_named(Kind kind, const std::string& name, std::size_t offset) const;
   [[nodiscard]] TypeSet members_of(const Element& element) const;
-  void declare(Element& element, Match& match);
-  void narrow(Chain& chain, VariableId first_new);
+  void declare(Element& element, Match& match, VariableId first_new);
+  void declare_path(Chain& chain);
+  void add_property_conditions(Element& element, Match& match);
+  void narrow(Chain& pattern, VariableId first_new);
   void declare_created(Element& element, bool is_merged);
 
   std::string_view text_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <utility>
 
 #include "base/text.hpp"
@@ -21,13 +22,25 @@ std::vector<Expression> pair_of(Expression left, Expression right) {
   return pair;
 }
 
+// Also as 0x1F and 0o17.
+std::optional<std::int64_t> integer_literal(std::string text) {
+  const std::size_t start = text.starts_with('-') ? 1 : 0;
+  const std::string prefix = text.substr(start, 2);
+  if (prefix != "0x" && prefix != "0o") return parse_integer(text);
+  text.erase(start, 2);
+  std::int64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, prefix == "0x" ? 16 : 8);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
 std::size_t size_of(const Expression& expression) {
   std::size_t size = 1;
   for (const Expression& argument : expression.arguments) size += size_of(argument);
   if (!expression.match) return size;
   for (const Expression& condition : expression.match->conditions) size += size_of(condition);
   for (const Chain& chain : expression.match->patterns) {
-    for (const Element& element : chain) {
+    for (const Element& element : chain.elements) {
       ++size;
       for (const auto& [name, value] : element.properties) size += size_of(value);
     }
@@ -105,13 +118,12 @@ Expression ExpressionParser::comparison() {
 Expression ExpressionParser::predicate() {
   for (Expression left = sum();;) {
     const std::size_t offset = lexer_->peek().offset;
-    if (lexer_->sees("=~")) throw lexer_->unsupported("regular expressions are");
     if (lexer_->take("is")) {
       const char* name = lexer_->take("not") ? "is not null" : "is null";
       lexer_->expect("null");
       left = operation(name, {std::move(left)}, offset);
-    } else if (lexer_->sees("in") || lexer_->sees("contains") || lexer_->sees("starts") ||
-               lexer_->sees("ends")) {
+    } else if (lexer_->sees("in") || lexer_->sees("=~") || lexer_->sees("contains") ||
+               lexer_->sees("starts") || lexer_->sees("ends")) {
       std::string name = to_lower(lexer_->next().text);
       if (name == "starts" || name == "ends") {
         lexer_->expect("with");
@@ -131,7 +143,7 @@ Expression ExpressionParser::signed_operand() {
     is_negative = is_negative != (lexer_->next().text == "-");
   if (!is_negative) return postfixed();
   if (lexer_->peek().sort == Token::Sort::number) return number("-");
-  return operation("-", pair_of({.offset = offset, .value = std::int64_t{0}}, postfixed()), offset);
+  return operation("unary -", {postfixed()}, offset);
 }
 
 Expression ExpressionParser::subscript(Expression list, std::size_t offset) {
@@ -159,7 +171,10 @@ Expression ExpressionParser::postfixed() {
     if (lexer_->take(".")) {
       left = operation(lexer_->take_name(), {std::move(left)}, offset + 1, Form::property);
     } else if (lexer_->take(":")) {
-      left = operation(lexer_->take_name(), {std::move(left)}, offset + 1, Form::has_label);
+      left = operation("", {std::move(left)}, offset + 1, Form::has_label);
+      do {
+        left.keys.push_back(lexer_->take_name());
+      } while (lexer_->take(":"));
     } else if (lexer_->take("[")) {
       left = subscript(std::move(left), offset);
       lexer_->expect("]");
@@ -172,23 +187,13 @@ Expression ExpressionParser::postfixed() {
 Expression ExpressionParser::number(const char* sign) {
   Expression result{.offset = lexer_->peek().offset};
   const std::string text = sign + lexer_->peek().text;
-  const std::optional<std::int64_t> whole = parse_integer(text);
+  const std::optional<std::int64_t> whole = integer_literal(text);
   const std::optional<double> real =
       text.find_first_of(".eE") != std::string::npos ? parse_real(text) : std::nullopt;
   if (!whole && !real) throw lexer_->error("this is not a number that fits in 64 bits");
   result.value = whole ? Value(*whole) : Value(real.value_or(0));
   lexer_->next();
   return result;
-}
-
-// "(a)" starts a pattern only if an edge follows it.
-bool ExpressionParser::sees_chain() const {
-  std::size_t at = lexer_->sees_name(1) ? 2 : 1;
-  while ((lexer_->sees(":", at) || lexer_->sees("|", at)) && lexer_->sees_name(at + 1)) at += 2;
-  if (lexer_->sees("{", at)) return lexer_->sees(":", at + 2) || lexer_->sees("}", at + 1);
-  const std::size_t dash = at + (lexer_->sees("<", at + 1) ? 2 : 1);
-  return lexer_->sees(")", at) && lexer_->sees("-", dash) &&
-         (lexer_->sees("[", dash + 1) || lexer_->sees("-", dash + 1));
 }
 
 Expression ExpressionParser::subquery(std::string name, Match match, std::size_t offset) {
@@ -205,9 +210,13 @@ Expression ExpressionParser::atom() {
   if (word.sort == Token::Sort::parameter)
     return {Form::parameter, lexer_->next().text.substr(1), {}, word.offset};
   if (lexer_->sees("[")) return list();
-  if (lexer_->sees("{")) throw lexer_->unsupported("maps outside patterns are");
+  if (lexer_->sees("{")) return map();
   if (lexer_->sees("case")) return choice();
-  if (lexer_->sees("(") && sees_chain()) return subquery("exists", {{chain()}}, word.offset);
+  if (sees_chain()) {
+    Expression pattern = subquery("exists", {{chain()}}, word.offset);
+    pattern.is_bare_pattern = true;
+    return pattern;
+  }
   if (!lexer_->take("(")) return named();
   Expression inner = expression();
   lexer_->expect(")");
@@ -221,25 +230,28 @@ Expression ExpressionParser::named() {
     return {.offset = offset, .value = to_lower(lexer_->next().text) == "true"};
   if (!lexer_->sees_name()) throw lexer_->expected("an expression");
   const std::string name = to_lower(lexer_->peek().text);
-  if (lexer_->sees("(", 1) && name == "reduce") throw lexer_->unsupported("reduce() is");
-  if (lexer_->sees("(", 1) && name.ends_with("shortestpath"))
-    throw lexer_->unsupported("shortestPath() is");
+  if (lexer_->sees("(", 1) && is_one_of(name, {"shortestpath", "allshortestpaths"}))
+    return shortest_path();
   std::string written = lexer_->take_name();
-  if ((name == "exists" || name == "count") && lexer_->take("{")) {
-    lexer_->take("match");
-    Expression result = subquery(name, match(), offset);
-    if (lexer_->sees_name())
-      throw lexer_->unsupported("more than MATCH and WHERE in a subquery is");
-    lexer_->expect("}");
-    return result;
+  if (is_one_of(name, {"exists", "count", "collect"}) && lexer_->sees("{"))
+    return braced_subquery(name, offset);
+  if (lexer_->sees("{")) return map(Expression{Form::variable, std::move(written), {}, offset});
+  // As in duration.between().
+  if (lexer_->sees(".") && lexer_->sees_name(1) && lexer_->sees("(", 2)) {
+    lexer_->next();
+    return call(name + "." + to_lower(lexer_->take_name()), offset);
   }
-  if (lexer_->sees("{")) throw lexer_->unsupported("map projections and this kind of subquery are");
-  if (!lexer_->take("(")) return {Form::variable, std::move(written), {}, offset};
-  if (std::ranges::count(std::array{"all", "any", "none", "single"}, name) > 0)
-    return each(name, offset);
+  if (!lexer_->sees("(")) return {Form::variable, std::move(written), {}, offset};
+  return call(name, offset);
+}
+
+Expression ExpressionParser::call(std::string name, std::size_t offset) {
+  lexer_->expect("(");
+  if (is_one_of(name, {"all", "any", "none", "single"})) return each(name, offset);
+  if (name == "reduce") return reduction(offset);
   // Operators share the functions' names.
-  if (!is_alpha(name.front()) ||
-      std::ranges::count(std::array{"in", "and", "or", "xor", "contains"}, name) > 0)
+  if (name.empty() || !is_alpha(name.front()) || contains(name, " ") ||
+      is_one_of(name, {"in", "and", "or", "xor", "contains"}))
     throw lexer_->error(name + " is no function");
   const bool is_distinct = lexer_->take("distinct");
   std::vector<Expression> arguments;
@@ -249,17 +261,100 @@ Expression ExpressionParser::named() {
       arguments.push_back(expression());
   }
   lexer_->expect(")");
-  if (name == "exists" && arguments.size() == 1 && arguments.front().match)
+  if (name == "exists" && arguments.size() == 1 && arguments.front().is_bare_pattern) {
+    arguments.front().is_bare_pattern = false;
     return std::move(arguments.front());
-  Expression call = operation(name, std::move(arguments), offset);
-  call.is_distinct = is_distinct;
-  return call;
+  }
+  Expression result = operation(std::move(name), std::move(arguments), offset);
+  result.is_distinct = is_distinct;
+  return result;
+}
+
+// reduce(total = first, x IN list | next)
+Expression ExpressionParser::reduction(std::size_t offset) {
+  Expression total{Form::variable, lexer_->take_name(), {}, offset};
+  lexer_->expect("=");
+  Expression first = expression();
+  lexer_->expect(",");
+  Expression item{Form::variable, lexer_->take_name(), {}, offset};
+  lexer_->expect("in");
+  std::vector<Expression> parts = pair_of(expression(), std::move(item));
+  lexer_->expect("|");
+  parts.insert(parts.end(), {std::move(first), std::move(total), expression()});
+  lexer_->expect(")");
+  return operation("", std::move(parts), offset, Form::reduce);
+}
+
+// EXISTS, COUNT or COLLECT, of a MATCH with its WHERE and a RETURN.
+Expression ExpressionParser::braced_subquery(std::string name, std::size_t offset) {
+  lexer_->expect("{");
+  lexer_->take("match");
+  Expression result = subquery(name == "collect" ? "list" : std::move(name), match(), offset);
+  if (lexer_->take("return") && !lexer_->sees("distinct") && !lexer_->take("*"))
+    result.arguments.push_back(expression());
+  if (lexer_->sees_name() || lexer_->sees(","))
+    throw lexer_->unsupported("more than MATCH, WHERE and one returned value in a subquery is");
+  if (result.name == "list" && result.arguments.empty())
+    throw lexer_->expected("RETURN and a value");
+  lexer_->expect("}");
+  return result;
+}
+
+// As a value, it is the first of the paths that a pattern comprehension would give.
+Expression ExpressionParser::shortest_path() {
+  const std::size_t offset = lexer_->peek().offset;
+  Chain found = chain();
+  const bool wants_one = found.search == Chain::Search::shortest;
+  const Expression path{Form::variable, found.name = " path " + std::to_string(offset), {}, offset};
+  Expression paths = subquery("list", {{std::move(found)}}, offset);
+  paths.arguments.push_back(path);
+  return wants_one ? operation("head", {std::move(paths)}, offset) : std::move(paths);
+}
+
+// {name: value}, or with an owner {.name, .*, name: value, variable}.
+Expression ExpressionParser::map(std::optional<Expression> owner) {
+  const std::size_t offset = lexer_->next().offset;
+  std::vector<Expression> values;
+  std::vector<std::string> keys;
+  if (owner) {
+    values.push_back(*owner);
+    keys.emplace_back();
+  }
+  for (bool has_more = !lexer_->sees("}"); has_more; has_more = lexer_->take(",")) {
+    const std::size_t place = lexer_->peek().offset;
+    const bool is_property = owner && lexer_->take(".");
+    keys.push_back(is_property && lexer_->take("*") ? "*" : lexer_->take_name());
+    if (is_property) {
+      values.push_back(keys.back() == "*"
+                           ? operation("properties", {*owner}, place)
+                           : operation(keys.back(), {*owner}, place, Form::property));
+    } else if (owner && !lexer_->sees(":")) {
+      values.push_back({Form::variable, keys.back(), {}, place});
+    } else {
+      lexer_->expect(":");
+      values.push_back(expression());
+    }
+  }
+  lexer_->expect("}");
+  Expression result =
+      operation("", std::move(values), offset, owner ? Form::projection : Form::map);
+  result.keys = std::move(keys);
+  return result;
 }
 
 Expression ExpressionParser::list() {
   const std::size_t offset = lexer_->next().offset;
-  if (lexer_->sees_name() && lexer_->sees("in", 1)) return each("list", offset);
-  if (lexer_->sees("(") && sees_chain()) throw lexer_->unsupported("pattern comprehensions are");
+  const bool is_constant = lexer_->sees("null") || lexer_->sees("true") || lexer_->sees("false");
+  if (lexer_->sees_name() && lexer_->sees("in", 1) && !is_constant) return each("list", offset);
+  if (sees_chain(lexer_->sees_name() && lexer_->sees("=", 1) ? 2 : 0)) {
+    Match found{{chain()}};
+    if (lexer_->take("where")) found.conditions.push_back(expression());
+    lexer_->expect("|");
+    Expression result = subquery("list", std::move(found), offset);
+    result.arguments.push_back(expression());
+    lexer_->expect("]");
+    return result;
+  }
   std::vector<Expression> items;
   for (bool has_more = !lexer_->sees("]"); has_more; has_more = lexer_->take(","))
     items.push_back(expression());
@@ -282,81 +377,6 @@ Expression ExpressionParser::choice() {
   parts.push_back(lexer_->take("else") ? expression() : Expression());
   lexer_->expect("end");
   return operation("", std::move(parts), offset, Form::choice);
-}
-
-void ExpressionParser::read_range(Element& element) {
-  const auto bound = [this]() -> std::optional<std::int64_t> {
-    if (lexer_->peek().sort != Token::Sort::number) return std::nullopt;
-    if (!parse_integer(lexer_->peek().text)) throw lexer_->expected("a whole number");
-    return parse_integer(lexer_->next().text);
-  };
-  element.is_path = true;
-  element.longest = bound();
-  element.shortest = element.longest.value_or(1);
-  if (lexer_->take("..")) element.longest = bound();
-}
-
-void ExpressionParser::read_inside(Element& element) {
-  if (lexer_->sees_name()) element.name = lexer_->take_name();
-  while (lexer_->take(":")) {
-    element.labels.push_back({lexer_->take_name()});
-    while (lexer_->take("|")) {
-      lexer_->take(":");
-      element.labels.back().push_back(lexer_->take_name());
-    }
-  }
-  if (element.kind == Kind::edge && lexer_->take("*")) read_range(element);
-  if (lexer_->sees("where")) throw lexer_->unsupported("WHERE inside a pattern is");
-  if (!lexer_->take("{")) return;
-  for (bool has_more = !lexer_->sees("}"); has_more; has_more = lexer_->take(",")) {
-    std::string name = lexer_->take_name();
-    lexer_->expect(":");
-    element.properties.emplace_back(std::move(name), expression());
-  }
-  lexer_->expect("}");
-}
-
-Element ExpressionParser::edge() {
-  Element element{.kind = Kind::edge, .offset = lexer_->peek().offset};
-  const bool points_left = lexer_->take("<");
-  lexer_->expect("-");
-  if (lexer_->take("[")) {
-    read_inside(element);
-    lexer_->expect("]");
-  }
-  lexer_->expect("-");
-  if (lexer_->take(">") != points_left)
-    element.direction = points_left ? Element::Direction::left : Element::Direction::right;
-  return element;
-}
-
-Chain ExpressionParser::chain() {
-  if (lexer_->sees_name() && lexer_->sees("=", 1)) throw lexer_->unsupported("named paths are");
-  if (lexer_->sees("shortestpath") || lexer_->sees("allshortestpaths"))
-    throw lexer_->unsupported("shortestPath() is");
-  for (Chain elements;; elements.push_back(edge())) {
-    Element node{.offset = lexer_->peek().offset};
-    lexer_->expect("(");
-    read_inside(node);
-    lexer_->expect(")");
-    elements.push_back(std::move(node));
-    if (lexer_->sees("{")) throw lexer_->unsupported("quantified patterns are");
-    if (!lexer_->sees("-") && (!lexer_->sees("<") || !lexer_->sees("-", 1))) return elements;
-  }
-}
-
-std::vector<Chain> ExpressionParser::chains() {
-  std::vector<Chain> all;
-  do {
-    all.push_back(chain());
-  } while (lexer_->take(","));
-  return all;
-}
-
-Match ExpressionParser::match() {
-  Match result{chains()};
-  if (lexer_->take("where")) result.conditions.push_back(expression());
-  return result;
 }
 
 }  // namespace annals::graph

@@ -35,13 +35,19 @@ class ExpressionParser {
   Expression subscript(Expression list, std::size_t offset);
   Expression each(std::string name, std::size_t offset);
   Expression choice();
+  Expression map(std::optional<Expression> owner = {});
+  Expression reduction(std::size_t offset);
+  Expression braced_subquery(std::string name, std::size_t offset);
+  Expression call(std::string name, std::size_t offset);
+  Expression shortest_path();
   Expression copy_of(const Expression& operand);
   static Expression subquery(std::string name, Match match, std::size_t offset);
   Expression operation(std::string name, std::vector<Expression> arguments, std::size_t offset,
                        Expression::Form form = Expression::Form::operation);
-  [[nodiscard]] bool sees_chain() const;
+  [[nodiscard]] bool sees_chain(std::size_t ahead = 0) const;
 
   Chain chain();
+  void read_elements(Chain& chain);
   Element edge();
   void read_inside(Element& element);
   void read_range(Element& element);

@@ -1,4 +1,5 @@
-// A query as it was written. The binder fills in the types and the variables.
+// A query as it was written. The binder fills in the types and the variables, and the planner each
+// match's plan.
 #pragma once
 
 #include <memory>
@@ -11,7 +12,9 @@ namespace annals::graph {
 using VariableId = std::size_t;
 inline constexpr VariableId no_variable = SIZE_MAX;
 
+struct Function;
 struct Match;
+struct MatchPlan;
 
 struct Expression {
   enum class Form : std::uint8_t {
@@ -19,13 +22,16 @@ struct Expression {
     parameter,
     variable,
     property,   // `name` of its one argument.
-    has_label,  // Likewise.
+    has_label,  // All of `keys`.
     operation,  // An operator or a function, by `name` in lower case.
     list,
-    choice,    // Conditions and results in turn, and last the result of ELSE.
-    subquery,  // "exists" or "count".
+    map,         // Its arguments' names are in `keys`.
+    projection,  // Of its first argument, likewise. The key "*" stands for all its properties.
+    choice,      // Conditions and results in turn, and last the result of ELSE.
+    subquery,    // "exists", "count", or "list" of its one argument.
     each,  // Of a list, a new variable, a condition and a result: "all", "any", "none", "single" or
            // "list".
+    reduce,  // Of a list, a new variable, the first value, another variable, and the next value.
   };
 
   Form form = Form::literal;
@@ -35,10 +41,14 @@ struct Expression {
   Value value;
   bool is_distinct = false;
   std::shared_ptr<Match> match;
+  std::vector<std::string> keys;
+  bool is_bare_pattern = false;  // A subquery that was written without EXISTS.
   int height = 1;
 
   Type type;
   VariableId variable = no_variable;
+  const Function* function = nullptr;
+  std::vector<int> places;  // Of a property in each table; -1 where it has none.
 };
 
 // A node or an edge in a pattern.
@@ -57,14 +67,25 @@ struct Element {
 
   VariableId variable = no_variable;
   TypeSet members = 0;
+  // Each edge of a path is put in `step`, and must meet these.
+  VariableId step = no_variable;
+  std::vector<Expression> step_conditions;
 };
 
-using Chain = std::vector<Element>;  // Nodes and edges in turn.
+struct Chain {
+  enum class Search : std::uint8_t { every_path, shortest, all_shortest };
+
+  std::vector<Element> elements;  // Nodes and edges in turn.
+  std::string name;               // Of the path.
+  Search search = Search::every_path;
+  VariableId variable = no_variable;
+};
 
 struct Match {
   std::vector<Chain> patterns;
   std::vector<Expression> conditions;
   bool is_optional = false;
+  std::shared_ptr<const MatchPlan> plan;
 };
 
 struct Item {
@@ -103,6 +124,7 @@ struct Query {
 
 inline constexpr std::size_t max_query_bytes = std::size_t{64} << 10;
 inline constexpr int max_nesting = 64;
+inline constexpr std::size_t max_pattern_elements = 200;
 
 // Throws `bad_input`, which names the line and the column.
 [[nodiscard]] Query parse_query(std::string_view text);

@@ -1,81 +1,153 @@
-#include "graph/plan/planner.hpp"
-
 #include <algorithm>
-#include <bit>
+
+#include "graph/plan/conditions.hpp"
+#include "graph/plan/join_order.hpp"
 
 namespace annals::graph {
 namespace {
 
-enum class Cost : std::uint8_t { known, key, to_one, fan_out, path, index, filtered_scan, scan };
+using Steps = std::span<const Step>;
 
-// Of finding the node by this condition alone.
-Cost cost_by(const Expression& condition, const Element& node, const Schema& schema) {
-  Cost cost = Cost::scan;
-  for (const Expression& side : condition.arguments) {
-    if (condition.name == "and") cost = std::min(cost, cost_by(side, node, schema));
-    if (side.form != Expression::Form::property || side.arguments.front().variable != node.variable)
-      continue;
-    cost = std::min(cost, Cost::filtered_scan);
-    const std::vector<std::size_t> tables = schema.tables_of(Kind::node, node.members);
-    const bool is_of_join = std::ranges::all_of(condition.arguments, [](const Expression& other) {
-      return other.form == Expression::Form::property;
+std::set<VariableId> variables_used_by(Steps steps, const std::vector<VariableId>& outputs) {
+  std::set<VariableId> used(outputs.begin(), outputs.end());
+  for (const Step& step : steps)
+    for_each_expression(
+        step, [&](const Expression& expression) { used.merge(variables_in(expression)); });
+  return used;
+}
+
+bool is_random(const Step& step) {
+  bool is = false;
+  for_each_expression(step, [&](const Expression& expression) {
+    for_each_part(expression, [&](const Expression& part) {
+      is = is || (part.function != nullptr && part.name == "rand");
     });
-    if (tables.size() != 1 || (condition.name != "=" && condition.name != "in")) continue;
-    const Table& table = schema.tables[tables.front()];
-    if (std::ranges::count(table.indexes, table.find(side.name)) > 0)
-      cost = std::min(cost, Cost::index);
-    if (table.key == table.find(side.name)) cost = is_of_join ? Cost::index : Cost::key;
-  }
-  return cost;
+  });
+  return is;
 }
 
-Cost cost_of(const Hop& hop, const Match& match, const std::set<VariableId>& known,
-             const Schema& schema) {
-  if (hop.edge == nullptr) {
-    Cost cost = known.contains(hop.to->variable) ? Cost::known : Cost::scan;
-    for (const Expression& condition : match.conditions)
-      cost = std::min(cost, cost_by(condition, *hop.to, schema));
-    return cost;
+bool ignores_repeats(Steps steps, bool at_the_end) {
+  for (const Step& step : steps) {
+    if (step.action == Step::Action::slice || step.action == Step::Action::write || is_random(step))
+      return false;
+    if (step.action != Step::Action::group) continue;
+    return std::ranges::all_of(step.values, [](const auto& value) {
+      return value.second.is_distinct || value.second.name == "min" || value.second.name == "max";
+    });
   }
-  if (hop.edge->is_path) return Cost::path;
-  if (known.contains(hop.to->variable)) return Cost::known;
-  const bool goes_along = hop.edge->direction ==
-                          (hop.goes_right ? Element::Direction::right : Element::Direction::left);
-  const bool is_to_one =
-      std::has_single_bit(hop.edge->members) &&
-      schema.edges[static_cast<std::size_t>(std::countr_zero(hop.edge->members))].is_to_one;
-  return goes_along && is_to_one ? Cost::to_one : Cost::fan_out;
+  return at_the_end;
 }
 
-std::vector<Hop> all_hops(const Match& match) {
-  std::vector<Hop> hops;
-  for (const Chain& chain : match.patterns) {
-    for (std::size_t at = 0; at < chain.size(); at += 2) {
-      hops.push_back({.to = &chain[at]});
-      if (at > 0)
-        hops.insert(hops.end(), {{&chain[at - 2], &chain[at - 1], &chain[at], true},
-                                 {&chain[at], &chain[at - 1], &chain[at - 2], false}});
+bool is_least_length(const Expression& aggregate) {
+  if (aggregate.form != Expression::Form::operation || aggregate.name != "min") return false;
+  const Expression& length = aggregate.arguments.front();
+  return length.form == Expression::Form::operation &&
+         (length.name == "size" || length.name == "length") &&
+         length.arguments.front().form == Expression::Form::variable;
+}
+
+std::set<VariableId> variables_inspected_by(Steps steps, const std::vector<VariableId>& outputs) {
+  std::set<VariableId> inspected(outputs.begin(), outputs.end());
+  for (const Step& step : steps) {
+    for_each_expression(step, [&](const Expression& expression) {
+      if (!is_least_length(expression)) inspected.merge(variables_in(expression));
+    });
+  }
+  return inspected;
+}
+
+// What only the returned rows need is computed after the sort and the LIMIT.
+void defer_past_slices(std::vector<Step>& steps) {
+  for (std::size_t slice = 0; slice < steps.size(); ++slice) {
+    if (steps[slice].action != Step::Action::slice) continue;
+    for (std::size_t at = slice; at-- > 0;) {
+      const Step::Action action = steps[at].action;
+      if (action != Step::Action::compute && action != Step::Action::sort) break;
+      const Steps between = Steps(steps).subspan(at + 1, slice - at);
+      if (action == Step::Action::sort ||
+          variables_used_by(between, {}).contains(steps[at].values.front().first))
+        continue;
+      const auto begin = steps.begin() + static_cast<std::ptrdiff_t>(at);
+      std::rotate(begin, begin + 1, begin + static_cast<std::ptrdiff_t>(slice - at) + 1);
+      --slice;
     }
   }
-  return hops;
 }
+
+class BranchPlanner {
+ public:
+  BranchPlanner(const Schema& schema, const TableSizes& sizes) : schema_(&schema), sizes_(&sizes) {}
+
+  void plan(Branch& branch, bool drops_duplicates) {
+    defer_past_slices(branch.steps);
+    std::set<VariableId> known;
+    for (std::size_t at = 0; at < branch.steps.size(); ++at) {
+      Step& step = branch.steps[at];
+      const Steps later = Steps(branch.steps).subspan(at + 1);
+      if (step.action == Step::Action::sort || step.action == Step::Action::slice ||
+          step.action == Step::Action::write) {
+        const bool uses_them_later = step.action == Step::Action::write;
+        const std::set<VariableId> used = variables_used_by(
+            Steps(branch.steps).subspan(uses_them_later ? at : at + 1), branch.outputs);
+        std::ranges::set_intersection(used, known, std::back_inserter(step.kept));
+      }
+      plan_subqueries(step, known);
+      Match& match = step.clause.match;
+      if (step.action == Step::Action::match || step.clause.verb == Clause::Verb::merge) {
+        const bool is_read = step.action == Step::Action::match;
+        match.plan = std::make_shared<MatchPlan>(plan_match(
+            match, {schema_, sizes_, known, is_read && ignores_repeats(later, drops_duplicates),
+                    variables_used_by(later, branch.outputs),
+                    variables_inspected_by(later, branch.outputs)}));
+      }
+      if (step.action == Step::Action::group) known = {step.kept.begin(), step.kept.end()};
+      add_pattern_variables(match, known);
+      for (const auto& [variable, value] : step.values) known.insert(variable);
+    }
+  }
+
+ private:
+  static void add_pattern_variables(const Match& match, std::set<VariableId>& known) {
+    for (const Chain& chain : match.patterns) {
+      for (const Element& element : chain.elements) known.insert(element.variable);
+      if (chain.variable != no_variable) known.insert(chain.variable);
+    }
+  }
+
+  void plan_subqueries(const Step& step, std::set<VariableId> known) const {
+    add_pattern_variables(step.clause.match, known);
+    for_each_expression(step,
+                        [&](const Expression& expression) { plan_subqueries(expression, known); });
+  }
+
+  // Copies of an expression share its match, and so get its plan.
+  void plan_subqueries(const Expression& expression, std::set<VariableId>& known) const {
+    if (expression.form > Expression::Form::subquery) {
+      for (const Expression& part : expression.arguments) {
+        if (part.form == Expression::Form::variable) known.insert(part.variable);
+      }
+    }
+    if (expression.match) {
+      std::set<VariableId> used;
+      for (const Expression& result : expression.arguments) used.merge(variables_in(result));
+      const MatchContext context{schema_, sizes_, known, expression.name == "exists", used, used};
+      add_pattern_variables(*expression.match, known);
+      for_each_expression(*expression.match,
+                          [&](const Expression& inner) { plan_subqueries(inner, known); });
+      expression.match->plan = std::make_shared<MatchPlan>(plan_match(*expression.match, context));
+    }
+    for (const Expression& argument : expression.arguments) plan_subqueries(argument, known);
+  }
+
+  const Schema* schema_;
+  const TableSizes* sizes_;
+};
 
 }  // namespace
 
-std::vector<Hop> plan_match(const Match& match, std::set<VariableId> known, const Schema& schema) {
-  std::vector<Hop> plan;
-  for (std::vector<Hop> left = all_hops(match); !left.empty();) {
-    const Hop best = std::ranges::min(left, {}, [&](const Hop& hop) {
-      const bool is_possible = hop.from == nullptr || known.contains(hop.from->variable);
-      return std::pair(!is_possible, is_possible ? cost_of(hop, match, known, schema) : Cost::scan);
-    });
-    plan.push_back(best);
-    known.insert(best.to->variable);
-    std::erase_if(left, [&](const Hop& hop) {
-      return hop.edge == nullptr ? hop.to == best.to : hop.edge == best.edge;
-    });
-  }
-  return plan;
+void plan_query(BoundQuery& query, const Schema& schema, const TableSizes& sizes) {
+  const bool drops_duplicates = query.branches.size() > 1 && !query.keeps_duplicates;
+  for (Branch& branch : query.branches) BranchPlanner(schema, sizes).plan(branch, drops_duplicates);
 }
 
 }  // namespace annals::graph

@@ -1,4 +1,5 @@
-// The last stage: one statement, in which every value and every name is a parameter.
+// A point read as one statement, in which every value and every name is a parameter. That saves a
+// server's round trips, and lets an index give the first rows of an order.
 #pragma once
 
 #include <span>
@@ -10,7 +11,7 @@ namespace annals::graph {
 enum class Dialect : std::uint8_t { sqlite, postgres };
 
 struct Slot {
-  enum class Source : std::uint8_t { constant, parameter, count, rows, time };
+  enum class Source : std::uint8_t { constant, parameter, count, time };
   Source source = Source::constant;
   Type type;
   Value value;
@@ -23,24 +24,20 @@ struct Statement {
   std::vector<Type> columns;
 };
 
-struct Target {
-  const Schema* schema = nullptr;
-  Dialect dialect = Dialect::sqlite;
-  bool reads_past = false;  // Also rows that were since changed or deleted.
-};
-
-[[nodiscard]] Statement select_for(const BoundQuery& query, const Target& target);
-
-// A part of a query that writes. It starts from rows that are passed as JSON.
-struct Segment {
-  std::optional<std::vector<VariableId>> inputs;  // Nothing: from one empty row.
-  std::span<const Step> steps;
-  std::vector<Expression> outputs;
-};
-[[nodiscard]] Statement select_for(const Segment& segment, const std::vector<Type>& variables,
-                                   const Target& target);
+// Whether a planned query starts from a key, is expected to touch few rows, and only compares,
+// sorts and returns stored values.
+[[nodiscard]] bool is_point_read(const BoundQuery& query, const Schema& schema);
+// For such a query, on the present rows.
+[[nodiscard]] Statement select_for(const BoundQuery& query, const Schema& schema, Dialect dialect);
 
 [[nodiscard]] std::string placeholder(Dialect dialect, std::size_t number, const Type& type);
 [[nodiscard]] std::string sql_type(Dialect dialect, const Type& type);
+
+// The table as FROM takes it; with `reads_past`, as it was. `time` gives a parameter for that time.
+[[nodiscard]] std::string rows_at(const Table& table, bool reads_past,
+                                  const std::function<std::string()>& time);
+// " AND …" if the row must be valid at the time.
+[[nodiscard]] std::string validity(const Table& table, const std::string& row,
+                                   const std::function<std::string()>& time);
 
 }  // namespace annals::graph

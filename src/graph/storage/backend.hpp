@@ -28,7 +28,7 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual Dialect dialect() const = 0;
-  // It is prepared once. A list is passed as JSON. Past `max_rows` it stops, with one more.
+  // It is prepared once. Past `max_rows` it stops, with one more.
   virtual std::vector<Row> run(const std::string& sql, const Row& values = {},
                                const std::vector<Type>& columns = {},
                                std::size_t max_rows = SIZE_MAX - 1) = 0;

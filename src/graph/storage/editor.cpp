@@ -35,11 +35,13 @@ void Editor::put(Row& row, const std::string& property, const Value& value) cons
   const std::size_t place = table.find(property).value_or(SIZE_MAX);
   if (std::ranges::count(type_in(row).properties, place) == 0)
     throw broken_rule(fmt::format("{} has no property \"{}\"", type_in(row).name, property));
-  const auto* whole = std::get_if<std::int64_t>(&value);
-  row[first_property_column(table) + place] =
-      whole != nullptr && table.properties[place].kind == Kind::real
-          ? Value(static_cast<double>(*whole))
-          : value;
+  const Property& own = table.properties[place];
+  Value stored = value.kind() == Kind::time ? Value(value.integer()) : value;
+  if (stored.kind() == Kind::integer && own.kind == Kind::real) stored = stored.real();
+  if (!stored.is_null() && stored.kind() != own.kind)
+    throw broken_rule(
+        fmt::format("\"{}\" takes {}, not {}", property, own.type_name(), describe_type(value)));
+  row[first_property_column(table) + place] = std::move(stored);
 }
 
 Row Editor::new_row(Kind kind, TypeSet type, const Properties& properties) {

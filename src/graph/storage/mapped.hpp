@@ -2,7 +2,9 @@
 // Its schema has no supertype, and one pair of endpoints an edge.
 #pragma once
 
-#include "graph/storage/backend.hpp"
+#include <map>
+
+#include "graph/storage/source.hpp"
 
 namespace annals::graph {
 
@@ -16,6 +18,6 @@ struct MappedRows {
 using Mapping = std::function<MappedRows(const std::string& type)>;
 
 // It can only be read.
-[[nodiscard]] std::unique_ptr<Backend> open_mapped(const Schema& schema, const Mapping& mapping);
+[[nodiscard]] std::unique_ptr<Source> open_mapped(const Schema& schema, const Mapping& mapping);
 
 }  // namespace annals::graph

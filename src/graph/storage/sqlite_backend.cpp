@@ -8,7 +8,6 @@
 #include "base/os/parallel.hpp"
 #include "base/text.hpp"
 #include "db/database.hpp"
-#include "graph/storage/sqlite_functions.hpp"
 
 namespace annals::graph {
 namespace {
@@ -33,10 +32,8 @@ void bind_values(sqlite3_stmt* statement, const Row& values) {
       sqlite3_bind_double(statement, number, *real);
     } else if (const auto* truth = std::get_if<bool>(&value)) {
       sqlite3_bind_int(statement, number, *truth ? 1 : 0);
-    } else if (value.is_null()) {
-      sqlite3_bind_null(statement, number);
     } else {
-      sqlite3_bind_text(statement, number, to_json(value).c_str(), -1, SQLITE_TRANSIENT);
+      sqlite3_bind_null(statement, number);
     }
   }
 }
@@ -45,12 +42,12 @@ Value column_value(sqlite3_stmt* statement, int column, const Type& type) {
   if (sqlite3_column_type(statement, column) == SQLITE_NULL) return {};
   if (type.is(Kind::real)) return sqlite3_column_double(statement, column);
   if (type.is(Kind::boolean)) return sqlite3_column_int(statement, column) != 0;
-  if (type.depth == 0 && type.kind != Kind::text)
+  if (!type.is(Kind::text))
     return static_cast<std::int64_t>(sqlite3_column_int64(statement, column));
   const auto* bytes = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
   const std::string_view text(bytes,
                               static_cast<std::size_t>(sqlite3_column_bytes(statement, column)));
-  return type.depth > 0 ? list_from_json(text, type) : Value(std::string(text));
+  return std::string(text);
 }
 
 class GraphFile final : public SqliteBackend {
@@ -99,7 +96,6 @@ class SqliteBackend::Insert final : public BulkInsert {
 
 void SqliteBackend::use(db::Connection& connection) {
   connection_ = &connection;
-  add_graph_functions(connection.handle());
   sqlite3_progress_handler(
       connection.handle(), steps_between_checks,
       [](void* own) { return static_cast<const Stop*>(own)->requested() ? 1 : 0; }, &stop);
@@ -171,17 +167,8 @@ sqlite3_stmt* SqliteBackend::prepared(const std::string& sql) {
 
 bool SqliteBackend::step(sqlite3_stmt* statement) {
   const int result = sqlite3_step(statement);
-  if (callback_failure) std::rethrow_exception(std::exchange(callback_failure, nullptr));
   if (result != SQLITE_ROW && result != SQLITE_DONE) throw failure(result);
   return result == SQLITE_ROW;
-}
-
-void set_result(sqlite3_context* context, const Value& value) {
-  if (const auto* truth = std::get_if<bool>(&value)) sqlite3_result_int(context, *truth ? 1 : 0);
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) sqlite3_result_int64(context, *whole);
-  if (const auto* real = std::get_if<double>(&value)) sqlite3_result_double(context, *real);
-  if (const auto* text = std::get_if<std::string>(&value))
-    sqlite3_result_text64(context, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8);
 }
 
 Error query_stopped() {

@@ -1,7 +1,6 @@
 // Statements on one SQLite connection. Private to src/graph.
 #pragma once
 
-#include <exception>
 #include <unordered_map>
 
 #include "db/connection.hpp"
@@ -18,9 +17,6 @@ class SqliteBackend : public Backend {
   std::unique_ptr<BulkInsert> insert_into(const std::string& table, std::size_t columns) override;
   [[nodiscard]] std::int64_t trips() const override;
 
-  // What a callback could not throw through SQLite.
-  std::exception_ptr callback_failure;
-
  protected:
   // It must outlive the last statement that is run.
   void use(db::Connection& connection);
@@ -36,7 +32,5 @@ class SqliteBackend : public Backend {
   db::Connection* connection_ = nullptr;
   std::unordered_map<std::string, Prepared> statements_;
 };
-
-void set_result(sqlite3_context* context, const Value& value);
 
 }  // namespace annals::graph

@@ -37,12 +37,11 @@ constexpr auto query_parameters = parameters_of<QueryArguments>(
     option<&QueryArguments::graph>("graph", "NAME",
                                    "a graph of your own (default: the history and the board)"),
     option<&QueryArguments::param>("param", "KEY=VALUE",
-                                   "the value of $KEY: text, or a number or list as in JSON"),
+                                   "the value of $KEY: text, or a number, list or map as in JSON"),
     option<&QueryArguments::as_of>("as-of", "TIME", "read the graph as it was then"),
     option<&QueryArguments::max_rows>("max-rows", "N",
                                       "refuse a result of more rows (default 10000)"),
-    flag<&QueryArguments::explain>("explain",
-                                   "show the SQL and the database's plan, and run nothing"),
+    flag<&QueryArguments::explain>("explain", "show the plan, and run nothing"),
     flag<&QueryArguments::csv>("csv", "print CSV for a spreadsheet"));
 
 struct QueryAnswer {
@@ -108,9 +107,9 @@ QueryAnswer ask_history(Context& context, const QueryArguments& arguments) {
   if (context.importer.logs_left() > 0)
     context.caller.warn(counted(context.importer.logs_left(), "log") +
                         " had not been imported yet");
-  const std::unique_ptr<graph::Backend> backend = answers::open_history_graph(sources);
-  backend->stop = sources.stop;
-  return ask_graph({*backend, answers::history_graph_schema()}, context, arguments);
+  return ask_graph(
+      {answers::open_history_graph(sources), answers::history_graph_schema(), sources.stop},
+      context, arguments);
 }
 
 QueryAnswer run_query(Context& context, const QueryArguments& arguments) {
@@ -135,7 +134,7 @@ Json to_json(const QueryAnswer& result) {
                        {"properties_set", changes->properties_set},
                        {"nodes_deleted", changes->nodes_deleted},
                        {"edges_deleted", changes->edges_deleted}};
-  if (!result.sql.empty()) json.update({{"sql", result.sql}, {"plan", result.plan}});
+  if (!result.plan.empty()) json.update({{"sql", result.sql}, {"plan", result.plan}});
   return json;
 }
 
@@ -144,9 +143,8 @@ bool is_number(const graph::Value& value) {
 }
 
 std::string cell_of(const graph::Value& value, bool is_csv) {
-  const auto* text = std::get_if<std::string>(&value);
   if (is_csv && value.is_null()) return {};
-  const std::string shown = text != nullptr ? *text : graph::to_json(value);
+  const std::string shown = graph::to_text(value);
   return is_csv && !is_number(value) ? csv_text(safe(shown)) : shown;
 }
 
@@ -183,7 +181,8 @@ std::string rows_text(const graph::Answer& answer, bool is_csv, const Style& sty
 }
 
 TextOutput to_text(const QueryAnswer& result, const Style& style) {
-  if (!result.sql.empty()) return {safe(result.sql + "\n\n" + result.plan)};
+  if (!result.plan.empty())
+    return {safe(result.plan + (result.sql.empty() ? "" : "\n" + result.sql + "\n"))};
   TextOutput output;
   if (!result.answer.columns.empty())
     output = {.result = rows_text(result.answer, result.wants_csv, style),
