@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/os/stop.hpp"
 #include "base/text.hpp"
 #include "graph/query_generator.hpp"
 #include "graph/test_graph.hpp"
@@ -41,9 +42,14 @@ void expect_same_rows(const Oracle& oracle, std::uint64_t queries) {
   std::uint64_t with_rows = 0;
   for (std::uint64_t seed = 0; seed < queries; ++seed) {
     const GeneratedQuery query = generate_query(seed);
+    const std::int64_t started = steady_ms();
     const RowTexts rows =
         comparable([&](const std::string& text) { return rows_from(town, text); }, query);
+    const std::int64_t own_ms = steady_ms() - started;
     EXPECT_EQ(rows, comparable(oracle, query)) << query.text;
+    // It is a report for whoever runs this beside a peer, and never fails the test.
+    if (const std::int64_t peer_ms = steady_ms() - started - own_ms; own_ms > 5 * peer_ms + 20)
+      fmt::print("far slower, {} ms against {}: {}\n", own_ms, peer_ms, query.text);
     with_rows += rows.empty() ? 0 : 1;
   }
   fmt::print("{} of {} queries have rows\n", with_rows, queries);

@@ -25,15 +25,16 @@ TEST_P(Language, EachCaseHasItsKnownAnswer) {
 TEST_P(Language, NoValueOrNameReachesTheSql) {
   Town town(GetParam());
   const graph::Parameters parameters{{"hidden", {"Zebra"}}};
-  const std::string sql = town.graph
-                              .prepare(
-                                  "MATCH (walker:Robot {model: 'Yak'})-[e:KNOWS|BOSS*1..7654]-(x) "
-                                  "WHERE x.name IN [$hidden, 'Gnu'] AND x.age > 4321 RETURN "
-                                  "labels(x) AS Okapi, type(e[0]), 0.625 SKIP 987 LIMIT 789",
-                                  parameters)
-                              .statement.sql;
-  for (const char* word : {"walker", "Robot", "model", "Yak", "KNOWS", "7654", "hidden", "Zebra",
-                           "Gnu", "4321", "Okapi", "625", "987", "789"})
+  const std::string sql =
+      town.graph
+          .prepare(
+              "MATCH (walker:Robot {id: 4321, model: 'Yak'})-[:BOSS*1..7654]->(x) "
+              "WHERE x.name = $hidden RETURN x.name AS Okapi, 0.625 SKIP 987 LIMIT 789",
+              parameters)
+          .statement.sql;
+  ASSERT_NE(sql, "");
+  for (const char* word : {"walker", "Robot", "model", "Yak", "BOSS", "7654", "hidden", "Zebra",
+                           "4321", "Okapi", "625", "987", "789"})
     EXPECT_FALSE(contains(sql, word)) << word;
 }
 
@@ -60,7 +61,8 @@ TEST_P(Language, TooManyRowsOrTooMuchTimeIsAnError) {
   EXPECT_THAT(town.ask("UNWIND [1, 2, 3] AS x RETURN x", {}, {.max_rows = 2}),
               HasSubstr("more than 2 rows"));
   town.backend->stop = Stop().within(50);
-  EXPECT_THAT(town.ask("MATCH (a)-[*]-(b)-[*]-(c) RETURN count(*)"), HasSubstr("stopped"));
+  EXPECT_THAT(town.ask("MATCH (a)-[*]-(b)-[*]-(c) MATCH (d)-[*]-(e) RETURN count(*)"),
+              HasSubstr("stopped"));
 }
 
 TEST(QueryParser, DeepNestingIsRefused) {

@@ -27,13 +27,33 @@ const std::map<char, Texts> leaves{
     {'b',
      {"true", "<N>.active", "<N>:Person", "<N>:Being", "<N> <> <N>", "<E> = <E>", "<N> IS NULL",
       "EXISTS { (<N>)-[:KNOWS]->() }", "EXISTS { (<N>)--(<N>) }",
-      "EXISTS { (<N>)<-[:BOSS*2]-(:Robot) }"}},
+      "EXISTS { (<N>)<-[:BOSS*2]-(:Robot) }", "EXISTS { (<N>)-[:KNOWS*]-(<N>) }"}},
     {'l', {"[1, 2, 36]", "[3, null]", "range(0, 2)"}}};
 const std::map<char, Texts> branches{
     {'i',
-     {"<i> + <i>", "<i> - <i>", "<i> * 2", "<i> / 2", "<i> % 3", "-<i>", "abs(<i>)", "sign(<i>)",
-      "size(<t>)", "size(<l>)", "<l>[<i>]", "head(<l>)", "coalesce(<i>, <i>)", "toInteger(<f>)",
-      "CASE WHEN <b> THEN <i> ELSE <i> END", "COUNT { (<N>)--() }"}},
+     {"<i> + <i>",
+      "<i> - <i>",
+      "<i> * 2",
+      "<i> / 2",
+      "<i> % 3",
+      "-<i>",
+      "abs(<i>)",
+      "sign(<i>)",
+      "size(<t>)",
+      "size(<l>)",
+      "<l>[<i>]",
+      "head(<l>)",
+      "coalesce(<i>, <i>)",
+      "toInteger(<f>)",
+      "CASE WHEN <b> THEN <i> ELSE <i> END",
+      "COUNT { (<N>)--() }",
+      "reduce(total = <i>, y IN <l> | total + y)",
+      "({a: <i>, b: <t>}).a",
+      "size([(<N>)-[:KNOWS]-(o) WHERE o.age > 20 | o.id])",
+      "datetime({epochMillis: coalesce(<i>, 0) * 86400000}).month",
+      "size(keys(<N>))",
+      "properties(<N>).age",
+      "COUNT { allShortestPaths((<N>)-[:KNOWS*0..]-(:Robot {id: 5})) }"}},
     {'f',
      {"<f> + <i>", "<f> * <f>", "<i> / 4.0", "abs(<f>)", "floor(<f>)", "ceil(<f>)", "toFloat(<i>)",
       "coalesce(<f>, <f>)"}},
@@ -43,10 +63,28 @@ const std::map<char, Texts> branches{
       "last(split(<t>, 'o'))", "coalesce(<t>, <t>)",
       "CASE <i> WHEN 1 THEN <t> WHEN 36 THEN <t> END"}},
     {'b',
-     {"<i> < <i>", "<i> = <i>", "<i> >= <f>", "<t> <= <t>", "<t> <> <t>", "<b> AND <b>",
-      "<b> OR <b>", "<b> OR <b>", "<b> XOR <b>", "NOT <b>", "<i> IS NULL", "<t> IS NOT NULL",
-      "<i> IN <l>", "<t> IN ['Ada', <t>]", "<t> STARTS WITH <t>", "<t> ENDS WITH <t>",
-      "<t> CONTAINS <t>", "any(x IN <l> WHERE x > 1)", "all(x IN <l> WHERE x < 30)"}},
+     {"<i> < <i>",
+      "<i> = <i>",
+      "<i> >= <f>",
+      "<t> <= <t>",
+      "<t> <> <t>",
+      "<b> AND <b>",
+      "<b> OR <b>",
+      "<b> OR <b>",
+      "<b> XOR <b>",
+      "NOT <b>",
+      "<i> IS NULL",
+      "<t> IS NOT NULL",
+      "<i> IN <l>",
+      "<t> IN ['Ada', <t>]",
+      "<t> STARTS WITH <t>",
+      "<t> ENDS WITH <t>",
+      "<t> CONTAINS <t>",
+      "<t> =~ '[A-R].*'",
+      "<l> = <l>",
+      "[<i>, <t>] = [<i>, <t>]",
+      "any(x IN <l> WHERE x > 1)",
+      "all(x IN <l> WHERE x < 30)"}},
     {'l',
      {"[<i>, <i>]", "[0] + <l>", "tail(<l>)", "<l>[1..]", "<l>[..-1]", "reverse(<l>)",
       "[x IN <l> WHERE x <> 2 | x + 1]"}}};
@@ -114,13 +152,16 @@ class QueryGenerator {
 
   std::string match() {
     std::string text = random_.chance(0.25) ? "OPTIONAL MATCH " : "MATCH ";
-    text += node(0.9);
+    const std::string path = random_.chance(0.15) ? fmt::format("v{}", ++declared_) : "";
+    text += (path.empty() ? "" : path + " = ") + node(0.9);
     for (std::size_t left = random_.between(0, 2); left > 0; --left) {
       if (random_.chance(0.15)) text += ", " + node(0.9);
       text += edge();
       text += node(0.1);
     }
-    return random_.chance(0.4) ? text + " WHERE " + expression('b', 2) : text;
+    if (random_.chance(0.4)) text += " WHERE " + expression('b', 2);
+    return path.empty() ? text
+                        : fmt::format("{} WITH *, length({}) AS {}", text, path, declare('i'));
   }
 
   std::string aggregate(char type) {

@@ -43,7 +43,7 @@ class TypedGraph:
 
     @staticmethod
     def note(properties: dict[str, str], text: str) -> None:
-        for name, literal in re.findall(r"(?:^|,)\s*(\w+)\s*:\s*(\S+)", text):
+        for name, literal in re.findall(r"(?:^|,)\s*(\w+)\s*:\s*([^\s,]+)", text):
             if not literal.startswith("null") or name not in properties:
                 properties[name] = type_of(literal)
 
