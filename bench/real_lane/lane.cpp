@@ -93,6 +93,7 @@ void run_real_lane(Run& run) {
       fmt::format("{}, {} MB", counted(std::ssize(home.logs), "log"), home.log_bytes / 1'000'000);
   measure_real_import(run, home);
   measure_real_searches(run, home);
+  measure_real_queries(run, home);
   measure_real_hooks(run, home);
   measure_real_cost(run, home);
   measure_real_recall(run, home);

@@ -37,6 +37,7 @@ void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::stri
 // The lane's parts. The first leaves the history imported, for the others.
 void measure_real_import(Run& run, const RealHome& home);
 void measure_real_searches(Run& run, const RealHome& home);
+void measure_real_queries(Run& run, const RealHome& home);
 void measure_real_hooks(Run& run, const RealHome& home);
 void measure_real_cost(Run& run, const RealHome& home);
 void measure_real_recall(Run& run, const RealHome& home);

@@ -1,4 +1,4 @@
-// Import, search and hooks, beside ripgrep and beside another build of Annals.
+// Import, search, graph queries and hooks, beside ripgrep and beside another build of Annals.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -143,6 +143,31 @@ void measure_real_searches(Run& run, const RealHome& home) {
   hold_search(run, home, {"A literal", {"--literal", word}, {"-F", word}, rows_of(events)});
   hold_search(run, home, {"A pattern", {"--regex", pattern}, {pattern}, rows_of(events)});
   hold_search(run, home, {"An absent literal", {"--literal", absent}, {"-F", absent}, {}});
+}
+
+// ripgrep cannot answer these, so it only scans. Every run and build must agree with the first.
+void measure_real_queries(Run& run, const RealHome& home) {
+  for (const auto& [request, edge] : {std::pair("A query on files", "EDITED"),
+                                      {"A query on commands", "RAN"},
+                                      {"A query on errors", "FAILED_WITH"}}) {
+    const Words words{"query", "--all-workspaces",
+                      fmt::format("MATCH (:ToolCall)-[:{}]->(x) WITH x, count(*) AS calls "
+                                  "RETURN count(x), max(calls), sum(calls)",
+                                  edge)};
+    const auto ask = [&](const Build& build) {
+      const TimedOutput timed = build.ask(run, home, words);
+      json::Parser parser;
+      return Trial{timed.sample, {parser.parse(timed.output).root["rows"].to_json()}};
+    };
+    Contest contest{request, ask(builds_of(run).front()).answer};
+    for (const Build& build : builds_of(run))
+      contest.engines.push_back({build.name, [&ask, build] { return ask(build); }});
+    add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
+    run.hold_quick(contest);
+    run.add_ratio(contest.request + ", over ripgrep", {request, "annals"}, {request, "ripgrep"},
+                  run.options().is_full_scale ? std::optional(0.3) : std::nullopt);
+    add_baseline_ratio(run, request);
+  }
 }
 
 void measure_real_hooks(Run& run, const RealHome& home) {

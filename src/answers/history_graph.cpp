@@ -45,7 +45,9 @@ RESOLVES = { from = "Fact", to = "Fact", to_one = true }
 CITES = { from = "Fact", to = "File", to_one = true }
 )toml";
 
-Value text_or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }
+Value text_or_null(std::string_view text) {
+  return text.empty() ? Value() : Value(std::string(text));
+}
 Value time_or_null(Time time) { return time == 0 ? Value() : Value(time); }
 
 MappedRows edges_from(Pairs ends) { return {.count = ends.size(), .ends = std::move(ends)}; }
@@ -76,17 +78,17 @@ class HistoryGraph {
         {"Session", [this] { return session_rows(); }},
         {"Prompt", [this] { return step_rows(activity().prompts); }},
         {"ToolCall", [this] { return step_rows(activity().calls); }},
-        {"File", [this] { return name_rows(activity().files, "path"); }},
-        {"Command", [this] { return name_rows(activity().commands, "text"); }},
+        {"File", [this] { return name_rows(files().names(), "path"); }},
+        {"Command", [this] { return name_rows(commands().names, "text"); }},
         {"Error", [this] { return name_rows(activity().errors, "text"); }},
         {"Task", [this] { return task_rows(); }},
         {"Fact", [this] { return fact_rows(); }},
         {"PROMPTED", [this] { return from_sessions(activity().prompts); }},
         {"CALLED", [this] { return from_sessions(activity().calls); }},
         {"LED_TO", [this] { return edges_from(activity().led_to); }},
-        {"READ", [this] { return edges_from(activity().read); }},
-        {"EDITED", [this] { return edges_from(activity().edited); }},
-        {"RAN", [this] { return edges_from(activity().ran); }},
+        {"READ", [this] { return edges_from(files().read); }},
+        {"EDITED", [this] { return edges_from(files().edited); }},
+        {"RAN", [this] { return edges_from(commands().ran); }},
         {"FAILED_WITH", [this] { return edges_from(activity().failed_with); }},
         {"CHANGED", [this] { return edges_from(to_files().first); }},
         {"CITES", [this] { return edges_from(to_files().second); }}};
@@ -97,12 +99,20 @@ class HistoryGraph {
   }
 
  private:
+  const std::vector<history::SessionId>& session_ids() {
+    if (session_ids_) return *session_ids_;
+    std::vector<history::SessionId> ids;
+    std::ranges::transform(history::select_sessions(*sources_.history, {.scope = sources_.scope}),
+                           std::back_inserter(ids), &history::SessionSize::id);
+    return session_ids_.emplace(std::move(ids));
+  }
+
   const std::vector<history::Session>& sessions() {
     if (sessions_) return *sessions_;
     std::vector<history::Session> all;
-    for (const history::SessionSize& found :
-         history::select_sessions(*sources_.history, {.scope = sources_.scope})) {
-      all.push_back(history::load_session(*sources_.history, found.id));
+    all.reserve(session_ids().size());
+    for (const history::SessionId id : session_ids()) {
+      all.push_back(history::load_session(*sources_.history, id));
       session_places_[all.back().info.id] = all.size() - 1;
     }
     return sessions_.emplace(std::move(all));
@@ -127,23 +137,32 @@ class HistoryGraph {
     return facts_.emplace(std::move(all));
   }
 
-  // Its files include those that only the board names.
   const Activity& activity() {
     if (activity_) return *activity_;
-    Activity all = survey_activity(*sources_.history, sessions(), sources_.stop);
+    return activity_.emplace(survey_activity(*sources_.history, session_ids(), sources_.stop));
+  }
+
+  const Commands& commands() {
+    return commands_ ? *commands_ : commands_.emplace(commands_in(activity()));
+  }
+
+  // They include those that only the board names.
+  const UsedFiles& files() {
+    if (files_) return *files_;
+    UsedFiles& all = files_.emplace(activity(), sessions());
     for (std::size_t at = 0; at < tasks().size(); ++at) {
       for (const std::string& path : files_of(*sources_.board, tasks()[at].id))
-        to_files_.first.emplace_back(at, all.files.place_of(path, path));
+        to_files_.first.emplace_back(at, all.place_of(path));
     }
     for (std::size_t at = 0; at < facts().size(); ++at) {
       if (const std::string& path = facts()[at].path; !path.empty())
-        to_files_.second.emplace_back(at, all.files.place_of(path, path));
+        to_files_.second.emplace_back(at, all.place_of(path));
     }
-    return activity_.emplace(std::move(all));
+    return all;
   }
 
   const std::pair<Pairs, Pairs>& to_files() {
-    activity();
+    files();
     return to_files_;
   }
 
@@ -187,8 +206,8 @@ class HistoryGraph {
   }
 
   static MappedRows name_rows(const Names& names, const char* property) {
-    return nodes_from<std::string>(names.texts,
-                                   {{property, [](const auto& text) { return text; }}});
+    return nodes_from<std::string_view>(
+        names.texts, {{property, [](const auto& text) { return std::string(text); }}});
   }
 
   MappedRows task_rows() {
@@ -259,11 +278,14 @@ class HistoryGraph {
   }
 
   GraphSources sources_;
+  std::optional<std::vector<history::SessionId>> session_ids_;
   std::optional<std::vector<history::Session>> sessions_;
   std::unordered_map<std::string, std::size_t> session_places_;
   std::optional<std::vector<board::Task>> tasks_;
   std::optional<std::vector<board::Fact>> facts_;
   std::optional<Activity> activity_;
+  std::optional<Commands> commands_;
+  std::optional<UsedFiles> files_;
   std::pair<Pairs, Pairs> to_files_;  // From tasks, and from facts.
   history::BlockId open_block_ = 0;
   std::vector<history::Entry> open_entries_;

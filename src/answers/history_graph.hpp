@@ -1,4 +1,4 @@
-// The history and the board as a graph. Nothing is stored for it.
+// The history and the board as a graph. It has no tables of its own.
 #pragma once
 
 #include "board/store.hpp"

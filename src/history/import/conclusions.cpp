@@ -4,6 +4,7 @@
 
 #include "history/import/open_calls.hpp"
 #include "history/redaction.hpp"
+#include "history/store/block_steps.hpp"
 #include "history/store/entry_writer.hpp"
 #include "history/store/titles.hpp"
 
@@ -19,7 +20,9 @@ void conclude_for(Store& store, EntryWriter& writer, SessionId session) {
   OpenCalls calls;
   for (const BlockHeader& block : blocks_of(store, session)) {
     Place place{session, block.first_position};
-    for (Entry& entry : load_entries(store, block.id)) {
+    std::vector<Entry> entries = load_entries(store, block.id);
+    save_steps(store, block.id, pack_steps(entries));
+    for (Entry& entry : entries) {
       const bool was_own = entry.is_own;
       if (!entry.is_replay) calls.pair(entry);
       if (entry.is_own != was_own) writer.replace(place, std::move(entry));

@@ -16,6 +16,7 @@
 
 #include "base/bytes.hpp"
 #include "db/database.hpp"
+#include "history/store/block_steps.hpp"
 #include "history/store/call_encoding.hpp"
 
 namespace annals::history {
@@ -159,6 +160,7 @@ PackedBlock pack_block(std::span<const Entry> entries) {
   }
   write_calls(out, entries);
   block.body = compress(out.bytes());
+  block.steps = pack_steps(entries);
   return block;
 }
 

@@ -47,6 +47,7 @@ struct EntryMeta {
 struct PackedBlock {
   std::string meta;
   std::string body;
+  std::string steps;  // See block_steps.hpp.
 
   [[nodiscard]] std::size_t size() const { return meta.size() / EntryMeta::stored_bytes; }
 };

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/os/parallel.hpp"
+#include "history/store/block_steps.hpp"
 
 namespace annals::history {
 namespace {
@@ -113,12 +114,13 @@ void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
     // The column `facts` holds the entries' EntryMeta.
     db.execute("UPDATE blocks SET facts = ? WHERE id = ?", db::Blob{packed.meta}, header.id);
     db.execute("UPDATE block_bodies SET body = ? WHERE id = ?", db::Blob{packed.body}, header.id);
-    return;
+  } else {
+    header.id = db.integer("SELECT max(id) FROM blocks") + 1;
+    db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", header.id, header.session,
+               header.first_position, header.first_seq, db::Blob{packed.meta});
+    db.execute("INSERT INTO block_bodies VALUES (?, ?)", header.id, db::Blob{packed.body});
   }
-  header.id = db.integer("SELECT max(id) FROM blocks") + 1;
-  db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", header.id, header.session,
-             header.first_position, header.first_seq, db::Blob{packed.meta});
-  db.execute("INSERT INTO block_bodies VALUES (?, ?)", header.id, db::Blob{packed.body});
+  save_steps(store, header.id, packed.steps);
 }
 
 std::size_t visit_blocks(Store& store, const std::vector<BlockId>& ids, const Stop& stop,

@@ -15,6 +15,7 @@ namespace {
 // The main tables:
 //   sources                    each log, and how far it has been read
 //   blocks, block_bodies       the entries; bodies are apart so that ranking need not read them
+//   block_steps                each block's prompts, calls and results in brief (block_steps.cpp)
 //   originals                  where the event with each key is stored whole
 //   replays                    where other sessions hold a stub of it
 //   usage                      tokens and cost, summed by session, quarter hour and model
@@ -93,6 +94,7 @@ CREATE TABLE withdrawn(session INTEGER, key INTEGER, PRIMARY KEY(session, key)) 
 CREATE TABLE forgotten_in_forks(key INTEGER PRIMARY KEY, until INTEGER NOT NULL);
 CREATE TABLE vectors(
   block INTEGER PRIMARY KEY, session INTEGER NOT NULL, slots INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE TABLE block_steps(id INTEGER PRIMARY KEY, version INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;
 )sql"};
