@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/config.hpp"
@@ -54,6 +55,21 @@ Property property_from(std::string_view name, std::string_view type, std::string
   }
   throw schema_fault(fmt::format("{}.properties.{}", place, name),
                      "must be integer, float, text, boolean or time");
+}
+
+std::string text_in(json::Value value, std::string_view place) {
+  if (value.exists() && value.text().empty()) throw schema_fault(place, "must be a name");
+  return std::string(value.text());
+}
+
+TimeFormat time_format_in(json::Value value, std::string_view place) {
+  // In the order of TimeFormat.
+  constexpr std::array<std::string_view, 8> names{
+      "seconds", "milliseconds", "microseconds", "nanoseconds", "spreadsheet", "ymd", "dmy", "mdy"};
+  const auto* const found = std::ranges::find(names, value.text());
+  if (found == names.end())
+    throw schema_fault(place, "must be one of " + join({names.begin(), names.end()}, ", "));
+  return static_cast<TimeFormat>(found - names.begin());
 }
 
 class SchemaReader {
@@ -214,11 +230,50 @@ class SchemaReader {
     schema_.tables[type.table].properties.push_back({.kind = Kind::integer});
   }
 
+  void read_column_names(json::Value declared, const std::string& place, FileRule& rule) const {
+    rule.type_column = text_in(declared["type_column"], place + ": type_column");
+    const bool is_supertype = schema_.types(rule.kind)[rule.type].members != only(rule.type);
+    if (is_supertype && rule.type_column.empty())
+      throw schema_fault(place, "names a supertype, which has no rows of its own",
+                         "name a subtype, or the column that gives each row's with type_column");
+    if (!is_supertype && !rule.type_column.empty())
+      throw schema_fault(place, "has a type_column, but its type has no subtypes");
+    rule.from_column = text_in(declared["from_column"], place + ": from_column");
+    rule.to_column = text_in(declared["to_column"], place + ": to_column");
+    if (rule.from_column.empty() && rule.to_column.empty()) return;
+    if (rule.kind != Kind::edge || rule.from_column.empty() || rule.to_column.empty() ||
+        rule.from_column == rule.to_column)
+      throw schema_fault(place, "needs an edge and two columns for from_column and to_column");
+  }
+
+  void read_formats(json::Value declared, const std::string& place, FileRule& rule) const {
+    if (declared["decimal"].exists()) {
+      if (!is_one_of(declared["decimal"].text(), {".", ","}))
+        throw schema_fault(place + ": decimal", R"(must be "." or ",")");
+      rule.decimal_mark = declared["decimal"].text().front();
+    }
+    const json::Value times = declared["times"];
+    if (!times.exists()) return;
+    const EntityType& type = schema_.types(rule.kind)[rule.type];
+    if (!times.is_object()) std::ignore = time_format_in(times, place + ": times");
+    for (const std::size_t at : schema_.properties_of(rule.kind, type.members)) {
+      const Property& property = schema_.tables[type.table].properties[at];
+      const json::Value format = times.is_object() ? times[property.name] : times;
+      if (property.is_time && format.exists())
+        rule.time_formats[property.name] = time_format_in(format, place + ": times");
+    }
+    for (const auto [name, format] : times.members()) {
+      if (!rule.time_formats.contains(std::string(name)))
+        throw schema_fault(place + ": times",
+                           fmt::format("names \"{}\", which is no time of {}", name, type.name));
+    }
+  }
+
   void add_rule(json::Value declared) {
     const std::string place = fmt::format("the load of \"{}\"", declared["file"].text());
-    require_keys(
-        declared, place,
-        {"file", "node", "edge", "from", "to", "separator", "quotes", "ignore", "optional"});
+    require_keys(declared, place,
+                 {"file", "node", "edge", "type_column", "from", "to", "from_column", "to_column",
+                  "separator", "quotes", "decimal", "times", "ignore", "optional"});
     FileRule rule{.file = std::string(declared["file"].text()),
                   .kind = declared["edge"].exists() ? Kind::edge : Kind::node,
                   .has_quotes = flag_in(declared["quotes"], place + ": quotes", true),
@@ -232,8 +287,8 @@ class SchemaReader {
     if (declared["separator"].exists()) rule.separator = separator.front();
     rule.type = schema_.type_named(rule.kind, declared["edge"].or_else(declared["node"]).text());
     const EntityType& type = schema_.types(rule.kind)[rule.type];
-    if (type.members != only(rule.type))
-      throw schema_fault(place, "names a supertype, which has no rows of its own");
+    read_column_names(declared, place, rule);
+    read_formats(declared, place, rule);
     for (const auto& [from, to] : type.endpoints)
       std::tie(rule.from, rule.to) = std::pair(rule.from | from, rule.to | to);
     for (const auto& [name, end] : {std::pair("from", &rule.from), {"to", &rule.to}}) {
@@ -301,6 +356,16 @@ std::string Schema::names_of(Kind kind, TypeSet members) const {
     members &= ~type.members;
   }
   return join(names, " or ");
+}
+
+std::vector<std::size_t> Schema::properties_of(Kind kind, TypeSet members) const {
+  std::vector<std::size_t> places;
+  for (const EntityType& type : types(kind)) {
+    if ((type.members & members) == 0) continue;
+    std::ranges::copy_if(type.properties, std::back_inserter(places),
+                         [&](std::size_t place) { return std::ranges::count(places, place) == 0; });
+  }
+  return places;
 }
 
 Schema read_schema(std::string_view toml) {

@@ -1,6 +1,8 @@
 // A graph's types. Tables and columns are named by their places here, never by users' names.
 #pragma once
 
+#include <map>
+
 #include "graph/value.hpp"
 
 namespace annals::graph {
@@ -46,13 +48,30 @@ struct EntityType {
   [[nodiscard]] bool joins(TypeSet from, TypeSet to) const;
 };
 
+// How a file writes the times that are not in ISO 8601.
+enum class TimeFormat : std::uint8_t {
+  seconds,  // These four count from 1970.
+  milliseconds,
+  microseconds,
+  nanoseconds,
+  spreadsheet,  // Days since 1899-12-30.
+  ymd,          // 20260304
+  dmy,
+  mdy,
+};
+
 struct FileRule {
   std::string file;
   Kind kind = Kind::node;
-  std::size_t type = 0;
-  TypeSet from = 0;  // Of an edge: what its first two columns are the keys of.
+  std::size_t type = 0;     // With `type_column`, a supertype.
+  std::string type_column;  // It names each row's subtype.
+  TypeSet from = 0;         // Of an edge: what its ends are the keys of.
   TypeSet to = 0;
-  std::optional<char> separator;  // Otherwise the file's header shows it.
+  std::string from_column;  // Both or neither. Otherwise the file's header shows them.
+  std::string to_column;
+  std::optional<char> separator;                   // Otherwise the file's header shows it.
+  std::optional<char> decimal_mark;                // Otherwise each column's values show it.
+  std::map<std::string, TimeFormat> time_formats;  // By property. The same holds for these.
   bool has_quotes = true;
   bool is_optional = false;
   std::vector<std::string> ignored;
@@ -72,6 +91,8 @@ struct Schema {
   [[nodiscard]] TypeSet all(Kind kind) const;
   [[nodiscard]] std::vector<std::size_t> tables_of(Kind kind, TypeSet members) const;
   [[nodiscard]] std::string names_of(Kind kind, TypeSet members) const;
+  // The places of the properties that any of these types has. They must share a table.
+  [[nodiscard]] std::vector<std::size_t> properties_of(Kind kind, TypeSet members) const;
 };
 
 // Throws `bad_input`.

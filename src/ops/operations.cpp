@@ -55,6 +55,10 @@
   ROW(graph_create) \
   ROW(graph_load) \
   ROW(graph_schema) \
+  ROW(graph_list) \
+  ROW(graph_alter) \
+  ROW(graph_purge) \
+  ROW(graph_drop) \
   GROUP("Teams") \
   ROW(team_init) \
   ROW(team_push) \

@@ -36,7 +36,7 @@ Value value_from(std::string_view text, const Type& type) {
 class Server final : public graph::Backend {
  public:
   Server(const db::Address& address, const std::string& name)
-      : schema_("annals_graph_" + sha256(name).substr(0, 24)), connection_(address) {
+      : name_(name), schema_("annals_graph_" + sha256(name).substr(0, 24)), connection_(address) {
     stop = address.stop;
     script(
         fmt::format("SET plan_cache_mode = force_generic_plan; "
@@ -92,6 +92,7 @@ class Server final : public graph::Backend {
                           "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({})",
                           hash_text(schema_) >> 1)
                     : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+      require_expected_schema();
       work();
     } catch (...) {
       PQclear(PQexec(handle(), "ROLLBACK"));
@@ -105,11 +106,21 @@ class Server final : public graph::Backend {
         fmt::format("CREATE SCHEMA IF NOT EXISTS {}; CREATE TABLE IF NOT EXISTS graph(version "
                     "bigint, schema text)",
                     schema_));
+    record_name();
   }
 
   // Without the vacuum, it cannot answer from an index alone.
   void gather_statistics(const std::vector<std::string>& tables) override {
     script("VACUUM ANALYZE " + join(tables, ", "));
+    // A statement that was prepared for a table's former columns would be refused.
+    script("DEALLOCATE ALL");
+    names_.clear();
+    record_name();
+  }
+
+  bool compact(const std::vector<std::string>& tables) override {
+    script("VACUUM FULL " + join(tables, ", "));
+    return true;
   }
 
   [[nodiscard]] std::int64_t trips() const override { return trips_; }
@@ -151,6 +162,16 @@ class Server final : public graph::Backend {
 
   [[nodiscard]] PGconn* handle() const { return connection_.handle(); }
 
+  // The schema is named by a hash, so its comment tells whose it is. Only an owner may set that.
+  void record_name() {
+    const std::vector<Row> commands =
+        run("SELECT format('COMMENT ON SCHEMA %I IS %L', nspname, $1::text) FROM pg_namespace "
+            "WHERE nspname = current_schema() AND pg_has_role(nspowner, 'USAGE') "
+            "AND obj_description(oid, 'pg_namespace') IS NULL",
+            {name_}, {{Kind::text}}, SIZE_MAX);
+    for (const Row& command : commands) script(text_of(command.front()));
+  }
+
   Result finish(int was_sent) {
     ++trips_;
     std::optional<std::int64_t> cancelled_at;
@@ -185,6 +206,7 @@ class Server final : public graph::Backend {
   }
 
   std::int64_t trips_ = 0;
+  std::string name_;
   std::string schema_;
   Connection connection_;
   std::unordered_map<std::string, std::string> names_;  // Of prepared statements.

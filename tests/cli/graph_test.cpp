@@ -58,5 +58,55 @@ TEST(QueryCommand, WorksOnAServerAndNeverPrintsItsPassword) {
               ::testing::AllOf(HasSubstr("Connection refused"), Not(HasSubstr(server.password()))));
 }
 
+TEST(QueryCommand, CsvTellsAnEmptyTextFromANull) {
+  Sandbox box;
+  EXPECT_EQ(box.run({"query", "--csv", "RETURN '' AS a, null AS b"}).out, "a,b\n\"\",\n");
+}
+
+// Runs each command with `flags`, which choose the database.
+void expect_a_whole_life_cycle(Sandbox& box, const Words& flags) {
+  const auto run = [&](Words words) {
+    words.insert(words.end(), flags.begin(), flags.end());
+    words.emplace_back("--json");
+    return box.run(words);
+  };
+  EXPECT_EQ(run({"graph", "list"})["graphs"], "[]");
+  make_town(box, flags);
+  const std::string grown =
+      box.write("grown.toml", read_fixture("graph/town.toml") +
+                                  "[nodes.Aa]\nkey = 'id'\nproperties.id = 'text'\n");
+  EXPECT_EQ(run({"graph", "create", "other", "--schema", grown}).status, 0);
+  EXPECT_EQ(run({"graph", "alter", "town", "--schema", grown}).status, 0);
+  EXPECT_EQ(run({"query", "--graph", "town", "CREATE (a:Aa {id: 'x'}) DELETE a"}).status, 0);
+  EXPECT_THAT(run({"graph", "list"}).each("graphs", "nodes"), ElementsAre("0", "11"));
+
+  for (const char* verb : {"purge", "drop"}) {
+    EXPECT_EQ(run({"graph", verb, "town"}).error_code(), "refused");
+    EXPECT_EQ(run({"graph", verb, "town", "--dry-run"})["dry_run"], "true");
+    EXPECT_EQ(run({"graph", verb, "twon", "--yes"}).error_code(), "not_found");
+  }
+  EXPECT_EQ(run({"graph", "purge", "town", "--yes"})["past_rows"], "1");
+  EXPECT_THAT(run({"graph", "list"}).each("graphs", "past_rows"), ElementsAre("0", "0"));
+  EXPECT_EQ(run({"graph", "drop", "town", "--yes"}).status, 0);
+  EXPECT_THAT(run({"graph", "list"}).each("graphs", "name"), ElementsAre("other"));
+  make_town(box, flags);
+}
+
+TEST(GraphCommands, ListAlterPurgeAndDropAndAskBeforeTheyDestroy) {
+  Sandbox box;
+  expect_a_whole_life_cycle(box, {});
+  const bench::ScratchPostgres server({"fsync=off"});
+  expect_a_whole_life_cycle(box, {"--db", server.url()});
+}
+
+TEST(GraphCommands, ADamagedGraphIsListedAndCanBeDropped) {
+  Sandbox box;
+  box.write("home/.local/share/annals/graphs/torn.db", std::string(8192, 'x'));
+  const Output listed = box.ask({"graph", "list"});
+  EXPECT_THAT(listed.each("graphs", "name"), ElementsAre("torn"));
+  box.ask({"graph", "drop", "torn", "--yes"});
+  EXPECT_FALSE(exists(box.store() + "/graphs/torn.db"));
+}
+
 }  // namespace
 }  // namespace annals::testing

@@ -25,13 +25,14 @@ TEST_P(Load, AFileAsASpreadsheetSavesItIsReadWhole) {
                       "\xEF\xBB\xBF"
                       "code,price,sold,new\r\n\" "
                       "a,\"\"b\"\"\r\nc\",1.5,1987-09-18,TRUE\r\n\r\n\\N,,2010-06-27T23:36:57.962+"
-                      "0000,\r\nx,2,5,false",
+                      "0000,\r\nx,2,1772582400005,false",
                       "id,id,count\nx,\\N,3\n"),
             "");
   EXPECT_EQ(
       shop.ask("MATCH (i) RETURN i.code, i.price, i.sold, i.new ORDER BY i.code"),
-      R"([" a,\"b\"\u000ac",1.5,558921600000,true] ["\\N",null,1277681817962,null] ["x",2.0,5,false])");
-  EXPECT_EQ(shop.ask("MATCH ({code: '\\\\N'})<-[p]-(i) RETURN i.sold, p.count"), "[5,3]");
+      R"([" a,\"b\"\u000ac",1.5,558921600000,true] ["\\N",null,1277681817962,null] ["x",2.0,1772582400005,false])");
+  EXPECT_EQ(shop.ask("MATCH ({code: '\\\\N'})<-[p]-(i) RETURN i.sold, p.count"),
+            "[1772582400005,3]");
 }
 
 TEST_P(Load, TheHeaderShowsTheSeparator) {
@@ -45,14 +46,18 @@ TEST_P(Load, TheHeaderShowsTheSeparator) {
 
 TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
   TestGraph shop(GetParam(), shop_schema);
-  ASSERT_EQ(load_shop(shop, "code,sold\nold,7\n", no_parts), "");
+  ASSERT_EQ(load_shop(shop, "code,sold\nold,1772582400007\n", no_parts), "");
   for (const auto& [items, parts, cause] : std::vector<std::array<std::string, 3>>{
            {"code,price\na,1\n\nb,cheap\n", no_parts,
             "items.csv:4: price takes float, not \"cheap\""},
            {"code,price\na,1\nb\n", no_parts, "items.csv:3: it has 1 field, and the header has 2"},
-           {"code,sold\na,44525\n", no_parts, "sold takes time, not \"44525\"; write dates as"},
+           {"code,sold\na,44525\n", no_parts, "sold has \"44525\", whose unit is unclear"},
            {"code,price\n,1\n", no_parts, "items.csv:2: code is required"},
-           {"code|price\na|1\n", no_parts, "items.csv:1: Item has no property \"code|price\""},
+           {"code:price\na:1\n", no_parts, "items.csv:1: the header has no column \"code\""},
+           {"code,prise\na,1\n", no_parts, "no property \"prise\"; did you mean \"price\"?"},
+           {"code,price\n\"\",1\n", no_parts, "items.csv:2: code is required"},
+           {"code\na\n", "to,part\na,old\n", "parts.csv:1: the header leaves open which way"},
+           {"code\na\n", "Parts\na,old\n", "parts.csv:2: the header is missing"},
            {"code\na\nold\n", no_parts, "items.csv:3: a Item has the key \"old\" already"},
            {"code\na\n\"b\n", no_parts, "items.csv:3: a quoted field does not end"},
            {"code\ncaf\xE9\n", no_parts, "items.csv:2: it is not text in UTF-8"},
@@ -63,7 +68,7 @@ TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
               R"(["old",0])");
   }
   EXPECT_EQ(load_shop(shop, "code\nnew\n", "a,b\nold,new\n"), "");
-  EXPECT_EQ(shop.ask("MATCH ({code: 'new'})<--(i) RETURN i.sold"), "[7]");
+  EXPECT_EQ(shop.ask("MATCH ({code: 'new'})<--(i) RETURN i.sold"), "[1772582400007]");
 }
 
 TEST(GraphSchema, AFaultIsNamed) {
@@ -76,6 +81,9 @@ TEST(GraphSchema, AFaultIsNamed) {
            {"nodes.A.extends = 'A'", "extends itself"},
            {node + "edges.E = { from = 'A', to = 'B' }", "no node type \"B\""},
            {node + "edges.E = { from = 'A', to = 'A', toone = true }", "unknown key \"toone\""},
+           {node + "load = [{ file = 'f', node = 'A', times = 'days' }]", "must be one of seconds"},
+           {node + "load = [{ file = 'f', node = 'A', times = { name = 'dmy' } }]", "no time of A"},
+           {node + "load = [{ file = 'f', node = 'A', type_column = 't' }]", "has no subtypes"},
            {node + "edges.E = { from = 'A', to = 'A', sorted_by = 'name' }",
             "an integer or a time"}}) {
     EXPECT_THAT([&] { std::ignore = graph::read_schema(toml); },

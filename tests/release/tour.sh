@@ -154,6 +154,14 @@ step 'graph create' map --schema "$HOME/mon schéma.toml"
 step 'graph load' map "$HOME"
 step query --graph map 'MATCH (c:City) RETURN c.name'
 expect Zürich
+printf '[nodes.Canton]\nkey = "name"\nproperties = { name = "text" }\n' >>"$HOME/mon schéma.toml"
+step 'graph alter' map --schema "$HOME/mon schéma.toml"
+expect Canton
+step 'graph purge' map --before 2026-01-01 --yes
+step 'graph list'
+expect map
+step 'graph create' spare --schema "$HOME/mon schéma.toml"
+step 'graph drop' spare --yes
 
 # Agents, and the other doors.
 step setup claude --yes

@@ -41,11 +41,19 @@ class Backend {
   virtual void make_room() {}
   // After a load, outside its transaction.
   virtual void gather_statistics(const std::vector<std::string>& tables) = 0;
+  // Outside a transaction: rewrites the files without what was deleted. False if a reader of an
+  // older state keeps it in them.
+  [[nodiscard]] virtual bool compact(const std::vector<std::string>& /*tables*/) { return true; }
+  // Throws `conflict` if the graph no longer has `expected_schema`. Every transaction starts with
+  // it.
+  void require_expected_schema();
 
   // So far: pages that were read from a file, or round trips to a server.
   [[nodiscard]] virtual std::int64_t trips() const = 0;
 
   Stop stop;  // A statement that is running then throws `busy`.
+  // The text that the caller numbers tables and types by. Empty: it is not checked.
+  std::string expected_schema;
 };
 
 inline constexpr db::Tuning usual_tuning{.cache_mb = 32, .mmap_mb = 2047};

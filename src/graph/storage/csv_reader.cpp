@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/json.hpp"
@@ -12,18 +13,36 @@ namespace {
 
 constexpr std::size_t csv_chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t max_record_bytes = std::size_t{16} << 20;
+constexpr std::string_view little_endian_mark = "\xFF\xFE";
 
-// Spreadsheets save semicolons where the comma is the decimal mark, and copy with tabs.
-char separator_in(std::string_view header) {
-  char found = ',';
-  bool is_quoted = false;
-  for (const char c : header) {
-    if (c == '"') is_quoted = !is_quoted;
-    if (is_quoted) continue;
-    if (c == ',') return c;
-    if (found == ',' && (c == ';' || c == '\t')) found = c;
+void append_as_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
   }
-  return found;
+  const unsigned more = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
+  text += static_cast<char>((0xFF80U >> more) | (code >> (6 * more)));
+  for (unsigned left = more; left > 0; --left)
+    text += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3FU));
+}
+
+// Leaves in `bytes` a character that is cut short. A lone surrogate gives invalid UTF-8.
+std::string take_utf16(std::string_view& bytes, bool is_little_endian) {
+  const auto unit = [&](std::size_t at) {
+    const char32_t first = static_cast<unsigned char>(bytes[at]);
+    const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
+    return static_cast<char32_t>(is_little_endian ? second << 8 | first : first << 8 | second);
+  };
+  std::string text;
+  while (bytes.size() >= 2) {
+    const bool is_high = unit(0) >> 10 == 0xD800 >> 10;
+    if (is_high && bytes.size() < 4) break;
+    const bool is_pair = is_high && unit(2) >> 10 == 0xDC00 >> 10;
+    append_as_utf8(text,
+                   is_pair ? 0x10000 + ((unit(0) & 0x3FF) << 10 | (unit(2) & 0x3FF)) : unit(0));
+    bytes.remove_prefix(is_pair ? 4 : 2);
+  }
+  return text;
 }
 
 // Excel's "sep=;", on a line before the header.
@@ -31,22 +50,35 @@ bool names_separator(std::string_view line) { return line.size() == 5 && line.st
 
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path, std::optional<char> separator, bool has_quotes)
-    : file_(File::open_to_read(path)),
-      separator_(separator.value_or(',')),
-      knows_separator_(separator.has_value()),
-      has_quotes_(has_quotes) {}
+CsvReader::CsvReader(const std::string& path, CsvFormat format)
+    : file_(File::open_to_read(path)), format_(format), utf16_mark_(file_.read_at(0, 2)) {
+  if (!is_one_of(utf16_mark_, {little_endian_mark, "\xFE\xFF"})) utf16_mark_.clear();
+}
 
-Error CsvReader::error(std::string_view reason) const {
+Error CsvReader::error(std::string_view reason, std::string_view advice) const {
   return {ErrorCode::bad_input, fmt::format("{}:{}: {}", file_.path(), first_line_, reason),
-          "nothing was loaded"};
+          fmt::format("{}{}nothing was loaded", advice, advice.empty() ? "" : "; ")};
+}
+
+bool CsvReader::is_quoted_empty(std::size_t field) const {
+  return std::ranges::binary_search(quoted_empty_, field);
+}
+
+std::string CsvReader::next_chunk() {
+  std::string bytes = file_.read_at(offset_, csv_chunk_bytes);
+  offset_ += std::ssize(bytes);
+  if (utf16_mark_.empty() || bytes.empty()) return bytes;
+  std::string_view rest = bytes;
+  std::string text = take_utf16(rest, utf16_mark_ == little_endian_mark);
+  if (text.empty()) throw error("it ends within a character");
+  offset_ -= std::ssize(rest);
+  return text;
 }
 
 bool CsvReader::next_line(std::string_view& line) {
   std::size_t end = buffer_.find('\n', at_);
   while (end == std::string::npos) {
-    const std::string more = file_.read_at(offset_, csv_chunk_bytes);
-    offset_ += std::ssize(more);
+    const std::string more = next_chunk();
     buffer_.erase(0, std::exchange(at_, 0));
     if (more.empty() && buffer_.empty()) return false;
     if (buffer_.size() > max_record_bytes) throw error("a record may have at most 16 MiB");
@@ -58,7 +90,7 @@ bool CsvReader::next_line(std::string_view& line) {
   if (++lines_ == 1) line = without_bom(line);
   while (line.ends_with('\r')) line.remove_suffix(1);
   if (!json::is_valid_utf8(line) || contains(line, {"\0", 1}))
-    throw error("it is not text in UTF-8");
+    throw error("it is not text in UTF-8", R"(in a spreadsheet, save it as "CSV UTF-8")");
   if (lines_ == 1 && contains(line, "\r"))
     throw error("its lines end in CR alone; save it with LF or CRLF");
   return true;
@@ -75,7 +107,7 @@ void CsvReader::read_quoted(std::string_view& line, std::string& field) {
       continue;
     }
     line.remove_prefix(quote + 1);
-    if (line.empty() || line.front() == separator_) return;
+    if (line.empty() || line.front() == format_.separator) return;
     if (line.front() != '"') throw error("text follows a closing quote");
     field += '"';
     line.remove_prefix(1);
@@ -88,20 +120,20 @@ bool CsvReader::next(std::vector<std::string>& fields) {
     first_line_ = lines_ + 1;
     if (!next_line(line)) return false;
     if (lines_ == 1 && names_separator(line)) {
-      if (!std::exchange(knows_separator_, true)) separator_ = line.back();
+      named_separator_ = line.back();
       line = {};
     }
-    if (!knows_separator_) separator_ = separator_in(line);
-  } while (trim(line).find_first_not_of(separator_) == std::string_view::npos);
-  knows_separator_ = true;
+  } while (trim(line).find_first_not_of(format_.separator) == std::string_view::npos);
+  quoted_empty_.clear();
   for (std::size_t count = 1;; ++count, line.remove_prefix(1)) {
     if (fields.size() < count) fields.emplace_back();
     std::string& field = fields[count - 1];
-    if (has_quotes_ && line.starts_with('"')) {
+    if (format_.has_quotes && line.starts_with('"')) {
       field.clear();
       read_quoted(line, field);
+      if (field.empty()) quoted_empty_.push_back(count - 1);
     } else {
-      field = line.substr(0, line.find(separator_));
+      field = line.substr(0, line.find(format_.separator));
       line.remove_prefix(field.size());
     }
     if (!line.empty()) continue;

@@ -17,6 +17,7 @@ namespace {
 constexpr std::array<const char*, 1> graph_migrations{
     "CREATE TABLE graph(version INTEGER, schema TEXT);"};
 constexpr int steps_between_checks = 10'000;
+constexpr std::int64_t patience_with_readers_ms = 3000;
 
 using Resetter = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)>;
 
@@ -65,6 +66,7 @@ class GraphFile final : public SqliteBackend {
 
   void in_transaction(bool writes, const std::function<void()>& work) override {
     db::Transaction transaction = writes ? database_.write() : database_.snapshot();
+    require_expected_schema();
     work();
     transaction.commit();
   }
@@ -73,6 +75,11 @@ class GraphFile final : public SqliteBackend {
     in_transaction(true, [this] {
       database_.connection().run_script("PRAGMA analysis_limit = 1000; ANALYZE");
     });
+  }
+
+  bool compact(const std::vector<std::string>& /*tables*/) override {
+    database_.vacuum();
+    return database_.empty_wal(patience_with_readers_ms);
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace annals::graph {
@@ -22,6 +24,8 @@ std::string covered_columns(const Table& table, Dialect dialect) {
   return columns;
 }
 
+}  // namespace
+
 std::vector<std::string> indexed_columns(const Table& table, Dialect dialect) {
   std::vector<std::string> indexes;
   if (table.key) {
@@ -35,8 +39,6 @@ std::vector<std::string> indexed_columns(const Table& table, Dialect dialect) {
   for (const std::size_t place : table.indexes) indexes.push_back(fmt::format("p{}", place));
   return indexes;
 }
-
-}  // namespace
 
 std::size_t first_property_column(const Table& table) { return table.key ? 3 : 5; }
 
@@ -57,28 +59,42 @@ std::string mark(const Backend& backend, std::size_t number, Kind kind) {
   return placeholder(backend.dialect(), number, {kind});
 }
 
+std::vector<std::string> table_names(const Schema& schema) {
+  std::vector<std::string> names;
+  std::ranges::transform(schema.tables, std::back_inserter(names), &Table::name);
+  return names;
+}
+
 void create_tables(Backend& backend, const Schema& schema) {
-  const Dialect dialect = backend.dialect();
-  const std::string integer = sql_type(dialect, {Kind::integer});
   for (const Table& table : schema.tables) {
-    const std::string names = column_names(table);
-    const std::vector<std::string_view> each = split(names, ',');
-    const std::vector<Type> types = column_types(table);
-    std::string columns;
-    for (std::size_t at = 1; at < types.size(); ++at)
-      columns += fmt::format(
-          ",{} {}{}", each[at], sql_type(dialect, types[at]),
-          dialect == Dialect::postgres && types[at].is(Kind::text) ? R"( COLLATE "C")" : "");
-    backend.run(fmt::format("CREATE TABLE {}(id {} PRIMARY KEY{})", table.name, integer, columns));
-    backend.run(
-        fmt::format("CREATE TABLE {0}_past(id {1}{2}, until {1})", table.name, integer, columns));
-    std::vector<std::string> past = indexed_columns(table, dialect);
-    past.emplace_back("id");
-    for (std::size_t at = 0; at < past.size(); ++at)
-      backend.run(
-          fmt::format("CREATE INDEX {0}_past_{1} ON {0}_past({2})", table.name, at, past[at]));
+    create_bare_table(backend, table);
+    create_past_indexes(backend, table);
     create_indexes(backend, table);
   }
+}
+
+void create_bare_table(Backend& backend, const Table& table) {
+  const Dialect dialect = backend.dialect();
+  const std::string integer = sql_type(dialect, {Kind::integer});
+  const std::string names = column_names(table);
+  const std::vector<std::string_view> each = split(names, ',');
+  const std::vector<Type> types = column_types(table);
+  std::string columns;
+  for (std::size_t at = 1; at < types.size(); ++at)
+    columns += fmt::format(
+        ",{} {}{}", each[at], sql_type(dialect, types[at]),
+        dialect == Dialect::postgres && types[at].is(Kind::text) ? R"( COLLATE "C")" : "");
+  backend.run(fmt::format("CREATE TABLE {}(id {} PRIMARY KEY{})", table.name, integer, columns));
+  backend.run(
+      fmt::format("CREATE TABLE {0}_past(id {1}{2}, until {1})", table.name, integer, columns));
+}
+
+void create_past_indexes(Backend& backend, const Table& table) {
+  std::vector<std::string> past = indexed_columns(table, backend.dialect());
+  past.emplace_back("id");
+  for (std::size_t at = 0; at < past.size(); ++at)
+    backend.run(
+        fmt::format("CREATE INDEX {0}_past_{1} ON {0}_past({2})", table.name, at, past[at]));
 }
 
 void create_indexes(Backend& backend, const Table& table) {

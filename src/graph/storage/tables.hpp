@@ -13,7 +13,15 @@ namespace annals::graph {
 [[nodiscard]] std::string mark(const Backend& backend, std::size_t number,
                                Kind kind = Kind::integer);
 
+// Without those of the past.
+[[nodiscard]] std::vector<std::string> table_names(const Schema& schema);
+// Of each index, its columns.
+[[nodiscard]] std::vector<std::string> indexed_columns(const Table& table, Dialect dialect);
+
 void create_tables(Backend& backend, const Schema& schema);
+// Its steps for one table and its past.
+void create_bare_table(Backend& backend, const Table& table);
+void create_past_indexes(Backend& backend, const Table& table);
 void create_indexes(Backend& backend, const Table& table);
 void drop_indexes(Backend& backend, const Table& table);
 // No number is given twice, also not that of a deleted row.

@@ -1,4 +1,6 @@
 // `annals graph load`
+#include <fmt/core.h>
+
 #include <memory>
 
 #include "base/text.hpp"
@@ -28,14 +30,27 @@ struct GraphLoad {
 
 GraphLoad run_graph_load(Context& context, const GraphLoadArguments& arguments) {
   const std::unique_ptr<graph::Backend> backend = open_backend(context, arguments.name, false);
-  return {.files = graph::load_files(*backend, graph_in(*backend, arguments.name).schema(),
-                                     context.caller.expand_home(arguments.folder))};
+  GraphLoad result{.files = graph::load_files(*backend, graph_in(*backend, arguments.name).schema(),
+                                              context.caller.expand_home(arguments.folder))};
+  for (const graph::LoadedFile& file : result.files) {
+    if (file.title_rows > 0)
+      context.caller.warn(fmt::format("{}: passed over {} above the header", file.file,
+                                      counted(file.title_rows, "row")));
+    if (!file.unknown_columns.empty())
+      context.caller.warn(fmt::format("{}: passed over what is no property of {}: {}", file.file,
+                                      file.type, one_line(join(file.unknown_columns, ", "), 200)));
+  }
+  return result;
 }
 
 Json to_json(const GraphLoad& result) {
   Json files = Json::array();
   for (const graph::LoadedFile& file : result.files)
-    files.push_back({{"file", file.file}, {"type", file.type}, {"rows", file.rows}});
+    files.push_back({{"file", file.file},
+                     {"type", file.type},
+                     {"rows", file.rows},
+                     {"title_rows", file.title_rows},
+                     {"unknown_columns", file.unknown_columns}});
   return {{"files", files}};
 }
 

@@ -15,29 +15,41 @@ namespace {
 
 Error no_graph(const std::string& name) {
   return {ErrorCode::not_found, fmt::format("there is no graph \"{}\"", name),
-          fmt::format("annals graph create {} --schema FILE makes it", name)};
+          fmt::format(
+              "annals graph list shows the graphs; annals graph create {} --schema FILE makes it",
+              name)};
+}
+
+// The name becomes a file's.
+void require_graph_name(const std::string& name) {
+  if (name.empty() || name.size() > 60 ||
+      !std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '_' || c == '-'; }))
+    throw Error(ErrorCode::bad_input, "a graph's name is 1 to 60 letters, digits, - or _");
 }
 
 }  // namespace
 
-std::unique_ptr<graph::Backend> open_backend(Context& context, const std::string& name,
-                                             bool creates) {
-  // The name becomes a file's.
-  if (name.empty() || name.size() > 60 ||
-      !std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '_' || c == '-'; }))
-    throw Error(ErrorCode::bad_input, "a graph's name is 1 to 60 letters, digits, - or _");
-  const std::string folder =
-      context.stores.uses_server() ? "" : graphs_folder(context.caller.store_folder());
-  const std::string path = fmt::format("{}/{}.db", folder, name);
-  if (!folder.empty() && creates) {
+std::string graph_file(Context& context, const std::string& name, bool creates) {
+  require_graph_name(name);
+  const std::string folder = graphs_folder(context.caller.store_folder());
+  std::string path = fmt::format("{}/{}.db", folder, name);
+  if (creates) {
     make_private_folder(context.caller.store_folder());
     make_private_folder(folder);
   }
-  if (!folder.empty() && !creates && !exists(path)) throw no_graph(name);
+  if (!creates && !exists(path)) throw no_graph(name);
+  return path;
+}
+
+std::unique_ptr<graph::Backend> open_backend(Context& context, const std::string& name,
+                                             bool creates) {
+  require_graph_name(name);
   std::unique_ptr<graph::Backend> backend =
-      folder.empty() ? context.stores.network().open_graph(
-                           {context.stores.server().url, context.caller.stop()}, name)
-                     : graph::open_sqlite(path, graph::usual_tuning.with(context.caller.config()));
+      context.stores.uses_server()
+          ? context.stores.network().open_graph(
+                {context.stores.server().url, context.caller.stop()}, name)
+          : graph::open_sqlite(graph_file(context, name, creates),
+                               graph::usual_tuning.with(context.caller.config()));
   backend->stop = context.caller.stop();
   return backend;
 }
@@ -45,6 +57,7 @@ std::unique_ptr<graph::Backend> open_backend(Context& context, const std::string
 graph::Graph graph_in(graph::Backend& backend, const std::string& name) {
   const std::optional<std::string> schema = graph::Graph::stored_schema(backend);
   if (!schema) throw no_graph(name);
+  backend.expected_schema = *schema;
   return {backend, *schema};
 }
 

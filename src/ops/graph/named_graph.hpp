@@ -14,7 +14,8 @@ template <auto member>
 inline constexpr auto graph_name_parameter =
     positional<member>("name", "NAME", "the graph's name", Use::required);
 
-// Unless it `creates`, throws `not_found` for a graph without a file.
+// Unless it `creates`, these two throw `not_found` for a graph without a file.
+[[nodiscard]] std::string graph_file(Context& context, const std::string& name, bool creates);
 [[nodiscard]] std::unique_ptr<graph::Backend> open_backend(Context& context,
                                                            const std::string& name, bool creates);
 // Throws `not_found` if the backend holds no schema.

@@ -146,6 +146,7 @@ bool is_number(const graph::Value& value) {
 std::string cell_of(const graph::Value& value, bool is_csv) {
   const auto* text = std::get_if<std::string>(&value);
   if (is_csv && value.is_null()) return {};
+  if (is_csv && text != nullptr && text->empty()) return R"("")";
   const std::string shown = text != nullptr ? *text : graph::to_json(value);
   return is_csv && !is_number(value) ? csv_text(safe(shown)) : shown;
 }

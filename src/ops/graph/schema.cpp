@@ -1,10 +1,11 @@
-// `annals graph create` and `annals graph schema`, which both answer with a schema.
+// `annals graph create`, `graph alter` and `graph schema`, which all answer with a schema.
 #include <fmt/core.h>
 
 #include "answers/history_graph.hpp"
 #include "base/error.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "graph/storage/alter.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/graph/named_graph.hpp"
 #include "ops/output/json.hpp"
@@ -31,17 +32,32 @@ constexpr auto graph_create_parameters = parameters_of<GraphCreateArguments>(
     graph_name_parameter<&GraphCreateArguments::name>,
     option<&GraphCreateArguments::schema>("schema", "FILE", "its types, in TOML"));
 
-GraphSchema run_graph_create(Context& context, const GraphCreateArguments& arguments) {
+struct SchemaFile {
+  std::string text;
+  graph::Schema schema;
+};
+
+SchemaFile schema_file_in(Context& context, const GraphCreateArguments& arguments) {
   const std::string path = context.caller.expand_home(required_option(arguments.schema, "schema"));
   const std::string text = read_file(path, max_schema_bytes);
-  GraphSchema answer{.name = arguments.name, .is_new = true};
   try {
-    answer.schema = graph::read_schema(text);
+    return {.text = text, .schema = graph::read_schema(text)};
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("{}: {}", path, error.what()), error.hint());
   }
-  graph::Graph::create(*open_backend(context, answer.name, true), text);
-  return answer;
+}
+
+GraphSchema run_graph_create(Context& context, const GraphCreateArguments& arguments) {
+  const SchemaFile file = schema_file_in(context, arguments);
+  graph::Graph::create(*open_backend(context, arguments.name, true), file.text);
+  return {.name = arguments.name, .schema = file.schema, .is_new = true};
+}
+
+GraphSchema run_graph_alter(Context& context, const GraphCreateArguments& arguments) {
+  const SchemaFile file = schema_file_in(context, arguments);
+  const std::unique_ptr<graph::Backend> backend = open_backend(context, arguments.name, false);
+  graph::alter_schema(*backend, graph_in(*backend, arguments.name).schema(), file.text);
+  return {.name = arguments.name, .schema = file.schema};
 }
 
 struct GraphSchemaArguments {
@@ -120,6 +136,13 @@ extern constinit const Operation graph_create_operation{
     .summary = "Make a typed graph from a schema",
     .examples = "graph create snb --schema examples/snb/schema.toml",
     .handler = handler<run_graph_create, graph_create_parameters>,
+};
+
+extern constinit const Operation graph_alter_operation{
+    .name = "graph alter",
+    .summary = "Give a graph more types and properties, or other rules for loading",
+    .examples = "graph alter snb --schema examples/snb/schema.toml",
+    .handler = handler<run_graph_alter, graph_create_parameters>,
 };
 
 extern constinit const Operation graph_schema_operation{
