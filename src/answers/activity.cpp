@@ -46,7 +46,6 @@ class Survey {
 
   void add_call(Activity::Step step, const history::BlockStep& call) {
     const std::size_t place = activity_->calls.size();
-    open_calls_.push_back({.id = call.call, .place = place});
     // A tool is often called several times in a row.
     const std::vector<std::string_view>& tools = activity_->tools.texts;
     if (tools.empty() || tools[tool_] != call.tool)
@@ -55,6 +54,11 @@ class Survey {
     activity_->calls.push_back(step);
     if (prompt_) activity_->led_to.emplace_back(*prompt_, place);
     if (!call.command.empty()) activity_->runs.emplace_back(place, call.command);
+    if (call.has_result) {
+      add_outcome(place, call);
+    } else {
+      open_calls_.push_back({.id = call.call, .place = place});
+    }
   }
 
   void add_result(const history::BlockStep& result) {
@@ -62,8 +66,11 @@ class Survey {
     const auto open =
         std::ranges::find(open_calls_.rbegin(), open_calls_.rend(), result.call, &OpenCall::id);
     if (open == open_calls_.rend()) return;
-    const std::size_t call = open->place;
+    add_outcome(open->place, result);
     open_calls_.erase(std::next(open).base());
+  }
+
+  void add_outcome(std::size_t call, const history::BlockStep& result) {
     activity_->calls[call].failed = result.failed;
     if (!result.error_words.empty())
       activity_->failed_with.emplace_back(

@@ -4,6 +4,7 @@
 
 #include "base/git/repository.hpp"
 #include "base/os/files.hpp"
+#include "base/text.hpp"
 
 namespace annals::answers {
 namespace {
@@ -27,7 +28,12 @@ std::string top_above(const std::string& folder, const history::Session& session
 }  // namespace
 
 std::string FileNames::of(const std::string& logged, const history::Session& session) {
-  std::string path = (std::filesystem::path(session.info.cwd) / logged).lexically_normal();
+  // Most are logged so, and normalising is slow.
+  const bool is_normal =
+      logged.starts_with('/') && !contains(logged, "/.") && !contains(logged, "//");
+  std::string path =
+      is_normal ? logged
+                : (std::filesystem::path(session.info.cwd) / logged).lexically_normal().string();
   const std::string folder(parent_folder(path));
   const auto [known, is_new] = tops_.try_emplace({session.info.cwd, folder});
   if (is_new && !folder.empty()) known->second = top_above(folder, session);

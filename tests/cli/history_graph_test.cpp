@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "cli/sandbox.hpp"
+#include "history/store/block.hpp"
 #include "history/store/store.hpp"
 
 namespace annals::testing {
@@ -47,6 +48,17 @@ TEST(HistoryGraph, ReadsTheEventsWhereItsSummaryIsMissingOutdatedOrDamaged) {
     change_store(box, harm);
     EXPECT_EQ(names_in_graph(box), names_of_work) << harm;
   }
+}
+
+TEST(HistoryGraph, JoinsACallToAResultInALaterBlock) {
+  Sandbox box;
+  ClaudeLog log = box.log("a");
+  log.prompt("go").call("slow", "Bash", R"({"command":"make"})");
+  for (std::size_t turn = 0; turn < history::block_slots; ++turn) log.shell("true", "ok");
+  box.save(log.result("slow", "error: no rule to make it", true));
+  EXPECT_EQ(box.ask({"query",
+                     "MATCH (c {failed: true})-[:FAILED_WITH]->(e) RETURN c.seq, e.text"})["rows"],
+            R"([[2,"error: no rule to make it"]])");
 }
 
 TEST(HistoryGraph, FollowsAGrowingLogAndKeepsNothingRedactedOrForgotten) {

@@ -2,9 +2,10 @@
 //
 //   checksum | count of texts | each distinct text | steps
 //
-//   prompt:  slot | events before | kind | time since the step before
-//   call:    the same | call | tool | command
-//   result:  slot | events before | kind | call | failed | error and its words, or files
+//   prompt:   slot | events before | kind | time since the step before
+//   call:     the same | tool | command | 1 and the outcome, or 0 and the call's hash
+//   result:   slot | events before | kind | the call's hash | outcome
+//   outcome:  failed | error and its words, or files read and files edited
 //
 // A step names a text by its place among the distinct ones.
 #include "history/store/block_steps.hpp"
@@ -27,20 +28,22 @@ constexpr std::size_t steps_checksum_bytes = 8;
 
 class StepWriter {
  public:
-  void add(const Event& event, std::size_t slot, std::uint64_t events_before) {
+  // `result` is that of a call, if the block has it.
+  void add(const Event& event, const Event* result, std::size_t slot, std::uint64_t events_before) {
     steps_.count(slot);
     steps_.count(events_before);
     steps_.count(static_cast<std::uint64_t>(event.kind));
     if (event.kind != EventKind::tool_result)
       steps_.number(event.time - std::exchange(time_, event.time));
     if (event.kind == EventKind::prompt) return;
-    steps_.count(static_cast<std::uint32_t>(hash_text(event.call_id)));
-    if (event.kind == EventKind::tool_result) {
-      add_outcome(event);
-      return;
+    if (event.kind == EventKind::tool_call) {
+      add_text(event.tool);
+      add_text(trim(event.command));
+      steps_.count(result != nullptr ? 1 : 0);
     }
-    add_text(event.tool);
-    add_text(trim(event.command));
+    if (result == nullptr) steps_.count(static_cast<std::uint32_t>(hash_text(event.call_id)));
+    if (result != nullptr) add_outcome(*result);
+    if (event.kind == EventKind::tool_result) add_outcome(event);
   }
 
   std::string finish() {
@@ -80,14 +83,90 @@ class StepWriter {
   Time time_ = 0;
 };
 
-void read_outcome(ByteReader& in, const std::vector<std::string_view>& texts, BlockStep& step) {
-  step.failed = in.count() != 0;
-  step.error = step.failed ? texts.at(in.count()) : "";
-  step.error_words = step.failed ? texts.at(in.count()) : "";
-  for (auto* paths : {&step.files_read, &step.files_edited}) {
-    paths->resize(step.failed ? 0 : in.count());
-    for (std::string_view& path : *paths) path = texts.at(in.count());
+class StepReader {
+ public:
+  explicit StepReader(std::string_view body) : rest_(body), texts_(count()) {
+    for (std::string_view& text : texts_) {
+      const std::size_t size = count();
+      text = rest_.substr(0, size);
+      rest_.remove_prefix(text.size());
+    }
   }
+
+  // False at the end.
+  bool next(BlockStep& step) {
+    if (rest_.empty()) return false;
+    step.slot = count();
+    step.events_before = static_cast<std::int64_t>(count());
+    step.kind = static_cast<EventKind>(count());
+    step.has_result = step.kind == EventKind::tool_result;
+    if (!step.has_result) step.time += number();
+    if (step.kind == EventKind::prompt) return true;
+    if (step.kind == EventKind::tool_call) {
+      step.tool = text();
+      step.command = text();
+      step.has_result = count() != 0;
+    }
+    if (step.kind == EventKind::tool_result || !step.has_result)
+      step.call = static_cast<std::uint32_t>(count());
+    if (step.has_result) read_outcome(step);
+    return true;
+  }
+
+ private:
+  // Nearly all are one byte, which is not worth a call.
+  std::uint64_t count() {
+    if (!rest_.empty() && is_ascii(rest_.front())) {
+      const auto value = static_cast<unsigned char>(rest_.front());
+      rest_.remove_prefix(1);
+      return value;
+    }
+    ByteReader in(rest_);
+    const std::uint64_t value = in.count();
+    rest_ = in.rest();
+    return value;
+  }
+
+  std::int64_t number() {
+    ByteReader in(rest_);
+    const std::int64_t value = in.number();
+    rest_ = in.rest();
+    return value;
+  }
+
+  std::string_view text() { return texts_.at(count()); }
+
+  void read_outcome(BlockStep& step) {
+    step.failed = count() != 0;
+    step.error = step.failed ? text() : "";
+    step.error_words = step.failed ? text() : "";
+    for (auto* paths : {&step.files_read, &step.files_edited}) {
+      paths->resize(step.failed ? 0 : count());
+      for (std::string_view& path : *paths) path = text();
+    }
+  }
+
+  std::string_view rest_;
+  std::vector<std::string_view> texts_;
+};
+
+// By slot: of a call its result, and of that result the call. A result answers the latest open
+// call.
+std::vector<const Event*> partners_in(std::span<const Entry> entries) {
+  std::vector<const Event*> partners(entries.size());
+  for (std::size_t slot = 0; slot < entries.size(); ++slot) {
+    const Event& result = entries[slot].event;
+    if (result.kind != EventKind::tool_result || entries[slot].is_replay) continue;
+    for (std::size_t before = slot; before-- > 0 && partners[slot] == nullptr;) {
+      const Entry& call = entries[before];
+      if (call.event.kind != EventKind::tool_call || call.is_replay ||
+          partners[before] != nullptr || call.event.call_id != result.call_id)
+        continue;
+      partners[before] = &result;
+      partners[slot] = &call.event;
+    }
+  }
+  return partners;
 }
 
 bool are_sound_steps(std::string_view packed) {
@@ -98,6 +177,7 @@ bool are_sound_steps(std::string_view packed) {
 }
 
 std::vector<StepsOfBlock> stored_steps(Store& store, const std::vector<SessionId>& sessions) {
+  store.tune_for(Job::scan);
   std::vector<StepsOfBlock> all;
   for (std::size_t at = 0; at < sessions.size(); ++at) {
     for (db::Rows rows = store.db().query(
@@ -133,36 +213,22 @@ std::string steps_in(const UnpackedBlock& block) {
 
 std::string pack_steps(std::span<const Entry> entries) {
   StepWriter writer;
+  const std::vector<const Event*> partners = partners_in(entries);
   std::uint64_t events = 0;
   for (std::size_t slot = 0; slot < entries.size(); ++slot) {
     const Entry& entry = entries[slot];
     const EventKind kind = entry.event.kind;
-    const bool is_step =
-        kind == EventKind::prompt || kind == EventKind::tool_call || kind == EventKind::tool_result;
-    if (is_step && !entry.is_replay) writer.add(entry.event, slot, events);
+    const bool is_step = kind == EventKind::prompt || kind == EventKind::tool_call ||
+                         (kind == EventKind::tool_result && partners[slot] == nullptr);
+    if (is_step && !entry.is_replay) writer.add(entry.event, partners[slot], slot, events);
     if (entry.is_numbered()) ++events;
   }
   return writer.finish();
 }
 
 void for_each_step(std::string_view packed, const std::function<void(const BlockStep&)>& visit) {
-  ByteReader in(packed.substr(steps_checksum_bytes));
-  std::vector<std::string_view> texts(in.count());
-  for (std::string_view& text : texts) text = in.text();
-  BlockStep step;
-  while (!in.rest().empty()) {
-    step.slot = in.count();
-    step.events_before = static_cast<std::int64_t>(in.count());
-    step.kind = static_cast<EventKind>(in.count());
-    if (step.kind != EventKind::tool_result) step.time += in.number();
-    if (step.kind != EventKind::prompt) step.call = static_cast<std::uint32_t>(in.count());
-    if (step.kind == EventKind::tool_result) read_outcome(in, texts, step);
-    if (step.kind == EventKind::tool_call) {
-      step.tool = texts.at(in.count());
-      step.command = texts.at(in.count());
-    }
-    visit(step);
-  }
+  StepReader reader(packed.substr(steps_checksum_bytes));
+  for (BlockStep step; reader.next(step);) visit(step);
 }
 
 std::optional<std::vector<StepsOfBlock>> load_steps(Store& store,

@@ -15,19 +15,20 @@
 
 namespace annals::history {
 
-// Its texts point into the packed steps.
+// A call and its result are one step, if one block has both. Its texts point into the packed steps.
 struct BlockStep {
   EventKind kind = EventKind::prompt;
   std::size_t slot = 0;
   std::int64_t events_before = 0;  // In its block.
   Time time = 0;                   // Of a prompt or a call.
-  std::uint32_t call = 0;          // A hash of the id that a call and its result share.
+  bool has_result = false;
+  std::uint32_t call = 0;  // If they are apart, a hash of the id that a call and its result share.
 
   // Of a call.
   std::string_view tool;
   std::string_view command;
 
-  // Of a result.
+  // If it has a result.
   bool failed = false;
   std::string_view error;        // The line that says best what went wrong, if one does.
   std::string_view error_words;  // Equal for errors that differ only in paths and numbers.
