@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "real_lane/lane.hpp"
 #include "recall_lane/lane.hpp"

@@ -58,7 +58,7 @@ TEST_P(Writes, AToOneEdgeIsOneAtATime) {
   TestGraph homes(GetParam(), R"(
     nodes.N = { key = "id", properties = { id = "integer" } }
     edges.AT = { from = "N", to = "N", to_one = true, valid_from = "from", valid_until = "until", properties = { from = "time", until = "time" } }
-    load = [{ file = "at.csv", edge = "AT" }])");
+    load = [{ file = "at.csv", edge = "AT", times = "milliseconds" }])");
   EXPECT_EQ(homes.ask("CREATE (a:N {id: 1})-[:AT {from: 10, until: 20}]->(:N {id: 2}), (a)-[:AT "
                       "{from: 20, until: 30}]->(:N {id: 3})"),
             "none");

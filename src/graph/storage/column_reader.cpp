@@ -116,8 +116,7 @@ Value ColumnReader::number_from(std::string_view text, const CsvReader& reader) 
   const bool has_comma = contains(text, ",");
   std::optional<char> mark = has_comma || contains(text, ".") ? decimal_mark() : '.';
   // Where nothing settles "1.234" or "1,234", the file's own convention does for a float.
-  if (!mark && is_real && (!has_comma || layout_->format.separator == ';'))
-    mark = has_comma ? ',' : '.';
+  if (!mark && is_real && (!has_comma || layout_->separator == ';')) mark = has_comma ? ',' : '.';
   if (!mark) {
     if (!plain_number(text, '.')) return {};
     throw reader.error(

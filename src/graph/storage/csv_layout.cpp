@@ -126,9 +126,9 @@ class HeaderNames {
 };
 
 // With the wrong separator, a record may not parse. If it is the right one, the load says so.
-std::vector<Record> first_records(const std::string& path, CsvFormat format) {
+std::vector<Record> first_records(const std::string& path, char separator, bool has_quotes) {
   std::vector<Record> records;
-  CsvReader reader(path, format);
+  CsvReader reader(path, separator, has_quotes);
   try {
     for (Record record; records.size() <= max_title_records && reader.next(record);)
       records.push_back(record);
@@ -141,7 +141,7 @@ std::vector<Record> first_records(const std::string& path, CsvFormat format) {
 // Spreadsheets save semicolons where the comma is the decimal mark, and copy with tabs.
 std::string possible_separators(const std::string& path, const FileRule& rule) {
   if (rule.separator) return {*rule.separator};
-  CsvReader reader(path, {.has_quotes = false});
+  CsvReader reader(path, ',', /*has_quotes=*/false);
   Record first;
   std::ignore = reader.next(first);
   const std::optional<char> named = reader.named_separator();
@@ -151,11 +151,11 @@ std::string possible_separators(const std::string& path, const FileRule& rule) {
 // Tries each separator on each of the first records. Without a likely one, it is the first record.
 CsvLayout find_header(const std::string& path, const FileRule& rule, const HeaderNames& names) {
   const std::string separators = possible_separators(path, rule);
-  CsvLayout layout{.path = path, .format = {separators.front(), rule.has_quotes}};
+  CsvLayout layout{.path = path, .separator = separators.front(), .has_quotes = rule.has_quotes};
   // Whether it identifies rows, whether the next record is as wide, and how early it is.
   std::optional<std::tuple<bool, bool, std::size_t>> best;
   for (const char separator : separators) {
-    const std::vector<Record> records = first_records(path, {separator, rule.has_quotes});
+    const std::vector<Record> records = first_records(path, separator, rule.has_quotes);
     bool is_below_titles = false;
     for (std::size_t at = 0; at < records.size(); ++at) {
       const Record& record = records[at];
@@ -167,7 +167,7 @@ CsvLayout find_header(const std::string& path, const FileRule& rule, const Heade
       const std::tuple merit(identifies, fits_next, max_title_records - at);
       if ((!identifies && !is_first_row) || (best && merit <= *best)) continue;
       best = merit;
-      layout.format.separator = separator;
+      layout.separator = separator;
       layout.titles = at;
       if (identifies) break;
     }
@@ -231,7 +231,7 @@ void find_properties(CsvLayout& layout, const FileRule& rule, const HeaderNames&
 }
 
 CsvReader read_to_header(const CsvLayout& layout, Record& header) {
-  CsvReader reader(layout.path, layout.format);
+  CsvReader reader(layout.path, layout.separator, layout.has_quotes);
   for (std::size_t at = 0; at <= layout.titles; ++at) {
     if (!reader.next(header)) throw reader.error("the header is missing");
   }

@@ -13,7 +13,8 @@ struct CsvLayout {
   };
 
   std::string path;
-  CsvFormat format;
+  char separator = ',';
+  bool has_quotes = true;
   std::size_t titles = 0;  // Records above the header.
   std::vector<std::string> header;
   std::vector<Column> properties;

@@ -50,8 +50,11 @@ bool names_separator(std::string_view line) { return line.size() == 5 && line.st
 
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path, CsvFormat format)
-    : file_(File::open_to_read(path)), format_(format), utf16_mark_(file_.read_at(0, 2)) {
+CsvReader::CsvReader(const std::string& path, char separator, bool has_quotes)
+    : file_(File::open_to_read(path)),
+      separator_(separator),
+      has_quotes_(has_quotes),
+      utf16_mark_(file_.read_at(0, 2)) {
   if (!is_one_of(utf16_mark_, {little_endian_mark, "\xFE\xFF"})) utf16_mark_.clear();
 }
 
@@ -107,7 +110,7 @@ void CsvReader::read_quoted(std::string_view& line, std::string& field) {
       continue;
     }
     line.remove_prefix(quote + 1);
-    if (line.empty() || line.front() == format_.separator) return;
+    if (line.empty() || line.front() == separator_) return;
     if (line.front() != '"') throw error("text follows a closing quote");
     field += '"';
     line.remove_prefix(1);
@@ -123,17 +126,17 @@ bool CsvReader::next(std::vector<std::string>& fields) {
       named_separator_ = line.back();
       line = {};
     }
-  } while (trim(line).find_first_not_of(format_.separator) == std::string_view::npos);
+  } while (trim(line).find_first_not_of(separator_) == std::string_view::npos);
   quoted_empty_.clear();
   for (std::size_t count = 1;; ++count, line.remove_prefix(1)) {
     if (fields.size() < count) fields.emplace_back();
     std::string& field = fields[count - 1];
-    if (format_.has_quotes && line.starts_with('"')) {
+    if (has_quotes_ && line.starts_with('"')) {
       field.clear();
       read_quoted(line, field);
       if (field.empty()) quoted_empty_.push_back(count - 1);
     } else {
-      field = line.substr(0, line.find(format_.separator));
+      field = line.substr(0, line.find(separator_));
       line.remove_prefix(field.size());
     }
     if (!line.empty()) continue;

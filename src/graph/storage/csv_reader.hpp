@@ -9,15 +9,10 @@
 
 namespace annals::graph {
 
-struct CsvFormat {
-  char separator = ',';
-  bool has_quotes = true;
-};
-
 class CsvReader {
  public:
   // The file is in UTF-8, or in UTF-16 with a byte-order mark.
-  CsvReader(const std::string& path, CsvFormat format);
+  CsvReader(const std::string& path, char separator, bool has_quotes);
 
   // False at the end. Lines with no value are passed over, and nothing is trimmed.
   [[nodiscard]] bool next(std::vector<std::string>& fields);
@@ -36,7 +31,8 @@ class CsvReader {
   void read_quoted(std::string_view& line, std::string& field);
 
   File file_;
-  CsvFormat format_;
+  char separator_;
+  bool has_quotes_;
   std::optional<char> named_separator_;
   std::string utf16_mark_;  // Empty in UTF-8.
   std::string buffer_;
