@@ -145,6 +145,7 @@ Answer Graph::run(const PreparedQuery& query, const Parameters& parameters) {
   };
   if (!query.statement.sql.empty()) {
     answer.rows = run_point_read(query, parameters);
+    backend_->require_expected_schema();
     require_few_rows();
     return answer;
   }

@@ -28,7 +28,7 @@ TEST_P(Language, NoValueOrNameReachesTheSql) {
   const std::string sql =
       town.graph
           .prepare(
-              "MATCH (walker:Robot {id: 4321, model: 'Yak'})-[:BOSS*1..7654]->(x) "
+              "MATCH (walker:Robot {id: 4321, model: 'Yak'})-[:BOSS*1..7654]->(x:Person) "
               "WHERE x.name = $hidden RETURN x.name AS Okapi, 0.625 SKIP 987 LIMIT 789",
               parameters)
           .statement.sql;

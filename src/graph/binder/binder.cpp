@@ -125,9 +125,6 @@ class BranchBinder {
       if (item.expression.form == Expression::Form::variable)
         names[item.expression.name] = group.kept.back();
     }
-    if (!group.values.empty()) {
-      for (const Item& key : clause.order) find_aggregates(key.expression, group, known);
-    }
     branch_.steps.push_back(std::move(group));
     scope_.names = std::move(names);
     scope_.computed = std::move(known);

@@ -142,7 +142,7 @@ void Scope::declare_created(Element& element, bool is_merged) {
     if (element.kind != Kind::node ||
         !((*variables_)[known->second].is(Kind::node) ||
           (*variables_)[known->second].is(Kind::any)) ||
-        !element.labels.empty() || !element.properties.empty())
+        !element.labels.empty() || element.has_braces)
       throw error(element.offset, fmt::format("\"{}\" exists already", element.name));
     element.variable = known->second;
     return;

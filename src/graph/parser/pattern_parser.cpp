@@ -44,7 +44,8 @@ void ExpressionParser::read_inside(Element& element) {
   if (lexer_->sees("where")) throw lexer_->unsupported("WHERE inside a pattern is");
   if (lexer_->peek().sort == Token::Sort::parameter)
     throw lexer_->unsupported("a parameter in place of a pattern's properties is");
-  if (!lexer_->take("{")) return;
+  element.has_braces = lexer_->take("{");
+  if (!element.has_braces) return;
   for (bool has_more = !lexer_->sees("}"); has_more; has_more = lexer_->take(",")) {
     std::string name = lexer_->take_name();
     lexer_->expect(":");

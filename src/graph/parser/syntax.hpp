@@ -57,6 +57,7 @@ struct Element {
   std::string name;
   std::vector<std::vector<std::string>> labels;  // One of each group.
   std::vector<std::pair<std::string, Expression>> properties;
+  bool has_braces = false;
   std::size_t offset = 0;
 
   enum class Direction : std::uint8_t { right, left, either };

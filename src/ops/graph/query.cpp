@@ -145,6 +145,7 @@ bool is_number(const graph::Value& value) {
 std::string cell_of(const graph::Value& value, bool is_csv) {
   if (is_csv && value.is_null()) return {};
   const std::string shown = graph::to_text(value);
+  if (is_csv && shown.empty()) return R"("")";
   return is_csv && !is_number(value) ? csv_text(safe(shown)) : shown;
 }
 

@@ -34,7 +34,7 @@ class TypedGraph:
         for names, _ in EDGE.findall(query):
             for name in re.findall(r"\w+", names):
                 self.edges.setdefault(name, {})
-        for name in re.findall(r"[\w(]:([A-Z]\w*)", query):
+        for name in re.findall(r"[\w(]: ?([A-Z]\w*)", query):
             if name not in self.edges:
                 self.nodes.setdefault(name, {})
         named = re.findall(r"\.([a-zA-Z]\w*)|[{,]\s*(\w+)\s*:", query)
