@@ -29,7 +29,7 @@ TEST_P(Language, NoValueOrNameReachesTheSql) {
       town.graph
           .prepare(
               "MATCH (walker:Robot {id: 4321, model: 'Yak'})-[:BOSS*1..7654]->(x:Person) "
-              "WHERE x.name = $hidden RETURN x.name AS Okapi, 0.625 SKIP 987 LIMIT 789",
+              "WHERE x.name <> $hidden RETURN x.name AS Okapi, 0.625 SKIP 987 LIMIT 789",
               parameters)
           .statement.sql;
   ASSERT_NE(sql, "");
