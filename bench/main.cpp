@@ -53,11 +53,13 @@ Flags of run
   --scale SCALE      smoke (the default) checks the answers in seconds; full is for figures
   --samples N        of each slow request; quick ones get five times as many (default 5)
   --require-all      fail if a peer is missing
+  --without A,B      leave out these peers; snb: also sql (hand-written) and short-reads
   --checkout DIR     impact: plan the uncommitted changes there, not in generated projects
   --data DIR         snb: also these files, such as an official data set
                      model, real: the folder models/ of a store in which they are installed
   --locomo FILE      real: also score the search on this copy of locomo10.json
   --factor N         snb: also generated data of this scale factor, such as 10
+  --workload DIR     snb: also the queries.json there, on its full-schema.toml at factor 0.1
   --histories A,B    real: git folders of repositories that publish their agents' transcripts
   --home DIR         real: a scratch home with logs in it, which is only read
   --baseline PROGRAM real: another build of annals, to take turns with
@@ -94,6 +96,18 @@ const Lane& lane_named(const std::string& name) {
   return *lane;
 }
 
+std::vector<std::string> names_to_leave_out(std::string_view list) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(list, ',')) {
+    if (name.empty()) continue;
+    if (name != "sql" && name != "short-reads" &&
+        std::ranges::count(peers(), name, &Peer::name) == 0)
+      throw Error(ErrorCode::usage, fmt::format("there is no peer or part \"{}\"", name));
+    names.emplace_back(name);
+  }
+  return names;
+}
+
 RunOptions options_in(FlagValues flags) {
   flags.insert({{"scale", "smoke"}, {"samples", "5"}, {"out", "bench-results"}, {"factor", "0"}});
   RunOptions options{.program = fmt::format("{}/annals", parent_folder(path_of_this_program())),
@@ -103,10 +117,12 @@ RunOptions options_in(FlagValues flags) {
                      .requires_all_peers = flags.contains("require-all"),
                      .checkout = flags["checkout"],
                      .data = flags["data"],
-                     .factor = parse_integer(flags["factor"]).value_or(-1)};
+                     .factor = parse_integer(flags["factor"]).value_or(-1),
+                     .left_out = names_to_leave_out(flags["without"])};
   for (const std::string_view folder : split(flags["histories"], ',')) {
     if (!folder.empty()) options.histories.push_back(real_path(std::string(folder)));
   }
+  if (flags.contains("workload")) options.workload = real_path(flags["workload"]);
   if (flags.contains("home")) options.home = real_path(flags["home"]);
   if (flags.contains("locomo")) options.locomo = real_path(flags["locomo"]);
   if (flags.contains("baseline")) options.baseline = real_path(flags["baseline"]);
@@ -125,7 +141,7 @@ RemoteJob job_for(const Lane& lane, const FlagValues& flags) {
     if (name == "require-all") job.flags.emplace_back("--require-all");
     if (name == "scale" || name == "samples" || name == "factor" || name == "data" ||
         name == "checkout" || name == "histories" || name == "home" || name == "baseline" ||
-        name == "locomo")
+        name == "locomo" || name == "workload" || name == "without")
       job.flags.insert(job.flags.end(), {"--" + name, value});
     if (name == "program") job.program = value;
     if (name != "engines") continue;
@@ -175,12 +191,17 @@ int measure(const Lane& lane, const RunOptions& options) {
 }
 
 int run_command(std::vector<std::string> arguments) {
-  const std::vector<Flag> known{
-      {"scale", true},    {"samples", true},    {"out", true},       {"checkout", true},
-      {"data", true},     {"factor", true},     {"host", true},      {"ec2"},
-      {"allow", true},    {"image", true},      {"user", true},      {"engines", true},
-      {"program", true},  {"ssh-config", true}, {"histories", true}, {"home", true},
-      {"baseline", true}, {"locomo", true},     {"require-all"},     {"help"}};
+  const std::vector<Flag> known{{"scale", true},     {"samples", true},
+                                {"out", true},       {"checkout", true},
+                                {"data", true},      {"factor", true},
+                                {"host", true},      {"ec2"},
+                                {"allow", true},     {"image", true},
+                                {"user", true},      {"engines", true},
+                                {"program", true},   {"ssh-config", true},
+                                {"histories", true}, {"home", true},
+                                {"baseline", true},  {"locomo", true},
+                                {"workload", true},  {"without", true},
+                                {"require-all"},     {"help"}};
   FlagValues flags;
   const Words words = parse_flags(
       std::move(arguments), known, FlagsEnd::at_double_dash,

@@ -3,6 +3,8 @@
 //   {"load": [FILE, ...]}                       ->  {"ms": 1.5}
 //   {"query": TEXT, "parameters": [{...}, ...]} ->  {"ms": 1.5, "answers": [ROWS, ...]}
 //   either, if it fails                         ->  {"error": TEXT}
+//
+// A query may have a "limit_ms". LadybugDB's driver then fails, or exits, once that has passed.
 #pragma once
 
 #include <cstdio>

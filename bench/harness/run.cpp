@@ -25,9 +25,17 @@ constexpr std::int64_t quick_sample_factor = 5;
 Run::Run(RunOptions options, std::string folder, Report& report)
     : options_(std::move(options)), folder_(std::move(folder)), report_(&report) {}
 
+bool Run::leaves_out(std::string_view name) const {
+  return std::ranges::count(options_.left_out, name) > 0;
+}
+
 std::string Run::peer(std::string_view name) {
   const auto [known, is_new] = peer_paths_.try_emplace(std::string(name));
   if (!is_new) return known->second;
+  if (leaves_out(name)) {
+    report_->versions[known->first] = unavailable;
+    return "";
+  }
   const InstalledPeer found = find_peer(*std::ranges::find(peers(), name, &Peer::name), folder_);
   report_->versions[known->first] = found.version;
   if (found.path.empty() && options_.requires_all_peers) {
@@ -84,6 +92,8 @@ Receipt run_lane(const Lane& lane, const RunOptions& options) {
                 .build = describe_source(folder.path()),
                 .machine = describe_machine(),
                 .conditions = {"Caches are warm. Engines take turns."}};
+  if (!options.left_out.empty())
+    report.conditions.push_back(fmt::format("Left out: {}.", join(options.left_out, ", ")));
   report.build["binary_before"] = hash_of_file(options.program);
   try {
     Run run(options, folder.path(), report);

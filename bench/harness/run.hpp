@@ -22,6 +22,8 @@ struct RunOptions {
   std::string checkout;     // For the impact lane, in place of its own projects.
   std::string data;         // For the snb lane: a further data set. For the model lane: the models.
   std::int64_t factor = 0;  // Likewise: a further scale factor.
+  std::string workload;     // For the snb lane: a folder with queries, and their schema.
+  std::vector<std::string> left_out;  // Peers, and parts of a lane.
   // For the real lane: git folders to lay out, or a home that is laid out; and another annals.
   std::vector<std::string> histories;
   std::string home;
@@ -38,7 +40,8 @@ class Run {
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] Report& report() { return *report_; }
 
-  // Its path; empty if it is unavailable.
+  [[nodiscard]] bool leaves_out(std::string_view name) const;
+  // Its path; empty if it is unavailable or left out.
   [[nodiscard]] std::string peer(std::string_view name);
   // In `home`, with only that in its environment.
   [[nodiscard]] TimedOutput time(const std::string& home, std::vector<std::string> words,

@@ -6,17 +6,12 @@
 
 #include "base/text.hpp"
 #include "graph/graph.hpp"
-#include "harness/driver.hpp"
 #include "snb_lane/lane.hpp"
 
 namespace annals::bench {
 namespace {
 
 constexpr std::array size_queries{"MATCH (n) RETURN count(*)", "MATCH ()-[e]->() RETURN count(*)"};
-
-std::string example_file(std::string_view name) {
-  return std::string(std::ranges::find(snb_files(), name, &EmbeddedFile::path)->content);
-}
 
 std::string short_read(std::size_t query) {
   return example_file(fmt::format("is{}.cypher", query + 1));
@@ -31,7 +26,7 @@ std::string files_for_peer(const Network& network) {
                        type == "Post" || type == "Comment" ? "Message" : type);
   };
   std::vector<std::string> files;
-  for (const NetworkFile& file : network_files()) {
+  for (const NetworkFile& file : network.files) {
     std::vector<std::string> columns;
     for (const std::string& name : file.column_names())
       columns.push_back(
@@ -47,10 +42,32 @@ std::string files_for_peer(const Network& network) {
   return join(files, ",");
 }
 
-Trial ask_peer(Driver& driver, const std::string& query,
-               const std::vector<std::string>& parameters) {
-  const json::Value reply = driver.ask(fmt::format(R"({{"query":{},"parameters":[{}]}})",
-                                                   graph::to_json(query), join(parameters, ",")));
+}  // namespace
+
+void describe_fixture(Run& run, const Network& network) {
+  run.report().fixtures[network.label] =
+      fmt::format("{} and {}", counted(network.nodes, "node"), counted(network.edges, "edge"));
+}
+
+Contest load_contest(const Network& network) {
+  return {.request = "Load, " + network.label,
+          .expected = Rows{fmt::format("[{}]", network.nodes), fmt::format("[{}]", network.edges)},
+          .warms_up = false};
+}
+
+std::string example_file(std::string_view name) {
+  return std::string(std::ranges::find(snb_files(), name, &EmbeddedFile::path)->content);
+}
+
+std::string graph_file_in(const std::string& home) {
+  return home + "/.local/share/annals/graphs/snb.db";
+}
+
+Trial ask_peer(Driver& driver, const std::string& query, const std::vector<std::string>& parameters,
+               std::int64_t limit_ms) {
+  const json::Value reply =
+      driver.ask(fmt::format(R"({{"query":{},"parameters":[{}],"limit_ms":{}}})",
+                             graph::to_json(query), join(parameters, ","), limit_ms));
   Trial trial{{reply["ms"].number().value_or(0)}};
   for (const json::Value answer : reply["answers"].items()) {
     for (const json::Value row : answer.items()) trial.answer.push_back(row.to_json());
@@ -58,7 +75,28 @@ Trial ask_peer(Driver& driver, const std::string& query,
   return trial;
 }
 
-}  // namespace
+Trial load_into_peer(Driver& driver, const Network& network) {
+  const std::string request = fmt::format(R"({{"load":[{}]}})", files_for_peer(network));
+  Trial trial{{driver.ask(request)["ms"].number().value_or(0)}};
+  for (const char* query : size_queries)
+    trial.answer.push_back(ask_peer(driver, query, {"{}"}).answer.at(0));
+  return trial;
+}
+
+Trial mean_of(const std::function<Trial()>& pass, std::size_t requests_a_pass, double at_least_ms) {
+  Trial total;
+  double requests = 0;
+  do {
+    Trial one = pass();
+    total.sample.wall_ms += one.sample.wall_ms;
+    total.sample.cpu_ms += one.sample.cpu_ms;
+    total.answer = std::move(one.answer);
+    requests += static_cast<double>(requests_a_pass);
+  } while (total.sample.wall_ms < at_least_ms);
+  total.sample.wall_ms /= requests;
+  total.sample.cpu_ms /= requests;
+  return total;
+}
 
 Trial timed_answers(const Ids& ids,
                     const std::function<std::vector<graph::Row>(std::int64_t)>& answer) {
@@ -75,14 +113,14 @@ Trial timed_answers(const Ids& ids,
   return trial;
 }
 
-Trial load_into_annals(Run& run, const Network& network, const std::string& home,
-                       const std::string& url) {
+Trial load_into_annals(Run& run, const Network& network, const std::string& schema,
+                       const std::string& home, const std::string& url) {
   const auto annals = [&](std::vector<std::string> words) {
     if (!url.empty()) words.insert(words.end(), {"--db", url});
     return run.annals(home, std::move(words));
   };
   make_private_folder(home);
-  write_file_atomically(home + "/schema.toml", example_file("schema.toml"));
+  write_file_atomically(home + "/schema.toml", schema);
   annals({"graph", "create", "snb", "--schema", "schema.toml"});
   Trial trial{annals({"graph", "load", "snb", network.folder}).sample};
   json::Parser parser;
@@ -122,12 +160,7 @@ Contender peer_contender(std::string name, const std::string& program, const Net
       parameters.push_back(fmt::format(R"({{"{}":{}}})", id_parameter(query), id));
     return ask_peer(*driver, short_read(query), parameters);
   };
-  const auto load = [driver, files = files_for_peer(network)] {
-    Trial trial{{driver->ask(fmt::format(R"({{"load":[{}]}})", files))["ms"].number().value_or(0)}};
-    for (const char* query : size_queries)
-      trial.answer.push_back(ask_peer(*driver, query, {"{}"}).answer.at(0));
-    return trial;
-  };
+  const auto load = [driver, network] { return load_into_peer(*driver, network); };
   return {std::move(name), ask, load};
 }
 

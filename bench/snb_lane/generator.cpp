@@ -2,23 +2,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
-#include <map>
 #include <set>
 
-#include "base/error.hpp"
-#include "base/os/files.hpp"
-#include "base/text.hpp"
 #include "base/time.hpp"
 #include "harness/random.hpp"
-#include "snb_lane/network.hpp"
+#include "snb_lane/network_output.hpp"
+#include "snb_lane/vocabulary.hpp"
 
 namespace annals::bench {
 namespace {
 
 constexpr Time network_start = 1'262'304'000'000;
 constexpr std::size_t network_span_ms = 1000 * day_ms;
-constexpr std::size_t network_places = 1460;
+constexpr std::size_t first_name_count = 600;
 
 // The official counts at factors 0.1, 1 and 10 lie close to powers of the factor.
 struct NetworkSize {
@@ -42,17 +38,14 @@ struct NetworkSize {
 
 class NetworkWriter {
  public:
-  NetworkWriter(const std::string& folder, double factor) : size_(factor) {
-    for (const char* part : {"/static", "/dynamic"}) make_private_folder(folder + part);
-    for (const NetworkFile& file : network_files())
-      files_.emplace(file.name, file.path_in(folder)).first->second
-          << join(file.column_names(), "|") << '\n';
-  }
+  NetworkWriter(const std::string& folder, double factor)
+      : size_(factor), out_(folder, network_files()) {}
 
   std::vector<KnownAnswer> write() {
-    for (std::size_t at = 0; at < network_places; ++at)
-      row("place", at, name(), "http://example.org/" + name(), "city");
-    for (std::size_t at = 0; at < size_.persons; ++at) add_person(person_id(at), name());
+    for (std::size_t at = 0; at < place_count; ++at)
+      row("place", at, place_name(at), "http://example.org/" + place_name(at), type_of_place(at));
+    for (std::size_t at = 0; at < size_.persons; ++at)
+      add_person(person_id(at), first_name(random_.rank_below(first_name_count)), name());
     add_friendships();
     std::size_t posts = 0;
     for (std::size_t forum = 1; forum <= size_.forums; ++forum) {
@@ -62,18 +55,19 @@ class NetworkWriter {
         add_thread(forum, moderator, posts);
     }
     std::vector<KnownAnswer> known = add_known_cases();
-    for (auto& [file, out] : files_) {
-      if (!out.flush()) throw system_error("write", file);
-    }
+    out_.finish();
     return known;
   }
 
  private:
-  void row(std::string_view file, const auto& first, const auto&... rest) {
-    ((files_.at(file) << first) << ... << fmt::format("|{}", rest)) << '\n';
-  }
+  void row(std::string_view file, const auto&... fields) { out_.row(file, fields...); }
 
-  static std::size_t person_id(std::size_t place) { return (place % 16 << 41) + 100 + place; }
+  // Two busy people have short ids, which a query can spell out.
+  static std::size_t person_id(std::size_t place) {
+    if (place == 20) return 94;
+    if (place == 30) return 143;
+    return (place % 16 << 41) + 1000 + place;
+  }
   // A few are very busy, and many hardly write.
   std::size_t busy_place() {
     return random_.below(
@@ -84,19 +78,32 @@ class NetworkWriter {
     return random_.characters("ABDEKLMNRST", 1) +
            random_.characters("aeioulmnrst", random_.between(3, 8));
   }
-  std::string address() {
-    return fmt::format("{}.{}.0.{}", random_.between(1, 223), random_.below(256),
-                       random_.below(256));
+  static std::string address_of(std::size_t person) {
+    return fmt::format("{}.{}.0.{}", 1 + person % 223, person % 251, person % 256);
+  }
+  // People mostly write from home.
+  std::string address_near(std::size_t person) {
+    return address_of(random_.chance(0.9) ? person : random_.below(SIZE_MAX));
+  }
+  static std::string_view browser_of(std::size_t person) {
+    constexpr std::array browsers{"Firefox", "Chrome", "Internet Explorer", "Firefox", "Chrome",
+                                  "Safari",  "Opera"};
+    return browsers.at(person % browsers.size());
   }
   std::string text(std::size_t bytes) {
-    return "A" + random_.characters("aeiou  lmnrstdk", bytes) + ".";
+    const bool names_someone = bytes > 50 && random_.chance(0.01);
+    const std::string start = names_someone ? "About " + tag_name(famous_tag) + ", " : "A";
+    return start + random_.characters("aeiou  lmnrstdk", bytes) + ".";
   }
   Time any_time() { return network_start + static_cast<Time>(random_.below(network_span_ms)); }
 
-  void add_person(std::size_t id, const std::string& called) {
-    row("person", id, called, called + "son", random_.chance(0.5) ? "female" : "male",
-        random_.below(7000) * day_ms, any_time(), address(), "Firefox");
-    row("person_isLocatedIn_place", id, random_.below(network_places));
+  void add_person(std::size_t id, const std::string& called, const std::string& family) {
+    row("person", id, called, family + "son", random_.chance(0.5) ? "female" : "male",
+        random_.below(7000) * day_ms, any_time(), address_of(id), browser_of(id));
+    const std::size_t country = random_.rank_below(country_count);
+    const std::size_t city =
+        country + country_count * random_.between(1, city_count / country_count);
+    row("person_isLocatedIn_place", id, city);
   }
 
   void add_friendships() {
@@ -115,15 +122,16 @@ class NetworkWriter {
 
   void add_post(std::size_t id, std::size_t forum, std::size_t author, Time time,
                 const std::string& content) {
-    row("post", id, content.empty() ? fmt::format("photo{}.jpg", id) : "", time, address(),
-        "Chrome", content.empty() ? "" : "en", content, content.size());
+    row("post", id, content.empty() ? fmt::format("photo{}.jpg", id) : "", time,
+        address_near(author), browser_of(author), content.empty() ? "" : "en", content,
+        content.size());
     row("post_hasCreator_person", id, author);
     row("forum_containerOf_post", forum, id);
   }
 
   void add_comment(std::size_t id, std::size_t parent, bool is_of_post, std::size_t author,
                    Time time, const std::string& content) {
-    row("comment", id, time, address(), "Chrome", content, content.size());
+    row("comment", id, time, address_near(author), browser_of(author), content, content.size());
     row("comment_hasCreator_person", id, author);
     row(is_of_post ? "comment_replyOf_post" : "comment_replyOf_comment", id, parent);
   }
@@ -152,8 +160,8 @@ class NetworkWriter {
 
   // Ids of different lengths at one time, and a deep chain of replies.
   std::vector<KnownAnswer> add_known_cases() {
-    add_person(1, "Tie");
-    add_person(2, "Deep");
+    add_person(1, "Tie", "Tie");
+    add_person(2, "Deep", "Deep");
     add_forum(0, "Known", 2);
     KnownAnswer ties{1, 1};
     for (std::size_t id = 1014; id >= 1000; --id) add_post(id, 0, 1, network_start, "tie");
@@ -172,8 +180,8 @@ class NetworkWriter {
   }
 
   NetworkSize size_;
+  NetworkOutput out_;
   Random random_{1};
-  std::map<std::string_view, std::ofstream> files_;
   std::size_t messages_ = 0;
   std::size_t comments_ = 0;
 };

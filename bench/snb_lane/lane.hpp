@@ -1,4 +1,5 @@
-// Seven short reads, derived from the LDBC Social Network Benchmark, and the load before them.
+// Derived from the LDBC Social Network Benchmark: a load, seven short reads, and queries on the
+// whole schema.
 #pragma once
 
 #include "base/embedded.hpp"

@@ -63,7 +63,9 @@ void copy_network_file(const NetworkFile& file, const std::string& source,
 }  // namespace
 
 std::string NetworkFile::path_in(const std::string& folder) const {
-  return fmt::format("{}/{}/{}_0_0.csv", folder, type == "Place" ? "static" : "dynamic", name);
+  const bool is_static =
+      name.starts_with("place") || name.starts_with("organisation") || name.starts_with("tag");
+  return fmt::format("{}/{}/{}_0_0.csv", folder, is_static ? "static" : "dynamic", name);
 }
 
 std::vector<std::string> NetworkFile::column_names() const {
@@ -95,13 +97,41 @@ std::span<const NetworkFile> network_files() {
   return files;
 }
 
+std::span<const NetworkFile> further_files() {
+  static constexpr auto files = std::to_array<NetworkFile>({
+      {"organisation", "Organisation", "id|type|name|url"},
+      {"tag", "Tag", "id|name|url"},
+      {"tagclass", "TagClass", "id|name|url"},
+      {"post_isLocatedIn_place", "IS_LOCATED_IN", "", "Post", "Place"},
+      {"comment_isLocatedIn_place", "IS_LOCATED_IN", "", "Comment", "Place"},
+      {"organisation_isLocatedIn_place", "IS_LOCATED_IN", "", "Organisation", "Place"},
+      {"place_isPartOf_place", "IS_PART_OF", "", "Place", "Place"},
+      {"post_hasTag_tag", "HAS_TAG", "", "Post", "Tag"},
+      {"comment_hasTag_tag", "HAS_TAG", "", "Comment", "Tag"},
+      {"forum_hasTag_tag", "HAS_TAG", "", "Forum", "Tag"},
+      {"tag_hasType_tagclass", "HAS_TYPE", "", "Tag", "TagClass"},
+      {"tagclass_isSubclassOf_tagclass", "IS_SUBCLASS_OF", "", "TagClass", "TagClass"},
+      {"person_hasInterest_tag", "HAS_INTEREST", "", "Person", "Tag"},
+      {"forum_hasMember_person", "HAS_MEMBER", "joinDate", "Forum", "Person"},
+      {"person_likes_post", "LIKES", "creationDate", "Person", "Post"},
+      {"person_likes_comment", "LIKES", "creationDate", "Person", "Comment"},
+      {"person_studyAt_organisation", "STUDY_AT", "classYear", "Person", "Organisation"},
+      {"person_workAt_organisation", "WORK_AT", "workFrom", "Person", "Organisation"},
+  });
+  return files;
+}
+
 bool is_number_column(std::string_view name) {
-  return std::ranges::count(
-             std::array{"id", "source", "target", "birthday", "creationDate", "length"}, name) > 0;
+  constexpr std::array numbers{"id",     "source",   "target",    "birthday", "creationDate",
+                               "length", "joinDate", "classYear", "workFrom"};
+  return std::ranges::count(numbers, name) > 0;
 }
 
 void survey(Network& network) {
-  for (const NetworkFile& file : network_files()) {
+  network.nodes = 0;
+  network.edges = 0;
+  network.messages.clear();
+  for (const NetworkFile& file : network.files) {
     Reservoir first(file.name == "person" ? 5 * requests_a_category : requests_a_category);
     Reservoir second(requests_a_category);
     graph::CsvReader reader(file.path_in(network.folder), '|', false);

@@ -19,8 +19,9 @@ struct NetworkFile {
   [[nodiscard]] std::vector<std::string> column_names() const;
 };
 
-// Nodes come first.
+// Those that the short reads use, and the rest of the schema. In each, nodes come first.
 [[nodiscard]] std::span<const NetworkFile> network_files();
+[[nodiscard]] std::span<const NetworkFile> further_files();
 [[nodiscard]] bool is_number_column(std::string_view name);
 
 inline constexpr std::size_t short_reads = 7;
@@ -39,6 +40,7 @@ struct Network {
   std::vector<std::int64_t> persons;   // To ask about.
   std::vector<std::int64_t> messages;  // Likewise, as many of each category.
   std::vector<KnownAnswer> known;
+  std::vector<NetworkFile> files{network_files().begin(), network_files().end()};
 };
 
 // Of the official shape, with skewed degrees.

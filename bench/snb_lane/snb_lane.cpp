@@ -8,6 +8,7 @@
 #include "postgres/graph_backend.hpp"
 #include "snb_lane/contenders.hpp"
 #include "snb_lane/lane.hpp"
+#include "snb_lane/workload.hpp"
 
 namespace annals::bench {
 namespace {
@@ -18,10 +19,6 @@ constexpr const char* sql_on_postgres = "SQL on PostgreSQL";
 constexpr db::Tuning starved_cache{.cache_mb = 1};
 // A row costs a descent of a few indexes. One that does not cover costs a page an edge.
 constexpr double max_pages_a_row = 16;
-
-std::string graph_file_in(const std::string& home) {
-  return home + "/.local/share/annals/graphs/snb.db";
-}
 
 // What outlasts the measuring of one network.
 struct Measured {
@@ -40,17 +37,7 @@ Engine engine_of(const Contender& contender, std::size_t query, const Ids& ids,
   return {.name = contender.name,
           .run =
               [=, &contender, &ids] {
-                Trial trial;
-                double requests = 0;
-                do {
-                  Trial pass = contender.ask(query, ids);
-                  trial = {{trial.sample.wall_ms + pass.sample.wall_ms,
-                            trial.sample.cpu_ms + pass.sample.cpu_ms},
-                           std::move(pass.answer)};
-                  requests += static_cast<double>(ids.size());
-                } while (trial.sample.wall_ms < at_least_ms);
-                trial.sample = {trial.sample.wall_ms / requests, trial.sample.cpu_ms / requests};
-                return trial;
+                return mean_of([&] { return contender.ask(query, ids); }, ids.size(), at_least_ms);
               },
           .is_whole_process = false};
 }
@@ -63,8 +50,7 @@ class NetworkRun {
         has_targets_(has_targets),
         home_(network_.folder + "/home"),
         sample_ms_(run.options().is_full_scale ? 50 : 0) {
-    run.report().fixtures[network_.label] =
-        fmt::format("{} and {}", counted(network_.nodes, "node"), counted(network_.edges, "edge"));
+    describe_fixture(run, network_);
   }
 
   Measured measure() {
@@ -83,24 +69,23 @@ class NetworkRun {
   [[nodiscard]] std::optional<double> target(double at_most) const {
     return has_targets_ ? std::optional(at_most) : std::nullopt;
   }
+  [[nodiscard]] bool has_sql() const { return !run_->leaves_out("sql"); }
   void fail(const std::string& reason) {
     run_->report().failures.push_back(fmt::format("{}: {}", network_.label, reason));
   }
 
   void load() {
-    Contest contest{
-        .request = "Load, " + network_.label,
-        .expected = Rows{fmt::format("[{}]", network_.nodes), fmt::format("[{}]", network_.edges)},
-        .warms_up = false};
+    Contest contest = load_contest(network_);
+    const std::string schema = example_file("schema.toml");
     contest.engines.push_back(
-        {"annals", [this] { return load_into_annals(*run_, network_, home_, ""); }});
+        {"annals", [&] { return load_into_annals(*run_, network_, schema, home_, ""); }});
     if (!run_->peer("postgres").empty() && !postgres_folder().empty()) {
       server_ = std::make_unique<ScratchPostgres>(
           std::vector<std::string>{"shared_buffers=3GB", "maintenance_work_mem=512MB",
                                    "max_wal_size=8GB", "random_page_cost=1.1"});
-      contest.engines.push_back({annals_on_postgres, [this] {
-                                   return load_into_annals(*run_, network_, home_, server_->url());
-                                 }});
+      contest.engines.push_back(
+          {annals_on_postgres,
+           [&] { return load_into_annals(*run_, network_, schema, home_, server_->url()); }});
     }
     for (const char* name : {"ladybug", "neo4j"}) {
       if (run_->peer(name).empty()) continue;
@@ -120,12 +105,14 @@ class NetworkRun {
 
     contenders_.insert(contenders_.begin(),
                        annals_contender("annals", graph::open_sqlite(graph_file_in(home_))));
-    contenders_.push_back(handwritten_contender(
-        sql_on_sqlite, graph::open_sqlite(home_ + "/handwritten.db"), network_));
+    if (has_sql())
+      contenders_.push_back(handwritten_contender(
+          sql_on_sqlite, graph::open_sqlite(home_ + "/handwritten.db"), network_));
     if (!server_) return;
     on_server_ = postgres::open_graph({server_->url()}, "snb");
-    contenders_.push_back(handwritten_contender(
-        sql_on_postgres, postgres::open_graph({server_->url()}, "handwritten"), network_));
+    if (has_sql())
+      contenders_.push_back(handwritten_contender(
+          sql_on_postgres, postgres::open_graph({server_->url()}, "handwritten"), network_));
     contenders_.push_back(annals_contender(annals_on_postgres, on_server_));
     server_->run("CHECKPOINT");
   }
@@ -154,6 +141,7 @@ class NetworkRun {
     run_->add_ratio(request + ", over the faster graph database", {request, "annals"},
                     {request, median("ladybug") < median("neo4j") ? "ladybug" : "neo4j"},
                     target(0.5));
+    if (!has_sql()) return;
     run_->add_ratio(request + ", over SQL", {request, "annals"}, {request, sql_on_sqlite},
                     target(2));
     if (server_)
@@ -215,15 +203,10 @@ void compare_sizes(Run& run, const Measured& small, const Measured& large) {
   }
 }
 
-}  // namespace
-
-void run_snb_lane(Run& run) {
+void measure_short_reads(Run& run) {
   const RunOptions& options = run.options();
-  run.report().conditions.insert(run.report().conditions.end(),
-                                 {"Derived from the LDBC Social Network Benchmark; no official "
-                                  "result. Data named by its factor is generated.",
-                                  "A read's sample is the mean over 50 seeded requests. Each load "
-                                  "is timed once, and is durable at its end."});
+  run.report().conditions.emplace_back(
+      "A short read's sample is the mean over 50 seeded requests.");
   const auto generated = [&](double factor) {
     return NetworkRun(run,
                       generate_network(fmt::format("{}/factor-{}", run.folder(), factor), factor),
@@ -236,6 +219,20 @@ void run_snb_lane(Run& run) {
   const Measured large = generated(options.is_full_scale ? 1 : 0.01);
   compare_sizes(run, small, large);
   if (options.factor > 1) compare_sizes(run, large, generated(static_cast<double>(options.factor)));
+}
+
+}  // namespace
+
+void run_snb_lane(Run& run) {
+  std::vector<std::string>& conditions = run.report().conditions;
+  conditions.emplace_back(
+      "Derived from the LDBC Social Network Benchmark; no official result. Data named by its "
+      "factor is generated. Each load is timed once, and is durable at its end.");
+  if (!run.leaves_out("short-reads")) measure_short_reads(run);
+  if (run.options().workload.empty())
+    conditions.emplace_back("The queries on the whole schema are skipped: --workload gives them.");
+  else
+    measure_workload(run, run.options().workload);
 }
 
 }  // namespace annals::bench

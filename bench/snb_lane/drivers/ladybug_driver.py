@@ -1,5 +1,6 @@
 """LadybugDB, in-process, behind the protocol of bench/harness/driver.hpp."""
 
+import faulthandler
 import json
 import re
 import sys
@@ -63,11 +64,28 @@ class Driver:
         ]
         return {"ms": (time.perf_counter() - started) * 1000, "answers": answers}
 
+    def ask_within(self, limit_ms: int, query: str, requests: list[Json]) -> Json:
+        self.connection.set_query_timeout(limit_ms)
+        # Not all of its operators heed that.
+        faulthandler.dump_traceback_later(1.5 * limit_ms / 1000, exit=True)
+        try:
+            return self.ask(query, requests)
+        except RuntimeError as error:
+            if "Interrupted" not in str(error):
+                raise
+            return {"error": f"it does not finish in {limit_ms / 1000:g} s"}
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            self.connection.set_query_timeout(0)
+
     def answer(self, request: Json) -> Json:
         try:
             if "load" in request:
                 return self.load(request["load"])
-            return self.ask(request["query"], request["parameters"])
+            query, requests = request["query"], request["parameters"]
+            if limit_ms := request.get("limit_ms"):
+                return self.ask_within(limit_ms, query, requests)
+            return self.ask(query, requests)
         except RuntimeError as error:
             return {"error": str(error)}
 
@@ -78,7 +96,8 @@ def main() -> None:
         return
     driver = Driver(sys.argv[1])
     for line in sys.stdin:
-        print(json.dumps(driver.answer(json.loads(line))), flush=True)
+        # A sum of integers comes as a Decimal.
+        print(json.dumps(driver.answer(json.loads(line)), default=int), flush=True)
 
 
 main()
