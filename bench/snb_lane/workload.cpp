@@ -13,7 +13,9 @@
 namespace annals::bench {
 namespace {
 
-constexpr std::int64_t query_limit_ms = 10'000;
+constexpr std::int64_t query_limit_ms = 5000;
+// A query that takes an engine longer gets one sample.
+constexpr double slow_query_ms = 1000;
 constexpr std::int64_t max_workload_bytes = std::int64_t{64} << 20;
 constexpr const char* annals_when_cold = "annals, first run";
 
@@ -42,6 +44,19 @@ WorkloadQuery workload_query(json::Value item, const StandIns& stand_ins) {
   }
   query.parameters_json = fmt::format("{{{}}}", join(members, ","));
   return query;
+}
+
+// LadybugDB's collect() does not keep the order that an earlier ORDER BY gave.
+Trial with_sorted_lists(Trial trial) {
+  for (std::string& text : trial.answer) {
+    graph::Row row = graph::typed_argument(text).value.items();
+    for (graph::Value& cell : row) {
+      if (auto* list = std::get_if<graph::Row>(&cell))
+        std::ranges::sort(*list, {}, [](const graph::Value& item) { return graph::to_json(item); });
+    }
+    text = graph::to_json(row);
+  }
+  return trial;
 }
 
 // A graph that has just been opened, and so has no table in memory.
@@ -91,33 +106,36 @@ class WorkloadRun {
   }
 
   void measure(const WorkloadQuery& query) {
+    fmt::print(stderr, "{}\n", query.name);
     FreshGraph warm(graph_file_in(home_), schema_);
-    Contest contest{query.name};
-    bool has_rows = true;
-    contest.engines.push_back(in_process("annals", sample_ms_, [&] {
-      Trial trial = warm.ask(query);
-      has_rows = !trial.answer.empty();
-      return trial;
-    }));
-    contest.engines.push_back(in_process(
-        annals_when_cold, 0, [&] { return FreshGraph(graph_file_in(home_), schema_).ask(query); }));
-    const bool has_peer = peer_ && peer_answers(query);
-    if (has_peer)
-      contest.engines.push_back(
-          in_process("ladybug", sample_ms_, [&] { return ask_ladybug(query); }));
-    run_->hold_slow(contest);
-    if (!has_rows) note(query.name + " selects no rows.");
-    if (!has_peer) return;
-    const Series* ours = run_->report().find(query.name, "annals");
-    const Series* cold = run_->report().find(query.name, annals_when_cold);
-    const Series* theirs = run_->report().find(query.name, "ladybug");
-    if (ours == nullptr || cold == nullptr || theirs == nullptr) {
-      start_peer();  // It may be what failed.
-      return;
-    }
-    ratios_.push_back({query.name, ours->median_ms() / theirs->median_ms(),
-                       cold->median_ms() / theirs->median_ms()});
-    add_figure(query.name + ", over LadybugDB", ratios_.back().warm, 5);
+    // These first runs are the warm-up.
+    const std::optional<Trial> own = first_run_of_annals(warm, query);
+    if (!own) return;
+    const std::optional<Trial> peers_own = first_run_of_peer(query);
+    if (own->answer.empty()) note(query.name + " selects no rows.");
+    const bool is_slow =
+        std::max(own->sample.wall_ms, peers_own ? peers_own->sample.wall_ms : 0) > slow_query_ms;
+    const bool sorts_lists = peers_own && own->answer != peers_own->answer &&
+                             with_sorted_lists(*own).answer == with_sorted_lists(*peers_own).answer;
+    if (sorts_lists) note(query.name + " agrees only apart from the order within its lists.");
+
+    Contest contest{
+        .request = query.name, .samples = is_slow ? 1 : run_->options().samples, .warms_up = false};
+    const auto enter = [&](const char* name, double at_least_ms, std::function<Trial()> ask) {
+      contest.engines.push_back({.name = name,
+                                 .run =
+                                     [at_least_ms, sorts_lists, ask = std::move(ask)] {
+                                       const Trial trial = mean_of(ask, 1, at_least_ms);
+                                       return sorts_lists ? with_sorted_lists(trial) : trial;
+                                     },
+                                 .is_whole_process = false});
+    };
+    enter("annals", sample_ms_, [&] { return warm.ask(query); });
+    enter(annals_when_cold, 0,
+          [&] { return FreshGraph(graph_file_in(home_), schema_).ask(query); });
+    if (peers_own) enter("ladybug", sample_ms_, [&] { return ask_ladybug(query); });
+    hold(contest, run_->report());
+    if (peers_own) add_ratios(query.name);
   }
 
   void summarise(std::size_t queries) {
@@ -142,10 +160,18 @@ class WorkloadRun {
     double cold = 0;
   };
 
-  static Engine in_process(std::string name, double at_least_ms, std::function<Trial()> ask) {
-    return {.name = std::move(name),
-            .run = [at_least_ms, ask = std::move(ask)] { return mean_of(ask, 1, at_least_ms); },
-            .is_whole_process = false};
+  void add_ratios(const std::string& query) {
+    const Series* warm = run_->report().find(query, "annals");
+    const Series* cold = run_->report().find(query, annals_when_cold);
+    const Series* ladybug = run_->report().find(query, "ladybug");
+    if (warm == nullptr || cold == nullptr || ladybug == nullptr) {
+      start_peer();  // It may be what failed.
+      return;
+    }
+    ratios_.push_back({.query = query,
+                       .warm = warm->median_ms() / ladybug->median_ms(),
+                       .cold = cold->median_ms() / ladybug->median_ms()});
+    add_figure(query + ", over LadybugDB", ratios_.back().warm, 5);
   }
 
   void note(std::string text) { run_->report().conditions.push_back(std::move(text)); }
@@ -167,15 +193,23 @@ class WorkloadRun {
   Trial ask_ladybug(const WorkloadQuery& query) {
     return ask_peer(*peer_, query.peer_text, {query.parameters_json}, query_limit_ms);
   }
-  bool peer_answers(const WorkloadQuery& query) {
+  std::optional<Trial> first_run_of_annals(FreshGraph& fresh, const WorkloadQuery& query) {
     try {
-      ask_ladybug(query);
-      return true;
+      return fresh.ask(query);
+    } catch (const Error& error) {
+      run_->report().failures.push_back(fmt::format("{}: annals: {}", query.name, error.what()));
+      return std::nullopt;
+    }
+  }
+  std::optional<Trial> first_run_of_peer(const WorkloadQuery& query) {
+    if (!peer_) return std::nullopt;
+    try {
+      return ask_ladybug(query);
     } catch (const Error& error) {
       note(fmt::format("{} is neither compared nor checked, as LadybugDB gives no answer: {}",
                        query.name, one_line(error.what(), 160)));
       start_peer();
-      return false;
+      return std::nullopt;
     }
   }
 
@@ -210,7 +244,8 @@ void measure_workload(Run& run, const std::string& folder) {
   run.report().conditions.push_back(fmt::format(
       "On the whole schema, each engine prepares a query once, and times its runs in its own "
       "process, with a limit of {} s. Annals uses one thread, and LadybugDB every core. A first "
-      "run is on a graph that has just been opened, and includes preparing the query.",
+      "run is on a graph that has just been opened, and includes preparing the query. A query that "
+      "takes over a second gets one sample.",
       query_limit_ms / 1000));
 
   WorkloadRun workload(run, std::move(network), std::move(schema));
