@@ -27,12 +27,22 @@ struct WorkloadQuery {
   std::string parameters_json;
 };
 
+std::string wording_for_ladybug(json::Value item) {
+  if (item["ladybug_query"].is_text()) return std::string(item["ladybug_query"].text());
+  std::string text(item["query"].text());
+  // LadybugDB 0.22 gives wrong counts, which vary from run to run, when it tests w while it
+  // matches.
+  const std::size_t filter = text.find(" WHERE ");
+  if (item["name"].text() == "far_end_edge_property" && filter != std::string::npos)
+    text.insert(filter, " WITH a, w, o");
+  return text;
+}
+
 // The file's parameters name rows of another data set, so those that have a stand-in get it.
 WorkloadQuery workload_query(json::Value item, const StandIns& stand_ins) {
-  WorkloadQuery query{
-      .name = std::string(item["name"].text()),
-      .text = std::string(item["query"].text()),
-      .peer_text = std::string(item["ladybug_query"].or_else(item["query"]).text())};
+  WorkloadQuery query{.name = std::string(item["name"].text()),
+                      .text = std::string(item["query"].text()),
+                      .peer_text = wording_for_ladybug(item)};
   std::vector<std::string> members;
   for (const json::Member parameter : item["params"].members()) {
     const std::string name(parameter.name);
