@@ -94,7 +94,7 @@ std::weak_ordering order(const Value& a, const Value& b) {
     case Kind::null:
       return std::weak_ordering::equivalent;
     case Kind::boolean:
-      return a.is_true() <=> b.is_true();
+      return static_cast<int>(a.is_true()) <=> static_cast<int>(b.is_true());
     case Kind::text:
       return a.text() <=> b.text();
     case Kind::path:

@@ -168,7 +168,7 @@ Answer Graph::run(const PreparedQuery& query, const Parameters& parameters) {
 }
 
 std::string Graph::explain(const PreparedQuery& query, const Parameters& parameters) {
-  const std::string plan = describe_plan(query.bound, *schema_);
+  std::string plan = describe_plan(query.bound, *schema_);
   if (query.statement.sql.empty()) return plan;
   return plan + "\n" +
          backend_->explain(query.statement.sql, values_for(query.statement, parameters));

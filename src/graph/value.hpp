@@ -90,6 +90,7 @@ struct Path {
 struct Instant {
   std::int64_t ms = 0;
   bool is_date = false;
+  bool had_offset = false;  // It was written in a zone other than UTC, which is not kept.
   bool operator==(const Instant& other) const { return ms == other.ms; }
 };
 

@@ -111,6 +111,18 @@ class BranchBinder {
     }
   }
 
+  // Beside an aggregate, openCypher takes only a variable or a property for a grouping key.
+  void refuse_computed_keys(const Expression& expression,
+                            const std::map<std::string, VariableId>& known) const {
+    if (is_aggregation(expression)) return;
+    if (expression.form == Expression::Form::operation && known.contains(spelling_of(expression)))
+      throw scope_.error(expression.offset,
+                         "a computed grouping key cannot stand beside an aggregate",
+                         "name it in a WITH first");
+    for (const Expression& argument : outer_arguments(expression))
+      refuse_computed_keys(argument, known);
+  }
+
   // Afterwards only the keys and the aggregates are in view.
   void bind_grouping(const Clause& clause) {
     Step group{Action::group};
@@ -124,6 +136,11 @@ class BranchBinder {
       group.kept.push_back(known[spelling_of(item.expression)] = compute(item.expression));
       if (item.expression.form == Expression::Form::variable)
         names[item.expression.name] = group.kept.back();
+    }
+    for (const std::vector<Item>* items : {&clause.items, &clause.order}) {
+      for (const Item& item : *items) {
+        if (holds_aggregation(item.expression)) refuse_computed_keys(item.expression, known);
+      }
     }
     branch_.steps.push_back(std::move(group));
     scope_.names = std::move(names);

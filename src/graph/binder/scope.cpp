@@ -179,6 +179,12 @@ void Scope::bind_operation(Expression& expression) const {
     return;
   }
   if (is_comparison(name) || name == "in") bind_comparison(expression);
+  bind_call(expression);
+}
+
+void Scope::bind_call(Expression& expression) const {
+  const std::string& name = expression.name;
+  std::vector<Expression>& arguments = expression.arguments;
   expression.function = find_function(name);
   if (expression.function == nullptr) {
     const std::string_view meant = closest(name, function_names());

@@ -39,6 +39,7 @@ class Scope {
   void bind_stored_property(Expression& expression) const;
   void bind_label_test(Expression& expression) const;
   void bind_operation(Expression& expression) const;
+  void bind_call(Expression& expression) const;
   void bind_comparison(Expression& expression) const;
   void bind_each(Expression& expression);
   void bind_subquery(Expression& expression);

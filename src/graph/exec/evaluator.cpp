@@ -211,9 +211,11 @@ Value Evaluator::over_list(const Expression& expression) {
     row[parts[1].variable] = item;
     if (!reduces) {
       if (holds(parts[2])) results.push_back(value_of(parts[3]));
-    } else if (is_too_deep(row[parts[3].variable] = value_of(parts[4]), max_value_nesting)) {
-      throw cannot_answer("a value is nested too deeply: past 200 lists or maps");
+      continue;
     }
+    row[parts[3].variable] = value_of(parts[4]);
+    if (is_too_deep(row[parts[3].variable], max_value_nesting))
+      throw cannot_answer("a value is nested too deeply: past 200 lists or maps");
   }
   return reduces ? std::move(row[parts[3].variable]) : Value(std::move(results));
 }

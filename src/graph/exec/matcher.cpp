@@ -226,7 +226,7 @@ bool Matcher::search(std::size_t at) {
     if (!is_wanted_end(hop, node)) return true;
     if (node == start && hop.edge.shortest > 0) {
       // shortestPath() has none from a node to itself.
-      const BreadthFirstSearch::Edges cycle =
+      BreadthFirstSearch::Edges cycle =
           hop.is_shortest ? BreadthFirstSearch::Edges() : found.cycle();
       return cycle.empty() || end_path(at, node, [&] { return cycle; });
     }

@@ -12,6 +12,8 @@
 namespace annals::graph {
 namespace {
 
+constexpr std::size_t date_length = std::string_view("2026-03-14").size();
+
 Instant instant_in(const Value& value) {
   return value.kind() == Kind::time ? *value.as<Instant>() : Instant{value.integer()};
 }
@@ -26,7 +28,11 @@ Value made_time(const Call& call) {
   if (!time)
     throw cannot_answer(fmt::format("\"{}\" is not a time such as 2026-03-14T09:30:00Z",
                                     one_line(call[0].text(), 60)));
-  return Instant{*time};
+  const std::size_t sign = call[0].text().find_first_of("+-", date_length);
+  const bool had_offset =
+      sign != std::string_view::npos &&
+      call[0].text().find_first_not_of("0:", sign + 1) != std::string_view::npos;
+  return Instant{.ms = *time, .had_offset = had_offset};
 }
 
 Value as_date(const Value& time) {
@@ -109,7 +115,22 @@ Value duration_from_text(const Call& call) {
 }
 
 Duration duration_in(const Value& value) { return *value.as<Duration>(); }
+
+// A date would take the other time's zone.
+void require_same_zone(const Call& call) {
+  const Instant from = instant_in(call[0]);
+  const Instant to = instant_in(call[1]);
+  if ((from.is_date && to.had_offset) || (to.is_date && from.had_offset))
+    throw cannot_answer("the duration between a date and a time outside UTC is not supported");
+}
+
+Duration duration_between(const Call& call) {
+  require_same_zone(call);
+  return between(instant_in(call[0]), instant_in(call[1]));
+}
+
 std::int64_t ms_between(const Call& call) {
+  require_same_zone(call);
   return checked_sum(call[1].integer(), checked_product(call[0].integer(), -1));
 }
 
@@ -133,11 +154,9 @@ std::span<const Function> time_functions() {
       {"duration", "t", "d", duration_from_text},
       {"duration", "m", "d", duration_from_parts},
       {"duration.between", "ii", "d",
-       [](const Call& call) -> Value { return between(instant_in(call[0]), instant_in(call[1])); }},
+       [](const Call& call) -> Value { return duration_between(call); }},
       {"duration.inmonths", "ii", "d",
-       [](const Call& call) -> Value {
-         return Duration{between(instant_in(call[0]), instant_in(call[1])).months};
-       }},
+       [](const Call& call) -> Value { return Duration{duration_between(call).months}; }},
       {"duration.indays", "ii", "d",
        [](const Call& call) -> Value { return checked_duration(0, ms_between(call) / day_ms, 0); }},
       {"duration.inseconds", "ii", "d",

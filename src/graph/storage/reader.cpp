@@ -47,8 +47,9 @@ std::size_t Reader::extent(std::size_t table) {
 }
 
 bool Reader::is_worth_reading(std::size_t table, std::size_t& lookups, std::size_t max_rows) {
+  ++lookups;
   // A query that has come this far will probably look up as many again.
-  return ++lookups > free_lookups && 2 * lookups * source_->lookup_cost() >= extent(table) &&
+  return lookups > free_lookups && 2 * lookups * source_->lookup_cost() >= extent(table) &&
          extent(table) <= max_rows;
 }
 

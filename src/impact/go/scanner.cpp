@@ -27,7 +27,7 @@ class GoScanner {
 
  private:
   void add(Link link, std::string_view text, std::size_t at) {
-    notes_->add(link, std::string(text), tokens_[at].text.data());
+    notes_->add(link, std::string(text), std::to_address(tokens_[at].text.begin()));
   }
 
   // Returns its last token.

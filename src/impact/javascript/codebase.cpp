@@ -143,7 +143,7 @@ void ScriptCodebase::add_playwright_settings() {
   }
 }
 
-void ScriptCodebase::ask_runners() {
+std::vector<RunnerSettings> ScriptCodebase::suites_to_ask() const {
   std::vector<RunnerSettings> known = settings_;
   for (const std::string& path : tree_->paths()) {
     if (!is_under(path, folder_) || !is_named_as_script_test(path)) continue;
@@ -156,8 +156,12 @@ void ScriptCodebase::ask_runners() {
         known.push_back({runner, "", usual.folder, usual.folder});
     }
   }
+  return known;
+}
+
+void ScriptCodebase::ask_runners() {
   std::set<std::tuple<const Runner*, std::string, std::string>> asked;
-  for (const RunnerSettings& suite : known) {
+  for (const RunnerSettings& suite : suites_to_ask()) {
     const bool is_near = is_under(suite.folder, folder_) || is_under(folder_, suite.folder);
     if (!has_settings_reader(suite.runner) || !is_near ||
         !asked.emplace(suite.runner, suite.folder, suite.config).second)

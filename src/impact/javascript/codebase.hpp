@@ -35,6 +35,8 @@ class ScriptCodebase final : public Codebase {
   void add_starts(RunnerSettings& settings) const;
   void add_plain_settings();
   void add_playwright_settings();
+  // Those with settings, and those that run Jest or Vitest without any.
+  [[nodiscard]] std::vector<RunnerSettings> suites_to_ask() const;
   void ask_runners();
   void find_configuration();
   void find_setup_files();

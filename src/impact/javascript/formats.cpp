@@ -130,7 +130,7 @@ void scan_imported_format(std::string_view path, std::string_view text, Notes& n
   } else {
     for (const std::string_view keyword : {"#import", "# import"}) {
       for (const std::string_view name : names_after(text, keyword))
-        notes.add(Link::tail, std::string(name), name.data());
+        notes.add(Link::tail, std::string(name), std::to_address(name.begin()));
     }
   }
   if (is_style(path) || is_component(path))

@@ -92,6 +92,18 @@ class ScriptReader {
     }
   }
 
+  static Words known_words(std::span<const shell::Word> program) {
+    Words words;
+    for (const shell::Word& word : program) {
+      // Its value is not known, so the flag before it goes too.
+      if (word.expands && words.size() > 1 && words.back().starts_with('-') &&
+          !word.text.starts_with('-'))
+        words.pop_back();
+      if (!word.expands || words.empty()) words.push_back(word.text);
+    }
+    return words;
+  }
+
   void read_line(std::string_view line, const Setting& outer) {
     for (const shell::Command& command : shell::parse(line).commands) {
       if (++steps_ > max_script_steps) return;
@@ -102,14 +114,7 @@ class ScriptReader {
       for (const std::span<const shell::Word> words : {std::span(command.assignments), wrappers}) {
         for (const shell::Word& word : words) add_variable(word, setting);
       }
-      Words words;
-      for (const shell::Word& word : program) {
-        // Its value is not known, so the flag before it goes too.
-        if (word.expands && words.size() > 1 && words.back().starts_with('-') &&
-            !word.text.starts_with('-'))
-          words.pop_back();
-        if (!word.expands || words.empty()) words.push_back(word.text);
-      }
+      const Words words = known_words(program);
       // With a filter or a workspace, it is another package's script.
       const bool is_elsewhere = std::ranges::any_of(wrappers, [](const shell::Word& word) {
         return starts_with_one_of(word.text, {"-w", "--workspace", "--prefix", "-C", "--dir", "-F",

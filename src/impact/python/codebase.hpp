@@ -33,6 +33,7 @@ class PythonCodebase final : public Codebase {
   [[nodiscard]] bool is_test_of(const Root& root, FileId file) const;
 
   void find_configuration();
+  void configure_root(const Root& root);
   void add_setup(FileId file, const std::string& scope);
   void add_django_conventions(const std::string& folder);
   void add_alembic_conventions();

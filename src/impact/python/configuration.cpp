@@ -83,27 +83,31 @@ void PythonCodebase::find_configuration() {
                                         "scikit-build", "scikit_build", "Extension("})
       layout.builds_native_code = layout.builds_native_code || contains(text, tool);
   }
-  for (const auto& [suite, pytest] : roots_) {
-    const std::string tooling = to_lower(tooling_text(suite.folder));
-    if (suite.runner == &runners::django() || contains(tooling, "pytest-django") ||
-        contains(tooling, "django_settings_module") ||
-        contains(tree_->text_of(joined(suite.folder, "manage.py")), "django"))
-      add_django_conventions(suite.folder);
-    for (const std::string_view tool :
-         {"celery", "airflow", "scrapy", "entry-points", "entry_points"}) {
-      if (contains(tooling, tool)) layout.conventions.push_back(suite.folder);
-    }
-    if (!pytest) continue;
-    for (const std::string& fault : pytest->faults)
-      layout.faults.push_back(
-          {{suite.config.empty() ? joined(suite.folder, ".") : suite.config, 0, fault},
-           suite.folder});
-    Found plugins;
-    for (const std::string& name : pytest->plugins)
-      resolver_.add_module(joined(suite.folder, "settings"), name, plugins);
-    for (const FileId file : plugins) add_setup(file, suite.folder);
-  }
+  for (const Root& root : roots_) configure_root(root);
   add_alembic_conventions();
+}
+
+void PythonCodebase::configure_root(const Root& root) {
+  Layout& layout = edit_layout();
+  const auto& [suite, pytest] = root;
+  const std::string tooling = to_lower(tooling_text(suite.folder));
+  if (suite.runner == &runners::django() || contains(tooling, "pytest-django") ||
+      contains(tooling, "django_settings_module") ||
+      contains(tree_->text_of(joined(suite.folder, "manage.py")), "django"))
+    add_django_conventions(suite.folder);
+  for (const std::string_view tool :
+       {"celery", "airflow", "scrapy", "entry-points", "entry_points"}) {
+    if (contains(tooling, tool)) layout.conventions.push_back(suite.folder);
+  }
+  if (!pytest) return;
+  for (const std::string& fault : pytest->faults)
+    layout.faults.push_back(
+        {{suite.config.empty() ? joined(suite.folder, ".") : suite.config, 0, fault},
+         suite.folder});
+  Found plugins;
+  for (const std::string& name : pytest->plugins)
+    resolver_.add_module(joined(suite.folder, "settings"), name, plugins);
+  for (const FileId file : plugins) add_setup(file, suite.folder);
 }
 
 }  // namespace annals::impact

@@ -255,7 +255,7 @@ void scan_doctests(std::string_view text, Notes& notes) {
   scan_python(code, inner);
   for (Reference& reference : inner.take()) {
     if (reference.link == Link::import || reference.link == Link::optional)
-      notes.add(Link::type_import, std::move(reference.text), text.data());
+      notes.add(Link::type_import, std::move(reference.text), std::to_address(text.begin()));
   }
 }
 

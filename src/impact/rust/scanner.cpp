@@ -35,7 +35,7 @@ class RustScanner {
   };
 
   void add(Link link, std::string text, std::size_t at) {
-    notes_->add(link, std::move(text), tokens_[at].text.data());
+    notes_->add(link, std::move(text), std::to_address(tokens_[at].text.begin()));
   }
 
   // The modules of a.rs lie in a/, unless it is a crate's root, which the file does not show.

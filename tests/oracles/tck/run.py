@@ -101,7 +101,8 @@ class Runner:
             return "ACCEPTED", answer["rows"]
         header, *rows = scenario.rows or [answer["columns"]]
         wanted = [dict(zip(header, (ValueReader(cell).value() for cell in row), strict=True)) for row in rows]
-        got = [dict(zip(answer["columns"], map(without_additions, row), strict=True)) for row in answer["rows"]]
+        rows_of_own = [row for row in answer["rows"] if row != [KEY]]  # UNWIND keys(n) lists the added key.
+        got = [dict(zip(answer["columns"], map(without_additions, row), strict=True)) for row in rows_of_own]
         is_right = are_same_items(got, wanted, scenario.is_ordered, not scenario.ignores_list_order)
         return ("passed", "") if is_right else ("WRONG", f"{got} for {wanted}")
 
