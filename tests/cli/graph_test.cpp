@@ -28,7 +28,10 @@ TEST(QueryCommand, PrintsATableJsonOrCsv) {
   words.emplace_back("--csv");
   EXPECT_THAT(box.run(words).out, ::testing::StartsWith("age,text,model\n36,\"'=1,"));
   words.back() = "--explain";
-  EXPECT_THAT(box.ask(words)["plan"], HasSubstr("INDEX"));
+  EXPECT_THAT(box.ask(words)["plan"], HasSubstr("seek (b) by id"));
+  EXPECT_THAT(box.ask({"query", "--graph", "town", "--explain",
+                       "MATCH (p:Person {id: 1}) RETURN p.name"})["plan"],
+              HasSubstr("INDEX"));
   EXPECT_THAT(box.run({"graph", "schema", "town"}).out,
               HasSubstr("(:Being)-[:BOSS]->(:Person), at most one"));
 }

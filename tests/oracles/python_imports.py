@@ -4,6 +4,7 @@ Without a folder, on some of the standard library.
 """
 
 import ast
+import re
 import subprocess
 import sys
 import warnings
@@ -21,6 +22,12 @@ def imports_in(tree: ast.AST) -> Iterator[str]:
             yield from (package + ("." if node.module else "") + alias.name for alias in node.names)
 
 
+def imports_in_examples(source: str) -> Iterator[str]:
+    """Those of doctests, which the scanner marks as it marks imports of types."""
+    for statement in re.findall(r"^\s*(?:>>>|\.\.\.) +((?:from \S+ )?import [\w.*, ]+)", source, re.MULTILINE):
+        yield from (f"type {name}" for name in imports_in(ast.parse(statement)))
+
+
 def main(program: str, paths: list[Path]) -> int:
     names = "\n".join(map(str, paths))
     output = subprocess.run([program], input=names, capture_output=True, text=True, check=True)
@@ -32,6 +39,7 @@ def main(program: str, paths: list[Path]) -> int:
         except (SyntaxError, ValueError):
             continue
         theirs, ours = set(imports_in(tree)), set(line.split("\t")[:-1])
+        theirs.update(imports_in_examples(path.read_text("latin-1")))
         # The scanner also follows a text that is passed to import_module() and its kin.
         texts = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
         compared += 1

@@ -92,9 +92,10 @@ class Manual : public ::testing::TestWithParam<std::string> {
 // Blocks marked sh are run. In unmarked ones, which start servers or name a reader's own files, the
 // commands are parsed.
 TEST_P(Manual, ExamplesWork) {
+  std::string schema;
   for (const std::string& toml : blocks_in(page, "toml")) {
-    if (toml.starts_with("[nodes")) {
-      reader.write("home/work/shop-api/shop.toml", toml);
+    if (starts_with_one_of(toml, {"[nodes", "[[load]]"})) {
+      reader.write("home/work/shop-api/shop.toml", schema += toml + "\n");
       continue;
     }
     reader.configure(toml);
