@@ -57,6 +57,12 @@ std::size_t mixed(std::size_t hash, std::size_t more) {
   return hash ^ (hash >> 29);
 }
 
+// In milliseconds, with months of the mean length.
+long double length_of(const Value& duration) {
+  const Duration& parts = *duration.as<Duration>();
+  return parts.months * 2'629'746'000.0L + parts.days * 86'400'000.0L + parts.ms;
+}
+
 }  // namespace
 
 std::optional<bool> are_equal(const Value& a, const Value& b) {
@@ -81,10 +87,7 @@ std::partial_ordering compare(const Value& a, const Value& b) {
                            b.as<Duration>()->months == 0);
   if (!is_ordered) return std::partial_ordering::unordered;
   if (a.kind() != Kind::duration) return order(a, b);
-  const auto length = [](const Value& value) {
-    return value.as<Duration>()->days * 86'400'000.0L + value.as<Duration>()->ms;
-  };
-  return length(a) <=> length(b);
+  return length_of(a) <=> length_of(b);
 }
 
 std::weak_ordering order(const Value& a, const Value& b) {
@@ -100,7 +103,8 @@ std::weak_ordering order(const Value& a, const Value& b) {
     case Kind::path:
       return order_rows(a.as<Path>()->parts, b.as<Path>()->parts);
     case Kind::duration:
-      return *a.as<Duration>() <=> *b.as<Duration>();
+      if (length_of(a) == length_of(b)) return *a.as<Duration>() <=> *b.as<Duration>();
+      return length_of(a) < length_of(b) ? std::weak_ordering::less : std::weak_ordering::greater;
     case Kind::any:
       return order_rows(a.items(), b.items());
     case Kind::map: {

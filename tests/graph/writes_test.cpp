@@ -79,6 +79,38 @@ TEST_P(Writes, AnEdgeStaysSortedByItsSource) {
       R"([2,25,{"_type":"LIVES_IN"}] [5,99,{"_type":"LIVES_IN"}] [1,null,{"_type":"LIVES_IN"}])");
 }
 
+TEST_P(Writes, AnEdgeStaysSortedByATime) {
+  TestGraph forum(GetParam(), R"(
+    nodes.N = { key = "id", properties = { id = "integer", at = "time" } }
+    edges.BY = { from = "N", to = "N", to_one = true, sorted_by = "at" })");
+  forum.ask(
+      "CREATE (a:N {id: 1}), (:N {id: 2, at: 10})-[:BY]->(a), (:N {id: 3, at: 20})-[:BY]->(a)");
+  forum.ask("MATCH (n {id: 2}) SET n.at = datetime('2026-05-05T10:00:00Z')");
+  EXPECT_EQ(forum.ask("MATCH (:N {id: 1})<-[:BY]-(n) RETURN n.id ORDER BY n.at DESC"), "[2] [3]");
+}
+
+TEST_P(Writes, AChangedPeriodHoldsForThePastToo) {
+  TestGraph homes(GetParam(), R"(
+    nodes.N = { key = "id", properties = { id = "integer" } }
+    edges.AT = { from = "N", to = "N", to_one = true, valid_from = "from", valid_until = "until", properties = { from = "time", until = "time", rent = "integer" } })");
+  homes.ask("CREATE (:N {id: 1})-[:AT {from: 10}]->(:N {id: 2})");
+  homes.ask("MATCH ()-[e]->() SET e.rent = 5");
+  EXPECT_EQ(homes.ask("MATCH ()-[e]->() SET e.until = 20 RETURN e.rent"), "[5]");
+  homes.ask("MATCH (a {id: 1}) CREATE (a)-[:AT {from: 20}]->(:N {id: 3})");
+  EXPECT_EQ(homes.ask("MATCH ({id: 1})-->(n) RETURN n.id", {}, {15}), "[2]");
+  EXPECT_EQ(homes.ask("MATCH ({id: 1})-->(n) RETURN n.id", {}, {25}), "[3]");
+}
+
+TEST_P(Writes, TwoShortestPathsMayShareAnEdge) {
+  TestGraph line(GetParam(), R"(
+    nodes.N = { key = "id", properties = { id = "integer" } }
+    edges.TO = { from = "N", to = "N" })");
+  line.ask("CREATE (:N {id: 1})-[:TO]->(:N {id: 2})-[:TO]->(:N {id: 3})");
+  EXPECT_EQ(line.ask("MATCH p = shortestPath((a {id: 1})-[*]->({id: 3})), "
+                     "q = shortestPath((a)-[*]->({id: 2})) RETURN length(p), length(q)"),
+            "[2,1]");
+}
+
 TEST_P(Writes, ThePastKeepsWhatWasChangedOrDeleted) {
   const Time empty = moment_between();
   Town town(GetParam());

@@ -1,4 +1,6 @@
 // Mathematics, and conversions to numbers and truth.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -11,8 +13,14 @@ namespace annals::graph {
 namespace {
 
 Value rounded(const Call& call) {
-  const double scale = call.count > 1 ? std::pow(10.0, call[1].real()) : 1;
-  return finite(std::floor(call[0].real() * scale + 0.5) / scale);
+  const double number = call[0].real();
+  if (call.count == 1 || call[1].integer() == 0)
+    return std::floor(number) + (number - std::floor(number) >= 0.5 ? 1 : 0);
+  const double scale = std::pow(10.0, call[1].real());
+  if (!std::isfinite(scale) || std::abs(number * scale) >= 1e15) return number;
+  // By its decimal digits: in binary, 1.005 is a little less than it reads.
+  const double scaled = parse_real(fmt::format("{:.15g}", number * scale)).value_or(0);
+  return finite(std::round(scaled) / scale);
 }
 
 // Null if it is not a number.

@@ -290,6 +290,8 @@ class MatchPlanner {
     hop.edge = *taken.edge;
     hop.ways = ways_of(*schema_, hop.edge, hop.goes_right);
     for (const Hop& other : earlier) {
+      // A shortest path is the same whatever else is matched.
+      if (hop.is_shortest || other.is_shortest) continue;
       if ((other.edge.members & hop.edge.members) != 0) hop.apart.push_back(other.edge.variable);
     }
     hop.keeps_edges = context_->used.contains(hop.edge.variable) ||

@@ -70,6 +70,7 @@ class HeaderNames {
                                    {"source", "target"},
                                    {"source", "destination"},
                                    {"src", "dst"},
+                                   {"src", "dest"},
                                    {"start", "end"}}) {
       if (const auto found = both(end_called(header, from), end_called(header, to))) return found;
     }
@@ -190,7 +191,12 @@ void find_ends(CsvLayout& layout, const FileRule& rule, const HeaderNames& names
     throw reader.error("an edge's file needs two columns for its ends; is the separator right?");
   if (parse_integer(header[0]) && parse_integer(header[1]))
     throw reader.error("the header is missing");
-  if (bare_name(header[0]) == "to" || bare_name(header[1]) == "from")
+  const bool starts_with_own_id = is_one_of(bare_name(header[0]), {"id", "row", "index", ""}) &&
+                                  header.size() > 2 && !names.property(header[2]) &&
+                                  !names.is_ignored(header[2]);
+  if (starts_with_own_id ||
+      is_one_of(bare_name(header[0]), {"to", "target", "destination", "dest", "dst"}) ||
+      is_one_of(bare_name(header[1]), {"from", "source", "origin", "src"}))
     throw reader.error("the header leaves open which way the edges go",
                        "name their ends with from_column and to_column in the [[load]] rule");
 }

@@ -1,8 +1,10 @@
 #include "graph/storage/csv_reader.hpp"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "base/json.hpp"
@@ -15,33 +17,20 @@ constexpr std::size_t csv_chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t max_record_bytes = std::size_t{16} << 20;
 constexpr std::string_view little_endian_mark = "\xFF\xFE";
 
-void append_as_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const unsigned more = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xFF80U >> more) | (code >> (6 * more)));
-  for (unsigned left = more; left > 0; --left)
-    text += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3FU));
-}
-
-// Leaves in `bytes` a character that is cut short. A lone surrogate gives invalid UTF-8.
-std::string take_utf16(std::string_view& bytes, bool is_little_endian) {
-  const auto unit = [&](std::size_t at) {
-    const char32_t first = static_cast<unsigned char>(bytes[at]);
-    const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return static_cast<char32_t>(is_little_endian ? second << 8 | first : first << 8 | second);
-  };
-  std::string text;
-  while (bytes.size() >= 2) {
-    const bool is_high = unit(0) >> 10 == 0xD800 >> 10;
-    if (is_high && bytes.size() < 4) break;
-    const bool is_pair = is_high && unit(2) >> 10 == 0xDC00 >> 10;
-    append_as_utf8(text,
-                   is_pair ? 0x10000 + ((unit(0) & 0x3FF) << 10 | (unit(2) & 0x3FF)) : unit(0));
-    bytes.remove_prefix(is_pair ? 4 : 2);
-  }
+// Leaves in `bytes` whatever follows the last whole and valid character.
+std::string take_as_utf8(std::string& bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw Error(ErrorCode::bad_input, fmt::format("this system cannot read {}", encoding));
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t left = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  bytes.erase(0, bytes.size() - left);
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -71,10 +60,10 @@ std::string CsvReader::next_chunk() {
   std::string bytes = file_.read_at(offset_, csv_chunk_bytes);
   offset_ += std::ssize(bytes);
   if (utf16_mark_.empty() || bytes.empty()) return bytes;
-  std::string_view rest = bytes;
-  std::string text = take_utf16(rest, utf16_mark_ == little_endian_mark);
-  if (text.empty()) throw error("it ends within a character");
-  offset_ -= std::ssize(rest);
+  std::string text =
+      take_as_utf8(bytes, utf16_mark_ == little_endian_mark ? "UTF-16LE" : "UTF-16BE");
+  if (text.empty()) throw error("it is not text in UTF-16, or ends within a character");
+  offset_ -= std::ssize(bytes);
   return text;
 }
 

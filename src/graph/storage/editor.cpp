@@ -126,7 +126,12 @@ void Editor::retire(std::int64_t id) {
   backend_->run(fmt::format("INSERT INTO {0}_past SELECT *, {2} FROM {0} WHERE id = {1}", table,
                             mark(*backend_, 1), mark(*backend_, 2)),
                 {id, time_});
-  backend_->run(fmt::format("DELETE FROM {} WHERE id = {}", table, mark(*backend_, 1)), {id});
+  remove(id);
+}
+
+void Editor::remove(std::int64_t id) {
+  backend_->run(fmt::format("DELETE FROM {} WHERE id = {}", table_of(id).name, mark(*backend_, 1)),
+                {id});
 }
 
 std::int64_t Editor::add_node(TypeSet type, const Properties& properties) {
@@ -166,16 +171,26 @@ void Editor::set(std::int64_t id, const std::string& property, const Value& valu
   Row row = row_of(*backend_, *schema_, id);
   if (row.empty()) throw broken_rule("what was deleted cannot be changed");
   put(row, property, value);
-  row[2] = time_;
-  retire(id);
+  const Table& table = table_of(id);
+  const std::size_t place = table.find(property).value_or(0);
+  const Value stored = row[first_property_column(table) + place];
+  const auto update = [&](const std::string& name, std::size_t column, const char* key) {
+    backend_->run(fmt::format("UPDATE {} SET p{} = {} WHERE {} = {}", name, column,
+                              mark(*backend_, 1), key, mark(*backend_, 2)),
+                  {stored, id});
+  };
+  if (place == table.valid_from || place == table.valid_until) {
+    // A period speaks of the past too, so it holds for every version.
+    update(table.name + "_past", place, "id");
+    remove(id);
+  } else {
+    row[2] = time_;
+    retire(id);
+  }
   insert(row);
   for (const Table& edges : schema_->tables) {
-    if (edges.sorted_by != property) continue;
-    const std::string update =
-        fmt::format("UPDATE {} SET p{} = {} WHERE source = {}", edges.name,
-                    edges.properties.size() - 1, mark(*backend_, 1), mark(*backend_, 2));
-    if (value.is_null() || std::holds_alternative<std::int64_t>(value))
-      backend_->run(update, {value, id});
+    if (edges.sorted_by == property && (stored.is_null() || stored.kind() == Kind::integer))
+      update(edges.name, edges.properties.size() - 1, "source");
   }
   ++changes_.properties_set;
 }

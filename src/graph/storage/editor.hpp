@@ -43,6 +43,7 @@ class Editor {
   void require_only_edge(const Row& edge);
   [[nodiscard]] bool has_expired(std::int64_t id);
   void retire(std::int64_t id);
+  void remove(std::int64_t id);
   [[nodiscard]] std::vector<Row> ids_where(const Table& table, const std::string& column,
                                            const Value& value, Kind kind);
 

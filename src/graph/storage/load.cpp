@@ -107,10 +107,10 @@ class Loader {
     return schema_->nodes[static_cast<std::size_t>(std::countr_zero(members))].table;
   }
 
-  // Below what was taken for a title, any row could pass for the header of an edge's file.
+  // Any row could pass for the header of an edge's file.
   void require_header(const FileRule& rule, const LoadSource& source) const {
     const CsvLayout& layout = source.layout();
-    if (layout.titles == 0 || layout.names_ends) return;
+    if (layout.names_ends) return;
     const auto is_key = [&](const std::string& text, TypeSet members) {
       const KnownNodes& known = keys_[table_holding(members)];
       const std::optional<std::int64_t> number = parse_integer(text);

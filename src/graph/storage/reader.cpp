@@ -120,7 +120,9 @@ const Value& Reader::property(std::int64_t id, std::size_t place, Value& scratch
   Column& own = column(table, place);
   if (own.values.empty() && is_worth_reading(table, own.lookups, max_column_rows))
     read_column(table, place);
-  if (!own.values.empty()) return own.values[place_in_table(id)];
+  // A column lacks what was just written outside its period.
+  const bool may_lack = has_written_ && schema_->tables[table].has_valid_time();
+  if (!own.values.empty() && !may_lack) return own.values[place_in_table(id)];
   scratch = tagged(source_->read_cell(id, first_property_column(schema_->tables[table]) + place),
                    table, place);
   return scratch;

@@ -69,6 +69,12 @@ class TableSource final : public Source {
       std::vector<std::size_t> columns(column_types(schema_->tables[table_of_id(id)]).size());
       std::iota(columns.begin(), columns.end(), 0);
       std::vector<Row> rows = select(table_of_id(id), columns, "id = " + mark(*backend_, 1), {id});
+      // What a query wrote outside its period matches nothing, but keeps its properties.
+      if (rows.empty() && !reads_past_ && schema_->tables[table_of_id(id)].has_valid_time()) {
+        rows = select(table_of_id(id), columns, "id = " + mark(*backend_, 1), {id},
+                      /*at_any_time=*/true);
+        for (Row& row : rows) row[type_column] = {};
+      }
       known = rows_.emplace(id, rows.empty() ? Row(columns.size()) : std::move(rows.front())).first;
     }
     return known->second[column];
@@ -104,7 +110,7 @@ class TableSource final : public Source {
 
  private:
   std::vector<Row> select(std::size_t table, const std::vector<std::size_t>& columns,
-                          const std::string& condition, Row values) {
+                          const std::string& condition, Row values, bool at_any_time = false) {
     const Table& own = schema_->tables[table];
     const std::size_t first_property = first_property_column(own);
     std::string names;
@@ -118,7 +124,7 @@ class TableSource final : public Source {
       types.push_back(
           {column < first_property ? Kind::integer : own.properties[column - first_property].kind});
     }
-    if (!reads_past_ && !own.has_valid_time())
+    if (at_any_time || (!reads_past_ && !own.has_valid_time()))
       return backend_->run("SELECT " + names + " FROM " + own.name + " WHERE " + condition, values,
                            types);
     values.emplace_back(time_);

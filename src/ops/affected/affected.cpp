@@ -159,19 +159,24 @@ impact::Extent extent_of(const AffectedArguments& arguments) {
   return arguments.record ? impact::Extent::all : impact::Extent::selected;
 }
 
-AffectedAnswer run_affected(Context& context, const AffectedArguments& arguments) {
-  require_allowed_flags(context.caller, arguments);
-  const bool is_demo = context.caller.options().demo;
-  const std::string here = is_demo ? context.caller.worktree().top : context.caller.folder();
-  if (!is_folder(here)) throw Error(ErrorCode::not_found, "there is no folder " + here);
+impact::TreeRequest tree_request(Context& context, const AffectedArguments& arguments) {
   impact::TreeRequest wanted{.top = context.caller.worktree().top,
                              .base = arguments.base.value_or(""),
                              .environment = context.caller.client().environment};
   if (arguments.base && wanted.base.empty())
     throw Error(ErrorCode::usage, "--base needs a commit or a branch");
   // The demo's code has no repository to ask for a change.
-  if (is_demo) wanted.changed = {"src/db/transaction.ts"};
+  if (context.caller.options().demo) wanted.changed = {"src/db/transaction.ts"};
   if (!arguments.changed.empty()) wanted.changed = named_changes(context, arguments, wanted.top);
+  return wanted;
+}
+
+AffectedAnswer run_affected(Context& context, const AffectedArguments& arguments) {
+  require_allowed_flags(context.caller, arguments);
+  const bool is_demo = context.caller.options().demo;
+  const std::string here = is_demo ? context.caller.worktree().top : context.caller.folder();
+  if (!is_folder(here)) throw Error(ErrorCode::not_found, "there is no folder " + here);
+  impact::TreeRequest wanted = tree_request(context, arguments);
   const std::string folder = impact::project_folder(wanted.top, here);
   const std::string store = context.caller.store_folder();
   const std::string record_path =
