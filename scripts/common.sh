@@ -16,11 +16,12 @@ build_packages=(
   libtomlplusplus-dev:tomlplusplus libutf8proc-dev:utf8proc libxxhash-dev:xxhash libzstd-dev:zstd
   libyaml-dev:libyaml nlohmann-json3-dev:nlohmann-json libcpp-httplib-dev:cpp-httplib libssl-dev:openssl
   libbrotli-dev zlib1g-dev libpq-dev:libpq libcurl4-openssl-dev libdnnl-dev:onednn
+  nodejs:node:node npm:node:npm
 )
 # shellcheck disable=SC2034
 test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
-  ccache:ccache:ccache git:git:git nodejs:node:node openssl:openssl:openssl npm:node:npm python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
+  ccache:ccache:ccache git:git:git openssl:openssl:openssl python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
   postgresql:postgresql chromium:chromium:chromium zsh:zsh:zsh fish:fish:fish groff-base:groff:groff
   shfmt:shfmt:shfmt tzdata python3-pytest:pytest:pytest golang-go:go:go cargo:rust:cargo
 )

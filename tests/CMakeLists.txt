@@ -63,9 +63,9 @@ endforeach()
 add_test(NAME Mcp.OfficialClients
   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/clients/mcp_sdk.mjs $<TARGET_FILE:annals>)
 
-add_test(NAME Page.InChromium COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.mjs $<TARGET_FILE:annals>)
-add_test(NAME Page.Api COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/api_test.mjs $<TARGET_FILE:annals>)
-add_test(NAME Page.Shapes COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/shapes_test.mjs $<TARGET_FILE:annals>)
+foreach(part access api board reader shapes team views)
+  add_test(NAME Page.${part} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/${part}_test.mjs $<TARGET_FILE:annals>)
+endforeach()
 
 add_test(NAME Proxy.AgainstScriptedServers
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/proxy/proxy_test.py $<TARGET_FILE:annals>)

@@ -77,22 +77,31 @@ void Board::require_evidence(const Task& task, const Task& checked, const std::s
                   task.verify.empty() ? "its affected tests failed when they were last run"
                                       : "its verify command failed when it was last run",
                   "mend that, then " + verify);
+  // A receipt that came after the tree was hashed cannot be judged by that hash.
+  const std::string present = task.receipt == checked.receipt ? tree_hash : "unknown";
+  if (const std::optional<Staleness> stale = staleness_of(task, receipt, present))
+    throw refusal(ErrorCode::stale_receipt, stale->cause, stale->step);
+}
+
+std::optional<Board::Staleness> Board::staleness_of(const Task& task, const Receipt& receipt,
+                                                    const std::string& tree_hash) {
+  const std::string verify = how_to_verify(task, surroundings_.worktree);
   // No test and no changed file: the run cannot have seen the code that was submitted.
   if (task.verify.empty() && receipt.tests.empty() && files_of(*store_, task.id).empty())
-    throw refusal(ErrorCode::stale_receipt,
-                  fmt::format("it was verified in {}, without its changes", receipt.worktree),
-                  fmt::format("annals task verify {}, where the work is", task.id));
+    return Staleness{fmt::format("it was verified in {}, without its changes", receipt.worktree),
+                     fmt::format("annals task verify {}, where the work is", task.id)};
   if (!receipt.changed.empty())
-    throw refusal(ErrorCode::stale_receipt,
-                  fmt::format("{} changed while it was verified", receipt.changed), verify);
-  if (task.receipt == checked.receipt && tree_hash.empty())
-    throw refusal(ErrorCode::stale_receipt,
-                  fmt::format("{}, where it was verified, is gone", receipt.worktree),
-                  fmt::format("annals task verify {}, where the work is now", task.id));
-  if (task.receipt != checked.receipt || tree_hash != receipt.tree_hash) {
-    throw refusal(ErrorCode::stale_receipt,
-                  fmt::format("{} has changed since it was verified", receipt.worktree), verify);
-  }
+    return Staleness{fmt::format("{} changed while it was verified", receipt.changed), verify};
+  if (tree_hash.empty())
+    return Staleness{fmt::format("{}, where it was verified, is gone", receipt.worktree),
+                     fmt::format("annals task verify {}, where the work is now", task.id)};
+  if (tree_hash == receipt.tree_hash) return std::nullopt;
+  return Staleness{fmt::format("{} has changed since it was verified", receipt.worktree), verify};
+}
+
+std::string Board::why_stale(const Task& task, const Receipt& receipt) {
+  if (task.is_finished() || !receipt.passed()) return {};
+  return staleness_of(task, receipt, hash_of_verified_tree(receipt)).value_or(Staleness()).cause;
 }
 
 // A worktree on another machine cannot be read, but one here with the same content is as good.

@@ -61,6 +61,9 @@ class Board {
   // Whether it is held by someone who has shown no activity for too long.
   [[nodiscard]] bool is_stale(const Task& task);
 
+  // Why a passing receipt would not get its pending task accepted now; empty if it would.
+  [[nodiscard]] std::string why_stale(const Task& task, const Receipt& receipt);
+
   // A name is stored as it is, so one that holds a secret is refused.
   void require_plain_name(std::string_view what, std::string_view name) const;
 
@@ -105,6 +108,13 @@ class Board {
   void require_resolvable(const Fact& resolver);
   void require_predecessors_finished(const Task& task, std::string_view action);
   [[nodiscard]] std::string hash_of_verified_tree(const Receipt& receipt) const;
+  struct Staleness {
+    std::string cause;
+    std::string step;
+  };
+  // `tree_hash` is the present one of the worktree that the receipt names.
+  [[nodiscard]] std::optional<Staleness> staleness_of(const Task& task, const Receipt& receipt,
+                                                      const std::string& tree_hash);
   void require_no_open_blockers(const Task& task);
   void require_evidence(const Task& task, const Task& checked, const std::string& tree_hash,
                         bool needs_tests);

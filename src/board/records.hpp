@@ -102,6 +102,9 @@ struct Fact {
   std::string path;  // Of the evidence.
   std::string text;
 
+  // It would be evidence, had its task not been rejected since. Only detail_of() sets it.
+  bool is_outdated = false;
+
   [[nodiscard]] bool is_evidence() const {
     return confidence != Confidence::refuted && (kind <= FactKind::artifact || !path.empty());
   }

@@ -91,13 +91,32 @@ Item item_at(Board& board, List list, std::int64_t id) {
 }
 
 template <class Record>
-std::vector<Record> newest_of(Board& board, List list, TaskId task) {
+std::vector<Record> newest_of(Board& board, List list, TaskId task, std::size_t count) {
   std::vector<Record> records;
-  for (const Place& place :
-       members_after(board.store(), board.scope(), {list, task}, {}, details_shown)) {
+  for (const Place& place : members_after(board.store(), board.scope(), {list, task}, {}, count)) {
     records.push_back(std::get<Record>(item_at(board, list, place.id).record));
   }
   return records;
+}
+
+// A rejection starts the count of evidence anew, so the facts that count are the newest.
+void mark_outdated(std::vector<Fact>& newest_first, std::int64_t evidence) {
+  for (Fact& fact : newest_first) fact.is_outdated = fact.is_evidence() && evidence-- <= 0;
+}
+
+TaskDetail stored_detail_of(Board& board, TaskId id, std::size_t count) {
+  Store& store = board.store();
+  const db::Transaction snapshot = store.db().snapshot();
+  TaskDetail detail{.line = line_of(board, board.task(id)),
+                    .after = predecessors_of(store, id),
+                    .blockers = newest_of<Fact>(board, List::blockers, id, count),
+                    .facts = newest_of<Fact>(board, List::facts, id, count),
+                    .handoffs = newest_of<Handoff>(board, List::handoffs, id, count),
+                    .steps = last_steps_of(store, id, 2 * static_cast<std::int64_t>(count))};
+  mark_outdated(detail.facts, detail.line.task.evidence);
+  if (detail.line.task.receipt != 0) detail.receipt = load_receipt(store, detail.line.task.receipt);
+  detail.beads = beads_issue_of(store, detail.line.task);
+  return detail;
 }
 
 }  // namespace
@@ -145,17 +164,10 @@ View view_summary(Board& board, const std::optional<std::string>& run) {
   return {.totals = Totals(board.store(), board.scope(), 0, run)};
 }
 
-TaskDetail detail_of(Board& board, TaskId id) {
-  Store& store = board.store();
-  const db::Transaction snapshot = store.db().snapshot();
-  TaskDetail detail{.line = line_of(board, board.task(id)),
-                    .after = predecessors_of(store, id),
-                    .blockers = newest_of<Fact>(board, List::blockers, id),
-                    .facts = newest_of<Fact>(board, List::facts, id),
-                    .handoffs = newest_of<Handoff>(board, List::handoffs, id),
-                    .steps = last_steps_of(store, id, 2 * details_shown)};
-  if (detail.line.task.receipt != 0) detail.receipt = load_receipt(store, detail.line.task.receipt);
-  detail.beads = beads_issue_of(store, detail.line.task);
+TaskDetail detail_of(Board& board, TaskId id, bool is_whole) {
+  constexpr std::size_t no_limit = 1'000'000'000;
+  TaskDetail detail = stored_detail_of(board, id, is_whole ? no_limit : details_shown);
+  if (detail.receipt) detail.why_stale = board.why_stale(detail.line.task, *detail.receipt);
   return detail;
 }
 

@@ -48,7 +48,8 @@ struct TaskDetail {
   TaskLine line;
   std::vector<TaskId> after;
   std::optional<Receipt> receipt;
-  // The newest few of each.
+  std::string why_stale;  // If the receipt passed, and no longer counts.
+  // The newest few of each, or all.
   std::vector<Fact> blockers;
   std::vector<Fact> facts;
   std::vector<Handoff> handoffs;
@@ -56,7 +57,7 @@ struct TaskDetail {
   BeadsIssue beads;
 };
 
-[[nodiscard]] TaskDetail detail_of(Board& board, TaskId id);
+[[nodiscard]] TaskDetail detail_of(Board& board, TaskId id, bool is_whole = false);
 
 // The ids of the newest step and fact, for asking later what has changed since.
 struct Marks {

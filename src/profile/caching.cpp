@@ -86,12 +86,21 @@ CacheUse CacheJudge::judge(const Turn& turn, const Turn* earlier) const {
   return use;
 }
 
-std::vector<CacheUse> judge_cache(const std::vector<Turn>& turns) {
+std::vector<CacheUse> judge_cache(const Run& run, const std::vector<Turn>& turns) {
+  // A model call has no number, and takes that of the event after it.
+  std::vector<std::int64_t> seqs;
+  seqs.reserve(run.events.size());
+  std::int64_t numbered = run.events_before;
+  for (const Event& event : run.events)
+    seqs.push_back(event.kind == EventKind::model_call ? numbered + 1 : ++numbered);
+
   const CacheJudge judge(turns);
   std::vector<CacheUse> uses;
   uses.reserve(turns.size());
-  for (std::size_t at = 0; at < turns.size(); ++at)
+  for (std::size_t at = 0; at < turns.size(); ++at) {
     uses.push_back(judge.judge(turns[at], turn_before(turns, at)));
+    uses.back().seq = std::min(numbered, seqs.at(turns[at].first));
+  }
   return uses;
 }
 

@@ -18,6 +18,7 @@ struct CacheUse {
   std::optional<std::int64_t> cached_tokens;
   std::optional<std::int64_t> prefill_ms;
   std::int64_t lost_tokens = 0;  // Of the earlier prompt, that were read anew.
+  std::int64_t seq = 0;          // Of its turn's first event, in a whole run's list.
 };
 
 // Judges a turn against an earlier one, whose prompt it could have reused.
@@ -31,6 +32,6 @@ class CacheJudge {
   std::map<std::string, double> cold_ns_a_token_;  // By model: the slowest prefill.
 };
 
-[[nodiscard]] std::vector<CacheUse> judge_cache(const std::vector<Turn>& turns);
+[[nodiscard]] std::vector<CacheUse> judge_cache(const Run& run, const std::vector<Turn>& turns);
 
 }  // namespace annals::profile

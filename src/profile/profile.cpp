@@ -46,7 +46,7 @@ Profile profile_of(const Run& run, history::Prices& prices, std::int64_t clip_by
     }
     profile.ending = ending_of(run, turns);
     profile.settings = settings_of(run, turns);
-    profile.cache = judge_cache(turns);
+    profile.cache = judge_cache(run, turns);
     profile.slowest = slowest_calls(run);
     profile.spending = spending_of(run, prices);
   });

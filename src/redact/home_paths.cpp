@@ -72,19 +72,29 @@ std::optional<Span> name_after(const Scan& scan, Span folder) {
 
 }  // namespace
 
-std::string mask_home_paths(std::string_view text) {
+std::vector<std::string_view> home_owners_in(std::string_view text) {
   const Scan scan{text};
-  std::string masked;
-  masked.reserve(text.size());
-  std::size_t copied = 0;
+  std::vector<std::string_view> names;
   for (std::size_t at = 1; at < text.size(); ++at) {
     if (!is_slash(text[at - 1]) && text[at - 1] != '-') continue;
     const std::string_view folder = scan.view({at, scan.skip(at, is_alpha, 6)});
     if (folder != "home" && folder != "Users" && folder != "users") continue;
     const auto name = name_after(scan, {at, at + folder.size()});
     if (!name || name->begin == name->end) continue;
-    masked.append(text.substr(copied, name->begin - copied)).append("user");
-    copied = at = name->end;
+    names.push_back(name->in(text));
+    at = name->end;
+  }
+  return names;
+}
+
+std::string mask_home_paths(std::string_view text) {
+  std::string masked;
+  masked.reserve(text.size());
+  std::size_t copied = 0;
+  for (const std::string_view name : home_owners_in(text)) {
+    const auto begin = static_cast<std::size_t>(name.data() - text.data());
+    masked.append(text.substr(copied, begin - copied)).append("user");
+    copied = begin + name.size();
   }
   return masked.append(text.substr(copied));
 }

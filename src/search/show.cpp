@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <unordered_map>
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "history/store/transcript.hpp"
 
@@ -17,26 +19,53 @@ constexpr std::int64_t pairing_reach = 500;      // Events between a call and it
 constexpr std::size_t heading_characters = 100;  // With the note of a cut.
 constexpr std::size_t min_useful_characters = 160;
 
-std::vector<ShownEvent> read_paired(history::Store& store, const history::Session& session,
-                                    std::int64_t first, std::int64_t last) {
-  std::vector<ShownEvent> events;
-  std::map<std::string, std::size_t> open_calls;
-  const auto take = [&](std::int64_t seq, history::Entry& entry) {
-    if (!entry.is_numbered() || seq > last) return seq <= last;
-    ShownEvent& shown = events.emplace_back(ShownEvent{seq, std::move(entry.event)});
-    if (shown.event.kind == EventKind::tool_call)
-      open_calls[shown.event.call_id] = events.size() - 1;
-    const auto call = open_calls.find(shown.event.call_id);
-    if (shown.event.kind == EventKind::tool_result && call != open_calls.end()) {
-      shown.partner = events[call->second].seq;
-      events[call->second].partner = seq;
-      events[call->second].has_failed_result = shown.event.failed;
+struct Partner {
+  std::int64_t seq = 0;
+  bool has_failed = false;  // Of a result.
+};
+
+// For each call its result, and for each result its call.
+std::unordered_map<std::int64_t, Partner> partners_in(history::Store& store,
+                                                      const history::Session& session,
+                                                      std::int64_t first, std::int64_t last) {
+  std::unordered_map<std::int64_t, Partner> partners;
+  std::unordered_map<std::string, std::int64_t> calls;
+  const auto take = [&](std::int64_t seq, const history::Entry& entry) {
+    const Event& event = entry.event;
+    if (seq > last) return false;
+    if (event.kind == EventKind::tool_call) calls[event.call_id] = seq;
+    if (event.kind != EventKind::tool_result) return true;
+    if (const auto call = calls.find(event.call_id); call != calls.end()) {
+      partners[seq] = {.seq = call->second};
+      partners[call->second] = {.seq = seq, .has_failed = event.failed};
     }
     return true;
   };
   history::for_each_entry(store, session, take, first);
-  return events;
+  return partners;
 }
+
+// Doubled, so that the target's own call or result ranks between it and its neighbours.
+std::int64_t distance_from(std::int64_t target, const ShownEvent& shown) {
+  return shown.partner == target ? 1 : 2 * std::abs(shown.seq - target);
+}
+
+class ShowFilter {
+ public:
+  explicit ShowFilter(const ShowRequest& request) : request_(&request) {
+    if (!request.holding.empty()) text_.emplace(Pattern::quote(request.holding), true);
+  }
+
+  [[nodiscard]] bool admits(const Event& event) const {
+    return (request_->kinds.empty() || std::ranges::count(request_->kinds, event.kind) > 0) &&
+           (request_->subagent.empty() || event.subagent == request_->subagent) &&
+           (!text_ || text_->find(event.text));
+  }
+
+ private:
+  const ShowRequest* request_;
+  std::optional<Pattern> text_;
+};
 
 std::size_t wanted_characters(const ShownEvent& shown) {
   const std::size_t length = count_characters(shown.event.text);
@@ -54,8 +83,9 @@ void fit_to_budget(std::vector<ShownEvent>& by_priority, std::size_t budget) {
   std::size_t left = less(budget, heading_characters);
   ShownEvent& target = by_priority.front();
   const bool fits_whole = wanted_characters(target) <= left;
-  target.max_characters =
-      std::max<std::size_t>(1, fits_whole ? left : left - std::min(left / 4, others));
+  if (!fits_whole || target.max_characters == 0)
+    target.max_characters =
+        std::max<std::size_t>(1, fits_whole ? left : left - std::min(left / 4, others));
   left = less(left, wanted_characters(target));
 
   std::size_t kept = 1;
@@ -89,7 +119,8 @@ std::int64_t last_compacted_seq(history::Store& store, const history::Session& s
   return last;
 }
 
-Excerpt show(history::Store& store, const history::Session& session, const ShowRequest& request) {
+void for_each_shown(history::Store& store, const history::Session& session,
+                    const ShowRequest& request, const ShownVisitor& visit) {
   const std::int64_t end =
       request.compacted_only ? last_compacted_seq(store, session) : session.events;
   const std::int64_t target = request.around.value_or(1);
@@ -98,24 +129,43 @@ Excerpt show(history::Store& store, const history::Session& session, const ShowR
                 fmt::format("its events are numbered from 1 to {}", end));
   }
   const std::int64_t context = request.around ? std::min(request.context, end) : end;
-  std::vector<ShownEvent> events = read_paired(store, session, target - context - pairing_reach,
-                                               std::min(end, target + context + pairing_reach));
-
-  // Doubled, so that the target's own call or result ranks between it and its neighbours.
-  const auto distance = [target](const ShownEvent& shown) {
-    return shown.partner == target ? 1 : 2 * std::abs(shown.seq - target);
-  };
-  std::erase_if(events, [&](const ShownEvent& shown) { return distance(shown) > 2 * context + 1; });
-  std::erase_if(events, [&](const ShownEvent& shown) {
-    return !request.kinds.empty() && shown.seq != request.around &&
-           std::ranges::count(request.kinds, shown.event.kind) == 0;
-  });
-  for (ShownEvent& shown : events) {
-    if (shown.seq != request.around) shown.max_characters = request.max_event_characters;
+  const auto partners = partners_in(store, session, target - context - pairing_reach,
+                                    std::min(end, target + context + pairing_reach));
+  std::int64_t first = target - context;
+  std::int64_t last = std::min(end, target + context);
+  for (const auto& [seq, partner] : partners) {
+    if (partner.seq != target) continue;
+    first = std::min(first, seq);
+    last = std::max(last, seq);
   }
+
+  const ShowFilter filter(request);
+  const auto take = [&](std::int64_t seq, history::Entry& entry) {
+    if (!entry.is_numbered() || seq > last) return seq <= last;
+    const bool is_target = seq == request.around;
+    const auto partner = partners.find(seq);
+    ShownEvent shown{.seq = seq,
+                     .event = std::move(entry.event),
+                     .partner = partner != partners.end() ? partner->second.seq : 0,
+                     .max_characters = is_target ? 0 : request.max_event_characters,
+                     .has_failed_result = partner != partners.end() && partner->second.has_failed};
+    if (is_target ||
+        (distance_from(target, shown) <= 2 * context + 1 && filter.admits(shown.event)))
+      visit(shown);
+    return true;
+  };
+  history::for_each_entry(store, session, take, first);
+}
+
+Excerpt show(history::Store& store, const history::Session& session, const ShowRequest& request) {
+  std::vector<ShownEvent> events;
+  for_each_shown(store, session, request,
+                 [&](ShownEvent& shown) { events.push_back(std::move(shown)); });
   const std::int64_t selected = std::ssize(events);
   if (request.budget != 0 && !events.empty()) {
-    std::ranges::stable_sort(events, {}, distance);
+    std::ranges::stable_sort(events, {}, [&](const ShownEvent& shown) {
+      return distance_from(request.around.value_or(1), shown);
+    });
     fit_to_budget(events, request.budget);
     std::ranges::sort(events, {}, &ShownEvent::seq);
   }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "history/store/sessions.hpp"
@@ -14,6 +16,8 @@ struct ShowRequest {
   std::int64_t context = 5;  // Events on each side of it.
   bool compacted_only = false;
   std::vector<EventKind> kinds;          // If any, the target and events of these kinds alone.
+  std::string holding;                   // Likewise, those that hold this text, in any case.
+  std::string subagent;                  // Likewise, those that started this session.
   std::size_t budget = 0;                // Characters in all; zero is no limit.
   std::size_t max_event_characters = 0;  // For all but the target; zero is no limit.
 };
@@ -35,6 +39,13 @@ struct Excerpt {
 // the last to go. Call it in a snapshot.
 [[nodiscard]] Excerpt show(history::Store& store, const history::Session& session,
                            const ShowRequest& request);
+
+using ShownVisitor = std::function<void(ShownEvent& shown)>;
+
+// The events that show() gives without a budget, holding one block at a time. All are read once
+// before the first visit, so damage is found before anything has been written.
+void for_each_shown(history::Store& store, const history::Session& session,
+                    const ShowRequest& request, const ShownVisitor& visit);
 
 // The last event that compaction pushed out of the model's view; zero if there is none.
 [[nodiscard]] std::int64_t last_compacted_seq(history::Store& store,

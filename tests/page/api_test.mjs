@@ -23,7 +23,7 @@ function send(path, headers = bearer, body = undefined) {
 test("nothing is served without the token, or to a foreign Host or Origin", async () => {
   for (const path of ["/", "/app.js", "/api/sessions", `/api/sessions?token=${"0".repeat(32)}`])
     assert.equal((await send(path, {})).status, 401, path);
-  for (const foreign of [{ host: "example.org" }, { origin: "http://example.org" }, { origin: "null" }, { origin: "http://127.0.0.1:1" }])
+  for (const foreign of [{ host: "example.org" }, { origin: "http://example.org" }, { origin: "null" }, { origin: "http://127.0.0.1:1" }, { "sec-fetch-site": "cross-site" }])
     assert.equal((await send("/api/sessions", { ...bearer, ...foreign })).status, 403);
   assert.equal((await send(`/api/sessions?${searchParams}`, { origin })).status, 200);
   assert.match((await send("/")).headers["content-security-policy"], /default-src 'none'; script-src 'self';/);
@@ -52,7 +52,7 @@ test("no route runs a command, names a file or a store, or writes on a GET", asy
     ["/api/profile?run=89a489d2&html&out=leak", 403], ["/api/query?file=leak", 403], ["/api/query?text=RETURN+1&graph=g&db=x", 400],
   ])
     assert.equal((await send(path)).status, status, path);
-  assert.equal(existsSync(`${demo.home}/leak`), false);
+  assert.equal(existsSync(`${demo.project}/leak`), false);
 });
 
 test("a large or malformed request is refused", async () => {

@@ -1,7 +1,6 @@
-// tsc checks the page against web/shapes.d.ts. This checks that file, and the arguments that the
+// tsc checks the page against web/src/api/shapes.ts. This checks that file, and the arguments that the
 // page sends, against the operations themselves.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -10,8 +9,8 @@ import ts from "typescript";
 import { Served } from "./served.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const { config } = ts.readConfigFile(`${root}tsconfig.json`, ts.sys.readFile);
-const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
+const { config } = ts.readConfigFile(`${root}web/tsconfig.json`, ts.sys.readFile);
+const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, `${root}web`);
 const program = ts.createProgram(fileNames, options);
 const checker = program.getTypeChecker();
 
@@ -21,7 +20,7 @@ after(() => demo.stop());
 async function ask(route, values) {
   const { origin, searchParams } = new URL(demo.url);
   const headers = { authorization: `Bearer ${searchParams.get("token")}` };
-  return (await fetch(`${origin}/api/${route}`, { method: "POST", headers, body: JSON.stringify(values) })).json();
+  return (await fetch(`${origin}/api/${route.split("?")[0]}`, { method: "POST", headers, body: JSON.stringify(values) })).json();
 }
 
 function fitsPrimitive(value, type) {
@@ -53,7 +52,9 @@ function checkObject(value, type, place) {
 function check(value, declared, place) {
   const choices = declared.isUnion() ? declared.types : [declared];
   if (choices.some((type) => !isStructure(type) && fitsPrimitive(value, type))) return;
-  const type = choices.find(isStructure);
+  // Of several shapes, the one that names most of the value's members.
+  const shared = (shape) => checker.getPropertiesOfType(shape).filter(({ name }) => value?.[name] !== undefined).length;
+  const [type] = choices.filter(isStructure).sort((a, b) => shared(b) - shared(a));
   const fits = type && value !== null && typeof value === "object" && Array.isArray(value) === checker.isArrayLikeType(type);
   assert.ok(fits, `${place} is ${JSON.stringify(value)}, and not ${checker.typeToString(declared)}`);
   if (!Array.isArray(value)) return checkObject(value, type, place);
@@ -61,47 +62,49 @@ function check(value, declared, place) {
   value.forEach((item, at) => check(item, items[checker.isTupleType(type) ? at : 0], `${place}[${at}]`));
 }
 
-// No session of the demo moves a file.
-function importMove() {
-  const records = [
-    { annals: 1, kind: "session", host: "pi", id: "mover", cwd: demo.home },
-    { kind: "tool_call", time: "2026-03-14T09:00:00Z", tool: "move", call_id: "c1", text: "", edits: [{ kind: "move", path: "a", moved_to: "b" }] },
-  ];
-  writeFileSync(`${demo.home}/move.jsonl`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-  demo.run("sessions"); // The demo imports its recordings only while no path has been named.
-  demo.run("index", "move.jsonl");
-}
-
 // In this order. Together they must show every optional field.
 async function sampleRequests() {
-  importMove();
+  demo.run("sessions"); // The demo imports its recordings only while no path has been named.
+  const failure = (id, text) => [
+    { kind: "tool_call", tool: "shell", call_id: id, command: "make", text: "make" },
+    { kind: "tool_result", call_id: id, failed: true, text },
+  ];
+  demo.import({ host: "pi", id: "mover" }, [
+    { kind: "tool_call", tool: "move", call_id: "c1", edits: [{ kind: "move", path: "a", moved_to: "b" }] },
+    ...failure("c2", "error: the walrus cannot open the northern harbour gate today"),
+  ]);
+  demo.run("fact", "add", "long ".repeat(2000));
   const { sessions } = await ask("sessions", {});
   const forEachSession = (request) => sessions.map(({ id }) => request(id));
-  const { task: claimed } = await ask("task/show", { id: 5 });
-  await ask("task/submit", { id: claimed.id, actor: claimed.owner });
   return [
+    ["status", {}],
+    ["workspace/list", {}],
     ["sessions", {}],
     ["search", { query: "pool" }],
-    ...forEachSession((session) => ["show", { session, full: true }]),
-    ["show", { session: sessions[0].id, outline: true }],
-    ["board", { view: "late" }],
+    ...forEachSession((session) => ["show", { session }]),
+    ["show?numbers", { session: "89a489d2", numbers: true }],
+    ["show?html", { session: "89a489d2", html: true }],
+    ...["late", "facts", "handoffs"].map((view) => ["board", { view }]),
     ["task/list", { all: true }],
-    ...[1, 2, 3, 4].map((id) => ["task/show", { id }]),
-    ["task/add", { title: "A task" }],
-    ["task/accept", { id: 3, actor: "lead" }],
-    ["task/reject", { id: 5, actor: "lead", reason: "Not yet" }],
-    ...forEachSession((run) => ["profile", { run }]),
+    ...[1, 2, 3, 4].map((id) => ["task/show", { id, all: true }]),
+    ...forEachSession((run) => ["profile", { run, target: "1m" }]),
+    ["profile?html", { run: "89a489d2", html: true }],
+    ["profile?since", { since: "2020-01-01" }],
     ...forEachSession((run) => ["profile/prefix", { run }]),
+    ["profile/compare", { run: "89a489d2", vs: "5d1c", varying: "model" }],
     ["usage", { by: "day" }],
     ["affected", { changed: "src/db/pool.ts" }],
     ["why", { path: "src/orders/checkout.ts" }],
+    ["blame", { path: "src/orders/checkout.ts" }],
     ["fix", { error: "Error: timeout exceeded when trying to connect" }],
-    ["query", { text: "MATCH (s:Session) RETURN s.host" }],
+    ["fix", { error: "error: the walrus cannot open the southern harbour gate today" }],
+    ["query", { text: "MATCH (s:Session) RETURN s.host", csv: true }],
+    ["graph/schema", {}],
   ];
 }
 
 test("every answer has the type that the page declares for it", async () => {
-  const shapes = checker.getSymbolAtLocation(program.getSourceFile(`${root}web/shapes.d.ts`));
+  const shapes = checker.getSymbolAtLocation(program.getSourceFile(`${root}web/src/api/shapes.ts`));
   const answers = checker.getDeclaredTypeOfSymbol(checker.tryGetMemberInModuleExports("Answers", shapes));
   const requests = await sampleRequests();
   assert.deepEqual(new Set(requests.map(([route]) => route)), new Set(answers.getProperties().map(({ name }) => name)));
@@ -116,7 +119,7 @@ test("every answer has the type that the page declares for it", async () => {
 test("every argument that the page names is a parameter of its operation", async () => {
   const named = [];
   const visit = (node) => {
-    if (ts.isCallExpression(node) && node.expression.getText() === "ask") {
+    if (ts.isCallExpression(node) && ["ask", "useAnswer"].includes(node.expression.getText()) && ts.isStringLiteral(node.arguments[0])) {
       const [route, values] = node.arguments;
       for (const { name } of checker.getTypeAtLocation(values).getProperties()) named.push([route.text, name]);
     }

@@ -57,7 +57,7 @@ ops::Client client_for(const ops::CommonArguments& options, const Environment& e
     client.prompt_style = style_for(Stream::error, environment);
     client.prompt_style.shows_workspaces = options.all_workspaces;
   }
-  if (!options.json) client.stream = print_result;
+  client.stream = print_result;
   return client;
 }
 

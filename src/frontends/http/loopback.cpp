@@ -49,7 +49,7 @@ bool is_local(const httplib::Request& request, int port) {
          is_own(to_lower(request.get_header_value("Host"))) &&
          (!request.has_header("Origin") ||
           (origin.starts_with("http://") && is_own(origin.substr(7)))) &&
-         request.get_header_value("Sec-Fetch-WorkspacePolicy") != "cross-site";
+         request.get_header_value("Sec-Fetch-Site") != "cross-site";
 }
 
 int socket_of(const httplib::Request& request) {

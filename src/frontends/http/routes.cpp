@@ -29,6 +29,9 @@ void add_text(Call& call, const std::string& name, const std::string& text) {
   if (is_flag && (text == "false" || text == "0")) return;
   if (is_flag && !text.empty() && text != "true" && text != "1")
     throw Error(ErrorCode::usage, name + " takes true or false");
+  // A request's choice of project replaces the server's own.
+  if (parameter.name == "workspace") call.arguments.remove("all-workspaces");
+  if (parameter.name == "all-workspaces") call.arguments.remove("workspace");
   call.arguments.add(parameter, is_flag ? "" : text);
 }
 

@@ -78,8 +78,8 @@ class PageServer {
   void run() { serve_until_stopped(server_, is_stopping_); }
 
  private:
-  // A module cannot pass a query on to its imports, so the page's files lie below the token. A
-  // cookie would also be sent to every other server on this machine.
+  // The page's files lie below the token. A cookie would also be sent to every other server on this
+  // machine.
   [[nodiscard]] bool has_token(const httplib::Request& request) const {
     const auto is_token = [this](std::string_view given) {
       return sha256(given) == sha256(token_);
@@ -138,15 +138,17 @@ class PageServer {
   void answer(const httplib::Request& request, std::string_view body,
               httplib::Response& response) try {
     const Call call = call_for(request, body, *arguments_);
+    std::vector<std::string> notices;
     ops::Context context({.environment = program_->environment,
                           .stop = Stop(is_stopping_),
                           .is_at_terminal = !agent::is_run_by_agent(program_->environment),
                           .is_command_line = false,
                           .is_page = true,
-                          .warn = [](const std::string& /*message*/) {},
+                          .warn = [&](const std::string& message) { notices.push_back(message); },
                           .network = program_->network},
                          ops::common_arguments_in(call.arguments));
-    response.set_content(ops::perform(*call.operation, context, call.arguments).json(), json_type);
+    std::string json = ops::perform(*call.operation, context, call.arguments).json();
+    response.set_content(ops::with_notices(std::move(json), notices), json_type);
   } catch (const Error& error) {
     refuse(response, status_for(error.code()), error);
   } catch (const std::exception& error) {

@@ -141,10 +141,11 @@ bool is_from_elsewhere(Store& store, const Session& session) {
              0;
 }
 
-std::vector<std::string> stored_hosts(Store& store) {
+std::vector<std::string> stored_hosts(Store& store, const Scope& scope) {
   std::vector<std::string> hosts;
-  db::Rows rows =
-      store.db().query("SELECT DISTINCT host FROM sessions WHERE entries > 0 ORDER BY host");
+  db::Rows rows = store.db().query(
+      fmt::format("SELECT DISTINCT host FROM sessions WHERE {} AND entries > 0 ORDER BY host",
+                  scope.condition()));
   while (rows.next()) hosts.push_back(rows.text(0));
   return hosts;
 }
@@ -154,12 +155,14 @@ std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filt
       fmt::format(
           "SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "
           "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4 "
+          "AND ?6 IN ('', parent) "
           // A session that switched has the later branches at the end of its rates' labels.
           "AND (?5 IN ('', branch) OR EXISTS (SELECT 1 FROM usage WHERE session = sessions.id AND "
           "substr(model, length(model) - length(?5) - 6) = 'branch=' || ?5))",
           filter.scope.condition()),
       filter.host, filter.only, filter.since,
-      filter.until != 0 ? filter.until : std::numeric_limits<Time>::max(), filter.branch);
+      filter.until != 0 ? filter.until : std::numeric_limits<Time>::max(), filter.branch,
+      filter.parent);
   // Sorting here is quicker than in SQL. The key breaks ties whatever the order of import.
   std::vector<std::pair<std::pair<Time, Hash>, SessionSize>> found;
   while (rows.next()) {

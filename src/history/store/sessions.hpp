@@ -53,7 +53,8 @@ inline constexpr std::string_view latest_session_name = "last";
 // Whether any of it came from an export, or from a log that a repository can hold.
 [[nodiscard]] bool is_from_elsewhere(Store& store, const Session& session);
 // Also those that came in Annals' own format.
-[[nodiscard]] std::vector<std::string> stored_hosts(Store& store);
+[[nodiscard]] std::vector<std::string> stored_hosts(Store& store,
+                                                    const Scope& scope = Scope::everything());
 
 // The newest event of the session of that name, or of its subagents. Zero if there is none.
 [[nodiscard]] Time last_activity_of(Store& store, const std::string& name);
@@ -66,6 +67,7 @@ struct SessionFilter {
   Time since = 0;  // Active at or after it.
   Time until = 0;  // Active before it.
   std::string branch;
+  std::string parent;  // Only the subagents and forks of the session with this id.
 };
 
 // The little that a search needs of every session.

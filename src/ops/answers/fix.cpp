@@ -21,7 +21,6 @@ namespace {
 constexpr std::int64_t usual_fixes = 3;
 constexpr std::size_t files_shown = 6;
 constexpr std::size_t lines_a_side = 5;
-constexpr std::size_t max_edit_characters = 2000;
 
 struct FixArguments {
   std::vector<std::string> error;
@@ -89,9 +88,8 @@ Json sighting_json(const answers::Sighting& sighting) {
 Json fix_json(const answers::Fix& fix) {
   Json edits = Json::array();
   for (const answers::FixEdit& edit : fix.edits) {
-    edits.push_back({{"path", stored(edit.path)},
-                     {"old", stored(edit.before, max_edit_characters)},
-                     {"new", stored(edit.after, max_edit_characters)}});
+    edits.push_back(
+        {{"path", stored(edit.path)}, {"old", stored(edit.before)}, {"new", stored(edit.after)}});
   }
   Json json = sighting_json(fix.failure);
   json["passed_seq"] = fix.passed_seq;

@@ -22,6 +22,8 @@ constexpr std::size_t status_rows = 5;
 
 struct StatusReport {
   std::string workspace;
+  std::string_view source;  // Of the history.
+  std::vector<std::string> hosts;
   LatestSessions latest;
   history::Spending today;
   history::Spending week;  // The last seven days.
@@ -52,11 +54,18 @@ void suggest(StatusReport& status, Context& context) {
   status.next.emplace_back("--help", "every command");
 }
 
+std::string_view source_of(Context& context) {
+  if (context.caller.options().demo) return "demo";
+  return context.stores.uses_server() ? "server" : "local";
+}
+
 StatusReport run_status(Context& context, const NoArguments& /*arguments*/) {
   context.importer.catch_up();
   const db::Transaction snapshot = context.stores.history().db().snapshot();
   StatusReport status{
       .workspace = context.caller.options().all_workspaces ? "" : context.caller.root(),
+      .source = source_of(context),
+      .hosts = history::stored_hosts(context.stores.history(), context.stores.scope()),
       .latest = latest_sessions(context, status_rows)};
   const auto spent_since = [&](int days_ago) {
     return history::total_usage(
@@ -82,6 +91,8 @@ StatusReport run_status(Context& context, const NoArguments& /*arguments*/) {
 
 Json to_json(const StatusReport& answer) {
   Json json{{"workspace", or_null(answer.workspace)},
+            {"source", answer.source},
+            {"hosts", answer.hosts},
             {"total_sessions", answer.latest.total},
             {"today", spending_json(answer.today)},
             {"last_seven_days", spending_json(answer.week)},

@@ -128,6 +128,7 @@ std::string kind_of(const board::Fact& fact) {
     kind.insert(0, standings.at(static_cast<std::size_t>(fact.standing)));
   }
   if (fact.resolves != 0) kind += fmt::format(" on {}", fact.resolves);
+  if (fact.is_outdated) kind += ", outdated";
   return fact.confidence == board::Confidence::plausible
              ? kind
              : fmt::format("{}, {}", kind, name_of(fact.confidence));

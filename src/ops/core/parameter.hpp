@@ -47,6 +47,7 @@ class RawArguments {
  public:
   // Throws `usage` if the value is not of the parameter's type.
   void add(const Parameter& parameter, std::string value);
+  void remove(const std::string& name) { values_.erase(name); }
   // Throws `usage` if a required parameter has no value.
   void require_complete(std::span<const Parameter> parameters) const;
 

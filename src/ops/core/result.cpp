@@ -12,6 +12,12 @@ std::string serialise(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string with_notices(std::string object, const std::vector<std::string>& notices) {
+  if (notices.empty()) return object;
+  object.back() = ',';
+  return object + serialise({{"notices", notices}}).substr(1);
+}
+
 std::string error_json(const Error& error) {
   return serialise(
       {{"error",

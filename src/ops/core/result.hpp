@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "ops/output/text.hpp"
@@ -14,6 +15,13 @@ namespace annals::ops {
 
 // One line. Bytes that are not UTF-8, as a path may hold, are replaced.
 [[nodiscard]] std::string serialise(const nlohmann::ordered_json& json);
+// The end of an object whose first members went to the client's stream. It is JSON already.
+struct RestOfObject {
+  std::string text;
+};
+[[nodiscard]] inline std::string serialise(RestOfObject rest) { return std::move(rest.text); }
+// Adds the member "notices" to a serialised object, if there are any.
+[[nodiscard]] std::string with_notices(std::string object, const std::vector<std::string>& notices);
 // {"error": {"code": ..., "message": ..., "hint": ...}}
 [[nodiscard]] std::string error_json(const Error& error);
 

@@ -113,7 +113,8 @@ QueryAnswer ask_history(Context& context, const QueryArguments& arguments) {
 }
 
 QueryAnswer run_query(Context& context, const QueryArguments& arguments) {
-  if (arguments.csv && context.caller.options().json) throw conflicting_flags("csv", "json");
+  if (arguments.csv && context.caller.options().json && context.caller.client().is_command_line)
+    throw conflicting_flags("csv", "json");
   if (arguments.text.has_value() == arguments.file.has_value())
     throw Error(ErrorCode::usage, "give a query, or --file");
   if (arguments.file && !context.caller.client().is_command_line)
@@ -122,20 +123,6 @@ QueryAnswer run_query(Context& context, const QueryArguments& arguments) {
   const std::unique_ptr<graph::Backend> backend = open_backend(context, *arguments.graph, false);
   backend->stop = query_deadline(context.caller);
   return ask_graph(graph_in(*backend, *arguments.graph), context, arguments);
-}
-
-Json to_json(const QueryAnswer& result) {
-  Json json{{"columns", result.answer.columns}, {"rows", Json::array()}};
-  for (const graph::Row& row : result.answer.rows)
-    json["rows"].push_back(Json::parse(graph::to_json(row)));
-  if (const auto& changes = result.answer.changes)
-    json["changes"] = {{"nodes_created", changes->nodes_created},
-                       {"edges_created", changes->edges_created},
-                       {"properties_set", changes->properties_set},
-                       {"nodes_deleted", changes->nodes_deleted},
-                       {"edges_deleted", changes->edges_deleted}};
-  if (!result.plan.empty()) json.update({{"sql", result.sql}, {"plan", result.plan}});
-  return json;
 }
 
 bool is_number(const graph::Value& value) {
@@ -179,6 +166,29 @@ std::string rows_text(const graph::Answer& answer, bool is_csv, const Style& sty
   std::string text;
   for (const std::vector<std::string>& row : rows) text += join(row, ",") + "\n";
   return text;
+}
+
+Json to_json(const QueryAnswer& result) {
+  Json json{{"columns", result.answer.columns}, {"rows", Json::array()}};
+  for (const graph::Row& row : result.answer.rows)
+    json["rows"].push_back(Json::parse(graph::to_json(row)));
+  if (const auto& changes = result.answer.changes)
+    json["changes"] = {{"nodes_created", changes->nodes_created},
+                       {"edges_created", changes->edges_created},
+                       {"properties_set", changes->properties_set},
+                       {"nodes_deleted", changes->nodes_deleted},
+                       {"edges_deleted", changes->edges_deleted}};
+  // Only over HTTP. A browser would round large integers, and cannot tell a time from a number.
+  if (result.wants_csv) {
+    Json& cells = json["cells"] = Json::array();
+    for (const graph::Row& row : result.answer.rows) {
+      cells.push_back(Json::array());
+      for (const graph::Value& value : row) cells.back().push_back(graph::to_text(value));
+    }
+    json["csv"] = rows_text(result.answer, true, Style());
+  }
+  if (!result.plan.empty()) json.update({{"sql", result.sql}, {"plan", result.plan}});
+  return json;
 }
 
 TextOutput to_text(const QueryAnswer& result, const Style& style) {

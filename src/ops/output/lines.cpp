@@ -22,7 +22,7 @@ WrittenLines write_lines(Context& context, const std::optional<std::string>& out
       throw Error(ErrorCode::busy, "the export was stopped before its end");
     if (file) {
       file->write(line);
-    } else if (context.caller.client().stream) {
+    } else if (context.caller.client().stream && !context.caller.options().json) {
       context.caller.client().stream(line);
     } else {
       written.records.push_back(line);

@@ -8,7 +8,7 @@
 
 namespace annals::ops {
 
-// Generated from web/.
+// Bundled from web/ by the build.
 [[nodiscard]] std::span<const EmbeddedFile> web_files();
 // Empty if there is none.
 [[nodiscard]] std::string_view web_file(std::string_view name);

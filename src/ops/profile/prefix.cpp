@@ -67,7 +67,8 @@ PrefixAnswer prefix_of_run(Context& context, const std::string& name) {
 Json cache_json(const profile::CacheUse& use) {
   // One for every request, so without the copies that a braced list makes.
   Json::object_t json;
-  json.reserve(5);
+  json.reserve(6);
+  json.emplace_back("seq", use.seq > 0 ? Json(use.seq) : Json());
   json.emplace_back("verdict", name_of(use.verdict));
   json.emplace_back("estimated", use.is_estimate);
   json.emplace_back("prompt_tokens", use.prompt_tokens > 0 ? Json(use.prompt_tokens) : Json());

@@ -327,10 +327,10 @@ TextOutput to_text(const ProfileAnswer& answer, const Style& style) {
 SharedPage share_profile(Context& context, const ProfileArguments& arguments,
                          const ProfileAnswer& answer) {
   Json answers;
-  answers["profile"] = Json::parse(serialise(to_json(answer)));
-  answers["profile/prefix"] =
-      Json::parse(serialise(to_json(prefix_of_run(context, arguments.run.back()))));
-  return share_page(context, arguments.out, std::move(answers));
+  answers["profile"] = to_json(answer);
+  answers["profile/prefix"] = to_json(prefix_of_run(context, arguments.run.front()));
+  return share_page(context, arguments.out,
+                    {.answers = std::move(answers), .folder = answer.profile.session.cwd});
 }
 
 Result run_period_profile(Context& context, const ProfileArguments& arguments) {

@@ -18,11 +18,15 @@ constexpr std::int64_t sessions_a_screen = 20;
 
 struct SessionsArguments : SessionFilterArguments {
   std::optional<std::int64_t> limit;
+  std::optional<std::string> session;
+  std::optional<std::string> parent;
 };
 
 constexpr auto sessions_parameters = parameters_of<SessionsArguments>(
     option<&SessionsArguments::limit>("limit", "N",
                                       "at most this many (default 20; with --json, all)"),
+    option<&SessionsArguments::session>("session", "ID", "only this session"),
+    option<&SessionsArguments::parent>("parent", "ID", "only this session's subagents and forks"),
     host_parameter, branch_parameter, since_parameter, until_parameter);
 
 struct SessionList {
@@ -37,6 +41,8 @@ SessionList run_sessions(Context& context, const SessionsArguments& arguments) {
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
   history::SessionFilter filter = session_filter(context, arguments);
+  if (arguments.session) filter.only = session_named(context, *arguments.session).id;
+  if (arguments.parent) filter.parent = session_named(context, *arguments.parent).info.id;
   const std::vector<history::SessionSize> found = history::select_sessions(store, filter);
   const auto finds_elsewhere = [&](const Stop& /*stop*/) {
     filter.scope = history::Scope::everything();

@@ -29,7 +29,7 @@ std::string inline_text(std::string_view text) {
 
 }  // namespace
 
-std::string to_markdown(const SessionView& view, const SessionContent& content) {
+std::string markdown_heading(const SessionView& view) {
   const history::Session& session = view.session;
   std::string text =
       fmt::format("# {}\n\n- Session: {} ({})\n- Workspace: {}\n- Time: {} to {} {}\n",
@@ -38,20 +38,15 @@ std::string to_markdown(const SessionView& view, const SessionContent& content) 
                   inline_text(session.workspace_path), short_time(session.started),
                   short_time(session.ended), zone_at(session.ended));
   if (!view.resume.empty()) text += "- Resume: " + inline_text(view.resume) + "\n";
-
-  if (const auto* outline = std::get_if<search::Outline>(&content)) {
-    return text + "\n" + fenced(outline->text);
-  }
-  const auto& excerpt = std::get<search::Excerpt>(content);
-  for (const search::ShownEvent& shown : excerpt.events) {
-    text +=
-        fmt::format("\n{} {}. {}, {}\n\n{}", shown.event.kind == EventKind::prompt ? "##" : "###",
-                    shown.seq, inline_text(label_of(shown)), short_time(shown.event.time),
-                    fenced(shown.event.text, shown.max_characters));
-  }
-  if (excerpt.omitted > 0)
-    text += fmt::format("\n{} left out.\n", counted(excerpt.omitted, "event"));
   return text;
 }
+
+std::string markdown_of(const search::ShownEvent& shown) {
+  return fmt::format("\n{} {}. {}, {}\n\n{}", shown.event.kind == EventKind::prompt ? "##" : "###",
+                     shown.seq, inline_text(label_of(shown)), short_time(shown.event.time),
+                     fenced(shown.event.text, shown.max_characters));
+}
+
+std::string markdown_of(const search::Outline& outline) { return "\n" + fenced(outline.text); }
 
 }  // namespace annals::ops

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <variant>
 
 #include "ops/sessions/session_view.hpp"
 #include "search/outline.hpp"
@@ -10,8 +9,8 @@
 
 namespace annals::ops {
 
-using SessionContent = std::variant<search::Excerpt, search::Outline>;
-
-[[nodiscard]] std::string to_markdown(const SessionView& view, const SessionContent& content);
+[[nodiscard]] std::string markdown_heading(const SessionView& view);
+[[nodiscard]] std::string markdown_of(const search::ShownEvent& shown);
+[[nodiscard]] std::string markdown_of(const search::Outline& outline);
 
 }  // namespace annals::ops

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <variant>
 
-#include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "history/salvage.hpp"
@@ -12,11 +12,11 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
-#include "ops/output/layout.hpp"
 #include "ops/page/share.hpp"
 #include "ops/sessions/conversation.hpp"
 #include "ops/sessions/event.hpp"
 #include "ops/sessions/filter.hpp"
+#include "ops/sessions/listing.hpp"
 #include "ops/sessions/markdown.hpp"
 #include "ops/sessions/session_view.hpp"
 #include "redact/output.hpp"
@@ -35,6 +35,10 @@ struct ShowArguments {
   std::optional<std::int64_t> around;
   std::optional<std::int64_t> context;
   std::vector<std::string> kind;
+  std::string find;
+  std::string subagent;
+  std::optional<std::int64_t> clip;
+  bool numbers = false;
   bool outline = false;
   bool compacted = false;
   std::optional<std::int64_t> budget;
@@ -50,6 +54,11 @@ constexpr auto show_parameters = parameters_of<ShowArguments>(
     option<&ShowArguments::context>("context", "N", "neighbours on each side (default 5)"),
     option<&ShowArguments::kind>("kind", "KIND",
                                  "prompt, reply, reasoning, tool_call, tool_result, todo, ..."),
+    option<&ShowArguments::find>("find", "TEXT", "only events that hold this text, in any case"),
+    option<&ShowArguments::subagent>("subagent", "ID",
+                                     "only the events that started this subagent"),
+    option<&ShowArguments::clip>("clip", "N", "at most this many characters of each event"),
+    flag<&ShowArguments::numbers>("numbers", "only the events' numbers"),
     flag<&ShowArguments::outline>("outline", "one line an event, folded to fit --budget"),
     flag<&ShowArguments::compacted>("compacted",
                                     "only what compaction pushed out of the model's view"),
@@ -63,8 +72,9 @@ struct ShowAnswer {
   SessionView session;
   std::optional<std::int64_t> target;
   std::vector<EventKind> kinds;
+  bool is_filtered = false;
   bool is_conversation = false;
-  SessionContent content;
+  std::variant<search::Excerpt, search::Outline> content;
   std::string written_to;
   Coverage coverage;
   bool stays_whole = false;  // The caller chose its size.
@@ -101,51 +111,9 @@ Json to_json(const ShowAnswer& answer) {
   return with_coverage(std::move(json), answer.coverage);
 }
 
-SharedPage share_session(Context& context, const ShowArguments& arguments,
-                         const ShowAnswer& answer) {
-  Json answers;
-  answers["show"] = Json::parse(serialise(to_json(answer)));
-  // What the page does not show, nobody checks before they share it.
-  Json& session = answers["show"]["session"];
-  for (const char* hidden : {"cwd", "workspace", "parent"}) session.erase(hidden);
-  if (arguments.around) session.erase("title");
-  return share_page(context, arguments.out, std::move(answers));
-}
-
-std::string session_heading(const SessionView& view, const Style& style) {
-  const history::Session& session = view.session;
-  const std::string id = style.name(safe_line(session.info.id));
-  const std::string about = style.dim(
-      fmt::format("{} · {} to {} · {}", safe_line(session.info.host), short_time(session.started),
-                  short_time(session.ended), counted(session.events, "event")));
-  const bool is_narrow = style.wraps && display_width(id + "  " + about) > style.columns;
-  std::string place = safe_line(session.workspace_path);
-  if (style.wraps && !session.info.branch.empty()) place += " · " + safe_line(session.info.branch);
-  std::string text = wrapped("", style.bold(safe_line(session.title(), 80)), style) + id +
-                     (is_narrow ? "\n" : "  ") + wrapped("", about, style) +
-                     wrapped("", style.dim(place), style);
-  if (!session.info.parent.empty()) {
-    text += fmt::format("{} of {}\n", session.info.is_subagent ? "Subagent" : "Fork",
-                        safe_line(session.info.parent));
-  }
-  if (!view.resume.empty()) text += fmt::format("Resume: {}\n", safe_line(view.resume));
-  return text;
-}
-
-std::string event_lines(const search::ShownEvent& shown, bool is_target, const Style& style) {
-  const std::string label = safe_line(label_of(shown));
-  const std::string number = fmt::format("#{}", shown.seq);
-  std::string text =
-      fmt::format("\n{}  {}  {}{}\n", is_target ? style.match(number) : style.name(number),
-                  shown.event.failed ? style.bad(label) : style.bold(label),
-                  style.dim(short_time(shown.event.time)), is_target ? style.match("  ◀") : "");
-  // Indented, so that an event's text cannot pass for the heading of another.
-  std::string body = safe(shown.event.text, shown.max_characters);
-  body.erase(body.find_last_not_of('\n') + 1);
-  for (const std::string_view line : split(body, '\n')) {
-    text.append(line.empty() ? "" : "  ").append(line).append("\n");
-  }
-  return text;
+std::string none_note(const ShowAnswer& answer) {
+  if (answer.is_filtered) return "No event matches.\n";
+  return answer.kinds.empty() ? "" : "It has no event of that kind.\n";
 }
 
 TextOutput to_text(const ShowAnswer& answer, const Style& style) {
@@ -163,8 +131,7 @@ TextOutput to_text(const ShowAnswer& answer, const Style& style) {
   }
   const auto& excerpt = std::get<search::Excerpt>(answer.content);
   output.result = session_heading(answer.session, style);
-  if (excerpt.events.empty() && !answer.kinds.empty())
-    output.notes += "It has no event of that kind.\n";
+  if (excerpt.events.empty()) output.notes += none_note(answer);
   if (answer.is_conversation) {
     output.result += conversation_text(answer.session.session, excerpt.events,
                                        {.target = answer.target, .kinds = answer.kinds}, style);
@@ -181,42 +148,173 @@ TextOutput to_text(const ShowAnswer& answer, const Style& style) {
   return output;
 }
 
+// Goes through the chosen events, as often as it is called.
+using EachEvent = std::function<void(const search::ShownVisitor& visit)>;
+
+struct EventNumbers {
+  std::vector<std::int64_t> numbers;
+
+  static constexpr bool is_fenced = false;
+};
+
+Json to_json(const EventNumbers& answer) { return {{"numbers", answer.numbers}}; }
+
+TextOutput to_text(const EventNumbers& answer, const Style& /*style*/) {
+  TextOutput output;
+  for (const std::int64_t seq : answer.numbers) output.result += fmt::format("{}\n", seq);
+  return output;
+}
+
+// What is left to say once the events have gone to the client's stream.
+struct StreamedSession {
+  ShowAnswer answer;
+  bool is_empty = true;
+
+  [[nodiscard]] int exit_status() const { return answer.exit_status(); }
+};
+
+RestOfObject to_json(const StreamedSession& streamed) {
+  return {"]," + serialise(with_coverage({{"omitted", 0}}, streamed.answer.coverage)).substr(1)};
+}
+
+TextOutput to_text(const StreamedSession& streamed, const Style& /*style*/) {
+  return {.notes = coverage_notes(streamed.answer.coverage) +
+                   (streamed.is_empty ? none_note(streamed.answer) : "")};
+}
+
+StreamedSession stream_session(const Caller& caller, ShowAnswer answer, const EachEvent& each) {
+  constexpr std::size_t bytes_a_write = std::size_t{64} << 10;
+  const bool is_json = caller.options().json;
+  std::string unsent =
+      is_json ? fmt::format(R"({{"session":{},"events":[)", serialise(session_json(answer.session)))
+              : session_heading(answer.session, Style());
+  bool is_empty = true;
+  each([&](const search::ShownEvent& shown) {
+    if (!std::exchange(is_empty, false) && is_json) unsent += ',';
+    unsent += is_json ? serialise(event_json(shown))
+                      : event_lines(shown, shown.seq == answer.target, Style());
+    if (unsent.size() >= bytes_a_write) caller.client().stream(std::exchange(unsent, {}));
+  });
+  caller.client().stream(unsent);
+  return {.answer = std::move(answer), .is_empty = is_empty};
+}
+
+SharedPage share_session(Context& context, const ShowArguments& arguments, const SessionView& view,
+                         const EachEvent& each) {
+  Json session = session_json(view);
+  // What the page does not show, nobody checks before they share it.
+  for (const char* hidden : {"cwd", "workspace", "parent", "resume"}) session.erase(hidden);
+  if (arguments.around) session.erase("title");
+  return share_page(context, arguments.out,
+                    {.answers = {{"show", {{"session", std::move(session)}}}},
+                     .folder = view.session.info.cwd,
+                     .each_event = [&](const std::function<void(Json)>& visit) {
+                       each([&](const search::ShownEvent& shown) { visit(event_json(shown)); });
+                     }});
+}
+
+void write_markdown(const ShowAnswer& answer, const EachEvent& each) {
+  AtomicFile file(answer.written_to);
+  file.write(markdown_heading(answer.session));
+  if (const auto* outline = std::get_if<search::Outline>(&answer.content)) {
+    file.write(markdown_of(*outline));
+  } else {
+    each([&](const search::ShownEvent& shown) { file.write(markdown_of(shown)); });
+    if (const std::int64_t omitted = std::get<search::Excerpt>(answer.content).omitted; omitted > 0)
+      file.write(fmt::format("\n{} left out.\n", counted(omitted, "event")));
+  }
+  file.commit();
+}
+
+// Without the output of calls that passed: a conversation does not show it, and it is most of a
+// log.
+search::Excerpt conversation_in(const ShowAnswer& answer, const EachEvent& each) {
+  search::Excerpt excerpt;
+  each([&](search::ShownEvent& shown) {
+    if (shown.event.kind != EventKind::tool_result || shown.event.failed ||
+        shown.seq == answer.target || !answer.kinds.empty())
+      excerpt.events.push_back(std::move(shown));
+  });
+  return excerpt;
+}
+
+void require_compatible(const ShowArguments& arguments) {
+  for (const auto& [name, is_given] : {std::pair("around", arguments.around.has_value()),
+                                       {"html", arguments.html},
+                                       {"kind", !arguments.kind.empty()},
+                                       {"find", !arguments.find.empty()},
+                                       {"subagent", !arguments.subagent.empty()},
+                                       {"clip", arguments.clip.has_value()},
+                                       {"numbers", arguments.numbers}}) {
+    if (is_given && arguments.outline) throw conflicting_flags(name, "outline");
+  }
+  if (arguments.numbers && arguments.html) throw conflicting_flags("numbers", "html");
+  if (arguments.numbers && arguments.out) throw conflicting_flags("numbers", "out");
+}
+
+bool shortens(const Client& client, const ShowArguments& arguments) {
+  return client.is_person && !arguments.full && !arguments.out.has_value() && !arguments.html;
+}
+
+search::ShowRequest request_in(const Client& client, const ShowArguments& arguments) {
+  // What was looked for may lie anywhere in an event.
+  const bool is_cut = shortens(client, arguments) && arguments.find.empty();
+  return {.around = arguments.around,
+          .context = arguments.context.value_or(search::ShowRequest().context),
+          .compacted_only = arguments.compacted,
+          .kinds = kinds_named(arguments.kind),
+          .holding = arguments.find,
+          .subagent = arguments.subagent,
+          .budget = arguments.numbers ? 0 : budget_for(client, arguments),
+          .max_event_characters = static_cast<std::size_t>(
+              arguments.clip.value_or(is_cut ? event_characters_on_screen : 0))};
+}
+
 Result run_show(Context& context, const ShowArguments& arguments) {
-  if (arguments.around && arguments.outline) throw conflicting_flags("around", "outline");
-  if (arguments.html && arguments.outline) throw conflicting_flags("html", "outline");
-  if (!arguments.kind.empty() && arguments.outline) throw conflicting_flags("kind", "outline");
-  const std::vector<EventKind> kinds = kinds_named(arguments.kind);
+  require_compatible(arguments);
+  const Client& client = context.caller.client();
+  const search::ShowRequest request = request_in(client, arguments);
   context.importer.catch_up();
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
   const history::Session session = session_named(context, arguments.session);
   ShowAnswer answer{.session = view_of(context, session),
                     .target = arguments.around,
-                    .kinds = kinds,
+                    .kinds = request.kinds,
+                    .is_filtered = !request.holding.empty() || !request.subagent.empty(),
                     .coverage = coverage_of(context, false),
                     .stays_whole = arguments.budget.has_value()};
-
-  const std::size_t budget = budget_for(context.caller.client(), arguments);
-  const bool shortens = context.caller.client().is_person && !arguments.full &&
-                        !arguments.out.has_value() && !arguments.html;
   // A budget is shared out among all events, also those that a conversation leaves out.
-  answer.is_conversation = shortens && !arguments.budget;
+  answer.is_conversation = shortens(client, arguments) && !arguments.budget && !answer.is_filtered;
+
+  // A session may be larger than memory, so its events are held only where they must be.
+  const bool streams = client.stream && !client.is_person && !arguments.out &&
+                       client.destination != redact::Destination::model;
+  const bool is_converted = arguments.html || arguments.numbers || answer.is_conversation ||
+                            (arguments.out && !context.caller.options().json);
+  const bool is_held = request.budget != 0 || !(streams || is_converted);
   if (arguments.outline) {
-    answer.content = search::outline(store, session, budget, arguments.compacted);
-  } else {
-    answer.content =
-        search::show(store, session,
-                     {.around = answer.target,
-                      .context = arguments.context.value_or(search::ShowRequest().context),
-                      .compacted_only = arguments.compacted,
-                      .kinds = kinds,
-                      .budget = budget,
-                      .max_event_characters = shortens ? event_characters_on_screen : 0});
+    answer.content = search::outline(store, session, request.budget, arguments.compacted);
+  } else if (is_held) {
+    answer.content = search::show(store, session, request);
   }
-  if (arguments.html) return share_session(context, arguments, answer);
+  const EachEvent each = [&](const search::ShownVisitor& visit) {
+    if (!is_held) return search::for_each_shown(store, session, request, visit);
+    std::ranges::for_each(std::get<search::Excerpt>(answer.content).events, visit);
+  };
+
+  if (arguments.html) return share_session(context, arguments, answer.session, each);
+  if (arguments.numbers) {
+    EventNumbers found;
+    each([&](const search::ShownEvent& shown) { found.numbers.push_back(shown.seq); });
+    return found;
+  }
   if (arguments.out) {
     answer.written_to = context.caller.output_path(*arguments.out);
-    write_file_atomically(answer.written_to, to_markdown(answer.session, answer.content));
+    write_markdown(answer, each);
+  } else if (!is_held && !arguments.outline) {
+    if (streams) return stream_session(context.caller, std::move(answer), each);
+    answer.content = conversation_in(answer, each);
   }
   return answer;
 }

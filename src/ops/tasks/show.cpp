@@ -8,8 +8,16 @@
 namespace annals::ops {
 namespace {
 
-TaskAnswer run_task_show(Context& context, const TaskArguments& arguments) {
-  return {.detail = board::detail_of(context.stores.board(), row_id(arguments.id))};
+struct TaskShowArguments : TaskArguments {
+  bool all = false;
+};
+
+constexpr auto task_show_parameters = parameters_of<TaskShowArguments>(
+    task_id_parameter,
+    flag<&TaskShowArguments::all>("all", "every fact, handoff and step, not only the newest"));
+
+TaskAnswer run_task_show(Context& context, const TaskShowArguments& arguments) {
+  return {.detail = board::detail_of(context.stores.board(), row_id(arguments.id), arguments.all)};
 }
 
 // Without verify, which runs a command.
@@ -31,7 +39,7 @@ extern constinit const Operation task_show_operation{
     .summary = "Show a task with its blockers, facts, receipt and history",
     .examples = "task show 42",
     .frontends = Frontends::all,
-    .handler = handler<run_task_show, task_id_parameters>,
+    .handler = handler<run_task_show, task_show_parameters>,
     .tools = task_tools,
 };
 

@@ -29,6 +29,13 @@ Json receipt_json(const board::Receipt& receipt) {
           {"duration_ms", receipt.duration_ms}};
 }
 
+Json judged_fact_json(const board::Fact& fact) {
+  Json json = fact_json(fact);
+  json.update(
+      {{"outdated", fact.is_outdated}, {"is_evidence", fact.is_evidence() && !fact.is_outdated}});
+  return json;
+}
+
 Json step_json(const board::Step& step) {
   return {{"time", time_json(step.time)},
           {"actor", step.actor},
@@ -104,6 +111,8 @@ std::string details_of(const board::TaskDetail& detail, const Style& style) {
   text += beads_section(detail.beads, style);
   if (detail.receipt)
     text += fmt::format("\n{}\n{}", style.bold("Receipt"), receipt_text(*detail.receipt, style));
+  if (detail.receipt && detail.receipt->changed.empty() && !detail.why_stale.empty())
+    text += fmt::format("{} {}.\n", style.bad("It no longer counts:"), safe_line(detail.why_stale));
   const bool has_more = task.facts > std::ssize(detail.facts);
   // Among only the newest facts, an older open blocker would not show.
   if (has_more) text += section_of("Open blockers", board::List::blockers, detail.blockers, style);
@@ -152,9 +161,10 @@ Json to_json(const TaskAnswer& answer) {
                      {"hint", "its output is in the receipt"}};
   }
   if (!answer.outcome.empty()) return json;
+  if (detail.receipt) json["receipt"]["stale"] = or_null(stored(detail.why_stale));
   json.update(
       {{"blockers", json_array(detail.blockers, fact_json)},
-       {"facts", json_array(detail.facts, fact_json)},
+       {"facts", json_array(detail.facts, judged_fact_json)},
        {"handoffs", json_array(detail.handoffs, handoff_json)},
        {"history", json_array(detail.steps, step_json)},
        {"beads",

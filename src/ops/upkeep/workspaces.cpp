@@ -171,6 +171,7 @@ extern constinit const Operation workspace_list_operation{
     .name = "workspace list",
     .summary = "List the projects that have history",
     .examples = "workspace list",
+    .frontends = Frontends::all,
     .handler = handler<run_workspace_list, no_parameters>,
 };
 

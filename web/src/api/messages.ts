@@ -24,7 +24,8 @@ function reworded(clause: string): string[] {
   return /(^|\s)--[a-z]|\bannals [a-z]/.test(clause) ? [] : [clause];
 }
 
-const capitalised = (text: string) => text.replace(/^[a-z]+\s/, (word) => word[0].toUpperCase() + word.slice(1));
+const capitalised = (text: string) =>
+  text.replace(/^[a-z]+\s/, (word) => word[0].toUpperCase() + word.slice(1));
 
 /** A warning keeps its first clause, which says what happened. */
 export function noticeText(notice: string): string {

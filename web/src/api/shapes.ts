@@ -225,7 +225,13 @@ export interface Profile {
     resent_tokens: number | null;
     clip_bytes: number;
     saved_tokens: number | null;
-    largest_results: { seq: number; call: string; bytes: number; resent_tokens: number; saved_tokens: number }[];
+    largest_results: {
+      seq: number;
+      call: string;
+      bytes: number;
+      resent_tokens: number;
+      saved_tokens: number;
+    }[];
   };
   cache: CacheUse[];
   findings: { text: string; saves_ms: number | null; saves_tokens: number | null }[];
@@ -396,7 +402,11 @@ export interface Answers {
   show: { session: Session; events: LogEvent[] };
   "show?numbers": { numbers: number[] };
   "show?html": { html: string };
-  board: { items: ((Fact | Handoff) & { clipped?: string[] })[]; totals: { listed: number }; next_page: string | null };
+  board: {
+    items: ((Fact | Handoff) & { clipped?: string[] })[];
+    totals: { listed: number };
+    next_page: string | null;
+  };
   "task/list": { tasks: ListedTask[] };
   "task/show": TaskDetail;
   profile: Profile;

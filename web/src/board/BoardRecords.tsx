@@ -26,14 +26,22 @@ export function BoardRecords({ view, page, before = 0 }: BoardRecordsProps) {
           <ul className="list">
             {items.map((item) => (
               <li key={item.id}>
-                {"kind" in item ? <FactLine fact={item} namesTask /> : <HandoffLine handoff={item} namesTask />}
+                {"kind" in item ? (
+                  <FactLine fact={item} namesTask />
+                ) : (
+                  <HandoffLine handoff={item} namesTask />
+                )}
                 {item.clipped && <p className="dim">This is cut short here.</p>}
               </li>
             ))}
           </ul>
           {nextPage && <BoardRecords view={view} page={nextPage} before={before + items.length} />}
           {!nextPage && offered && (
-            <ShowMore shown={before + items.length} total={totals.listed} onClick={() => setNextPage(offered)} />
+            <ShowMore
+              shown={before + items.length}
+              total={totals.listed}
+              onClick={() => setNextPage(offered)}
+            />
           )}
         </>
       )}

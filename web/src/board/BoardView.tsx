@@ -33,7 +33,9 @@ const lists: [string, string][] = [
 /** Each word must be its number, or be in its title, status, labels, people or run. */
 function fits(task: ListedTask, filter: string): boolean {
   const readiness = task.ready ? "ready" : "";
-  const text = [task.title, task.status, readiness, task.owner, task.run, ...task.labels].join(" ").toLowerCase();
+  const text = [task.title, task.status, readiness, task.owner, task.run, ...task.labels]
+    .join(" ")
+    .toLowerCase();
   const words = filter.toLowerCase().split(/\s+/);
   return words.every((word) => word.replace(/^#/, "") === String(task.id) || text.includes(word));
 }
@@ -130,7 +132,9 @@ export function BoardView(place: Place) {
   const query = useAnswer("task/list", { all: true }, { every: Math.max(shortestPauseMs, size) });
   const tasks = query.data?.tasks ?? [];
   if (query.data && tasks.length !== size) setSize(tasks.length);
-  const hasLateBlockers = tasks.some((task) => task.open_blockers > 0 && columnStatuses.Done.includes(task.status));
+  const hasLateBlockers = tasks.some(
+    (task) => task.open_blockers > 0 && columnStatuses.Done.includes(task.status),
+  );
   return (
     <div className={`view wide board ${id ? "has-task" : ""}`}>
       <div className="stack">

@@ -95,7 +95,9 @@ function Detail({ detail, tasks }: { detail: TaskDetail; tasks: ListedTask[] }) 
       <div className="row wraps">
         <StatusTag status={task.status} />
         <TaskTags task={task} />
-        <span className="dim">{[...people, task.run && `run ${shortId(task.run)}`].filter(Boolean).join(" · ")}</span>
+        <span className="dim">
+          {[...people, task.run && `run ${shortId(task.run)}`].filter(Boolean).join(" · ")}
+        </span>
       </div>
       <StepButtons subject={`task ${task.id}`} steps={stepsFor(task)} state={detail} />
       {task.note && <Markdown text={task.note} />}
@@ -103,7 +105,10 @@ function Detail({ detail, tasks }: { detail: TaskDetail; tasks: ListedTask[] }) 
       <Verification detail={detail} />
       <Facts title="Evidence" facts={evidence} />
       {task.status === "submitted" && !evidence.length && <p className="dim">No fact counts as evidence.</p>}
-      <Facts title="Facts that are not evidence" facts={facts.filter((fact) => !fact.is_evidence && !fact.open)} />
+      <Facts
+        title="Facts that are not evidence"
+        facts={facts.filter((fact) => !fact.is_evidence && !fact.open)}
+      />
       <Related title="Comes after" ids={task.after} tasks={tasks} />
       <Related title="Holds up" ids={idsOf((other) => other.waits_for.includes(task.id))} tasks={tasks} />
       <Related title="Part of" ids={task.parent ? [task.parent] : []} tasks={tasks} />

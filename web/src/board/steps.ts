@@ -24,13 +24,19 @@ export interface Step {
 
 const listIn = (text: string) => text.split(",").flatMap((item) => item.trim() || []);
 const numbersIn = (text: string) => text.split(/[\s,#]+/).filter(Boolean);
-const filled = (typed: Typed): Values => Object.fromEntries(Object.entries(typed).filter(([, text]) => text.trim()));
+const filled = (typed: Typed): Values =>
+  Object.fromEntries(Object.entries(typed).filter(([, text]) => text.trim()));
 
 function planFields(task?: WholeTask): StepField[] {
   return [
     { name: "title", label: "Title", isRequired: true, initial: task?.title },
     { name: "note", label: "Description", isLong: true, initial: task?.note },
-    { name: "priority", label: "Priority (0 is the most urgent)", options: ["0", "1", "2", "3", "4"], initial: String(task?.priority ?? 2) },
+    {
+      name: "priority",
+      label: "Priority (0 is the most urgent)",
+      options: ["0", "1", "2", "3", "4"],
+      initial: String(task?.priority ?? 2),
+    },
     { name: "label", label: "Labels, with commas", initial: task?.labels.join(", ") },
     { name: "after", label: "Comes after tasks", initial: task?.after.join(", ") },
     { name: "parent", label: "Part of task", initial: String(task?.parent ?? "") },
@@ -77,7 +83,11 @@ export function addFact(task?: WholeTask): Step {
     route: "fact/add",
     fields: [
       { name: "text", label: "What you found, decided, or see in the way", isRequired: true, isLong: true },
-      { name: "kind", label: "Kind", options: isFinished ? ["blocker"] : ["fact", "artifact", "decision", "blocker"] },
+      {
+        name: "kind",
+        label: "Kind",
+        options: isFinished ? ["blocker"] : ["fact", "artifact", "decision", "blocker"],
+      },
       { name: "confidence", label: "Confidence", options: ["plausible", "confirmed", "refuted"] },
       { name: "evidence", label: "A file that shows it" },
       { name: "line", label: "The line in that file" },

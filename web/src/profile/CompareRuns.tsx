@@ -8,13 +8,17 @@ import { Question } from "../ui/Question";
 import { Table } from "../ui/Table";
 
 const idsIn = (text = "") => text.split(/[\s,]+/).filter(Boolean);
-const measured = (name: string, value: number | null) => (name.endsWith("_ms") ? duration(value) : exact(value));
+const measured = (name: string, value: number | null) =>
+  name.endsWith("_ms") ? duration(value) : exact(value);
 const listed = (values: (string | null)[]) => values.map((value) => value ?? "unknown").join("; ");
 const signed = new Intl.NumberFormat("en", { style: "percent", signDisplay: "exceptZero" });
 
 function Report({ comparison }: { comparison: Comparison }) {
   const { runs, completed, doubts, varying, differences, failures, unknown_settings: unknown } = comparison;
-  const settings = [...(varying ? [{ ...varying, setting: `${varying.setting} (varied)` }] : []), ...differences];
+  const settings = [
+    ...(varying ? [{ ...varying, setting: `${varying.setting} (varied)` }] : []),
+    ...differences,
+  ];
   return (
     <>
       <p>{`A: ${completed.a} of ${runs.a} completed. B: ${completed.b} of ${runs.b} completed.`}</p>
@@ -27,7 +31,11 @@ function Report({ comparison }: { comparison: Comparison }) {
             { name: "Measure", cell: ([name]) => inWords(name.replace(/_ms$/, "")) },
             { name: "A", cell: ([name, { a }]) => measured(name, a), isNumber: true },
             { name: "B", cell: ([name, { b }]) => measured(name, b), isNumber: true },
-            { name: "Change", cell: ([, { a, b }]) => (a && b !== null ? signed.format(b / a - 1) : ""), isNumber: true },
+            {
+              name: "Change",
+              cell: ([, { a, b }]) => (a && b !== null ? signed.format(b / a - 1) : ""),
+              isNumber: true,
+            },
           ]}
         />
       </Panel>
@@ -41,7 +49,9 @@ function Report({ comparison }: { comparison: Comparison }) {
             { name: "B", cell: ({ b }) => listed(b) },
           ]}
         />
-        {unknown.length > 0 && <p className="dim">Unknown on both sides: {unknown.map(inWords).join(", ")}.</p>}
+        {unknown.length > 0 && (
+          <p className="dim">Unknown on both sides: {unknown.map(inWords).join(", ")}.</p>
+        )}
       </Panel>
       <Panel title="Failures">
         {!failures.length && <p className="dim">Neither side failed, so compare their times.</p>}

@@ -14,18 +14,34 @@ const habitColumns: Column<Habit>[] = [
 ];
 
 const costlyHabitColumns: Column<CostlyHabit>[] = [
-  { name: "Estimated cost", cell: ({ estimated_cost_usd: usd }) => (usd ? dollars(usd) : "unknown"), isNumber: true },
+  {
+    name: "Estimated cost",
+    cell: ({ estimated_cost_usd: usd }) => (usd ? dollars(usd) : "unknown"),
+    isNumber: true,
+  },
   ...habitColumns,
 ];
 
-const bytesColumn: Column<{ bytes: number }> = { name: "Bytes", cell: ({ bytes }) => exact(bytes), isNumber: true };
+const bytesColumn: Column<{ bytes: number }> = {
+  name: "Bytes",
+  cell: ({ bytes }) => exact(bytes),
+  isNumber: true,
+};
 
 const spendingColumns: Column<Spending>[] = [
   { name: "Tokens", cell: (spending) => exact(spending.total_tokens), isNumber: true },
   { name: "Cost", cell: costText, isNumber: true },
 ];
 
-function Ranking<Row>({ title, rows, columns }: { title: string; rows: Row[]; columns: Column<NoInfer<Row>>[] }) {
+function Ranking<Row>({
+  title,
+  rows,
+  columns,
+}: {
+  title: string;
+  rows: Row[];
+  columns: Column<NoInfer<Row>>[];
+}) {
   if (!rows.length) return null;
   return (
     <Panel title={title}>
@@ -61,7 +77,10 @@ export function PeriodReport({ period }: { period: Period }) {
         title="The costliest sessions"
         rows={period.costliest_sessions}
         columns={[
-          { name: "Session", cell: ({ session, title }) => <a href={address("profile", session)}>{title || session}</a> },
+          {
+            name: "Session",
+            cell: ({ session, title }) => <a href={address("profile", session)}>{title || session}</a>,
+          },
           ...spendingColumns,
         ]}
       />
@@ -78,12 +97,20 @@ export function PeriodReport({ period }: { period: Period }) {
       <Ranking
         title="The files that are read most"
         rows={period.reread_files}
-        columns={[{ name: "File", cell: ({ path }) => <FileLink path={path} /> }, bytesColumn, ...costlyHabitColumns]}
+        columns={[
+          { name: "File", cell: ({ path }) => <FileLink path={path} /> },
+          bytesColumn,
+          ...costlyHabitColumns,
+        ]}
       />
       <Ranking
         title="The largest results"
         rows={period.large_results}
-        columns={[{ name: "From", cell: ({ source }) => <code>{source}</code> }, bytesColumn, ...costlyHabitColumns]}
+        columns={[
+          { name: "From", cell: ({ source }) => <code>{source}</code> },
+          bytesColumn,
+          ...costlyHabitColumns,
+        ]}
       />
       <Ranking
         title="Commands that work here"

@@ -28,7 +28,9 @@ function OneRun({ run, params: { target, clip } }: { run: string; params: Params
   );
   return (
     <>
-      <Answered query={query}>{(profile) => <RunProfile profile={profile} prefix={prefix} actions={actions} />}</Answered>
+      <Answered query={query}>
+        {(profile) => <RunProfile profile={profile} prefix={prefix} actions={actions} />}
+      </Answered>
       <Question
         action="Work it out"
         fields={[
@@ -59,5 +61,7 @@ function OnePeriod({ params: { since, until, host } }: { params: Params }) {
 }
 
 export function ProfileView({ id, params }: Place) {
-  return <div className="view">{id ? <OneRun run={id} params={params} /> : <OnePeriod params={params} />}</div>;
+  return (
+    <div className="view">{id ? <OneRun run={id} params={params} /> : <OnePeriod params={params} />}</div>
+  );
 }

@@ -19,7 +19,10 @@ function barsOf({ cache, session }: Profile, hasLinks: boolean): Bars {
     { name: "Cached", values: cache.map((turn) => turn.cached_tokens ?? 0) },
     { name: "New", values: uncached(false) },
     { name: "Not cached, in a miss", values: uncached(true) },
-    { name: "Cache unknown", values: cache.map((turn) => (turn.cached_tokens === null ? (turn.prompt_tokens ?? 0) : 0)) },
+    {
+      name: "Cache unknown",
+      values: cache.map((turn) => (turn.cached_tokens === null ? (turn.prompt_tokens ?? 0) : 0)),
+    },
   ];
   return {
     labels: cache.map((_, at) => String(at + 1)),
@@ -62,7 +65,11 @@ export function PromptCache({ profile }: { profile: Profile }) {
   return (
     <Panel
       title="Prompt tokens by turn"
-      aside={isKnown && <span className="dim">{isEstimate ? `${tally}, estimated from prefill times` : tally}</span>}
+      aside={
+        isKnown && (
+          <span className="dim">{isEstimate ? `${tally}, estimated from prefill times` : tally}</span>
+        )
+      }
     >
       {profile.cache.some((turn) => turn.prompt_tokens) ? (
         <>

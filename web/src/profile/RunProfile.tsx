@@ -14,7 +14,10 @@ function timelineBars({ timeline, time }: Profile): Bars {
   return {
     labels: timeline.map((_, at) => duration((at * (time.wall_ms ?? 0)) / timeline.length)),
     series: [
-      { name: time.estimated ? "Provider (estimated)" : "Provider", values: timeline.map((slice) => slice.provider_ms) },
+      {
+        name: time.estimated ? "Provider (estimated)" : "Provider",
+        values: timeline.map((slice) => slice.provider_ms),
+      },
       { name: "Tools", values: timeline.map((slice) => slice.tools_ms) },
       { name: "Idle", values: timeline.map((slice) => slice.idle_ms) },
     ],

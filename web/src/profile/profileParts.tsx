@@ -46,7 +46,9 @@ export function TimeSplit({ time, more = [], whole }: TimeSplitProps) {
           { name: "Share", cell: ([, ms]) => percent(whole ? (ms ?? 0) / whole : null), isNumber: true },
         ]}
       />
-      {time.estimated && <p className="dim">The provider’s time is an estimate, from the gaps between events.</p>}
+      {time.estimated && (
+        <p className="dim">The provider’s time is an estimate, from the gaps between events.</p>
+      )}
     </>
   );
 }

@@ -75,7 +75,11 @@ export function EventList({ target, jumps, pattern, isFollowing, onScroll, onPla
     const row = rows.current.findItemIndex(offset);
     onPlace(source.seqAt(rows.current.findItemIndex(offset + viewportSize / 4)));
     if (anchor.current) return;
-    remember(placeKey, { kind: "place", row, offset: offset - rows.current.getItemOffset(row) } satisfies Anchor);
+    remember(placeKey, {
+      kind: "place",
+      row,
+      offset: offset - rows.current.getItemOffset(row),
+    } satisfies Anchor);
     onScroll(offset + viewportSize > scrollSize - nearEndPixels);
   }
 

@@ -33,7 +33,13 @@ export function Outline({ place, onJump }: OutlineProps) {
       {error && <Problem error={error} />}
       <VList ref={list} data={entries} itemSize={48}>
         {({ seq, kind, text }, at) => (
-          <button key={seq} type="button" className={kind} aria-current={at === current} onClick={() => onJump(seq)}>
+          <button
+            key={seq}
+            type="button"
+            className={kind}
+            aria-current={at === current}
+            onClick={() => onJump(seq)}
+          >
             <span>{kind === "prompt" ? text.slice(0, 160) : "Compacted"}</span>
           </button>
         )}

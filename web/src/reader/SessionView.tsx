@@ -19,7 +19,11 @@ function ParentLink({ session, parent }: { session: Session; parent: string }) {
   const [seq] = starts.data?.numbers ?? [];
   const role = session.subagent ? "Subagent" : "Fork";
   if (starts.error) return <span className="dim">{`${role} of ${shortId(parent)}, which is not here`}</span>;
-  return <a href={seq ? eventAddress(parent, seq) : address("session", parent)}>{`${role} of ${shortId(parent)}`}</a>;
+  return (
+    <a
+      href={seq ? eventAddress(parent, seq) : address("session", parent)}
+    >{`${role} of ${shortId(parent)}`}</a>
+  );
 }
 
 function ChildChoice({ sessions }: { sessions: Session[] }) {
@@ -79,7 +83,11 @@ export function SessionView({ id }: Place) {
     <div className="filling">
       <Answered query={query}>
         {({ sessions: [session] }) =>
-          session ? <ServedReader key={session.id} session={session} /> : <Empty>This session has no events.</Empty>
+          session ? (
+            <ServedReader key={session.id} session={session} />
+          ) : (
+            <Empty>This session has no events.</Empty>
+          )
         }
       </Answered>
     </div>

@@ -31,7 +31,14 @@ function gistOf(call: LogEvent): string {
 
 export function Edits({ edits = [] }: { edits?: FileEdit[] }) {
   return edits.map((edit, at) => (
-    <Diff key={at} before={edit.old} after={edit.new} path={edit.path} kind={edit.kind} movedTo={edit.moved_to} />
+    <Diff
+      key={at}
+      before={edit.old}
+      after={edit.new}
+      path={edit.path}
+      kind={edit.kind}
+      movedTo={edit.moved_to}
+    />
   ));
 }
 
@@ -55,8 +62,12 @@ function Arguments({ call }: { call: LogEvent }) {
 function Outcome({ result }: { result: LogEvent }) {
   return (
     <>
-      {result.failed && <Tag tone="bad">{result.exit_code ? `failed, exit ${result.exit_code}` : "failed"}</Tag>}
-      {(result.duration_ms ?? 0) >= 1000 && <span className="dim">{duration(result.duration_ms ?? null)}</span>}
+      {result.failed && (
+        <Tag tone="bad">{result.exit_code ? `failed, exit ${result.exit_code}` : "failed"}</Tag>
+      )}
+      {(result.duration_ms ?? 0) >= 1000 && (
+        <span className="dim">{duration(result.duration_ms ?? null)}</span>
+      )}
     </>
   );
 }
@@ -70,7 +81,11 @@ export function ToolCall({ call, target }: { call: LogEvent; target?: number }) 
   const { event: result } = useEvent(call.result_seq);
   const isEdit = Boolean(call.edits?.length);
   const isTarget = target !== undefined && (target === call.seq || target === call.result_seq);
-  const [isOpen, setOpen] = useUnfolded(call.seq, isTarget, isEdit && call.text.length < unfoldedEditCharacters);
+  const [isOpen, setOpen] = useUnfolded(
+    call.seq,
+    isTarget,
+    isEdit && call.text.length < unfoldedEditCharacters,
+  );
   const subagent = call.subagent ?? result?.subagent;
   // An edit's result only repeats the edit, unless it failed.
   const showsResult = result && (!isEdit || result.failed || call.command || target === result.seq);
@@ -95,7 +110,9 @@ export function ToolCall({ call, target }: { call: LogEvent; target?: number }) 
     >
       <div className="folded-body" data-text>
         {call.command && <Code text={call.command} language="bash" />}
-        {isEdit && result?.failed && <p className="bad">The call failed, so this edit may not have been made.</p>}
+        {isEdit && result?.failed && (
+          <p className="bad">The call failed, so this edit may not have been made.</p>
+        )}
         {isEdit ? <Edits edits={call.edits} /> : <Arguments call={call} />}
       </div>
       {showsResult && (

@@ -28,6 +28,7 @@ export function scrollToAnchor(list: HTMLElement, rows: VirtualizerHandle, ancho
   } else {
     const depth = depthOfMatch(list, anchor.pattern);
     const isInSight = depth < 0.7 * list.clientHeight;
-    list.scrollTop = rows.getItemOffset(anchor.row) + (isInSight ? -marginPixels : depth - list.clientHeight / 3);
+    list.scrollTop =
+      rows.getItemOffset(anchor.row) + (isInSight ? -marginPixels : depth - list.clientHeight / 3);
   }
 }

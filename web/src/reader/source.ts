@@ -40,7 +40,8 @@ export function servedSource(session: Session): Source {
       return (await ask("show?numbers", { session: session.id, find: text, numbers: true }, signal)).numbers;
     },
     async outline(signal) {
-      return (await ask("show", { session: session.id, kind: outlineKinds, clip: outlineCharacters }, signal)).events;
+      return (await ask("show", { session: session.id, kind: outlineKinds, clip: outlineCharacters }, signal))
+        .events;
     },
   };
 }

@@ -45,7 +45,10 @@ interface DiffProps {
 }
 
 export const Diff = memo(function Diff({ before, after, path, kind = "", movedTo }: DiffProps) {
-  const { rows, isCompared } = useMemo(() => compare(before, after, languageOf(path ?? "")), [before, after, path]);
+  const { rows, isCompared } = useMemo(
+    () => compare(before, after, languageOf(path ?? "")),
+    [before, after, path],
+  );
   const count = (side: Side) => rows.filter((row) => row.side === side).length;
   return (
     <div className="diff">

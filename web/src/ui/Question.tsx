@@ -21,7 +21,15 @@ export function submitOnCtrlEnter(event: KeyboardEvent<HTMLFormElement>): void {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
 }
 
-export function Question({ fields, action, resets }: { fields: QuestionField[]; action: string; resets?: Params }) {
+export function Question({
+  fields,
+  action,
+  resets,
+}: {
+  fields: QuestionField[];
+  action: string;
+  resets?: Params;
+}) {
   const { params } = usePlace();
   const queries = useQueryClient();
   const [draft, setDraft] = useVisitState<Params>("question", {});
@@ -32,7 +40,8 @@ export function Question({ fields, action, resets }: { fields: QuestionField[]; 
   function send(event: FormEvent) {
     event.preventDefault();
     setDraft(undefined);
-    if (isEdited) pushParams({ ...resets, ...Object.fromEntries(fields.map((field) => [field.name, typed(field)])) });
+    if (isEdited)
+      pushParams({ ...resets, ...Object.fromEntries(fields.map((field) => [field.name, typed(field)])) });
     else void queries.resetQueries({ type: "active", predicate: ({ queryKey }) => queryKey[1] !== "status" });
   }
 

@@ -9,7 +9,8 @@ import { Empty, ShowMore, Tag } from "./parts";
 // A log does not say whether its agent still runs, only when it last wrote.
 const activeForMs = 5 * 60_000;
 
-export const isActive = ({ ended }: Session) => ended !== null && Date.now() - Date.parse(ended) < activeForMs;
+export const isActive = ({ ended }: Session) =>
+  ended !== null && Date.now() - Date.parse(ended) < activeForMs;
 
 export function SessionRows({ sessions }: { sessions: Session[] }) {
   const spansProjects = new Set(sessions.map(({ workspace }) => workspace)).size > 1;
@@ -53,7 +54,9 @@ export function SessionList({ filters, usual, every }: { filters: Values; usual:
         <>
           {total === 0 && isFiltered && <Empty>No session fits these filters.</Empty>}
           {total === 0 && !isFiltered && (
-            <Empty>No agent has worked in this project yet. Another can be chosen at the top of the page.</Empty>
+            <Empty>
+              No agent has worked in this project yet. Another can be chosen at the top of the page.
+            </Empty>
           )}
           <SessionRows sessions={sessions} />
           {sessions.length < total && (

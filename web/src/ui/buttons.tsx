@@ -6,7 +6,15 @@ import { Notice } from "./parts";
 
 const confirmationMs = 1500;
 
-export function CopyButton({ text, label = "Copy", isQuiet }: { text: string; label?: string; isQuiet?: boolean }) {
+export function CopyButton({
+  text,
+  label = "Copy",
+  isQuiet,
+}: {
+  text: string;
+  label?: string;
+  isQuiet?: boolean;
+}) {
   const [outcome, setOutcome] = useState("");
   useEffect(() => {
     const timer = setTimeout(() => setOutcome(""), confirmationMs);
@@ -33,7 +41,13 @@ export function download(name: string, type: string, content: string): void {
 }
 
 /** Saves a page that needs no server. */
-export function ShareButton({ name, page }: { name: string; page: () => Promise<{ html: string }> }): ReactNode {
+export function ShareButton({
+  name,
+  page,
+}: {
+  name: string;
+  page: () => Promise<{ html: string }>;
+}): ReactNode {
   const { mutate, isPending, isSuccess, error } = useMutation({
     mutationFn: page,
     onSuccess: ({ html }) => download(`${name}.html`, "text/html", html),
@@ -43,7 +57,9 @@ export function ShareButton({ name, page }: { name: string; page: () => Promise<
       <button type="button" disabled={isPending} onClick={(event) => event.detail > 1 || mutate()}>
         Share as a file
       </button>
-      {isSuccess && <Notice>Secrets and user names are masked, but read the file before you pass it on.</Notice>}
+      {isSuccess && (
+        <Notice>Secrets and user names are masked, but read the file before you pass it on.</Notice>
+      )}
       {error && <Problem error={error} />}
     </>
   );

@@ -13,7 +13,11 @@ export function Choice({ name, label, options }: ChoiceProps) {
   const value = usePlace().params[name] ?? "";
   const isListed = options.some(([known]) => known === value);
   return (
-    <select aria-label={label} value={value} onChange={(event) => replaceParams({ [name]: event.target.value })}>
+    <select
+      aria-label={label}
+      value={value}
+      onChange={(event) => replaceParams({ [name]: event.target.value })}
+    >
       {[...options, ...(isListed ? [] : [[value, value]])].map(([known, text]) => (
         <option key={known} value={known}>
           {text}
@@ -81,7 +85,9 @@ export function PeriodChoice({ usual = "Any time" }: { usual?: string }) {
               {text}
             </option>
           ))}
-        {isCustom && <option value="custom">{!since || isDate(since) ? "These dates" : `Since ${since}`}</option>}
+        {isCustom && (
+          <option value="custom">{!since || isDate(since) ? "These dates" : `Since ${since}`}</option>
+        )}
       </select>
       <DateField name="since" label="From" />
       <DateField name="until" label="To" />

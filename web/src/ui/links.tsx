@@ -9,7 +9,15 @@ export function Link({ to, children }: { to: string; children: ReactNode }) {
   return use(HasServer) ? <a href={to}>{children}</a> : children;
 }
 
-export function EventLink({ session, seq, children }: { session: string; seq: number; children?: ReactNode }) {
+export function EventLink({
+  session,
+  seq,
+  children,
+}: {
+  session: string;
+  seq: number;
+  children?: ReactNode;
+}) {
   return <Link to={eventAddress(session, seq)}>{children ?? `#${seq}`}</Link>;
 }
 

@@ -125,7 +125,8 @@ function Story({ path, line }: { path: string; line?: string }) {
             <div className="row wraps">
               <h1 className="path">{why.path}</h1>
               <span className="dim">
-                {why.lines && `The logs show who wrote ${exact(why.lines.by_agents)} of ${counted(why.lines.total, "line")}.`}
+                {why.lines &&
+                  `The logs show who wrote ${exact(why.lines.by_agents)} of ${counted(why.lines.total, "line")}.`}
                 {isFile && !hasLines && "There is no such file here now."}
               </span>
             </div>
@@ -135,7 +136,10 @@ function Story({ path, line }: { path: string; line?: string }) {
                   <Lines path={why.path} marked={marked} />
                 </div>
               )}
-              <Reasons why={why} onMore={why.sessions.length >= limit ? () => setLimit(4 * limit) : undefined} />
+              <Reasons
+                why={why}
+                onMore={why.sessions.length >= limit ? () => setLimit(4 * limit) : undefined}
+              />
             </div>
           </>
         );
@@ -151,7 +155,9 @@ export function FileView({ params: { path, line } }: Place) {
       <Question
         action="Open"
         resets={{ line: "" }}
-        fields={[{ name: "path", label: "A file, a line, a folder or a commit", placeholder: "src/db/pool.ts:12" }]}
+        fields={[
+          { name: "path", label: "A file, a line, a folder or a commit", placeholder: "src/db/pool.ts:12" },
+        ]}
       />
       {path ? <Story path={path} line={line} /> : <LatelyEdited />}
     </div>

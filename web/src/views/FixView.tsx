@@ -58,7 +58,11 @@ function Remedy({ fix }: { fix: Fix }) {
 
 const titleOf = ({ host, time }: Sighting) => [host, when(time)].filter(Boolean).join(" · ");
 
-function Findings({ answer: { error_line: line, matched, fixes, seen, complete } }: { answer: Answers["fix"] }) {
+function Findings({
+  answer: { error_line: line, matched, fixes, seen, complete },
+}: {
+  answer: Answers["fix"];
+}) {
   return (
     <>
       {!complete && <Notice>Not every failure has been looked at yet.</Notice>}
@@ -67,10 +71,14 @@ function Findings({ answer: { error_line: line, matched, fixes, seen, complete }
           Looked for <code>{matched}</code>
         </p>
       ) : (
-        <Empty>“{line}” does not tell one failure from another. Give the line that says what went wrong.</Empty>
+        <Empty>
+          “{line}” does not tell one failure from another. Give the line that says what went wrong.
+        </Empty>
       )}
       {matched && !fixes.length && (
-        <Empty>{seen.length ? "No fix is on record, but it was seen here." : "No command failed with it."}</Empty>
+        <Empty>
+          {seen.length ? "No fix is on record, but it was seen here." : "No command failed with it."}
+        </Empty>
       )}
       {fixes.map((fix, at) => (
         <Panel key={at} title={titleOf(fix)}>
@@ -93,7 +101,10 @@ export function FixView({ params: { error } }: Place) {
   return (
     <div className="view">
       <h1>Fixes</h1>
-      <Question action="Find a fix" fields={[{ name: "error", label: "An error, or a tool’s whole output", rows: 4 }]} />
+      <Question
+        action="Find a fix"
+        fields={[{ name: "error", label: "An error, or a tool’s whole output", rows: 4 }]}
+      />
       {error ? (
         <Answered query={query}>{(answer) => <Findings answer={answer} />}</Answered>
       ) : (

@@ -13,8 +13,13 @@ import { SessionList, SessionRows } from "../ui/SessionList";
 const every = 4000;
 
 function spent(spending: Spending, since: string) {
-  const figure = <a href={address("usage", "", { since })}>{spending.total_tokens ? costText(spending) : "nothing"}</a>;
-  return [figure, spending.total_tokens > 0 && `${rounded(spending.total_tokens)} tokens, priced by list or setting`] as const;
+  const figure = (
+    <a href={address("usage", "", { since })}>{spending.total_tokens ? costText(spending) : "nothing"}</a>
+  );
+  return [
+    figure,
+    spending.total_tokens > 0 && `${rounded(spending.total_tokens)} tokens, priced by list or setting`,
+  ] as const;
 }
 
 function Active() {
@@ -48,7 +53,9 @@ function Submitted() {
                   <TaskLink id={task.id} title={task.title} />
                   <span className="row wraps">
                     <TaskTags task={task} />
-                    <span className="dim">{[task.owner && shortId(task.owner), when(task.updated)].filter(Boolean).join(" · ")}</span>
+                    <span className="dim">
+                      {[task.owner && shortId(task.owner), when(task.updated)].filter(Boolean).join(" · ")}
+                    </span>
                   </span>
                 </div>
               )}
@@ -72,8 +79,15 @@ export function HomeView() {
               figures={[
                 ["Cost today", ...spent(today, "today")],
                 ["Last seven days", ...spent(week, "1w")],
-                ["Pending tasks", <a href={address("board")}>{exact(totals.tasks)}</a>, `${exact(totals.ready)} ready`],
-                ["Open blockers", <a href={address("board", "", { list: "blockers" })}>{exact(totals.blockers)}</a>],
+                [
+                  "Pending tasks",
+                  <a href={address("board")}>{exact(totals.tasks)}</a>,
+                  `${exact(totals.ready)} ready`,
+                ],
+                [
+                  "Open blockers",
+                  <a href={address("board", "", { list: "blockers" })}>{exact(totals.blockers)}</a>,
+                ],
               ]}
             />
             <div className="split">

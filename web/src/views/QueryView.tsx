@@ -21,7 +21,9 @@ function Answer({ answer: { columns, rows, cells, csv }, text }: { answer: Rows;
     const linker = text ? linkerFor(name, text) : undefined;
     return {
       name,
-      isNumber: rows.some((values, row) => typeof values[at] === "number" && !Number.isNaN(Number(cells[row][at]))),
+      isNumber: rows.some(
+        (values, row) => typeof values[at] === "number" && !Number.isNaN(Number(cells[row][at])),
+      ),
       cell(row) {
         const cell = cells[row][at];
         if (rows[row][at] === null) return <span className="dim">null</span>;

@@ -41,7 +41,9 @@ function HitRow({ hit }: { hit: Hit }) {
           <b className="cut">{hit.title || hit.session}</b>
           <Tag>{hit.host}</Tag>
         </span>
-        <span className="snippet">{pieces.map((piece, at) => (at % 2 ? <mark key={at}>{piece}</mark> : piece))}</span>
+        <span className="snippet">
+          {pieces.map((piece, at) => (at % 2 ? <mark key={at}>{piece}</mark> : piece))}
+        </span>
         <span className="row dim">
           {[hit.tool, inWords(hit.kind), when(hit.time)].filter(Boolean).join(" · ")}
           {hit.failed && <Tag tone="bad">failed</Tag>}

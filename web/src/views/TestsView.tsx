@@ -33,7 +33,9 @@ function Reason({ reason: { test, chain, message, evidence } }: { reason: Plan["
 function Selection({ plan }: { plan: Plan }) {
   if (plan.total_tests === 0) return <Notice>Annals found no tests in this project.</Notice>;
   if (!plan.changed.length && plan.mode === "none")
-    return <Empty>Nothing has changed since the last commit. Name a file, or a branch to compare with.</Empty>;
+    return (
+      <Empty>Nothing has changed since the last commit. Name a file, or a branch to compare with.</Empty>
+    );
   return (
     <>
       <Panel title="Changed">
@@ -79,7 +81,11 @@ export function TestsView({ params: { changed, base } }: Place) {
       <Question
         action="Plan"
         fields={[
-          { name: "changed", label: "Files, with commas", placeholder: "What has changed since the last commit" },
+          {
+            name: "changed",
+            label: "Files, with commas",
+            placeholder: "What has changed since the last commit",
+          },
           { name: "base", label: "Or a branch to compare with", placeholder: "main", isNarrow: true },
         ]}
       />

@@ -72,7 +72,8 @@ function DailyChart({ usage, measure }: { usage: Usage; measure?: string }) {
 function Subject({ row, by }: { row: UsageRow; by: string }) {
   if (!(by in row)) return "Total";
   const [name, title] = [textIn(row, by), textIn(row, "title")];
-  if (name === undefined) return <span className="dim">{by === "task" || by === "branch" ? "none" : "unknown"}</span>;
+  if (name === undefined)
+    return <span className="dim">{by === "task" || by === "branch" ? "none" : "unknown"}</span>;
   if (by === "session") return <a href={address("profile", name)}>{title || name}</a>;
   if (by === "day") return <a href={address("search", "", { since: name, until: name })}>{name}</a>;
   return by === "task" ? <TaskLink id={Number(name)} title={title} /> : name;
