@@ -35,6 +35,11 @@ test("a route gives what its command prints", async () => {
   assert.equal((await send("/api/task/show?id=99")).status, 404);
 });
 
+test("nothing is compressed, which would take longer than sending it", async () => {
+  for (const path of ["/app.js", "/api/sessions"])
+    assert.equal((await send(path, { ...bearer, "accept-encoding": "br, gzip" })).headers["content-encoding"], undefined);
+});
+
 test("every pinned route answers", async () => {
   const pinned = readFileSync(new URL("../fixtures/interface.txt", import.meta.url), "utf8");
   const routes = [...pinned.matchAll(/ route (GET|POST) (.*)/g)];

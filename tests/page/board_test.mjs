@@ -13,7 +13,7 @@ const asAgent = (...words) => own.run(...words, "--actor", "agent");
 
 async function takeStep(page, name, fields) {
   await press(page, `${name}…`);
-  for (const [label, value] of Object.entries(fields)) await page.getByLabel(label).fill(value);
+  for (const [label, value] of Object.entries(fields)) await page.locator(".steps form").getByLabel(label).fill(value);
   await page.keyboard.press("Control+Enter");
   await seesNo(page, ".steps form");
 }
@@ -31,6 +31,7 @@ test("a person can take a task through its whole life", async (context) => {
   assert.deepEqual([title, waits, labels, parent], ["Open the valve", [], [], 1]);
   await press(page, "Claim");
   await press(page, "Release");
+  await press(page, "Claim");
   await takeStep(page, "Reassign", { "To whom": "agent" });
   await takeStep(page, "Hand off", { "To whom": "reviewer", "What the next": "Mind the washer" });
   await sees(page, "[aria-label=Handoffs]", "Mind the washer");

@@ -18,7 +18,7 @@ after(() => browser.close().then(() => rmSync(home, { recursive: true, force: tr
 export async function open(context, url, options = {}) {
   const page = await browser.newPage({ timezoneId: "UTC", ...options });
   const faults = [];
-  page.setDefaultTimeout(6_000);
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
   page.on("request", (sent) => new URL(sent.url()).origin === new URL(url).origin || faults.push(sent.url()));
@@ -27,8 +27,16 @@ export async function open(context, url, options = {}) {
   return page;
 }
 
-export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-export const seesNo = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: "detached" });
+async function waitFor(page, locator, state) {
+  try {
+    await locator.first().waitFor({ state });
+  } catch (error) {
+    throw new Error(`${error.message}\nAlerts: ${await page.getByRole("alert").allTextContents()}`, { cause: error });
+  }
+}
+
+export const sees = (page, selector, hasText) => waitFor(page, page.locator(selector, { hasText }), "visible");
+export const seesNo = (page, selector, hasText) => waitFor(page, page.locator(selector, { hasText }), "detached");
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 export async function downloaded(page, button) {

@@ -71,8 +71,11 @@ async function sampleRequests() {
   ];
   demo.import({ host: "pi", id: "mover" }, [
     { kind: "tool_call", tool: "move", call_id: "c1", edits: [{ kind: "move", path: "a", moved_to: "b" }] },
-    ...failure("c2", "error: the walrus cannot open the northern harbour gate today"),
+    ...failure("c2", "A.java:3: error: cannot find symbol\n  symbol: class Cart"),
   ]);
+  demo.run("fact", "add", "Go around", "--task", "1", "--kind", "blocker", "--no-run");
+  const blocker = (await ask("task/show", { id: 1 })).facts[0].id;
+  demo.run("fact", "add", "Done so", "--task", "1", "--resolves", String(blocker), "--no-run");
   demo.run("fact", "add", "long ".repeat(2000));
   const { sessions } = await ask("sessions", {});
   const forEachSession = (request) => sessions.map(({ id }) => request(id));
@@ -97,7 +100,7 @@ async function sampleRequests() {
     ["why", { path: "src/orders/checkout.ts" }],
     ["blame", { path: "src/orders/checkout.ts" }],
     ["fix", { error: "Error: timeout exceeded when trying to connect" }],
-    ["fix", { error: "error: the walrus cannot open the southern harbour gate today" }],
+    ["fix", { error: "A.java:3: error: cannot find symbol" }],
     ["query", { text: "MATCH (s:Session) RETURN s.host", csv: true }],
     ["graph/schema", {}],
   ];

@@ -38,6 +38,8 @@ for (const machine of [author, reader]) {
   machine.git("init", "--quiet");
   machine.git("remote", "add", "origin", "https://example.org/team/shop.git");
   machine.write("pool.js", "export const size = fromSettings();\n");
+  machine.git("add", ".");
+  machine.git("commit", "--quiet", "--message=Start");
 }
 author.run("team", "init");
 push([

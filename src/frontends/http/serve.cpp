@@ -25,6 +25,17 @@ constexpr const char* content_policy =
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
     "'script'";
 
+// With set_content() the library would compress it, which on loopback takes far longer than
+// sending.
+void send(httplib::Response& response, std::string content, const char* media_type) {
+  const std::size_t size = content.size();
+  response.set_content_provider(
+      size, media_type,
+      [held = std::move(content)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+        return offset + length <= held.size() && sink.write(held.data() + offset, length);
+      });
+}
+
 void refuse(httplib::Response& response, int status, const Error& error) {
   response.status = status;
   response.set_content(ops::error_json(error), json_type);
@@ -114,8 +125,12 @@ class PageServer {
     std::string content(ops::web_file(name));
     for (std::size_t at = 0; is_page && (at = content.find("{token}")) != std::string::npos;)
       content.replace(at, 7, token_);
-    response.set_content(content, is_page ? "text/html; charset=utf-8" : media_type_of(name));
-    if (content.empty()) refuse(response, 404, {ErrorCode::not_found, "there is no such page"});
+    if (content.empty()) {
+      refuse(response, 404, {ErrorCode::not_found, "there is no such page"});
+    } else {
+      send(response, std::move(content),
+           is_page ? "text/html; charset=utf-8" : media_type_of(name));
+    }
   }
 
   // The library's own limit misses a body that is chunked or compressed.
@@ -148,7 +163,7 @@ class PageServer {
                           .network = program_->network},
                          ops::common_arguments_in(call.arguments));
     std::string json = ops::perform(*call.operation, context, call.arguments).json();
-    response.set_content(ops::with_notices(std::move(json), notices), json_type);
+    send(response, ops::with_notices(std::move(json), notices), json_type);
   } catch (const Error& error) {
     refuse(response, status_for(error.code()), error);
   } catch (const std::exception& error) {

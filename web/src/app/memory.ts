@@ -62,7 +62,9 @@ export function onReaderInput(onInput: () => void, signal: AbortSignal, area: Ev
  */
 export function useScrollMemory(view: string): void {
   const visit = useVisit();
-  useEffect(() => scrollTo(0, 0), [view]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [view]);
   useEffect(() => {
     const key = `${visit} scroll`;
     const leaving = new AbortController();

@@ -57,8 +57,10 @@ export function StepButtons({ subject, steps, state }: StepButtonsProps) {
   });
   const isRefused = error !== null;
   const stateText = JSON.stringify(state);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- only a change of state ends a refusal
-  useEffect(() => void (isRefused && reset()), [stateText]);
+  useEffect(() => {
+    if (isRefused) reset();
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- only a change of state ends a refusal
+  }, [stateText]);
 
   const chosen = steps.find(({ name }) => name === chosenName);
   const valueOf = (field: StepField) => draft[field.name] ?? field.initial ?? field.options?.[0] ?? "";

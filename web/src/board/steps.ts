@@ -130,7 +130,7 @@ export function stepsFor(task: WholeTask): Step[] {
   ];
   const claim = primary(step("Claim", "claim"));
   const byStatus: Record<string, Step[]> = {
-    open: [claim, submit, reassign, ...whilePending],
+    open: [claim, submit, ...whilePending],
     rejected: [claim, reassign, ...whilePending],
     claimed: [
       primary(submit),

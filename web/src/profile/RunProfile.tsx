@@ -19,7 +19,7 @@ function timelineBars({ timeline, time }: Profile): Bars {
         values: timeline.map((slice) => slice.provider_ms),
       },
       { name: "Tools", values: timeline.map((slice) => slice.tools_ms) },
-      { name: "Idle", values: timeline.map((slice) => slice.idle_ms) },
+      { name: "Idle", values: timeline.map((slice) => slice.idle_ms), isFaint: true },
     ],
     xTitle: "Since the start",
     yTitle: "Time",
@@ -123,19 +123,16 @@ function Floor({ floor }: { floor: NonNullable<Profile["floor"]> }) {
   );
 }
 
-function Findings({ profile: { findings, session } }: { profile: Profile }) {
-  // A finding names events as "#12".
-  const linked = (text: string) =>
-    text
-      .split(/(?<=^|[\s(])#(\d+)\b/)
-      .map((piece, at) => (at % 2 ? <EventLink key={at} session={session} seq={Number(piece)} /> : piece));
+function Findings({ profile: { findings } }: { profile: Profile }) {
+  const withCode = (text: string) =>
+    text.split("`").map((piece, at) => (at % 2 ? <code key={at}>{piece}</code> : piece));
   return (
     <Panel title="What would save the most">
       {!findings.length && <p className="dim">Nothing stands out.</p>}
       <List name="findings" items={findings}>
         {({ text, saves_ms: ms, saves_tokens: tokens }) => (
           <p>
-            <b>Up to {ms ? duration(ms) : counted(tokens ?? 0, "token")}:</b> {linked(text)}
+            <b>Up to {ms ? duration(ms) : counted(tokens ?? 0, "token")}:</b> {withCode(text)}
           </p>
         )}
       </List>
@@ -166,7 +163,11 @@ export function RunProfile({ profile, prefix, actions }: RunProfileProps) {
         figures={[
           ["From start to end", duration(time.wall_ms)],
           ["At work", duration(time.work_ms), time.estimated && "partly estimated"],
-          ["Tokens generated", exact(generation.output_tokens), `in ${counted(generation.turns, "turn")}`],
+          [
+            "Tokens generated",
+            exact(generation.output_tokens),
+            `in ${counted(generation.turns, "turn")}, by the log’s count`,
+          ],
           costFigure(profile.cost),
         ]}
       />

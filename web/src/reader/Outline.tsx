@@ -26,7 +26,9 @@ export function Outline({ place, onJump }: OutlineProps) {
     staleTime: Infinity,
   });
   const current = entries.findLastIndex(({ seq }) => seq <= place);
-  useEffect(() => list.current?.scrollToIndex(Math.max(0, current), { align: "nearest" }), [current]);
+  useEffect(() => {
+    list.current?.scrollToIndex(Math.max(0, current), { align: "nearest" });
+  }, [current]);
   return (
     <nav className="outline" aria-label="Prompts">
       <h2>Prompts</h2>

@@ -11,7 +11,7 @@ export interface Bars {
   /** One for each bar. Nothing is merged or skipped. */
   labels: string[];
   /** They are stacked. */
-  series: { name: string; values: number[] }[];
+  series: { name: string; values: number[]; isFaint?: boolean }[];
   xTitle: string;
   yTitle: string;
   tick: (value: number) => string;
@@ -29,10 +29,10 @@ function draw(canvas: HTMLCanvasElement, bars: Bars): Chart {
     type: "bar",
     data: {
       labels: bars.labels,
-      datasets: bars.series.map(({ name, values }, at) => ({
+      datasets: bars.series.map(({ name, values, isFaint }, at) => ({
         label: name,
         data: values,
-        backgroundColor: colour(`series-${at % seriesColours}`),
+        backgroundColor: colour(isFaint ? "line" : `series-${at % seriesColours}`),
         categoryPercentage: 1,
         barPercentage: isDense ? 1 : 0.8,
         maxBarThickness: 56,

@@ -26,7 +26,7 @@ const components: Components = {
     const code = node?.children[0];
     if (code?.type !== "element") return null;
     const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
-    const [className = ""] = (code.properties.className) ?? [];
+    const [className = ""] = code.properties.className ?? [];
     return <Code text={text} language={className.replace("language-", "").toLowerCase()} />;
   },
 };

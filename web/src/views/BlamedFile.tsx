@@ -26,7 +26,9 @@ export function BlamedFile({ blame, marked }: { blame: Blame; marked?: number })
     [blame],
   );
   const markedLine = useRef<HTMLDivElement>(null);
-  useEffect(() => markedLine.current?.scrollIntoView({ block: "center" }), [marked]);
+  useEffect(() => {
+    markedLine.current?.scrollIntoView({ block: "center" });
+  }, [marked]);
   return (
     <div className="blame">
       {runsOf(blame.lines).map((run) => {

@@ -18,7 +18,7 @@ function spent(spending: Spending, since: string) {
   );
   return [
     figure,
-    spending.total_tokens > 0 && `${rounded(spending.total_tokens)} tokens, priced by list or setting`,
+    spending.total_tokens > 0 && `${rounded(spending.total_tokens)} tokens, at list prices or your own`,
   ] as const;
 }
 

@@ -128,7 +128,7 @@ export function SearchView({ params }: Place) {
           <Choice name="kind" label="Kind of event" options={kinds} />
           <PeriodChoice />
           <Switch name="failed" label="Failures" />
-          {!mode && <Switch name="every" label="More than two a session" />}
+          {!mode && <Switch name="every" label="Every match" />}
         </div>
       </form>
       {query.trim() ? (

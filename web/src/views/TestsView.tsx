@@ -21,7 +21,7 @@ function Reason({ reason: { test, chain, message, evidence } }: { reason: Plan["
       <p className="dim">
         {chain.slice(1).map((path) => (
           <Fragment key={path}>
-            → <FileLink path={path} />{" "}
+            → {path.includes("*") ? <code>{path}</code> : <FileLink path={path} />}{" "}
           </Fragment>
         ))}
         {chain.length > 1 ? message.replace(`${chain.at(-1)} `, "") : message}
