@@ -52,9 +52,9 @@ void add_baseline_ratio(Run& run, const std::string& request) {
     run.add_ratio(request + ", over the baseline", {request, "annals"}, {request, "baseline"}, 1.1);
 }
 
-void add_ratios(Run& run, const std::string& request) {
+void add_ratios(Run& run, const std::string& request, double at_most) {
   run.add_ratio(request + ", over ripgrep", {request, "annals"}, {request, "ripgrep"},
-                std::nullopt);
+                run.options().is_full_scale ? std::optional(at_most) : std::nullopt);
   add_baseline_ratio(run, request);
 }
 
@@ -91,6 +91,7 @@ struct RealSearch {
   Words arguments;
   Words for_ripgrep;
   Rows expected;
+  double at_most = 0.2;  // Times ripgrep.
 };
 
 void hold_search(Run& run, const RealHome& home, const RealSearch& search) {
@@ -107,7 +108,7 @@ void hold_search(Run& run, const RealHome& home, const RealSearch& search) {
   }
   add_ripgrep(run, home, contest, search.for_ripgrep, !search.expected.empty());
   run.hold_quick(std::move(contest));
-  add_ratios(run, search.request);
+  add_ratios(run, search.request, search.at_most);
 }
 
 }  // namespace
@@ -126,7 +127,7 @@ void measure_real_import(Run& run, const RealHome& home) {
   }
   add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
   run.hold_slow(contest);
-  add_ratios(run, contest.request);
+  add_ratios(run, contest.request, 15);
   if (const Series* series = run.report().find(contest.request, "annals"))
     run.report().figures.push_back({"Import memory, MB", series->peak_memory_bytes() / 1e6, 200});
   run.report().figures.push_back(
@@ -140,7 +141,7 @@ void measure_real_searches(Run& run, const RealHome& home) {
   const std::string absent(absent_text);
   // In quotes, a word is not stemmed.
   hold_search(run, home,
-              {"A rare word", {fmt::format("\"{}\"", word)}, {"-i", word}, rows_of(events)});
+              {"A rare word", {fmt::format("\"{}\"", word)}, {"-i", word}, rows_of(events), 0.1});
   hold_search(run, home, {"A literal", {"--literal", word}, {"-F", word}, rows_of(events)});
   hold_search(run, home, {"A pattern", {"--regex", pattern}, {pattern}, rows_of(events)});
   hold_search(run, home, {"An absent literal", {"--literal", absent}, {"-F", absent}, {}});
@@ -165,9 +166,7 @@ void measure_real_queries(Run& run, const RealHome& home) {
       contest.engines.push_back({build.name, [&ask, build] { return ask(build); }});
     add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
     run.hold_quick(contest);
-    run.add_ratio(contest.request + ", over ripgrep", {request, "annals"}, {request, "ripgrep"},
-                  run.options().is_full_scale ? std::optional(0.3) : std::nullopt);
-    add_baseline_ratio(run, request);
+    add_ratios(run, request, 0.3);
   }
 }
 

@@ -64,7 +64,7 @@ void run_recall_lane(Run& run) {
     remove_tree(history.home);
   }
   run.add_ratio("Import time, at ten times the input", {"First import, " + labels[1], "annals"},
-                {"First import, " + labels[0], "annals"}, 12);
+                {"First import, " + labels[0], "annals"}, 11);
   measure_long_sessions(run);
   measure_redaction(run);
 }

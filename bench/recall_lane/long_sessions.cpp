@@ -10,6 +10,28 @@
 namespace annals::bench {
 namespace {
 
+// What is printed goes to a file, so that the harness holds none of it.
+void measure_memory_of_whole(Run& run, const Fixture& session) {
+  const std::string& id = session.last_session;
+  const std::string out = run.folder() + "/whole";
+  for (const auto& [name, words] :
+       std::vector<std::pair<std::string, Words>>{{"show", {"show", id}},
+                                                  {"show --json", {"show", id, "--json"}},
+                                                  {"show --html", {"show", id, "--html"}},
+                                                  {"export", {"export", id}},
+                                                  {"profile", {"profile", id}}}) {
+    Words command{
+        "sh", "-c", R"(exec "$@" > "$0")", out, run.options().program, "--all-workspaces"};
+    command.insert(command.end(), words.begin(), words.end());
+    const Sample sample = run.time(session.home, command).sample;
+    if (stamp_of_file(out).value_or(FileStamp()).size == 0)
+      run.report().failures.push_back(name + " printed nothing");
+    run.report().figures.push_back({fmt::format("Memory of {} on one long session, MB", name),
+                                    sample.peak_memory_bytes / 1e6, 150});
+  }
+  remove_tree(out);
+}
+
 void measure_growing_session(Run& run) {
   const bool is_full = run.options().is_full_scale;
   const Fixture session =
@@ -43,6 +65,7 @@ void measure_growing_session(Run& run) {
        {{"annals, one line appended", append_and_search}, {"annals, nothing new", search}}});
   run.add_ratio("Search after one appended line over search with nothing new",
                 {request, "annals, one line appended"}, {request, "annals, nothing new"}, 2);
+  measure_memory_of_whole(run, session);
   remove_tree(session.home);
 }
 

@@ -121,6 +121,7 @@ void add_scores(Run& run, const Fixture& history, std::string_view engine,
 
 void measure_searches(Run& run, const Fixture& history, bool is_large) {
   const std::string question = history.questions.at(0).text;
+  const std::optional<double> scan_target = is_large ? std::optional(0.5) : std::nullopt;
   const std::vector<Search> searches{
       {"Rare word",
        {rare_word},
@@ -141,17 +142,22 @@ void measure_searches(Run& run, const Fixture& history, bool is_large) {
        {"--literal", planted_literal, "--limit=100"},
        {"-F", planted_literal},
        rows_of(history.literal),
-       3},
+       scan_target},
       {"Literal without hits",
        {"--literal", "pool.drain(0815)"},
        {"-F", "pool.drain(0815)"},
        {},
-       3},
+       scan_target},
       {"Pattern with hits",
        {"--regex", planted_pattern, "--limit=100"},
        {planted_pattern},
-       rows_of(history.pattern)},
-      {"Pattern without hits", {"--regex", "[a-z]+-[0-9]{6}-early"}, {"[a-z]+-[0-9]{6}-early"}, {}},
+       rows_of(history.pattern),
+       scan_target},
+      {"Pattern without hits",
+       {"--regex", "[a-z]+-[0-9]{6}-early"},
+       {"[a-z]+-[0-9]{6}-early"},
+       {},
+       scan_target},
   };
   for (const Search& search : searches) measure_search(run, history, search);
 }

@@ -1,6 +1,7 @@
 #include "base/pattern.hpp"
 
 #include <fmt/core.h>
+#include <re2/filtered_re2.h>
 #include <re2/re2.h>
 
 #include <array>
@@ -113,6 +114,23 @@ std::string Pattern::replace(std::string_view text, std::string_view replacement
     RE2::Replace(&result, *compiled_, rewrite);
   }
   return result;
+}
+
+RequiredLiterals::RequiredLiterals(std::string_view expression, bool ignore_case, int shortest)
+    : filter_(std::make_shared<re2::FilteredRE2>(shortest)) {
+  RE2::Options options;
+  options.set_log_errors(false);
+  options.set_case_sensitive(!ignore_case);
+  int id = 0;
+  if (filter_->Add(std::string(expression), options, &id) == RE2::NoError)
+    filter_->Compile(&literals_);
+}
+
+bool RequiredLiterals::suffice(const std::vector<int>& held) const {
+  if (literals_.empty()) return true;
+  std::vector<int> patterns;
+  filter_->AllPotentials(held, &patterns);
+  return !patterns.empty();
 }
 
 }  // namespace annals

@@ -6,10 +6,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace re2 {
+class FilteredRE2;
 class RE2;
-}
+}  // namespace re2
 
 namespace annals {
 
@@ -48,6 +50,22 @@ class Pattern {
 
  private:
   std::shared_ptr<const re2::RE2> compiled_;
+};
+
+// The literals of which a pattern needs some, to rule a text out without matching it.
+class RequiredLiterals {
+ public:
+  // Of a valid expression. Literals of fewer than `shortest` bytes are not relied on.
+  RequiredLiterals(std::string_view expression, bool ignore_case, int shortest);
+
+  // In lower case, whether or not the pattern ignores case.
+  [[nodiscard]] const std::vector<std::string>& literals() const { return literals_; }
+  // Whether a text can match that holds only the literals at these places in the list.
+  [[nodiscard]] bool suffice(const std::vector<int>& held) const;
+
+ private:
+  std::shared_ptr<re2::FilteredRE2> filter_;
+  std::vector<std::string> literals_;
 };
 
 }  // namespace annals

@@ -52,6 +52,7 @@ void delete_rows_without_session(Store& store) {
            "DELETE FROM blocks WHERE session NOT IN (SELECT id FROM sessions)",
            "DELETE FROM block_bodies WHERE id NOT IN (SELECT id FROM blocks)",
            "DELETE FROM block_steps WHERE id NOT IN (SELECT id FROM blocks)",
+           "DELETE FROM block_filters WHERE id NOT IN (SELECT id FROM blocks)",
            "DELETE FROM folders WHERE workspace NOT IN (SELECT workspace FROM sessions)",
        }) {
     store.db().execute(sql);

@@ -10,7 +10,6 @@
 #include "history/import/deduplicator.hpp"
 #include "history/index/vectors.hpp"
 #include "history/salvage_boundaries.hpp"
-#include "history/store/block_steps.hpp"
 
 namespace annals::history {
 namespace {
@@ -134,7 +133,7 @@ class SessionRepair {
         db.execute("INSERT OR IGNORE INTO block_bodies VALUES (?, x'')", header.id);
       save_block(*store_, header, pack_block(entries));
     } else {
-      save_steps(*store_, header.id, pack_steps(entries));
+      save_summaries(*store_, header.id, entries);
     }
     db.execute("UPDATE blocks SET first_seq = ? WHERE id = ?", session_->events + 1, header.id);
     for (const Entry& entry : entries) {
@@ -244,6 +243,7 @@ Salvaged salvage_history(const std::string& from, const std::string& to, const C
   if (damage.touches("sessions") || damage.touches("sources") || damage.has_lost_change)
     db.execute("UPDATE sources SET stamp = 0, position = x'', notes = x''");
   db.execute("DELETE FROM block_steps WHERE id NOT IN (SELECT id FROM blocks)");
+  db.execute("DELETE FROM block_filters WHERE id NOT IN (SELECT id FROM blocks)");
   rebuild_word_index(store);
   delete_all_vectors(store);
   transaction.commit();

@@ -47,7 +47,7 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns, cons
   if ((final.call != nullptr && final.call->failed) ||
       (last != nullptr && last->kind == EventKind::notice && last->failed && last->marks.empty()))
     return "provider_error";
-  if (run.has_loop != nullptr && run.has_loop(run)) return "loop";
+  if (run.has_loop && run.has_loop(run)) return "loop";
   if (last_marked(run, &Marks::failure) == "path_outside_workspace" ||
       names_path_outside(run, final))
     return "path_outside_workspace";

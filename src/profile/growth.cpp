@@ -20,12 +20,12 @@ Added added_in(const Run& run, std::size_t begin, std::size_t end) {
   Added added;
   for (std::size_t at = begin; at < end; ++at) {
     const Event& event = run.events[at];
-    if (event.kind == EventKind::tool_result) added.result_bytes += std::ssize(event.text);
+    if (event.kind == EventKind::tool_result) added.result_bytes += run.text_bytes(event);
     if (event.kind == EventKind::reply || event.kind == EventKind::tool_call)
-      added.model_bytes += std::ssize(event.text);
+      added.model_bytes += run.text_bytes(event);
     // A notice with marks is about the run, and was not sent.
     if (event.kind == EventKind::prompt || (event.kind == EventKind::notice && event.marks.empty()))
-      added.prompt_bytes += std::ssize(event.text);
+      added.prompt_bytes += run.text_bytes(event);
   }
   return added;
 }
@@ -63,7 +63,7 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     seq += event.kind != EventKind::model_call ? 1 : 0;
     if (event.kind == EventKind::tool_call) calls[event.call_id] = &event;
     if (event.kind != EventKind::tool_result) continue;
-    const std::int64_t bytes = std::ssize(event.text);
+    const std::int64_t bytes = run.text_bytes(event);
     const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
     LargeResult result{.seq = seq,
                        .bytes = bytes,

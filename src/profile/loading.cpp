@@ -12,6 +12,7 @@
 #include "guard/loop_detector.hpp"
 #include "history/redaction.hpp"
 #include "history/store/block_table.hpp"
+#include "history/store/transcript.hpp"
 #include "hosts/discover.hpp"
 
 namespace annals::profile {
@@ -19,12 +20,39 @@ namespace {
 
 constexpr std::size_t max_subagents = 10'000;
 
+constexpr std::size_t abridged_characters = 200;
+
+bool ends_in_loop(guard::LoopDetector& watch, const Event& event) {
+  const std::optional<std::size_t> answered = watch.add(event);
+  return watch.stall({}) || (answered && watch.loop_at(*answered, {}));
+}
+
 bool has_loop(const Run& run) {
   guard::LoopDetector watch;
-  return std::ranges::any_of(run.events, [&](const Event& event) {
-    const std::optional<std::size_t> answered = watch.add(event);
-    return watch.stall({}) || (answered && watch.loop_at(*answered, {}));
+  return std::ranges::any_of(run.events,
+                             [&](const Event& event) { return ends_in_loop(watch, event); });
+}
+
+bool has_stored_loop(history::Store& store, const history::Session& session) {
+  guard::LoopDetector watch;
+  bool is_found = false;
+  history::for_each_entry(store, session, [&](std::int64_t /*seq*/, const history::Entry& entry) {
+    is_found = !entry.is_inherited && ends_in_loop(watch, entry.event);
+    return !is_found;
   });
+  return is_found;
+}
+
+// A run's profile reads only how calls, results and answers begin, and the lines of a patch.
+void abridge(Event& event) {
+  const bool is_read_whole = event.kind == EventKind::prompt || event.kind == EventKind::notice ||
+                             event.kind == EventKind::model_call ||
+                             std::ranges::any_of(event.edits, &FileEdit::is_hunk);
+  if (is_read_whole) return;
+  std::string(first_characters(trim(event.text), abridged_characters)).swap(event.text);
+  std::string().swap(event.unsearched_text);
+  std::vector<Argument>().swap(event.arguments);
+  std::vector<FileEdit>().swap(event.edits);
 }
 
 // Merges what a log says twice, as an import does.
@@ -68,7 +96,7 @@ class Collector {
 }  // namespace
 
 // Blocks are unpacked in parallel, each into its own range.
-Run own_events(history::Store& store, const history::Session& session) {
+Run own_events(history::Store& store, const history::Session& session, Texts texts) {
   const std::vector<history::BlockHeader> blocks = history::blocks_of(store, session.id);
   std::vector<history::BlockId> ids;
   std::vector<std::size_t> starts{0};
@@ -77,6 +105,7 @@ Run own_events(history::Store& store, const history::Session& session) {
     starts.push_back(starts.back() + block.size());
   }
   Run run{session.info, std::vector<Event>(starts.back())};
+  run.whole_sizes.resize(starts.back());
   std::vector<std::uint8_t> is_own(starts.back());  // Not vector<bool>: threads write to it.
   history::visit_blocks(
       store, ids, {},
@@ -87,6 +116,8 @@ Run own_events(history::Store& store, const history::Session& session) {
         std::size_t at = starts[index];
         for (history::Entry& entry : entries) {
           is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
+          run.whole_sizes[at] = static_cast<std::uint32_t>(entry.event.text.size());
+          if (texts == Texts::abridged) abridge(entry.event);
           run.events[at++] = std::move(entry.event);
         }
         return true;
@@ -97,16 +128,17 @@ Run own_events(history::Store& store, const history::Session& session) {
       if (is_own[at] == 0) continue;
       if (kept == 0) run.events_before = blocks[index].seq_at(at - starts[index]) - 1;
       if (kept != at) run.events[kept] = std::move(run.events[at]);
-      ++kept;
+      run.whole_sizes[kept++] = run.whole_sizes[at];
     }
   }
   run.events.resize(kept);
+  run.whole_sizes.resize(texts == Texts::abridged ? kept : 0);
   return run;
 }
 
 Run stored_run(history::Store& store, const history::Session& session,
                const history::Scope& scope) {
-  Run run = own_events(store, session);
+  Run run = own_events(store, session, Texts::abridged);
   std::vector<std::string> parents{session.info.id};
   for (std::size_t at = 0; at < std::min(parents.size(), max_subagents); ++at) {
     for (const history::SessionId id : history::subagent_ids(store, parents[at])) {
@@ -115,10 +147,10 @@ Run stored_run(history::Store& store, const history::Session& session,
       if (!scope.is_everything && std::ranges::count(scope.workspaces, child.workspace) == 0)
         continue;
       parents.push_back(child.info.id);
-      run.subagents.push_back(own_events(store, child));
+      run.subagents.push_back(own_events(store, child, Texts::abridged));
     }
   }
-  run.has_loop = has_loop;
+  run.has_loop = [&store, session](const Run& /*run*/) { return has_stored_loop(store, session); };
   return run;
 }
 

@@ -1,6 +1,8 @@
 // One run of an agent, as turns of the model.
 #pragma once
 
+#include <functional>
+
 #include "events/event.hpp"
 
 namespace annals::profile {
@@ -12,7 +14,15 @@ struct Run {
   std::vector<Run> subagents;      // At any depth.
   std::int64_t events_before = 0;  // That a fork replays; they are left out.
   // As the guard sees it. It replays the whole run, so it is asked only to name a failure.
-  bool (*has_loop)(const Run& run) = nullptr;
+  std::function<bool(const Run& run)> has_loop;
+  // If long texts were abridged, the size that each event's had.
+  std::vector<std::uint32_t> whole_sizes;
+
+  // Of one of its events.
+  [[nodiscard]] std::int64_t text_bytes(const Event& event) const {
+    return whole_sizes.empty() ? std::ssize(event.text)
+                               : whole_sizes[static_cast<std::size_t>(&event - events.data())];
+  }
 };
 
 // The first that applies to a turn is its type.

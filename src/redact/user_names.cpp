@@ -11,7 +11,8 @@ constexpr std::string_view impersonal_names =
     "user users username name me my you your yourname root admin administrator guest default "
     "public "
     "shared all ubuntu debian ec2-user runner runneradmin vscode codespace gitpod node app dev "
-    "developer test testuser example foo bar home work code agent git linuxbrew sandbox project";
+    "developer test testuser example foo bar home work code agent git linuxbrew sandbox project "
+    "server config data www web service bot claude codex copilot github gitlab actions noreply";
 
 // Latin letters with accents are part of a word, but a dash or a quotation mark of Unicode is not.
 bool is_in_word(std::string_view text, std::size_t at) {
@@ -21,11 +22,40 @@ bool is_in_word(std::string_view text, std::size_t at) {
   return lead > 0xC2 && lead < 0xE0;
 }
 
+// Also between the parts of "adaLovelace".
+bool is_word_end(std::string_view text, std::size_t at) {
+  return !is_in_word(text, at) || !is_in_word(text, at - 1) ||
+         (is_upper(text[at]) && is_lower(text[at - 1]));
+}
+
+// The length of the escape that ends at a name without a gap, as in "\nada", "[32mada" and
+// "%2Fada".
+std::size_t escape_length(std::string_view text, std::size_t at) {
+  const Scan scan{text};
+  if (scan.at(at) == '%' && is_hex(scan.at(at + 1)) && is_hex(scan.at(at + 2))) return 3;
+  if (scan.at(at) == '\\' && is_one_of(scan.at(at + 1), "nrt")) return 2;
+  const std::size_t letter = scan.skip(at, is_digit);
+  return letter > at && scan.at(letter) == 'm' ? letter + 1 - at : 0;
+}
+
+std::string without_addresses(std::string_view text) {
+  static const Pattern address(R"([\w.+-]+@[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z]{2,}\b)");
+  std::string out;
+  std::size_t copied = 0;
+  for (auto found = contains(text, "@") ? address.find(text) : std::nullopt; found;
+       found = address.find(text, found->end)) {
+    if (found->in(text).starts_with("git@")) continue;
+    out.append(text.substr(copied, found->begin - copied)).append("[email]");
+    copied = found->end;
+  }
+  return out.append(text.substr(copied));
+}
+
 // A character of a script without spaces is a word by itself.
 std::size_t end_of_word(std::string_view text, std::size_t begin) {
-  std::size_t end = begin;
-  while (is_in_word(text, end)) ++end;
-  return end > begin ? end : begin + first_character(text.substr(begin)).bytes;
+  std::size_t end = begin + first_character(text.substr(begin)).bytes;
+  while (end < text.size() && !is_word_end(text, end)) ++end;
+  return end;
 }
 
 }  // namespace
@@ -37,11 +67,25 @@ void UserNames::add(std::string_view name) {
 }
 
 void UserNames::learn_from(std::string_view text) {
-  for (const std::string_view name : home_owners_in(text)) add(name);
+  for (const std::string_view name : home_owners_in(text)) {
+    // Not a file, as in /home/config.json.
+    const bool goes_on = Scan{text}.at(static_cast<std::size_t>(name.end() - text.begin())) == '/';
+    if (goes_on || !contains(name, ".")) add(name);
+  }
+  static const Pattern person(R"((?:Author:|Commit:|-[Bb]y:) +([^<>\n@]{2,60} <[\w.+-]+)@)");
+  for (auto found = contains(text, "@") ? person.find_with_group(text, 0) : std::nullopt; found;
+       found = person.find_with_group(text, found->whole.end)) {
+    const std::string_view names = found->group.in(text);
+    if (names.ends_with("<noreply")) continue;  // An agent.
+    for (const std::string_view word : split(names, ' ')) {
+      if (word.size() > shortest_user_name) add(word.substr(word.starts_with('<') ? 1 : 0));
+    }
+  }
 }
 
-std::string UserNames::masked(std::string_view text) const {
-  if (by_first_word_.empty()) return std::string(text);
+std::string UserNames::masked(std::string_view original) const {
+  std::string text = without_addresses(original);
+  if (by_first_word_.empty()) return text;
   const std::string lower = to_lower(text);
   const std::string_view folded = lower;
   const auto end_of_name = [&](std::size_t begin, std::size_t word_end) -> std::size_t {
@@ -49,8 +93,7 @@ std::string UserNames::masked(std::string_view text) const {
     if (known == by_first_word_.end()) return 0;
     for (const std::string& name : known->second) {
       const std::size_t end = begin + name.size();
-      const bool is_whole = !is_in_word(text, end) || !is_in_word(text, end - 1);
-      if (folded.substr(begin).starts_with(name) && is_whole) return end;
+      if (folded.substr(begin).starts_with(name) && is_word_end(text, end)) return end;
     }
     return 0;
   };
@@ -58,14 +101,12 @@ std::string UserNames::masked(std::string_view text) const {
   std::string out;
   out.reserve(text.size());
   for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = end_of_word(text, at);
+    const std::size_t escape = escape_length(text, at);
+    // In "DOMAIN\tim", the backslash begins no escape.
+    const bool is_escape = escape > 0 && end_of_name(at + 1, end_of_word(text, at + 1)) == 0;
+    const std::size_t end = is_escape ? at + escape : end_of_word(text, at);
     const std::size_t name_end = end_of_name(at, end);
-    // A name may follow an escape or a colour without a gap: "\nada", "[32mada".
-    if (name_end == 0 && at > 0 && (text[at - 1] == '\\' || is_digit(text[at]))) {
-      const std::size_t letter = Scan{text}.skip(at, is_digit);
-      if (letter + 1 < end && is_one_of(text[letter], "mnrt")) end = letter + 1;
-    }
-    out += name_end != 0 ? "[user]" : text.substr(at, end - at);
+    out += name_end != 0 ? "[user]" : std::string_view(text).substr(at, end - at);
     at = name_end != 0 ? name_end : end;
   }
   return out;

@@ -13,11 +13,11 @@ class UserNames {
  public:
   // Names that belong to nobody, such as "root" or "runner", are ignored.
   void add(std::string_view name);
-  // Adds the owner of each home folder that the text names.
+  // Adds the owner of each home folder that the text names, and the people of each commit.
   void learn_from(std::string_view text);
 
-  // Puts "[user]" for each name that stands as a word, in any case.
-  [[nodiscard]] std::string masked(std::string_view text) const;
+  // Puts "[user]" for each name that stands as a word, in any case, and "[email]" for each address.
+  [[nodiscard]] std::string masked(std::string_view original) const;
 
  private:
   // In lower case. A name may have several words, as "ada.lovelace" has; the longest comes first.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace annals::search {
 namespace {
@@ -47,160 +48,41 @@ std::vector<Posting> in_either(const std::vector<Posting>& preferred,
   return either;
 }
 
-std::vector<Posting> with_all(history::Store& store, const std::vector<history::Term>& terms) {
-  std::vector<Posting> postings = history::postings_of(store, terms.front());
-  for (std::size_t i = 1; i < terms.size() && !postings.empty(); ++i) {
-    postings = in_both(postings, history::postings_of(store, terms[i]));
-  }
+using Lookup = std::function<std::vector<Posting>(history::Term)>;
+
+std::vector<Posting> with_all(const Lookup& lookup, const std::vector<history::Term>& terms) {
+  std::vector<Posting> postings = lookup(terms.front());
+  for (std::size_t i = 1; i < terms.size() && !postings.empty(); ++i)
+    postings = in_both(postings, lookup(terms[i]));
   return postings;
 }
 
-class Scorer {
- public:
-  Scorer(const SearchPlan& plan, BlockDirectory& directory)
-      : plan_(&plan), directory_(&directory), sessions_(plan.sessions.size()) {
-    for (const history::SessionSize& session : plan.sessions) {
-      entries_ += static_cast<double>(session.searchable);
-      words_ += static_cast<double>(session.words);
-    }
-    words_ = std::max(words_, 1.0);
-    for (std::size_t length = 0; length < relative_lengths_.size(); ++length) {
-      relative_lengths_.at(length) = static_cast<float>(
-          history::EntryMeta::words_in(static_cast<std::uint8_t>(length)) * entries_ / words_);
-    }
+bool has_parts(const QueryWord& word) { return word.index_terms.size() > 1 && word.whole != 0; }
+
+bool has_other_names(const QueryWord& word) {
+  return !word.names.empty() && word.names != word.parts;
+}
+
+std::vector<Posting> looked_up(const Lookup& lookup, const QueryWord& word) {
+  std::vector<Posting> by_parts = with_all(lookup, word.index_terms);
+  if (!has_parts(word)) return by_parts;
+  if (has_other_names(word)) by_parts = in_either(by_parts, with_all(lookup, word.names));
+  // The parts may lie apart, so they count for less than the whole.
+  for (Posting& posting : by_parts) posting.frequency = 0.5F;
+  return in_either(lookup(word.whole), by_parts);
+}
+
+// All that looked_up() asks for, and the dates.
+std::vector<history::Term> terms_in(const Query& query) {
+  std::vector<history::Term> terms = query.date_terms;
+  for (const QueryWord& word : query.words) {
+    terms.insert(terms.end(), word.index_terms.begin(), word.index_terms.end());
+    if (!has_parts(word)) continue;
+    terms.push_back(word.whole);
+    if (has_other_names(word)) terms.insert(terms.end(), word.names.begin(), word.names.end());
   }
-
-  // Returns whether any entry has it.
-  bool add_word(const std::vector<Posting>& postings, float weight, bool is_required) {
-    directory_->load(postings);
-    std::vector<float> talk_frequencies(sessions_.size());
-    std::vector<Tally> matches;
-    double holding = 0;
-    for (const Posting& posting : postings) {
-      const BlockDirectory::Listing* block = directory_->find(history::block_of(posting.entry));
-      if (block == nullptr) continue;
-      ++holding;
-      const auto meta = history::EntryMeta::at(block->header.meta, history::slot_of(posting.entry));
-      if (meta.kind == EventKind::prompt || meta.kind == EventKind::reply)
-        talk_frequencies[block->session] += posting.frequency;
-      if (!plan_->filter.admits(meta)) continue;
-      const float score = bm25(posting.frequency, relative_lengths_.at(meta.length_class)) *
-                          kind_weights.at(static_cast<std::size_t>(meta.kind));
-      matches.push_back(
-          {.candidate = {.entry = posting.entry, .score = score, .session = block->session},
-           .required = is_required ? 1 : 0});
-    }
-    const float importance = weight * idf(entries_, holding);
-    for (Tally& match : matches) {
-      match.candidate.score *= importance;
-      match.covered = importance;
-    }
-    importance_in_all_ += holding > 0 ? importance : 0;
-    required_in_all_ += is_required ? 1 : 0;
-    merge(std::move(matches));
-    add_to_sessions(talk_frequencies, weight);
-    return holding > 0;
-  }
-
-  void add_date(const std::vector<Posting>& prompts) {
-    directory_->load(prompts);
-    for (const Posting& prompt : prompts) {
-      const BlockDirectory::Listing* block = directory_->find(history::block_of(prompt.entry));
-      if (block != nullptr) sessions_[block->session].is_on_date = true;
-    }
-  }
-
-  // The final scores: each entry's, scaled by its session's, both relative to the best.
-  [[nodiscard]] std::vector<Candidate> blend() {
-    std::erase_if(tallies_,
-                  [this](const Tally& tally) { return tally.required < required_in_all_; });
-    float best_entry = std::numeric_limits<float>::min();
-    float best_session = best_entry;
-    for (Tally& tally : tallies_) {
-      // Having most of the query counts for more than having one word of it often.
-      tally.candidate.score *= tally.covered / importance_in_all_;
-      best_entry = std::max(best_entry, tally.candidate.score);
-      sessions_[tally.candidate.session].note_entry(tally.candidate.score);
-      best_session = std::max(best_session, sessions_[tally.candidate.session].score);
-    }
-    std::vector<Candidate> candidates;
-    candidates.reserve(tallies_.size());
-    for (const Tally& tally : tallies_) {
-      Candidate& candidate = candidates.emplace_back(tally.candidate);
-      const SessionScore& session = sessions_[candidate.session];
-      const float support = (session.best[1] + session.best[2]) / best_entry;
-      candidate.score *=
-          (1 + support_boost * support + talk_boost * session.score / best_session) / best_entry;
-      if (session.is_on_date) candidate.score *= 1 + date_boost;
-    }
-    return candidates;
-  }
-
- private:
-  struct Tally {
-    Candidate candidate;
-    float covered = 0;  // The importance of the words that it has.
-    int required = 0;
-  };
-  struct SessionScore {
-    float score = 0;
-    bool is_on_date = false;
-    std::array<float, 3> best{};  // Of its entries, falling.
-
-    void note_entry(float entry) {
-      for (float& known : best) {
-        if (entry > known) std::swap(entry, known);
-      }
-    }
-  };
-
-  // Adds one word's matches to the tallies. Both are sorted by entry.
-  void merge(std::vector<Tally> matches) {
-    if (tallies_.empty()) {
-      tallies_ = std::move(matches);
-      return;
-    }
-    std::vector<Tally> merged;
-    merged.reserve(tallies_.size() + matches.size());
-    auto known = tallies_.begin();
-    for (Tally& match : matches) {
-      for (; known != tallies_.end() && known->candidate.entry < match.candidate.entry; ++known) {
-        merged.push_back(*known);
-      }
-      if (known != tallies_.end() && known->candidate.entry == match.candidate.entry) {
-        match.candidate.score += known->candidate.score;
-        match.covered += known->covered;
-        match.required += (known++)->required;
-      }
-      merged.push_back(match);
-    }
-    merged.insert(merged.end(), known, tallies_.end());
-    tallies_ = std::move(merged);
-  }
-
-  // BM25 again, with what was said in each session as one document.
-  void add_to_sessions(const std::vector<float>& frequencies, float weight) {
-    const auto count = static_cast<double>(sessions_.size());
-    const auto holding =
-        std::ranges::count_if(frequencies, [](float frequency) { return frequency > 0; });
-    const float importance = weight * idf(count, static_cast<double>(holding));
-    for (std::size_t i = 0; i < sessions_.size(); ++i) {
-      const auto relative_length =
-          static_cast<double>(plan_->sessions[i].searchable) * count / std::max(entries_, 1.0);
-      sessions_[i].score += importance * bm25(frequencies[i], static_cast<float>(relative_length));
-    }
-  }
-
-  const SearchPlan* plan_;
-  BlockDirectory* directory_;
-  double entries_ = 0;
-  double words_ = 0;
-  std::array<float, 256> relative_lengths_{};  // By length class.
-  std::vector<SessionScore> sessions_;
-  std::vector<Tally> tallies_;  // By rising entry id.
-  float importance_in_all_ = 0;
-  int required_in_all_ = 0;
-};
+  return terms;
+}
 
 }  // namespace
 
@@ -210,14 +92,7 @@ float bm25(float frequency, float relative_length) {
 }
 
 std::vector<Posting> postings_of_word(history::Store& store, const QueryWord& word) {
-  std::vector<Posting> by_parts = with_all(store, word.index_terms);
-  if (word.index_terms.size() == 1 || word.whole == 0) return by_parts;
-  if (!word.names.empty() && word.names != word.parts) {
-    by_parts = in_either(by_parts, with_all(store, word.names));
-  }
-  // The parts may lie apart, so they count for less than the whole.
-  for (Posting& posting : by_parts) posting.frequency = 0.5F;
-  return in_either(history::postings_of(store, word.whole), by_parts);
+  return looked_up([&](history::Term term) { return history::postings_of(store, term); }, word);
 }
 
 BlockDirectory::BlockDirectory(history::Store& store, const SearchPlan& plan) : store_(&store) {
@@ -227,7 +102,16 @@ BlockDirectory::BlockDirectory(history::Store& store, const SearchPlan& plan) : 
 }
 
 void BlockDirectory::load(const std::vector<Posting>& postings) {
-  std::vector<history::BlockId> ids = history::blocks_listed_in(postings);
+  load_blocks(history::blocks_listed_in(postings));
+}
+
+void BlockDirectory::clear() {
+  listings_.clear();
+  last_id_ = 0;
+  last_ = nullptr;
+}
+
+void BlockDirectory::load_blocks(std::vector<history::BlockId> ids) {
   // Fetch only new blocks. One outside the plan keeps its empty listing.
   std::erase_if(ids, [this](history::BlockId id) { return !listings_.try_emplace(id).second; });
   for (history::BlockHeader& header : history::find_blocks(*store_, ids)) {
@@ -245,24 +129,202 @@ const BlockDirectory::Listing* BlockDirectory::find(history::BlockId id) {
   return last_ = listing ? &*listing : nullptr;
 }
 
-Candidates score_candidates(history::Store& store, const SearchPlan& plan, const Query& query,
-                            BlockDirectory& directory) {
-  Scorer scorer(plan, directory);
-  std::uint64_t unknown_words = 0;
-  for (std::size_t at = 0; at < query.words.size(); ++at) {
-    const QueryWord& word = query.words[at];
-    if (plan.stop.requested()) return {};
+Scorer::Scorer(history::Store& store, const SearchPlan& plan, const Query& query,
+               BlockDirectory& directory)
+    : plan_(&plan),
+      directory_(&directory),
+      windows_(store, terms_in(query), plan.window_postings),
+      sessions_(plan.sessions.size()),
+      batch_size_(std::max<std::size_t>(plan.window_postings / 4, 1)) {
+  double words = 0;
+  for (const history::SessionSize& session : plan.sessions) {
+    entries_ += static_cast<double>(session.searchable);
+    words += static_cast<double>(session.words);
+  }
+  for (std::size_t length = 0; length < relative_lengths_.size(); ++length) {
+    relative_lengths_.at(length) =
+        static_cast<float>(history::EntryMeta::words_in(static_cast<std::uint8_t>(length)) *
+                           entries_ / std::max(words, 1.0));
+  }
+  for (const QueryWord& word : query.words) {
     const bool is_minor = word.is_date && !query.is_only_a_date();
-    if (!scorer.add_word(postings_of_word(store, word), is_minor ? date_word_weight : 1,
-                         word.is_required))
-      unknown_words |= std::uint64_t{1} << at;
+    sought_.push_back({.word = &word,
+                       .weight = is_minor ? date_word_weight : 1,
+                       .is_required = word.is_required});
   }
   for (const history::Term date : query.date_terms) {
-    const std::vector<Posting> prompts = history::postings_of(store, date);
-    scorer.add_date(prompts);
-    if (query.is_only_a_date()) scorer.add_word(prompts, date_word_weight, false);
+    if (query.is_only_a_date()) sought_.push_back({.date = date, .weight = date_word_weight});
   }
-  return {scorer.blend(), unknown_words};
+  weigh_words(query);
+  weigh_sessions();
+}
+
+void Scorer::for_each_window(const std::function<void()>& visit) {
+  windows_.for_each([&] {
+    if (windows_.count() > 1) {
+      directory_->clear();
+      tallies_.reset();
+    }
+    if (!plan_->stop.requested()) visit();
+  });
+}
+
+std::vector<Posting> Scorer::postings_for(const Sought& sought) {
+  const Lookup lookup = [this](history::Term term) { return windows_.of(term); };
+  std::vector<Posting> postings =
+      sought.word != nullptr ? looked_up(lookup, *sought.word) : lookup(sought.date);
+  directory_->load(postings);
+  return postings;
+}
+
+void Scorer::weigh_words(const Query& query) {
+  // How often each word was said in each session's prompts and replies.
+  std::vector<std::vector<float>> said(sought_.size(), std::vector<float>(sessions_.size()));
+  const auto count_word = [&](Sought& sought, std::vector<float>& frequencies) {
+    for (const Posting& posting : postings_for(sought)) {
+      const BlockDirectory::Listing* block = directory_->find(history::block_of(posting.entry));
+      if (block == nullptr) continue;
+      ++sought.holding;
+      const auto meta = history::EntryMeta::at(block->header.meta, history::slot_of(posting.entry));
+      if (meta.kind == EventKind::prompt || meta.kind == EventKind::reply)
+        frequencies[block->session] += posting.frequency;
+    }
+  };
+  const auto note_date = [&](history::Term date) {
+    for (const Posting& prompt : postings_for({.date = date})) {
+      const BlockDirectory::Listing* block = directory_->find(history::block_of(prompt.entry));
+      if (block != nullptr) sessions_[block->session].is_on_date = true;
+    }
+  };
+  for_each_window([&] {
+    for (std::size_t at = 0; at < sought_.size(); ++at) count_word(sought_[at], said[at]);
+    std::ranges::for_each(query.date_terms, note_date);
+  });
+  for (std::size_t at = 0; at < sought_.size(); ++at) {
+    Sought& sought = sought_[at];
+    sought.importance = sought.weight * idf(entries_, sought.holding);
+    importance_in_all_ += sought.holding > 0 ? sought.importance : 0;
+    add_to_sessions(said[at], sought.weight);
+  }
+}
+
+// BM25 again, with what was said in each session as one document.
+void Scorer::add_to_sessions(const std::vector<float>& frequencies, float weight) {
+  const auto count = static_cast<double>(sessions_.size());
+  const auto holding =
+      std::ranges::count_if(frequencies, [](float frequency) { return frequency > 0; });
+  const float importance = weight * idf(count, static_cast<double>(holding));
+  for (std::size_t i = 0; i < sessions_.size(); ++i) {
+    const auto relative_length =
+        static_cast<double>(plan_->sessions[i].searchable) * count / std::max(entries_, 1.0);
+    sessions_[i].score += importance * bm25(frequencies[i], static_cast<float>(relative_length));
+  }
+}
+
+void Scorer::weigh_sessions() {
+  best_entry_ = best_session_ = std::numeric_limits<float>::min();
+  for_each_window([this] {
+    for (const Tally& tally : tallies_in_window()) {
+      SessionScore& session = sessions_[tally.candidate.session];
+      float score = tally.candidate.score;
+      best_entry_ = std::max(best_entry_, score);
+      best_session_ = std::max(best_session_, session.score);
+      for (float& known : session.best) {
+        if (score > known) std::swap(score, known);
+      }
+    }
+  });
+}
+
+std::vector<Scorer::Tally> Scorer::matches_of(const Sought& sought) {
+  std::vector<Tally> matches;
+  for (const Posting& posting : postings_for(sought)) {
+    const BlockDirectory::Listing* block = directory_->find(history::block_of(posting.entry));
+    if (block == nullptr) continue;
+    const auto meta = history::EntryMeta::at(block->header.meta, history::slot_of(posting.entry));
+    if (!plan_->filter.admits(meta)) continue;
+    const float score = bm25(posting.frequency, relative_lengths_.at(meta.length_class)) *
+                        kind_weights.at(static_cast<std::size_t>(meta.kind)) * sought.importance;
+    matches.push_back(
+        {.candidate = {.entry = posting.entry, .score = score, .session = block->session},
+         .covered = sought.importance,
+         .required = sought.is_required ? 1 : 0});
+  }
+  return matches;
+}
+
+// Adds one word's matches to the tallies. Both are sorted by entry.
+std::vector<Scorer::Tally> Scorer::merged(const std::vector<Tally>& tallies,
+                                          std::vector<Tally> matches) {
+  if (tallies.empty()) return matches;
+  std::vector<Tally> both;
+  both.reserve(tallies.size() + matches.size());
+  auto known = tallies.begin();
+  for (Tally& match : matches) {
+    for (; known != tallies.end() && known->candidate.entry < match.candidate.entry; ++known)
+      both.push_back(*known);
+    if (known != tallies.end() && known->candidate.entry == match.candidate.entry) {
+      match.candidate.score += known->candidate.score;
+      match.covered += known->covered;
+      match.required += (known++)->required;
+    }
+    both.push_back(match);
+  }
+  both.insert(both.end(), known, tallies.end());
+  return both;
+}
+
+const std::vector<Scorer::Tally>& Scorer::tallies_in_window() {
+  if (tallies_) return *tallies_;
+  std::vector<Tally> tallies;
+  for (const Sought& sought : sought_) tallies = merged(tallies, matches_of(sought));
+  const auto required = std::ranges::count_if(sought_, &Sought::is_required);
+  std::erase_if(tallies, [&](const Tally& tally) { return tally.required < required; });
+  // Having most of the query counts for more than having one word of it often.
+  for (Tally& tally : tallies) tally.candidate.score *= tally.covered / importance_in_all_;
+  return tallies_.emplace(std::move(tallies));
+}
+
+// The final score: the entry's, scaled by its session's, both relative to the best.
+Candidate Scorer::blended(Candidate candidate) const {
+  const SessionScore& session = sessions_[candidate.session];
+  const float support = (session.best[1] + session.best[2]) / best_entry_;
+  candidate.score *=
+      (1 + support_boost * support + talk_boost * session.score / best_session_) / best_entry_;
+  if (session.is_on_date) candidate.score *= 1 + date_boost;
+  return candidate;
+}
+
+std::vector<Candidate> Scorer::next_best() {
+  std::vector<Candidate> best;
+  if (!std::exchange(has_more_, false)) return best;
+  std::optional<Candidate> least_kept;
+  for_each_window([&] {
+    for (const Tally& tally : tallies_in_window()) {
+      const Candidate candidate = blended(tally.candidate);
+      if ((!last_given_ || ranks_below(candidate, *last_given_)) &&
+          (!least_kept || ranks_below(*least_kept, candidate)))
+        best.push_back(candidate);
+    }
+    if (best.size() <= batch_size_) return;
+    const auto last = best.begin() + static_cast<std::ptrdiff_t>(batch_size_) - 1;
+    std::ranges::nth_element(
+        best, last, [](const Candidate& a, const Candidate& b) { return ranks_below(b, a); });
+    least_kept = *last;
+    best.resize(batch_size_);
+  });
+  has_more_ = least_kept.has_value();
+  last_given_ = least_kept;
+  batch_size_ *= 4;  // A filter that few pass must not cost a pass for every few.
+  return best;
+}
+
+std::uint64_t Scorer::unknown_words() const {
+  std::uint64_t unknown = 0;
+  for (std::size_t at = 0; at < sought_.size() && !plan_->stop.requested(); ++at) {
+    if (sought_[at].word != nullptr && sought_[at].holding == 0) unknown |= std::uint64_t{1} << at;
+  }
+  return unknown;
 }
 
 }  // namespace annals::search

@@ -4,7 +4,10 @@
 // the sessions searched, so another workspace never changes a ranking.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -27,6 +30,11 @@ struct Candidate {
   std::uint32_t session = 0;  // Its index in the plan.
 };
 
+// On equal scores the older session goes first, as it may hold the original.
+inline constexpr auto ranks_below = [](const Candidate& a, const Candidate& b) {
+  return std::tie(a.score, a.session, b.entry) < std::tie(b.score, b.session, a.entry);
+};
+
 // The headers of the plan's blocks, loaded as each word's postings need them.
 class BlockDirectory {
  public:
@@ -37,6 +45,8 @@ class BlockDirectory {
 
   BlockDirectory(history::Store& store, const SearchPlan& plan);
   void load(const std::vector<history::Posting>& postings);
+  void load_blocks(std::vector<history::BlockId> ids);
+  void clear();
   // Of a block that was loaded. Null if it is outside the plan.
   [[nodiscard]] const Listing* find(history::BlockId id);
 
@@ -48,13 +58,67 @@ class BlockDirectory {
   const Listing* last_ = nullptr;
 };
 
-struct Candidates {
-  std::vector<Candidate> entries;   // In no order.
-  std::uint64_t unknown_words = 0;  // As in Findings.
-};
+// Goes through the postings three times: to weigh the words, to weigh the sessions, and to choose
+// the best entries. So its memory depends on the number of sessions, and hardly on that of the
+// matches.
+class Scorer {
+ public:
+  // All must outlive it. It is incomplete if the plan's stop came.
+  Scorer(history::Store& store, const SearchPlan& plan, const Query& query,
+         BlockDirectory& directory);
 
-// Incomplete if the plan's stop came.
-[[nodiscard]] Candidates score_candidates(history::Store& store, const SearchPlan& plan,
-                                          const Query& query, BlockDirectory& directory);
+  // The best of those not yet given, in no order. Empty at the end.
+  [[nodiscard]] std::vector<Candidate> next_best();
+  // As in Findings.
+  [[nodiscard]] std::uint64_t unknown_words() const;
+
+ private:
+  // A word of the query, or a date that stands for one.
+  struct Sought {
+    const QueryWord* word = nullptr;
+    history::Term date = 0;
+    float weight = 1;
+    bool is_required = false;
+    double holding = 0;  // Entries.
+    float importance = 0;
+  };
+  struct Tally {
+    Candidate candidate;
+    float covered = 0;  // The importance of the words that it has.
+    int required = 0;
+  };
+  struct SessionScore {
+    float score = 0;
+    bool is_on_date = false;
+    std::array<float, 3> best{};  // Of its entries, falling.
+  };
+
+  void for_each_window(const std::function<void()>& visit);
+  [[nodiscard]] std::vector<history::Posting> postings_for(const Sought& sought);
+  void weigh_words(const Query& query);
+  void add_to_sessions(const std::vector<float>& frequencies, float weight);
+  void weigh_sessions();
+  [[nodiscard]] std::vector<Tally> matches_of(const Sought& sought);
+  [[nodiscard]] static std::vector<Tally> merged(const std::vector<Tally>& tallies,
+                                                 std::vector<Tally> matches);
+  // With their own scores, before their sessions' count.
+  [[nodiscard]] const std::vector<Tally>& tallies_in_window();
+  [[nodiscard]] Candidate blended(Candidate candidate) const;
+
+  const SearchPlan* plan_;
+  BlockDirectory* directory_;
+  history::PostingWindows windows_;
+  std::vector<Sought> sought_;
+  double entries_ = 0;
+  std::array<float, 256> relative_lengths_{};  // By length class.
+  std::vector<SessionScore> sessions_;
+  float importance_in_all_ = 0;
+  float best_entry_ = 0;
+  float best_session_ = 0;
+  std::optional<std::vector<Tally>> tallies_;  // Of the window, by rising entry id.
+  std::size_t batch_size_;
+  std::optional<Candidate> last_given_;
+  bool has_more_ = true;
+};
 
 }  // namespace annals::search

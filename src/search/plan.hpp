@@ -15,6 +15,8 @@ struct SearchPlan {
   std::size_t wanted = 0;  // Hits.
   std::size_t per_session = 0;
   Stop stop;
+  // A ranking holds about this many postings, and as many candidates, at a time.
+  std::size_t window_postings = 100'000;
 };
 
 // The text around `focus`, cut at spaces where it can be. `matches` are in order and do not

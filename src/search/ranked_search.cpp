@@ -25,11 +25,6 @@ struct Checked {
   TextMatch match;
 };
 
-// On equal scores the older session goes first, as it may hold the original.
-constexpr auto ranks_below = [](const Candidate& a, const Candidate& b) {
-  return std::tie(a.score, a.session, b.entry) < std::tie(b.score, b.session, a.entry);
-};
-
 // Hands out the candidates whose text really matches, best first, reading as few blocks as it can.
 class CheckedCandidates {
  public:
@@ -38,17 +33,14 @@ class CheckedCandidates {
         plan_(&plan),
         query_(&query),
         directory_(store, plan),
+        scorer_(store, plan, query, directory_),
         taken_(plan.sessions.size()) {
-    Candidates scored = score_candidates(store, plan, query, directory_);
-    heap_ = std::move(scored.entries);
-    unknown_words_ = scored.unknown_words;
-    std::ranges::make_heap(heap_, ranks_below);
     for (std::size_t thread = 0; thread < core_count(); ++thread) matchers_.emplace_back(query);
   }
 
   // The next one from a session of which fewer than `cap` were taken. The cap may only fall.
   std::optional<Checked> next(std::size_t cap) {
-    while (!ready_.empty() || (!heap_.empty() && !plan_->stop.requested())) {
+    while (!ready_.empty() || (!plan_->stop.requested() && has_candidates())) {
       if (ready_.empty()) {
         check_wave(cap);
         continue;
@@ -60,10 +52,17 @@ class CheckedCandidates {
     return std::nullopt;
   }
 
-  [[nodiscard]] std::uint64_t unknown_words() const { return unknown_words_; }
+  [[nodiscard]] std::uint64_t unknown_words() const { return scorer_.unknown_words(); }
   [[nodiscard]] std::int64_t blocks_read() const { return blocks_read_; }
 
  private:
+  bool has_candidates() {
+    if (!heap_.empty()) return true;
+    heap_ = scorer_.next_best();
+    std::ranges::make_heap(heap_, ranks_below);
+    return !heap_.empty();
+  }
+
   // Checks the next best candidates in parallel. A wave is eight times larger after one in which
   // fewer than half passed, so that a filter which few pass costs about one scan.
   void check_wave(std::size_t cap) {
@@ -78,11 +77,12 @@ class CheckedCandidates {
       heap_.pop_back();
     }
     std::vector<history::BlockId> ids;
+    ids.reserve(by_block.size());
+    for (const auto& [id, members] : by_block) ids.push_back(id);
+    directory_.load_blocks(ids);
     std::vector<const history::BlockHeader*> headers;
-    for (const auto& [id, members] : by_block) {
-      ids.push_back(id);
-      headers.push_back(&directory_.find(id)->header);
-    }
+    headers.reserve(ids.size());
+    for (const history::BlockId id : ids) headers.push_back(&directory_.find(id)->header);
 
     std::vector<std::optional<Checked>> results(wave.size());
     blocks_read_ += static_cast<std::int64_t>(history::visit_blocks(
@@ -121,13 +121,13 @@ class CheckedCandidates {
   const SearchPlan* plan_;
   const Query* query_;
   BlockDirectory directory_;
+  Scorer scorer_;
   std::vector<Candidate> heap_;
   std::vector<std::size_t> taken_;  // By session.
   std::deque<Checked> ready_;
   std::vector<Matcher> matchers_;
   std::size_t wave_size_ = reordered_hits + 8;
   std::int64_t blocks_read_ = 0;
-  std::uint64_t unknown_words_ = 0;
 };
 
 // Where a later hit quotes an earlier one, the original gets the better score and the quotation is

@@ -3,11 +3,14 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <map>
+#include <random>
 #include <set>
 
 #include "base/text.hpp"
 #include "history/export.hpp"
 #include "history/import/import.hpp"
+#include "search/ranked_search.hpp"
 #include "search/search.hpp"
 #include "support/claude_log.hpp"
 #include "support/scratch.hpp"
@@ -21,6 +24,8 @@ class History : public Scratch {
   void import() {
     ASSERT_TRUE(history::import_logs(store_, Environment({"HOME=" + root()}), {}).notes.empty());
   }
+
+  history::Store& store() { return store_; }
 
   std::vector<search::Hit> search(const std::string& query, search::SearchMode mode) {
     return search::search(store_, {.query = query,
@@ -128,6 +133,86 @@ RC_GTEST_PROP(Scan, ALiteralFindsWhatANaiveScanFinds, ()) {
       RC_ASSERT(hit.snippet.highlights.at(0).in(hit.snippet.text) == needle);
     }
     RC_ASSERT(found == expected);
+  }
+}
+
+// Few pieces, so that a text often lacks only one of those that a pattern needs.
+const std::vector<std::string> pieces{"walk", "WALK",   "wal\u212A", "mass", "ma\u017Fs", "été",
+                                      "ÉTÉ",  "日本語", "-",         "x",    " ",         "\n"};
+
+std::string arbitrary_pattern(int depth) {
+  const auto literal = [] { return *rc::gen::elementOf(pieces) + *rc::gen::elementOf(pieces); };
+  if (depth == 0) return literal();
+  const std::string one = arbitrary_pattern(depth - 1);
+  const std::string other = arbitrary_pattern(depth - 1);
+  return *rc::gen::element(one, one + other, fmt::format("(?:{}|{})", one, other),
+                           fmt::format("(?:{})?{}", one, other), fmt::format("(?:{})+", one),
+                           fmt::format("(?i:{})", one), one + ".*" + other, one + "[wm]a",
+                           fmt::format("(?:{}|)", one), fmt::format("(?:{}|x)", one), "^" + one,
+                           fmt::format("(?:{}){{0,2}}", one));
+}
+
+RC_GTEST_PROP(Scan, WithFiltersFindsWhatANaiveScanFinds, ()) {
+  History history;
+  std::map<std::string, std::string> texts;  // By session. Each is one block.
+  for (int at = 0; at < 12; ++at) {
+    const std::string text =
+        "say " +
+        join(*rc::gen::container<std::vector<std::string>>(6, rc::gen::elementOf(pieces)), "") +
+        ".";
+    const std::string id = fmt::format("s{}", at);
+    history.write(fmt::format(".claude/projects/p/{}.jsonl", id),
+                  ClaudeLog(id, "/work").prompt(texts[id] = text).text());
+  }
+  history.import();
+  for (int round = 0; round < 40; ++round) {
+    const bool is_literal = round % 4 == 0;
+    const bool ignores_case = *rc::gen::arbitrary<bool>();
+    const std::string query = arbitrary_pattern(is_literal ? 0 : round % 3);
+    const Pattern naive(is_literal ? Pattern::quote(query) : query, ignores_case);
+    const auto expected = std::ranges::count_if(
+        texts, [&](const auto& one) { return naive.find(one.second).has_value(); });
+    const search::SearchResult found = search::search(
+        history.store(),
+        {.query = query,
+         .mode = is_literal ? search::SearchMode::literal : search::SearchMode::regex,
+         .ignore_case = ignores_case,
+         .sessions = {.scope = history::Scope::everything()},
+         .limit = 100});
+    RC_LOG() << query << (ignores_case ? " in any case\n" : "\n");
+    RC_ASSERT(std::ssize(found.findings.hits) == expected);
+  }
+}
+
+TEST(Ranking, InSmallWindowsGivesTheOrderOfOneLargeWindow) {
+  History history;
+  const std::vector<std::string> words{"pool", "drain", "poolDrain", "leak", "the", "client"};
+  std::mt19937 random(1);
+  for (int session = 0; session < 30; ++session) {
+    ClaudeLog log(fmt::format("s{}", session), "/work");
+    for (int turn = 0; turn < 10; ++turn) {
+      std::string text = fmt::format("turn{}", random());
+      for (auto left = random() % 6; left > 0; --left) text += " " + words[random() % words.size()];
+      log.prompt(text);
+    }
+    history.write(fmt::format(".claude/projects/p/s{}.jsonl", session), log.text());
+  }
+  history.import();
+  for (const char* text : {"pool", "poolDrain leak", "\"pool leak\" client"}) {
+    const search::Query query = search::parse_query(text);
+    const auto ranking = [&](std::size_t window_postings) {
+      const search::SearchPlan plan{.sessions = history::select_sessions(
+                                        history.store(), {.scope = history::Scope::everything()}),
+                                    .wanted = 1000,
+                                    .per_session = SIZE_MAX,
+                                    .window_postings = window_postings};
+      std::vector<std::tuple<history::SessionId, std::int64_t, float>> order;
+      for (const search::Hit& hit : search::ranked_search(history.store(), plan, query).hits)
+        order.emplace_back(hit.session, hit.seq, hit.score);
+      return order;
+    };
+    EXPECT_GT(ranking(1'000'000).size(), 5U) << text;
+    EXPECT_EQ(ranking(8), ranking(1'000'000)) << text;
   }
 }
 

@@ -42,7 +42,9 @@ test("a person can take a task through its whole life", async (context) => {
   await takeStep(page, "Reopen", { "Why it goes back": "It drips" });
   await takeStep(page, "Cancel task", { "Why it is dropped": "Sold the house" });
   await sees(page, "[aria-label=Done]", "cancelled");
+  await page.getByRole("link", { name: "Close the task" }).click();
   await press(page, "Claim next");
+  await sees(page, ".task h2", "Lay the pipe");
   await sees(page, "[aria-label=Claimed]", "Lay the pipe");
 });
 

@@ -44,6 +44,17 @@ test("Markdown is drawn, but markup stays text and no image is fetched, also in 
   }
 });
 
+test("Markdown swallows no path, glob, pattern or cell, and a match in markup is still shown", async (context) => {
+  const texts = ["pkg/__init__.py", "rm build/*.o lib/*.a", "\\d+\\.\\d+", "[error]: ENOENT", "+ added", "| a |\n|---|\n| `ls | wc` lost |"];
+  own.log("literal", [["assistant", `${texts.join("\n\n")}\n\nUse \`entire enable\` now`]]);
+  const page = await open(context, own.at("session/literal"));
+  await sees(page, ".markdown code", "entire enable");
+  const drawn = await page.locator(".markdown").textContent();
+  assert.deepEqual(texts.filter((text) => !drawn.includes(text)), []);
+  await page.getByLabel("Find in this session").fill("enable` now");
+  await seesMark(page, "enable` now");
+});
+
 test("parallel calls each get their own result", async (context) => {
   own.log("parallel", [
     ["user", "Check both"],
@@ -81,11 +92,15 @@ test("a diff marks only the lines that changed, in a patch of Codex's too", asyn
 
 test("a match deep in a long result is whole, highlighted and in view", async (context) => {
   const filler = Array.from({ length: 4000 }, (_, at) => `line ${at} of the build`).join("\n");
-  own.log("deep", [["user", "Build it"], ["assistant", [call("a", "Bash", { command: "make" })]], ["user", [result("a", `${filler}\nquokka escaped\n${filler}\nthe end`)]]]);
+  own.log("deep", [["user", "Build it"], ["assistant", [call("a", "Bash", { command: "make" })]], ["user", [result("a", `${filler}\nquokka escaped\n${filler}\nthe end of QUOKKA`)]]]);
   const page = await open(context, own.at("search?query=quokka"));
   await page.locator("a[data-stop]").click();
   await seesMark(page, "quokka");
   await sees(page, ".target", "the end");
+  await page.getByLabel("Find in this session").fill("quokka");
+  await sees(page, ".find", "1 of 1 event");
+  await page.keyboard.press("Enter");
+  await seesMark(page, "QUOKKA");
   assert.ok((await page.locator("h1").boundingBox()).y > 0);
 });
 
@@ -134,6 +149,7 @@ test("a log that grows is followed, and a call gets its result when it comes", a
   await sees(page, ".event", /make slow.*no result/);
   grow([["user", [result("a", "it broke", true)]]]);
   await sees(page, ".event", /make slow.*failed/);
+  await page.mouse.click(400, 400);
   grow(Array.from({ length: 150 }, (_, at) => ["assistant", `news ${at}`]));
   await sees(page, ".event", "news 149");
 

@@ -1,4 +1,5 @@
 #include "redact/output.hpp"
+#include "redact/user_names.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,6 +8,20 @@ namespace {
 
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
+
+TEST(UserNames, AreMaskedWhereverTheyStandAsAWord) {
+  UserNames names;
+  names.learn_from(
+      "/Users/tim/app /home/root/x /home/config.json\nAuthor: Ada Byron <lovelace@example.org>");
+  for (const auto& [text, expected] : std::vector<std::pair<const char*, const char*>>{
+           {"-rw-r--r-- 1 tim staff", "-rw-r--r-- 1 [user] staff"},
+           {"Tim's tim/fix timSmith %2Ftim%2F", "[user]'s [user]/fix [user]Smith %2F[user]%2F"},
+           {R"(a\ntim PC\tim)", R"(a\n[user] PC\[user])"},
+           {"time optimal root config.json", "time optimal root config.json"},
+           {"Byron, lovelace", "[user], [user]"},
+           {"a.b@example.org git@example.org:x lib@1.2.3", "[email] git@example.org:x lib@1.2.3"}})
+    EXPECT_EQ(names.masked(text), expected);
+}
 
 TEST(Exit, ATerminalGetsNoControlSequence) {
   EXPECT_EQ(escape_for("\x1B[31mred\x1B[0m\x1B]0;title\a\tok\r\n", Destination::terminal),

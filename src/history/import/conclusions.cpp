@@ -4,7 +4,6 @@
 
 #include "history/import/open_calls.hpp"
 #include "history/redaction.hpp"
-#include "history/store/block_steps.hpp"
 #include "history/store/entry_writer.hpp"
 #include "history/store/titles.hpp"
 
@@ -21,7 +20,7 @@ void conclude_for(Store& store, EntryWriter& writer, SessionId session) {
   for (const BlockHeader& block : blocks_of(store, session)) {
     Place place{session, block.first_position};
     std::vector<Entry> entries = load_entries(store, block.id);
-    save_steps(store, block.id, pack_steps(entries));
+    save_summaries(store, block.id, entries);
     for (Entry& entry : entries) {
       const bool was_own = entry.is_own;
       if (!entry.is_replay) calls.pair(entry);

@@ -61,6 +61,14 @@ void drop_taken_back(std::vector<Listed>& list) {
   std::erase_if(list, [](const Listed& listed) { return listed.frequency == 0; });
 }
 
+void pack_list(const std::vector<Listed>& list, ByteWriter& out) {
+  EntryId previous = 0;
+  for (const auto& [entry, frequency] : list) {
+    out.count(static_cast<std::uint64_t>(entry - previous) << frequency_bits | frequency);
+    previous = entry;
+  }
+}
+
 // Walks a segment's terms upwards.
 class TermCursor {
  public:
@@ -76,6 +84,7 @@ class TermCursor {
   }
 
   [[nodiscard]] Term term() const { return term_; }
+  [[nodiscard]] std::string_view packed_list() const { return list_; }
 
   void append_to(std::vector<Listed>& list) const {
     EntryId entry = 0;
@@ -167,11 +176,7 @@ void SegmentWriter::add(Term term, std::vector<Listed>& list) {
   if (list.empty()) return;
   settle(list);
   list_.bytes().clear();
-  EntryId previous = 0;
-  for (const auto& [entry, frequency] : list) {
-    list_.count(static_cast<std::uint64_t>(entry - previous) << frequency_bits | frequency);
-    previous = entry;
-  }
+  pack_list(list, list_);
   // A long list gets a page of its own, so that looking up its neighbours stays quick.
   if (page_.bytes().size() + list_.bytes().size() > page_bytes) save_page();
   page_.count(page_.bytes().empty() ? term : term - last_term_);
@@ -239,6 +244,48 @@ std::vector<std::vector<Listed>> listed_under(Store& store, std::span<const Term
   }
   for (std::vector<Listed>& list : lists) drop_taken_back(list);
   return lists;
+}
+
+PackedList::PackedList(Store& store, Term term) {
+  for (const Segment& segment : oldest_first(store)) {
+    const TermCursor cursor(store, segment.shelf, term);
+    if (cursor.term() == term) parts_.push_back({std::string(cursor.packed_list())});
+  }
+}
+
+PackedList::PackedList(const std::vector<Listed>& list) {
+  ByteWriter out;
+  pack_list(list, out);
+  parts_.push_back({std::move(out.bytes())});
+}
+
+std::size_t PackedList::bytes() const {
+  std::size_t bytes = 0;
+  for (const Part& part : parts_) bytes += part.packed.size();
+  return bytes;
+}
+
+std::vector<Listed> PackedList::take_below(EntryId end) {
+  std::vector<Listed> list;
+  for (Part& part : parts_) {
+    for (ByteReader in(std::string_view(part.packed).substr(part.taken)); !in.rest().empty();) {
+      const std::uint64_t number = in.count();
+      const EntryId entry = part.last + static_cast<EntryId>(number >> frequency_bits);
+      if (entry >= end) break;
+      list.push_back({entry, static_cast<Frequency>(number & frequency_mask)});
+      part.last = entry;
+      part.taken = part.packed.size() - in.rest().size();
+    }
+  }
+  drop_taken_back(list);
+  return list;
+}
+
+void PackedList::rewind() {
+  for (Part& part : parts_) {
+    part.taken = 0;
+    part.last = 0;
+  }
 }
 
 }  // namespace annals::history

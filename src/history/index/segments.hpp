@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -57,5 +58,26 @@ void verify_segments(Store& store);
 // A list for each of the terms, which must rise: by rising entry id, without what was taken back.
 [[nodiscard]] std::vector<std::vector<Listed>> listed_under(Store& store,
                                                             std::span<const Term> terms);
+
+// A term's list as it is stored, at a byte or two an entry, to be read a range at a time.
+class PackedList {
+ public:
+  PackedList(Store& store, Term term);
+  // Of a list that came from elsewhere. Its entries must rise.
+  explicit PackedList(const std::vector<Listed>& list);
+
+  [[nodiscard]] std::size_t bytes() const;
+  // What is left of it below `end`, as listed_under() gives it.
+  [[nodiscard]] std::vector<Listed> take_below(EntryId end);
+  void rewind();
+
+ private:
+  struct Part {
+    std::string packed;
+    std::size_t taken = 0;
+    EntryId last = 0;
+  };
+  std::vector<Part> parts_;  // Of each segment that has the term, the oldest first.
+};
 
 }  // namespace annals::history

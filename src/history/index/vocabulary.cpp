@@ -41,8 +41,7 @@ Vocabulary::Known& Vocabulary::remember(Known known) {
   return place_for(known.word) = known;
 }
 
-std::span<const Term> Vocabulary::terms_of(std::string_view word) {
-  const Hash hash = hash_text(word);
+std::span<const Term> Vocabulary::terms_of(std::string_view word, Hash hash) {
   const Known* known = &place_for(hash);
   if (known->terms == 0) known = &remember({hash, work_out(word)});
   if ((known->terms & list_mark) == 0) return {&known->terms, 1};

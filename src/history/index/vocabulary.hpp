@@ -29,7 +29,16 @@ class Vocabulary {
 
   // One term for each part of split_identifier(word); then, if there are several, one for the
   // whole. Valid until the next call.
-  [[nodiscard]] std::span<const Term> terms_of(std::string_view word);
+  [[nodiscard]] std::span<const Term> terms_of(std::string_view word) {
+    return terms_of(word, hash_text(word));
+  }
+  // The same in two steps, between which the processor fetches what the second needs.
+  [[nodiscard]] Hash prefetch(std::string_view word) const {
+    const Hash hash = hash_text(word);
+    __builtin_prefetch(&known_[hash & (known_.size() - 1)]);
+    return hash;
+  }
+  [[nodiscard]] std::span<const Term> terms_of(std::string_view word, Hash hash);
   // The term for `word` taken as one part.
   [[nodiscard]] Term term_of_whole(std::string_view word);
 

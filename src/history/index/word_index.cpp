@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -57,6 +58,14 @@ std::vector<std::vector<Listed>> listed_on_server(Store& store, std::span<const 
   return lists;
 }
 
+std::vector<Posting> postings_in(const std::vector<Listed>& list) {
+  std::vector<Posting> postings;
+  postings.reserve(list.size());
+  for (const auto& [entry, frequency] : list)
+    postings.push_back({entry, typical_counts[frequency]});
+  return postings;
+}
+
 }  // namespace
 
 Term date_term(Date date) {
@@ -95,8 +104,18 @@ void TermCounter::analyse(Entry& entry) {
 
   const std::string_view text = entry.event.text;
   Word previous;
+  // Most of a lookup is the wait for memory, so the places of several words are asked for at once.
+  std::array<std::pair<std::string_view, Hash>, 16> waiting;
+  std::size_t waiting_count = 0;
+  const auto count_waiting = [&] {
+    for (const auto& [word, hash] : std::span(waiting).first(std::exchange(waiting_count, 0))) {
+      for (const Term term : vocabulary_.terms_of(word, hash)) count(term);
+    }
+  };
   while (const std::optional<Word> word = next_word(text, previous.span.end)) {
-    for (const Term term : vocabulary_.terms_of(word->span.in(text))) count(term);
+    const std::string_view spelling = word->span.in(text);
+    waiting[waiting_count++] = {spelling, vocabulary_.prefetch(spelling)};
+    if (waiting_count == waiting.size()) count_waiting();
     // Without spaces to mark words, each pair of neighbours is a term too.
     if (word->is_ideograph && previous.is_ideograph && previous.span.end == word->span.begin) {
       count(exact_term(Span{previous.span.begin, word->span.end}.in(text)));
@@ -104,6 +123,7 @@ void TermCounter::analyse(Entry& entry) {
     ++entry.words;
     previous = *word;
   }
+  count_waiting();
   if (entry.event.kind == EventKind::prompt && entry.event.time != 0) {
     const auto [year, month, day] = date_of(entry.event.time);
     for (const Date date :
@@ -200,19 +220,47 @@ std::vector<BlockId> blocks_listed_in(const std::vector<Posting>& postings) {
 
 std::vector<std::vector<Posting>> postings_of_each(Store& store, std::span<const Term> terms) {
   std::vector<std::vector<Posting>> found;
-  for (const std::vector<Listed>& list : store.db().server() != nullptr
-                                             ? listed_on_server(store, terms)
-                                             : listed_under(store, terms)) {
-    std::vector<Posting>& postings = found.emplace_back();
-    postings.reserve(list.size());
-    for (const auto& [entry, frequency] : list)
-      postings.push_back({entry, typical_counts[frequency]});
-  }
+  for (const std::vector<Listed>& list :
+       store.db().server() != nullptr ? listed_on_server(store, terms) : listed_under(store, terms))
+    found.push_back(postings_in(list));
   return found;
 }
 
 std::vector<Posting> postings_of(Store& store, Term term) {
   return std::move(postings_of_each(store, {&term, 1}).front());
+}
+
+PostingWindows::PostingWindows(Store& store, const std::vector<Term>& terms,
+                               std::size_t window_bytes) {
+  const bool is_on_server = store.db().server() != nullptr;
+  std::size_t bytes = 0;
+  for (const Term term : terms) {
+    if (packed_.contains(term)) continue;
+    PackedList list = is_on_server ? PackedList(listed_on_server(store, {&term, 1}).front())
+                                   : PackedList(store, term);
+    bytes += list.bytes();
+    packed_.emplace(term, std::move(list));
+  }
+  // On a server, each further window would cost trips for the blocks' headers.
+  if (const auto windows = static_cast<BlockId>(bytes / window_bytes) + 1;
+      windows > 1 && !is_on_server) {
+    const BlockId last = store.db().integer("SELECT max(id) FROM blocks");
+    for (BlockId window = 1; window < windows; ++window)
+      ends_.push_back(entry_id(last * window / windows + 1, 0));
+  }
+  ends_.push_back(std::numeric_limits<EntryId>::max());
+}
+
+void PostingWindows::for_each(const std::function<void()>& visit) {
+  if (count() == 1 && !unpacked_.empty()) {
+    visit();
+    return;
+  }
+  for (auto& [term, list] : packed_) list.rewind();
+  for (const EntryId end : ends_) {
+    for (auto& [term, list] : packed_) unpacked_[term] = postings_in(list.take_below(end));
+    visit();
+  }
 }
 
 }  // namespace annals::history

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -79,5 +81,24 @@ struct Posting {
 // The terms must rise. It reads each page of the index once.
 [[nodiscard]] std::vector<std::vector<Posting>> postings_of_each(Store& store,
                                                                  std::span<const Term> terms);
+
+// The postings of some terms, a range of blocks at a time, so that those of a common word are never
+// all unpacked at once.
+class PostingWindows {
+ public:
+  // Each window has about `window_bytes` of the packed lists, which is at most as many postings.
+  PostingWindows(Store& store, const std::vector<Term>& terms, std::size_t window_bytes);
+
+  [[nodiscard]] std::size_t count() const { return ends_.size(); }
+  // By rising blocks. It may be called again.
+  void for_each(const std::function<void()>& visit);
+  // Of the window that is being visited.
+  [[nodiscard]] const std::vector<Posting>& of(Term term) const { return unpacked_.at(term); }
+
+ private:
+  std::map<Term, PackedList> packed_;
+  std::map<Term, std::vector<Posting>> unpacked_;
+  std::vector<EntryId> ends_;
+};
 
 }  // namespace annals::history

@@ -16,6 +16,7 @@
 
 #include "base/bytes.hpp"
 #include "db/database.hpp"
+#include "history/store/block_filter.hpp"
 #include "history/store/block_steps.hpp"
 #include "history/store/call_encoding.hpp"
 
@@ -23,8 +24,8 @@ namespace annals::history {
 namespace {
 
 // A scan's time goes on copying matches, so fewer and longer ones are worth a little space.
-constexpr int compression_level = 3;
-constexpr int shortest_match = 7;
+constexpr int compression_level = 1;
+constexpr int shortest_match = 6;
 // Bounds what a damaged size can allocate.
 constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1} << 30;
 constexpr double length_classes_a_doubling = 8;
@@ -152,6 +153,7 @@ PackedBlock pack_block(std::span<const Entry> entries) {
   }
   out.bytes().reserve(text_bytes + 128 * entries.size());
   for (const Entry& entry : entries) out.raw(entry.event.text);
+  block.filter = pack_filter(std::string_view(out.bytes()).substr(out.bytes().size() - text_bytes));
   Time previous = 0;
   for (const Entry& entry : entries) {
     put_details(out, entry, previous);

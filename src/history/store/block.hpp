@@ -47,7 +47,8 @@ struct EntryMeta {
 struct PackedBlock {
   std::string meta;
   std::string body;
-  std::string steps;  // See block_steps.hpp.
+  std::string steps;   // See block_steps.hpp.
+  std::string filter;  // See block_filter.hpp.
 
   [[nodiscard]] std::size_t size() const { return meta.size() / EntryMeta::stored_bytes; }
 };

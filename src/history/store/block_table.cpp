@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/os/parallel.hpp"
+#include "history/store/block_filter.hpp"
 #include "history/store/block_steps.hpp"
 
 namespace annals::history {
@@ -121,6 +122,14 @@ void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
     db.execute("INSERT INTO block_bodies VALUES (?, ?)", header.id, db::Blob{packed.body});
   }
   save_steps(store, header.id, packed.steps);
+  save_filter(store, header.id, packed.filter);
+}
+
+void save_summaries(Store& store, BlockId id, std::span<const Entry> entries) {
+  std::string texts;
+  for (const Entry& entry : entries) texts += entry.event.text;
+  save_steps(store, id, pack_steps(entries));
+  save_filter(store, id, pack_filter(texts));
 }
 
 std::size_t visit_blocks(Store& store, const std::vector<BlockId>& ids, const Stop& stop,

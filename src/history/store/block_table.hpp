@@ -46,6 +46,8 @@ struct BlockHeader {
 
 // Gives the block an id if it has none.
 void save_block(Store& store, BlockHeader& header, const PackedBlock& packed);
+// Writes anew what save_block() keeps beside a block: its steps and its filter.
+void save_summaries(Store& store, BlockId id, std::span<const Entry> entries);
 
 // Gets the block's index in the list, and the thread's number, which is below core_count().
 // Returns whether more blocks are wanted.

@@ -160,6 +160,7 @@ void EntryWriter::rewrite(Session& session, std::vector<Entry> entries) {
     db.execute("DELETE FROM blocks WHERE id = ?", block.id);
     db.execute("DELETE FROM block_bodies WHERE id = ?", block.id);
     db.execute("DELETE FROM block_steps WHERE id = ?", block.id);
+    db.execute("DELETE FROM block_filters WHERE id = ?", block.id);
   }
   // Write the removals first: the new blocks may get the old ones' ids.
   words_.flush();

@@ -16,6 +16,7 @@ namespace {
 //   sources                    each log, and how far it has been read
 //   blocks, block_bodies       the entries; bodies are apart so that ranking need not read them
 //   block_steps                each block's prompts, calls and results in brief (block_steps.cpp)
+//   block_filters              the sequences of bytes that each block holds (block_filter.cpp)
 //   originals                  where the event with each key is stored whole
 //   replays                    where other sessions hold a stub of it
 //   usage                      tokens and cost, summed by session, quarter hour and model
@@ -95,6 +96,7 @@ CREATE TABLE forgotten_in_forks(key INTEGER PRIMARY KEY, until INTEGER NOT NULL)
 CREATE TABLE vectors(
   block INTEGER PRIMARY KEY, session INTEGER NOT NULL, slots INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE TABLE block_steps(id INTEGER PRIMARY KEY, version INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE TABLE block_filters(id INTEGER PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;
 )sql"};

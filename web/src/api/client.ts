@@ -62,13 +62,13 @@ export function useAnswer<Route extends keyof Answers>(
 }
 
 /** Changes the board. A call is ignored while an earlier one is under way. */
-export function useChange(onDone?: () => void) {
+export function useChange(onDone?: (answer: unknown) => void) {
   const queries = useQueryClient();
   const isBusy = useRef(false);
   const { mutate, error, reset, isPending } = useMutation({
     mutationFn: ({ route, values }: { route: string; values: Values }) => post(route, values),
-    onSuccess: async () => {
-      onDone?.();
+    onSuccess: async (answer) => {
+      onDone?.(answer);
       await queries.invalidateQueries();
     },
     onSettled: () => {

@@ -18,6 +18,22 @@ const rewordings: [RegExp, string][] = [
   [/^(mend that, then )?annals (task verify \d+).*/, "$1run annals $2 in the task's worktree"],
 ];
 
+const fieldLabels: Record<string, string> = {
+  after: "“Comes after tasks”",
+  parent: "“Part of task”",
+  line: "the line",
+  since: "“From”",
+  until: "“To”",
+  target: "the time",
+  clip: "the number of bytes",
+};
+
+/** A profile's finding, without the sentences that only name a command. */
+export const findingText = (text: string) =>
+  text
+    .replace("`annals affected --run` runs", "The Tests view lists")
+    .replace(/ ?[^.]*`annals [^`]*`[^.]*\./g, "");
+
 function reworded(clause: string): string[] {
   const rule = rewordings.find(([pattern]) => pattern.test(clause));
   if (rule) return [clause.replace(...rule)];
@@ -37,7 +53,9 @@ export class Refusal extends Error {
   readonly hint: string;
 
   constructor(message: string, hint: string | null) {
-    super(capitalised(message.replace(/^--([a-z-]+)/, 'The field "$1"')));
+    super(
+      capitalised(message.replace(/^--([a-z-]+)/, (_, name: string) => fieldLabels[name] ?? "this field")),
+    );
     this.hint = capitalised((hint ?? "").split("; ").flatMap(reworded).join("; "));
   }
 }

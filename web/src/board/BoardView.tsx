@@ -141,7 +141,8 @@ export function BoardView(place: Place) {
         <Filters params={params} />
         <StepButtons
           subject="board"
-          steps={[addTask, claimNext, addFact()]}
+          // With a task open, a second click cannot claim another.
+          steps={id ? [addTask, addFact()] : [addTask, addFact(), claimNext]}
           state={[tasks.length, tasks.filter(({ ready }) => ready).length]}
         />
         {hasLateBlockers && (

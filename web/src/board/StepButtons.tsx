@@ -1,10 +1,12 @@
 // A row of steps, and the form of the one that is chosen.
-import { useEffect, type FormEvent } from "react";
+import { useEffect, useRef, type FormEvent } from "react";
 
 import { useChange } from "../api/client";
-import { currentProject } from "../app/address";
+import type { Task } from "../api/shapes";
+import { address, currentProject } from "../app/address";
 import { useKept } from "../app/memory";
 import { Problem } from "../ui/Answered";
+import { Notice } from "../ui/parts";
 import { submitOnCtrlEnter } from "../ui/Question";
 import type { Step, StepField, Typed } from "./steps";
 
@@ -51,7 +53,9 @@ export function StepButtons({ subject, steps, state }: StepButtonsProps) {
   const key = `${currentProject()} ${subject}`;
   const [chosenName, choose] = useKept(`${key} step`, "");
   const [draft, setDraft] = useKept<Typed>(`${key} ${chosenName}`, {});
-  const { change, error, reset, isPending } = useChange(() => {
+  const taken = useRef<Step>(undefined);
+  const { change, error, reset, isPending } = useChange((answer) => {
+    if (taken.current?.opensTask) location.hash = address("board", (answer as { task: Task }).task.id);
     setDraft(undefined);
     choose(undefined);
   });
@@ -64,8 +68,10 @@ export function StepButtons({ subject, steps, state }: StepButtonsProps) {
 
   const chosen = steps.find(({ name }) => name === chosenName);
   const valueOf = (field: StepField) => draft[field.name] ?? field.initial ?? field.options?.[0] ?? "";
+  const orphaned = chosen ? [] : Object.values(draft).filter(Boolean);
 
   function take(step: Step) {
+    taken.current = step;
     if (isRefused) reset();
     choose(step.fields && step !== chosen ? step.name : undefined);
     if (!step.fields) change(step.route, step.values({}));
@@ -116,6 +122,9 @@ export function StepButtons({ subject, steps, state }: StepButtonsProps) {
             </button>
           </div>
         </form>
+      )}
+      {orphaned.length > 0 && (
+        <Notice>{`“${chosenName}” is no longer possible. You had typed: ${orphaned.join(" · ")}`}</Notice>
       )}
       {error && <Problem error={error} />}
     </div>

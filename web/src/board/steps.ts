@@ -20,6 +20,8 @@ export interface Step {
   fields?: StepField[];
   values: (typed: Typed) => Values;
   isPrimary?: boolean;
+  /** Whether to open the task that it answers with. */
+  opensTask?: boolean;
 }
 
 const listIn = (text: string) => text.split(",").flatMap((item) => item.trim() || []);
@@ -57,7 +59,12 @@ export const addTask: Step = {
   }),
 };
 
-export const claimNext: Step = { name: "Claim next", route: "task/claim", values: () => ({ next: true }) };
+export const claimNext: Step = {
+  name: "Claim next",
+  route: "task/claim",
+  opensTask: true,
+  values: () => ({ next: true }),
+};
 
 // Only what was changed is sent, so that an agent's edit of another field stands.
 function edit(task: WholeTask): Step {
@@ -79,7 +86,7 @@ function edit(task: WholeTask): Step {
 export function addFact(task?: WholeTask): Step {
   const isFinished = task?.status === "accepted" || task?.status === "cancelled";
   return {
-    name: isFinished ? "Add blocker" : "Add fact",
+    name: "Add fact",
     route: "fact/add",
     fields: [
       { name: "text", label: "What you found, decided, or see in the way", isRequired: true, isLong: true },

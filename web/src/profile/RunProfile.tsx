@@ -1,14 +1,17 @@
 // Where one run's time, tokens and money went.
 import { useMemo, type ReactNode } from "react";
 
+import { findingText } from "../api/messages";
 import type { Generation, Prefix, Profile, Work } from "../api/shapes";
 import { BarChart, type Bars } from "../ui/BarChart";
 import { counted, duration, exact, inWords, shortId } from "../ui/format";
 import { EventLink } from "../ui/links";
-import { Figures, List, Panel, Tag } from "../ui/parts";
+import { Figures, List, Notice, Panel, Tag } from "../ui/parts";
 import { Table, type Column } from "../ui/Table";
 import { costFigure, SlowestCalls, TimeSplit, workParts } from "./profileParts";
 import { PromptCache, PromptChanges } from "./PromptCache";
+
+const mostBytesAToken = 20;
 
 function timelineBars({ timeline, time }: Profile): Bars {
   return {
@@ -132,7 +135,7 @@ function Findings({ profile: { findings } }: { profile: Profile }) {
       <List name="findings" items={findings}>
         {({ text, saves_ms: ms, saves_tokens: tokens }) => (
           <p>
-            <b>Up to {ms ? duration(ms) : counted(tokens ?? 0, "token")}:</b> {withCode(text)}
+            <b>Up to {ms ? duration(ms) : counted(tokens ?? 0, "token")}:</b> {withCode(findingText(text))}
           </p>
         )}
       </List>
@@ -171,6 +174,12 @@ export function RunProfile({ profile, prefix, actions }: RunProfileProps) {
           costFigure(profile.cost),
         ]}
       />
+      {generation.write_bytes + generation.edit_bytes >
+        mostBytesAToken * (generation.output_tokens ?? Infinity) && (
+        <Notice>
+          The log counts too few output tokens for what was written, so they and the cost are too low.
+        </Notice>
+      )}
       <Findings profile={profile} />
       {profile.floor && <Floor floor={profile.floor} />}
       <Time profile={profile} />

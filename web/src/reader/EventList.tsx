@@ -3,7 +3,7 @@ import { useCallback, useEffect, useLayoutEffect, useMemo, useRef } from "react"
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 
 import { onReaderInput, recall, remember, useVisit } from "../app/memory";
-import { scrollToAnchor, type Anchor } from "./anchor";
+import { leavingAnchor, scrollToAnchor, type Anchor } from "./anchor";
 import { EventRow } from "./EventRow";
 import { paintMarks } from "./marks";
 import { useShowingSeq, useSource } from "./source";
@@ -27,6 +27,7 @@ export function EventList({ target, jumps, pattern, isFollowing, onScroll, onPla
   const list = useRef<HTMLDivElement>(null);
   const rows = useRef<VirtualizerHandle>(null);
   const anchor = useRef<Anchor>(undefined);
+  const lastOffset = useRef(0);
   const placeKey = `${useVisit()} place`;
   const showing = useShowingSeq(target);
   const targetRow = target === undefined ? undefined : source.rowOf(showing ?? target);
@@ -58,7 +59,9 @@ export function EventList({ target, jumps, pattern, isFollowing, onScroll, onPla
     const [changes, growth] = [new MutationObserver(settleSoon), new ResizeObserver(settleSoon)];
     changes.observe(element, { childList: true, subtree: true });
     growth.observe(element.firstElementChild);
-    const release = () => (anchor.current = undefined);
+    // Following ends only by scrolling up, which noteScroll sees.
+    const release = () => anchor.current?.kind === "end" || (anchor.current = undefined);
+    element.addEventListener(leavingAnchor, release, { signal: leaving.signal });
     onReaderInput(release, leaving.signal, element);
     element.addEventListener("focusin", release, { signal: leaving.signal });
     return () => {
@@ -73,14 +76,17 @@ export function EventList({ target, jumps, pattern, isFollowing, onScroll, onPla
     if (!rows.current) return;
     const { scrollSize, viewportSize } = rows.current;
     const row = rows.current.findItemIndex(offset);
-    onPlace(source.seqAt(rows.current.findItemIndex(offset + viewportSize / 4)));
+    onPlace(source.seqAt(rows.current.findItemIndex(offset > 0 ? offset + nearEndPixels : 0)));
+    const isAtEnd = offset + viewportSize > scrollSize - nearEndPixels;
+    if (anchor.current?.kind === "end" && !isAtEnd && offset < lastOffset.current) anchor.current = undefined;
+    lastOffset.current = offset;
     if (anchor.current) return;
     remember(placeKey, {
       kind: "place",
       row,
       offset: offset - rows.current.getItemOffset(row),
     } satisfies Anchor);
-    onScroll(offset + viewportSize > scrollSize - nearEndPixels);
+    onScroll(isAtEnd);
   }
 
   const data = useMemo(() => ({ length: source.rows }), [source.rows]);

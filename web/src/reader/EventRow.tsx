@@ -1,11 +1,12 @@
 import { memo } from "react";
 
 import type { LogEvent } from "../api/shapes";
+import { useVisitState } from "../app/memory";
 import { Problem } from "../ui/Answered";
-import { Code } from "../ui/Code";
+import { Code, withoutTerminalCodes } from "../ui/Code";
 import { counted, firstLine, inWords } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
-import { EventTools, Folded, SubagentLink, useUnfolded } from "./eventParts";
+import { EventText, EventTools, Folded, SubagentLink, useUnfolded } from "./eventParts";
 import { useEvent, useShowingSeq, useSource } from "./source";
 import { Edits, LoneResult, ToolCall } from "./ToolCall";
 
@@ -27,15 +28,24 @@ function Message({ event, isTarget }: RowProps) {
   const { session } = useSource();
   const isLong = event.text.length > longMessageCharacters;
   const [isWhole, setWhole] = useUnfolded(event.seq, isTarget, !isLong);
+  // What people type or paste is seldom Markdown, unless it is a plan with headings.
+  const isUsuallyPlain = event.kind === "prompt" && !/^(#{1,3} \S|```)/m.test(event.text);
+  const [isPlain, setPlain] = useVisitState(`plain ${event.seq}`, isUsuallyPlain);
+  const text = isWhole ? event.text : event.text.slice(0, longMessageCharacters);
   return (
     <article className="message" tabIndex={-1} data-stop>
       <div className="row">
         <b>{event.kind === "prompt" ? "Prompt" : session.host}</b>
+        <span className="tools dim">
+          <button type="button" className="quiet" onClick={() => setPlain(!isPlain)}>
+            {isPlain ? "As Markdown" : "As written"}
+          </button>
+        </span>
         <EventTools event={event} />
       </div>
-      <div className={isWhole ? "" : "clamped"} data-text>
-        <Markdown text={isWhole ? event.text : event.text.slice(0, longMessageCharacters)} />
-      </div>
+      <EventText event={event} isTarget={isTarget} className={isWhole ? "" : "clamped"}>
+        {isPlain ? <p className="prose">{withoutTerminalCodes(text)}</p> : <Markdown text={text} />}
+      </EventText>
       {isLong && (
         <button type="button" onClick={() => setWhole(!isWhole)}>
           {isWhole ? "Show less" : `Show all ${counted(event.text.length, "character")}`}
@@ -65,10 +75,10 @@ function Aside({ event, isTarget }: RowProps) {
         </>
       }
     >
-      <div className="folded-body" data-text>
+      <EventText event={event} isTarget={isTarget} className="folded-body">
         {isProse ? <Markdown text={event.text} /> : <Code text={event.text} />}
         <Edits edits={event.edits} />
-      </div>
+      </EventText>
     </Folded>
   );
 }

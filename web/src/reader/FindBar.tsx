@@ -6,14 +6,18 @@ import { replaceParams, usePlace } from "../app/address";
 import { useVisitState } from "../app/memory";
 import { counted, exact } from "../ui/format";
 import { useSettled } from "../ui/settled";
+import { revealMatch } from "./anchor";
+import { patternFor } from "./marks";
 import { useSource } from "./source";
 
 interface FindBarProps {
   target?: number;
+  /** The event that is in view. */
+  place: number;
   onJump: (seq: number) => void;
 }
 
-function Find({ target = 0, onJump }: FindBarProps) {
+function Find({ target = 0, place, onJump }: FindBarProps) {
   const { session, version, find } = useSource();
   const typed = usePlace().params.find ?? "";
   const text = useSettled(typed);
@@ -30,11 +34,12 @@ function Find({ target = 0, onJump }: FindBarProps) {
   useEffect(() => {
     if (!found || !awaitsFirst.current) return;
     awaitsFirst.current = false;
-    if (found.length) onJump(found.find((seq) => seq >= target) ?? found[0]);
-  }, [found, target, onJump]);
+    if (found.length) onJump(found.find((seq) => seq >= place) ?? found[0]);
+  }, [found, place, onJump]);
 
   function step(isForward: boolean) {
-    if (!found?.length) return;
+    const pattern = patternFor([text]);
+    if (!found?.length || (pattern && revealMatch(pattern, isForward))) return;
     if (isForward) onJump(found.find((seq) => seq > target) ?? found[0]);
     else onJump(found.findLast((seq) => seq < target) ?? found[found.length - 1]);
   }

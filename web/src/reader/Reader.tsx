@@ -6,9 +6,10 @@ import { replaceParams, usePlace } from "../app/address";
 import { remember, useVisit, useVisitState } from "../app/memory";
 import { costText, counted, exact, when } from "../ui/format";
 import { HasServer } from "../ui/links";
-import { Empty, Tag } from "../ui/parts";
+import { Empty, Notice, Tag } from "../ui/parts";
 import { isActive } from "../ui/SessionList";
 import { EventList } from "./EventList";
+import { Sought } from "./eventParts";
 import { FindBar } from "./FindBar";
 import { patternFor } from "./marks";
 import { Outline } from "./Outline";
@@ -36,6 +37,7 @@ export function Reader({ source, actions, relatives }: ReaderProps) {
   const [jumps, setJumps] = useState(0);
   const [place, setPlace] = useState(target ?? 1);
   const visit = useVisit();
+  const sought = useMemo(() => ({ pattern, jumps }), [pattern, jumps]);
 
   const jump = useCallback(
     (seq: number) => {
@@ -64,18 +66,21 @@ export function Reader({ source, actions, relatives }: ReaderProps) {
             {relatives}
           </div>
           <div className="row wraps">
-            {rows > 0 && <FindBar target={target} onJump={jump} />}
+            {rows > 0 && <FindBar target={target} place={place} onJump={jump} />}
             {(isLive || isFollowing) && (
               <button type="button" aria-pressed={isFollowing} onClick={() => setFollowing(!isFollowing)}>
                 Follow
               </button>
             )}
           </div>
+          {target !== undefined && target > session.events && (
+            <Notice>This session has no event {target}.</Notice>
+          )}
         </div>
         {rows === 0 ? (
           <Empty>This session has no events.</Empty>
         ) : (
-          <>
+          <Sought value={sought}>
             <EventList
               target={target}
               jumps={jumps}
@@ -85,7 +90,7 @@ export function Reader({ source, actions, relatives }: ReaderProps) {
               onPlace={setPlace}
             />
             <Outline place={place} onJump={jump} />
-          </>
+          </Sought>
         )}
       </div>
     </SourceContext>

@@ -5,8 +5,8 @@ import { Diff } from "../ui/Diff";
 import { duration, firstLine } from "../ui/format";
 import { EventLink } from "../ui/links";
 import { Markdown } from "../ui/Markdown";
-import { Tag } from "../ui/parts";
-import { EventTools, Folded, SubagentLink, useUnfolded } from "./eventParts";
+import { Fold, Tag } from "../ui/parts";
+import { EventText, EventTools, Folded, SubagentLink, useUnfolded } from "./eventParts";
 import { useEvent, useSource } from "./source";
 
 const unfoldedEditCharacters = 2500;
@@ -44,11 +44,16 @@ export function Edits({ edits = [] }: { edits?: FileEdit[] }) {
 
 function Arguments({ call }: { call: LogEvent }) {
   const given = argumentsOf(call);
-  if (!given.length) return !call.command && call.text && <Code text={call.text} />;
+  const isDrawn = Boolean(call.command || call.edits?.length);
+  if (!given.length) return !isDrawn && call.text && <Code text={call.text} />;
+  const inEdits = call.edits?.flatMap((edit) => [edit.path, edit.old, edit.new]) ?? [];
+  // A patch, or a list of edits, is all in the diffs.
+  const isInDiffs = (value: string) =>
+    inEdits.length > 0 && (inEdits.includes(value) || value.includes("\n"));
   return (
     <dl className="arguments">
       {given
-        .filter(([, value]) => value !== call.command)
+        .filter(([, value]) => value !== call.command && !isInDiffs(value) && value !== "false")
         .map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
@@ -87,7 +92,7 @@ export function ToolCall({ call, target }: { call: LogEvent; target?: number }) 
     isEdit && call.text.length < unfoldedEditCharacters,
   );
   const subagent = call.subagent ?? result?.subagent;
-  // An edit's result only repeats the edit, unless it failed.
+  // An edit's result mostly repeats the edit, unless it failed.
   const showsResult = result && (!isEdit || result.failed || call.command || target === result.seq);
   return (
     <Folded
@@ -108,22 +113,30 @@ export function ToolCall({ call, target }: { call: LogEvent; target?: number }) 
         </>
       }
     >
-      <div className="folded-body" data-text>
+      <EventText event={call} isTarget={target === call.seq} className="folded-body">
         {call.command && <Code text={call.command} language="bash" />}
         {isEdit && result?.failed && (
           <p className="bad">The call failed, so this edit may not have been made.</p>
         )}
-        {isEdit ? <Edits edits={call.edits} /> : <Arguments call={call} />}
-      </div>
+        <Edits edits={call.edits} />
+        <Arguments call={call} />
+      </EventText>
+      {result && !showsResult && (
+        <div className="result">
+          <Fold title={firstLine(result.text) || "No output"} name={`result ${result.seq}`}>
+            <Output result={result} />
+          </Fold>
+        </div>
+      )}
       {showsResult && (
         <div className={`result ${target === result.seq ? "target" : ""}`} data-seq={result.seq}>
           <div className="row">
             <b className={result.failed ? "bad" : "dim"}>{result.failed ? "Error" : "Result"}</b>
             <EventTools event={result} />
           </div>
-          <div data-text>
+          <EventText event={result} isTarget={target === result.seq}>
             <Output result={result} />
-          </div>
+          </EventText>
         </div>
       )}
     </Folded>
@@ -157,9 +170,9 @@ export function LoneResult({ event, isTarget }: { event: LogEvent; isTarget: boo
         </>
       }
     >
-      <div className="folded-body" data-text>
+      <EventText event={event} isTarget={isTarget} className="folded-body">
         <Output result={event} />
-      </div>
+      </EventText>
     </Folded>
   );
 }

@@ -32,3 +32,22 @@ export function scrollToAnchor(list: HTMLElement, rows: VirtualizerHandle, ancho
       rows.getItemOffset(anchor.row) + (isInSight ? -marginPixels : depth - list.clientHeight / 3);
   }
 }
+
+/** An event on the list, which says that its place is no longer to be held. */
+export const leavingAnchor = "leavinganchor";
+
+/** Scrolls to the target's next match that is out of sight. Returns false if it has none. */
+export function revealMatch(pattern: RegExp, isForward: boolean): boolean {
+  const list = document.querySelector(".events");
+  const text = list?.querySelector(".target [data-text]");
+  if (!list || !text) return false;
+  const area = list.getBoundingClientRect();
+  const boxes = rangesIn(text, pattern).map((range) => range.getBoundingClientRect());
+  const next = isForward
+    ? boxes.find(({ bottom }) => bottom > area.bottom)
+    : boxes.findLast(({ top }) => top < area.top);
+  if (!next) return false;
+  list.dispatchEvent(new Event(leavingAnchor));
+  list.scrollTop += next.top - area.top - list.clientHeight / 3;
+  return true;
+}

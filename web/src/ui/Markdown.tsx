@@ -4,6 +4,7 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 
 import { Code, withoutTerminalCodes } from "./Code";
+import { faithful } from "./faithful";
 import { Fallible } from "./Fallible";
 
 // Parsing more would keep the page from answering. It is then shown as it was written.
@@ -37,7 +38,10 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <Fallible otherwise={asWritten}>
       <div className="markdown">
-        <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }]]} components={components}>
+        <ReactMarkdown
+          remarkPlugins={[[remarkGfm, { singleTilde: false }], faithful]}
+          components={components}
+        >
           {withoutTerminalCodes(text)}
         </ReactMarkdown>
       </div>

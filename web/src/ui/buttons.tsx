@@ -58,7 +58,9 @@ export function ShareButton({
         Share as a file
       </button>
       {isSuccess && (
-        <Notice>Secrets and user names are masked, but read the file before you pass it on.</Notice>
+        <Notice>
+          Known secrets, user names and addresses are masked, but read the file before you pass it on.
+        </Notice>
       )}
       {error && <Problem error={error} />}
     </>

@@ -1,6 +1,7 @@
 // Fields whose values live in the address, and apply at once.
 import { useAnswer } from "../api/client";
 import { replaceParams, usePlace } from "../app/address";
+import { Notice } from "./parts";
 
 interface ChoiceProps {
   name: string;
@@ -91,6 +92,9 @@ export function PeriodChoice({ usual = "Any time" }: { usual?: string }) {
       </select>
       <DateField name="since" label="From" />
       <DateField name="until" label="To" />
+      {isDate(since) && isDate(until) && since > (until ?? "") && (
+        <Notice>The first date is after the last.</Notice>
+      )}
     </>
   );
 }

@@ -92,8 +92,16 @@ export function List<Item>({ name, items, usual = 20, children }: ListProps<Item
 }
 
 /** Its content is made only while it is open. */
-export function Fold({ title, children }: { title: string; children: ReactNode }) {
-  const [isOpen, setOpen] = useVisitState(`fold ${title}`, false);
+export function Fold({
+  title,
+  name = title,
+  children,
+}: {
+  title: string;
+  name?: string;
+  children: ReactNode;
+}) {
+  const [isOpen, setOpen] = useVisitState(`fold ${name}`, false);
   return (
     <details className="fold" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{title}</summary>

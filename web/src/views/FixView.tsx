@@ -44,6 +44,9 @@ function Remedy({ fix }: { fix: Fix }) {
       {fix.commands.map((command, at) => (
         <Code key={at} text={command} language="bash" />
       ))}
+      {fix.edits.length > 0 && (
+        <p className="dim">These are the edits that bear most on the error. The session may have more.</p>
+      )}
       {!fix.files.length && !fix.commands.length && (
         <p className="dim">This session’s log shows no edit or command between the two runs.</p>
       )}

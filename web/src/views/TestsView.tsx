@@ -38,6 +38,7 @@ function Selection({ plan }: { plan: Plan }) {
     );
   return (
     <>
+      {plan.mode === "full" && <Notice>Every test is selected: {plan.reasons[0]?.message}.</Notice>}
       <Panel title="Changed">
         <List name="changed" items={plan.changed}>
           {(path) => (
