@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(annals VERSION 0.1.0 LANGUAGES CXX)
+project(annals VERSION 0.2.0 LANGUAGES CXX)
 
 option(ANNALS_TESTS "Build the tests" ON)
 

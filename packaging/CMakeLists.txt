@@ -19,7 +19,7 @@ annals_generate(annals.bash share/bash-completion/completions/annals)
 annals_generate(annals.fish share/fish/vendor_completions.d/annals.fish)
 annals_generate(_annals share/zsh/site-functions/_annals)
 
-install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION share/doc/annals)
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE DESTINATION share/doc/annals)
 install(DIRECTORY ../docs DESTINATION share/doc/annals)
 install(DIRECTORY ../examples/snb DESTINATION share/doc/annals/examples)
 

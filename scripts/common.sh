@@ -23,7 +23,7 @@ test_packages=(
   "${build_packages[@]}" libgtest-dev:googletest libgmock-dev librapidcheck-dev:rapidcheck
   ccache:ccache:ccache git:git:git openssl:openssl:openssl python3:python ripgrep:ripgrep:rg zstd:zstd:zstd
   postgresql:postgresql chromium:chromium:chromium zsh:zsh:zsh fish:fish:fish groff-base:groff:groff
-  shfmt:shfmt:shfmt tzdata python3-pytest:pytest:pytest golang-go:go:go cargo:rust:cargo
+  shfmt:shfmt:shfmt tzdata python3-pytest:pytest:pytest golang-go:go:go cargo:rust:cargo curl:curl:curl
 )
 
 fail() {

@@ -67,6 +67,9 @@ foreach(part access api board reader shapes team views)
   add_test(NAME Page.${part} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/${part}_test.mjs $<TARGET_FILE:annals>)
 endforeach()
 
+add_test(NAME Install.FromARelease
+  COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/release/install_release_test.py ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+
 add_test(NAME Proxy.AgainstScriptedServers
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/proxy/proxy_test.py $<TARGET_FILE:annals>)
 

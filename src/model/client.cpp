@@ -18,14 +18,6 @@
 namespace annals::model {
 namespace {
 
-// This program is in bin/, or is itself in libexec/annals/.
-std::string helper_path() {
-  const std::string program = path_of_this_program();
-  const std::string_view folder = parent_folder(program);
-  if (folder.ends_with("/libexec/annals")) return fmt::format("{}/annals-model", folder);
-  return fmt::format("{}/libexec/annals/annals-model", parent_folder(folder));
-}
-
 ErrorCode code_named(std::string_view name) {
   for (const ErrorCode code : {ErrorCode::not_found, ErrorCode::damaged, ErrorCode::io}) {
     if (name == name_of(code)) return code;
@@ -90,7 +82,7 @@ class Client::Helper {
 
  private:
   void start(const std::string& models_folder, std::size_t threads) {
-    const std::string program = helper_path();
+    const std::string program = path_of_helper("annals-model");
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw system_error("run", program);
     for (const int descriptor : ends) fcntl(descriptor, F_SETFD, FD_CLOEXEC);

@@ -29,8 +29,8 @@ TEST(BlockFilter, AScanReadsOnlyTheBlocksThatHoldWhatItNeeds) {
 }
 
 TEST(BlockFilter, OneThatIsMissingOrDamagedHidesNothing) {
-  for (const char* harm :
-       {"DELETE FROM block_filters", "UPDATE block_filters SET body = zeroblob(length(body))"}) {
+  for (const char* harm : {"DELETE FROM block_filters", "UPDATE block_filters SET version = 0",
+                           "UPDATE block_filters SET body = zeroblob(length(body))"}) {
     Sandbox box;
     save_animals(box);
     box.ask({"index"});

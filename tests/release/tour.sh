@@ -63,6 +63,7 @@ step handoff --demo
 step show 89a489d2 --demo
 step show 89a489d2 --demo --outline
 step show last --demo --kind prompt,reply
+step show 89a489d2 --demo --find pool --numbers
 step sessions --demo
 step sessions --demo --branch main
 step resume 89a489d2 --demo
@@ -149,7 +150,8 @@ to = "City"
 file = "mes cités.csv"
 node = "City"
 EOF
-printf 'name\nZürich\n' >"$HOME/mes cités.csv"
+# In UTF-16, which needs a module of the C library.
+printf '\xff\xfen\0a\0m\0e\0\n\0Z\0\xfc\0r\0i\0c\0h\0\n\0' >"$HOME/mes cités.csv"
 step 'graph create' map --schema "$HOME/mon schéma.toml"
 step 'graph load' map "$HOME"
 step query --graph map 'MATCH (c:City) RETURN c.name'

@@ -144,10 +144,20 @@ std::string path_of_this_program() {
   std::array<char, 4096> path{};
   std::uint32_t size = path.size();
   _NSGetExecutablePath(path.data(), &size);
-  return real_path(path.data());
+  std::string program = real_path(path.data());
 #else
-  return real_path("/proc/self/exe");
+  std::string program = real_path("/proc/self/exe");
 #endif
+  // In the portable archive, a helper's process is that of the loader beside it.
+  constexpr std::string_view helpers = "/libexec/annals";
+  const std::string_view folder = parent_folder(program);
+  if (!folder.ends_with(helpers)) return program;
+  return std::string(folder.substr(0, folder.size() - helpers.size())) + "/bin/annals";
+}
+
+std::string path_of_helper(std::string_view name) {
+  const std::string program = path_of_this_program();
+  return std::string(parent_folder(parent_folder(program))).append("/libexec/annals/").append(name);
 }
 
 }  // namespace annals

@@ -59,6 +59,9 @@ struct Captured {
 // Replaces this process. Returns only by throwing.
 [[noreturn]] void exec(const std::string& program, std::vector<std::string> arguments);
 
+// Of `annals` itself, also when this process is one of its helpers.
 [[nodiscard]] std::string path_of_this_program();
+// Of a program in libexec/annals.
+[[nodiscard]] std::string path_of_helper(std::string_view name);
 
 }  // namespace annals

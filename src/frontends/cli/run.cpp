@@ -153,8 +153,9 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
   }
   const ops::Operation& operation = *invocation.operation;
   const auto server = std::ranges::find(servers, operation.name, &Server::operation);
-  if (network == nullptr && ((operation.starts_frontend() && server == servers.end()) ||
-                             operation.downloads || needs_server(operation, options, environment)))
+  if (network == nullptr &&
+      ((operation.starts_frontend() && server == servers.end()) ||
+       operation.needs_shared_libraries || needs_server(operation, options, environment)))
     ops::hand_over_to_network({words.begin(), words.end()});
   if (server != servers.end())
     return server->serve(arguments, {.environment = environment, .network = network});

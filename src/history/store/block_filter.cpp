@@ -3,6 +3,8 @@
 // of showing it.
 #include "history/store/block_filter.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/bytes.hpp"
@@ -12,6 +14,8 @@
 namespace annals::history {
 namespace {
 
+// Raise it with conclusions_version, which has the filters written anew.
+constexpr int filter_version = 1;
 constexpr std::size_t text_bytes_a_filter_byte = 16;
 constexpr std::size_t least_filter_bytes = 64;
 
@@ -81,11 +85,12 @@ std::map<SessionId, std::vector<BlockHeader>> admitted_blocks_of_each(
     const std::function<bool(const BlockFilter&)>& admits) {
   if (store.db().server() != nullptr) return blocks_of_each(store, sessions);
   std::vector<BlockId> ids;
-  store.db().for_each_with(
-      "SELECT b.id, f.body FROM blocks b LEFT JOIN block_filters f ON f.id = b.id WHERE session",
-      sessions, [&](const db::Rows& row) {
-        if (admits(BlockFilter(row.bytes(1)))) ids.push_back(row.integer(0));
-      });
+  store.db().for_each_with(fmt::format("SELECT b.id, f.body FROM blocks b LEFT JOIN block_filters "
+                                       "f ON f.id = b.id AND version = {} WHERE session",
+                                       filter_version),
+                           sessions, [&](const db::Rows& row) {
+                             if (admits(BlockFilter(row.bytes(1)))) ids.push_back(row.integer(0));
+                           });
   std::vector<BlockHeader> headers = find_blocks(store, ids);
   std::ranges::sort(headers, {}, &BlockHeader::first_position);
   std::map<SessionId, std::vector<BlockHeader>> found;
@@ -94,7 +99,8 @@ std::map<SessionId, std::vector<BlockHeader>> admitted_blocks_of_each(
 }
 
 void save_filter(Store& store, BlockId block, std::string_view packed) {
-  store.db().execute("INSERT OR REPLACE INTO block_filters VALUES (?, ?)", block, db::Blob{packed});
+  store.db().execute("INSERT OR REPLACE INTO block_filters VALUES (?, ?, ?)", block,
+                     db::Blob{packed}, filter_version);
 }
 
 }  // namespace annals::history

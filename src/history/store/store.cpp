@@ -12,6 +12,9 @@ namespace {
 // Columns named `key`, and workspaces' ids, are hashes: what was forgotten or redacted can still be
 // recognised without being kept.
 //
+// Tables whose rows are a block's must differ in their columns' types, by which `salvage` tells
+// them apart when the list of tables is lost.
+//
 // The main tables:
 //   sources                    each log, and how far it has been read
 //   blocks, block_bodies       the entries; bodies are apart so that ranking need not read them
@@ -96,7 +99,7 @@ CREATE TABLE forgotten_in_forks(key INTEGER PRIMARY KEY, until INTEGER NOT NULL)
 CREATE TABLE vectors(
   block INTEGER PRIMARY KEY, session INTEGER NOT NULL, slots INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE TABLE block_steps(id INTEGER PRIMARY KEY, version INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE TABLE block_filters(id INTEGER PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE block_filters(id INTEGER PRIMARY KEY, body BLOB NOT NULL, version INTEGER NOT NULL);
 CREATE TABLE lost_events(key INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'has_forgotten', 1 FROM left_out LIMIT 1;
 )sql"};

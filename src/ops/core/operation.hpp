@@ -61,8 +61,9 @@ struct Operation {
   std::string_view summary;
   std::string_view examples;  // One a line, without the program's name.
   Frontends frontends = Frontends::command_line;
-  bool is_local = false;   // It is about this machine, even where a server is chosen.
-  bool downloads = false;  // So it runs in the program that has HTTP.
+  bool is_local = false;  // It is about this machine, even where a server is chosen.
+  // It runs in `annals-network`, for HTTP, or for iconv, which a static program cannot use.
+  bool needs_shared_libraries = false;
   // It only reads the history, so it can answer from what is readable of a damaged one.
   bool survives_damage = false;
   bool streams = false;  // It may print, or let another program print, before it answers.

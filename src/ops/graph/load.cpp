@@ -67,6 +67,7 @@ extern constinit const Operation graph_load_operation{
     .name = "graph load",
     .summary = "Load CSV files into a graph, all or nothing",
     .examples = "graph load snb ./social_network",
+    .needs_shared_libraries = true,
     .handler = handler<run_graph_load, graph_load_parameters>,
 };
 

@@ -129,7 +129,7 @@ extern constinit const Operation model_install_operation{
     .summary = "Download a small local model, so that search goes by meaning too",
     .examples = "model install\nmodel install --from ~/.cache/huggingface",
     .is_local = true,
-    .downloads = true,
+    .needs_shared_libraries = true,
     .handler = handler<run_model_install, model_install_parameters>,
 };
 
