@@ -39,8 +39,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test
-      - run: scripts/package --portable
-      - run: build/portable/annals-*/bin/annals --demo blame src/orders/checkout.ts
+      - run: tar -xzf "$(scripts/package --portable)" -C "$RUNNER_TEMP" --strip-components 1
+      - run: '"$RUNNER_TEMP/bin/annals" --demo blame src/orders/checkout.ts'
       - uses: actions/upload-artifact@v4
         with:
           name: macos

@@ -90,7 +90,8 @@ class Adviser {
     log_ = guard::follow(reading, around_->redactor);
     if (payload_.moment == Moment::after_tool && !exists(payload_.log))
       record_hook_problem(around_->store, around_->host->name,
-                          "the session's log is missing: " + payload_.log);
+                          payload_.log.empty() ? "the agent named no log for its session"
+                                               : "the session's log is missing: " + payload_.log);
     payload_.moment == Moment::stop ? tell_of_tests() : tell_news();
     file_.save(state_);
     if (!advice_.text.empty())

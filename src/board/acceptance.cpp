@@ -88,7 +88,8 @@ std::optional<Board::Staleness> Board::staleness_of(const Task& task, const Rece
   const std::string verify = how_to_verify(task, surroundings_.worktree);
   // No test and no changed file: the run cannot have seen the code that was submitted.
   if (task.verify.empty() && receipt.tests.empty() && files_of(*store_, task.id).empty())
-    return Staleness{fmt::format("it was verified in {}, without its changes", receipt.worktree),
+    return Staleness{fmt::format("it was verified in {}, which does not have the task's changes",
+                                 receipt.worktree),
                      fmt::format("annals task verify {}, where the work is", task.id)};
   if (!receipt.changed.empty())
     return Staleness{fmt::format("{} changed while it was verified", receipt.changed), verify};

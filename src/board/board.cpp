@@ -91,7 +91,7 @@ void require_name(std::string_view what, std::string_view name) {
       std::ranges::none_of(name, is_control) && valid_utf8(name) == name)
     return;
   throw Error(ErrorCode::bad_input,
-              fmt::format("the name of {} must be one line of 1 to {} bytes", what, max_name_bytes),
+              fmt::format("{} must be one line of 1 to {} bytes", what, max_name_bytes),
               "choose a short, plain name");
 }
 

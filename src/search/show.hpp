@@ -15,10 +15,10 @@ struct ShowRequest {
   std::optional<std::int64_t> around;
   std::int64_t context = 5;  // Events on each side of it.
   bool compacted_only = false;
-  std::vector<EventKind> kinds;          // If any, the target and events of these kinds alone.
-  std::string holding;                   // Likewise, those that hold this text, in any case.
-  std::string subagent;                  // Likewise, those that started this session.
-  std::size_t budget = 0;                // Characters in all; zero is no limit.
+  std::vector<EventKind> kinds;  // If any, the target and events of these kinds alone.
+  std::string holding;           // Likewise, those that hold this text, in any case.
+  std::string subagent;          // Likewise, those that started a session whose id so begins.
+  std::size_t budget = 0;        // Characters in all; zero is no limit.
   std::size_t max_event_characters = 0;  // For all but the target; zero is no limit.
 };
 

@@ -217,11 +217,8 @@ TEST(Profile, GivesEveryFigureOfTheSampleRuns) {
   EXPECT_EQ(verdicts[4624], "hit");
 }
 
-TEST(Profile, OnTheSampleLogsThePartsAddUpToTheWallTimeAndTheTokensToTheSessions) {
-  const std::string samples = sample_path("logs");
-  if (samples.empty()) GTEST_SKIP() << "the real logs in ../shared/data are absent";
-  Sandbox box;
-  box.run({"index", samples});
+// Returns how many of the sessions had times to add up.
+int expect_parts_to_add_up(Sandbox& box) {
   const Json sessions = Json::parse(box.ask({"sessions", "--all-workspaces"}).out)["sessions"];
   int timed = 0;
   for (const Json& session : sessions) {
@@ -245,7 +242,21 @@ TEST(Profile, OnTheSampleLogsThePartsAddUpToTheWallTimeAndTheTokensToTheSessions
         << session["id"];
     ++timed;
   }
-  EXPECT_GT(timed, 15);
+  return timed;
+}
+
+TEST(Profile, InTheDemoThePartsAddUpToTheWallTimeAndTheTokensToTheSessions) {
+  Sandbox box;
+  box.run({"index", source_path("examples/demo/home")});
+  EXPECT_GT(expect_parts_to_add_up(box), 3);
+}
+
+TEST(Profile, OnTheSampleLogsThePartsAddUpToTheWallTimeAndTheTokensToTheSessions) {
+  const std::string samples = sample_path("logs");
+  if (samples.empty()) GTEST_SKIP() << "the real logs in ../shared/data are absent";
+  Sandbox box;
+  box.run({"index", samples});
+  EXPECT_GT(expect_parts_to_add_up(box), 15);
   EXPECT_EQ(
       profiled(box, {"ses_fxb00000000000compact",
                      "--all-workspaces"})["generation"]["by_scope"]["compaction"]["output_tokens"],

@@ -54,7 +54,7 @@ TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
            {"code,sold\na,44525\n", no_parts, "sold has \"44525\", whose unit is unclear"},
            {"code,price\n,1\n", no_parts, "items.csv:2: code is required"},
            {"code:price\na:1\n", no_parts, "items.csv:1: the header has no column \"code\""},
-           {"code,prise\na,1\n", no_parts, "no property \"prise\"; did you mean \"price\"?"},
+           {"code,prise\na,1\n", no_parts, R"(no property "prise"; did you mean "price"?)"},
            {"code,price\n\"\",1\n", no_parts, "items.csv:2: code is required"},
            {"code\na\n", "to,part\na,old\n", "parts.csv:1: the header leaves open which way"},
            {"code\na\n", "target,origin\na,old\n", "parts.csv:1: the header leaves open which way"},

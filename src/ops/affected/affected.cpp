@@ -55,11 +55,12 @@ constexpr auto affected_parameters = parameters_of<AffectedArguments>(
                                             "keep the record there, not in the store"),
     flag<&AffectedArguments::source_only>(
         "no-record", "plan from the source alone, and leave the record as it is"),
-    option<&AffectedArguments::plan>("plan", "FILE",
-                                     "refuse if the tree differs from that of this earlier --json"),
+    option<&AffectedArguments::plan>(
+        "plan", "FILE", "fail if the code has changed since this plan was saved with --json"),
     flag<&AffectedArguments::native>("native",
                                      "ask the runner for its settings, which runs project code"),
-    flag<&AffectedArguments::stats>("stats", "count scans and the cache's work"));
+    flag<&AffectedArguments::stats>(
+        "stats", "say how many files were read, and how many came from the cache"));
 
 struct AffectedAnswer {
   impact::Plan plan;

@@ -6,7 +6,7 @@ namespace annals::ops {
 
 extern constinit const Operation hook_operation{
     .name = "hook",
-    .summary = "Answer an agent's hook; setup registers this",
+    .summary = "Run by your agent at each hook event; setup registers this",
     .examples = "hook claude < event.json",
     .is_local = true,
     .handler = handled_by_frontend<hook_parameters>,

@@ -29,7 +29,7 @@ constexpr auto brief_parameters = parameters_of<BriefArguments>(
     positional<&BriefArguments::session>(
         "session", "SESSION", "its id, any unique prefix, or \"last\" (default: the latest)",
         Use::optional),
-    option<&BriefArguments::budget>("budget", "N", "at most this many characters"));
+    option<&BriefArguments::budget>("budget", "N", "at most this many characters in all"));
 
 struct BriefAnswer {
   answers::Brief brief;

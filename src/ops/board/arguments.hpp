@@ -26,16 +26,17 @@ struct RunArguments {
 
 // For an operation that adds a row.
 inline constexpr auto run_parameter = option<&RunArguments::run>(
-    "run", "RUN", "the effort that this is part of (default: the agent's session)");
+    "run", "RUN", "a label that groups one piece of work (default: the agent's session)");
 
-inline constexpr auto no_run_parameter = flag<&RunArguments::no_run>("no-run", "part of no run");
+inline constexpr auto no_run_parameter =
+    flag<&RunArguments::no_run>("no-run", "give it no run label");
 
 // For one that chooses rows.
-inline constexpr auto only_run_parameter =
-    option<&RunArguments::run>("run", "RUN", "only rows of this run");
+inline constexpr auto only_run_parameter = option<&RunArguments::run>(
+    "run", "RUN", "only rows with this run label, usually an agent's session id");
 
 inline constexpr auto only_no_run_parameter =
-    flag<&RunArguments::no_run>("no-run", "only rows without a run");
+    flag<&RunArguments::no_run>("no-run", "only rows without a run label");
 
 // --actor, else ANNALS_ACTOR, else the calling agent's session, else the system's user.
 [[nodiscard]] board::Actor actor_of(Context& context);

@@ -101,7 +101,7 @@ TextOutput to_text(const BoardExport& report, const Style& /*style*/) {
 
 extern constinit const Operation board_import_operation{
     .name = "board import",
-    .summary = "Take in the issues of a beads file",
+    .summary = "Import tasks from a file of the beads tracker",
     .examples = "board import .beads/issues.jsonl",
     .handler = handler<run_board_import, board_import_parameters>,
 };

@@ -24,7 +24,7 @@ constexpr auto board_parameters = parameters_of<BoardArguments>(
     option<&BoardArguments::view>(
         "view", "VIEW", "tasks (default), ready, late, blockers, facts, handoffs or summary"),
     option<&BoardArguments::task>("task", "ID", "only this task's blockers, facts or handoffs"),
-    option<&BoardArguments::limit>("limit", "N", "rows a page (default 25, at most 100)"),
+    option<&BoardArguments::limit>("limit", "N", "rows on each page (default 25, at most 100)"),
     option<&BoardArguments::page>("page", "TOKEN", "go on from an earlier page"),
     only_run_parameter, only_no_run_parameter);
 

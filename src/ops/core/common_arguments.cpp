@@ -22,7 +22,8 @@ constexpr auto common_parameter_list = parameters_of<CommonArguments>(
                                       "answer with what is known by then: 500ms, 8s"),
     option<&CommonArguments::timezone>("timezone", "ZONE",
                                        "for days and times, such as Europe/Paris or UTC (or TZ)"),
-    flag<&CommonArguments::for_model>("for-model", "cap recalled text and mark it as history"),
+    flag<&CommonArguments::for_model>(
+        "for-model", "for an agent: shorten recalled text, and mark it as history"),
     flag<&CommonArguments::no_pager>("no-pager", "print long output without a pager"),
     flag<&CommonArguments::yes>("yes", "do not ask before changing the store"),
     flag<&CommonArguments::help>("help", "show help"),

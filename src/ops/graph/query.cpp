@@ -219,7 +219,7 @@ constexpr std::array query_tools{
 
 extern constinit const Operation query_operation{
     .name = "query",
-    .summary = "Ask the history as a graph, or a graph of your own",
+    .summary = "Run an openCypher query on the history, or on a graph of your own",
     .examples =
         "query 'MATCH (:ToolCall)-[:EDITED]->(f) RETURN f.path, count(*) AS n ORDER BY n "
         "DESC'\nquery --graph snb --file examples/snb/is3.cypher --param personId=933",

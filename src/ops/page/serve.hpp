@@ -11,7 +11,8 @@ struct ServeArguments {
   std::int64_t port = 0;
 };
 
-inline constexpr auto serve_parameters = parameters_of<ServeArguments>(
-    option<&ServeArguments::port>("port", "N", "on loopback (default: a free one)"));
+inline constexpr auto serve_parameters =
+    parameters_of<ServeArguments>(option<&ServeArguments::port>(
+        "port", "N", "listen on this port of 127.0.0.1 (default: a free one)"));
 
 }  // namespace annals::ops

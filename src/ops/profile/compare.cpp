@@ -124,7 +124,7 @@ TextOutput to_text(const ComparisonAnswer& answer, const Style& style) {
     report.item(fmt::format("{}: {} in A, {} in B. This points at the {}.", failure.name,
                             failure.runs[0].size(), failure.runs[1].size(),
                             in_words(name_of(failure.points_at()))));
-  if (found.failures.empty()) report.line("None on either side, so timing decides.");
+  if (found.failures.empty()) report.line("Neither group had a failure, so compare their times.");
   return report.output();
 }
 

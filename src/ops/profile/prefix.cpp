@@ -49,9 +49,10 @@ void add_pair(const profile::RequestPair& pair, Report& report) {
     report.line(common + "; the prompt only grew.");
     return;
   }
-  report.line(fmt::format("{}. Likely cause: {}, in line {} of the {} part. It strands {}.", common,
-                          in_words(name_of(found.cause)), found.line, found.part,
-                          counted(found.stranded_bytes, "stable byte")));
+  report.line(fmt::format(
+      "{}. Likely cause: {}, in line {} of the {} part. The {} after it could not be reused.",
+      common, in_words(name_of(found.cause)), found.line, found.part,
+      counted(found.stranded_bytes, "unchanged byte")));
   report.line("was: " + found.before);
   report.line("now: " + found.after);
 }

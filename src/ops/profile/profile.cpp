@@ -280,7 +280,7 @@ std::string cache_line(const std::vector<profile::CacheUse>& uses) {
 }
 
 void add_floor(const profile::Floor& floor, Report& report) {
-  report.heading("Floor");
+  report.heading("Shortest possible time");
   const std::optional<std::int64_t> floor_ms = floor.floor_ms();
   if (!floor_ms) {
     report.line("Unknown: it takes both output tokens and their time.");

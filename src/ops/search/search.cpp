@@ -58,11 +58,13 @@ constexpr auto search_parameters = parameters_of<SearchArguments>(
     flag<&SearchArguments::only_words>("words", "rank by words alone, without the model"),
     flag<&SearchArguments::literal>("literal", "find every event that holds exactly this text"),
     flag<&SearchArguments::regex>("regex", "find every event that matches this RE2 pattern"),
-    flag<&SearchArguments::ignore_case>("ignore-case", "for --literal and --regex"),
-    option<&SearchArguments::limit>("limit", "N", "hits a page (default 10)"),
+    flag<&SearchArguments::ignore_case>("ignore-case",
+                                        "let --literal and --regex match in any case"),
+    option<&SearchArguments::limit>("limit", "N", "hits on each page (default 10)"),
     option<&SearchArguments::page>("page", "TOKEN", "continue from an earlier page"),
-    option<&SearchArguments::per_session>("per-session", "N",
-                                          "most hits a session (default 2 for words; 0 is all)"),
+    option<&SearchArguments::per_session>(
+        "per-session", "N",
+        "at most this many hits from one session (default 2 for words; 0 is all)"),
     option<&SearchArguments::session>("session", "ID", "only in this session"), host_parameter,
     option<&SearchArguments::kind>("kind", "KIND",
                                    "prompt, reply, reasoning, tool_call, tool_result, todo, ..."),
@@ -307,7 +309,7 @@ std::string search_summary(const SearchAnswer& answer) {
   const search::Findings& findings = result.findings;
   const char* const no_hits = answer.board.empty() ? "No hits" : "No hits in the history";
   std::string summary = fmt::format(
-      "{}{} ({} search, {} of {} checked",
+      "{}{} (by {}, {} of {} checked",
       findings.hits.empty() ? no_hits : counted(std::ssize(findings.hits), "hit"),
       findings.hits.empty() && !answer.is_complete() ? ", but this is inconclusive" : "",
       result.ranking == search::Ranking::meaning ? "words and meaning"

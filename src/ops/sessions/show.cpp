@@ -59,10 +59,11 @@ constexpr auto show_parameters = parameters_of<ShowArguments>(
                                      "only the events that started this subagent"),
     option<&ShowArguments::clip>("clip", "N", "at most this many characters of each event"),
     flag<&ShowArguments::numbers>("numbers", "only the events' numbers"),
-    flag<&ShowArguments::outline>("outline", "one line an event, folded to fit --budget"),
+    flag<&ShowArguments::outline>(
+        "outline", "one line for each event, or only for prompts if --budget is short"),
     flag<&ShowArguments::compacted>("compacted",
-                                    "only what compaction pushed out of the model's view"),
-    option<&ShowArguments::budget>("budget", "N", "at most this many characters"),
+                                    "only events that the agent has since replaced with a summary"),
+    option<&ShowArguments::budget>("budget", "N", "at most this many characters in all"),
     flag<&ShowArguments::full>("full", "on a terminal, list every event whole, as in a pipe"),
     option<&ShowArguments::out>("out", "FILE",
                                 "write Markdown, or with --html the page, to this file"),
@@ -299,8 +300,11 @@ Result run_show(Context& context, const ShowArguments& arguments) {
     answer.content = search::show(store, session, request);
   }
   const EachEvent each = [&](const search::ShownVisitor& visit) {
-    if (!is_held) return search::for_each_shown(store, session, request, visit);
-    std::ranges::for_each(std::get<search::Excerpt>(answer.content).events, visit);
+    if (is_held) {
+      std::ranges::for_each(std::get<search::Excerpt>(answer.content).events, visit);
+    } else {
+      search::for_each_shown(store, session, request, visit);
+    }
   };
 
   if (arguments.html) return share_session(context, arguments, answer.session, each);

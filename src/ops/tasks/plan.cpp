@@ -93,7 +93,7 @@ TaskAnswer run_task_edit(Context& context, const TaskEditArguments& arguments) {
 
 extern constinit const Operation task_add_operation{
     .name = "task add",
-    .summary = "Add a task, which you then lead",
+    .summary = "Add a task; as its lead, you decide when it is done",
     .examples =
         "task add \"Bound the pool\" --verify \"make test\"\ntask add \"Release 1.2\" --after 1 "
         "--priority 1",

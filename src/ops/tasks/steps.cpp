@@ -20,9 +20,9 @@ struct ClaimArguments : RunArguments {
 
 constexpr auto claim_parameters = parameters_of<ClaimArguments>(
     positional<&ClaimArguments::id>("id", "ID", "the task's number", Use::optional),
-    flag<&ClaimArguments::next>("next", "the first task that is ready"),
-    flag<&ClaimArguments::take_over>("take-over", "from an owner who has gone"), only_run_parameter,
-    only_no_run_parameter);
+    flag<&ClaimArguments::next>("next", "take the most urgent task that is ready"),
+    flag<&ClaimArguments::take_over>("take-over", "take it from an owner who is no longer active"),
+    only_run_parameter, only_no_run_parameter);
 
 TaskAnswer run_claim(Context& context, const ClaimArguments& arguments) {
   if (arguments.id.has_value() == arguments.next)
@@ -161,7 +161,7 @@ TaskAnswer run_cancel(Context& context, const ReasonArguments& arguments) {
 
 extern constinit const Operation task_claim_operation{
     .name = "task claim",
-    .summary = "Take a task; of several who try, one wins",
+    .summary = "Take a task; if several try at once, only one gets it",
     .examples = "task claim --next\ntask claim 42\ntask claim 42 --take-over",
     .frontends = Frontends::all_to_write,
     .handler = handler<run_claim, claim_parameters>,

@@ -126,7 +126,7 @@ TaskAnswer run_verify(Context& context, const VerifyArguments& arguments) {
 
 extern constinit const Operation task_verify_operation{
     .name = "task verify",
-    .summary = "Run a task's verify command or its affected tests, for a receipt",
+    .summary = "Run a task's verify command or its affected tests, and record the result",
     .examples = "task verify 42\ntask verify 42 --command \"make test\" --time-limit 30m",
     .handler = handler<run_verify, verify_parameters>,
 };

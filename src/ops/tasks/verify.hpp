@@ -14,7 +14,7 @@ struct VerifyArguments : TaskArguments {
 };
 
 inline constexpr auto verify_command_parameter = option<&VerifyArguments::command>(
-    "command", "COMMAND", "the task's command, repeated, unless you set it here");
+    "command", "COMMAND", "the task's verify command, to approve one that was set elsewhere");
 
 inline constexpr auto verify_time_limit_parameter = option<&VerifyArguments::time_limit>(
     "time-limit", "TIME", "stop it after this long (default 10m)");

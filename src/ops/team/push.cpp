@@ -26,7 +26,7 @@ struct PushArguments {
 
 constexpr auto push_parameters = parameters_of<PushArguments>(
     flag<&PushArguments::board>("board",
-                                "move this workspace's board there, in place of its history"),
+                                "copy this workspace's board to the server, and send no history"),
     dry_run_parameter<&PushArguments::dry_run>);
 
 struct PushReport {
@@ -185,7 +185,7 @@ TextOutput to_text(const PushReport& report, const Style& style) {
   for (const auto& [name, sent, unchanged, blocks_with_vectors] : report.workspaces) {
     output.result += fmt::format("{}  {}, {}  {}\n", style.bold(safe_line(name)),
                                  counted(sent.sessions, "session"), byte_size(sent.bytes),
-                                 style.dim(with_commas(unchanged) + " need no sending"));
+                                 style.dim(with_commas(unchanged) + " already up to date"));
     if (blocks_with_vectors > 0)
       output.result +=
           fmt::format("  and the vectors of {}\n", counted(blocks_with_vectors, "block"));

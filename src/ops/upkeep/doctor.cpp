@@ -32,7 +32,7 @@ struct DoctorArguments {
 
 constexpr auto doctor_parameters =
     parameters_of<DoctorArguments>(flag<&DoctorArguments::rebuild_index>(
-        "rebuild-index", "first make the word index anew, and have the vectors made anew"));
+        "rebuild-index", "rebuild the word index first; the model's vectors are then rebuilt too"));
 
 struct HostHealth {
   struct Folder {
@@ -261,7 +261,7 @@ TextOutput to_text(const DoctorReport& report, const Style& style) {
     return {text + listed("Damaged", report.damage, style) +
             lost_sessions(report.lost_sessions, style)};
   }
-  text += fmt::format("  sound, {}, format version {}{}\n", byte_size(report.store_bytes),
+  text += fmt::format("  no damage found, {}, format version {}{}\n", byte_size(report.store_bytes),
                       report.format_version, report.is_writable ? "" : ", read-only here");
   if (report.sessions_under_old_rules > 0) {
     text +=
@@ -291,7 +291,7 @@ TextOutput to_text(const DoctorReport& report, const Style& style) {
     if (!line.empty()) said.emplace_back(line);
   }
   text += listed("What a hook last said here", said, style);
-  return {.result = text + listed("Also kept up with", report.named_paths, style) +
+  return {.result = text + listed("Other paths that are imported", report.named_paths, style) +
                     listed("Problems", problems, style),
           .notes = coverage_notes(report.coverage)};
 }

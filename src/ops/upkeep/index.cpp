@@ -21,7 +21,7 @@ constexpr auto index_parameters = parameters_of<IndexArguments>(
     positional<&IndexArguments::path>(
         "path", "PATH", "logs, or folders of them (default: every agent's own)", Use::any_number),
     flag<&IndexArguments::is_in_background>(
-        "background", "embed on one core, and not at all if that is under way"));
+        "background", "make the model's vectors on one core, unless another process is doing so"));
 
 struct IndexReport {
   history::ImportReport imported;

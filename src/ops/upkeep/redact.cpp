@@ -75,7 +75,7 @@ Json to_json(const RedactReport& report) {
 TextOutput to_text(const RedactReport& report, const Style& /*style*/) {
   const history::RedactionReport& changes = report.changes;
   if (changes.sessions + report.board_secrets == 0)
-    return {"Everything stored is under the current rules.\n"};
+    return {"Nothing to do: the current rules have been applied to everything stored.\n"};
   return {fmt::format(
       "{} {} in {}{}; {} checked.\n", report.is_dry_run ? "Would redact" : "Redacted",
       counted(changes.secrets, "secret"), counted(changes.events, "event"),

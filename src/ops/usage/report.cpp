@@ -144,7 +144,7 @@ std::string price_notes(const history::Usage& usage) {
   std::ranges::replace(models, std::string(), std::string("(unknown)"));
   if (!models.empty())
     notes +=
-        fmt::format("No price is known for {} of {}; [prices] in config.toml gives one.\n",
+        fmt::format("No price is known for {} of {}; set one under [prices] in config.toml.\n",
                     counted(usage.total.unpriced_tokens, "token"), safe_line(join(models, ", ")));
   return notes;
 }
