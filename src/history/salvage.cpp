@@ -132,9 +132,8 @@ class SessionRepair {
       if (header.id != 0)
         db.execute("INSERT OR IGNORE INTO block_bodies VALUES (?, x'')", header.id);
       save_block(*store_, header, pack_block(entries));
-    } else {
-      save_summaries(*store_, header.id, entries);
     }
+    save_summaries(*store_, header.id, entries);
     db.execute("UPDATE blocks SET first_seq = ? WHERE id = ?", session_->events + 1, header.id);
     for (const Entry& entry : entries) {
       const Event& event = entry.event;

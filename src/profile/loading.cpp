@@ -43,13 +43,17 @@ bool has_stored_loop(history::Store& store, const history::Session& session) {
   return is_found;
 }
 
-// A run's profile reads only how calls, results and answers begin, and the lines of a patch.
+// A run's profile reads only how calls and failures begin, and the lines of a patch.
 void abridge(Event& event) {
   const bool is_read_whole = event.kind == EventKind::prompt || event.kind == EventKind::notice ||
                              event.kind == EventKind::model_call ||
                              std::ranges::any_of(event.edits, &FileEdit::is_hunk);
   if (is_read_whole) return;
-  std::string(first_characters(trim(event.text), abridged_characters)).swap(event.text);
+  const bool is_call = event.kind == EventKind::tool_call;
+  const bool is_read = event.failed || (is_call && event.command.empty());
+  std::string(first_characters(trim(event.text), is_read ? abridged_characters : 0))
+      .swap(event.text);
+  std::vector<std::string>().swap(event.files_read);
   std::string().swap(event.unsearched_text);
   std::vector<Argument>().swap(event.arguments);
   std::vector<FileEdit>().swap(event.edits);

@@ -24,8 +24,8 @@ namespace annals::history {
 namespace {
 
 // A scan's time goes on copying matches, so fewer and longer ones are worth a little space.
-constexpr int compression_level = 1;
-constexpr int shortest_match = 6;
+constexpr int compression_level = 3;
+constexpr int shortest_match = 7;
 // Bounds what a damaged size can allocate.
 constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1} << 30;
 constexpr double length_classes_a_doubling = 8;

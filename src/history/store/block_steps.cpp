@@ -177,6 +177,7 @@ bool are_sound_steps(std::string_view packed) {
 }
 
 std::vector<StepsOfBlock> stored_steps(Store& store, const std::vector<SessionId>& sessions) {
+  store.tune_for(Job::scan);
   std::vector<StepsOfBlock> all;
   for (std::size_t at = 0; at < sessions.size(); ++at) {
     for (db::Rows rows = store.db().query(

@@ -121,8 +121,6 @@ void save_block(Store& store, BlockHeader& header, const PackedBlock& packed) {
                header.first_position, header.first_seq, db::Blob{packed.meta});
     db.execute("INSERT INTO block_bodies VALUES (?, ?)", header.id, db::Blob{packed.body});
   }
-  save_steps(store, header.id, packed.steps);
-  save_filter(store, header.id, packed.filter);
 }
 
 void save_summaries(Store& store, BlockId id, std::span<const Entry> entries) {

@@ -44,9 +44,9 @@ struct BlockHeader {
 [[nodiscard]] std::string load_body(Store& store, BlockId id);
 [[nodiscard]] std::vector<Entry> load_entries(Store& store, BlockId id);
 
-// Gives the block an id if it has none.
+// Gives the block an id if it has none. Save its steps and its filter in the same transaction.
 void save_block(Store& store, BlockHeader& header, const PackedBlock& packed);
-// Writes anew what save_block() keeps beside a block: its steps and its filter.
+// Its steps and its filter.
 void save_summaries(Store& store, BlockId id, std::span<const Entry> entries);
 
 // Gets the block's index in the list, and the thread's number, which is below core_count().

@@ -2,9 +2,10 @@
 
 #include <utility>
 
-#include "history/index/vectors.hpp"
-
 #include "events/billing.hpp"
+#include "history/index/vectors.hpp"
+#include "history/store/block_filter.hpp"
+#include "history/store/block_steps.hpp"
 
 namespace annals::history {
 namespace {
@@ -103,7 +104,7 @@ void EntryWriter::append(Session& session, std::vector<Entry> entries,
   for (const PackedBlock& block : blocks) {
     BlockHeader header{
         .session = session.id, .first_position = session.entries, .first_seq = session.events + 1};
-    save_block(*store_, header, block);
+    save(header, block);
     for (std::size_t slot = 0; slot < block.size(); ++slot, ++entry, ++session.entries) {
       words_.add(entry_id(header.id, slot), *entry);
       tally(session, *entry, 1);
@@ -120,8 +121,20 @@ Entry& EntryWriter::open(Place place) {
   return entries_.at(static_cast<std::size_t>(place.position - block_.first_position));
 }
 
+void EntryWriter::save(BlockHeader& header, const PackedBlock& packed) {
+  save_block(*store_, header, packed);
+  summaries_[header.id] = {.steps = packed.steps, .filter = packed.filter};
+}
+
+// Written in one go, each kind lies on neighbouring pages, which a query then reads much sooner.
+void EntryWriter::flush_summaries() {
+  for (const auto& [id, summary] : summaries_) save_steps(*store_, id, summary.steps);
+  for (const auto& [id, summary] : summaries_) save_filter(*store_, id, summary.filter);
+  summaries_.clear();
+}
+
 void EntryWriter::close_block() {
-  if (std::exchange(is_changed_, false)) save_block(*store_, block_, pack_block(entries_));
+  if (std::exchange(is_changed_, false)) save(block_, pack_block(entries_));
 }
 
 void EntryWriter::replace(Place place, Entry entry) {
@@ -157,6 +170,7 @@ void EntryWriter::rewrite(Session& session, std::vector<Entry> entries) {
       words_.remove(entry_id(block.id, slot++), stored);
     }
     delete_vectors_of(*store_, block.id);
+    summaries_.erase(block.id);
     db.execute("DELETE FROM blocks WHERE id = ?", block.id);
     db.execute("DELETE FROM block_bodies WHERE id = ?", block.id);
     db.execute("DELETE FROM block_steps WHERE id = ?", block.id);
@@ -179,6 +193,7 @@ void EntryWriter::rewrite(Session& session, std::vector<Entry> entries) {
 void EntryWriter::flush() {
   words_.flush();
   close_block();
+  flush_summaries();
   block_ = {};
   entries_.clear();
   for (auto& [id, session] : std::exchange(sessions_, {})) save_session(*store_, session);

@@ -45,6 +45,13 @@ class EntryWriter {
   void flush();
 
  private:
+  struct Summary {
+    std::string steps;
+    std::string filter;
+  };
+
+  void save(BlockHeader& header, const PackedBlock& packed);
+  void flush_summaries();
   // Session, quarter hour, the rate's label, and whether the log states a cost.
   using UsageCell = std::tuple<SessionId, std::int64_t, std::string, bool>;
 
@@ -61,6 +68,7 @@ class EntryWriter {
   // The one block that is being read or changed.
   BlockHeader block_;
   std::vector<Entry> entries_;
+  std::map<BlockId, Summary> summaries_;  // Of the blocks saved since the last flush.
   bool is_changed_ = false;
 };
 

@@ -308,12 +308,14 @@ std::string search_summary(const SearchAnswer& answer) {
   const search::SearchResult& result = answer.result;
   const search::Findings& findings = result.findings;
   const char* const no_hits = answer.board.empty() ? "No hits" : "No hits in the history";
+  constexpr std::array ways{"by words", "by exact text", "by pattern", "by filters"};
+  const char* const how = result.ranking == search::Ranking::meaning
+                              ? "by words and meaning"
+                              : ways.at(static_cast<std::size_t>(result.mode));
   std::string summary = fmt::format(
-      "{}{} (by {}, {} of {} checked",
+      "{}{} ({}, {} of {} checked",
       findings.hits.empty() ? no_hits : counted(std::ssize(findings.hits), "hit"),
-      findings.hits.empty() && !answer.is_complete() ? ", but this is inconclusive" : "",
-      result.ranking == search::Ranking::meaning ? "words and meaning"
-                                                 : search_mode_name(result.mode),
+      findings.hits.empty() && !answer.is_complete() ? ", but this is inconclusive" : "", how,
       with_commas(findings.sessions_checked), counted(result.sessions_in_all, "session"));
   if (findings.stopped == StopReason::deadline) summary += "; stopped at the deadline";
   if (findings.stopped == StopReason::cancelled) summary += "; cancelled";
