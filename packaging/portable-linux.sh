@@ -9,11 +9,12 @@ source "$(dirname "$(readlink -f "$0")")/../scripts/common.sh"
 tree=$1
 helpers=$tree/libexec/annals
 licences=$tree/share/doc/annals/licences
-static=$root/build/static
 static_libraries=(re2 sodium sqlite3 stemmer utf8proc xxhash yaml zstd m)
 
 has dpkg-query || fail "the archive for Linux is built on Debian or Ubuntu"
 install_packages dpkg-dev xz-utils
+# By their versions, so that new headers are never linked with old objects.
+static=$root/build/static/$(dpkg-query -W libfmt-dev libsimdjson-dev | cksum | cut -d' ' -f1)
 
 # Debian has these two only as shared libraries, so they are compiled from its source packages.
 fetch_sources() (

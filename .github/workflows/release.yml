@@ -22,6 +22,8 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - name: Check that the tag is the project's version
+        run: grep -F "project(annals VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
       - uses: actions/setup-node@v4
         with:
           node-version: 20
@@ -35,6 +37,8 @@ jobs:
 
   macos:
     runs-on: macos-15
+    # A failure here leaves out only this archive.
+    continue-on-error: true
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
@@ -54,8 +58,6 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - name: Check that the tag is the project's version
-        run: grep -F "project(annals VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
       - uses: actions/download-artifact@v4
         with:
           path: release

@@ -7,6 +7,7 @@ import json
 import os
 import pathlib
 import platform
+import select
 import subprocess
 import sys
 import tarfile
@@ -86,11 +87,52 @@ class InstallRelease(unittest.TestCase):
             (self.site / name).mkdir()
             (self.site / name / "SHA256SUMS").write_text(sums)
             (self.site / name / ARCHIVE).write_bytes((self.site / "new" / ARCHIVE).read_bytes()[:-1])
-        for release, cause in (("cut", "published checksum"), ("foreign", "has no annals-"), ("none", "could not be downloaded")):
+        for release, cause in (("cut", "published checksum"), ("foreign", "does not list annals-"), ("none", "could not be downloaded")):
             refusal = self.install(release)
             self.assertEqual(refusal.returncode, 1)
             self.assertIn(cause, refusal.stderr)
             self.assertEqual(self.releases_installed(), ["old"])
+
+    def test_checksums_are_read_as_tools_and_editors_save_them(self):
+        checksum = hashlib.sha256((self.site / "new" / ARCHIVE).read_bytes()).hexdigest()
+        forms = (f"\ufeff{checksum.upper()} *build/{ARCHIVE}\r\n" * 2, f"SHA256 (./{ARCHIVE}) = {checksum}\n")
+        for number, sums in enumerate(forms):
+            (self.site / f"form{number}").mkdir()
+            (self.site / f"form{number}/SHA256SUMS").write_text(sums, encoding="utf-8")
+            (self.site / f"form{number}" / ARCHIVE).hardlink_to(self.site / "new" / ARCHIVE)
+            self.assertEqual(self.install(f"form{number}").stderr, "")
+
+    def test_a_folder_that_cannot_be_written_stops_it_before_any_change(self):
+        self.prefix.mkdir()
+        (self.prefix / "bin").touch()
+        self.assertIn("bin cannot be written", self.install("new").stderr)
+        self.assertEqual(self.releases_installed(), [])
+
+    def test_a_server_that_outlives_an_upgrade_still_starts_annals(self):
+        self.install("old")
+        log = self.home / ".claude/projects/p/s.jsonl"
+        log.parent.mkdir(parents=True)
+        record = {"type": "user", "sessionId": "s", "cwd": str(self.home), "message": {"role": "user", "content": "hi"}}
+        log.write_text("".join(json.dumps({**record, "uuid": str(at)}) + "\n" for at in range(50_000)))
+        # With too little time, a search leaves the rest to a program that it starts through `nice`.
+        os.mkfifo(self.home / "started")
+        (self.home / "nice").write_text('#!/bin/sh\necho "$1" > "${0%/*}/started"\n')
+        (self.home / "nice").chmod(0o755)
+        words = [self.prefix / "bin/annals", "--timeout", "2ms", "mcp"]
+        environment = {"HOME": str(self.home), "PATH": str(self.home)}
+        started = os.open(self.home / "started", os.O_RDWR)
+        self.addCleanup(os.close, started)
+        with subprocess.Popen(words, env=environment, cwd=self.home, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+
+            def ask(method, params):
+                print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
+                server.stdout.readline()
+
+            ask("initialize", {"protocolVersion": "2025-06-18"})
+            self.install("new")
+            ask("tools/call", {"name": "search", "arguments": {"query": "hi"}})
+        self.assertTrue(select.select([started], [], [], 30)[0])
+        self.assertEqual(os.read(started, 4096).decode().strip(), str(self.prefix / "bin/annals"))
 
     def test_an_address_without_tls_is_refused_unless_it_is_this_machine(self):
         for address in ("http://annals.invalid/1", "http://localhost:1@annals.invalid/1"):

@@ -139,7 +139,9 @@ void exec(const std::string& program, std::vector<std::string> arguments) {
   throw system_error("run", program);
 }
 
-std::string path_of_this_program() {
+namespace {
+
+std::string find_this_program() {
 #ifdef __APPLE__
   std::array<char, 4096> path{};
   std::uint32_t size = path.size();
@@ -153,6 +155,13 @@ std::string path_of_this_program() {
   const std::string_view folder = parent_folder(program);
   if (!folder.ends_with(helpers)) return program;
   return std::string(folder.substr(0, folder.size() - helpers.size())) + "/bin/annals";
+}
+
+}  // namespace
+
+std::string path_of_this_program() {
+  static const std::string path = find_this_program();
+  return path;
 }
 
 std::string path_of_helper(std::string_view name) {

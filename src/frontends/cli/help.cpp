@@ -12,7 +12,7 @@ using ops::Parameter;
 using ops::Style;
 
 std::string row(std::string_view name, std::string_view help, const Style& style) {
-  return ops::wrapped(fmt::format("  {:<20} ", name), help, style);
+  return ops::wrapped(fmt::format("  {:<19}  ", name), help, style);
 }
 
 std::string section(std::string_view title, std::span<const Parameter> parameters,

@@ -9,6 +9,7 @@
 #include "agent/identity.hpp"
 #include "base/local_time.hpp"
 #include "base/os/input.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "frontends/cli/command_line.hpp"
 #include "frontends/cli/help.hpp"
@@ -157,8 +158,11 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
       ((operation.starts_frontend() && server == servers.end()) ||
        operation.needs_shared_libraries || needs_server(operation, options, environment)))
     ops::hand_over_to_network({words.begin(), words.end()});
-  if (server != servers.end())
+  if (server != servers.end()) {
+    // The path is kept from now, as an upgrade may replace the file while the server runs.
+    std::ignore = path_of_this_program();
     return server->serve(arguments, {.environment = environment, .network = network});
+  }
   const Outcome outcome = outcome_of(invocation, options, environment, network);
   print_output(outcome.output, operation.may_be_paged() && wants_pager(options, environment),
                environment);

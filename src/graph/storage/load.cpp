@@ -195,7 +195,7 @@ std::vector<LoadedFile> load_files(Backend& backend, const Schema& schema,
                                    const std::string& folder) {
   if (schema.files.empty())
     throw Error(ErrorCode::bad_input, "this graph's schema names no file to load",
-                "docs/graph.md describes [[load]]");
+                "add a [[load]] rule to the schema file, and apply it with annals graph alter");
   if (!is_folder(folder)) throw Error(ErrorCode::not_found, "there is no folder " + folder);
   std::vector<LoadedFile> loaded;
   backend.in_transaction(true, [&] {
