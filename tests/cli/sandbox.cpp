@@ -81,9 +81,14 @@ Words Sandbox::find(Words arguments) {
 Output Sandbox::run_unprivileged(const Words& arguments) {
   if (geteuid() != 0) return run(arguments);
   Command dropped = command(arguments);
-  dropped.words[0] = path("annals");  // The build folder may be closed to others.
-  std::filesystem::copy_file(ANNALS_PROGRAM, dropped.words[0],
-                             std::filesystem::copy_options::skip_existing);
+  // The build folder may be closed to others.
+  const std::string_view build = parent_folder(parent_folder(ANNALS_PROGRAM));
+  for (const char* program : {"bin/annals", "libexec/annals/annals-network"}) {
+    std::filesystem::create_directories(parent_folder(path(program)));
+    std::filesystem::copy_file(std::string(build) + "/" + program, path(program),
+                               std::filesystem::copy_options::skip_existing);
+  }
+  dropped.words[0] = path("bin/annals");
   EXPECT_EQ(execute({{"chown", "-R", "65534", root()}}).status, 0);
   dropped.words.insert(dropped.words.begin(),
                        {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"});

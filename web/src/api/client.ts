@@ -8,6 +8,7 @@ import type { Answers, Caveats, Values } from "./shapes";
 
 export type Answer<Route extends keyof Answers> = Answers[Route] & Caveats;
 
+const importPollMs = 1500;
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
 function projectValues(): Values {
@@ -55,7 +56,8 @@ export function useAnswer<Route extends keyof Answers>(
     placeholderData: (earlier, query) => (query?.queryKey[0] === question ? earlier : undefined),
     queryFn: ({ signal }) => ask(route, values, signal),
     enabled,
-    refetchInterval: every,
+    // An answer that waits for an import is asked for again until it is whole.
+    refetchInterval: ({ state }) => every ?? (state.data?.logs_left ? importPollMs : false),
     // Pages and rows are kept for Back, but what is followed must not show an old state first.
     gcTime: every ? 30_000 : 300_000,
   });
