@@ -50,7 +50,7 @@ export function useAnswer<Route extends keyof Answers>(
 ): UseQueryResult<Answer<Route>> {
   const [project, subject] = [currentProject(), growsBy ? { ...values, [growsBy]: null } : values];
   const question = JSON.stringify([project, route, subject]);
-  return useQuery({
+  return useQuery<Answer<Route>>({
     // With the names, because a value that is unset overrides the project's.
     queryKey: [question, route, Object.keys(values), growsBy && values[growsBy]],
     placeholderData: (earlier, query) => (query?.queryKey[0] === question ? earlier : undefined),
