@@ -162,6 +162,28 @@ TEST(Index, AForkIsStoredAndCountedOnceWhicheverIsReadFirst) {
   }
 }
 
+// The logs are copied in one go, so only their ends tell them apart, and each takes several
+// batches.
+TEST(Index, LongForksOfOneAgeGetTheSameOwnerInAnyOrder) {
+  for (const std::string first : {"", "parent", "fork", "later"}) {
+    Sandbox box;
+    ClaudeLog parent = box.log("parent").prompt("walrus");
+    for (int call = 0; call < 300; ++call) parent.shell("ls", std::string(8000, '.'));
+    const ClaudeLog fork = parent.fork("fork").at("2026-03-15T09:00:00Z").prompt("narwhal");
+    const ClaudeLog later = fork.fork("later").at("2026-03-16T09:00:00Z").prompt("orca");
+    std::map<std::string, std::string> paths;
+    for (const ClaudeLog& log : {later, fork, parent}) paths[log.id()] = box.save(log);
+    if (!first.empty()) box.ask({"index", paths[first]});
+
+    const Output sessions = box.ask({"sessions"});
+    EXPECT_THAT(sessions.each("sessions", "id"), ElementsAre("later", "fork", "parent"));
+    EXPECT_THAT(sessions.each("sessions", "tool_calls"), ElementsAre("0", "0", "300")) << first;
+    EXPECT_THAT(box.find({"walrus"}), ElementsAre("parent:1")) << first;
+    EXPECT_THAT(box.find({"narwhal"}), ElementsAre("fork:602")) << first;
+    EXPECT_EQ(box.ask({"show", "later"}).each("events", "text").size(), 603U);
+  }
+}
+
 TEST(Index, KillsAtAnyMomentLoseAndDoubleNothing) {
   Sandbox box;
   save_large_history(box, 40);

@@ -1,9 +1,9 @@
 #include "history/import/deduplicator.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "events/titles.hpp"
+#include "history/import/ownership.hpp"
 #include "history/redaction.hpp"
 #include "hosts/hosts.hpp"
 
@@ -16,16 +16,6 @@ constexpr Time only_title = -1;
 std::optional<Time> left_out_until(Store& store, Hash session_key) {
   db::Rows row = store.db().query("SELECT until FROM left_out WHERE key = ?", session_key);
   return row.next() ? std::optional(row.integer(0)) : std::nullopt;
-}
-
-// Which of two sessions that share events had them first. A fork need not name its parent.
-bool came_first(const Session& one, const Session& other) {
-  if (other.info.parent == one.info.id) return true;
-  if (one.info.parent == other.info.id) return false;
-  if (one.info.is_subagent != other.info.is_subagent) return other.info.is_subagent;
-  // Files made in the same second were copied, and their ages say nothing.
-  if (std::abs(one.info.created - other.info.created) < second_ms) return one.ended < other.ended;
-  return one.info.created < other.info.created;
 }
 
 bool supersedes(const Event& event, const Event& stored) {
@@ -260,6 +250,16 @@ bool Deduplicator::reconcile(Session& session, Entry& entry, std::vector<Entry>&
   }
   db.execute("INSERT INTO replays VALUES (?, ?, ?)", key, replay.session, replay.position);
   return true;
+}
+
+void Deduplicator::settle(const std::set<Hash>& session_keys) {
+  writer_.flush();  // The sessions' rows are read.
+  std::set<SessionId> sessions;
+  for (const Hash key : session_keys) {
+    if (const SessionId id = store_->db().integer("SELECT id FROM sessions WHERE key = ?", key))
+      sessions.insert(id);
+  }
+  settle_ownership(*store_, writer_, sessions);
 }
 
 Deduplicator::Verdict Deduplicator::take(PreparedSession prepared, Rereading* rereading) {

@@ -25,6 +25,8 @@ class Deduplicator {
   void finish(Rereading& rereading) {
     events_added_ = std::max<std::int64_t>(0, events_added_ - rereading.finish());
   }
+  // For the sessions of logs that were read for the first time, once all of them are in.
+  void settle(const std::set<Hash>& session_keys);
   // Before each commit.
   void flush() { writer_.flush(); }
 

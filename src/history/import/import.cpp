@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "history/import/backlog.hpp"
@@ -58,6 +59,10 @@ class ImportRun {
     const bool is_bulk = bytes_in_all_ > bulk_import_bytes;
     if (is_bulk) store_->tune_for(Job::bulk_write);
     read_in_parallel(backlog_, policies_, request_->stop, [this](Delivery& next) { take(next); });
+    if (!new_sessions_.empty()) {
+      begin();
+      deduplicator_.settle(new_sessions_);
+    }
     if (transaction_) deduplicator_.flush();
     const bool knows_caller = !is_news(*store_, request_->caller.workspace);
     if (deduplicator_.placed_any() || !knows_caller) {
@@ -101,6 +106,7 @@ class ImportRun {
     bool is_left_out = false;
     for (PreparedSession& session : batch.sessions) {
       const Hash key = session_key(session.info);
+      if (backlog_[log].position.finished_size == 0) new_sessions_.insert(key);
       const bool is_first = batch.restarted && &session == batch.sessions.data();
       record.session_key = is_first || record.session_key == key ? key : 0;
       const Deduplicator::Verdict verdict = deduplicator_.take(std::move(session), rereading);
@@ -168,6 +174,7 @@ class ImportRun {
   Deduplicator deduplicator_;
   std::map<std::size_t, Rereading> rereadings_;  // Both by their logs' places in the backlog.
   std::map<std::size_t, LogNotes> problems_;
+  std::set<Hash> new_sessions_;  // Of the logs that had never been read to their end.
   std::int64_t bytes_in_all_ = 0;
 
   std::optional<db::Transaction> transaction_;
