@@ -12,7 +12,7 @@ class Sparse {
   Sparse(const Sparse& other) { *this = other; }
   Sparse(Sparse&&) noexcept = default;
   Sparse& operator=(const Sparse& other) {
-    if (this != &other) value_ = other.value_ ? std::make_unique<Value>(*other.value_) : nullptr;
+    if (this != &other) value_ = other.value_ ? std::make_shared<Value>(*other.value_) : nullptr;
     return *this;
   }
   Sparse& operator=(Sparse&&) noexcept = default;
@@ -25,15 +25,19 @@ class Sparse {
   const Value* operator->() const { return &**this; }
 
   [[nodiscard]] Value& edit() {
-    if (!value_) value_ = std::make_unique<Value>();
+    if (value_.use_count() != 1) value_ = std::make_shared<Value>(**this);
     return *value_;
+  }
+  // If the two are equal, they keep one value between them until either is edited.
+  void share_if_equal(const Sparse& other) {
+    if (*this == other) value_ = other.value_;
   }
   [[nodiscard]] bool empty() const { return !value_ || *value_ == Value(); }
 
   bool operator==(const Sparse& other) const { return value_ == other.value_ || **this == *other; }
 
  private:
-  std::unique_ptr<Value> value_;
+  std::shared_ptr<Value> value_;
 };
 
 }  // namespace annals

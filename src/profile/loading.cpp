@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <span>
 #include <unordered_map>
 
 #include "base/error.hpp"
@@ -27,19 +29,35 @@ bool ends_in_loop(guard::LoopDetector& watch, const Event& event) {
   return watch.stall({}) || (answered && watch.loop_at(*answered, {}));
 }
 
+// A loop that the person has answered since is not why the run ended.
+std::span<const Event> since_last_prompt(const Run& run) {
+  const auto prompt =
+      std::ranges::find(run.events | std::views::reverse, EventKind::prompt, &Event::kind);
+  return {prompt == run.events.rend() ? run.events.begin() : prompt.base() - 1, run.events.end()};
+}
+
 bool has_loop(const Run& run) {
   guard::LoopDetector watch;
-  return std::ranges::any_of(run.events,
+  return std::ranges::any_of(since_last_prompt(run),
                              [&](const Event& event) { return ends_in_loop(watch, event); });
 }
 
-bool has_stored_loop(history::Store& store, const history::Session& session) {
+// The run's texts are abridged, so its last events are read again.
+bool has_stored_loop(history::Store& store, const history::Session& session, const Run& run) {
+  const std::span earlier =
+      std::span(run.events).first(run.events.size() - since_last_prompt(run).size());
+  const std::int64_t first_seq = run.events_before + 1 + std::ssize(earlier) -
+                                 std::ranges::count(earlier, EventKind::model_call, &Event::kind);
   guard::LoopDetector watch;
   bool is_found = false;
-  history::for_each_entry(store, session, [&](std::int64_t /*seq*/, const history::Entry& entry) {
+  const auto take = [&](std::int64_t seq, const history::Entry& entry) {
+    // The session may have grown since the run was loaded.
+    if (entry.is_numbered() && seq > session.events) return false;
     is_found = !entry.is_inherited && ends_in_loop(watch, entry.event);
     return !is_found;
-  });
+  };
+  const db::Transaction snapshot = store.db().snapshot();
+  history::for_each_entry(store, session, take, first_seq);
   return is_found;
 }
 
@@ -118,11 +136,16 @@ Run own_events(history::Store& store, const history::Session& session, Texts tex
         if (entries.size() != starts[index + 1] - starts[index])
           throw Error(ErrorCode::damaged, "a block does not hold what its header lists");
         std::size_t at = starts[index];
+        const Event* last_call = nullptr;
         for (history::Entry& entry : entries) {
           is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
           run.whole_sizes[at] = static_cast<std::uint32_t>(entry.event.text.size());
           if (texts == Texts::abridged) abridge(entry.event);
-          run.events[at++] = std::move(entry.event);
+          Event& event = run.events[at++] = std::move(entry.event);
+          if (event.kind != EventKind::model_call) continue;
+          // Marks are large, and those of most calls name only the branch.
+          if (last_call != nullptr) event.marks.share_if_equal(last_call->marks);
+          last_call = &event;
         }
         return true;
       });
@@ -154,7 +177,9 @@ Run stored_run(history::Store& store, const history::Session& session,
       run.subagents.push_back(own_events(store, child, Texts::abridged));
     }
   }
-  run.has_loop = [&store, session](const Run& /*run*/) { return has_stored_loop(store, session); };
+  run.has_loop = [&store, session](const Run& loaded) {
+    return has_stored_loop(store, session, loaded);
+  };
   return run;
 }
 

@@ -13,7 +13,8 @@ struct Run {
   std::vector<Event> events;
   std::vector<Run> subagents;      // At any depth.
   std::int64_t events_before = 0;  // That a fork replays; they are left out.
-  // As the guard sees it. It replays the whole run, so it is asked only to name a failure.
+  // As the guard sees it. It replays the run from its last prompt, so it is asked only to name a
+  // failure.
   std::function<bool(const Run& run)> has_loop;
   // If long texts were abridged, the size that each event's had.
   std::vector<std::uint32_t> whole_sizes;

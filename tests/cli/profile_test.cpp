@@ -164,6 +164,17 @@ TEST(Profile, TheGateNeedsEnoughCompletedRunsAndAnEndingToEach) {
   EXPECT_EQ(gate({box.add("open", "e", nullptr), "--min-completed", "1", "--of", "6"}).status, 1);
 }
 
+TEST(Profile, OnlyALoopAfterTheLastPromptNamesTheFailure) {
+  for (const bool was_answered : {false, true}) {
+    Sandbox box;
+    ClaudeLog log = box.log("s").prompt("look").shell("ls", "files").reply("seen").prompt("build");
+    for (int run = 0; run < 3; ++run) log.shell("make", "error: no rule", true);
+    if (was_answered) log.prompt("leave it").shell("ls", "files");
+    for (const std::string& run : {box.save(log), std::string("s")})
+      EXPECT_EQ(profiled(box, {run})["failure"], was_answered ? "unknown" : "loop") << run;
+  }
+}
+
 TEST(Profile, OverMcpItIsShortAndReadsNoFile) {
   Agent agent;
   const std::string path = agent.save(agent.session.prompt("go").reply("done"));
