@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
@@ -18,32 +17,6 @@ namespace {
 constexpr std::int64_t pairing_reach = 500;      // Events between a call and its result.
 constexpr std::size_t heading_characters = 100;  // With the note of a cut.
 constexpr std::size_t min_useful_characters = 160;
-
-struct Partner {
-  std::int64_t seq = 0;
-  bool has_failed = false;  // Of a result.
-};
-
-// For each call its result, and for each result its call.
-std::unordered_map<std::int64_t, Partner> partners_in(history::Store& store,
-                                                      const history::Session& session,
-                                                      std::int64_t first, std::int64_t last) {
-  std::unordered_map<std::int64_t, Partner> partners;
-  std::unordered_map<std::string, std::int64_t> calls;
-  const auto take = [&](std::int64_t seq, const history::Entry& entry) {
-    const Event& event = entry.event;
-    if (seq > last) return false;
-    if (event.kind == EventKind::tool_call) calls[event.call_id] = seq;
-    if (event.kind != EventKind::tool_result) return true;
-    if (const auto call = calls.find(event.call_id); call != calls.end()) {
-      partners[seq] = {.seq = call->second};
-      partners[call->second] = {.seq = seq, .has_failed = event.failed};
-    }
-    return true;
-  };
-  history::for_each_entry(store, session, take, first);
-  return partners;
-}
 
 // Doubled, so that the target's own call or result ranks between it and its neighbours.
 std::int64_t distance_from(std::int64_t target, const ShownEvent& shown) {
@@ -101,6 +74,11 @@ void fit_to_budget(std::vector<ShownEvent>& by_priority, std::size_t budget) {
   by_priority.resize(kept);
 }
 
+std::int64_t last_seq_wanted(history::Store& store, const history::Session& session,
+                             const ShowRequest& request) {
+  return request.compacted_only ? last_compacted_seq(store, session) : session.events;
+}
+
 }  // namespace
 
 std::int64_t last_compacted_seq(history::Store& store, const history::Session& session) {
@@ -119,48 +97,85 @@ std::int64_t last_compacted_seq(history::Store& store, const history::Session& s
   return last;
 }
 
-void for_each_shown(history::Store& store, const history::Session& session,
-                    const ShowRequest& request, const ShownVisitor& visit) {
-  const std::int64_t end =
-      request.compacted_only ? last_compacted_seq(store, session) : session.events;
+Selection::Selection(history::Store& store, const history::Session& session,
+                     const ShowRequest& request)
+    : store_(&store), session_(&session), request_(&request) {
+  const std::int64_t end = last_seq_wanted(store, session, request);
   const std::int64_t target = request.around.value_or(1);
   if (request.around && (target < 1 || target > end)) {
     throw Error(ErrorCode::not_found, fmt::format("the session has no event {}", target),
                 fmt::format("its events are numbered from 1 to {}", end));
   }
-  const std::int64_t context = request.around ? std::min(request.context, end) : end;
-  const auto partners = partners_in(store, session, target - context - pairing_reach,
-                                    std::min(end, target + context + pairing_reach));
-  std::int64_t first = target - context;
-  std::int64_t last = std::min(end, target + context);
-  for (const auto& [seq, partner] : partners) {
+  context_ = request.around ? std::min(request.context, end) : end;
+  first_ = target - context_;
+  last_ = std::min(end, target + context_);
+  find_partners(first_ - pairing_reach, std::min(end, last_ + pairing_reach));
+  for (const auto& [seq, partner] : partners_) {
     if (partner.seq != target) continue;
-    first = std::min(first, seq);
-    last = std::max(last, seq);
+    first_ = std::min(first_, seq);
+    last_ = std::max(last_, seq);
   }
+}
 
-  const ShowFilter filter(request);
-  const auto take = [&](std::int64_t seq, history::Entry& entry) {
-    if (!entry.is_numbered() || seq > last) return seq <= last;
-    const bool is_target = seq == request.around;
-    const auto partner = partners.find(seq);
-    ShownEvent shown{.seq = seq,
-                     .event = std::move(entry.event),
-                     .partner = partner != partners.end() ? partner->second.seq : 0,
-                     .max_characters = is_target ? 0 : request.max_event_characters,
-                     .has_failed_result = partner != partners.end() && partner->second.has_failed};
-    if (is_target ||
-        (distance_from(target, shown) <= 2 * context + 1 && filter.admits(shown.event)))
-      visit(shown);
+void Selection::find_partners(std::int64_t first, std::int64_t last) {
+  std::unordered_map<std::string, std::int64_t> calls;
+  const auto take = [&](std::int64_t seq, const history::Entry& entry) {
+    const Event& event = entry.event;
+    if (seq > last) return false;
+    if (event.kind == EventKind::tool_call) calls[event.call_id] = seq;
+    if (event.kind != EventKind::tool_result) return true;
+    if (const auto call = calls.find(event.call_id); call != calls.end()) {
+      partners_[seq] = {.seq = call->second};
+      partners_[call->second] = {.seq = seq, .has_failed = event.failed};
+    }
     return true;
   };
-  history::for_each_entry(store, session, take, first);
+  history::for_each_entry(*store_, *session_, take, first);
+}
+
+void Selection::for_each(const ShownVisitor& visit) const {
+  const ShowFilter filter(*request_);
+  const auto take = [&](std::int64_t seq, history::Entry& entry) {
+    if (!entry.is_numbered() || seq > last_) return seq <= last_;
+    const bool is_target = seq == request_->around;
+    const auto found = partners_.find(seq);
+    const Partner partner = found != partners_.end() ? found->second : Partner();
+    ShownEvent shown{.seq = seq,
+                     .event = std::move(entry.event),
+                     .partner = partner.seq,
+                     .max_characters = is_target ? 0 : request_->max_event_characters,
+                     .has_failed_result = partner.has_failed};
+    const bool is_near = distance_from(request_->around.value_or(1), shown) <= 2 * context_ + 1;
+    if (is_target || (is_near && filter.admits(shown.event))) visit(shown);
+    return true;
+  };
+  history::for_each_entry(*store_, *session_, take, first_);
+}
+
+std::vector<std::int64_t> numbers_shown(history::Store& store, const history::Session& session,
+                                        const ShowRequest& request) {
+  std::vector<std::int64_t> numbers;
+  if (request.around) {
+    Selection(store, session, request).for_each([&](const ShownEvent& shown) {
+      numbers.push_back(shown.seq);
+    });
+    return numbers;
+  }
+  // Without a target no pair matters, so one reading will do.
+  const std::int64_t last = last_seq_wanted(store, session, request);
+  const ShowFilter filter(request);
+  history::for_each_entry(store, session, [&](std::int64_t seq, const history::Entry& entry) {
+    if (seq <= last && entry.is_numbered() && filter.admits(entry.event)) numbers.push_back(seq);
+    return seq <= last;
+  });
+  return numbers;
 }
 
 Excerpt show(history::Store& store, const history::Session& session, const ShowRequest& request) {
   std::vector<ShownEvent> events;
-  for_each_shown(store, session, request,
-                 [&](ShownEvent& shown) { events.push_back(std::move(shown)); });
+  Selection(store, session, request).for_each([&](ShownEvent& shown) {
+    events.push_back(std::move(shown));
+  });
   const std::int64_t selected = std::ssize(events);
   if (request.budget != 0 && !events.empty()) {
     std::ranges::stable_sort(events, {}, [&](const ShownEvent& shown) {

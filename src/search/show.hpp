@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "history/store/sessions.hpp"
@@ -42,10 +43,37 @@ struct Excerpt {
 
 using ShownVisitor = std::function<void(ShownEvent& shown)>;
 
-// The events that show() gives without a budget, holding one block at a time. All are read once
-// before the first visit, so damage is found before anything has been written.
-void for_each_shown(history::Store& store, const history::Session& session,
-                    const ShowRequest& request, const ShownVisitor& visit);
+// The events that show() gives without a budget, for a session that may not fit in memory. Use it
+// within one snapshot, and keep the three arguments alive.
+class Selection {
+ public:
+  // Reads the events once, to pair calls with results. So damage is found before anything is shown.
+  Selection(history::Store& store, const history::Session& session, const ShowRequest& request);
+
+  // Reads them again, a block at a time.
+  void for_each(const ShownVisitor& visit) const;
+
+ private:
+  struct Partner {
+    std::int64_t seq = 0;
+    bool has_failed = false;  // Of a result.
+  };
+
+  void find_partners(std::int64_t first, std::int64_t last);
+
+  history::Store* store_;
+  const history::Session* session_;
+  const ShowRequest* request_;
+  std::int64_t context_ = 0;
+  std::int64_t first_ = 0;
+  std::int64_t last_ = 0;
+  std::unordered_map<std::int64_t, Partner> partners_;  // Of each call and each result.
+};
+
+// The numbers of those events.
+[[nodiscard]] std::vector<std::int64_t> numbers_shown(history::Store& store,
+                                                      const history::Session& session,
+                                                      const ShowRequest& request);
 
 // The last event that compaction pushed out of the model's view; zero if there is none.
 [[nodiscard]] std::int64_t last_compacted_seq(history::Store& store,

@@ -266,7 +266,7 @@ search::ShowRequest request_in(const Client& client, const ShowArguments& argume
           .kinds = kinds_named(arguments.kind),
           .holding = arguments.find,
           .subagent = arguments.subagent,
-          .budget = arguments.numbers ? 0 : budget_for(client, arguments),
+          .budget = budget_for(client, arguments),
           .max_event_characters = static_cast<std::size_t>(
               arguments.clip.value_or(is_cut ? event_characters_on_screen : 0))};
 }
@@ -279,6 +279,7 @@ Result run_show(Context& context, const ShowArguments& arguments) {
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
   const history::Session session = session_named(context, arguments.session);
+  if (arguments.numbers) return EventNumbers{search::numbers_shown(store, session, request)};
   ShowAnswer answer{.session = view_of(context, session),
                     .target = arguments.around,
                     .kinds = request.kinds,
@@ -291,32 +292,30 @@ Result run_show(Context& context, const ShowArguments& arguments) {
   // A session may be larger than memory, so its events are held only where they must be.
   const bool streams = client.stream && !client.is_person && !arguments.out &&
                        client.destination != redact::Destination::model;
-  const bool is_converted = arguments.html || arguments.numbers || answer.is_conversation ||
-                            (arguments.out && !context.caller.options().json);
+  const bool is_converted =
+      arguments.html || answer.is_conversation || (arguments.out && !context.caller.options().json);
   const bool is_held = request.budget != 0 || !(streams || is_converted);
+  std::optional<search::Selection> selection;
   if (arguments.outline) {
     answer.content = search::outline(store, session, request.budget, arguments.compacted);
   } else if (is_held) {
     answer.content = search::show(store, session, request);
+  } else {
+    selection.emplace(store, session, request);
   }
   const EachEvent each = [&](const search::ShownVisitor& visit) {
-    if (is_held) {
-      std::ranges::for_each(std::get<search::Excerpt>(answer.content).events, visit);
+    if (selection) {
+      selection->for_each(visit);
     } else {
-      search::for_each_shown(store, session, request, visit);
+      std::ranges::for_each(std::get<search::Excerpt>(answer.content).events, visit);
     }
   };
 
   if (arguments.html) return share_session(context, arguments, answer.session, each);
-  if (arguments.numbers) {
-    EventNumbers found;
-    each([&](const search::ShownEvent& shown) { found.numbers.push_back(shown.seq); });
-    return found;
-  }
   if (arguments.out) {
     answer.written_to = context.caller.output_path(*arguments.out);
     write_markdown(answer, each);
-  } else if (!is_held && !arguments.outline) {
+  } else if (selection) {
     if (streams) return stream_session(context.caller, std::move(answer), each);
     answer.content = conversation_in(answer, each);
   }
