@@ -50,6 +50,14 @@ TEST(HistoryGraph, ReadsTheEventsWhereItsSummaryIsMissingOutdatedOrDamaged) {
   }
 }
 
+TEST(HistoryGraph, APersonsRefusalIsNoError) {
+  Sandbox box;
+  box.save(box.log("a").prompt("go").shell(
+      "rm -r build",
+      "The user doesn't want to proceed with this tool use. The tool use was rejected.", true));
+  EXPECT_EQ(names_in_graph(box), R"([[2,"rm -r build"]])");
+}
+
 TEST(HistoryGraph, JoinsACallToAResultInALaterBlock) {
   Sandbox box;
   ClaudeLog log = box.log("a");

@@ -17,6 +17,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "history/index/error_text.hpp"
+#include "hosts/common/content.hpp"
 
 namespace annals::history {
 namespace {
@@ -66,8 +67,11 @@ class StepWriter {
   void add_outcome(const Event& result) {
     steps_.count(result.failed ? 1 : 0);
     if (result.failed) {
-      // The line is judged again on its own, so that its words do not depend on its neighbours.
-      const ErrorLine error = main_error_in(main_error_in(result.text).text);
+      // A person's refusal is no error. The line is judged again on its own, so that its words do
+      // not depend on its neighbours.
+      const ErrorLine error = hosts::was_declined(result)
+                                  ? ErrorLine()
+                                  : main_error_in(main_error_in(result.text).text);
       add_text(error.words.empty() ? "" : error.text);
       add_text(join(error.words, " "));
       return;
