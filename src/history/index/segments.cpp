@@ -42,6 +42,19 @@ std::vector<Segment> oldest_first(Store& store) {
   return segments;
 }
 
+// Appends the entries below `end`, and moves `place` past them. Each is stored as its distance from
+// the one before, above its frequency.
+void unpack_list(std::string_view packed, PackedPlace& place, EntryId end,
+                 std::vector<Listed>& list) {
+  for (ByteReader in(packed.substr(place.bytes_read)); !in.rest().empty();) {
+    const std::uint64_t number = in.count();
+    const EntryId entry = place.last + static_cast<EntryId>(number >> frequency_bits);
+    if (entry >= end) return;
+    list.push_back({entry, static_cast<Frequency>(number & frequency_mask)});
+    place = {.bytes_read = packed.size() - in.rest().size(), .last = entry};
+  }
+}
+
 Error damaged_index() {
   return {ErrorCode::damaged, "the word index is damaged",
           "annals doctor --rebuild-index makes it anew; no history is lost"};
@@ -87,12 +100,8 @@ class TermCursor {
   [[nodiscard]] std::string_view packed_list() const { return list_; }
 
   void append_to(std::vector<Listed>& list) const {
-    EntryId entry = 0;
-    for (ByteReader in(list_); !in.rest().empty();) {
-      const std::uint64_t number = in.count();
-      entry += static_cast<EntryId>(number >> frequency_bits);
-      list.push_back({entry, static_cast<Frequency>(number & frequency_mask)});
-    }
+    PackedPlace start;
+    unpack_list(list_, start, std::numeric_limits<EntryId>::max(), list);
   }
 
   void advance() {
@@ -267,25 +276,13 @@ std::size_t PackedList::bytes() const {
 
 std::vector<Listed> PackedList::take_below(EntryId end) {
   std::vector<Listed> list;
-  for (Part& part : parts_) {
-    for (ByteReader in(std::string_view(part.packed).substr(part.taken)); !in.rest().empty();) {
-      const std::uint64_t number = in.count();
-      const EntryId entry = part.last + static_cast<EntryId>(number >> frequency_bits);
-      if (entry >= end) break;
-      list.push_back({entry, static_cast<Frequency>(number & frequency_mask)});
-      part.last = entry;
-      part.taken = part.packed.size() - in.rest().size();
-    }
-  }
+  for (Part& part : parts_) unpack_list(part.packed, part.place, end, list);
   drop_taken_back(list);
   return list;
 }
 
 void PackedList::rewind() {
-  for (Part& part : parts_) {
-    part.taken = 0;
-    part.last = 0;
-  }
+  for (Part& part : parts_) part.place = {};
 }
 
 }  // namespace annals::history

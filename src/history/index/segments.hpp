@@ -59,6 +59,12 @@ void verify_segments(Store& store);
 [[nodiscard]] std::vector<std::vector<Listed>> listed_under(Store& store,
                                                             std::span<const Term> terms);
 
+// How far a packed list has been read.
+struct PackedPlace {
+  std::size_t bytes_read = 0;
+  EntryId last = 0;
+};
+
 // A term's list as it is stored, at a byte or two an entry, to be read a range at a time.
 class PackedList {
  public:
@@ -74,8 +80,7 @@ class PackedList {
  private:
   struct Part {
     std::string packed;
-    std::size_t taken = 0;
-    EntryId last = 0;
+    PackedPlace place;
   };
   std::vector<Part> parts_;  // Of each segment that has the term, the oldest first.
 };
