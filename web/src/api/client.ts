@@ -9,6 +9,8 @@ import type { Answers, Caveats, Values } from "./shapes";
 export type Answer<Route extends keyof Answers> = Answers[Route] & Caveats;
 
 const importPollMs = 1500;
+/** An answer may hash a whole worktree. Resting this many times as long keeps a core from being busy with it. */
+const restsPerAnswer = 5;
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
 function projectValues(): Values {
@@ -36,7 +38,7 @@ export function ask<Route extends keyof Answers>(route: Route, values: Values, s
 
 interface Asking {
   enabled?: boolean;
-  /** Milliseconds between one answer and the next request. */
+  /** The least milliseconds between one answer and the next request. */
   every?: number;
   /** The value that only lengthens a list, which may stay while the longer one comes. */
   growsBy?: string;
@@ -50,14 +52,23 @@ export function useAnswer<Route extends keyof Answers>(
 ): UseQueryResult<Answer<Route>> {
   const [project, subject] = [currentProject(), growsBy ? { ...values, [growsBy]: null } : values];
   const question = JSON.stringify([project, route, subject]);
+  const answerMs = useRef(0);
   return useQuery<Answer<Route>>({
     // With the names, because a value that is unset overrides the project's.
     queryKey: [question, route, Object.keys(values), growsBy && values[growsBy]],
     placeholderData: (earlier, query) => (query?.queryKey[0] === question ? earlier : undefined),
-    queryFn: ({ signal }) => ask(route, values, signal),
+    queryFn: async ({ signal }) => {
+      const start = performance.now();
+      const answer = await ask(route, values, signal);
+      answerMs.current = performance.now() - start;
+      return answer;
+    },
     enabled,
     // An answer that waits for an import is asked for again until it is whole.
-    refetchInterval: ({ state }) => every ?? (state.data?.logs_left ? importPollMs : false),
+    refetchInterval: ({ state }) => {
+      if (state.data?.logs_left) return every ?? importPollMs;
+      return every ? Math.max(every, restsPerAnswer * answerMs.current) : false;
+    },
     // Pages and rows are kept for Back, but what is followed must not show an old state first.
     gcTime: every ? 30_000 : 300_000,
   });
