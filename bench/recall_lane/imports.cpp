@@ -1,6 +1,9 @@
 // A first import against its peers, and catching up afterwards.
 #include <fmt/core.h>
 
+#include <filesystem>
+#include <fstream>
+
 #include "base/error.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
@@ -130,6 +133,34 @@ void measure_import(Run& run, const Fixture& history, bool is_large) {
     add_agentsview_share(run, history);
   }
   measure_catching_up(run, history);
+}
+
+// Each check for news asks the kernel about every log, as `find` does to read their sizes.
+void measure_many_logs(Run& run) {
+  const int logs = run.options().is_full_scale ? 50'000 : 200;
+  const std::string home = run.folder() + "/many";
+  const std::string projects = home + "/.claude/projects";
+  for (int log = 0; log < logs; ++log) {
+    const std::string folder = fmt::format("{}/project-{}", projects, log % 100);
+    std::filesystem::create_directories(folder);
+    std::ofstream(fmt::format("{}/{:036}.jsonl", folder, log)) << fmt::format(
+        R"({{"type":"user","sessionId":"{0:036}","uuid":"{0:036}","message":{{"content":"hello"}}}})"
+        "\n",
+        log);
+  }
+  if (ask_annals(run, home, {"index"}, members({"events"})).answer != Rows{std::to_string(logs)})
+    run.report().failures.emplace_back("not all of the many logs were read");
+
+  const auto find_empty = [&] {
+    const TimedOutput timed = run.time(home, {"find", projects, "-type", "f", "-size", "0"});
+    return Trial{timed.sample, {std::to_string(timed.output.size())}};
+  };
+  const std::string request = "The check for news among " + counted(logs, "log");
+  run.hold_quick({request,
+                  Rows{"0"},
+                  {annals_engine(run, home, {"index"}, members({"files"})), {"find", find_empty}}});
+  run.add_ratio(request + " over find", {request, "annals"}, {request, "find"}, 0.5);
+  remove_tree(home);
 }
 
 }  // namespace annals::bench

@@ -65,6 +65,7 @@ void run_recall_lane(Run& run) {
   }
   run.add_ratio("Import time, at ten times the input", {"First import, " + labels[1], "annals"},
                 {"First import, " + labels[0], "annals"}, 11);
+  measure_many_logs(run);
   measure_long_sessions(run);
   measure_redaction(run);
 }

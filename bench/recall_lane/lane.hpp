@@ -23,6 +23,7 @@ void score_ranking(Run& run, const Fixture& history);
 void measure_cancellation(Run& run, const Fixture& history);
 // Damages the store, and so comes last.
 void check_decoy(Run& run, const Fixture& history);
+void measure_many_logs(Run& run);
 void measure_long_sessions(Run& run);
 void measure_redaction(Run& run);
 
