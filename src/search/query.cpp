@@ -182,10 +182,16 @@ Query parse_query(std::string_view text) {
 
 std::string comparable_form(std::string_view text) {
   std::string form = history::fold(text);
-  std::ranges::replace_if(form, is_space, ' ');
-  const auto repeats =
-      std::ranges::unique(form, [](char a, char b) { return a == ' ' && b == ' '; });
-  form.erase(repeats.begin(), repeats.end());
+  // In place and without a branch, as a search for a phrase puts each candidate's text through it.
+  char* out = form.data();
+  bool follows_space = false;
+  for (const char c : form) {
+    const bool is_gap = is_space(c);
+    *out = is_gap ? ' ' : c;
+    out += static_cast<int>(!is_gap) | static_cast<int>(!follows_space);
+    follows_space = is_gap;
+  }
+  form.resize(static_cast<std::size_t>(out - form.data()));
   return form;
 }
 
