@@ -68,13 +68,16 @@ Pattern::Pattern(std::string_view expression, bool ignore_case) {
   RE2::Options options;
   options.set_log_errors(false);
   options.set_case_sensitive(!ignore_case);
-  // Checked alone first, so that the fault is found in the user's own text.
-  const RE2 alone(std::string(expression), options);
-  if (!alone.ok()) throw pattern_error(expression, alone);
   compiled_ = std::make_shared<const RE2>("(?m)" + std::string(expression), options);
+  // Compiled again alone, so that the fault is found in the user's own text.
+  if (!compiled_->ok()) throw pattern_error(expression, RE2(std::string(expression), options));
 }
 
 std::string Pattern::quote(std::string_view text) { return RE2::QuoteMeta(std::string(text)); }
+
+bool Pattern::is_in(std::string_view text) const {
+  return RE2::PartialMatch({text.data(), text.size()}, *compiled_);
+}
 
 std::optional<Span> Pattern::find(std::string_view text, std::size_t from) const {
   re2::StringPiece match;

@@ -34,6 +34,8 @@ class Pattern {
   // The expression that matches exactly `text`.
   [[nodiscard]] static std::string quote(std::string_view text);
 
+  // Cheaper than find(), which compiles the pattern backwards too, to learn where a match starts.
+  [[nodiscard]] bool is_in(std::string_view text) const;
   // The first match that starts at or after `from`.
   [[nodiscard]] std::optional<Span> find(std::string_view text, std::size_t from = 0) const;
 

@@ -98,12 +98,12 @@ bool is_only_a_remark(std::string_view line) {
 
 bool is_error_message(std::string_view line) {
   static const Pattern message = at_line_start({message_forms});
-  return message.find(line).has_value();
+  return message.is_in(line);
 }
 
 bool names_failed_test(std::string_view line) {
   static const Pattern failed_test = at_line_start({failed_test_forms});
-  return failed_test.find(line) && !line.starts_with("● Console");
+  return failed_test.is_in(line) && !line.starts_with("● Console");
 }
 
 // The file of "src/a.c:3", "src/a.ts(3,1)" or a line that is only "src/a.js".
@@ -166,7 +166,7 @@ class DiagnosticReader {
     if (!is_rusts && !is_javas) return {};
     for (std::size_t at = head + 1; at <= head + lines_to_a_detail; ++at) {
       const std::string_view line = line_at(at);
-      if (line.empty() || next_error.find(line)) break;
+      if (line.empty() || next_error.is_in(line)) break;
       // Rust labels the code that it underlines.
       if (is_rusts && line.starts_with('|') && contains(line, "^ "))
         return trim(line.substr(line.find("^ ") + 1));
@@ -190,7 +190,7 @@ class DiagnosticReader {
       return add(Kind::source, line, file_named_in(lines_[at + 1]));
     if (at > 0 && contains(lines_[at - 1], "━━") && starts_with_one_of(line, {"× ", "✖ ", "! "}))
       return add(Kind::source, line, file_named_in(lines_[at - 1]));
-    if (!source.find(line) || is_only_a_remark(line)) return false;
+    if (!source.is_in(line) || is_only_a_remark(line)) return false;
     return add(Kind::source, line, is_digit(line[0]) ? std::string(heading_) : file_named_in(line));
   }
 
@@ -203,8 +203,8 @@ class DiagnosticReader {
     const std::string_view line = lines_[at];
     if (starts_with_one_of(line, {"=== RUN", "=== CONT", "=== NAME", "--- FAIL: ", "--- PASS: "}))
       go_test_ = go_test_in(line);
-    if (go_log.find(line)) {
-      if (!passed_go_tests_.contains(go_test_) && complaint.find(line))
+    if (go_log.is_in(line)) {
+      if (!passed_go_tests_.contains(go_test_) && complaint.is_in(line))
         add(Kind::assertion, line, file_named_in(line));
       return true;
     }
@@ -223,7 +223,7 @@ class DiagnosticReader {
     const std::string_view line = lines_[at];
     // Mocha, RSpec, PHPUnit and Playwright number their failures.
     static const Pattern numbered(R"(^\d+\) \S|^[\w:]+#test_\w+)");
-    if (names_failed_test(line) || (has_failed_ && numbered.find(line))) {
+    if (names_failed_test(line) || (has_failed_ && numbered.is_in(line))) {
       add(Kind::failed_test, line, file_named_in(line));
       if (const std::optional<std::string_view> reason = reason_for_test(at))
         add(Kind::assertion, *reason, "");
@@ -267,7 +267,7 @@ bool ends_in_error(std::string_view output) {
 
 bool did_not_finish(std::string_view command, std::string_view output) {
   static const Pattern unfinished = at_line_start({unfinished_forms});
-  return trim(command).ends_with('&') || unfinished.find(output).has_value();
+  return trim(command).ends_with('&') || unfinished.is_in(output);
 }
 
 // The lines that `head` lets through.
@@ -281,7 +281,7 @@ std::int64_t limit_of_head(const shell::Invocation& head) {
 bool found_no_tests(std::string_view output) {
   static const Pattern none = at_line_start(
       {R"((?:=+ )?no tests ran|No tests? (?:were |files )?found|(?:\[INFO\] )?No tests to run)"});
-  return (none.find(output) && !shows_success(output)) || contains(output, "Ran 0 tests in ");
+  return (none.is_in(output) && !shows_success(output)) || contains(output, "Ran 0 tests in ");
 }
 
 // A check whose output goes to a file, and whose exit status is not the line's.
@@ -357,7 +357,7 @@ bool shows_failure(std::string_view output) {
 
 bool shows_success(std::string_view output) {
   static const Pattern success = at_line_start({success_forms});
-  return success.find(without_colours(output)).has_value();
+  return success.is_in(without_colours(output));
 }
 
 Verdict verdict_of(std::string_view command, const Event& result) {
@@ -395,7 +395,7 @@ bool is_summary(std::string_view line) {
                      R"((?:Error: )?(?:[Ee]xit (?:code|status)|Command failed|Process completed))"
                      R"(|Traceback \(most|\* \w+: \d+$|error: linker command|collect2: )"
                      R"(|\S+ could not import \S+ \(-: #)"});
-  return summary.find(line).has_value();
+  return summary.is_in(line);
 }
 
 bool is_noisy(std::string_view output) {
