@@ -28,10 +28,8 @@ class Sparse {
     if (value_.use_count() != 1) value_ = std::make_shared<Value>(**this);
     return *value_;
   }
-  // If the two are equal, they keep one value between them until either is edited.
-  void share_if_equal(const Sparse& other) {
-    if (*this == other) value_ = other.value_;
-  }
+  // Takes the value of `other`, and keeps one copy between them until either is edited.
+  void share(const Sparse& other) { value_ = other.value_; }
   [[nodiscard]] bool empty() const { return !value_ || *value_ == Value(); }
 
   bool operator==(const Sparse& other) const { return value_ == other.value_ || **this == *other; }

@@ -84,10 +84,11 @@ std::string label_of(const Event& request) {
                   label_characters);
 }
 
-std::vector<SlowCall> slowest_calls(const Run& run) {
+std::vector<SlowCall> slowest_calls(const std::vector<Call>& all) {
   const auto ms_of = [](const Call& call) { return working_ms(call).value_or(0); };
-  std::vector<Call> calls = calls_of(run);
-  std::erase_if(calls, [&](const Call& call) { return ms_of(call) < second_ms; });
+  std::vector<Call> calls;
+  std::ranges::copy_if(all, std::back_inserter(calls),
+                       [&](const Call& call) { return ms_of(call) >= second_ms; });
   std::ranges::stable_sort(calls, std::greater(), ms_of);
   calls.resize(std::min(calls.size(), slow_calls_listed));
   std::vector<SlowCall> slowest;

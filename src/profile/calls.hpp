@@ -39,6 +39,6 @@ inline constexpr std::size_t slow_calls_listed = 5;
 [[nodiscard]] std::string label_of(const Event& request);
 
 // The few that took longest, if a second or more.
-[[nodiscard]] std::vector<SlowCall> slowest_calls(const Run& run);
+[[nodiscard]] std::vector<SlowCall> slowest_calls(const std::vector<Call>& all);
 
 }  // namespace annals::profile

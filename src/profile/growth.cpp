@@ -1,7 +1,6 @@
 #include "profile/growth.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "profile/calls.hpp"
 
@@ -48,7 +47,8 @@ void attribute(const Run& run, const Turn& earlier, const Turn& turn, Growth& gr
   growth.prompts += tokens - of_results;
 }
 
-void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth) {
+void add_results(const Run& run, const std::vector<Turn>& turns, const std::vector<Call>& calls,
+                 Growth& growth) {
   // For each event, how many later turns send it again, up to the next compaction.
   std::vector<std::int64_t> later_turns(run.events.size() + 1);
   for (const Turn& turn : turns) later_turns[turn.first] = 1;
@@ -56,12 +56,10 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     if (run.events[left - 1].kind != EventKind::compaction)
       later_turns[left - 1] += later_turns[left];
   }
-  std::unordered_map<std::string_view, const Event*> calls(turns.size());
   std::int64_t seq = run.events_before;
   for (std::size_t at = 0; at < run.events.size(); ++at) {
     const Event& event = run.events[at];
     seq += event.kind != EventKind::model_call ? 1 : 0;
-    if (event.kind == EventKind::tool_call) calls[event.call_id] = &event;
     if (event.kind != EventKind::tool_result) continue;
     const std::int64_t bytes = run.text_bytes(event);
     const std::int64_t clipped = std::max<std::int64_t>(0, bytes - growth.clip_bytes);
@@ -72,7 +70,8 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
     add_known(growth.resent_tokens, result.resent_tokens);
     add_known(growth.saved_tokens, result.saved_tokens);
     if (growth.largest.size() == results_listed && bytes <= growth.largest.back().bytes) continue;
-    if (const Event* call = calls[event.call_id]) result.call = label_of(*call);
+    const auto call = std::ranges::lower_bound(calls, at, {}, &Call::result_at);
+    if (call != calls.end() && call->result_at == at) result.call = label_of(*call->request);
     growth.largest.insert(
         std::ranges::upper_bound(growth.largest, bytes, std::greater(), &LargeResult::bytes),
         std::move(result));
@@ -82,7 +81,8 @@ void add_results(const Run& run, const std::vector<Turn>& turns, Growth& growth)
 
 }  // namespace
 
-Growth growth_of(const Run& run, const std::vector<Turn>& turns, std::int64_t clip_bytes) {
+Growth growth_of(const Run& run, const std::vector<Turn>& turns, const std::vector<Call>& calls,
+                 std::int64_t clip_bytes) {
   Growth growth{.clip_bytes = clip_bytes};
   for (std::size_t at = 0; at < turns.size(); ++at) {
     const Turn& turn = turns[at];
@@ -98,7 +98,7 @@ Growth growth_of(const Run& run, const std::vector<Turn>& turns, std::int64_t cl
     growth.model_text = added.model_bytes / bytes_a_token;
     growth.prompts = added.prompt_bytes / bytes_a_token;
   }
-  add_results(run, turns, growth);
+  add_results(run, turns, calls, growth);
   return growth;
 }
 

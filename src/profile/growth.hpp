@@ -1,7 +1,7 @@
 // What made the prompt grow, and what sending it again cost. Tokens here are estimates.
 #pragma once
 
-#include "profile/run.hpp"
+#include "profile/calls.hpp"
 
 namespace annals::profile {
 
@@ -28,6 +28,6 @@ struct Growth {
 };
 
 [[nodiscard]] Growth growth_of(const Run& run, const std::vector<Turn>& turns,
-                               std::int64_t clip_bytes);
+                               const std::vector<Call>& calls, std::int64_t clip_bytes);
 
 }  // namespace annals::profile

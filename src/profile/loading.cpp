@@ -71,10 +71,26 @@ void abridge(Event& event) {
   const bool is_read = event.failed || (is_call && event.command.empty());
   std::string(first_characters(trim(event.text), is_read ? abridged_characters : 0))
       .swap(event.text);
+  // It only pairs a call with its result, and fifteen characters need no allocation.
+  fmt::format("{:x}", hash_text(event.call_id) >> 4).swap(event.call_id);
   std::vector<std::string>().swap(event.files_read);
   std::string().swap(event.unsearched_text);
   std::vector<Argument>().swap(event.arguments);
   std::vector<FileEdit>().swap(event.edits);
+}
+
+// Marks are large, and most model calls have the same as another.
+void share_marks(std::span<Event> events) {
+  std::vector<const Event*> distinct;
+  for (Event& event : events) {
+    if (event.kind != EventKind::model_call) continue;
+    const auto same = std::ranges::find(distinct, event.marks, &Event::marks);
+    if (same == distinct.end()) {
+      distinct.push_back(&event);
+    } else {
+      event.marks.share((*same)->marks);
+    }
+  }
 }
 
 // Merges what a log says twice, as an import does.
@@ -136,17 +152,13 @@ Run own_events(history::Store& store, const history::Session& session, Texts tex
         if (entries.size() != starts[index + 1] - starts[index])
           throw Error(ErrorCode::damaged, "a block does not hold what its header lists");
         std::size_t at = starts[index];
-        const Event* last_call = nullptr;
         for (history::Entry& entry : entries) {
           is_own[at] = entry.is_replay || entry.is_inherited ? 0 : 1;
           run.whole_sizes[at] = static_cast<std::uint32_t>(entry.event.text.size());
           if (texts == Texts::abridged) abridge(entry.event);
-          Event& event = run.events[at++] = std::move(entry.event);
-          if (event.kind != EventKind::model_call) continue;
-          // Marks are large, and those of most calls name only the branch.
-          if (last_call != nullptr) event.marks.share_if_equal(last_call->marks);
-          last_call = &event;
+          run.events[at++] = std::move(entry.event);
         }
+        share_marks(std::span(run.events).subspan(starts[index], entries.size()));
         return true;
       });
   std::size_t kept = 0;

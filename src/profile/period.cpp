@@ -50,8 +50,9 @@ void add_period_time(const TimeSplit& time, PeriodProfile& period) {
   period.is_time_estimate = period.is_time_estimate || time.is_estimate;
 }
 
-void keep_slowest(history::SessionId session, const Run& run, std::vector<SessionCall>& slowest) {
-  for (SlowCall& slow : slowest_calls(run)) slowest.push_back({session, std::move(slow)});
+void keep_slowest(history::SessionId session, const std::vector<Call>& calls,
+                  std::vector<SessionCall>& slowest) {
+  for (SlowCall& slow : slowest_calls(calls)) slowest.push_back({session, std::move(slow)});
   std::ranges::stable_sort(slowest, std::greater(),
                            [](const SessionCall& call) { return call.slow.ms; });
   slowest.resize(std::min(slowest.size(), slow_calls_listed));
@@ -99,8 +100,9 @@ PeriodProfile profile_period(history::Store& store, const history::SessionFilter
     const std::vector<Turn> turns = turns_of(run);
     // A subagent's time is already in the call that started it.
     if (owner == session.id) {
-      add_period_time(split_time(run, turns), period);
-      keep_slowest(session.id, run, period.slowest);
+      const std::vector<Call> calls = calls_of(run);
+      add_period_time(split_time(run, turns, calls), period);
+      keep_slowest(session.id, calls, period.slowest);
     }
     widen_period(run, period);
     counter.add(session, owner, run, CallCosts(run, turns, prices));

@@ -36,24 +36,25 @@ void add_turns(const Run& run, const std::vector<Turn>& turns, const TimeSplit& 
 
 Profile profile_of(const Run& run, history::Prices& prices, std::int64_t clip_bytes) {
   const std::vector<Turn> turns = turns_of(run);
+  const std::vector<Call> calls = calls_of(run);
   Profile profile{.session = run.session};
   // Two halves that take about as long.
   run_on_threads(2, [&](std::size_t thread) {
     if (thread == 0) {
-      profile.time = split_time(run, turns);
-      profile.growth = growth_of(run, turns, clip_bytes);
+      profile.time = split_time(run, turns, calls);
+      profile.growth = growth_of(run, turns, calls, clip_bytes);
       return;
     }
     profile.ending = ending_of(run, turns);
     profile.settings = settings_of(run, turns);
     profile.cache = judge_cache(run, turns);
-    profile.slowest = slowest_calls(run);
+    profile.slowest = slowest_calls(calls);
     profile.spending = spending_of(run, prices);
   });
   add_turns(run, turns, profile.time, profile);
   for (const Run& subagent : run.subagents) {
     const std::vector<Turn> own = turns_of(subagent);
-    add_turns(subagent, own, split_time(subagent, own), profile);
+    add_turns(subagent, own, split_time(subagent, own, calls_of(subagent)), profile);
   }
   profile.findings = findings_in(profile);
   return profile;

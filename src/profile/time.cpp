@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <unordered_map>
 
 #include "profile/calls.hpp"
 
@@ -33,24 +32,26 @@ void add_tool_stretches(const Event& call, const Event& result, std::vector<Stre
     stretches.push_back({*begin, result.time, Use::tools, activity_of_call(call)});
 }
 
-std::vector<Stretch> stretches_of(const Run& run) {
+std::vector<Stretch> stretches_of(const Run& run, const std::vector<Call>& calls) {
   std::vector<Stretch> stretches;
-  std::unordered_map<std::string_view, const Event*> calls;
   std::vector<std::pair<Time, std::size_t>> timed;
+  // Most have one stretch, and results two. What is reserved and not used takes no memory.
+  stretches.reserve(2 * run.events.size());
+  timed.reserve(run.events.size());
+  for (const Call& call : calls) {
+    if (call.request->time != 0 && call.result->time != 0)
+      add_tool_stretches(*call.request, *call.result, stretches);
+  }
   for (std::size_t at = 0; at < run.events.size(); ++at) {
     const Event& event = run.events[at];
     if (event.time == 0 || is_total(event)) continue;
     timed.emplace_back(event.time, at);
-    if (event.kind == EventKind::tool_call) calls[event.call_id] = &event;
-    if (const Event* call = event.kind == EventKind::tool_result ? calls[event.call_id] : nullptr)
-      add_tool_stretches(*call, event, stretches);
     if (event.kind == EventKind::model_call && event.duration_ms)
       stretches.push_back(
           {event.time - *event.duration_ms, event.time, Use::provider, Activity::other, at});
   }
   // The gap between two events is the provider's if the model's output ends it, and otherwise idle.
   std::ranges::stable_sort(timed);
-  stretches.reserve(stretches.size() + timed.size());
   for (std::size_t next = 1; next < timed.size(); ++next) {
     const Event& event = run.events[timed[next].second];
     const Event& before = run.events[timed[next - 1].second];
@@ -97,9 +98,11 @@ class Timeline {
 };
 
 // Sweeps over the starts and ends of all stretches, so that each moment is counted exactly once.
-void split_by_clock(const Run& run, const std::vector<Turn>& turns, TimeSplit& split) {
-  const std::vector<Stretch> stretches = stretches_of(run);
+void split_by_clock(const Run& run, const std::vector<Turn>& turns, const std::vector<Call>& calls,
+                    TimeSplit& split) {
+  const std::vector<Stretch> stretches = stretches_of(run, calls);
   std::vector<std::pair<Time, std::size_t>> changes;
+  changes.reserve(2 * stretches.size());
   for (std::size_t at = 0; at < stretches.size(); ++at) {
     if (stretches[at].begin < stretches[at].end)
       changes.insert(changes.end(), {{stretches[at].begin, at}, {stretches[at].end, at}});
@@ -150,9 +153,10 @@ std::int64_t Work::tools_ms() const {
   return std::accumulate(by_activity.begin(), by_activity.end(), std::int64_t{0});
 }
 
-TimeSplit split_time(const Run& run, const std::vector<Turn>& turns) {
+TimeSplit split_time(const Run& run, const std::vector<Turn>& turns,
+                     const std::vector<Call>& calls) {
   TimeSplit split{.turn_ms = std::vector<std::optional<std::int64_t>>(turns.size())};
-  split_by_clock(run, turns, split);
+  split_by_clock(run, turns, calls, split);
   std::optional<Work> stated;
   std::int64_t total_ns = 0;
   for (const Event& event : run.events) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "events/activity.hpp"
-#include "profile/run.hpp"
+#include "profile/calls.hpp"
 
 namespace annals::profile {
 
@@ -42,6 +42,7 @@ struct TimeSplit {
   }
 };
 
-[[nodiscard]] TimeSplit split_time(const Run& run, const std::vector<Turn>& turns);
+[[nodiscard]] TimeSplit split_time(const Run& run, const std::vector<Turn>& turns,
+                                   const std::vector<Call>& calls);
 
 }  // namespace annals::profile
