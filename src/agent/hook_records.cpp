@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/local_time.hpp"
 #include "base/os/files.hpp"
@@ -30,7 +31,7 @@ std::string last_message_path(const std::string& store, const std::string& works
 
 // One line a message: time, host, hash of the workspace, tokens, and those of them that recall
 // took.
-void record_message(const std::string& store, const HookMessage& message) {
+void record_message(const std::string& store, const HookMessage& message) try {
   std::optional<File> file =
       take_lock(store + "/hooks/added.log", Stop().within(record_patience_ms));
   if (!file) return;
@@ -40,6 +41,9 @@ void record_message(const std::string& store, const HookMessage& message) {
   File::open_to_write(last_message_path(store, message.workspace))
       .replace(fmt::format("{} {} {}\n{}", short_time(now()), zone_at(now()), message.host,
                            message.text));
+} catch (const Error& error) {
+  // The message counts as told by now, so it must still go out.
+  record_hook_problem(store, message.host, error.what());
 }
 
 std::string last_message(const std::string& store, const std::string& workspace) {

@@ -1,102 +1,25 @@
-// Each command is run with its first, its second, ... call failing, until none is left to fail.
+// The history, the board and the graphs, when the disk fails under a write.
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <functional>
 
 #include "base/text.hpp"
-#include "cli/sandbox.hpp"
 #include "history/store/store.hpp"
+#include "release/faults.hpp"
 
 namespace annals::testing {
 namespace {
 
-using ::testing::AnyOf;
-
-constexpr const char* preload = "LD_PRELOAD=" ANNALS_FAILING_CALLS;
-
-class Faults : public ::testing::TestWithParam<const char*> {
- protected:
-  // What these commands print is the state.
-  std::function<std::string()> answers_of(std::vector<Words> commands) {
-    return [this, commands = std::move(commands)] {
-      std::string state;
-      for (Words words : commands) {
-        words.insert(words.end(), {"--json", "--all-workspaces"});
-        state += box.run(words).out;
-      }
-      return state;
-    };
-  }
-
-  void fail_each_call(Words words, const std::function<std::string()>& state) {
-    words.emplace_back("--json");
-    copy_folder("home", "saved");
-    const std::string before = state();
-    copy_folder("saved", "home");
-    box.ask(words);
-    const std::string after = state();
-    ASSERT_NE(before, after);
-    int number = 1;
-    for (; !HasFailure(); ++number) {
-      SCOPED_TRACE(fmt::format("{} {}", GetParam(), number));
-      copy_folder("saved", "home");
-      const Output output = run_failing(words, number);
-      if (!exists(box.path("failed"))) break;
-      const std::string found = state();
-      if (found == after && output.status == 0) continue;
-      EXPECT_THAT(found, AnyOf(before, after));
-      if (output.status != 0 || !can_answer_unchanged) expect_clear_error(output);
-      if (found == before) box.ask(words);
-      EXPECT_EQ(state(), after);
-    }
-    EXPECT_GT(number, 1) << "no call was failed";
-  }
-
-  Sandbox box;
-  bool can_answer_unchanged = false;  // The command does not need the write that it tries.
-
- private:
-  void copy_folder(const char* from, const char* to) {
-    make_private_folder(box.path(from));
-    remove_tree(box.path(to));
-    std::filesystem::copy(box.path(from), box.path(to), std::filesystem::copy_options::recursive);
-  }
-
-  Output run_failing(const Words& words, int number) {
-    remove_tree(box.path("failed"));
-    Words variables = box.variables;
-    variables.insert(variables.end(),
-                     {preload, "FAIL_BELOW=" + box.path("home"), "FAIL_MARK=" + box.path("failed"),
-                      fmt::format("FAIL_CALL={}", GetParam()), fmt::format("FAIL_AT={}", number)});
-    Command command = box.command(words);
-    command.environment = Environment(variables);
-    return box.execute(command);
-  }
-
-  void expect_clear_error(const Output& output) {
-    // A log that cannot be read is a warning, as the other logs are imported.
-    const std::string message =
-        output.status == 0 ? output.err : std::string(output.json["error"]["message"].text());
-    EXPECT_THAT(message, HasSubstr(box.path("home"))) << output.out;
-    if (GetParam() == std::string_view("open") &&
-        contains(message, "could not be opened for writing"))
-      return;
-    EXPECT_THAT(message, AnyOf(HasSubstr("Input/output error"), HasSubstr("No space left"),
-                               HasSubstr("disk")))
-        << output.out;
-    if (output.status != 0) {
-      EXPECT_EQ(std::tuple(output.status, output.error_code()), std::tuple(1, "io")) << output.out;
-    }
-  }
-};
+// A commit to an empty WAL syncs its header, where another may sync nothing.
+void empty_wal(const Sandbox& box) {
+  ASSERT_TRUE(history::Store(box.store(), {}).db().empty_wal(1000));
+}
 
 TEST_P(Faults, InAnImport) {
   box.save(box.log("a").prompt("walrus"));
   box.ask({"index"});
   box.save(box.log("a").prompt("walrus").shell("make", "no walrus"));
-  // A commit to an empty WAL syncs its header.
-  ASSERT_TRUE(history::Store(box.store(), {}).db().empty_wal(1000));
+  empty_wal(box);
   const auto stored = [&] {
     const std::string logs = box.path("home/.claude");
     std::filesystem::rename(logs, box.path("aside"));
@@ -153,37 +76,114 @@ TEST_P(Faults, InAMigration) {
   });
 }
 
-TEST_P(Faults, InSetup) {
-  box.write("home/.claude/settings.json", R"({"theme": "dark"})");
-  box.write("home/.claude.json", R"({"projects": {}})");
-  fail_each_call({"setup", "claude", "--yes"}, [&] {
-    EXPECT_EQ(box.execute({{"find", box.path("home"), "-name", "*.tmp"}}).out, "");
-    return read_whole(box.path("home/.claude/settings.json")) +
-           read_whole(box.path("home/.claude.json"));
-  });
+TEST_P(Faults, InAMigrationOfTheHistory) {
+  box.write("home/.local/share/annals/history.db", read_fixture("stores/2/history.db"));
+  fail_and_repeat({"index"}, answers_of({{"search", "--literal", "pool.connect("},
+                                         {"show", "89a489d2"},
+                                         {"query", "MATCH ()-[:EDITED]->(f) RETURN count(f)"}}));
 }
 
-TEST_P(Faults, InABackup) {
+TEST_P(Faults, InAnImportOfForks) {
+  ClaudeLog parent = box.log("parent").prompt("walrus");
+  for (int call = 0; call < 150; ++call) parent.shell("ls", std::string(8000, '.'));
+  const ClaudeLog fork = parent.fork("fork").at("2026-03-15T09:00:00Z").prompt("narwhal");
+  // Outside the home, whose copies would give them other ages.
+  const std::string parent_path = box.write("logs/parent.jsonl", parent.text());
+  box.ask({"index", box.write("logs/fork.jsonl", fork.text())});
+  empty_wal(box);
+  fail_and_repeat({"index", parent_path}, [&] {
+    return join(box.find({"walrus"}), " ") + box.ask({"usage"}).out +
+           box.ask({"show", "fork", "--numbers"}).out;
+  });
+  EXPECT_THAT(box.find({"walrus"}), ElementsAre("parent:1"));
+}
+
+TEST_P(Faults, InForgetting) {
+  box.save(box.log("a").prompt("walrus"));
+  box.save(box.log("b").prompt("narwhal"));
   box.ask({"index"});
-  fail_each_call({"backup", box.path("home/copy")}, [&] {
-    Words files;
-    list_folder(box.path("home/copy"), [&](const FolderEntry& file) {
-      files.push_back(fmt::format("{} {}", file.name, file.stamp().value_or(FileStamp()).size));
-    });
-    std::ranges::sort(files);
-    return join(files, " ");
+  fail_each_call({"forget", "a", "--yes"}, [&] {
+    // Any later command finishes clearing the files.
+    const std::string found = join(box.find({"walrus", "narwhal"}), " ");
+    return found + (contains(box.store_contents(), "walrus") ? ", in the files" : "");
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Faults, ::testing::Values("open", "write", "sync", "full"),
-                         [](const auto& call) { return std::string(call.param); });
+TEST_P(Faults, InRedacting) {
+  box.save(box.log("a").prompt("the walrus is ACME-4711"));
+  box.ask({"index"});
+  remove_tree(box.path("home/.claude"));
+  box.configure("[[redact.rules]]\nkind = 'ticket'\npattern = 'ACME-\\d+'\n");
+  fail_and_repeat({"redact", "--yes"}, [&] {
+    return join(box.find({"walrus"}), " ") +
+           (contains(box.store_contents(), "ACME-4711") ? ", in the files" : "");
+  });
+  EXPECT_THAT(box.store_contents(), Not(HasSubstr("ACME-4711")));
+}
+
+TEST_P(Faults, InRebuildingTheIndex) {
+  box.save(box.log("a").prompt("walrus"));
+  box.ask({"index"});
+  remove_tree(box.path("home/.claude"));
+  empty_wal(box);
+  for_each_failure(box.command({"doctor", "--rebuild-index"}), [&](const Output& /*output*/) {
+    EXPECT_THAT(box.find({"walruses"}), ElementsAre("a:1"));
+  });
+}
+
+TEST_P(Faults, InMergingWorkspaces) {
+  box.save(ClaudeLog("a", box.path("gone")).prompt("walrus"));
+  box.save(box.log("b").prompt("walrus"));
+  box.ask({"index"});
+  empty_wal(box);
+  fail_each_call({"workspace", "merge", box.path("gone"), box.project(), "--yes"},
+                 [&] { return join(box.ask({"sessions"}).each("sessions", "id"), " "); });
+}
+
+TEST_P(Faults, InAnImportOfTasks) {
+  box.ask({"task", "add", "first"});
+  const std::string beads =
+      box.write("beads.jsonl", R"({"id":"b-1","title":"second","status":"open"}
+{"id":"b-2","title":"third","status":"open"}
+)");
+  fail_each_call({"board", "import", beads},
+                 [&] { return join(box.ask({"task", "list"}).each("tasks", "title"), " "); });
+}
+
+TEST_P(Faults, InFinishingATask) {
+  box.ask({"task", "add", "first", "--verify", "true"});
+  for_each_failure(box.command({"task", "done", "1"}), [&](const Output& output) {
+    const auto status = [&] {
+      return box.ask({"task", "show", "1"}).json["task"]["status"].to_json();
+    };
+    if (output.status != 0 && status() != R"("accepted")") box.ask({"task", "done", "1"});
+    EXPECT_EQ(status(), R"("accepted")");
+  });
+}
+
+TEST_P(Faults, InEachChangeOfAGraph) {
+  const std::string town = read_fixture("graph/town.toml");
+  const std::string larger = town + "[nodes.Lake]\nkey = 'name'\nproperties = { name = 'text' }\n";
+  const State state = answers_of(
+      {{"graph", "schema", "town"},
+       {"query", "--graph", "town", "MATCH (c:City) RETURN c.name, c.size ORDER BY c.name"}});
+  for (const Words& words : std::vector<Words>{
+           {"graph", "create", "town", "--schema", box.write("town.toml", town)},
+           {"query", "--graph", "town", "CREATE (:City {name: 'Ask'}), (:City {name: 'By'})"},
+           {"query", "--graph", "town", "MATCH (c:City) SET c.size = 2"},
+           {"graph", "alter", "town", "--schema", box.write("larger.toml", larger)}}) {
+    SCOPED_TRACE(join(words, " "));
+    fail_each_call(words, state);
+  }
+  fail_and_repeat({"graph", "purge", "town", "--before", "2100-01-01", "--yes"}, state);
+}
 
 TEST(FullDisk, CanStillBeBackedUp) {
   Sandbox box;
   box.save(box.log("a").prompt("walrus"));
   box.ask({"index"});
   box.save(box.log("b").prompt("walrus too"));
-  box.variables.insert(box.variables.end(), {preload, "FAIL_CALL=full", "FAIL_AT=1",
+  box.variables.insert(box.variables.end(), {Faults::preload, "FAIL_CALL=full", "FAIL_AT=1",
                                              "FAIL_BELOW=" + box.store() + "/history.db-wal"});
   EXPECT_THAT(box.ask({"backup", box.path("copy")}).err,
               HasSubstr("disk is full; the newest logs"));
