@@ -183,6 +183,41 @@ TEST(Profile, OverMcpItIsShortAndReadsNoFile) {
   EXPECT_THAT(agent.use("profile", {{"run", path}}), HasSubstr("not_found"));
 }
 
+void expect_each(const Json& groups, const char* member,
+                 const std::map<std::string, int>& expected) {
+  std::map<std::string, int> found;
+  for (const auto& [name, group] : groups.items()) found[name] = group[member];
+  EXPECT_EQ(found, expected) << member;
+}
+
+TEST(Profile, ARunWithoutTimesIsSplitByScopeTurnTypeAndPhase) {
+  Sandbox box;
+  const Json profile = profiled(box, {source_path("tests/fixtures/commandagent/events.jsonl")});
+  const Json& scopes = profile["generation"]["by_scope"];
+  expect_each(scopes, "output_tokens",
+              {{"planner", 40}, {"executor", 110}, {"repair", 27}, {"acceptance-repair", 5}});
+  expect_each(
+      scopes, "duration_ms",
+      {{"planner", 4000}, {"executor", 22'000}, {"repair", 19'000}, {"acceptance-repair", 1000}});
+  const Json& types = profile["generation"]["by_turn_type"];
+  expect_each(types, "turns", {{"write", 1}, {"edit", 1}, {"tool-call", 1}, {"prose-only", 3}});
+  EXPECT_EQ(types["write"]["write_bytes"], 300);
+  EXPECT_EQ(types["edit"]["edit_bytes"], 50);
+
+  const Json& phases = profile["time"]["by_phase"];
+  expect_each(phases, "provider_ms", {{"unscoped", 4000}, {"scaffold", 20'000}, {"check", 22'000}});
+  expect_each(phases, "installs_ms", {{"unscoped", 0}, {"scaffold", 7000}, {"check", 600}});
+  expect_each(phases, "builds_ms", {{"unscoped", 0}, {"scaffold", 3000}, {"check", 0}});
+  EXPECT_EQ(phases["check"]["probes_ms"], 1500);
+  EXPECT_EQ(phases["check"]["other_ms"], 500);
+  EXPECT_EQ(profile["time"]["prefill_ms"], 33'200);
+  EXPECT_EQ(profile["time"]["load_ms"], 1000);
+
+  // Each count of tokens includes the cached ones, so only the prefill's time tells.
+  EXPECT_EQ(profile["cache"][2]["verdict"], "hit");
+  EXPECT_EQ(profile["cache"][3]["verdict"], "miss");
+}
+
 void expect_sums(const Json& expected, const Json& found) {
   EXPECT_EQ(found.size(), expected.size());
   for (const auto& [name, sum] : expected.items()) {
