@@ -4,38 +4,35 @@
 #include <set>
 
 #include "history/import/deduplicator.hpp"
+#include "history/import/ownership.hpp"
 #include "history/scrub.hpp"
 
 namespace annals::history {
 namespace {
 
 struct SharedEvent {
-  Hash key;
   Place original;
   Place replay;
 };
 
 // Moves each event of a deleted session to the oldest fork that replays it. With min(), SQLite
 // takes the other columns from the row that has the minimum.
-void hand_over_to_forks(Store& store) {
-  db::Database& db = store.db();
+void hand_over_to_forks(Store& store, const std::vector<Session>& deleted) {
   std::vector<SharedEvent> shared;
-  for (db::Rows rows = db.query(
-           "SELECT o.key, o.session, o.position, r.session, r.position, min(fork.created) "
+  for (db::Rows rows = store.db().query(
+           "SELECT o.session, o.position, r.session, r.position, min(fork.created) "
            "FROM replays r JOIN originals o USING (key) JOIN sessions fork ON fork.id = r.session "
-           "WHERE o.session NOT IN (SELECT id FROM sessions) GROUP BY o.key ORDER BY 2, 3");
+           "WHERE o.session NOT IN (SELECT id FROM sessions) GROUP BY o.key ORDER BY 1, 2");
        rows.next();) {
-    shared.push_back(
-        {rows.hash(0), {rows.integer(1), rows.integer(2)}, {rows.integer(3), rows.integer(4)}});
+    shared.push_back({.original = {rows.integer(0), rows.integer(1)},
+                      .replay = {rows.integer(2), rows.integer(3)}});
   }
+  std::map<SessionId, Session> givers;
+  for (const Session& session : deleted) givers[session.id] = session;
   EntryWriter originals(store);  // Two writers, as each holds only one block open.
   EntryWriter forks(store);
-  for (const auto& [key, original, replay] : shared) {
-    forks.replace(replay, originals.read(original));
-    db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, replay.session);
-    db.execute("UPDATE originals SET session = ?, position = ? WHERE key = ?", replay.session,
-               replay.position, key);
-  }
+  for (const auto& [original, replay] : shared)
+    hand_over(store, forks, givers[original.session], originals.read(original), replay);
   forks.flush();
 }
 
@@ -67,7 +64,7 @@ void delete_sessions(Store& store, const std::vector<Session>& sessions) {
     clear_sources_of(store, session.key);
     store.db().execute("DELETE FROM sessions WHERE key = ?", session.key);
   }
-  hand_over_to_forks(store);
+  hand_over_to_forks(store, sessions);
   delete_rows_without_session(store);
   mark_for_scrub(store);
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <chrono>
 #include <csignal>
 #include <filesystem>
 #include <map>
@@ -182,6 +183,42 @@ TEST(Index, LongForksOfOneAgeGetTheSameOwnerInAnyOrder) {
     EXPECT_THAT(box.find({"narwhal"}), ElementsAre("fork:602")) << first;
     EXPECT_EQ(box.ask({"show", "later"}).each("events", "text").size(), 603U);
   }
+}
+
+// While it is partly read, the fork seems to end first and takes events that it must give back.
+TEST(Index, WhatAForkGivesBackMeetsTheRulesOfItsOwner) {
+  Sandbox box;
+  box.write("project/annals.toml", "[[redact.rules]]\npattern = 'zq[0-9]+'\n");
+  const auto log_in = [](const std::string& folder) {
+    ClaudeLog log("parent", folder);
+    for (int call = 0; call < 300; ++call) log.shell("open zq48151623", std::string(8000, '.'));
+    return log;
+  };
+  const auto copied_at = std::filesystem::file_time_type::clock::now() - std::chrono::hours(1);
+  for (const ClaudeLog& log :
+       {log_in(box.project()), log_in(box.path("other")).fork("fork").prompt("narwhal")}) {
+    std::filesystem::last_write_time(box.save(log), copied_at);
+    box.ask({"index"});
+  }
+  EXPECT_THAT(box.ask({"sessions"}).each("sessions", "tool_calls"), ElementsAre("300"));
+  EXPECT_THAT(box.find({"--literal", "zq48151623"}), IsEmpty());
+  EXPECT_EQ(box.ask({"doctor"})["sessions_under_old_rules"], "0");
+}
+
+TEST(Index, AForkThatInheritsTextFromOlderRulesIsDueToBeRedacted) {
+  Sandbox box;
+  const ClaudeLog parent = box.log("parent").prompt("ticket zq48151623");
+  box.save(parent);
+  box.ask({"index"});
+  box.configure("[[redact.rules]]\nkind = 'ticket'\npattern = 'zq[0-9]+'\n");
+  box.save(parent.fork("fork").prompt("own"));
+  box.ask({"index"});
+
+  box.ask({"forget", "parent", "--yes"});
+  EXPECT_EQ(box.ask({"doctor"})["sessions_under_old_rules"], "1");
+  box.ask({"redact", "--yes"});
+  EXPECT_THAT(box.ask({"show", "fork"}).each("events", "text"),
+              ElementsAre("ticket [redacted:ticket]", "own"));
 }
 
 TEST(Index, KillsAtAnyMomentLoseAndDoubleNothing) {

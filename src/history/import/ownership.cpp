@@ -62,14 +62,8 @@ void carry_out(Store& store, EntryWriter& writer, std::span<const Transfer> tran
   }
   for (std::size_t at = 0; at < transfers.size(); ++at) {
     const auto& [key, from, to] = transfers[at];
-    writer.replace(to, std::move(entries[at]));
-    // The text has yet to meet the rules of its new owner's workspace.
-    if (writer.session(to.session).rules != writer.session(from.session).rules)
-      store.db().execute("INSERT OR REPLACE INTO redaction_queue VALUES (?, TRUE)", to.session);
-    store.db().execute("UPDATE originals SET session = ?, position = ? WHERE key = ?", to.session,
-                       to.position, key);
-    store.db().execute("UPDATE replays SET session = ?, position = ? WHERE key = ? AND session = ?",
-                       from.session, from.position, key, to.session);
+    hand_over(store, writer, writer.session(from.session), std::move(entries[at]), to);
+    store.db().execute("INSERT INTO replays VALUES (?, ?, ?)", key, from.session, from.position);
   }
 }
 
@@ -84,6 +78,23 @@ bool came_first(const Session& one, const Session& other) {
   // A fork goes on after what it replays. The rest only makes the choice the same each time.
   return std::tie(one.ended, one.info.created, one.info.id) <
          std::tie(other.ended, other.info.created, other.info.id);
+}
+
+void hand_over(Store& store, EntryWriter& writer, const Session& giver, Entry entry, Place heir) {
+  db::Database& db = store.db();
+  const Hash key = entry.event.key;
+  writer.replace(heir, std::move(entry));
+  db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, heir.session);
+  db.execute("INSERT OR REPLACE INTO originals VALUES (?, ?, ?)", key, heir.session, heir.position);
+
+  Session& owner = writer.session(heir.session);
+  if (owner.rules != 0 && owner.rules == giver.rules) return;
+  owner.rules = 0;
+  const bool has_moved = owner.workspace != giver.workspace;
+  db.execute(
+      "INSERT INTO redaction_queue VALUES (?1, ?2) "
+      "ON CONFLICT DO UPDATE SET has_moved = max(has_moved, ?2)",
+      owner.id, has_moved);
 }
 
 void settle_ownership(Store& store, EntryWriter& writer, const std::set<SessionId>& sessions) {

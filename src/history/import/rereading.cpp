@@ -5,6 +5,7 @@
 
 #include "events/titles.hpp"
 #include "history/import/deduplicator.hpp"
+#include "history/import/ownership.hpp"
 #include "history/redaction.hpp"
 #include "history/scrub.hpp"
 
@@ -133,21 +134,18 @@ std::set<std::size_t> misread_among(const Positions& kept, const std::vector<Ent
 }
 
 // A fork that shares the event, and whose own log may be gone, becomes its owner.
-void release_key(Store& store, EntryWriter& writer, SessionId session, const Entry& entry) {
+void release_key(Store& store, EntryWriter& writer, const Session& session, const Entry& entry) {
   db::Database& db = store.db();
   const Hash key = entry.event.key;
-  db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?, ?)", session, key);
-  db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, session);
+  db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?, ?)", session.id, key);
+  db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, session.id);
   if (entry.is_replay) return;
   db.execute("DELETE FROM originals WHERE key = ?", key);
   std::optional<Place> heir;
   if (db::Rows row = db.query("SELECT session, position FROM replays WHERE key = ?", key);
       row.next())
     heir = {row.integer(0), row.integer(1)};
-  if (!heir) return;
-  writer.replace(*heir, entry);
-  db.execute("DELETE FROM replays WHERE key = ? AND session = ?", key, heir->session);
-  db.execute("INSERT INTO originals VALUES (?, ?, ?)", key, heir->session, heir->position);
+  if (heir) hand_over(store, writer, session, entry, *heir);
 }
 
 void date_anew(Session& session, const std::vector<Entry>& entries) {
@@ -263,7 +261,7 @@ std::int64_t Rereading::put_in_order(Session& session, const Repair& repair) {
   std::int64_t replaced = 0;
   for (const auto& [position, former] : order.former) {
     Entry& entry = entries[position];
-    release_key(*store_, *writer_, session.id, entries[former]);
+    release_key(*store_, *writer_, session, entries[former]);
     replaced += entry.is_numbered() && !entry.is_replay ? 1 : 0;
     if (entry.is_replay || !keeps_more_secret(entries[former], entry)) continue;
     entries[former].event.key = entry.event.key;
@@ -271,7 +269,7 @@ std::int64_t Rereading::put_in_order(Session& session, const Repair& repair) {
     mark_for_scrub(*store_);
   }
   for (const std::size_t position : misread)
-    release_key(*store_, *writer_, session.id, entries[position]);
+    release_key(*store_, *writer_, session, entries[position]);
   std::erase_if(order.positions, [&](std::size_t position) { return misread.contains(position); });
   std::vector<Entry> ordered;
   for (const std::size_t position : order.positions)
