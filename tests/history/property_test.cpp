@@ -216,6 +216,23 @@ TEST(Ranking, InSmallWindowsGivesTheOrderOfOneLargeWindow) {
   }
 }
 
+TEST(Import, ANewLogCostsNoMoreBesideALongFork) {
+  static constexpr int shared_events = 2000;
+  const auto steps_for_a_new_log = [](bool has_fork) {
+    History home;
+    ClaudeLog parent("a", "/project");
+    for (int event = 0; event < shared_events; ++event) parent.prompt("walrus");
+    home.write(log_path, parent.text());
+    if (has_fork) home.write(".claude/projects/p/b.jsonl", parent.fork("b").text());
+    home.import();
+    home.write(".claude/projects/p/c.jsonl", ClaudeLog("c", "/project").prompt("orca").text());
+    const std::int64_t before = home.store().db().steps();
+    home.import();
+    return home.store().db().steps() - before;
+  };
+  EXPECT_LT(steps_for_a_new_log(true), steps_for_a_new_log(false) + shared_events);
+}
+
 TEST(Import, ALogCutAtAnyByteStillYieldsEachEventOnce) {
   const std::string log = read_fixture("claude/three_turns.jsonl");
   History whole;

@@ -189,6 +189,7 @@ Session& Deduplicator::describe(PreparedSession& prepared) {
   const SessionId id = store_->db().integer("SELECT id FROM sessions WHERE key = ?", key);
   Session& session =
       id != 0 ? writer_.session(id) : writer_.add_session({.key = key, .info = prepared.info});
+  if (id == 0) unshared_.insert(session.id);
   if (session.workspace == 0) {
     session.workspace = prepared.policy->placement.workspace.id;
     if (placed_.insert(prepared.policy).second) remember(*store_, prepared.policy->placement);
@@ -237,6 +238,8 @@ bool Deduplicator::reconcile(Session& session, Entry& entry, std::vector<Entry>&
     return false;
   }
 
+  unshared_.erase(session.id);
+  unshared_.erase(original.session);
   Place replay = here;
   if (came_first(session, writer_.session(original.session))) {
     const Entry stored = writer_.read(original);
@@ -256,8 +259,9 @@ void Deduplicator::settle(const std::set<Hash>& session_keys) {
   writer_.flush();  // The sessions' rows are read.
   std::set<SessionId> sessions;
   for (const Hash key : session_keys) {
-    if (const SessionId id = store_->db().integer("SELECT id FROM sessions WHERE key = ?", key))
-      sessions.insert(id);
+    const SessionId id = store_->db().integer("SELECT id FROM sessions WHERE key = ?", key);
+    // Settling goes through every stub in the store, which most new logs can be spared.
+    if (id != 0 && !unshared_.contains(id)) sessions.insert(id);
   }
   settle_ownership(*store_, writer_, sessions);
 }

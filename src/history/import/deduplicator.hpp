@@ -49,6 +49,7 @@ class Deduplicator {
   EntryWriter writer_;
   bool has_forgotten_;  // Otherwise no event needs looking up.
   std::set<const WorkspacePolicy*> placed_;
+  std::set<SessionId> unshared_;  // Added here, with no event in common with another session.
   std::int64_t sessions_added_ = 0;
   std::int64_t events_added_ = 0;
 };
