@@ -3,6 +3,7 @@
 #include <array>
 #include <numeric>
 
+#include "base/time.hpp"
 #include "graph/value.hpp"
 
 namespace annals::graph {
@@ -21,8 +22,8 @@ std::weak_ordering order_numbers(const Value& a, const Value& b) {
 }
 
 int rank_of(const Value& value) {
-  // By Kind, with a list last: null, boolean, integer, real, text, node, edge, path, map, time,
-  // duration.
+  // From the lowest: map, node, edge, list, path, duration, text, boolean, number or time, null.
+  // The array is by Kind, in which `any` stands for a list.
   constexpr std::array ranks{9, 7, 8, 8, 6, 1, 2, 4, 0, 8, 5, 3};
   return ranks.at(static_cast<std::size_t>(value.kind()));
 }
@@ -60,7 +61,7 @@ std::size_t mixed(std::size_t hash, std::size_t more) {
 // In milliseconds, with months of the mean length.
 long double length_of(const Value& duration) {
   const Duration& parts = *duration.as<Duration>();
-  return parts.months * 2'629'746'000.0L + parts.days * 86'400'000.0L + parts.ms;
+  return parts.months * 2'629'746'000.0L + parts.days * static_cast<long double>(day_ms) + parts.ms;
 }
 
 }  // namespace

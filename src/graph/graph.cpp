@@ -51,7 +51,7 @@ std::optional<std::string> Graph::stored_schema(Backend& backend) {
   if (rows[0][0].integer() > graph_format)
     throw Error(ErrorCode::newer_format, "this graph is from a newer release",
                 "upgrade Annals; the graph was not changed");
-  return std::get<std::string>(rows[0][1]);
+  return rows[0][1].text();
 }
 
 void Graph::create(Backend& backend, const std::string& schema_toml) {
@@ -127,7 +127,8 @@ std::vector<Row> Graph::run_point_read(const PreparedQuery& query, const Paramet
   std::vector<Row> rows = backend_->run(statement.sql, values_for(statement, parameters),
                                         statement.columns, query.options.max_rows);
   for (std::size_t at = 0; at < statement.columns.size(); ++at) {
-    for (Row& row : std::span(rows).first(statement.columns[at].is(Kind::time) ? rows.size() : 0)) {
+    if (!statement.columns[at].is(Kind::time)) continue;
+    for (Row& row : rows) {
       if (!row[at].is_null()) row[at] = Instant{row[at].integer()};
     }
   }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "base/config.hpp"
 #include "base/error.hpp"
@@ -149,11 +148,11 @@ class SchemaReader {
     require_keys(
         declared, place,
         {"extends", "key", "properties", "required", "indexes", "valid_from", "valid_until"});
-    const std::size_t parent =
-        declared["extends"].exists() ? add_node(declared["extends"].text(), depth + 1) : max_types;
+    std::optional<std::size_t> parent;
+    if (declared["extends"].exists()) parent = add_node(declared["extends"].text(), depth + 1);
     if (schema_.nodes.size() == max_types)
       throw schema_fault("the schema", "has more than 64 node types");
-    EntityType type = parent < max_types ? schema_.nodes[parent] : in_new_table();
+    EntityType type = parent ? schema_.nodes[*parent] : in_new_table();
     type.name = name;
     type.labels.emplace(type.labels.begin(), name);
     add_properties(type, declared, place);
@@ -180,9 +179,10 @@ class SchemaReader {
     };
     for (std::size_t at = 0; at < schema_.nodes.size(); ++at) {
       const EntityType& own = schema_.nodes[at];
-      if (std::ranges::count_if(schema_.nodes,
-                                [&](const EntityType& other) { return is_under(other, own); }) > 1)
-        continue;
+      const bool has_subtypes = std::ranges::any_of(schema_.nodes, [&](const EntityType& other) {
+        return &other != &own && is_under(other, own);
+      });
+      if (has_subtypes) continue;
       schema_.tables[own.table].members |= only(at);
       for (EntityType& above : schema_.nodes) above.members |= is_under(own, above) ? only(at) : 0;
     }
@@ -289,8 +289,10 @@ class SchemaReader {
     const EntityType& type = schema_.types(rule.kind)[rule.type];
     read_column_names(declared, place, rule);
     read_formats(declared, place, rule);
-    for (const auto& [from, to] : type.endpoints)
-      std::tie(rule.from, rule.to) = std::pair(rule.from | from, rule.to | to);
+    for (const auto& [from, to] : type.endpoints) {
+      rule.from |= from;
+      rule.to |= to;
+    }
     for (const auto& [name, end] : {std::pair("from", &rule.from), {"to", &rule.to}}) {
       if (declared[name].exists()) *end = nodes_named(declared[name], place);
       if (schema_.tables_of(Kind::node, *end).size() > 1)
@@ -341,8 +343,7 @@ TypeSet Schema::all(Kind kind) const {
 std::vector<std::size_t> Schema::tables_of(Kind kind, TypeSet members) const {
   std::vector<std::size_t> found;
   for (; members != 0; members &= members - 1) {
-    const std::size_t table =
-        types(kind)[static_cast<std::size_t>(std::countr_zero(members))].table;
+    const std::size_t table = types(kind)[first_in(members)].table;
     if (std::ranges::count(found, table) == 0) found.push_back(table);
   }
   return found;

@@ -1,6 +1,7 @@
 // A graph's types. Tables and columns are named by their places here, never by users' names.
 #pragma once
 
+#include <bit>
 #include <map>
 
 #include "graph/value.hpp"
@@ -26,11 +27,12 @@ struct Table {
   std::vector<std::size_t> indexes;
   // A property of an edge's source. The last of `properties`, which has no name, is a copy of it.
   std::string sorted_by;
-
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view property) const;
-  // Its rows date from before they were written: it has valid time, or edges that do end at it.
+  // Its rows count as older than their writing: it has valid time, or an edge type with valid time
+  // ends at it.
   bool is_backdated = false;
 
+  [[nodiscard]] Kind kind() const { return key ? Kind::node : Kind::edge; }
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view property) const;
   [[nodiscard]] bool has_valid_time() const { return valid_from || valid_until; }
 };
 
@@ -71,7 +73,7 @@ struct FileRule {
   std::string to_column;
   std::optional<char> separator;                   // Otherwise the file's header shows it.
   std::optional<char> decimal_mark;                // Otherwise each column's values show it.
-  std::map<std::string, TimeFormat> time_formats;  // By property. The same holds for these.
+  std::map<std::string, TimeFormat> time_formats;  // By property; likewise.
   bool has_quotes = true;
   bool is_optional = false;
   std::vector<std::string> ignored;
@@ -98,11 +100,23 @@ struct Schema {
 // Throws `bad_input`.
 [[nodiscard]] Schema read_schema(std::string_view toml);
 
-// The number of a node or an edge is unique in its graph, and tells its table.
+// The number of a node or an edge is unique in its graph:
+//   bits 40 and up: its table    bits 0 to 39: its place there, from 1
 inline constexpr int table_shift = 40;
+[[nodiscard]] constexpr std::int64_t id_at(std::size_t table, std::size_t place) {
+  return static_cast<std::int64_t>((table << table_shift) + place);
+}
+[[nodiscard]] constexpr std::size_t table_of_id(std::int64_t id) {
+  return static_cast<std::size_t>(id >> table_shift);
+}
 [[nodiscard]] constexpr std::size_t place_in_table(std::int64_t id) {
   return static_cast<std::size_t>(id) % (std::size_t{1} << table_shift);
 }
+
 [[nodiscard]] constexpr TypeSet only(std::size_t type) { return TypeSet{1} << type; }
+// The lowest type of a set that is not empty.
+[[nodiscard]] constexpr std::size_t first_in(TypeSet types) {
+  return static_cast<std::size_t>(std::countr_zero(types));
+}
 
 }  // namespace annals::graph

@@ -16,12 +16,12 @@ bool is_aggregation(const Expression& expression) {
   return expression.form == Expression::Form::operation && is_aggregate(expression.name);
 }
 
-// Those in which an aggregate of the rows may stand. The others are computed for each item or
-// match.
+// The arguments that may hold an aggregate. The others are computed for each item of a list, or for
+// each match of a subquery.
 std::span<const Expression> outer_arguments(const Expression& expression) {
   if (expression.form == Expression::Form::subquery) return {};
-  return std::span(expression.arguments)
-      .first(expression.form > Expression::Form::subquery ? 1 : expression.arguments.size());
+  const std::span<const Expression> all = expression.arguments;
+  return expression.iterates() ? all.first(1) : all;
 }
 
 bool holds_aggregation(const Expression& expression) {
@@ -40,7 +40,7 @@ class BranchBinder {
         branch_.steps.push_back({Action::match, std::move(clause)});
       } else if (clause.verb == Clause::Verb::unwind) {
         bind_unwind(clause.items.front());
-      } else if (clause.verb <= Clause::Verb::Return) {
+      } else if (clause.projects()) {
         bind_projection(clause);
       } else {
         bind_write(clause);
@@ -60,7 +60,7 @@ class BranchBinder {
     if (list.depth == 0 && !list.is_open())
       throw scope_.error(item.expression.offset, "UNWIND takes a list");
     if (scope_.names.contains(item.name))
-      throw scope_.error(item.expression.offset, fmt::format("\"{}\" exists already", item.name));
+      throw scope_.taken_name(item.name, item.expression.offset);
     branch_.steps.push_back(
         {.action = Action::unwind,
          .values = {{scope_.add_variable(list.item(), item.name), std::move(item.expression)}}});
@@ -82,8 +82,7 @@ class BranchBinder {
           call.offset,
           call.name + (wanted == 1 ? "() takes one argument" : "() takes a value and a fraction"));
     for_each_part(call, [&](const Expression& part) {
-      if (part.function != nullptr && part.name == "rand")
-        throw scope_.error(part.offset, "rand() cannot be aggregated");
+      if (part.is_operation("rand")) throw scope_.error(part.offset, "rand() cannot be aggregated");
     });
     if (call.name == "count") return {Kind::integer};
     const Type type = call.arguments.front().type;
@@ -106,8 +105,9 @@ class BranchBinder {
       Expression call = expression;
       for (Expression& argument : call.arguments) scope_.bind(argument);
       call.type = type_of_aggregate(call);
-      group.values.emplace_back(known[spelling_of(expression)] = scope_.add_variable(call.type),
-                                std::move(call));
+      const VariableId result = scope_.add_variable(call.type);
+      known[spelling_of(expression)] = result;
+      group.values.emplace_back(result, std::move(call));
     }
   }
 
@@ -133,9 +133,10 @@ class BranchBinder {
         find_aggregates(item.expression, group, known);
         continue;
       }
-      group.kept.push_back(known[spelling_of(item.expression)] = compute(item.expression));
-      if (item.expression.form == Expression::Form::variable)
-        names[item.expression.name] = group.kept.back();
+      const VariableId key = compute(item.expression);
+      known[spelling_of(item.expression)] = key;
+      group.kept.push_back(key);
+      if (item.expression.form == Expression::Form::variable) names[item.expression.name] = key;
     }
     for (const std::vector<Item>* items : {&clause.items, &clause.order}) {
       for (const Item& item : *items) {

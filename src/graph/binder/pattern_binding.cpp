@@ -68,8 +68,7 @@ void Scope::declare(Element& element, Match& match, VariableId first_new) {
 
 void Scope::declare_path(Chain& chain) {
   if (chain.name.empty()) return;
-  if (names.contains(chain.name))
-    throw error(chain.elements.front().offset, fmt::format("\"{}\" exists already", chain.name));
+  if (names.contains(chain.name)) throw taken_name(chain.name, chain.elements.front().offset);
   chain.variable = add_variable({Kind::path}, chain.name);
 }
 
@@ -98,7 +97,7 @@ void Scope::narrow(Chain& pattern, VariableId first_new) {
     Element one = chain[at];
     one.properties.clear();
     for (TypeSet rest = one.members; rest != 0 && !one.is_path; rest &= rest - 1) {
-      one.members = only(static_cast<std::size_t>(std::countr_zero(rest)));
+      one.members = only(first_in(rest));
       if ((far_ends(*schema_, one, true, chain[at - 1].members) & chain[at + 1].members) == 0)
         chain[at].members &= ~one.members;
     }
@@ -122,7 +121,11 @@ void Scope::bind(Match& match) {
     for (Element& element : chain.elements) add_property_conditions(element, match);
   }
   for (Expression& condition : match.conditions) bind_condition(condition);
-  // It would ask for the shortest of the paths that meet it, which may take a search of them all.
+  refuse_conditions_on_shortest_paths(match);
+}
+
+// That would ask for the shortest of the paths that meet them, which may take a search of all.
+void Scope::refuse_conditions_on_shortest_paths(const Match& match) const {
   for (const Chain& chain : match.patterns) {
     if (chain.search == Chain::Search::every_path) continue;
     for (const Expression& condition : match.conditions) {
@@ -139,11 +142,10 @@ void Scope::bind(Match& match) {
 
 void Scope::declare_created(Element& element, bool is_merged) {
   if (const auto known = names.find(element.name); known != names.end()) {
-    if (element.kind != Kind::node ||
-        !((*variables_)[known->second].is(Kind::node) ||
-          (*variables_)[known->second].is(Kind::any)) ||
-        !element.labels.empty() || element.has_braces)
-      throw error(element.offset, fmt::format("\"{}\" exists already", element.name));
+    const Type& had = (*variables_)[known->second];
+    const bool is_node = element.kind == Kind::node && (had.is(Kind::node) || had.is(Kind::any));
+    const bool is_only_named = element.labels.empty() && !element.has_braces;
+    if (!is_node || !is_only_named) throw taken_name(element.name, element.offset);
     element.variable = known->second;
     return;
   }
@@ -166,8 +168,8 @@ void Scope::declare_created(Element& element, bool is_merged) {
 void Scope::bind_created(Chain& chain, bool is_merged) {
   std::vector<Element>& elements = chain.elements;
   if (elements.size() == 1 && names.contains(elements.front().name))
-    throw error(elements.front().offset,
-                fmt::format("\"{}\" exists already", elements.front().name));
+    throw taken_name(elements.front().name, elements.front().offset);
+  // The nodes first, and then the edges between them.
   for (const std::size_t first : {0, 1}) {
     for (std::size_t at = first; at < elements.size(); at += 2)
       declare_created(elements[at], is_merged);

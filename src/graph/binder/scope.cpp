@@ -11,7 +11,7 @@
 namespace annals::graph {
 namespace {
 
-using Shape = Expression::Form;
+using Form = Expression::Form;
 
 bool are_comparable(const Type& a, const Type& b) {
   if (a.is_open() || b.is_open() || (a.is_number() && b.is_number())) return true;
@@ -20,13 +20,13 @@ bool are_comparable(const Type& a, const Type& b) {
 
 // The schema gives its type, so that a comparison with another type is a mistake.
 bool is_stored_property(const Expression& expression) {
-  return expression.form == Shape::property && expression.arguments.front().type.is_entity();
+  return expression.form == Form::property && expression.arguments.front().type.is_entity();
 }
 
 // Such a list is built once, and not for each row.
 void fold_constant_list(Expression& list) {
   if (!std::ranges::all_of(list.arguments,
-                           [](const Expression& item) { return item.form == Shape::literal; }))
+                           [](const Expression& item) { return item.form == Form::literal; }))
     return;
   Row items;
   items.reserve(list.arguments.size());
@@ -53,7 +53,7 @@ VariableId Scope::add_variable(const Type& type, const std::string& name) {
 }
 
 Expression Scope::use_of(VariableId variable) const {
-  return {.form = Shape::variable, .type = (*variables_)[variable], .variable = variable};
+  return {.form = Form::variable, .type = (*variables_)[variable], .variable = variable};
 }
 
 void Scope::bind_variable(Expression& expression) const {
@@ -79,6 +79,10 @@ Error Scope::unknown_variable(const std::string& name, std::size_t offset) const
   const std::string_view meant = name.size() > 2 ? closest(name, known) : "";
   return error(offset, fmt::format("there is no variable \"{}\" here", name),
                meant.empty() ? "" : fmt::format("did you mean {}?", meant));
+}
+
+Error Scope::taken_name(const std::string& name, std::size_t offset) const {
+  return error(offset, fmt::format("\"{}\" exists already", name));
 }
 
 void Scope::bind_parameter(Expression& expression) const {
@@ -129,8 +133,10 @@ void Scope::bind_property(Expression& expression) const {
   if (owner.is_entity()) {
     bind_stored_property(expression);
   } else if (owner.is(Kind::time) || owner.is(Kind::duration)) {
-    if (!(owner.is(Kind::time) ? part_of(Instant(), expression.name)
-                               : part_of(Duration(), expression.name)))
+    const std::optional<std::int64_t> part = owner.is(Kind::time)
+                                                 ? part_of(Instant(), expression.name)
+                                                 : part_of(Duration(), expression.name);
+    if (!part)
       throw error(expression.offset, fmt::format("the part \"{}\" of a {} is not supported",
                                                  expression.name, name_of(owner)));
     expression.type = {Kind::integer};
@@ -142,7 +148,7 @@ void Scope::bind_property(Expression& expression) const {
 }
 
 void Scope::adapt(Expression& expression, const Type& wanted) const {
-  if (expression.form == Shape::parameter && wanted.is(Kind::text) && expression.type.depth == 0 &&
+  if (expression.form == Form::parameter && wanted.is(Kind::text) && expression.type.depth == 0 &&
       !expression.type.is(Kind::null) && parameters_->find(expression.name)->second.typed)
     expression.type = wanted;
 }
@@ -220,13 +226,13 @@ void Scope::bind_each(Expression& expression) {
   if (parts[0].type.depth == 0 && !parts[0].type.is_open())
     throw error(parts[0].offset, "IN takes a list");
   Scope inner = *this;
-  // What was computed for the rows does not stand for what is written alike with the new names.
+  // The new variables shadow outer ones, so an expression that names them must be computed anew.
   std::erase_if(inner.computed, [&](const auto& known) {
     return contains(known.first, spelling_of(parts[1])) ||
            (parts.size() > 4 && contains(known.first, spelling_of(parts[3])));
   });
   parts[1] = use_of(inner.add_variable(parts[0].type.item(), parts[1].name));
-  if (expression.form == Shape::reduce) {
+  if (expression.form == Form::reduce) {
     bind(parts[2]);
     parts[3] = use_of(inner.add_variable({Kind::any}, parts[3].name));
     inner.bind(parts[4]);
@@ -257,19 +263,19 @@ void Scope::bind_subquery(Expression& expression) {
 void Scope::bind_composite(Expression& expression) {
   const std::vector<Expression>& parts = expression.arguments;
   for (std::size_t at = 0; at < parts.size(); ++at) {
-    if (expression.form == Shape::choice && at % 2 == 0 && at + 1 < parts.size()) {
+    if (expression.form == Form::choice && at % 2 == 0 && at + 1 < parts.size()) {
       require_condition(parts[at]);
     } else {
       expression.type = common_type(expression.type, parts[at].type);
     }
   }
-  if (expression.form == Shape::projection && !parts.front().type.is_entity() &&
+  if (expression.form == Form::projection && !parts.front().type.is_entity() &&
       !parts.front().type.is_open() && !parts.front().type.is(Kind::map))
     throw error(expression.offset,
                 fmt::format("a {} has no properties", name_of(parts.front().type)));
-  if (expression.form == Shape::map || expression.form == Shape::projection)
+  if (expression.form == Form::map || expression.form == Form::projection)
     expression.type = {Kind::map};
-  if (expression.form != Shape::list) return;
+  if (expression.form != Form::list) return;
   expression.type = expression.type.list();
   fold_constant_list(expression);
 }
@@ -292,41 +298,41 @@ void Scope::bind_value(Expression& expression) {
 }
 
 void Scope::bind(Expression& expression) {
-  const auto known = computed.empty() || expression.form <= Shape::variable
-                         ? computed.end()
-                         : computed.find(spelling_of(expression));
+  const bool is_leaf = expression.is_given() || expression.form == Form::variable;
+  const auto known =
+      computed.empty() || is_leaf ? computed.end() : computed.find(spelling_of(expression));
   if (known != computed.end()) {
     expression = use_of(known->second);
     return;
   }
-  const bool has_own_scope = expression.form >= Shape::subquery;
-  for (Expression& argument :
-       std::span(expression.arguments).first(has_own_scope ? 0 : expression.arguments.size()))
-    bind(argument);
+  const bool has_own_scope = expression.form == Form::subquery || expression.iterates();
+  if (!has_own_scope) {
+    for (Expression& argument : expression.arguments) bind(argument);
+  }
   switch (expression.form) {
-    case Shape::literal:
+    case Form::literal:
       expression.type = type_of(expression.value);
       break;
-    case Shape::parameter:
+    case Form::parameter:
       bind_parameter(expression);
       break;
-    case Shape::variable:
+    case Form::variable:
       bind_variable(expression);
       break;
-    case Shape::property:
+    case Form::property:
       bind_property(expression);
       break;
-    case Shape::has_label:
+    case Form::has_label:
       bind_label_test(expression);
       break;
-    case Shape::operation:
+    case Form::operation:
       bind_operation(expression);
       break;
-    case Shape::subquery:
+    case Form::subquery:
       bind_subquery(expression);
       break;
-    case Shape::each:
-    case Shape::reduce:
+    case Form::each:
+    case Form::reduce:
       bind_each(expression);
       break;
     default:

@@ -27,6 +27,7 @@ class Scope {
                             std::string hint = {}) const {
     return error_at(text_, offset, reason, std::move(hint));
   }
+  [[nodiscard]] Error taken_name(const std::string& name, std::size_t offset) const;
 
   std::map<std::string, VariableId> names;
   std::map<std::string, VariableId> computed;  // By the spelling of an expression.
@@ -45,6 +46,7 @@ class Scope {
   void bind_subquery(Expression& expression);
   void bind_composite(Expression& expression);
   void require_condition(const Expression& expression) const;
+  // A parameter from a command line, such as 7, becomes text where text is wanted.
   void adapt(Expression& expression, const Type& wanted) const;
   [[nodiscard]] TypeSet members_named(Kind kind, const std::string& name, std::size_t offset) const;
   [[nodiscard]] TypeSet members_of(const Element& element) const;
@@ -52,6 +54,7 @@ class Scope {
   void declare_path(Chain& chain);
   void add_property_conditions(Element& element, Match& match);
   void narrow(Chain& pattern, VariableId first_new);
+  void refuse_conditions_on_shortest_paths(const Match& match) const;
   void declare_created(Element& element, bool is_merged);
 
   std::string_view text_;

@@ -39,9 +39,8 @@ void for_each_expression(const Step& step, const std::function<void(const Expres
     }
   }
   for (const SortKey& key : step.order) visit_variable(key.variable);
-  for (const VariableId key :
-       step.action == Step::Action::group ? step.kept : std::vector<VariableId>())
-    visit_variable(key);
+  if (step.action != Step::Action::group) return;
+  for (const VariableId key : step.kept) visit_variable(key);
 }
 
 }  // namespace annals::graph

@@ -35,15 +35,15 @@ bool Aggregate::add(Evaluator& evaluator) {
     if (!seen_->insert(value).second) return false;
   }
   ++count_;
-  const bool takes_numbers = sort_ == Sort::sum || sort_ == Sort::avg || sort_ > Sort::collect;
+  const bool takes_numbers = sort_ == Sort::sum || sort_ == Sort::avg || is_statistic();
   if (takes_numbers && !Type{value.kind()}.is_number())
     throw cannot_answer(fmt::format("{}() cannot take {}", call_->name, describe_type(value)));
   if (sort_ == Sort::sum || sort_ == Sort::avg) add_number(value);
   if (sort_ == Sort::min && (total_.is_null() || std::is_lt(order(value, total_)))) total_ = value;
   if (sort_ == Sort::max && (total_.is_null() || std::is_gt(order(value, total_)))) total_ = value;
-  if (sort_ >= Sort::collect) values_.push_back(value);
+  if (keeps_values()) values_.push_back(value);
   if (call_->arguments.size() > 1 && count_ == 1) total_ = evaluator.value_of(call_->arguments[1]);
-  return call_->is_distinct || sort_ >= Sort::collect;
+  return call_->is_distinct || keeps_values();
 }
 
 Value Aggregate::percentile() {
@@ -74,12 +74,12 @@ Value Aggregate::deviation() const {
 Value Aggregate::result() {
   if (sort_ == Sort::count) return count_;
   if (sort_ == Sort::collect) return std::move(values_);
-  if (sort_ >= Sort::stdev) return deviation();
+  if (sort_ == Sort::stdev || sort_ == Sort::stdevp) return deviation();
   if (count_ == 0 && sort_ == Sort::sum)
     return call_->type.is(Kind::real) ? Value(0.0) : Value(std::int64_t{0});
   if (count_ == 0) return {};
   if (sort_ == Sort::avg) return total_.real() / static_cast<double>(count_);
-  return sort_ > Sort::collect ? percentile() : total_;
+  return is_statistic() ? percentile() : total_;
 }
 
 }  // namespace annals::graph

@@ -29,6 +29,9 @@ class Aggregate {
     stdevp
   };
 
+  // These need all the values, and not only a running total.
+  [[nodiscard]] bool keeps_values() const { return sort_ >= Sort::collect; }
+  [[nodiscard]] bool is_statistic() const { return sort_ > Sort::collect; }
   void add_number(const Value& value);
   [[nodiscard]] Value percentile();
   [[nodiscard]] Value deviation() const;

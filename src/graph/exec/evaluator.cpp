@@ -116,7 +116,8 @@ Value Evaluator::has_label(const Expression& expression) {
 
 // AND, OR and coalesce() stop at the operand that decides them.
 Value Evaluator::logic(const Expression& expression) {
-  if (expression.name.front() == 'c') {
+  const bool is_coalesce = expression.name.front() == 'c';
+  if (is_coalesce) {
     for (const Expression& argument : expression.arguments) {
       if (Value value = value_of(argument); !value.is_null()) return value;
     }
@@ -181,7 +182,7 @@ Value Evaluator::subquery(const Expression& expression) {
   return expression.type.depth > 0 ? Value(std::move(results)) : Value(count);
 }
 
-// With its three truth values.
+// all(), any(), none() or single(). It is null if a null among the conditions could change it.
 Value Evaluator::quantified(const Expression& expression, const Row& items) {
   std::size_t yes = 0;
   std::size_t no = 0;
@@ -196,28 +197,43 @@ Value Evaluator::quantified(const Expression& expression, const Row& items) {
   return yes > 0 || is_sure ? Value((yes > 0) == (expression.name == "any")) : Value();
 }
 
-Value Evaluator::over_list(const Expression& expression) {
-  const std::vector<Expression>& parts = expression.arguments;
-  Value scratch;
-  const Value& list = view(parts[0], scratch);
-  if (list.is_null()) return {};
-  if (list.as<Row>() == nullptr) throw cannot_answer("IN takes a list, not " + describe_type(list));
-  const bool reduces = expression.form == Expression::Form::reduce;
-  if (!reduces && expression.name != "list") return quantified(expression, list.items());
-  if (reduces) row[parts[3].variable] = value_of(parts[2]);
+Value Evaluator::comprehended(const Expression& expression, const Row& items) {
+  const VariableId variable = expression.arguments[1].variable;
+  const Expression& condition = expression.arguments[2];
+  const Expression& result = expression.arguments[3];
   Row results;
-  for (const Value& item : list.items()) {
+  for (const Value& item : items) {
     reader_->tick();
-    row[parts[1].variable] = item;
-    if (!reduces) {
-      if (holds(parts[2])) results.push_back(value_of(parts[3]));
-      continue;
-    }
-    row[parts[3].variable] = value_of(parts[4]);
-    if (is_too_deep(row[parts[3].variable], max_value_nesting))
+    row[variable] = item;
+    if (holds(condition)) results.push_back(value_of(result));
+  }
+  return results;
+}
+
+Value Evaluator::reduced(const Expression& expression, const Row& items) {
+  const VariableId variable = expression.arguments[1].variable;
+  const Expression& first = expression.arguments[2];
+  const VariableId total = expression.arguments[3].variable;
+  const Expression& next = expression.arguments[4];
+  row[total] = value_of(first);
+  for (const Value& item : items) {
+    reader_->tick();
+    row[variable] = item;
+    row[total] = value_of(next);
+    if (is_too_deep(row[total], max_value_nesting))
       throw cannot_answer("a value is nested too deeply: past 200 lists or maps");
   }
-  return reduces ? std::move(row[parts[3].variable]) : Value(std::move(results));
+  return std::move(row[total]);
+}
+
+Value Evaluator::over_list(const Expression& expression) {
+  Value scratch;
+  const Value& list = view(expression.arguments.front(), scratch);
+  if (list.is_null()) return {};
+  if (list.as<Row>() == nullptr) throw cannot_answer("IN takes a list, not " + describe_type(list));
+  if (expression.form == Expression::Form::reduce) return reduced(expression, list.items());
+  return expression.name == "list" ? comprehended(expression, list.items())
+                                   : quantified(expression, list.items());
 }
 
 }  // namespace annals::graph

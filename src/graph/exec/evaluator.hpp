@@ -37,6 +37,8 @@ class Evaluator {
   [[nodiscard]] Value choice(const Expression& expression);
   [[nodiscard]] Value subquery(const Expression& expression);
   [[nodiscard]] Value over_list(const Expression& expression);
+  [[nodiscard]] Value comprehended(const Expression& expression, const Row& items);
+  [[nodiscard]] Value reduced(const Expression& expression, const Row& items);
   [[nodiscard]] Value quantified(const Expression& expression, const Row& items);
 
   Reader* reader_;

@@ -86,15 +86,17 @@ bool Matcher::scan(std::size_t at) {
   return true;
 }
 
-// The condition that it was made from is still tested.
+// It may find too many: the condition that the seek came from stays among the filters.
 bool Matcher::seek(std::size_t at) {
   const Hop& hop = plan_->hops[at];
   const std::vector<std::size_t> tables = reader_->schema().tables_of(Kind::node, hop.to.members);
   std::vector<std::int64_t> nodes;
   const auto add_nodes_with = [&](const Value& value) {
-    if (hop.property.empty() && value.kind() == Kind::node) nodes.push_back(value.integer());
-    for (const std::size_t table :
-         std::span(tables).first(hop.property.empty() ? 0 : tables.size())) {
+    if (hop.property.empty()) {
+      if (value.kind() == Kind::node) nodes.push_back(value.integer());
+      return;
+    }
+    for (const std::size_t table : tables) {
       if (const std::optional<std::size_t> place =
               reader_->schema().tables[table].find(hop.property))
         std::ranges::copy(reader_->find(table, *place, value), std::back_inserter(nodes));
@@ -212,9 +214,10 @@ bool Matcher::search(std::size_t at) {
   const auto known = searches_.find(at);
   const bool depends_on_row = !hop.apart.empty() || !hop.edge.step_conditions.empty();
   if (known == searches_.end() || known->second.start() != start || depends_on_row) {
-    const BreadthFirstSearch::Options options{hop.edge.longest.value_or(INT64_MAX),
-                                              hop.edge.direction == Element::Direction::either,
-                                              wants_all};
+    const BreadthFirstSearch::Options options{
+        .longest = hop.edge.longest.value_or(INT64_MAX),
+        .is_undirected = hop.edge.direction == Element::Direction::either,
+        .keeps_all_paths = wants_all};
     searches_.insert_or_assign(
         at, BreadthFirstSearch(start, options,
                                [this, &hop](std::int64_t node, std::vector<Neighbor>& steps) {

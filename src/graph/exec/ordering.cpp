@@ -31,7 +31,8 @@ class SliceOperator final : public Operator {
 
   bool push() override {
     ++seen_;
-    return (seen_ <= skip_ || (seen_ <= end_ && next->push())) && seen_ < end_;
+    if (seen_ > skip_ && seen_ <= end_ && !next->push()) return false;
+    return seen_ < end_;
   }
 
  private:

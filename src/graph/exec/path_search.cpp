@@ -32,7 +32,8 @@ bool BreadthFirstSearch::advance() {
   for (const auto& [node, edge] : next_) {
     const auto [entry, is_new] = places_.try_emplace(node, visits_.size());
     if (is_new) {
-      visits_.push_back({node, depth, {from, edge}, from == 0 ? edge : visits_[from].branch});
+      const std::int64_t branch = from == 0 ? edge : visits_[from].branch;
+      visits_.push_back({.node = node, .depth = depth, .first = {from, edge}, .branch = branch});
       continue;
     }
     if (options_.keeps_all_paths && visits_[entry->second].depth == depth)

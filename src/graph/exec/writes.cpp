@@ -109,11 +109,12 @@ class WriteOperator final : public Operator {
       evaluator_->reader().forget();
     }
     for (std::size_t at = 1; at < elements.size(); at += 2) {
-      const std::size_t source =
-          elements[at].direction == Element::Direction::left ? at + 1 : at - 1;
-      row[elements[at].variable] = Edge{editor_->add_edge(
-          elements[at].members, end_in(elements[source]), end_in(elements[2 * at - source]),
-          properties_of(elements[at], is_merged))};
+      const Element& edge = elements[at];
+      const bool points_left = edge.direction == Element::Direction::left;
+      const Element& source = elements[points_left ? at + 1 : at - 1];
+      const Element& target = elements[points_left ? at - 1 : at + 1];
+      row[edge.variable] = Edge{editor_->add_edge(edge.members, end_in(source), end_in(target),
+                                                  properties_of(edge, is_merged))};
       evaluator_->reader().forget();
     }
     if (chain.variable != no_variable)

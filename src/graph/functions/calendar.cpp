@@ -13,10 +13,7 @@ namespace {
 
 namespace chrono = std::chrono;
 
-// The years 1 to 9999.
-bool is_in_calendar(Instant time) {
-  return time.ms >= -62'135'596'800'000 && time.ms < 253'402'300'800'000;
-}
+bool is_in_calendar(Instant time) { return time.ms >= ms_to_year_1 && time.ms < ms_to_year_10000; }
 
 Instant in_calendar(Instant time) {
   if (!is_in_calendar(time)) throw cannot_answer("a time is outside the years 1 to 9999");
@@ -57,7 +54,7 @@ std::string spelled(Instant time) {
 
 std::string spelled_for_tables(Instant time) {
   if (!is_in_calendar(time)) return std::to_string(time.ms);
-  if (time.ms % day_ms == 0) return spelled(Instant{time.ms, true});
+  if (time.ms % day_ms == 0) return spelled(Instant{.ms = time.ms, .is_date = true});
   std::string text = spelled(Instant{time.ms});
   return time.ms % minute_ms == 0 ? text.insert(text.size() - 1, ":00") : text;
 }

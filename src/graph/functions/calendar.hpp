@@ -5,6 +5,10 @@
 
 namespace annals::graph {
 
+// The calendar holds the years 1 to 9999.
+inline constexpr std::int64_t ms_to_year_1 = -62'135'596'800'000;
+inline constexpr std::int64_t ms_to_year_10000 = 253'402'300'800'000;
+
 // As openCypher does: "2026-03-14T09:30Z", "P1DT2H".
 [[nodiscard]] std::string spelled(Instant time);
 [[nodiscard]] std::string spelled(Duration duration);

@@ -27,7 +27,7 @@ Value rounded(const Call& call) {
 Value float_in(const Call& call) {
   static const Pattern number(R"(\A[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\z)");
   const std::string_view text = call[0].text();
-  if (!number.find(text)) return {};
+  if (!number.is_in(text)) return {};
   return finite(parse_real(text.substr(text.starts_with('+') ? 1 : 0)).value_or(HUGE_VAL));
 }
 

@@ -105,10 +105,10 @@ Value matches(const Call& call) {
     std::ignore = Pattern(call[1].text());  // Its error points into the user's own text.
     known = patterns.emplace(call[1].text(), Pattern("\\A(?:" + call[1].text() + ")\\z")).first;
   }
-  return known->second.find(call[0].text()).has_value();
+  return known->second.is_in(call[0].text());
 }
 
-// What is not text neither starts with anything nor fails to.
+// A test of text gives null for a value of another type.
 Value unknown(const Call& /*call*/) { return {}; }
 
 }  // namespace

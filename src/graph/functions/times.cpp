@@ -36,7 +36,9 @@ Value made_time(const Call& call) {
 }
 
 Value as_date(const Value& time) {
-  return time.is_null() ? Value() : Value(Instant{truncated(instant_in(time), "day").ms, true});
+  return time.is_null()
+             ? Value()
+             : Value(Instant{.ms = truncated(instant_in(time), "day").ms, .is_date = true});
 }
 
 Value truncated_time(const Call& call) { return truncated(instant_in(call[1]), call[0].text()); }
@@ -57,14 +59,14 @@ Duration added(Duration a, Duration b, std::int64_t times = 1) {
 // Only a time of day has fractions, down to a millisecond.
 Duration with_amount(Duration total, std::string_view unit, double amount) {
   constexpr auto units =
-      std::to_array<std::pair<std::string_view, Duration>>({{"years", {12}},
-                                                            {"months", {1}},
-                                                            {"weeks", {0, 7}},
-                                                            {"days", {0, 1}},
-                                                            {"hours", {0, 0, hour_ms}},
-                                                            {"minutes", {0, 0, minute_ms}},
-                                                            {"seconds", {0, 0, second_ms}},
-                                                            {"milliseconds", {0, 0, 1}}});
+      std::to_array<std::pair<std::string_view, Duration>>({{"years", {.months = 12}},
+                                                            {"months", {.months = 1}},
+                                                            {"weeks", {.days = 7}},
+                                                            {"days", {.days = 1}},
+                                                            {"hours", {.ms = hour_ms}},
+                                                            {"minutes", {.ms = minute_ms}},
+                                                            {"seconds", {.ms = second_ms}},
+                                                            {"milliseconds", {.ms = 1}}});
   const auto* found = std::ranges::find(units, unit, [](const auto& entry) { return entry.first; });
   if (found == units.end())
     throw cannot_answer(fmt::format("a duration in \"{}\" is not supported", unit));
@@ -72,7 +74,7 @@ Duration with_amount(Duration total, std::string_view unit, double amount) {
   const double count = is_in_ms ? amount * static_cast<double>(found->second.ms) : amount;
   if (std::abs(count - std::round(count)) > 1e-4)
     throw cannot_answer(fmt::format("a duration with this fraction of {} is not supported", unit));
-  return added(total, is_in_ms ? Duration{0, 0, 1} : found->second, whole_part(std::round(count)));
+  return added(total, is_in_ms ? Duration{.ms = 1} : found->second, whole_part(std::round(count)));
 }
 
 Value duration_from_parts(const Call& call) {
@@ -160,7 +162,7 @@ std::span<const Function> time_functions() {
       {"duration.indays", "ii", "d",
        [](const Call& call) -> Value { return checked_duration(0, ms_between(call) / day_ms, 0); }},
       {"duration.inseconds", "ii", "d",
-       [](const Call& call) -> Value { return Duration{0, 0, ms_between(call)}; }},
+       [](const Call& call) -> Value { return Duration{.ms = ms_between(call)}; }},
       {"+", "id", "T",
        [](const Call& call) -> Value { return moved(instant_in(call[0]), duration_in(call[1])); }},
       {"+", "di", "T",

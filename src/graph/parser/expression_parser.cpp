@@ -305,7 +305,8 @@ Expression ExpressionParser::shortest_path() {
   const std::size_t offset = lexer_->peek().offset;
   Chain found = chain();
   const bool wants_one = found.search == Chain::Search::shortest;
-  const Expression path{Form::variable, found.name = " path " + std::to_string(offset), {}, offset};
+  found.name = " path " + std::to_string(offset);  // The space keeps it apart from users' names.
+  const Expression path{Form::variable, found.name, {}, offset};
   Expression paths = subquery("list", {{std::move(found)}}, offset);
   paths.arguments.push_back(path);
   return wants_one ? operation("head", {std::move(paths)}, offset) : std::move(paths);

@@ -59,7 +59,7 @@ Lexer::Lexer(std::string_view query) : query_(query) {
       at = read_word(at);
     }
   }
-  lexer_.push_back({.offset = query.size()});
+  tokens_.push_back({.offset = query.size()});
 }
 
 std::size_t Lexer::read_quoted(std::size_t at, std::string& text) const {
@@ -73,6 +73,7 @@ std::size_t Lexer::read_quoted(std::size_t at, std::string& text) const {
     } else if (rest.starts_with("\\'")) {
       text += query_[++next];
     } else {
+      // JSON has the same escapes. A surrogate pair is read as one.
       const bool is_pair =
           rest.size() > 7 && to_lower(rest[2]) == 'd' && rest.substr(6).starts_with("\\u");
       const std::size_t length =
@@ -96,7 +97,7 @@ std::size_t Lexer::read_word(std::size_t at) {
   if (first == '\'' || first == '"' || first == '`') {
     word.sort = first == '`' ? Token::Sort::quoted_name : Token::Sort::text;
     word.end = read_quoted(at, word.text);
-    return lexer_.emplace_back(std::move(word)).end;
+    return tokens_.emplace_back(std::move(word)).end;
   }
   if (is_digit(first) || (first == '.' && rest.size() > 1 && is_digit(rest[1]))) {
     word.sort = Token::Sort::number;
@@ -111,12 +112,12 @@ std::size_t Lexer::read_word(std::size_t at) {
     ++word.end;
   }
   word.text = rest.substr(0, word.end - at);
-  return lexer_.emplace_back(std::move(word)).end;
+  return tokens_.emplace_back(std::move(word)).end;
 }
 
 const Token& Lexer::next() {
   const Token& word = peek();
-  at_ = std::min(at_ + 1, lexer_.size() - 1);
+  at_ = std::min(at_ + 1, tokens_.size() - 1);
   return word;
 }
 
@@ -142,7 +143,7 @@ std::string Lexer::take_name() {
 }
 
 std::string Lexer::text_since(std::size_t offset) const {
-  return std::string(query_.substr(offset, lexer_[at_ - 1].end - offset));
+  return std::string(query_.substr(offset, tokens_[at_ - 1].end - offset));
 }
 
 Error Lexer::expected(std::string_view what) const {

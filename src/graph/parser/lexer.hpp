@@ -18,7 +18,7 @@ class Lexer {
   explicit Lexer(std::string_view query);
 
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
-    return lexer_[std::min(at_ + ahead, lexer_.size() - 1)];
+    return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
   }
   const Token& next();
   // A mark, or a keyword in lower case.
@@ -45,7 +45,7 @@ class Lexer {
   std::size_t read_quoted(std::size_t at, std::string& text) const;
 
   std::string_view query_;
-  std::vector<Token> lexer_;
+  std::vector<Token> tokens_;
   std::size_t at_ = 0;
 };
 

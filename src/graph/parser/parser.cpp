@@ -35,7 +35,7 @@ class ClauseParser {
       clauses.push_back(clause());
     } while (clauses.back().verb != Verb::Return && lexer_.peek().sort != Token::Sort::end &&
              !lexer_.sees(";") && !lexer_.sees("union"));
-    if (clauses.back().verb < Verb::Return) throw lexer_.expected("RETURN");
+    if (!clauses.back().can_end_query()) throw lexer_.expected("RETURN");
     return clauses;
   }
 

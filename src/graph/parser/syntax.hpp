@@ -49,6 +49,14 @@ struct Expression {
   VariableId variable = no_variable;
   const Function* function = nullptr;
   std::vector<int> places;  // Of a property in each table; -1 where it has none.
+
+  // Its value is known before the query runs.
+  [[nodiscard]] bool is_given() const { return form == Form::literal || form == Form::parameter; }
+  // It binds a variable to each item of its first argument.
+  [[nodiscard]] bool iterates() const { return form == Form::each || form == Form::reduce; }
+  [[nodiscard]] bool is_operation(std::string_view wanted) const {
+    return form == Form::operation && name == wanted;
+  }
 };
 
 // A node or an edge in a pattern.
@@ -116,6 +124,11 @@ struct Clause {
   std::optional<Expression> limit;
   std::vector<Assignment> assignments;  // Of a MERGE, those on a match.
   std::vector<Assignment> on_create;
+
+  [[nodiscard]] bool projects() const { return verb == Verb::with || verb == Verb::Return; }
+  [[nodiscard]] bool can_end_query() const {
+    return verb != Verb::match && verb != Verb::unwind && verb != Verb::with;
+  }
 };
 
 struct Query {

@@ -7,10 +7,6 @@
 namespace annals::graph {
 namespace {
 
-bool is_operation(const Expression& expression, std::string_view name) {
-  return expression.form == Expression::Form::operation && expression.name == name;
-}
-
 std::optional<Seek> seek_by(const Expression& subject, const Expression& value, bool is_list,
                             VariableId node, const std::set<VariableId>& unbound) {
   const bool is_property = subject.form == Expression::Form::property;
@@ -35,7 +31,7 @@ std::set<VariableId> variables_in(const Expression& expression) {
 std::vector<Expression> conjuncts_of(const std::vector<Expression>& conditions) {
   std::vector<Expression> parts;
   for (const Expression& condition : conditions) {
-    if (!is_operation(condition, "and")) {
+    if (!condition.is_operation("and")) {
       parts.push_back(condition);
       continue;
     }
@@ -56,25 +52,26 @@ double selectivity_of(const Expression& condition) {
 }
 
 bool may_fail(const Expression& condition) {
-  bool may = false;
+  bool can_fail = false;
   for_each_part(condition, [&](const Expression& part) {
-    may = may || (part.form == Expression::Form::operation &&
-                  is_one_of(part.name, {"/", "%", "sqrt", "log", "log10", "datetime", "date",
-                                        "duration", "rand"}) &&
-                  (part.name == "rand" || !variables_in(part).empty()));
+    const bool is_partial =
+        part.form == Expression::Form::operation &&
+        is_one_of(part.name, {"/", "%", "sqrt", "log", "log10", "datetime", "date", "duration"});
+    // rand() cannot fail, but it too must be computed for each whole match.
+    can_fail = can_fail || part.is_operation("rand") || (is_partial && !variables_in(part).empty());
   });
-  return may;
+  return can_fail;
 }
 
 std::optional<Seek> seek_in(const Expression& condition, VariableId node,
                             const std::set<VariableId>& unbound) {
   const std::vector<Expression>& sides = condition.arguments;
-  if (is_operation(condition, "in")) return seek_by(sides[0], sides[1], true, node, unbound);
-  if (is_operation(condition, "=")) {
+  if (condition.is_operation("in")) return seek_by(sides[0], sides[1], true, node, unbound);
+  if (condition.is_operation("=")) {
     const std::optional<Seek> left = seek_by(sides[0], sides[1], false, node, unbound);
     return left ? left : seek_by(sides[1], sides[0], false, node, unbound);
   }
-  if (!is_operation(condition, "and") && !is_operation(condition, "or")) return std::nullopt;
+  if (!condition.is_operation("and") && !condition.is_operation("or")) return std::nullopt;
   std::optional<Seek> left = seek_in(sides[0], node, unbound);
   const std::optional<Seek> right = seek_in(sides[1], node, unbound);
   if (condition.name == "and") return left ? left : right;

@@ -43,8 +43,8 @@ std::vector<Way> ways_of(const Schema& schema, const Element& edge, bool goes_ri
   std::vector<Way> ways;
   for (const EntityType& type : schema.edges) {
     if ((type.members & edge.members) == 0) continue;
-    Way outgoing{type.table, true};
-    Way incoming{type.table, false, 0, is_either};
+    Way outgoing{.table = type.table, .is_outgoing = true};
+    Way incoming{.table = type.table, .is_outgoing = false, .skips_loops = is_either};
     for (const auto& [from, to] : type.endpoints) {
       outgoing.from |= from;
       incoming.from |= to;
@@ -65,10 +65,15 @@ class MatchPlanner {
     for (const Chain& chain : match.patterns) {
       const std::vector<Element>& elements = chain.elements;
       for (std::size_t at = 0; at < elements.size(); at += 2) {
-        candidates_.push_back({&chain, nullptr, nullptr, &elements[at]});
+        const Element* node = &elements[at];
+        candidates_.push_back({.chain = &chain, .to = node});
         if (at == 0) continue;
-        candidates_.push_back({&chain, &elements[at - 2], &elements[at - 1], &elements[at], true});
-        candidates_.push_back({&chain, &elements[at], &elements[at - 1], &elements[at - 2], false});
+        const Element* before = &elements[at - 2];
+        const Element* edge = &elements[at - 1];
+        candidates_.push_back(
+            {.chain = &chain, .from = before, .edge = edge, .to = node, .goes_right = true});
+        candidates_.push_back(
+            {.chain = &chain, .from = node, .edge = edge, .to = before, .goes_right = false});
       }
       for (const Element& element : elements) own_.insert(element.variable);
       own_.insert(chain.variable);
@@ -149,9 +154,10 @@ class MatchPlanner {
 
   [[nodiscard]] Estimate estimate_start(const Candidate& next,
                                         const std::set<VariableId>& unbound) const {
-    if (!unbound.contains(next.to->variable)) return {Method::known, 0, 1};
+    if (!unbound.contains(next.to->variable))
+      return {.method = Method::known, .work = 0, .rows = 1};
     const double all = count_of(next.to->members);
-    Estimate best{Method::scan, all, all * share_left(next, unbound)};
+    Estimate best{.method = Method::scan, .work = all, .rows = all * share_left(next, unbound)};
     for (const Expression& condition : conditions_) {
       std::optional<Seek> seek =
           may_fail(condition) ? std::nullopt : seek_in(condition, next.to->variable, unbound);
@@ -165,11 +171,8 @@ class MatchPlanner {
     double degree = 0;
     for (const Way& way : ways_of(*schema_, *next.edge, next.goes_right)) {
       if ((way.from & next.from->members) == 0 && !next.edge->is_path) continue;
-      const bool is_to_one =
-          way.is_outgoing && schema_
-                                 ->edges[static_cast<std::size_t>(
-                                     std::countr_zero(schema_->tables[way.table].members))]
-                                 .is_to_one;
+      const TypeSet type = schema_->tables[way.table].members;
+      const bool is_to_one = way.is_outgoing && schema_->edges[first_in(type)].is_to_one;
       degree += is_to_one ? 1 : size_of(way.table) / count_of(way.from);
     }
     return degree;
@@ -178,7 +181,7 @@ class MatchPlanner {
   // Such edges form trees, in which each node has one path from another.
   [[nodiscard]] bool forms_trees(const Element& edge) const {
     return edge.direction != Element::Direction::either && std::has_single_bit(edge.members) &&
-           schema_->edges[static_cast<std::size_t>(std::countr_zero(edge.members))].is_to_one;
+           schema_->edges[first_in(edge.members)].is_to_one;
   }
 
   [[nodiscard]] bool may_share_edges(const Element& edge) const {
@@ -223,8 +226,8 @@ class MatchPlanner {
     }
     // A known node is found among the sorted edges at once.
     const double work = is_known && method == Method::expand ? 1 : found;
-    return {method, work,
-            (is_known ? std::min(found / targets, 1.0) : found) * share_left(next, unbound)};
+    const double matches = is_known ? std::min(found / targets, 1.0) : found;
+    return {.method = method, .work = work, .rows = matches * share_left(next, unbound)};
   }
 
   [[nodiscard]] bool is_possible(const Candidate& next, const std::set<VariableId>& unbound) const {
@@ -236,6 +239,7 @@ class MatchPlanner {
            });
   }
 
+  // Greedy. With a null `start`, it chooses the first hop too.
   [[nodiscard]] Order order_from(const Candidate* start) const {
     Order order;
     std::set<VariableId> unbound = own_;

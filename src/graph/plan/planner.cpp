@@ -17,15 +17,16 @@ std::set<VariableId> variables_used_by(Steps steps, const std::vector<VariableId
 }
 
 bool is_random(const Step& step) {
-  bool is = false;
+  bool calls_rand = false;
   for_each_expression(step, [&](const Expression& expression) {
     for_each_part(expression, [&](const Expression& part) {
-      is = is || (part.function != nullptr && part.name == "rand");
+      calls_rand = calls_rand || part.is_operation("rand");
     });
   });
-  return is;
+  return calls_rand;
 }
 
+// Whether these steps give the same result if a row comes once or many times.
 bool ignores_repeats(Steps steps, bool at_the_end) {
   for (const Step& step : steps) {
     if (step.action == Step::Action::slice || step.action == Step::Action::write || is_random(step))
@@ -39,10 +40,9 @@ bool ignores_repeats(Steps steps, bool at_the_end) {
 }
 
 bool is_least_length(const Expression& aggregate) {
-  if (aggregate.form != Expression::Form::operation || aggregate.name != "min") return false;
+  if (!aggregate.is_operation("min")) return false;
   const Expression& length = aggregate.arguments.front();
-  return length.form == Expression::Form::operation &&
-         (length.name == "size" || length.name == "length") &&
+  return (length.is_operation("size") || length.is_operation("length")) &&
          length.arguments.front().form == Expression::Form::variable;
 }
 
@@ -86,6 +86,7 @@ class BranchPlanner {
       const Steps later = Steps(branch.steps).subspan(at + 1);
       if (step.action == Step::Action::sort || step.action == Step::Action::slice ||
           step.action == Step::Action::write) {
+        // A write holds all its rows before it evaluates its own expressions.
         const bool uses_them_later = step.action == Step::Action::write;
         const std::set<VariableId> used = variables_used_by(
             Steps(branch.steps).subspan(uses_them_later ? at : at + 1), branch.outputs);
@@ -95,10 +96,14 @@ class BranchPlanner {
       Match& match = step.clause.match;
       if (step.action == Step::Action::match || step.clause.verb == Clause::Verb::merge) {
         const bool is_read = step.action == Step::Action::match;
-        match.plan = std::make_shared<MatchPlan>(plan_match(
-            match, {schema_, sizes_, known, is_read && ignores_repeats(later, drops_duplicates),
-                    variables_used_by(later, branch.outputs),
-                    variables_inspected_by(later, branch.outputs)}));
+        const MatchContext context{
+            .schema = schema_,
+            .sizes = sizes_,
+            .known = known,
+            .ignores_repeats = is_read && ignores_repeats(later, drops_duplicates),
+            .used = variables_used_by(later, branch.outputs),
+            .inspected = variables_inspected_by(later, branch.outputs)};
+        match.plan = std::make_shared<MatchPlan>(plan_match(match, context));
       }
       if (step.action == Step::Action::group) known = {step.kept.begin(), step.kept.end()};
       add_pattern_variables(match, known);
@@ -122,7 +127,7 @@ class BranchPlanner {
 
   // Copies of an expression share its match, and so get its plan.
   void plan_subqueries(const Expression& expression, std::set<VariableId>& known) const {
-    if (expression.form > Expression::Form::subquery) {
+    if (expression.iterates()) {
       for (const Expression& part : expression.arguments) {
         if (part.form == Expression::Form::variable) known.insert(part.variable);
       }
@@ -130,7 +135,12 @@ class BranchPlanner {
     if (expression.match) {
       std::set<VariableId> used;
       for (const Expression& result : expression.arguments) used.merge(variables_in(result));
-      const MatchContext context{schema_, sizes_, known, expression.name == "exists", used, used};
+      const MatchContext context{.schema = schema_,
+                                 .sizes = sizes_,
+                                 .known = known,
+                                 .ignores_repeats = expression.name == "exists",
+                                 .used = used,
+                                 .inspected = used};
       add_pattern_variables(*expression.match, known);
       for_each_expression(*expression.match,
                           [&](const Expression& inner) { plan_subqueries(inner, known); });

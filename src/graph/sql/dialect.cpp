@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "graph/sql/sql.hpp"
-#include "graph/storage/tables.hpp"
 
 namespace annals::graph {
 
@@ -18,14 +17,6 @@ std::string placeholder(Dialect dialect, std::size_t number, const Type& type) {
   if (dialect == Dialect::sqlite) return fmt::format("?{}", number);
   return fmt::format("(${}::{}{})", number, sql_type(dialect, type),
                      type.is(Kind::text) ? R"( COLLATE "C")" : "");
-}
-
-std::string rows_at(const Table& table, bool reads_past, const std::function<std::string()>& time) {
-  if (!reads_past) return table.name;
-  return fmt::format(
-      "(SELECT {2} FROM {0} WHERE since <= {1} UNION ALL SELECT {2} FROM {0}_past WHERE since <= "
-      "{1} AND until > {1})",
-      table.name, time(), column_names(table));
 }
 
 std::string validity(const Table& table, const std::string& row,

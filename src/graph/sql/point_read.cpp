@@ -1,6 +1,5 @@
 // Which queries are left to the database.
 #include <algorithm>
-#include <bit>
 
 #include "base/text.hpp"
 #include "graph/functions/function.hpp"
@@ -14,6 +13,7 @@ namespace {
 constexpr double max_point_rows = 1000;
 constexpr int max_point_parts = 100;
 constexpr int max_point_height = 8;
+constexpr int max_point_joins = 12;
 
 bool is_plain(const Type& type) {
   return type.depth == 0 &&
@@ -34,7 +34,7 @@ class PointReadCheck {
  private:
   bool passes(const Step& step) {
     const auto is_given = [](const std::optional<Expression>& count) {
-      return !count || count->form <= Expression::Form::parameter;
+      return !count || count->is_given();
     };
     switch (step.action) {
       case Step::Action::match:
@@ -68,15 +68,15 @@ class PointReadCheck {
     if (hop.method == Hop::Method::seek) {
       const Table& table = schema_->tables[schema_->tables_of(Kind::node, hop.to.members).front()];
       return table.find(hop.property) == table.key && hop.values.size() == 1 &&
-             hop.values.front().value.form <= Expression::Form::parameter;
+             hop.values.front().value.is_given();
     }
     if (hop.method == Hop::Method::scan || !has_one_table(hop.edge)) return false;
     // Up a chain of to-one edges, there is one path of each length.
-    const bool climbs =
-        hop.method == Hop::Method::trails && !hop.keeps_edges && hop.edge.step_conditions.empty() &&
-        hop.ways.size() == 1 && hop.ways.front().is_outgoing &&
-        schema_->edges[static_cast<std::size_t>(std::countr_zero(hop.edge.members))].is_to_one &&
-        std::ranges::none_of(schema_->tables, &Table::has_valid_time);
+    const bool climbs = hop.method == Hop::Method::trails && !hop.keeps_edges &&
+                        hop.edge.step_conditions.empty() && hop.ways.size() == 1 &&
+                        hop.ways.front().is_outgoing &&
+                        schema_->edges[first_in(hop.edge.members)].is_to_one &&
+                        std::ranges::none_of(schema_->tables, &Table::has_valid_time);
     return hop.method == Hop::Method::expand || climbs;
   }
 
@@ -85,7 +85,7 @@ class PointReadCheck {
     for (const Hop& hop : match.plan->hops) {
       rows = before * hop.rows;
       if (!passes(hop) || rows > max_point_rows ||
-          (hop.method != Hop::Method::known && ++joins_ > 12))
+          (hop.method != Hop::Method::known && ++joins_ > max_point_joins))
         return false;
     }
     return std::ranges::all_of(match.conditions,
@@ -108,8 +108,7 @@ class PointReadCheck {
       double rows = rows_;
       return expression.name == "exists" && passes(*expression.match, rows);
     }
-    if (expression.form != Expression::Form::operation)
-      return expression.form <= Expression::Form::parameter;
+    if (expression.form != Expression::Form::operation) return expression.is_given();
     if (!is_comparison(expression.name))
       return is_one_of(expression.name, {"and", "or", "not", "is null", "is not null", "coalesce"});
     const auto stored = [](const Type& type) {

@@ -38,7 +38,7 @@ void Select::join(const std::string& source, const std::string& left_join_on) {
   from_ += source + (left_join_on.empty() ? "" : " ON " + left_join_on);
 }
 
-// Both databases drop such a join if nothing uses it.
+// A node or an edge gets its row by a left join, which both databases drop if nothing uses it.
 void Select::bind(VariableId variable, std::string sql) {
   if (sql.size() > max_sql_bytes) throw Error(ErrorCode::bad_input, "the query is too complex");
   Binding& binding = bindings_[variable] = {std::move(sql)};
@@ -78,7 +78,7 @@ void Select::slice(const Step& step) {
   const auto count = [&](const std::optional<Expression>& given, const char* otherwise) {
     if (!given) return std::string(otherwise);
     return given->form == Expression::Form::parameter
-               ? slot({Slot::Source::count, given->type, {}, given->name})
+               ? slot({.source = Slot::Source::count, .type = given->type, .name = given->name})
                : sql_of(*given);
   };
   std::vector<std::string> columns;
@@ -113,7 +113,8 @@ std::string Select::sql_of(const Expression& expression) {
     case Expression::Form::literal:
       return slot({.type = expression.type, .value = expression.value});
     case Expression::Form::parameter:
-      return slot({Slot::Source::parameter, expression.type, {}, expression.name});
+      return slot(
+          {.source = Slot::Source::parameter, .type = expression.type, .name = expression.name});
     case Expression::Form::variable:
       return bindings_.at(expression.variable).sql;
     case Expression::Form::property: {

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "base/text.hpp"
 #include "graph/sql/select.hpp"
@@ -13,7 +12,7 @@ namespace annals::graph {
 std::string Select::has_type(const Table& table, const std::string& row, TypeSet members) const {
   std::vector<std::string> types;
   for (TypeSet rest = members & table.members; rest != 0; rest &= rest - 1)
-    types.push_back(std::to_string(std::countr_zero(rest)));
+    types.push_back(std::to_string(first_in(rest)));
   if (types.empty()) return "false";
   const bool is_whole = (table.members & ~members) == 0;
   return (is_whole ? "true" : fmt::format("{}.type IN ({})", row, annals::join(types, ", "))) +

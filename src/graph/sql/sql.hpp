@@ -33,10 +33,7 @@ struct Statement {
 [[nodiscard]] std::string placeholder(Dialect dialect, std::size_t number, const Type& type);
 [[nodiscard]] std::string sql_type(Dialect dialect, const Type& type);
 
-// The table as FROM takes it; with `reads_past`, as it was. `time` gives a parameter for that time.
-[[nodiscard]] std::string rows_at(const Table& table, bool reads_past,
-                                  const std::function<std::string()>& time);
-// " AND …" if the row must be valid at the time.
+// " AND …" if the row must be valid at the time, for which `time` gives a parameter.
 [[nodiscard]] std::string validity(const Table& table, const std::string& row,
                                    const std::function<std::string()>& time);
 

@@ -75,7 +75,7 @@ class Renumbering {
   }
 
   [[nodiscard]] std::string type_in(const Table& table) const {
-    const Kind kind = table.key ? Kind::node : Kind::edge;
+    const Kind kind = table.kind();
     std::string cases;
     for (std::size_t number = 0; number < stored_->types(kind).size(); ++number) {
       const std::size_t renumbered = next_->type_named(kind, stored_->types(kind)[number].name);

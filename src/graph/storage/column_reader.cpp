@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "graph/functions/calendar.hpp"
 #include "graph/storage/written_values.hpp"
 
 namespace annals::graph {
@@ -16,7 +17,6 @@ namespace {
 constexpr std::int64_t ms_to_1973 = 100'000'000'000;
 constexpr std::int64_t ms_to_2001 = 1'000'000'000'000;
 constexpr std::int64_t ms_to_2286 = 10'000'000'000'000;
-constexpr std::int64_t ms_to_10000 = 253'402'300'800'000;
 
 bool lies_within(std::int64_t number, std::int64_t limit) {
   return number > -limit && number < limit;
@@ -135,11 +135,12 @@ Value ColumnReader::number_from(std::string_view text, const CsvReader& reader) 
   return is_real ? known_or_null(parse_real(*plain)) : known_or_null(whole_number_in(*plain));
 }
 
-// A time near 1970 is believed among others of that era, as birthdays are, and one in a far future
-// among ordinary ones, as an end that never comes is.
+// A number near 1970 counts as milliseconds if the column also has a time from before 2001, as one
+// of birthdays would. One far in the future, such as a "never", does if it has any ordinary time.
 bool ColumnReader::is_in_milliseconds(std::int64_t number) {
   if (number == 0 || is_plainly_milliseconds(number)) return true;
-  if (!lies_within(number, ms_to_10000) && number != INT64_MAX && number != INT64_MIN) return false;
+  if (!lies_within(number, ms_to_year_10000) && number != INT64_MAX && number != INT64_MIN)
+    return false;
   const bool is_early = lies_within(number, ms_to_2001);
   bool& is_believed = is_early ? reaches_back_ : reaches_forward_;
   if (!is_believed)
@@ -185,7 +186,7 @@ Value ColumnReader::time_from(std::string_view text, const CsvReader& reader) {
   throw reader.error(
       fmt::format(R"({} has "{}", whose unit is unclear: as milliseconds it would be {})",
                   property_->name, one_line(text, 60),
-                  std::abs(*number) < static_cast<double>(ms_to_10000)
+                  std::abs(*number) < static_cast<double>(ms_to_year_10000)
                       ? format_time(static_cast<Time>(*number)).substr(0, 10)
                       : "past the year 9999"),
       advice_to_state(fmt::format(R"(times = "{}")", likely_format(text, *number))));

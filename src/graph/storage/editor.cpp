@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "base/text.hpp"
 #include "graph/storage/tables.hpp"
@@ -15,6 +14,8 @@ Error broken_rule(const std::string& reason, ErrorCode code = ErrorCode::bad_inp
   return {code, reason, "nothing was changed"};
 }
 
+std::int64_t id_of(const Row& row) { return row[id_column].integer(); }
+
 }  // namespace
 
 std::vector<Row> Editor::ids_where(const Table& table, const std::string& column,
@@ -25,13 +26,12 @@ std::vector<Row> Editor::ids_where(const Table& table, const std::string& column
 }
 
 const EntityType& Editor::type_in(const Row& row) const {
-  return schema_->types(table_of(row[0].integer()).key
-                            ? Kind::node
-                            : Kind::edge)[static_cast<std::size_t>(row[1].integer())];
+  const Kind kind = table_of(id_of(row)).kind();
+  return schema_->types(kind)[static_cast<std::size_t>(row[type_column].integer())];
 }
 
 void Editor::put(Row& row, const std::string& property, const Value& value) const {
-  const Table& table = table_of(row[0].integer());
+  const Table& table = table_of(id_of(row));
   const std::size_t place = table.find(property).value_or(SIZE_MAX);
   if (std::ranges::count(type_in(row).properties, place) == 0)
     throw broken_rule(fmt::format("{} has no property \"{}\"", type_in(row).name, property));
@@ -45,16 +45,17 @@ void Editor::put(Row& row, const std::string& property, const Value& value) cons
 }
 
 Row Editor::new_row(Kind kind, TypeSet type, const Properties& properties) {
-  const auto place = static_cast<std::size_t>(std::countr_zero(type));
-  const std::size_t table = schema_->types(kind)[place].table;
-  Row row{next_id(*backend_, *schema_, table), static_cast<std::int64_t>(place),
-          schema_->tables[table].is_backdated ? INT64_MIN : time_};
-  row.resize(column_types(schema_->tables[table]).size());
+  const std::size_t place = first_in(type);
+  const std::size_t number = schema_->types(kind)[place].table;
+  const Table& table = schema_->tables[number];
+  Row row(column_types(table).size());
+  row[id_column] = next_id(*backend_, *schema_, number);
+  row[type_column] = static_cast<std::int64_t>(place);
+  row[since_column] = table.is_backdated ? INT64_MIN : time_;
   for (const auto& [name, value] : properties) put(row, name, value);
   // Without a start of its own, it starts now.
-  if (const std::optional<std::size_t> start = schema_->tables[table].valid_from;
-      start && row[first_property_column(schema_->tables[table]) + *start].is_null())
-    row[2] = time_;
+  if (table.valid_from && row[first_property_column(table) + *table.valid_from].is_null())
+    row[since_column] = time_;
   return row;
 }
 
@@ -65,7 +66,7 @@ bool Editor::has_expired(std::int64_t id) {
 
 // A node whose time is over cannot be matched, so it gives up its key.
 void Editor::require_free_key(const Row& node) {
-  const Table& table = table_of(node[0].integer());
+  const Table& table = table_of(id_of(node));
   const std::size_t place = table.key.value_or(0);
   const Value& key = node[first_property_column(table) + place];
   if (key.is_null())
@@ -73,18 +74,18 @@ void Editor::require_free_key(const Row& node) {
         fmt::format("a {} needs its {}", type_in(node).name, table.properties[place].name));
   for (const Row& holder :
        ids_where(table, fmt::format("p{}", place), key, table.properties[place].kind)) {
-    if (!has_expired(holder[0].integer()))
+    if (!has_expired(id_of(holder)))
       throw broken_rule(fmt::format("a {} has the key {} already", type_in(node).labels.back(),
                                     one_line(to_json(key), 60)),
                         ErrorCode::conflict);
-    erase(holder[0].integer(), true);
+    erase(id_of(holder), true);
   }
 }
 
 void Editor::require_only_edge(const Row& edge) {
-  const Table& table = table_of(edge[0].integer());
-  for (const Row& other : ids_where(table, "source", edge[3], Kind::integer)) {
-    if (period_of(table, row_of(*backend_, *schema_, other[0].integer()))
+  const Table& table = table_of(id_of(edge));
+  for (const Row& other : ids_where(table, "source", edge[source_column], Kind::integer)) {
+    if (period_of(table, row_of(*backend_, *schema_, id_of(other)))
             .overlaps(period_of(table, edge)))
       throw broken_rule(fmt::format("this node has its one {} already", type_in(edge).name),
                         ErrorCode::conflict);
@@ -105,12 +106,11 @@ Changes Editor::finish() {
 }
 
 void Editor::insert(const Row& row) {
-  const Table& table = table_of(row[0].integer());
+  const Table& table = table_of(id_of(row));
   const auto is_missing = [&](std::size_t place) {
     return row[first_property_column(table) + place].is_null();
   };
-  if (std::ranges::any_of(type_in(row).required, is_missing))
-    incomplete_.push_back(row[0].integer());
+  if (std::ranges::any_of(type_in(row).required, is_missing)) incomplete_.push_back(id_of(row));
   if (const Period period = period_of(table, row); period.until < period.from)
     throw broken_rule(fmt::format("this {} would end before it begins", type_in(row).name));
   if (table.key) require_free_key(row);
@@ -138,7 +138,7 @@ std::int64_t Editor::add_node(TypeSet type, const Properties& properties) {
   const Row row = new_row(Kind::node, type, properties);
   insert(row);
   ++changes_.nodes_created;
-  return row[0].integer();
+  return id_of(row);
 }
 
 std::int64_t Editor::add_edge(TypeSet type, const Value& from, const Value& to,
@@ -154,17 +154,16 @@ std::int64_t Editor::add_edge(TypeSet type, const Value& from, const Value& to,
   if (!own.joins(type_of_end(from).members, type_of_end(to).members))
     throw broken_rule(fmt::format("{} cannot go from a {} to a {}", own.name,
                                   type_of_end(from).name, type_of_end(to).name));
-  row[3] = from;
-  row[4] = to;
+  row[source_column] = from;
+  row[target_column] = to;
   if (const std::string& copied = schema_->tables[own.table].sorted_by; !copied.empty()) {
     const Table& source = table_of(from.integer());
-    row.back() =
-        row_of(*backend_, *schema_,
-               from.integer())[first_property_column(source) + source.find(copied).value_or(0)];
+    const Row node = row_of(*backend_, *schema_, from.integer());
+    row.back() = node[first_property_column(source) + source.find(copied).value_or(0)];
   }
   insert(row);
   ++changes_.edges_created;
-  return row[0].integer();
+  return id_of(row);
 }
 
 void Editor::set(std::int64_t id, const std::string& property, const Value& value) {
@@ -184,7 +183,7 @@ void Editor::set(std::int64_t id, const std::string& property, const Value& valu
     update(table.name + "_past", place, "id");
     remove(id);
   } else {
-    row[2] = time_;
+    row[since_column] = time_;
     retire(id);
   }
   insert(row);
@@ -198,22 +197,27 @@ void Editor::set(std::int64_t id, const std::string& property, const Value& valu
 void Editor::erase(std::int64_t id, bool with_edges) {
   const Row row = row_of(*backend_, *schema_, id);
   if (row.empty()) return;
-  const bool is_node = table_of(id).key.has_value();
-  for (const EntityType& type :
-       std::span(schema_->edges).first(is_node ? schema_->edges.size() : 0)) {
+  const bool is_node = table_of(id).kind() == Kind::node;
+  if (is_node) erase_edges_of(row, with_edges);
+  retire(id);
+  ++(is_node ? changes_.nodes_deleted : changes_.edges_deleted);
+}
+
+// Without `detaches`, only those whose period is over may go.
+void Editor::erase_edges_of(const Row& node, bool detaches) {
+  for (const EntityType& type : schema_->edges) {
     for (const char* end : {"source", "target"}) {
-      for (const Row& edge : ids_where(schema_->tables[type.table], end, id, Kind::integer)) {
-        if (!with_edges && !has_expired(edge[0].integer()))
+      for (const Row& edge :
+           ids_where(schema_->tables[type.table], end, node[id_column], Kind::integer)) {
+        if (!detaches && !has_expired(id_of(edge)))
           throw Error(ErrorCode::conflict,
-                      fmt::format("this {} still has a {}; nothing was changed", type_in(row).name,
+                      fmt::format("this {} still has a {}; nothing was changed", type_in(node).name,
                                   type.name),
                       "DETACH DELETE takes its edges too");
-        erase(edge[0].integer(), false);
+        erase(id_of(edge), false);
       }
     }
   }
-  retire(id);
-  ++(is_node ? changes_.nodes_deleted : changes_.edges_deleted);
 }
 
 }  // namespace annals::graph

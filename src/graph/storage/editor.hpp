@@ -28,20 +28,22 @@ class Editor {
   // One that is gone already is passed over.
   void erase(std::int64_t id, bool with_edges);
 
-  // Checks what a later clause could still have set.
+  // Checks the required properties, which a later clause could still have set.
   [[nodiscard]] Changes finish();
 
  private:
   [[nodiscard]] const Table& table_of(std::int64_t id) const {
-    return schema_->tables[static_cast<std::size_t>(id >> table_shift)];
+    return schema_->tables[table_of_id(id)];
   }
   [[nodiscard]] Row new_row(Kind kind, TypeSet type, const Properties& properties);
   [[nodiscard]] const EntityType& type_in(const Row& row) const;
   void put(Row& row, const std::string& property, const Value& value) const;
   void insert(const Row& row);
+  void erase_edges_of(const Row& node, bool detaches);
   void require_free_key(const Row& node);
   void require_only_edge(const Row& edge);
   [[nodiscard]] bool has_expired(std::int64_t id);
+  // Moves the row to the table of the past, whereas remove() leaves no trace.
   void retire(std::int64_t id);
   void remove(std::int64_t id);
   [[nodiscard]] std::vector<Row> ids_where(const Table& table, const std::string& column,

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "base/text.hpp"
@@ -56,15 +55,19 @@ class Loader {
     Row row(column_types(table).size());
     const std::span<Value> properties = std::span(row).subspan(first_property_column(table));
     // A row that says when it began was there from then on.
-    row[2] = table.is_backdated ? INT64_MIN : time_;
+    row[since_column] = table.is_backdated ? INT64_MIN : time_;
     const std::unique_ptr<BulkInsert> insert = backend_->insert_into(table.name, row.size());
     std::int64_t id = first_id;
     for (; source.next(); ++id) {
       if (id % 1024 == 0 && backend_->stop.requested()) throw query_stopped();
-      row[0] = id;
-      row[1] = static_cast<std::int64_t>(source.type());
+      row[id_column] = id;
+      row[type_column] = static_cast<std::int64_t>(source.type());
       source.read_properties(properties);
-      rule.kind == Kind::node ? add_node(type, row, source) : add_ends(rule, source, row);
+      if (rule.kind == Kind::node) {
+        add_node(type, row, source);
+      } else {
+        add_ends(rule, source, row);
+      }
       if (const Period period = period_of(table, row); period.until < period.from)
         throw source.error("it ends before it begins");
       insert->add(row);
@@ -82,29 +85,29 @@ class Loader {
     const std::string select =
         fmt::format("SELECT {} FROM {} WHERE id > {} ORDER BY id LIMIT 10000", column_names(table),
                     table.name, mark(*backend_, 1));
-    for (std::int64_t last = 0, before = -1; std::exchange(before, last) != last;) {
-      for (const Row& row : backend_->run(select, {last}, column_types(table))) {
-        visit(row);
-        last = row[0].integer();
-      }
+    for (std::int64_t last = 0;;) {
+      const std::vector<Row> rows = backend_->run(select, {last}, column_types(table));
+      if (rows.empty()) return;
+      for (const Row& row : rows) visit(row);
+      last = rows.back()[id_column].integer();
     }
   }
 
   // False if its key is taken.
   [[nodiscard]] bool remember(const Table& table, const Row& node) {
-    const std::int64_t id = node[0].integer();
-    const auto own = static_cast<std::size_t>(id >> table_shift);
+    const std::int64_t id = node[id_column].integer();
+    const std::size_t own = table_of_id(id);
     const std::span<const Value> properties = std::span(node).subspan(first_property_column(table));
     for (auto& [place, values] : copies_[own]) {
       values.resize(place_in_table(id) + 1);
       if (!properties[place].is_null()) values.back() = properties[place].integer();
     }
     return keys_[own].add(properties[table.key.value_or(0)], id,
-                          static_cast<std::size_t>(node[1].integer()));
+                          static_cast<std::size_t>(node[type_column].integer()));
   }
 
   [[nodiscard]] std::size_t table_holding(TypeSet members) const {
-    return schema_->nodes[static_cast<std::size_t>(std::countr_zero(members))].table;
+    return schema_->nodes[first_in(members)].table;
   }
 
   // Any row could pass for the header of an edge's file.
@@ -140,14 +143,14 @@ class Loader {
 
   // False if the node has its edge already.
   bool take_only_edge(const EntityType& type, const Row& edge) {
-    const std::int64_t node = edge[3].integer();
+    const std::int64_t node = edge[source_column].integer();
     if (const Table& table = schema_->tables[type.table]; table.has_valid_time()) {
       std::vector<Period>& periods = periods_[{type.table, node}];
       const Period own = periods.emplace_back(period_of(table, edge));
       return std::none_of(periods.begin(), periods.end() - 1,
                           [&](const Period& other) { return other.overlaps(own); });
     }
-    std::vector<bool>& taken = has_edge_[{type.table, node >> table_shift}];
+    std::vector<bool>& taken = has_edge_[{type.table, table_of_id(node)}];
     const std::size_t place = place_in_table(node);
     if (place >= taken.size()) taken.resize(2 * place + 1);
     if (taken[place]) return false;
@@ -163,15 +166,15 @@ class Loader {
       throw source.error(fmt::format("{} cannot go from a {} to a {}", type.name,
                                      schema_->names_of(Kind::node, from.type),
                                      schema_->names_of(Kind::node, to.type)));
-    row[3] = from.id;
-    row[4] = to.id;
+    row[source_column] = from.id;
+    row[target_column] = to.id;
     if (type.is_to_one && !take_only_edge(type, row))
       throw source.error(fmt::format("{} has its one {} already",
                                      one_line(source.text_of(LoadSource::Side::from), 60),
                                      type.name));
     const std::string& copied = schema_->tables[type.table].sorted_by;
     if (copied.empty()) return;
-    const auto table = static_cast<std::size_t>(from.id >> table_shift);
+    const std::size_t table = table_of_id(from.id);
     const std::optional<std::int64_t> copy =
         copies_[table][schema_->tables[table].find(copied).value_or(0)][place_in_table(from.id)];
     row.back() = copy ? Value(*copy) : Value();
@@ -182,10 +185,10 @@ class Loader {
   std::vector<KnownNodes> keys_;  // By table.
   // What edges are sorted by: by table, property and node.
   std::vector<std::map<std::size_t, std::vector<std::optional<std::int64_t>>>> copies_;
-  std::map<std::pair<std::size_t, std::int64_t>, std::vector<bool>>
-      has_edge_;  // By the edge's table and the node's.
-  std::map<std::pair<std::size_t, std::int64_t>, std::vector<Period>>
-      periods_;  // The same, with valid time: by the node.
+  // Which nodes have their to_one edge: by the edge's table and the node's, and then by its place.
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<bool>> has_edge_;
+  // The same for edges with valid time: by the edge's table and the node's number.
+  std::map<std::pair<std::size_t, std::int64_t>, std::vector<Period>> periods_;
   Time time_;
 };
 

@@ -1,7 +1,6 @@
 #include "graph/storage/mapped.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "graph/storage/tables.hpp"
 
@@ -31,14 +30,13 @@ class MappedSource final : public Source {
     const Table& table = schema_.tables[table_of_id(id)];
     const std::size_t row = place_in_table(id) - 1;
     if (column == id_column) return id;
-    if (column == type_column) return std::int64_t{std::countr_zero(table.members)};
+    if (column == type_column) return static_cast<std::int64_t>(first_in(table.members));
     const MappedRows& rows = rows_of(table_of_id(id));
     const std::size_t first = first_property_column(table);
     if (column >= first) return rows.properties.at(table.properties[column - first].name)(row);
     const auto [from, to] = type_of(table).endpoints.front();
     const bool is_source = column == source_column;
-    const std::size_t end_table =
-        schema_.nodes[static_cast<std::size_t>(std::countr_zero(is_source ? from : to))].table;
+    const std::size_t end_table = schema_.nodes[first_in(is_source ? from : to)].table;
     return id_at(end_table, (is_source ? rows.ends[row].first : rows.ends[row].second) + 1);
   }
 
@@ -53,9 +51,7 @@ class MappedSource final : public Source {
 
  private:
   [[nodiscard]] const EntityType& type_of(const Table& table) const {
-    return schema_.types(
-        table.key ? Kind::node
-                  : Kind::edge)[static_cast<std::size_t>(std::countr_zero(table.members))];
+    return schema_.types(table.kind())[first_in(table.members)];
   }
 
   const MappedRows& rows_of(std::size_t table) {

@@ -11,8 +11,8 @@ namespace annals::graph {
 struct MappedRows {
   std::size_t count = 0;
   std::map<std::string, std::function<Value(std::size_t row)>> properties;
-  std::vector<std::pair<std::size_t, std::size_t>>
-      ends;  // Of edges: places among their nodes' rows.
+  // Of edges: places among their nodes' rows.
+  std::vector<std::pair<std::size_t, std::size_t>> ends;
 };
 
 using Mapping = std::function<MappedRows(const std::string& type)>;

@@ -1,8 +1,6 @@
 #include "graph/storage/reader.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 #include "graph/functions/function.hpp"
 #include "graph/storage/tables.hpp"
@@ -10,7 +8,7 @@
 namespace annals::graph {
 namespace {
 
-// So few need not ask for the table's size.
+// Up to so many lookups, the table's size is not even asked for.
 constexpr std::size_t free_lookups = 8;
 // A value takes about 100 bytes in memory. A larger table's are looked up each time.
 constexpr std::size_t max_column_rows = 5'000'000;
@@ -72,16 +70,15 @@ TypeSet Reader::type_of(std::int64_t id) {
 }
 
 const EntityType& Reader::edge_type(std::int64_t id) const {
-  return schema_
-      ->edges[static_cast<std::size_t>(std::countr_zero(schema_->tables[table_of_id(id)].members))];
+  return schema_->edges[first_in(schema_->tables[table_of_id(id)].members)];
 }
 
 const EntityType& Reader::living_type(std::int64_t id) {
   const TypeSet type = type_of(id);
   if (type == 0)
     throw cannot_answer("it uses a node or an edge that it has deleted", "nothing was changed");
-  const Kind kind = schema_->tables[table_of_id(id)].key ? Kind::node : Kind::edge;
-  return schema_->types(kind)[static_cast<std::size_t>(std::countr_zero(type))];
+  const Kind kind = schema_->tables[table_of_id(id)].kind();
+  return schema_->types(kind)[first_in(type)];
 }
 
 Map Reader::properties(std::int64_t id) {
@@ -210,7 +207,7 @@ std::span<const std::int64_t> Reader::find(std::size_t table, std::size_t place,
     if (std::optional<std::vector<std::int64_t>> ids = source_->find(table, place, stored))
       return own.ids[value] = std::move(*ids);
   }
-  // Earlier answers are in use, and stay as they are.
+  // Callers still hold spans of earlier answers, so merge() leaves those entries in place.
   decltype(own.ids) all;
   source_->read_all(table, {id_column, first_property_column(schema_->tables[table]) + place},
                     [&](Row& row) {

@@ -26,7 +26,7 @@ class Source {
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
-  // Before each query. Returns whether all that was read before it still holds.
+  // Before each query. Returns whether what earlier queries read is still current.
   virtual bool begin(std::int64_t time, bool reads_past) = 0;
   // After a write.
   virtual void forget() {}
@@ -54,14 +54,8 @@ class Source {
 
 inline constexpr std::size_t id_column = 0;
 inline constexpr std::size_t type_column = 1;
-inline constexpr std::size_t source_column = 3;
+inline constexpr std::size_t since_column = 2;
+inline constexpr std::size_t source_column = 3;  // These two only in a table of edges.
 inline constexpr std::size_t target_column = 4;
-
-[[nodiscard]] constexpr std::size_t table_of_id(std::int64_t id) {
-  return static_cast<std::size_t>(id >> table_shift);
-}
-[[nodiscard]] constexpr std::int64_t id_at(std::size_t table, std::size_t place) {
-  return static_cast<std::int64_t>((table << table_shift) + place);
-}
 
 }  // namespace annals::graph

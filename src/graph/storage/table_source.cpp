@@ -16,6 +16,14 @@ namespace {
 constexpr std::size_t rows_a_turn = 20'000;
 constexpr std::size_t max_kept_rows = 100'000;
 
+// The table as it was at a time, for a FROM.
+std::string rows_at(const Table& table, const std::string& time) {
+  return fmt::format(
+      "(SELECT {2} FROM {0} WHERE since <= {1} UNION ALL SELECT {2} FROM {0}_past WHERE since <= "
+      "{1} AND until > {1})",
+      table.name, time, column_names(table));
+}
+
 class TableSource final : public Source {
  public:
   TableSource(Backend& backend, const Schema& schema) : backend_(&backend), schema_(&schema) {}
@@ -129,10 +137,10 @@ class TableSource final : public Source {
                            types);
     values.emplace_back(time_);
     const auto time = [&] { return mark(*backend_, values.size()); };
-    return backend_->run(
-        fmt::format("SELECT {} FROM {} r WHERE {}{}", names, rows_at(own, reads_past_, time),
-                    condition, validity(own, "r", time)),
-        values, types);
+    return backend_->run(fmt::format("SELECT {} FROM {} r WHERE {}{}", names,
+                                     reads_past_ ? rows_at(own, time()) : own.name, condition,
+                                     validity(own, "r", time)),
+                         values, types);
   }
 
   Backend* backend_;

@@ -40,7 +40,9 @@ std::vector<std::string> indexed_columns(const Table& table, Dialect dialect) {
   return indexes;
 }
 
-std::size_t first_property_column(const Table& table) { return table.key ? 3 : 5; }
+std::size_t first_property_column(const Table& table) {
+  return table.key ? source_column : target_column + 1;
+}
 
 std::vector<Type> column_types(const Table& table) {
   std::vector<Type> types(first_property_column(table), {Kind::integer});
@@ -110,7 +112,7 @@ void drop_indexes(Backend& backend, const Table& table) {
 }
 
 std::int64_t next_id(Backend& backend, const Schema& schema, std::size_t table) {
-  std::int64_t highest = static_cast<std::int64_t>(table) << table_shift;
+  std::int64_t highest = id_at(table, 0);
   for (const Row& row :
        backend.run(fmt::format("SELECT max(id) FROM {0} UNION ALL SELECT max(id) FROM {0}_past",
                                schema.tables[table].name),
@@ -120,18 +122,12 @@ std::int64_t next_id(Backend& backend, const Schema& schema, std::size_t table) 
   return highest + 1;
 }
 
-Row row_of(Backend& backend, const Schema& schema, std::int64_t id,
-           std::optional<std::int64_t> as_of) {
-  const Table& table = schema.tables.at(static_cast<std::size_t>(id >> table_shift));
-  const std::string select = fmt::format("SELECT {} FROM {}", column_names(table), table.name);
-  std::vector<Row> rows;
-  if (as_of)
-    rows = backend.run(fmt::format("{0}_past WHERE id = {1} AND since <= {2} AND until > {2}",
-                                   select, mark(backend, 1), mark(backend, 2)),
-                       {id, *as_of}, column_types(table));
-  if (rows.empty())
-    rows = backend.run(fmt::format("{} WHERE id = {}", select, mark(backend, 1)), {id},
-                       column_types(table));
+Row row_of(Backend& backend, const Schema& schema, std::int64_t id) {
+  const Table& table = schema.tables.at(table_of_id(id));
+  std::vector<Row> rows =
+      backend.run(fmt::format("SELECT {} FROM {} WHERE id = {}", column_names(table), table.name,
+                              mark(backend, 1)),
+                  {id}, column_types(table));
   return rows.empty() ? Row() : std::move(rows.front());
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph/storage/backend.hpp"
+#include "graph/storage/source.hpp"
 
 namespace annals::graph {
 
@@ -19,7 +20,7 @@ namespace annals::graph {
 [[nodiscard]] std::vector<std::string> indexed_columns(const Table& table, Dialect dialect);
 
 void create_tables(Backend& backend, const Schema& schema);
-// Its steps for one table and its past.
+// The steps of create_tables(), for one table.
 void create_bare_table(Backend& backend, const Table& table);
 void create_past_indexes(Backend& backend, const Table& table);
 void create_indexes(Backend& backend, const Table& table);
@@ -27,8 +28,7 @@ void drop_indexes(Backend& backend, const Table& table);
 // No number is given twice, also not that of a deleted row.
 [[nodiscard]] std::int64_t next_id(Backend& backend, const Schema& schema, std::size_t table);
 // Empty if there is none.
-[[nodiscard]] Row row_of(Backend& backend, const Schema& schema, std::int64_t id,
-                         std::optional<std::int64_t> as_of = {});
+[[nodiscard]] Row row_of(Backend& backend, const Schema& schema, std::int64_t id);
 
 // When a row is valid; without valid time, always.
 struct Period {

@@ -61,8 +61,7 @@ std::vector<ServerGraph> graphs_on_server(Backend& backend) {
       {}, {{Kind::text}, {Kind::text}});
   std::vector<ServerGraph> graphs;
   graphs.reserve(rows.size());
-  for (const Row& row : rows)
-    graphs.push_back({std::get<std::string>(row[0]), std::get<std::string>(row[1])});
+  for (const Row& row : rows) graphs.push_back({row[0].text(), row[1].text()});
   return graphs;
 }
 
@@ -70,7 +69,7 @@ void drop_from_server(Backend& backend, const Schema& schema) {
   backend.in_transaction(true, [&] {
     const std::vector<Row> own = backend.run("SELECT current_schema()", {}, {{Kind::text}});
     backend.run("DROP TABLE graph, " + join(tables_with_past(schema), ", "));
-    backend.run("DROP SCHEMA " + std::get<std::string>(own[0][0]));
+    backend.run("DROP SCHEMA " + own[0][0].text());
   });
 }
 

@@ -7,12 +7,12 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "graph/functions/calendar.hpp"
 
 namespace annals::graph {
 namespace {
 
 constexpr double spreadsheet_days_to_1970 = 25'569;
-constexpr double latest_written_ms = 253'402'300'800'000;  // The year 10000.
 
 std::string_view take_digits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
@@ -90,7 +90,8 @@ std::optional<Time> counted_time_in(std::string_view text, TimeFormat format) {
   if (format == TimeFormat::microseconds) ms /= 1000;
   if (format == TimeFormat::nanoseconds) ms /= ns_a_ms;
   if (format == TimeFormat::spreadsheet) ms = (ms - spreadsheet_days_to_1970) * day_ms;
-  return std::abs(ms) < latest_written_ms ? std::optional<Time>(std::llround(ms)) : std::nullopt;
+  if (std::abs(ms) >= static_cast<double>(ms_to_year_10000)) return std::nullopt;
+  return std::llround(ms);
 }
 
 }  // namespace
