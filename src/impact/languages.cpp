@@ -34,6 +34,11 @@ const Language* language_of_configuration(std::string_view path) {
   return first_that(&Language::is_configuration, path);
 }
 
+const Language* language_owning(std::string_view path) {
+  const Language* language = language_of_source(path);
+  return language != nullptr ? language : language_of_configuration(path);
+}
+
 const Language* language_scanning(std::string_view path) {
   return first_that(&Language::is_scanned, path);
 }
@@ -43,8 +48,7 @@ bool has_test_name(std::string_view path) {
 }
 
 std::optional<Outline> outline(std::string_view path, std::string_view content) {
-  const Language* language = language_of_source(path);
-  if (language == nullptr) language = language_of_configuration(path);
+  const Language* language = language_owning(path);
   return language != nullptr ? language->outline(path, content) : std::nullopt;
 }
 

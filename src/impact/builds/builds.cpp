@@ -99,14 +99,13 @@ class BuildCodebase final : public Codebase {
     const std::string build = text_of_build(group);
     for (auto [file, end] = tree_->range_under(folder_of_file(tops_[group])); file < end; ++file) {
       const std::string& path = tree_->paths()[file];
-      const Language* owner = language_of_source(path);
-      if (owner == nullptr) owner = language_of_configuration(path);
-      // The build may run its scripts and read its data, but need not.
-      if (owner == language_ || (owner == nullptr && has_folder(path, {"src"})) ||
-          (!is_auxiliary(path) && contains(file_name(path), ".") &&
-           contains(build, file_name(path)))) {
+      const Language* owner = language_owning(path);
+      const bool is_own = owner == language_ || (owner == nullptr && has_folder(path, {"src"}));
+      if (!is_own && is_auxiliary(path)) continue;
+      if (is_own || (contains(file_name(path), ".") && contains(build, file_name(path)))) {
         edges.push_back({file});
-      } else if (!is_auxiliary(path) && (owner == nullptr || has_folder(path, {"resources"}))) {
+      } else if (owner == nullptr || has_folder(path, {"resources"})) {
+        // The build may run such a script or read such data, but need not.
         edges.push_back({file, EdgeKind::mention});
       }
     }
@@ -126,7 +125,7 @@ class BuildCodebase final : public Codebase {
     return text;
   }
 
-  // Other people's builds, and those that are there to be read.
+  // Third parties' builds, and those that are only examples or fixtures.
   [[nodiscard]] bool is_test_data(FileId file) const {
     return has_folder(tree_->paths()[file],
                       {"fixtures", "testdata", "vendor", "third_party", "examples"});

@@ -59,7 +59,7 @@ bool is_prose(std::string_view path) {
 
 // A note for people or for a host, such as CNAME, TODO or MAINTAINERS.
 bool is_named_in_capitals(std::string_view name) {
-  const auto is_capital = [](char c) { return (c >= 'A' && c <= 'Z') || c == '_' || c == '-'; };
+  const auto is_capital = [](char c) { return is_upper(c) || c == '_' || c == '-'; };
   return std::ranges::all_of(name, is_capital) && !name.ends_with("BUILD") &&
          !is_listed(name, "WORKSPACE BUCK TARGETS DESCRIPTION NAMESPACE");
 }
@@ -139,6 +139,10 @@ bool is_common_configuration(std::string_view path) {
 
 bool is_configuration(std::string_view path) {
   return is_common_configuration(path) || language_of_configuration(path) != nullptr;
+}
+
+bool is_manifest_or_lockfile(std::string_view path) {
+  return is_configuration(path) && !is_source(path);
 }
 
 bool is_test_code(std::string_view path) {
@@ -233,10 +237,9 @@ bool is_fixture(std::string_view path) { return is_in_folder(path, "fixtures __f
 bool needs_no_test(const Tree& tree, FileId file) {
   const std::string& path = tree.paths()[file];
   const std::string start = start_of(tree, file);
-  // An editor's copy of a script still starts as that does.
   const bool is_test_data = is_fixture(path) || is_in_folder(path, "test tests testdata");
-  if (is_leftover(path) && !is_test_data) return true;
-  if (is_lint_setting(path) && !is_test_data) return true;
+  // Before is_code(), as an editor's backup of a script starts with "#!" too.
+  if ((is_leftover(path) || is_lint_setting(path)) && !is_test_data) return true;
   if (is_code(path, start)) return false;
   const bool is_unknown_binary =
       start.find('\0') != std::string::npos && !is_data(path) && !is_configuration(path);

@@ -15,6 +15,8 @@ namespace annals::impact {
 
 // Of any language, or of all.
 [[nodiscard]] bool is_configuration(std::string_view path);
+// Configuration that is not code: also a tool's settings in JSON or TOML.
+[[nodiscard]] bool is_manifest_or_lockfile(std::string_view path);
 // Annals' own settings, and variables: they hold for every language.
 [[nodiscard]] bool is_common_configuration(std::string_view path);
 

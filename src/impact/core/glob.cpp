@@ -78,13 +78,14 @@ std::string escaped_for_glob(std::string_view path) {
   return glob;
 }
 
+std::string with_contents(std::string_view glob) { return std::string(glob) + "{,/**}"; }
+
 std::string fixed_folder_of(std::string_view glob) {
   return std::string(folder_of(glob.substr(0, glob.find_first_of(glob_specials))));
 }
 
 bool matches_any(const std::vector<Pattern>& patterns, std::string_view path) {
-  return std::ranges::any_of(
-      patterns, [&](const Pattern& pattern) { return pattern.find(path).has_value(); });
+  return std::ranges::any_of(patterns, [&](const Pattern& pattern) { return pattern.is_in(path); });
 }
 
 Pattern glob_from(std::string_view folder, std::string_view glob) {
@@ -94,7 +95,7 @@ Pattern glob_from(std::string_view folder, std::string_view glob) {
 void add_matches(const Tree& tree, const std::string& glob, std::vector<FileId>& files) {
   const Pattern pattern = compile_glob(glob);
   for (auto [file, end] = tree.range_under(fixed_folder_of(glob)); file < end; ++file) {
-    if (pattern.find(tree.paths()[file])) files.push_back(file);
+    if (pattern.is_in(tree.paths()[file])) files.push_back(file);
   }
 }
 

@@ -12,6 +12,8 @@ namespace annals::impact {
 [[nodiscard]] Pattern compile_glob(std::string_view glob);
 // As a glob that matches only itself.
 [[nodiscard]] std::string escaped_for_glob(std::string_view path);
+// It also matches all that lies under a match.
+[[nodiscard]] std::string with_contents(std::string_view glob);
 // The folder that holds all matches.
 [[nodiscard]] std::string fixed_folder_of(std::string_view glob);
 [[nodiscard]] bool matches_any(const std::vector<Pattern>& patterns, std::string_view path);

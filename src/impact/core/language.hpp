@@ -27,7 +27,7 @@ struct Fault {
 struct ConfigUse {
   FileId file = 0;
   std::string scope;
-  bool runs_with_tests = false;  // So what it hides, it hides from them.
+  bool runs_with_tests = false;  // So a warning in it puts them in doubt.
   bool is_setup = false;         // Ordinary code, whose every link counts.
   bool is_recorded = false;      // It runs in the tests' own process, where a record sees it.
 };
@@ -117,7 +117,7 @@ struct CodebaseRequest {
   bool asks_runners = false;  // That runs the project's code.
 };
 
-// Each is a constant. What it says of a path depends on nothing else.
+// Each is a constant. Its answers about a path depend only on that path.
 class Language {
  public:
   [[nodiscard]] virtual bool is_source(std::string_view path) const = 0;
@@ -165,6 +165,8 @@ class Language {
 // Each is null if there is none.
 [[nodiscard]] const Language* language_of_source(std::string_view path);
 [[nodiscard]] const Language* language_of_configuration(std::string_view path);
+// That of its source, or else of its configuration.
+[[nodiscard]] const Language* language_owning(std::string_view path);
 [[nodiscard]] const Language* language_scanning(std::string_view path);
 
 [[nodiscard]] inline bool is_source(std::string_view path) {

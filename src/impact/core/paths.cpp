@@ -37,6 +37,10 @@ bool is_under(std::string_view path, std::string_view folder) {
          (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
 }
 
+bool are_nested(std::string_view one, std::string_view other) {
+  return is_under(one, other) || is_under(other, one);
+}
+
 std::string_view below(std::string_view folder, std::string_view path) {
   return folder.empty() ? path : path.substr(std::min(folder.size() + 1, path.size()));
 }

@@ -9,13 +9,14 @@
 
 namespace annals::impact {
 
-// As ==, whose call of memcmp was a sixth of a scan.
+// As ==, but it seldom calls memcmp, which would take a sixth of a scan.
 [[nodiscard, gnu::always_inline]] constexpr bool is_same_word(std::string_view one,
                                                               std::string_view other) {
   if (one.size() != other.size()) return false;
   return one.empty() || (one.front() == other.front() && (one.size() == 1 || one == other));
 }
 
+// As is_one_of(), with that faster comparison.
 [[nodiscard]] inline bool is_among(std::string_view word,
                                    std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words,
@@ -28,6 +29,8 @@ namespace annals::impact {
 // A `path` that starts with a slash is from the top. One that leaves the top starts with "..".
 [[nodiscard]] std::string joined(std::string_view folder, std::string_view path);
 [[nodiscard]] bool is_under(std::string_view path, std::string_view folder);
+// Whether either folder holds the other.
+[[nodiscard]] bool are_nested(std::string_view one, std::string_view other);
 // `path` must be under `folder`.
 [[nodiscard]] std::string_view below(std::string_view folder, std::string_view path);
 [[nodiscard]] bool is_relative(std::string_view specifier);

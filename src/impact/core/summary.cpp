@@ -10,13 +10,15 @@ namespace annals::impact {
 
 void Notes::add(Link link, std::string text, const char* place) {
   const auto offset = static_cast<std::size_t>(place - content_.data());
-  const auto lines =
-      std::ranges::count(content_.substr(std::min(offset, counted_),
-                                         std::max(offset, counted_) - std::min(offset, counted_)),
-                         '\n');
+  const auto [first, end] = std::minmax(offset, counted_);
+  const auto lines = std::ranges::count(content_.substr(first, end - first), '\n');
   line_ += offset > counted_ ? lines : -lines;
   counted_ = offset;
   summary_.push_back({link, std::move(text), line_});
+}
+
+void Notes::add(Link link, std::string text, const Tokens& tokens, std::size_t at) {
+  add(link, std::move(text), tokens.source.data() + tokens.offset_of(at));
 }
 
 void Notes::add_fault_of(const Tokens& tokens) {
@@ -25,7 +27,7 @@ void Notes::add_fault_of(const Tokens& tokens) {
 }
 
 void Notes::add_hints(std::string_view text) {
-  if (text.size() > 200) return;
+  if (text.size() > max_name_bytes) return;
   const std::string_view extension = extension_of(text);
   const bool is_only_extension = extension.size() == text.size() || contains(text, "*");
   if (is_only_extension && is_among(extension, {".md", ".mdx", ".rst"}))
@@ -41,7 +43,7 @@ void Notes::add_hints(std::string_view text) {
 }
 
 void Notes::add_mention(std::string_view text) {
-  if (text.size() > 200) return;
+  if (text.size() > max_name_bytes) return;
   add_hints(text);
   const std::string_view extension = extension_of(text);
   if (extension.size() < 2 || extension.size() > 8 || extension.size() == text.size() ||

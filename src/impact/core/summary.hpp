@@ -44,11 +44,15 @@ using Summary = std::vector<Reference>;
 // Empty if no language reads such a file.
 [[nodiscard]] Summary scan(std::string_view path, std::string_view content);
 
+// A longer string in the source is not taken for a path or a module's name.
+inline constexpr std::size_t max_name_bytes = 200;
+
 // For the scanners, which add references in the order of the text.
 class Notes {
  public:
   explicit Notes(std::string_view content) : content_(content) {}
   void add(Link link, std::string text, const char* place);
+  void add(Link link, std::string text, const Tokens& tokens, std::size_t at);
   void add_fault_of(const Tokens& tokens);
   // If the text looks like a file's path.
   void add_mention(std::string_view text);

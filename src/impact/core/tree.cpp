@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::int64_t max_source_bytes = std::int64_t{32} << 20;
 constexpr int max_link_hops = 16;
+constexpr std::string_view link_mode = "120000";  // In git's index.
 
 Hash content_hash(const std::string& path) {
   const std::optional<FileStamp> stamp = stamp_of_file(path);
@@ -62,7 +63,7 @@ void Tree::ask_git(std::vector<std::string>& changed) {
     paths_.push_back(record.substr(record.find('\t') + 1));
     // Each record is a mode, an object's id, a stage, a tab and the path.
     indexed_.emplace(paths_.back(), hash_text(record.substr(0, record.find('\t'))));
-    if (record.starts_with("120000")) links.push_back(paths_.back());
+    if (record.starts_with(link_mode)) links.push_back(paths_.back());
   }
   for (std::string& path : paths_in_status(status)) {
     indexed_.erase(path);
@@ -72,16 +73,28 @@ void Tree::ask_git(std::vector<std::string>& changed) {
     changed.push_back(std::move(path));
   }
   fingerprint_ = fmt::format("{:016x}", content);
-  for (const std::string& path : links) {
+  note_links(links);
+  if (request_.base.empty() || request_.changed) return;
+  for (std::string& path : committed_since_base()) changed.push_back(std::move(path));
+}
+
+// Those that are no symbolic links are passed over.
+void Tree::note_links(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
     std::error_code is_no_link;
     const std::string target = std::filesystem::read_symlink(top() + "/" + path, is_no_link);
     if (!is_no_link)
       links_[path] = is_within(target, top()) ? joined("", target.substr(top().size()))
                                               : joined(folder_of(path), target);
   }
-  if (request_.base.empty() || request_.changed) return;
+}
+
+// Also sets `base_`.
+std::vector<std::string> Tree::committed_since_base() {
   try {
-    base_ = trim(git({"merge-base", "--end-of-options", request_.base, "HEAD"}).at(0));
+    const std::vector<std::string> found = git_records(
+        top(), {"merge-base", "--end-of-options", request_.base, "HEAD"}, environment());
+    base_ = trim(found.at(0));
   } catch (const Error&) {
     throw Error(
         ErrorCode::not_found,
@@ -89,9 +102,10 @@ void Tree::ask_git(std::vector<std::string>& changed) {
             "\"{}\" is not a commit that shares history with HEAD; a shallow clone may lack it",
             request_.base));
   }
-  for (std::string& path : git({"diff-tree", "-r", "-z", "--name-only", "--no-renames",
-                                "--ignore-submodules=none", "--end-of-options", base_, "HEAD"}))
-    changed.push_back(std::move(path));
+  return git_records(top(),
+                     {"diff-tree", "-r", "-z", "--name-only", "--no-renames",
+                      "--ignore-submodules=none", "--end-of-options", base_, "HEAD"},
+                     environment());
 }
 
 // Git names a submodule alone, whatever changed in it, so all its files count.
@@ -184,6 +198,14 @@ std::pair<FileId, FileId> Tree::range_under(std::string_view folder) const {
   };
   return folder.empty() ? std::pair(FileId{0}, static_cast<FileId>(paths_.size()))
                         : std::pair(place('/'), place('/' + 1));
+}
+
+void Tree::add_above(std::string_view path, std::string_view name,
+                     std::vector<FileId>& files) const {
+  any_folder_above(path, [&](std::string_view folder) {
+    if (const std::optional<FileId> file = find(joined(folder, name))) files.push_back(*file);
+    return false;
+  });
 }
 
 std::string Tree::followed(std::string path) const {

@@ -55,6 +55,8 @@ class Tree {
   void add_under(std::string_view folder, std::vector<FileId>& files) const {
     for (auto [file, end] = range_under(folder); file < end; ++file) files.push_back(file);
   }
+  // The files of this name in each folder that holds `path`, the nearest first.
+  void add_above(std::string_view path, std::string_view name, std::vector<FileId>& files) const;
   // Whether it is a file, or a folder that holds one.
   [[nodiscard]] bool has(std::string_view path) const {
     const auto [first, end] = range_under(path);
@@ -78,6 +80,8 @@ class Tree {
   void ask_git(std::vector<std::string>& changed);
   [[nodiscard]] std::vector<std::string> paths_in_status(
       const std::vector<std::string>& records) const;
+  void note_links(const std::vector<std::string>& paths);
+  [[nodiscard]] std::vector<std::string> committed_since_base();
   void list_without_git(const std::string& folder);
   void index(const std::vector<std::string>& changed);
 

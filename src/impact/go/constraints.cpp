@@ -36,14 +36,20 @@ class Constraint {
 
   bool any_of(int depth = 0) {
     bool holds = all_of(depth);
-    for (; tokens_[at_].is("|"); holds = all_of(depth) || holds) at_ += 2;
+    while (tokens_[at_].is("|")) {
+      at_ += 2;  // "||" is two tokens, as is "&&".
+      holds = all_of(depth) || holds;
+    }
     return holds;
   }
 
  private:
   bool all_of(int depth) {
     bool holds = term(depth);
-    for (; tokens_[at_].is("&"); holds = term(depth) && holds) at_ += 2;
+    while (tokens_[at_].is("&")) {
+      at_ += 2;
+      holds = term(depth) && holds;
+    }
     return holds;
   }
 
@@ -56,7 +62,7 @@ class Constraint {
       ++at_;
       return holds;
     }
-    while (tokens_[at_].is(".")) at_ += 2;
+    while (tokens_[at_].is(".")) at_ += 2;  // Any version holds, such as go1.21.
     return is_among(token.text, {own_system, own_processor, "unix", "cgo", "gc", "go1"}) ||
            std::ranges::count(*tags_, token.text) > 0;
   }

@@ -17,7 +17,7 @@ bool is_go_configuration(std::string_view path) {
   return is_among(file_name(path), {"go.mod", "go.sum", "go.work", "go.work.sum"});
 }
 
-// The pattern ./... passes these by.
+// The pattern ./... skips these.
 bool is_hidden_from_go(std::string_view path) {
   return std::ranges::any_of(split(path, '/'), [](std::string_view name) {
     return name.starts_with('_') || name.starts_with('.') || name == "testdata" || name == "vendor";
@@ -63,8 +63,7 @@ class GoCodebase final : public Codebase {
     const std::optional<std::string> module =
         is_go_test(path) ? module_holding(path) : std::nullopt;
     if (!module || is_hidden_from_go(below(*module, path)) || !is_built(file)) return std::nullopt;
-    const FileId own =
-        first_group_ + static_cast<FileId>(2 * packages_.find(folder_of(path))->second);
+    const FileId own = group_of(packages_.find(folder_of(path))->second);
     return Test{.file = file,
                 .suite = {&runners::go_test(), joined(*module, "go.mod"), *module},
                 .loads = {own, own + 1}};
@@ -74,7 +73,7 @@ class GoCodebase final : public Codebase {
                      Found& found) const override {
     const std::string& name = reference.text;
     if (reference.link == Link::glob) {
-      add_matches(*tree_, joined(escaped_for_glob(folder_of(from)), name) + "{,/**}", found);
+      add_matches(*tree_, with_contents(joined(escaped_for_glob(folder_of(from)), name)), found);
     } else if (reference.link == Link::optional) {
       add_package(joined(folder_of(from), name), found);
       add_package(joined(module_holding(from).value_or(""), name), found);
@@ -109,6 +108,11 @@ class GoCodebase final : public Codebase {
   }
 
  private:
+  // The group of its tests is the next.
+  [[nodiscard]] FileId group_of(std::size_t package) const {
+    return first_group_ + static_cast<FileId>(2 * package);
+  }
+
   [[nodiscard]] bool is_built(FileId file) const {
     return is_built_here(tree_->paths()[file], tree_->read(file).value_or(""), tags_);
   }
@@ -143,7 +147,7 @@ class GoCodebase final : public Codebase {
 
   void add_package(const std::string& folder, Found& found) const {
     if (const auto package = packages_.find(folder); package != packages_.end())
-      found.push_back(first_group_ + static_cast<FileId>(2 * package->second));
+      found.push_back(group_of(package->second));
   }
 
   const Tree* tree_;

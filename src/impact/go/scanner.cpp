@@ -27,7 +27,7 @@ class GoScanner {
 
  private:
   void add(Link link, std::string_view text, std::size_t at) {
-    notes_->add(link, std::string(text), std::to_address(tokens_[at].text.begin()));
+    notes_->add(link, std::string(text), tokens_, at);
   }
 
   // Returns its last token.
@@ -55,7 +55,7 @@ class GoScanner {
       builds_packages_ = true;
     }
     if (builds_packages_ && !is_relative(text) && contains(text, "/")) add(Link::import, text, at);
-    if (!is_relative(text) || text.size() > 200) return;
+    if (!is_relative(text) || text.size() > max_name_bytes) return;
     if (builds_packages_) add(Link::optional, text, at);
     if (is_alnum(text.back()) || text.ends_with('/')) add_path(std::string(text), at);
   }

@@ -153,7 +153,7 @@ std::vector<RunnerSettings> ScriptCodebase::suites_to_ask() const {
     });
     for (const ScriptRunner* runner : {&runners::jest(), &runners::vitest()}) {
       if (!is_known && runner == usual.runner)
-        known.push_back({runner, "", usual.folder, usual.folder});
+        known.push_back(blank_settings(runner, "", usual.folder));
     }
   }
   return known;
@@ -162,8 +162,7 @@ std::vector<RunnerSettings> ScriptCodebase::suites_to_ask() const {
 void ScriptCodebase::ask_runners() {
   std::set<std::tuple<const Runner*, std::string, std::string>> asked;
   for (const RunnerSettings& suite : suites_to_ask()) {
-    const bool is_near = is_under(suite.folder, folder_) || is_under(folder_, suite.folder);
-    if (!has_settings_reader(suite.runner) || !is_near ||
+    if (!has_settings_reader(suite.runner) || !are_nested(suite.folder, folder_) ||
         !asked.emplace(suite.runner, suite.folder, suite.config).second)
       continue;
     try {
@@ -194,14 +193,14 @@ Suite ScriptCodebase::usual_suite_of(const std::string& path) const {
     }
     if (runner == nullptr && scripts.has_unknown_runner) runner = &runners::npm();
     if (runner == nullptr) continue;
-    RunnerSettings settings{runner, "", package->folder, package->folder};
+    RunnerSettings settings = blank_settings(runner, "", package->folder);
     add_starts(settings);
     return settings.suite();
   }
   return {.folder = is_under(path, folder_) ? folder_ : std::string()};
 }
 
-// Whether a file with a test's name, which they do not name, is no test.
+// If so, a file that these settings leave out is no test, even if it is named like one.
 bool ScriptCodebase::has_all_its_tests_named(const RunnerSettings& settings) const {
   if (settings.runner == nullptr || !is_plain(*settings.runner))
     return has_settings_reader(settings.runner);
@@ -249,10 +248,11 @@ std::optional<Test> ScriptCodebase::as_test(FileId file, bool is_named) const {
   if (!(is_script(path) || is_component(path)) || is_declaration(path)) return std::nullopt;
   const RunnerSettings* owner = owner_of(path);
   if (owner == nullptr && !is_named && !is_usual_test(path)) return std::nullopt;
-  if (owner == nullptr) return Test{file, usual_suite_of(path), is_type_test(path)};
-  return Test{file, owner->suite(),
-              is_type_test(path) || owner->runner->traits().checks_types ||
-                  matches_any(owner->type_tests, "/" + path)};
+  if (owner == nullptr)
+    return Test{.file = file, .suite = usual_suite_of(path), .follows_types = is_type_test(path)};
+  const bool checks_types = is_type_test(path) || owner->runner->traits().checks_types ||
+                            matches_any(owner->type_tests, "/" + path);
+  return Test{.file = file, .suite = owner->suite(), .follows_types = checks_types};
 }
 
 const Runner* ScriptCodebase::runner_imported_by(const Reference& reference) const {

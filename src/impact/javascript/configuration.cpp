@@ -46,11 +46,19 @@ void ScriptCodebase::find_configuration() {
     const std::string folder(folder_of(path));
     const bool runs = kind == ConfigKind::of_runner && !contains(path, "playwright.") &&
                       !is_superseded(*tree_, path);
-    uses.push_back({file, folder, runs, is_setup, is_setup});
+    uses.push_back({.file = file,
+                    .scope = folder,
+                    .runs_with_tests = runs,
+                    .is_setup = is_setup,
+                    .is_recorded = is_setup});
     // From a subfolder, settings may still serve the whole package.
     if ((!is_of_folder || file_name(path) == "jasmine.json") &&
         folder != packages_.folder_holding(path))
-      uses.push_back({file, packages_.folder_holding(path), runs && is_setup, is_setup, is_setup});
+      uses.push_back({.file = file,
+                      .scope = packages_.folder_holding(path),
+                      .runs_with_tests = runs && is_setup,
+                      .is_setup = is_setup,
+                      .is_recorded = is_setup});
   }
 }
 
@@ -69,7 +77,11 @@ void ScriptCodebase::find_setup_files() {
         // Mocha loads its own before the record begins.
         const bool is_recorded = names == &settings.setup && settings.runner != &runners::mocha();
         for (const FileId file : resolver_->setup_files(settings.root, name))
-          layout.configuration.push_back({file, scope, true, true, is_recorded});
+          layout.configuration.push_back({.file = file,
+                                          .scope = scope,
+                                          .runs_with_tests = true,
+                                          .is_setup = true,
+                                          .is_recorded = is_recorded});
       }
     }
   }
@@ -77,7 +89,8 @@ void ScriptCodebase::find_setup_files() {
   for (const Package& package : packages_.all()) {
     for (const auto& [folder, name] : scripts_of(package).loaded) {
       for (const FileId file : resolver_->setup_files(folder, name))
-        layout.configuration.push_back({file, package.folder, true});
+        layout.configuration.push_back(
+            {.file = file, .scope = package.folder, .runs_with_tests = true});
     }
   }
   std::erase_if(layout.configuration,
@@ -108,7 +121,11 @@ void ScriptCodebase::find_conventions() {
           });
       if (is_loaded && !is_named_as_script_test(path) && packages_.holding(path) == &package &&
           (is_script(path) || is_component(path) || path.ends_with(".sql")))
-        layout.configuration.push_back({file, package.folder, true, true, true});
+        layout.configuration.push_back({.file = file,
+                                        .scope = package.folder,
+                                        .runs_with_tests = true,
+                                        .is_setup = true,
+                                        .is_recorded = true});
     }
   }
 }

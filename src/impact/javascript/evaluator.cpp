@@ -204,24 +204,27 @@ bool Evaluator::is_binding(std::size_t at) const {
   return false;
 }
 
+// Fills `parents_` and `constants_`.
+void Evaluator::find_constants() {
+  const Tokens& tokens = *tokens_;
+  std::uint32_t group = 0;
+  for (std::uint32_t at = 0; at < tokens.all.size(); ++at) {
+    if (group != 0 && tokens[group - 1].partner == at) group = parents_[group - 1];
+    parents_.push_back(group);
+    if (tokens[at].partner > at) group = at + 1;
+    if (tokens[at].kind != TokenKind::name || !is_binding(at)) continue;
+    std::size_t equals = at + 1;
+    while (tokens[at + 1].is(":") && equals < at + 20 && !tokens[equals].is("="))
+      equals = tokens.after(equals);
+    const auto [entry, is_first] = constants_.try_emplace(tokens[at].text, 0);
+    entry->second =
+        is_first && tokens[at - 1].is("const") && tokens[equals].is("=") ? equals + 1 : 0;
+  }
+}
+
 // Only of a name that the file declares once.
 Value Evaluator::constant(std::string_view name) {
-  const Tokens& tokens = *tokens_;
-  if (parents_.empty()) {
-    std::uint32_t group = 0;
-    for (std::uint32_t at = 0; at < tokens.all.size(); ++at) {
-      if (group != 0 && tokens[group - 1].partner == at) group = parents_[group - 1];
-      parents_.push_back(group);
-      if (tokens[at].partner > at) group = at + 1;
-      if (tokens[at].kind != TokenKind::name || !is_binding(at)) continue;
-      std::size_t equals = at + 1;
-      while (tokens[at + 1].is(":") && equals < at + 20 && !tokens[equals].is("="))
-        equals = tokens.after(equals);
-      const auto [entry, is_first] = constants_.try_emplace(tokens[at].text, 0);
-      entry->second =
-          is_first && tokens[at - 1].is("const") && tokens[equals].is("=") ? equals + 1 : 0;
-    }
-  }
+  if (parents_.empty()) find_constants();
   const auto found = constants_.find(name);
   return found != constants_.end() && found->second != 0 ? whole(found->second) : Value();
 }

@@ -27,6 +27,7 @@ class Evaluator {
   Value list(std::size_t open);
   Value object(std::size_t open);
   Value call(std::string_view function, std::size_t open);
+  void find_constants();
   Value constant(std::string_view name);
   [[nodiscard]] bool is_binding(std::size_t at) const;
 

@@ -32,7 +32,7 @@ std::optional<std::pair<const Value*, std::string_view>> best_entry(const Value&
   return best;
 }
 
-// Under every condition.
+// Those of every condition, such as "import" and "require".
 void add_targets(const Value& entry, std::string_view starred, std::vector<std::string>& targets) {
   for (const Value& item : entry.items) add_targets(item, starred, targets);
   if (!entry.is_text()) return;
@@ -204,7 +204,7 @@ Resolution ScriptResolver::add_aliased(const std::string& from, std::string_view
   for (const RunnerSettings& suite : *suites_) {
     if (suite.aliases.empty() || is_under(from, suite.folder) != of_own_suites) continue;
     for (const Alias& alias : suite.aliases) {
-      if (!alias.find.find(specifier)) continue;
+      if (!alias.find.is_in(specifier)) continue;
       const std::size_t before = found.size();
       const bool is_missing = add_alias_targets(from, specifier, suite, alias, found);
       if (found.size() > before) resolution = Resolution::found;
@@ -316,7 +316,7 @@ Resolution ScriptResolver::add_specifier(const std::string& from, std::string_vi
   if (resolution != Resolution::found &&
       add_aliased(from, specifier, false, found) == Resolution::found)
     resolution = Resolution::found;
-  // Jest mocks an installed package unasked.
+  // Jest uses the mock of an installed package without a call of jest.mock().
   const std::string_view name = specifier.substr(specifier.starts_with("node:") ? 5 : 0);
   for (auto [mock, end] = mocks_.equal_range(name); mock != end; ++mock)
     found.push_back(mock->second);

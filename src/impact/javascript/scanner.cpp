@@ -46,14 +46,15 @@ class ScriptScanner {
 
  private:
   void add(Link link, std::string text, std::size_t at) {
-    notes_->add(link, std::move(text), tokens_.source.data() + tokens_.offset_of(at));
+    notes_->add(link, std::move(text), tokens_, at);
   }
 
   // Any function may be a loader that takes a module's name.
   void read_text(std::size_t at) {
     const std::string_view text = tokens_[at].text;
     notes_->add_mention(text);
-    if (is_relative(text) && is_alnum(text.back()) && text.size() < 200 && !contains(text, " "))
+    if (is_relative(text) && is_alnum(text.back()) && text.size() < max_name_bytes &&
+        !contains(text, " "))
       add(Link::guess, std::string(text), at);
   }
 
@@ -82,13 +83,14 @@ class ScriptScanner {
     return std::string(rest.substr(0, rest.find_first_of(" \t\r\n*")));
   }
 
-  // The name before the dot before this one; "?" for any other receiver.
+  // The `a` of `a.name`; "?" if the receiver is no plain name, and empty if there is none.
   [[nodiscard]] std::string_view receiver_of(std::size_t at) const {
     if (!tokens_[at - 1].is(".")) return {};
     return tokens_[at - 2].kind == TokenKind::name ? tokens_[at - 2].text : "?";
   }
 
-  // Past any type arguments. Zero if it is not called, as in the definition of a method.
+  // The call's opening parenthesis, past any type arguments.
+  // Zero if the name is not called, as in the definition of a method.
   [[nodiscard]] std::size_t call_after(std::size_t at) const {
     std::size_t open = at + 1;
     for (int angles = 0; open < at + 40 && (angles > 0 || tokens_[open].is("<"));
@@ -98,10 +100,9 @@ class ScriptScanner {
     const std::size_t next = tokens_.after(open);
     const bool has_body = tokens_[next].is("{") && tokens_[open + 1].kind != TokenKind::string &&
                           receiver_of(at).empty();
-    return has_body || tokens_[open + 2].is(":") ||
-                   (tokens_[open + 2].is("?") && tokens_[open + 3].is(":"))
-               ? 0
-               : open;
+    const bool has_typed_parameter =
+        tokens_[open + 2].is(":") || (tokens_[open + 2].is("?") && tokens_[open + 3].is(":"));
+    return has_body || has_typed_parameter ? 0 : open;
   }
 
   void add_specifier(Link link, std::size_t at) {

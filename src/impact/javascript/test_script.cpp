@@ -38,7 +38,7 @@ std::size_t place_of_runner(const Words& words, const ScriptRunner& runner) {
   return words.size();
 }
 
-// The words of a flag that does not suit a run of some tests: none, itself, or with its value.
+// How many words to drop here, for a flag that does not suit a run of only some tests.
 std::size_t unwanted_words(const Words& words, std::size_t at, const ScriptRunner& runner) {
   const std::string_view word = words[at];
   const std::string_view flag = word.substr(0, word.find('='));
@@ -49,12 +49,12 @@ std::size_t unwanted_words(const Words& words, std::size_t at, const ScriptRunne
     return with_value;
   if (&runner == &runners::vitest() && is_among(word, {"run", "watch", "dev", "--run", "--ui"}))
     return 1;
-  return is_among(flag,
-                  {"--watch", "--watchAll", "--coverage", "--collectCoverage", "--check-coverage",
-                   "--experimental-test-coverage", "--coverage.enabled", "--passWithNoTests"}) ||
-                 flag.starts_with("--test-coverage-")
-             ? 1
-             : 0;
+  const bool is_unwanted =
+      is_among(flag,
+               {"--watch", "--watchAll", "--coverage", "--collectCoverage", "--check-coverage",
+                "--experimental-test-coverage", "--coverage.enabled", "--passWithNoTests"}) ||
+      flag.starts_with("--test-coverage-");
+  return is_unwanted ? 1 : 0;
 }
 
 class ScriptReader {

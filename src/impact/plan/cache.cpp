@@ -89,7 +89,7 @@ void SummaryCache::write(const std::vector<Entry>& entries) const {
   make_private_folder(folder);
   // What a killed writer left.
   list_folder(folder, [&](const FolderEntry& entry) {
-    const Time written = entry.stamp().value_or(FileStamp()).modified_ns / 1'000'000;
+    const Time written = entry.stamp().value_or(FileStamp()).modified_ns / ns_a_ms;
     if (entry.name.ends_with(".tmp") && now() - written > abandoned_after_ms)
       remove_tree(folder + "/" + std::string(entry.name));
   });

@@ -1,7 +1,6 @@
 // Summaries, kept between plans in the user's store. Nothing that happens to it changes a plan.
 #pragma once
 
-#include <atomic>
 #include <mutex>
 #include <unordered_map>
 

@@ -8,10 +8,6 @@
 namespace annals::impact {
 namespace {
 
-bool is_manifest_or_lockfile(std::string_view path) {
-  return is_configuration(path) && !is_source(path);
-}
-
 std::set<Hash> keys_in(const Outline& outline) {
   std::set<Hash> keys;
   for (const Unit& unit : outline) keys.insert(unit.key);
@@ -76,7 +72,10 @@ Difference Differ::from_base(const Change& change) const {
   const std::optional<bool> parses =
       language != nullptr ? language->parses(*tree_, change.file) : true;
   if (parses == false) return as_a_whole(change);
-  Difference difference{change, Difference::Kind::in_units, keys_in(*now), !parses};
+  Difference difference{.change = change,
+                        .kind = Difference::Kind::in_units,
+                        .kept = keys_in(*now),
+                        .is_unchecked = !parses.has_value()};
   const std::set<Hash> earlier = keys_in(*before);
   std::erase_if(difference.kept, [&](Hash key) { return !earlier.contains(key); });
   return difference;

@@ -80,10 +80,11 @@ void Graph::explore(const std::vector<FileId>& roots, bool with_types, const Sto
   std::condition_variable changed;
   std::size_t busy = 0;
   const auto take_turn = [&](std::unique_lock<std::mutex>& lock) {
-    const std::vector<FileId> turn(waiting.end() - static_cast<std::ptrdiff_t>(std::min(
-                                                       files_a_turn, (waiting.size() + 1) / 2)),
+    // At most half, so that the other threads have work too.
+    const std::size_t count = std::min(files_a_turn, (waiting.size() + 1) / 2);
+    const std::vector<FileId> turn(waiting.end() - static_cast<std::ptrdiff_t>(count),
                                    waiting.end());
-    waiting.resize(waiting.size() - turn.size());
+    waiting.resize(waiting.size() - count);
     ++busy;
     lock.unlock();
     for (const FileId node : turn) {

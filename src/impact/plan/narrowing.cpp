@@ -148,7 +148,10 @@ class Tracer {
 
   [[nodiscard]] std::optional<Reason> reason_for(const Usage& usage) const {
     if (const RecordedUnit* unit = first_hit(usage))
-      return Reason{usage.path, Cause::recorded, unit->path, {}, "it " + use_of(*unit)};
+      return Reason{.test = usage.path,
+                    .cause = Cause::recorded,
+                    .file = unit->path,
+                    .message = "it " + use_of(*unit)};
     std::optional<FileId> start = tree_->find(usage.path);
     if (!start || trail_[*start] == Graph::unreached) start = first_tainted(usage);
     if (!start) return std::nullopt;
@@ -177,7 +180,8 @@ bool runs_file(const Record& record, const Usage& usage, const std::string& path
   });
 }
 
-// Says so where no recorded test runs what changed. One still loads a file that may not parse.
+// Warns if no recorded test runs what changed. If the file's syntax could not be checked, it also
+// selects one test that loads it.
 void cover_unrun(const Record& record, const std::string& path, const Difference& difference,
                  ReasonsByTest& reasons, Narrowed& narrowed) {
   if (difference.kind != Difference::Kind::in_units || !is_source(path)) return;
@@ -190,11 +194,10 @@ void cover_unrun(const Record& record, const std::string& path, const Difference
   const auto loader = std::ranges::find_if(
       record.tests, [&](const Usage& usage) { return runs_file(record, usage, path); });
   if (difference.is_unchecked && loader != record.tests.end())
-    reasons[loader->path].push_back({loader->path,
-                                     Cause::recorded,
-                                     path,
-                                     {},
-                                     "it loads " + path + ", and so checks its syntax"});
+    reasons[loader->path].push_back({.test = loader->path,
+                                     .cause = Cause::recorded,
+                                     .file = path,
+                                     .message = "it loads " + path + ", and so checks its syntax"});
 }
 
 // The static reasons of the tests that the record does not vouch for, and of changed tests.

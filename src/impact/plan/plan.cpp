@@ -78,7 +78,7 @@ class Planner {
     changes.reserve(changed_.size());
     std::size_t compared = 0;
     for (const FileId file : changed_) {
-      const bool is_manifest = is_configuration(path_of(file)) && !is_source(path_of(file));
+      const bool is_manifest = is_manifest_or_lockfile(path_of(file));
       changes.push_back({.file = file,
                          .is_cosmetic = is_manifest && tree_->has_base() &&
                                         ++compared <= max_compared_manifests &&
@@ -121,11 +121,15 @@ class Planner {
     const std::vector<Pattern> always = project_->compiled(request_->settings.always);
     for (const std::string& path : request_->failed_last_time) {
       if (plan_.suites.contains(path))
-        selection.reasons.push_back({path, Cause::failed, path, {}, "it failed last time"});
+        selection.reasons.push_back(
+            {.test = path, .cause = Cause::failed, .file = path, .message = "it failed last time"});
     }
     for (const auto& [path, suite] : plan_.suites) {
       if (matches_any(always, path))
-        selection.reasons.push_back({path, Cause::always, path, {}, "impact.always names it"});
+        selection.reasons.push_back({.test = path,
+                                     .cause = Cause::always,
+                                     .file = path,
+                                     .message = "impact.always names it"});
     }
   }
 
@@ -135,11 +139,9 @@ class Planner {
     tree_->add_under("", files);
     std::erase_if(files, [&](FileId file) {
       const std::string& path = path_of(file);
-      const Language* language = language_of_source(path);
-      const Part* part =
-          project_->part_of(language != nullptr ? language : language_of_configuration(path));
-      if (is_foreign(path)) return part != nullptr && part->has_runner();
-      return language == nullptr || !runnable_.empty();
+      if (!is_foreign(path)) return !is_source(path) || !runnable_.empty();
+      const Part* part = project_->part_of(language_owning(path));
+      return part != nullptr && part->has_runner();
     });
     return without_ignored(*project_, request_->settings, std::move(files));
   }

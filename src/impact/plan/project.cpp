@@ -36,8 +36,12 @@ Project::Project(const Tree& tree, std::string folder, const ImpactSettings& set
   for (const Language* language : languages()) {
     if (language->is_compiled() && has_own_command) continue;
     const auto first_group = static_cast<FileId>(node_count_);
-    Part& part = parts_.emplace_back(
-        language, language->open({&tree, folder_, first_group, asks_runners}), first_group);
+    Part& part = parts_.emplace_back(language,
+                                     language->open({.tree = &tree,
+                                                     .folder = folder_,
+                                                     .first_group = first_group,
+                                                     .asks_runners = asks_runners}),
+                                     first_group);
     node_count_ += part.codebase->layout().groups.size();
     part.faults = part.codebase->layout().faults;
     find_tests(part, settings);
@@ -63,7 +67,7 @@ std::vector<Pattern> Project::compiled(const std::vector<std::string>& globs) co
   patterns.reserve(globs.size());
   for (const std::string& glob : globs) {
     try {
-      patterns.push_back(compile_glob(joined(escaped_for_glob(folder_), glob) + "{,/**}"));
+      patterns.push_back(compile_glob(with_contents(joined(escaped_for_glob(folder_), glob))));
     } catch (const Error&) {
       throw Error(ErrorCode::bad_input,
                   "the impact settings have a pattern that is not valid: " + glob,

@@ -101,7 +101,7 @@ class SelectionRules {
     select_reaching(part, files, cause, [&](FileId /*file*/) { return message; });
   }
 
-  // Whether any change is of a kind that one of the node's warnings could hide.
+  // The first of the node's warnings that could hide one of the changes. Null if there is none.
   [[nodiscard]] const Reference* hiding_warning(FileId node) const {
     for (const Reference& warning : (*graph_)[node].warnings) {
       const bool reads = warning.link == Link::hidden_file;
@@ -131,7 +131,10 @@ class SelectionRules {
       const std::string scope(folder_of(path_of(file)));
       const std::string message = configuration_message(file);
       add_for_scope(nullptr, scope,
-                    {"", Cause::configuration, path_of(file), {path_of(file)}, message});
+                    {.cause = Cause::configuration,
+                     .file = path_of(file),
+                     .chain = {path_of(file)},
+                     .message = message});
       select_reaching_into(nullptr, scope, Cause::configuration, message);
     }
   }
@@ -164,24 +167,28 @@ class SelectionRules {
       if (!change.is_cosmetic) changed.push_back(change.file);
     }
     for_uses_reaching(part, changed, [&](const ConfigUse& use, const std::vector<FileId>& chain) {
-      const Reason reason{"", Cause::configuration, path_of(chain.back()), graph_->names_of(chain),
-                          configuration_message(chain.back())};
+      const Reason reason{.cause = Cause::configuration,
+                          .file = path_of(chain.back()),
+                          .chain = graph_->names_of(chain),
+                          .message = configuration_message(chain.back())};
       const bool is_manifest = !is_source(path_of(use.file)) && !use.runs_with_tests;
       for (const std::string& scope :
            is_manifest ? part.codebase->with_dependents(use.scope) : std::vector{use.scope})
         add_for_scope(&part, scope, reason);
       if (!use.is_setup) select_reaching_into(&part, use.scope, reason.cause, reason.message);
     });
-    for_uses_reaching(
-        part, hiding_nodes(), [&](const ConfigUse& use, const std::vector<FileId>& chain) {
-          if (!use.runs_with_tests || !selector_->is_near(use.scope)) return;
-          const std::string name = graph_->name_of(chain.back());
-          const Reference& warning = *hiding_warning(chain.back());
-          add_for_scope(
-              &part, use.scope,
-              {"", Cause::warning, name, graph_->names_of(chain),
-               fmt::format("{}:{} is configuration, and {}", name, warning.line, warning.text)});
-        });
+    for_uses_reaching(part, hiding_nodes(),
+                      [&](const ConfigUse& use, const std::vector<FileId>& chain) {
+                        if (!use.runs_with_tests || !selector_->is_near(use.scope)) return;
+                        const std::string name = graph_->name_of(chain.back());
+                        const Reference& warning = *hiding_warning(chain.back());
+                        add_for_scope(&part, use.scope,
+                                      {.cause = Cause::warning,
+                                       .file = name,
+                                       .chain = graph_->names_of(chain),
+                                       .message = fmt::format("{}:{} is configuration, and {}",
+                                                              name, warning.line, warning.text)});
+                      });
     std::vector<const ConfigUse*> uses;
     for (const ConfigUse& use : part.codebase->layout().configuration) uses.push_back(&use);
     account_for(selector_->loaded_by(uses));
@@ -192,7 +199,8 @@ class SelectionRules {
     for (const auto& [warning, scope] : part.faults) {
       const std::string message =
           fmt::format("{} is configuration, and {}", warning.file, warning.reason);
-      add_for_scope(&part, scope, {"", Cause::warning, warning.file, {}, message});
+      add_for_scope(&part, scope,
+                    {.cause = Cause::warning, .file = warning.file, .message = message});
       if (!is_source(warning.file)) select_reaching_into(&part, scope, Cause::warning, message);
     }
   }
@@ -260,7 +268,9 @@ class SelectionRules {
 
   void add_unaccounted(const Part* part, const std::string& path, std::string_view why) {
     add_for_scope(part, "",
-                  {"", Cause::unaccounted, path, {}, fmt::format("{} changed, {}", path, why)});
+                  {.cause = Cause::unaccounted,
+                   .file = path,
+                   .message = fmt::format("{} changed, {}", path, why)});
   }
 
   void select_for_unreached(FileId file) {
@@ -293,9 +303,7 @@ class SelectionRules {
   void account_for_changes() {
     std::vector<FileId> tests;
     for_tests_of(nullptr, [&](const Test& test) { tests.push_back(test.file); });
-    account_for(graph_->reached_from(tests, [&](EdgeKind kind) {
-      return kind != EdgeKind::mention && (kind != EdgeKind::type || selector_->has_types());
-    }));
+    account_for(selector_->used_by(tests));
     const auto is_open = [&](FileId file) {
       const std::string& path = path_of(file);
       const bool is_other_settings = is_configuration(path) && !is_foreign(path) &&

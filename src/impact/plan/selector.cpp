@@ -92,8 +92,15 @@ Graph::Trail Selector::loaded_by(const std::vector<const ConfigUse*>& uses) cons
   return trail;
 }
 
+Graph::Trail Selector::used_by(const std::vector<FileId>& tests) const {
+  // An import of types alone is gone before the test runs.
+  return graph_.reached_from(tests, [&](EdgeKind kind) {
+    return kind != EdgeKind::mention && (kind != EdgeKind::type || has_types_);
+  });
+}
+
 bool Selector::is_near(const std::string& scope) const {
-  return is_under(scope, project_->folder()) || is_under(project_->folder(), scope);
+  return are_nested(scope, project_->folder());
 }
 
 }  // namespace annals::impact

@@ -41,6 +41,8 @@ class Selector {
   [[nodiscard]] const std::vector<FileId>* inputs_of(const Test& test) const;
   // What `uses` load. It is a trail from them.
   [[nodiscard]] Graph::Trail loaded_by(const std::vector<const ConfigUse*>& uses) const;
+  // Likewise for what these tests surely use, and not only mention.
+  [[nodiscard]] Graph::Trail used_by(const std::vector<FileId>& tests) const;
   // Whether the scope holds the project, or lies in it.
   [[nodiscard]] bool is_near(const std::string& scope) const;
 

@@ -89,16 +89,13 @@ void add_reach(Selector& selector, const Part& part, const std::vector<FileId>& 
     const bool is_loaded = use.runs_with_tests || use.is_setup || part.language->is_compiled();
     if (is_loaded && selector.is_near(use.scope)) uses.push_back(&use);
   }
-  // An import of types alone is gone before the test runs.
-  const Graph::Trail tested = selector.graph().reached_from(tests, [&](EdgeKind kind) {
-    return kind != EdgeKind::mention && (kind != EdgeKind::type || selector.has_types());
-  });
+  const Graph::Trail tested = selector.used_by(tests);
   const Graph::Trail loaded = selector.loaded_by(uses);
   const std::vector<std::string>& paths = selector.project().tree().paths();
   for (FileId file = 0; file < paths.size(); ++file) {
     if (tested[file] == Graph::unreached && loaded[file] == Graph::unreached) continue;
     reach.by_any[file] = true;
-    // Go builds the C files of its packages, so any compiler's word counts.
+    // The file may be in another language: Go builds the C files of its packages.
     if (part.language->is_compiled()) reach.by_compiler[file] = true;
   }
 }
@@ -111,8 +108,7 @@ bool can_be_judged(const Tree& tree, FileId file, bool is_reached, const TestedP
   // No test can reach what is gone, but those that still need it are selected, and fail.
   if (language != nullptr && tree.is_deleted(file) && projects.has_tests_for(path, language))
     return true;
-  // A test that reads a folder, or imports a package's build output, does not compile what is in
-  // it.
+  // To read a folder, or to import a package's build output, does not compile what is in it.
   if (is_foreign(path)) return is_fixture(path) && (is_reached || is_in_tested_project);
   if (is_reached || needs_no_test(tree, file)) return true;
   if (language != nullptr) return is_fixture(path) && projects.has_tests_for(path, language);

@@ -122,7 +122,7 @@ void PythonCodebase::leave_out_unsearched_roots() {
 
 void PythonCodebase::ask_runners() {
   for (auto& [suite, pytest] : roots_) {
-    if (!pytest || !(is_under(suite.folder, folder_) || is_under(folder_, suite.folder))) continue;
+    if (!pytest || !are_nested(suite.folder, folder_)) continue;
     if (pytest->config.empty() && std::ranges::none_of(tree_->paths(), is_named_as_python_test))
       continue;
     try {
@@ -162,13 +162,11 @@ std::optional<Test> PythonCodebase::as_test(FileId file, bool is_named) const {
     owner = nullptr;
   if (owner == nullptr && is_named && is_python(path)) owner = nearest;
   if (owner == nullptr) return std::nullopt;
-  Test test{file, owner->suite,
-            !is_python(path) || (owner->pytest && owner->pytest->has_doctests_in_modules)};
-  any_folder_above(path, [&](std::string_view folder) {
-    if (const std::optional<FileId> conftest = tree_->find(joined(folder, "conftest.py")))
-      test.loads.push_back(*conftest);
-    return false;
-  });
+  // The imports of doctests are noted as those of types.
+  const bool runs_doctests =
+      !is_python(path) || (owner->pytest && owner->pytest->has_doctests_in_modules);
+  Test test{.file = file, .suite = owner->suite, .follows_types = runs_doctests};
+  tree_->add_above(path, "conftest.py", test.loads);
   return test;
 }
 
@@ -180,12 +178,7 @@ Resolution PythonCodebase::resolve(const std::string& from, const Reference& ref
 }
 
 void PythonCodebase::add_companions(const std::string& path, Found& found) const {
-  if (!is_python(path)) return;
-  any_folder_above(path, [&](std::string_view folder) {
-    if (const std::optional<FileId> file = tree_->find(joined(folder, "__init__.py")))
-      found.push_back(*file);
-    return false;
-  });
+  if (is_python(path)) tree_->add_above(path, "__init__.py", found);
 }
 
 Suite PythonCodebase::declared_suite() const {

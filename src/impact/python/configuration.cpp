@@ -32,7 +32,11 @@ std::vector<std::string> texts_after(const std::string& script, std::string_view
 }  // namespace
 
 void PythonCodebase::add_setup(FileId file, const std::string& scope) {
-  edit_layout().configuration.push_back({file, scope, true, true, true});
+  edit_layout().configuration.push_back({.file = file,
+                                         .scope = scope,
+                                         .runs_with_tests = true,
+                                         .is_setup = true,
+                                         .is_recorded = true});
 }
 
 void PythonCodebase::add_django_conventions(const std::string& folder) {

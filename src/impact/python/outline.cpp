@@ -32,7 +32,7 @@ std::vector<LogicalLine> logical_lines(const Tokens& tokens) {
   return lines;
 }
 
-// The quotes and prefixes of strings lie there, and the formats of f-strings.
+// A gap holds the quotes and prefixes of strings, and the formats of f-strings.
 Hash hash_of_python_gap(std::string_view gap) {
   if (gap.starts_with(':')) return hash_text(gap);
   Hash hash = 0;
@@ -67,7 +67,7 @@ class PythonOutliner {
   }
 
  private:
-  // Most others are a framework's, which may show the docstring without calling the function.
+  // Most other decorators are a framework's, which may show the docstring without a call.
   [[nodiscard]] bool ignores_docstring(const LogicalLine& decorator) const {
     std::size_t name = decorator.first + 1;
     while ((*tokens_)[name + 1].is(".")) name += 2;

@@ -59,9 +59,10 @@ void read_options(std::vector<std::string> options, PytestSettings& settings) {
                                   : options[at + 1];
     if (flag == "-p" || flag == "--ds") settings.plugins.push_back(value);
     if (flag == "--ignore")
-      settings.exclude.push_back(glob_from(settings.folder, escaped_for_glob(value) + "{,/**}"));
+      settings.exclude.push_back(
+          glob_from(settings.folder, with_contents(escaped_for_glob(value))));
     if (flag == "--ignore-glob")
-      settings.exclude.push_back(glob_from(settings.folder, value + "{,/**}"));
+      settings.exclude.push_back(glob_from(settings.folder, with_contents(value)));
     if (flag == "--doctest-glob") doctest_globs.push_back(value);
     if (flag == "--doctest-modules") settings.has_doctests_in_modules = true;
     if (flag == "--cov") settings.measures_coverage = true;
@@ -83,7 +84,7 @@ void read_table(const Value& table, PytestSettings& settings) {
     // A folder that is named outright is searched all the same.
     const Pattern skipped = anywhere_under(settings.folder, joined("", name) + "/**");
     if (std::ranges::none_of(settings.test_paths, [&](const std::string& named) {
-          return skipped.find("/" + named + "/").has_value();
+          return skipped.is_in("/" + named + "/");
         }))
       settings.exclude.push_back(skipped);
   }
@@ -107,8 +108,8 @@ void add_collect_ignore(const Tree& tree, FileId conftest, PytestSettings& setti
     for (const std::size_t item : tokens.items_in(at + 2)) {
       if (tokens[item].kind == TokenKind::string &&
           (tokens[item + 1].is(",") || tokens[item + 1].is("]")))
-        settings.exclude.push_back(glob_from(folder_of(tree.paths()[conftest]),
-                                             std::string(tokens[item].text) + "{,/**}"));
+        settings.exclude.push_back(
+            glob_from(folder_of(tree.paths()[conftest]), with_contents(tokens[item].text)));
     }
   }
 }

@@ -10,7 +10,7 @@ namespace annals::impact {
 namespace {
 
 bool is_dotted_name(std::string_view text) {
-  return text.size() < 200 && contains(text, ".") && is_alpha(text.front()) &&
+  return text.size() < max_name_bytes && contains(text, ".") && is_alpha(text.front()) &&
          std::ranges::all_of(
              text, [](char c) { return is_alnum(c) || c == '_' || c == '.' || c == ':'; });
 }
@@ -40,7 +40,7 @@ class PythonScanner {
 
  private:
   void add(Link link, std::string text, std::size_t at) {
-    notes_->add(link, std::move(text), tokens_.source.data() + tokens_.offset_of(at));
+    notes_->add(link, std::move(text), tokens_, at);
   }
 
   [[nodiscard]] bool ends_statement(std::size_t at) const {

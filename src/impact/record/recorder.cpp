@@ -74,7 +74,11 @@ void Recorder::add_code(FileId file, const CodeSeen& code, Draft& draft) {
   }
   const auto add_unit = [&](std::size_t place) {
     const Unit& unit = source.outline[place];
-    draft.units.insert(place_of({code.path, unit.name, unit.key, Use::ran, place == 0}));
+    draft.units.insert(place_of({.path = code.path,
+                                 .name = unit.name,
+                                 .key = unit.key,
+                                 .use = Use::ran,
+                                 .is_top = place == 0}));
   };
   add_unit(0);
   for (const std::size_t line : code.lines.value_or(std::vector<std::size_t>())) {
@@ -116,7 +120,8 @@ void Recorder::add(const Observation& observation) {
   for (const std::string& path : observation.read) add_read(path, draft);
   for (const std::string& folder : observation.listed) {
     if (tree_->has(folder))
-      draft.units.insert(place_of({folder, "", listing_key(*tree_, folder), Use::listed}));
+      draft.units.insert(
+          place_of({.path = folder, .key = listing_key(*tree_, folder), .use = Use::listed}));
   }
   if (!observation.test.empty()) add_packages(observation, draft);
 }

@@ -1,6 +1,7 @@
 #include "impact/run/test_run.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -59,6 +60,7 @@ std::vector<TestRun::Group> TestRun::groups_of(const std::vector<std::string>& t
     auto group = std::ranges::find(groups, suite, &Group::suite);
     if (group == groups.end()) {
       group = groups.insert(group, {.suite = suite, .is_observed = is_scripted(test)});
+      // It throws if the runner is missing, and no test has started yet.
       std::ignore = launches_of(batch_of(*group, {&test, 1}, false));
     }
     group->tests.push_back(test);
@@ -73,7 +75,7 @@ int TestRun::execute(const Launch& launch, const Group& group, std::string* outp
       .environment = group.is_observed ? observatory_.observed(environment) : environment,
       .folder = tree_->top() + "/" + group.suite.folder,
       .is_in_foreground = true};
-  const int shown_on = request_->keeps_output_clear ? 2 : 1;
+  const int shown_on = request_->keeps_output_clear ? STDERR_FILENO : STDOUT_FILENO;
   int status = 0;
   if (output != nullptr) {
     Captured run = capture(command, request_->stop, kept_report_bytes, shown_on);

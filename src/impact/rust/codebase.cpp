@@ -96,7 +96,7 @@ std::vector<FileId> RustCodebase::modules_of(const Target& target) const {
   return files;
 }
 
-// Its root stands for the target, beside each file that holds tests.
+// A target's tests are the files that hold any, and its root file.
 void RustCodebase::add_tests_of(std::size_t place) {
   const auto& [crate, target, files] = targets_[place];
   if (files.empty() || target->kind == Target::Kind::bench ||
@@ -119,7 +119,11 @@ std::optional<Test> RustCodebase::as_test(FileId file, bool /*is_named*/) const 
   const auto found = tests_.find(file);
   if (found == tests_.end()) return std::nullopt;
   const Crate& crate = *targets_[found->second.front()].crate;
-  Test test{file, {&cargo(), joined(crate.folder, "Cargo.toml"), crate.folder, {}}};
+  Test test{.file = file,
+            .suite = {.runner = &cargo(),
+                      .config = joined(crate.folder, "Cargo.toml"),
+                      .folder = crate.folder,
+                      .starts = {}}};
   for (const std::size_t place : found->second) {
     // A helper that several targets share is run with the first, so that the others stay apart.
     if (!test.loads.empty() && targets_[place].files.front() != file) continue;

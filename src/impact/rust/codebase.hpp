@@ -39,7 +39,7 @@ class RustCodebase final : public Codebase {
   std::map<FileId, std::vector<std::size_t>> tests_;  // The places of the targets that test each.
 };
 
-// Its modules are imports, as paths without an extension from the file's own folder.
+// Each file that a `mod` could mean is an optional import, by its path from the file's own folder.
 void scan_rust(std::string_view path, std::string_view source, Notes& notes);
 
 }  // namespace annals::impact

@@ -83,8 +83,11 @@ Crate read_crate(const Tree& tree, const std::string& folder, const Value& manif
         types.empty() || std::ranges::any_of(types, [](const std::string& type) {
           return is_among(type, {"lib", "rlib", "proc-macro"});
         });
-    crate.targets.push_back({Target::Kind::lib, crate.name, root, !lib["test"].is_false(),
-                             is_for_rust && !lib["doctest"].is_false()});
+    crate.targets.push_back({.kind = Target::Kind::lib,
+                             .name = crate.name,
+                             .root = root,
+                             .is_tested = !lib["test"].is_false(),
+                             .has_doctests = is_for_rust && !lib["doctest"].is_false()});
   }
   read_targets(tree, manifest, Target::Kind::bin, "bin", "src/bin", crate);
   read_targets(tree, manifest, Target::Kind::test, "test", "tests", crate);
@@ -95,7 +98,7 @@ Crate read_crate(const Tree& tree, const std::string& folder, const Value& manif
 }
 
 // Cargo builds a workspace with each feature that any member asks for.
-void add_wishes(const Value& manifest, Crate& crate) {
+void add_requested_features(const Value& manifest, Crate& crate) {
   for (const Value& table : {manifest["dependencies"], manifest["dev-dependencies"],
                              manifest["workspace"]["dependencies"]}) {
     for (const std::string& name : table.keys) {
@@ -134,7 +137,7 @@ std::vector<Crate> read_crates(const Tree& tree, std::vector<Fault>& faults) {
     if (manifest["package"].is_set()) crates.push_back(read_crate(tree, folder, manifest, renames));
   }
   for (Crate& crate : crates) {
-    for (const auto& [folder, manifest] : manifests) add_wishes(manifest, crate);
+    for (const auto& [folder, manifest] : manifests) add_requested_features(manifest, crate);
     sort_unique(crate.features_in_workspace);
   }
   return crates;

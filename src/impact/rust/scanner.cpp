@@ -35,7 +35,7 @@ class RustScanner {
   };
 
   void add(Link link, std::string text, std::size_t at) {
-    notes_->add(link, std::move(text), std::to_address(tokens_[at].text.begin()));
+    notes_->add(link, std::move(text), tokens_, at);
   }
 
   // The modules of a.rs lie in a/, unless it is a crate's root, which the file does not show.
@@ -79,7 +79,7 @@ class RustScanner {
     std::string_view text = tokens_[at].text;
     notes_->add_mention(text);
     text = text.substr(0, text.find_first_of("*{"));
-    if (text.size() < 200 && !contains(text, " ") &&
+    if (text.size() < max_name_bytes && !contains(text, " ") &&
         (starts_with_one_of(
              text, {"tests/", "./tests/", "testdata", "fixtures/", "migrations", "./migrations"}) ||
          (text.starts_with("../") && is_alnum(text.back()))))

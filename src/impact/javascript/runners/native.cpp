@@ -93,7 +93,7 @@ std::vector<RunnerSettings> ask_jest(const Tree& tree, const RunnerSettings& bla
 }  // namespace
 
 std::vector<RunnerSettings> ask_for_settings(const Tree& tree, const RunnerSettings& known) {
-  const RunnerSettings blank{known.runner, known.config, known.folder, known.folder};
+  const RunnerSettings blank = blank_settings(known.runner, known.config, known.folder);
   return known.runner == &runners::jest() ? ask_jest(tree, blank) : ask_vitest(tree, blank);
 }
 

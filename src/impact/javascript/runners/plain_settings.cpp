@@ -94,7 +94,7 @@ class PlainSettingsReader {
   }
 
   void exclude(std::string_view glob) {
-    settings_.exclude.push_back(glob_from(call_->folder, std::string(glob) + "{,/**}"));
+    settings_.exclude.push_back(glob_from(call_->folder, with_contents(glob)));
   }
 
   // What a folder stands for.
@@ -127,7 +127,7 @@ class PlainSettingsReader {
     for (auto [file, end] = tree_->range_under(call_->folder); file < end; ++file) {
       const std::string& path = tree_->paths()[file];
       if (!is_script(path) || !settings_.has_test(path) ||
-          !root_hook.find(tree_->read(file).value_or("")))
+          !root_hook.is_in(tree_->read(file).value_or("")))
         continue;
       settings_.setup.push_back("/" + path);
       std::vector<std::string>& words = settings_.starts.front().words;
@@ -165,11 +165,9 @@ RunnerSettings read_plain_settings(const Tree& tree, const Package& package,
   try {
     return PlainSettingsReader(tree, package, call).read();
   } catch (const Error&) {
-    RunnerSettings settings{call.runner,
-                            joined(package.folder, "package.json"),
-                            call.folder,
-                            call.folder,
-                            {call.start}};
+    RunnerSettings settings =
+        blank_settings(call.runner, joined(package.folder, "package.json"), call.folder);
+    settings.starts = {call.start};
     settings.faults.emplace_back("one of its patterns cannot be read");
     return settings;
   }
@@ -181,7 +179,7 @@ RunnerSettings read_playwright_settings(const Tree& tree, FileId config) {
   const std::string text = tree.read(config).value_or("");
   const Tokens tokens = lex_script(text, false);
   Evaluator values(tokens, path);
-  RunnerSettings settings{&runners::playwright(), path, folder, folder};
+  RunnerSettings settings = blank_settings(&runners::playwright(), path, folder);
   std::vector<Value> projects;
   for (std::size_t at = 0; at < tokens.all.size(); ++at) {
     if (!tokens[at + 1].is(":")) continue;

@@ -25,8 +25,8 @@ void add_alias(const Value& find, const Value& targets, bool is_jest, RunnerSett
     const bool is_prefix = find.is_text() && !is_jest;
     const std::string end = find.text.ends_with('/') ? "()" : "(/|$)";
     const char* rest = find.text.ends_with('/') ? "/" : "$1";
-    Alias alias{
-        Pattern(is_prefix ? "^" + Pattern::quote(find.text) + end : find.text), {}, is_jest};
+    Alias alias{.find = Pattern(is_prefix ? "^" + Pattern::quote(find.text) + end : find.text),
+                .replaces_whole = is_jest};
     for (const std::string& target : targets.texts())
       alias.targets.push_back(jest_path(suite, target) + (is_prefix ? rest : ""));
     suite.aliases.push_back(std::move(alias));
@@ -79,6 +79,11 @@ bool RunnerSettings::has_test(const std::string& path) const {
   return (is_usual || matches_any(include, from_top)) && !matches_any(exclude, from_top);
 }
 
+RunnerSettings blank_settings(const ScriptRunner* runner, std::string config,
+                              const std::string& folder) {
+  return {.runner = runner, .config = std::move(config), .folder = folder, .root = folder};
+}
+
 void read_jest_settings(const Value& settings, RunnerSettings& suite) {
   if (settings["rootDir"].is_text())
     suite.root = joined(suite.root, jest_path(suite, settings["rootDir"].text));
@@ -117,7 +122,7 @@ void read_vitest_settings(const Value& settings, RunnerSettings& suite) {
   suite.checks_types = settings["typecheck"].is_set();
   add_test_globs(settings["include"], folder, suite);
   for (const std::string& glob : settings["exclude"].texts()) {
-    if (!contains(glob, "!(")) suite.exclude.push_back(glob_from(folder, glob + "{,/**}"));
+    if (!contains(glob, "!(")) suite.exclude.push_back(glob_from(folder, with_contents(glob)));
   }
   if (!settings["includeSource"].as_list().empty())
     suite.faults.emplace_back("it has tests inside its sources");

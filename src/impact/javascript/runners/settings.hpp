@@ -41,6 +41,10 @@ struct RunnerSettings {
   [[nodiscard]] Suite suite() const { return {runner, config, folder, starts}; }
 };
 
+// With nothing read yet. Its paths are from the folder in which the runner starts.
+[[nodiscard]] RunnerSettings blank_settings(const ScriptRunner* runner, std::string config,
+                                            const std::string& folder);
+
 // Vitest reads Vite's settings only if it has none of its own.
 [[nodiscard]] bool is_superseded(const Tree& tree, const std::string& path);
 

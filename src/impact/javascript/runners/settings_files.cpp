@@ -69,6 +69,12 @@ class ScriptSettings {
     return true;
   }
 
+  // As in `key: {…}`, and not in `condition ? one : {…}`.
+  [[nodiscard]] bool is_member_value(std::size_t open) const {
+    return tokens_[open - 1].is(":") && tokens_[open - 2].kind != TokenKind::mark &&
+           !tokens_[open - 3].is("?");
+  }
+
   // Whether it describes tests.
   bool read_vite_object(const Value& object, RunnerSettings& suite) {
     if (object["root"].is_text()) suite.root = joined(suite.root, object["root"].text);
@@ -103,9 +109,7 @@ class ScriptSettings {
                         "preset", "testPathIgnorePatterns", "moduleNameMapper", "setupFiles",
                         "setupFilesAfterEnv", "globalSetup", "transform", "modulePaths",
                         "moduleDirectories", "automock", "resolver", "rootDir"}) ||
-          is_only_spread(open) ||
-          (tokens_[open - 1].is(":") && tokens_[open - 2].kind != TokenKind::mark &&
-           !tokens_[open - 3].is("?")))
+          is_only_spread(open) || is_member_value(open))
         return;
       read_jest_settings(object, suite);
     } else if (!read_vite_object(object, suite)) {
@@ -227,7 +231,8 @@ std::vector<RunnerSettings> read_jest_and_vitest(const Tree& tree, const Package
         (named == nullptr && is_superseded(tree, path)))
       continue;
     const std::string folder = packages.folder_holding(path);
-    RunnerSettings blank{named != nullptr ? named : runner_of_config(name), path, folder, folder};
+    RunnerSettings blank =
+        blank_settings(named != nullptr ? named : runner_of_config(name), path, folder);
     guarded(blank, suites, [&] { read_settings_file(tree, packages, file, blank, suites); });
     if (blank.runner == nullptr || folder_of(path) == folder) continue;
     // Its paths may be from its own folder too, depending on how the runner is started.
@@ -235,8 +240,8 @@ std::vector<RunnerSettings> read_jest_and_vitest(const Tree& tree, const Package
     guarded(blank, suites, [&] { read_settings_file(tree, packages, file, blank, suites); });
   }
   for (const Package& package : packages.all()) {
-    RunnerSettings suite{&runners::jest(), joined(package.folder, "package.json"), package.folder,
-                         package.folder};
+    const RunnerSettings suite =
+        blank_settings(&runners::jest(), joined(package.folder, "package.json"), package.folder);
     std::vector<Value> projects = package.manifest["jest"]["projects"].as_list();
     if (package.manifest["jest"].is_object()) projects.push_back(package.manifest["jest"]);
     for (const Value& project : projects) {
