@@ -7,19 +7,41 @@ namespace {
 using Language = OnBoth;
 INSTANTIATE_TEST_SUITE_P(Graph, Language, both_databases, database_name);
 
-TEST_P(Language, EachCaseHasItsKnownAnswer) {
-  Town town(GetParam());
-  const std::string cases = read_fixture("graph/cases.txt");
-  const std::vector<std::string_view> lines = split(trim(cases), '\n');
+// The fixture has a line for each query, and then one for its rows or a part of its error.
+void expect_known_answers(TestGraph& graph, const char* fixture,
+                          const graph::Parameters& parameters = {}) {
+  const std::string cases = read_fixture(fixture);
+  std::vector<std::string_view> lines = split(cases, '\n');
+  std::erase_if(lines, [](auto line) { return line.empty() || line.starts_with("//"); });
   ASSERT_GT(lines.size(), 80U);
+  ASSERT_EQ(lines.size() % 2, 0U);
   for (std::size_t at = 0; at < lines.size(); at += 2) {
+    const std::string answer = graph.ask(lines[at], parameters);
     const std::string_view expected = trim(lines[at + 1]);
     if (expected.starts_with("error: ")) {
-      EXPECT_THAT(town.ask(lines[at]), HasSubstr(expected.substr(7))) << lines[at];
+      EXPECT_THAT(answer, HasSubstr(expected.substr(7))) << lines[at];
     } else {
-      EXPECT_EQ(town.ask(lines[at]), expected) << lines[at];
+      EXPECT_EQ(answer, expected) << lines[at];
     }
   }
+}
+
+TEST_P(Language, EachCaseHasItsKnownAnswer) {
+  Town town(GetParam());
+  expect_known_answers(town, "graph/cases.txt");
+}
+
+TEST_P(Language, EachQueryOfManyClausesHasItsKnownAnswer) {
+  TestGraph library(GetParam(), read_fixture("graph/library.toml"));
+  ASSERT_EQ(library.ask(read_fixture("graph/library.cypher")), "none");
+  expect_known_answers(library, "graph/library_cases.txt",
+                       {{"ann", graph::typed_argument("1")},
+                        {"eve", graph::typed_argument("5")},
+                        {"fay", graph::typed_argument("6")},
+                        {"ids", graph::typed_argument("[2, 6, 9, 5]")},
+                        {"shelf", graph::typed_argument("Nature")},
+                        {"month", graph::typed_argument("3")},
+                        {"february", graph::typed_argument("1706745600000")}});  // The 1st, 2024.
 }
 
 TEST_P(Language, NoValueOrNameReachesTheSql) {

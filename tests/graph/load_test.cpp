@@ -44,6 +44,28 @@ TEST_P(Load, TheHeaderShowsTheSeparator) {
   }
 }
 
+TEST_P(Load, EachRuleSaysWhoseKeysAFileHoldsAndHowItIsWritten) {
+  TestGraph farm(GetParam(), R"(
+    nodes.Cow = { key = "id", properties = { id = "integer", name = "text" } }
+    nodes.Hen = { key = "id", properties = { id = "integer", name = "text" } }
+    nodes.Barn = { key = "id", properties = { id = "integer" } }
+    edges.IN = { from = ["Cow", "Hen"], to = "Barn", to_one = true }
+    load = [{ file = "cows.csv", node = "Cow", separator = "|", quotes = false },
+            { file = "birds/hens.csv", node = "Hen" },
+            { file = "birds/more.csv", node = "Hen", optional = true },
+            { file = "barns.csv", node = "Barn" },
+            { file = "cows_in.csv", edge = "IN", from = "Cow" },
+            { file = "birds/in.csv", edge = "IN", from = "Hen", optional = true }])");
+  farm.scratch.write("cows.csv", "id|name\n1|\"Bel\", the elder \n");
+  farm.scratch.write("birds/hens.csv", "id,name\n1,Dot\n");
+  farm.scratch.write("barns.csv", "id\n1\n2\n");
+  farm.scratch.write("cows_in.csv", "Cow.id,Barn.id\n1,2\n");
+  farm.scratch.write("birds/in.csv", "Barn.id,Hen.id\n1,1\n");
+  EXPECT_EQ(farm.load(farm.scratch.root()), "");
+  EXPECT_EQ(farm.ask("MATCH (animal)-[:IN]->(barn) RETURN animal.name, barn.id ORDER BY barn.id"),
+            R"(["Dot",1] ["\"Bel\", the elder ",2])");
+}
+
 TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
   TestGraph shop(GetParam(), shop_schema);
   ASSERT_EQ(load_shop(shop, "code,sold\nold,1772582400007\n", no_parts), "");

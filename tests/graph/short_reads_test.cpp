@@ -57,6 +57,43 @@ TEST_P(ShortReads, AllTheSampleAnswersMatch) {
   EXPECT_EQ(cases, 95);
 }
 
+TEST_P(ShortReads, EachAnswersForAKnownIdAndGivesNoRowForAnother) {
+  SocialNetwork network(GetParam());
+  ASSERT_EQ(network.ask(R"(
+    CREATE (ase:Person {id: 1, firstName: 'Åse', lastName: 'Li', birthday: -5, gender: 'f',
+                        locationIP: 'ip', browserUsed: 'b', creationDate: 7}),
+           (ase)-[:IS_LOCATED_IN]->(:Place {id: 40}),
+           (ase)-[:KNOWS {creationDate: 3}]->(:Person {id: 10, firstName: 'Tam'}),
+           (ase)<-[:KNOWS {creationDate: 3}]-(bo:Person {id: 9, firstName: 'Bo'}),
+           (ase)<-[:KNOWS {creationDate: 4}]-(:Person {id: 11, firstName: 'Ny'}),
+           (odd:Person {id: 12, firstName: 'Odd'}),
+           (ase)<-[:HAS_MODERATOR]-(forum:Forum {id: 21, title: 'Wall'}),
+           (forum)-[:CONTAINER_OF]->(post:Post {id: 20, imageFile: 'a.png', creationDate: 50}),
+           (post)-[:HAS_CREATOR]->(ase),
+           (post)<-[:REPLY_OF]-(:Comment {id: 21, content: 'né ', creationDate: 51})-[:HAS_CREATOR]->(bo),
+           (post)<-[:REPLY_OF]-(:Comment {id: 22, content: 'me', creationDate: 52})-[:HAS_CREATOR]->(ase),
+           (post)<-[:REPLY_OF]-(:Comment {id: 23, content: 'hi', creationDate: 52})-[:HAS_CREATOR]->(odd))"),
+            "none");
+  for (const auto& [number, id, rows] : std::vector<std::tuple<int, int, std::string>>{
+           {1, 1, R"(["Åse","Li",-5,"ip","b",40,"f",7])"},
+           {2, 1, R"([22,"me",52,20,1,"Åse","Li"] [20,"a.png",50,20,1,"Åse","Li"])"},
+           {2, 10, "none"},
+           {3, 1, R"([11,"Ny",null,4] [9,"Bo",null,3] [10,"Tam",null,3])"},
+           {3, 10, R"([1,"Åse","Li",3])"},
+           {3, 12, "none"},
+           {4, 20, R"([50,"a.png"])"},
+           {4, 21, R"([51,"né "])"},
+           {5, 21, R"([9,"Bo",null])"},
+           {6, 20, R"([21,"Wall",1,"Åse","Li"])"},
+           {7, 20,
+            R"([22,"me",52,1,"Åse","Li",false] [23,"hi",52,12,"Odd",null,false] )"
+            R"([21,"né ",51,9,"Bo",null,true])"},
+           {7, 21, "none"}}) {
+    EXPECT_EQ(network.ask(short_read(number), about(id)), rows) << "IS" << number << " of " << id;
+    EXPECT_EQ(network.ask(short_read(number), about(99)), "none") << "IS" << number;
+  }
+}
+
 TEST_P(ShortReads, ATieIsBrokenByIdsAsNumbersAndNotAsText) {
   SocialNetwork network(GetParam());
   network.add_post("range(1014, 1000, -1)");
