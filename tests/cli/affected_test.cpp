@@ -282,6 +282,65 @@ TEST(Affected, OverMcpItOnlyPlans) {
     EXPECT_THAT(agent.use("affected", {{flag, true}}), HasSubstr("takes no"));
 }
 
+// One test for each way of depending on a file, under a runner with a setup file.
+void expect_each_edit_to_select_its_tests(const std::string& mocker, const std::string& config,
+                                          const std::string& settings) {
+  Checkout box(
+      {{config, settings},
+       {"boot.js", "import './lib/clock.js'"},
+       {"package-lock.json", "{}"},
+       {"lib/clock.js", ""},
+       {"lib/größe.js", ""},
+       {"lib/legacy.cjs", ""},
+       {"lib/mail.js", ""},
+       {"lib/__mocks__/mail.js", ""},
+       {"lib/themes/dark.js", ""},
+       {"spec/rates.txt", ""},
+       {"spec/__snapshots__/view.test.js.snap", ""},
+       {"spec/legacy.test.js", "require('../lib/legacy.cjs')"},
+       {"spec/mail.test.js", mocker + ".mock('../lib/mail.js')"},
+       {"spec/rates.test.js", "import fs from 'node:fs'\nfs.readFileSync('spec/rates.txt')"},
+       {"spec/size.test.js", "import '../lib/größe.js'"},
+       {"spec/theme.test.js", "import(`../lib/themes/${name}.js`)"},
+       {"spec/view.test.js", ""}});
+  for (const auto& [edited, tests] :
+       Files{{config, "full"},
+             {"lib/clock.js", "full"},
+             {"package-lock.json", "full"},
+             {"lib/größe.js", "spec/size.test.js"},
+             {"lib/legacy.cjs", "spec/legacy.test.js"},
+             {"lib/__mocks__/mail.js", "spec/mail.test.js"},
+             {"lib/themes/dark.js", "spec/theme.test.js"},
+             {"spec/rates.txt", "spec/rates.test.js"},
+             {"spec/__snapshots__/view.test.js.snap", "spec/view.test.js"}}) {
+    const std::string name = "project/" + edited;
+    const std::string before = read_whole(box.path(name));
+    box.append(name, "\n");
+    EXPECT_EQ(box.selected(), tests) << edited << " under " << config;
+    box.write(name, before);
+  }
+  remove_tree(box.path("project/lib/legacy.cjs"));
+  EXPECT_EQ(box.selected(), "spec/legacy.test.js");
+}
+
+TEST(Affected, AnEditOrADeletionSelectsExactlyItsTestsUnderJest) {
+  expect_each_edit_to_select_its_tests("jest", "jest.config.js",
+                                       "module.exports = {setupFiles: ['./boot.js']}");
+}
+
+TEST(Affected, AnEditOrADeletionSelectsExactlyItsTestsUnderVitest) {
+  expect_each_edit_to_select_its_tests("vi", "vitest.config.js",
+                                       "export default {test: {setupFiles: ['./boot.js']}}");
+}
+
+TEST(Affected, ABaseThatIsNoCommitSelectsAndListsEveryTest) {
+  Checkout box({{"a.test.js", ""}, {"b.test.js", ""}});
+  const Output plan = box.ask({"affected", "--base", "no-such-branch"});
+  EXPECT_EQ(plan["mode"], "full");
+  EXPECT_EQ(plan.json["tests"].to_json(), R"(["a.test.js","b.test.js"])");
+  EXPECT_THAT(plan.each("reasons", "message"), ElementsAre(HasSubstr("no-such-branch")));
+}
+
 TEST(Affected, SelectsExactlyWhatEachFaultCaseRequires) {
   const std::string cases = sample_path("impact/fault-cases.json");
   if (cases.empty()) GTEST_SKIP() << "the cases in ../shared/data are absent";
