@@ -13,7 +13,8 @@ class GroupOperator final : public Operator {
  public:
   GroupOperator(const Step& step, Evaluator& evaluator)
       : step_(&step), evaluator_(&evaluator), slots_(16) {
-    if (step.kept.empty()) add_group(0);
+    // Aggregates with no key give a row even if none comes. DISTINCT gives only rows that came.
+    if (step.kept.empty() && !step.values.empty()) add_group(0);
   }
 
   bool push() override {

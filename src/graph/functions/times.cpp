@@ -44,7 +44,7 @@ Value as_date(const Value& time) {
 Value truncated_time(const Call& call) { return truncated(instant_in(call[1]), call[0].text()); }
 
 Duration checked_duration(std::int64_t months, std::int64_t days, std::int64_t ms) {
-  if (std::max(std::abs(months), std::abs(days)) > INT32_MAX)
+  if (std::max(months, days) > INT32_MAX || std::min(months, days) < -INT32_MAX)
     throw cannot_answer("a duration is out of range");
   return {static_cast<std::int32_t>(months), static_cast<std::int32_t>(days), ms};
 }
