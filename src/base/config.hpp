@@ -55,8 +55,8 @@ struct ImpactSettings {
   std::vector<std::string> ignore;
   std::vector<std::string> runner;   // A command's words.
   std::vector<std::string> command;  // Likewise; it tests what Annals cannot.
-  std::vector<std::pair<std::string, std::vector<std::string>>>
-      inputs;  // Tests, and the files that they use.
+  // Tests, and the files that they use.
+  std::vector<std::pair<std::string, std::vector<std::string>>> inputs;
   bool uses_cache = false;
   std::int64_t cache_entries = 50'000;
   std::int64_t cache_bytes = std::int64_t{32} << 20;

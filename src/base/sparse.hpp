@@ -9,6 +9,7 @@ template <class Value>
 class Sparse {
  public:
   Sparse() = default;
+  // A copy shares nothing, so that a reference from edit() cannot change both.
   Sparse(const Sparse& other) { *this = other; }
   Sparse(Sparse&&) noexcept = default;
   Sparse& operator=(const Sparse& other) {

@@ -47,6 +47,8 @@ namespace annals {
 // Empty pieces are kept.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// What is put in is not searched again. An empty `from` changes nothing.
+void replace_all(std::string& text, std::string_view from, std::string_view to);
 // The whole of `text` must be the number.
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view text);
 

@@ -17,6 +17,9 @@ inline constexpr std::int64_t minute_ms = 60 * second_ms;
 inline constexpr std::int64_t hour_ms = 60 * minute_ms;
 inline constexpr std::int64_t day_ms = 24 * hour_ms;
 
+// A log's time before this is a misreading, as of seconds for milliseconds.
+inline constexpr Time start_of_2000 = 946'684'800'000;
+
 struct Date {
   int year = 0;
   int month = 0;  // From 1.

@@ -88,8 +88,8 @@ void Connection::open_handle(const std::string& name, int mode) {
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
   // An empty file with a WAL is damage. SQLite would take it for a new database, and drop the WAL.
-  if (stamp_of_file(path_).value_or(FileStamp{.size = 1}).size == 0 &&
-      stamp_of_file(path_ + "-wal").value_or(FileStamp{}).size > 0)
+  const std::optional<FileStamp> stamp = stamp_of_file(path_);
+  if (stamp && stamp->size == 0 && size_of_file(path_ + "-wal") > 0)
     throw Error(ErrorCode::damaged, path_ + " has been emptied", salvage_hint);
 
   sqlite3* opened = nullptr;

@@ -15,10 +15,6 @@
 namespace annals::db {
 namespace {
 
-std::int64_t size_of(const std::string& path) {
-  return stamp_of_file(path).value_or(FileStamp{}).size;
-}
-
 bool has_writer(const std::string& path) {
   return exists(path + ".lock") && !File::open_to_read(path + ".lock").try_lock();
 }
@@ -69,7 +65,7 @@ Database::Database(std::string path, const Schema& schema, std::int64_t patience
 void Database::connect(const Schema& schema) {
   // A new file is created and put in WAL mode under the lock, as several processes may race to it.
   std::optional<File> first_opener;
-  if (is_writable_ && size_of(path_) == 0) {
+  if (is_writable_ && size_of_file(path_) == 0) {
     first_opener = lock();
     if (!exists(path_)) {
       remove_tree(path_ + "-wal");  // Left by a database that was moved aside.
@@ -102,7 +98,7 @@ void Database::connect(const Schema& schema) {
 // check.
 void Database::check_wal_tail() {
   std::ignore = version();
-  const std::int64_t size = size_of(path_ + "-wal");
+  const std::int64_t size = size_of_file(path_ + "-wal");
   if (size <= wal_header_bytes || size <= connection_->committed_wal_bytes().value_or(0)) return;
   // That part may be a writer's open transaction, and a long one.
   if (!has_writer(path_)) require_sound_wal(path_);
@@ -112,7 +108,7 @@ void Database::check_wal_tail() {
 // were written before them. Call it in a write transaction.
 void Database::drop_wal_tail() {
   const std::string wal = path_ + "-wal";
-  const std::int64_t size = size_of(wal);
+  const std::int64_t size = size_of_file(wal);
   if (size <= wal_header_bytes) return;
   const std::int64_t committed = connection_->committed_wal_bytes().value_or(size);
   if (size <= committed) return;
@@ -252,7 +248,7 @@ void Database::checkpoint() {
 }
 
 void Database::checkpoint_if_due() {
-  if (size_of(path_ + "-wal") < tuning_.checkpoint_mb << 20) return;
+  if (size_of_file(path_ + "-wal") < tuning_.checkpoint_mb << 20) return;
   sqlite3* const handle = connection_->handle();
   connection_->wait_at_most(0);  // Do not wait for readers.
   // If it fails, the commits are still safe in the WAL, and the next writer tries again.

@@ -17,8 +17,7 @@ bool ForeignDatabase::was_disturbed() const {
   if (stamp_of_file(path_) != stamp_) return true;
   // Without a WAL, a write is under way while the journal has a header.
   const std::string journal = path_ + "-journal";
-  return stamp_of_file(journal).value_or(FileStamp{}).size > 0 &&
-         File::open_to_read(journal).read_at(0, 1) == "\xD9";
+  return size_of_file(journal) > 0 && File::open_to_read(journal).read_at(0, 1) == "\xD9";
 }
 
 bool ForeignDatabase::has_table(std::string_view table) {

@@ -66,8 +66,7 @@ bool is_likely_start(WordPair start) {
 class WalReader {
  public:
   explicit WalReader(const std::string& database)
-      : file_(File::open_to_read(database + "-wal")),
-        database_bytes_(stamp_of_file(database).value_or(FileStamp{}).size) {}
+      : file_(File::open_to_read(database + "-wal")), database_bytes_(size_of_file(database)) {}
 
   Wal read() {
     if (!read_header()) return {};

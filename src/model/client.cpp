@@ -13,6 +13,7 @@
 #include "base/json.hpp"
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
+#include "base/scope_exit.hpp"
 #include "model/catalogue.hpp"
 
 namespace annals::model {
@@ -87,11 +88,11 @@ class Client::Helper {
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw system_error("run", program);
     for (const int descriptor : ends) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     socket_ = ends[0];
-    const std::unique_ptr<int, void (*)(const int*)> helpers_end(
-        &ends[1], [](const int* descriptor) { close(*descriptor); });
+    const int helpers_end = ends[1];
+    const ScopeExit closer([helpers_end] { close(helpers_end); });
     process_.emplace(
         Command{.words = {program, models_folder, std::to_string(threads)}, .input_path = ""},
-        *helpers_end);
+        helpers_end);
   }
 
   // Returns its exit status.

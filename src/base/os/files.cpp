@@ -146,12 +146,11 @@ Time File::created() const {
   if (statx(descriptor_, "", AT_EMPTY_PATH, STATX_BTIME, &status) == 0 &&
       (status.stx_mask & STATX_BTIME) != 0) {
     // A copy that kept its times is older than its own birth.
-    return std::min<Time>(
-        status.stx_btime.tv_sec * second_ms + status.stx_btime.tv_nsec / 1'000'000,
-        stamp().modified_ns / 1'000'000);
+    return std::min<Time>(status.stx_btime.tv_sec * second_ms + status.stx_btime.tv_nsec / ns_a_ms,
+                          stamp().modified_ns / ns_a_ms);
   }
 #endif
-  return stamp().modified_ns / 1'000'000;
+  return stamp().modified_ns / ns_a_ms;
 }
 
 AtomicFile::AtomicFile(const std::string& path)
@@ -189,6 +188,10 @@ void write_file_atomically(const std::string& path, std::string_view content) {
 
 std::optional<FileStamp> stamp_of_file(const std::string& path) {
   return stamp_at(AT_FDCWD, path.c_str());
+}
+
+std::int64_t size_of_file(const std::string& path) {
+  return stamp_of_file(path).value_or(FileStamp{}).size;
 }
 
 FolderTimes times_of_folder(const std::string& path) {

@@ -92,6 +92,7 @@ struct FolderTimes {
 // These follow symbolic links.
 [[nodiscard]] FolderTimes times_of_folder(const std::string& path);
 [[nodiscard]] std::optional<FileStamp> stamp_of_file(const std::string& path);
+[[nodiscard]] std::int64_t size_of_file(const std::string& path);  // Zero if there is none.
 [[nodiscard]] bool is_folder(const std::string& path);
 [[nodiscard]] bool exists(const std::string& path);
 

@@ -11,7 +11,6 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <memory>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -19,6 +18,7 @@
 
 #include "base/error.hpp"
 #include "base/os/files.hpp"
+#include "base/scope_exit.hpp"
 
 namespace annals {
 namespace {
@@ -92,17 +92,16 @@ Exit Process::wait() const {
 #else
   constexpr std::int64_t memory_unit = 1024;
 #endif
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
-          usage.ru_maxrss * memory_unit};
+  return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          .cpu_us = microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
+          .peak_memory_bytes = usage.ru_maxrss * memory_unit};
 }
 
 Captured capture(const Command& command, const Stop& stop, std::size_t keep_bytes,
                  int echo_descriptor) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw system_error("run", command.words.front());
-  const std::unique_ptr<std::array<int, 2>, void (*)(std::array<int, 2>*)> closer(
-      &ends, [](std::array<int, 2>* open) { std::ranges::for_each(*open, close); });
+  const ScopeExit closer([&ends] { std::ranges::for_each(ends, close); });
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   const Process process(command, ends[1]);
 

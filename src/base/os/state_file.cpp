@@ -1,11 +1,11 @@
 #include "base/os/state_file.hpp"
 
+#include "base/checksum.hpp"
 #include "base/os/lock.hpp"
 
 namespace annals {
 namespace {
 
-constexpr std::size_t checksum_bytes = 8;
 constexpr std::int64_t max_state_bytes = std::int64_t{4} << 20;
 
 File locked_state(const std::string& path, const Stop& stop) {
@@ -21,19 +21,13 @@ StateFile::StateFile(const std::string& path, Hash version, const Stop& stop)
     : file_(locked_state(path, stop)), version_(version) {
   const auto size = static_cast<std::size_t>(std::min(file_.stamp().size, max_state_bytes));
   const std::string bytes = File::open_to_read(path).read_at(0, size);
-  if (bytes.size() < checksum_bytes) return;
-  ByteReader in(bytes);
-  const Hash checksum = in.hash();
   // The version seeds the checksum, so another version fails it as damage does.
-  if (checksum == hash_text(in.rest(), version_)) content_ = in.rest();
+  content_ = checked_body(bytes, version_).value_or("");
 }
 
 void StateFile::replace(std::string content) {
   if (content == content_) return;
-  ByteWriter out;
-  out.hash(hash_text(content, version_));
-  out.raw(content);
-  file_.replace(out.bytes());
+  file_.replace(with_checksum(content, version_));
   content_ = std::move(content);
 }
 
