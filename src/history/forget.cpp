@@ -115,9 +115,7 @@ std::vector<Session> sessions_to_forget(Store& store, const Scope& scope, Time b
   for (const SessionSize& found : select_sessions(store, {.scope = scope})) {
     Session session = load_session(store, found.id);
     const bool follows_parent =
-        session.info.is_subagent &&
-        find_session_by_key(store,
-                            session_key({.host = session.info.host, .id = session.info.parent}));
+        session.info.is_subagent && find_session_by_key(store, parent_key_of(session.info));
     // With events from the future, nobody knows how long ago it ended.
     const bool is_dated = session.ended != 0 && !has_future_times(store, session.id);
     const bool is_old = is_dated && session.ended < before && !follows_parent;
@@ -154,8 +152,8 @@ bool forget(Store& store, const std::vector<Session>& sessions, Resumption resum
   delete_sessions(store, sessions);
   // The events' keys stay, with no owner, so that a fork imported later cannot bring them back.
   store.db().execute(
-      "UPDATE originals SET session = ?, position = 0 WHERE session NOT IN (SELECT id FROM "
-      "sessions)",
+      "UPDATE originals SET session = ?, position = 0 "
+      "WHERE session NOT IN (SELECT id FROM sessions)",
       nobody);
   store.set("has_forgotten", 1);
   transaction.commit();
@@ -165,8 +163,7 @@ bool forget(Store& store, const std::vector<Session>& sessions, Resumption resum
 void remove_sessions_excluded_late(Store& store) {
   std::vector<Session> sessions = with_subagents(store, subagents_of_excluded(store));
   for (const Session& subagent : sessions)
-    exclude_like(store, subagent.key,
-                 session_key({.host = subagent.info.host, .id = subagent.info.parent}));
+    exclude_like(store, subagent.key, parent_key_of(subagent.info));
   for (const SessionId id : store.db().integers(
            "SELECT id FROM sessions WHERE workspace = 0 AND key IN (SELECT key FROM exclusions)"))
     sessions.push_back(load_session(store, id));

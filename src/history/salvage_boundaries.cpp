@@ -99,16 +99,11 @@ std::string restore_forgotten(Store& store, const db::Damage& damage) {
 std::string restore_exclusions(Store& store, const db::Damage& damage) {
   // Format 2 lists them with the forgotten sessions.
   const bool is_damaged = damage.touches("exclusions") || damage.touches("left_out");
-  const std::vector<std::string>& patterns = store.config().excluded_folders;
-  if (patterns.empty() || !(is_damaged || damage.has_lost_change)) return {};
+  if (store.config().excluded_folders.empty() || !(is_damaged || damage.has_lost_change)) return {};
   const std::vector<std::int64_t> missing = store.db().integers(
       "SELECT DISTINCT session_key FROM sources WHERE session_key != 0 AND has_excluded "
       "AND session_key NOT IN (SELECT key FROM exclusions)");
-  // As exclusions.cpp has it: the reason zero is unknown, and the key zero lists the patterns.
-  for (const std::int64_t key : missing)
-    record_exclusion(store, static_cast<Hash>(key), {.reasons = {0}});
-  for (const std::string& pattern : patterns)
-    record_exclusion(store, 0, {.reasons = {hash_text(pattern)}});
+  for (const std::int64_t key : missing) exclude_for_unknown_reason(store, static_cast<Hash>(key));
 
   if (damage.touches("exclusions") && damage.touches("sources"))
     return "which sessions were excluded; those of folders that are gone may be imported";

@@ -29,8 +29,8 @@ constexpr auto board_tables = std::to_array<BoardTable>({
     {"handoffs", "iiiitttt",
      "SELECT id, {0}, task, time, run, giver, taker, note FROM handoffs WHERE board IN ({1})"},
     {"counts", "iitii",
-     "SELECT {0}, task, run, counter, sum(value) FROM counts WHERE board IN ({1}) GROUP BY 2, 3, "
-     "4"},
+     "SELECT {0}, task, run, counter, sum(value) FROM counts WHERE board IN ({1}) "
+     "GROUP BY 2, 3, 4"},
     {"edges", "iii", "SELECT * FROM edges WHERE task IN ({2})"},
     {"receipts", "iiiiiittttttt", "SELECT * FROM receipts WHERE task IN ({2})"},
     {"steps", "iiittt", "SELECT * FROM steps WHERE task IN ({2})"},

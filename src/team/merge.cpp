@@ -220,14 +220,9 @@ void Merge::retitle() {
 void Merge::tally(Entry& entry, std::int64_t sign) {
   const Event& event = entry.event;
   session_.entries += sign;
-  session_.events += entry.is_numbered() ? sign : 0;
-  if (entry.is_replay) return;
-  counter_.analyse(entry);
-  session_.searchable += entry.is_searchable() ? sign : 0;
-  session_.words += sign * entry.words;
-  session_.prompts += event.kind == EventKind::prompt ? sign : 0;
-  session_.tool_calls += event.kind == EventKind::tool_call ? sign : 0;
-  if (event.kind != EventKind::model_call) return;
+  if (!entry.is_replay) counter_.analyse(entry);
+  session_.count(entry, sign);
+  if (entry.is_replay || event.kind != EventKind::model_call) return;
   for (const auto& [rate, tokens] : billed_parts(event))
     usage_[{event.time / history::quarter_hour_ms, rate.label(), event.cost_nano_usd.has_value()}]
         .add(tokens, event.cost_nano_usd.value_or(0), sign);

@@ -23,11 +23,10 @@ void require_current_rules(history::Store& local, const history::Scope& scope) {
   history::WorkspaceRules rules(local);
   // The scope's sessions, and those whose events they replay, as these are sent too.
   for (db::Rows rows = local.db().query(fmt::format(
-           "SELECT DISTINCT path, rules, workspace FROM sessions s LEFT JOIN workspaces w ON w.id "
-           "= workspace "
-           "WHERE entries > 0 AND ({0} OR s.id IN (SELECT o.session FROM replays r JOIN originals "
-           "o "
-           "USING (key) JOIN sessions fork ON fork.id = r.session WHERE {0}))",
+           "SELECT DISTINCT path, rules, workspace FROM sessions s "
+           "LEFT JOIN workspaces w ON w.id = workspace WHERE entries > 0 AND ({0} OR s.id IN ("
+           "SELECT o.session FROM replays r JOIN originals o USING (key) "
+           "JOIN sessions fork ON fork.id = r.session WHERE {0}))",
            scope.condition()));
        rows.next();) {
     const Hash current = rules.of(rows.hash(2)).version();

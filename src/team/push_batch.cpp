@@ -42,7 +42,7 @@ void drop_subagents_of_forgotten(db::Database& server, std::map<Hash, Upload>& w
   for (const auto& [key, upload] : wanted) {
     const SessionInfo& info = upload.manifest->session.info;
     if (!info.is_subagent) continue;
-    const Hash parent = history::session_key({.host = info.host, .id = info.parent});
+    const Hash parent = history::parent_key_of(info);
     by_parent.emplace(parent, key);
     parents.push_back(static_cast<std::int64_t>(parent));
   }
@@ -219,7 +219,11 @@ class Loader {
       buffer_.add("originals", {number(entries[at].event.key), number(-fork), number(at)});
     std::int64_t position = 0;
     for (const history::PackedBlock& packed : history::pack_blocks(entries)) {
-      add_block({new_ids("block_ids", 1).front(), -fork, position, 0, packed.meta}, packed.body, 0);
+      const history::BlockHeader header{.id = new_ids("block_ids", 1).front(),
+                                        .session = -fork,
+                                        .first_position = position,
+                                        .meta = packed.meta};
+      add_block(header, packed.body, /*digest=*/0);
       position += static_cast<std::int64_t>(packed.size());
     }
   }

@@ -29,11 +29,9 @@ Spending spending_in(const db::Rows& row, Prices& prices) {
 db::Rows usage_rows(Store& store, std::string_view columns, const SessionFilter& filter) {
   const Time until = filter.until != 0 ? filter.until : std::numeric_limits<Time>::max();
   return store.db().query(
-      fmt::format("SELECT {}, {} FROM sessions s LEFT JOIN workspaces w ON w.id = workspace CROSS "
-                  "JOIN usage "
-                  "WHERE session = s.id AND {} AND ?1 IN ('', host) AND ?2 IN (0, s.id) AND ended "
-                  ">= ?3 * {} AND "
-                  "quarter_hour BETWEEN ?3 AND ?4",
+      fmt::format("SELECT {}, {} FROM sessions s LEFT JOIN workspaces w ON w.id = workspace "
+                  "CROSS JOIN usage WHERE session = s.id AND {} AND ?1 IN ('', host) "
+                  "AND ?2 IN (0, s.id) AND ended >= ?3 * {} AND quarter_hour BETWEEN ?3 AND ?4",
                   spending_columns, columns, filter.scope.condition(), quarter_hour_ms),
       filter.host, filter.only, filter.since / quarter_hour_ms, (until - 1) / quarter_hour_ms);
 }

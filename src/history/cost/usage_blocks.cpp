@@ -12,9 +12,9 @@ std::vector<Time> usage_block_starts(Store& store, const std::string& host, Time
     bool is_anchored = from == 0;
     Time previous = from;
     for (const std::int64_t quarter_hour :
-         store.db().integers("SELECT DISTINCT quarter_hour FROM sessions s CROSS JOIN usage WHERE "
-                             "session = s.id AND "
-                             "ended >= ?1 AND ?2 IN ('', host) AND quarter_hour > ?3 ORDER BY 1",
+         store.db().integers("SELECT DISTINCT quarter_hour FROM sessions s CROSS JOIN usage "
+                             "WHERE session = s.id AND ended >= ?1 AND ?2 IN ('', host) "
+                             "AND quarter_hour > ?3 ORDER BY 1",
                              from, host, from / quarter_hour_ms)) {
       const Time time = quarter_hour * quarter_hour_ms;
       if (time - previous >= usage_block_ms && previous <= since - usage_block_ms)

@@ -114,8 +114,7 @@ Deduplicator::Verdict Deduplicator::screen(PreparedSession& prepared) {
 // Whether all of the session is. One that was forgotten for its age may have been resumed since.
 bool Deduplicator::is_forgotten(PreparedSession& prepared) {
   const SessionInfo& info = prepared.info;
-  if (info.is_subagent &&
-      left_out_until(*store_, session_key({.host = info.host, .id = info.parent})) == forever)
+  if (info.is_subagent && left_out_until(*store_, parent_key_of(info)) == forever)
     leave_out(*store_, session_key(info), forever);
   if (const hosts::Host* host = hosts::host_named(info.host);
       host != nullptr && !host->shares_sessions_with.empty()) {
@@ -148,8 +147,8 @@ void Deduplicator::drop_forgotten_events(PreparedSession& prepared) {
   });
   if (dropped == 0) return;
   store_->db().execute(
-      "INSERT INTO forgotten_in_forks VALUES (?1, ?2) ON CONFLICT DO UPDATE SET until = max(until, "
-      "?2)",
+      "INSERT INTO forgotten_in_forks VALUES (?1, ?2) "
+      "ON CONFLICT DO UPDATE SET until = max(until, ?2)",
       session_key(prepared.info), latest);
   prepared.blocks.clear();
   prepared.info.title.clear();

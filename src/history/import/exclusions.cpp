@@ -17,7 +17,7 @@ namespace annals::history {
 namespace {
 
 constexpr std::size_t max_folders_surveyed = 20'000;
-// Of a session that a store of format 2 kept out, with no note of why.
+// Of a session that was kept out with no note of why: format 2 had none, or damage took it.
 constexpr Hash unknown_reason = 0;
 // Such a session after the patterns have changed, until its log has been read again.
 constexpr Hash doubtful_reason = 1;
@@ -177,9 +177,11 @@ void settle_doubtful_exclusion(Store& store, Hash session_key, const std::string
       store.db().execute("DELETE FROM exclusions WHERE key = ? AND reason = ?", session_key,
                          doubtful_reason) > 0;
   // A folder that is gone may have been a worktree of a project that is still excluded.
-  if (was_doubtful && !is_folder(folder))
-    store.db().execute("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", session_key,
-                       unknown_reason);
+  if (was_doubtful && !is_folder(folder)) exclude_for_unknown_reason(store, session_key);
+}
+
+void exclude_for_unknown_reason(Store& store, Hash session_key) {
+  store.db().execute("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", session_key, unknown_reason);
 }
 
 void exclude_like(Store& store, Hash session_key, Hash other_key) {

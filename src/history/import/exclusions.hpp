@@ -51,6 +51,8 @@ class Exclusions {
 
 // These write; call them in a transaction.
 void record_exclusion(Store& store, Hash session_key, const Exclusion& exclusion);
+// It stays out until the patterns change, and is then judged again.
+void exclude_for_unknown_reason(Store& store, Hash session_key);
 // For the same reasons as another session.
 void exclude_like(Store& store, Hash session_key, Hash other_key);
 // Lets in a session that an older release kept out, if the patterns have changed since and its

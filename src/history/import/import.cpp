@@ -107,6 +107,7 @@ class ImportRun {
     for (PreparedSession& session : batch.sessions) {
       const Hash key = session_key(session.info);
       if (backlog_[log].position.finished_size == 0) new_sessions_.insert(key);
+      // A log that holds several sessions has the key zero.
       const bool is_first = batch.restarted && &session == batch.sessions.data();
       record.session_key = is_first || record.session_key == key ? key : 0;
       const Deduplicator::Verdict verdict = deduplicator_.take(std::move(session), rereading);
@@ -217,6 +218,23 @@ std::vector<hosts::Source> take_turn_of(std::vector<hosts::Source>& repairs) {
   return turn;
 }
 
+struct DueLogs {
+  std::vector<hosts::Source> at_once;
+  std::vector<hosts::Source> long_repairs;  // For a newer reader, if they take more than one turn.
+};
+
+DueLogs due_among(Store& store, std::vector<hosts::Source> sources) {
+  // Other settings may let in logs that have not changed.
+  if (exclusions_have_changed(store)) return {.at_once = std::move(sources)};
+  std::vector<hosts::Source> changed = changed_sources(store, std::move(sources));
+  std::vector<hosts::Source> repairs = take_repairs(store, changed);
+  std::int64_t repair_bytes = 0;
+  for (const hosts::Source& source : repairs) repair_bytes += source.stamp.size;
+  if (repair_bytes <= repair_bytes_a_turn)
+    std::ranges::move(take_turn_of(repairs), std::back_inserter(changed));
+  return {.at_once = std::move(changed), .long_repairs = std::move(repairs)};
+}
+
 // Returns false if another importer kept the lock until the request's stop.
 bool import_sources(Store& store, const ImportRequest& request, std::vector<hosts::Source> sources,
                     ImportReport& report) {
@@ -233,6 +251,16 @@ bool import_sources(Store& store, const ImportRequest& request, std::vector<host
   ImportRun(store, request, std::move(backlog), report).run();
   finish_upkeep(store, request.stop);
   return true;
+}
+
+void repair_in_turns(Store& store, const ImportRequest& request, std::vector<hosts::Source> repairs,
+                     ImportReport& report) {
+  while (!repairs.empty() && !request.stop.requested()) {
+    sleep_ms(ms_between_repair_turns);
+    report.was_locked_out = !import_sources(store, request, take_turn_of(repairs), report);
+    report.has_repairs_left = !repairs.empty() || report.was_locked_out;
+  }
+  report.files_left += std::ssize(repairs);
 }
 
 }  // namespace
@@ -264,32 +292,18 @@ ImportReport import_logs(Store& store, const Environment& environment,
       request.paths.empty()
           ? discover_all(store, environment, project_folders(store, request.caller))
           : discover_named(request.paths);
-  ImportReport report{.failures = std::move(found.errors)};
-  // Other settings may let in logs that have not changed.
-  const bool settings_changed = exclusions_have_changed(store);
-  if (!settings_changed) found.sources = changed_sources(store, std::move(found.sources));
-  std::vector<hosts::Source> repairs;
-  std::int64_t bytes = 0;
-  if (!settings_changed) repairs = take_repairs(store, found.sources);
-  for (const hosts::Source& source : repairs) bytes += source.stamp.size;
-  if (bytes <= repair_bytes_a_turn)
-    std::ranges::move(take_turn_of(repairs), std::back_inserter(found.sources));
-  report.has_repairs_left = !repairs.empty();
-  report.files_left = std::ssize(found.sources);
-  report.repository_has_changed = is_news(store, request.caller.workspace);
+  DueLogs due = due_among(store, std::move(found.sources));
+  ImportReport report{.failures = std::move(found.errors),
+                      .files_left = std::ssize(due.at_once),
+                      .has_repairs_left = !due.long_repairs.empty(),
+                      .repository_has_changed = is_news(store, request.caller.workspace)};
   if (!store.db().is_writable() || request.stop.requested()) return report;
 
-  const bool has_work = !found.sources.empty() ||
-                        (request.keeps_up_with_paths && !request.paths.empty()) ||
-                        upkeep_is_due(store) || report.repository_has_changed;
-  if (has_work)
-    report.was_locked_out = !import_sources(store, request, std::move(found.sources), report);
-  while (!repairs.empty() && !request.leaves_long_repairs && !request.stop.requested()) {
-    sleep_ms(ms_between_repair_turns);
-    report.was_locked_out = !import_sources(store, request, take_turn_of(repairs), report);
-    report.has_repairs_left = !repairs.empty() || report.was_locked_out;
-  }
-  if (!request.leaves_long_repairs) report.files_left += std::ssize(repairs);
+  const bool names_paths = request.keeps_up_with_paths && !request.paths.empty();
+  if (!due.at_once.empty() || names_paths || upkeep_is_due(store) || report.repository_has_changed)
+    report.was_locked_out = !import_sources(store, request, std::move(due.at_once), report);
+  if (!request.leaves_long_repairs)
+    repair_in_turns(store, request, std::move(due.long_repairs), report);
   report.has_upkeep_left = request.stop.requested() && upkeep_is_due(store);
   return report;
 }

@@ -44,8 +44,11 @@ void OpenCalls::write(ByteWriter& out) const {
 
 void OpenCalls::read(ByteReader& in) {
   for (std::uint64_t left = in.count(); left > 0; --left) {
-    calls_.push_back(
-        {std::string(in.text()), std::string(in.text()), in.texts(), in.texts(), in.count() != 0});
+    calls_.push_back({.id = std::string(in.text()),
+                      .tool = std::string(in.text()),
+                      .files_read = in.texts(),
+                      .files_edited = in.texts(),
+                      .is_own = in.count() != 0});
   }
 }
 

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/os/parallel.hpp"
+#include "base/scope_exit.hpp"
 
 namespace annals::history {
 namespace {
@@ -106,7 +107,9 @@ class LogWorker {
       const std::int64_t bytes_read = std::max(batch.bytes_read, batch.cursor.offset - offset);
       offset = batch.cursor.offset;
 
-      Delivery delivery{index, prepare(std::move(batch), *policies_, calls, counter_), bytes_read};
+      Delivery delivery{.log = index,
+                        .batch = prepare(std::move(batch), *policies_, calls, counter_),
+                        .bytes_read = bytes_read};
       delivery.batch.notes.host = host->name;
       if (!queue_->push(std::move(delivery))) return false;
       if (is_last) return true;
@@ -130,16 +133,14 @@ void read_in_parallel(const std::vector<PendingLog>& logs, WorkspacePolicies& po
 
   run_on_threads(readers + 1, [&](std::size_t thread) {
     if (thread == 0) {
-      const std::unique_ptr<DeliveryQueue, void (*)(DeliveryQueue*)> closer(
-          &queue, [](DeliveryQueue* open) { open->close(); });
+      const ScopeExit closer([&queue] { queue.close(); });
       while (std::optional<Delivery> delivery = queue.pop()) consume(*delivery);
       return;
     }
-    const std::unique_ptr<DeliveryQueue, void (*)(DeliveryQueue*)> leaver(
-        &queue, [](DeliveryQueue* open) { open->leave_as_producer(); });
+    const ScopeExit leaver([&queue] { queue.leave_as_producer(); });
     LogWorker worker(queue, policies, stop);
-    for (std::size_t index = next++; index < logs.size() && worker.deliver(index, logs[index]);) {
-      index = next++;
+    for (std::size_t index = next++; index < logs.size(); index = next++) {
+      if (!worker.deliver(index, logs[index])) break;
     }
   });
 }

@@ -23,7 +23,7 @@ Workspace undecided_at(const std::string& path) {
 WorkspaceResolver::WorkspaceResolver(Store& store, const Workspace& caller)
     : workspaces_(known_workspaces(store)) {
   for (db::Rows rows = store.db().query("SELECT * FROM folders"); rows.next();) {
-    folders_[rows.hash(0)] = {rows.hash(1), rows.integer(2) != 0};
+    folders_[rows.hash(0)] = {.workspace = rows.hash(1), .is_merged = rows.integer(2) != 0};
   }
   if (caller.id != 0) {
     std::erase_if(workspaces_, [&](const Workspace& known) { return known.id == caller.id; });
@@ -74,7 +74,7 @@ Placement WorkspaceResolver::place_in(const Repository& repository) const {
     own.path = known->path;
   own.since = arrival_of(own);
 
-  Workspace workspace = remembered(own.id, true).value_or(own);
+  Workspace workspace = remembered(own.id, /*merged_only=*/true).value_or(own);
   const bool has_moved_back = workspace.id != own.id && identity.created_ns != 0 &&
                               workspace.identity.created_ns == identity.created_ns &&
                               !is_folder(workspace.path);
@@ -94,18 +94,20 @@ Placement WorkspaceResolver::place(const std::string& folder,
   std::string_view existing = path;
   for (; !existing.empty(); existing = parent_folder(existing)) {
     if (existing.starts_with('/') && is_folder(std::string(existing))) break;
-    if (const auto known = remembered(hash_text(existing), false)) return {*known};
+    if (const auto known = remembered(hash_text(existing), /*merged_only=*/false)) return {*known};
   }
   const bool is_gone = existing != path;
 
   if (const auto repository = find_repository(std::string(existing))) return place_in(*repository);
-  Workspace own{hash_text(path), path, is_gone ? normalise_remote(logged_remote) : ""};
+  Workspace own{.id = hash_text(path),
+                .path = path,
+                .remote = is_gone ? normalise_remote(logged_remote) : ""};
   if (!is_gone) {
     own.identity = identity_of_plain_folder(path);
     own.seen = now();
   }
   own.identity.remote = own.remote;
-  return {remembered(own.id, false).value_or(own)};
+  return {remembered(own.id, /*merged_only=*/false).value_or(own)};
 }
 
 std::optional<Workspace> WorkspaceResolver::earlier_workspace(
@@ -128,7 +130,7 @@ std::optional<Workspace> WorkspaceResolver::earlier_workspace(
     if (fits && is_nearer) latest = &known;
   }
   if (latest != nullptr) {
-    const Workspace earlier = remembered(latest->id, true).value_or(*latest);
+    const Workspace earlier = remembered(latest->id, /*merged_only=*/true).value_or(*latest);
     const bool could_be_present = !names_another && earlier.id != now_there.id &&
                                   now_there.identity.created_ns / ns_a_ms <= began;
     const bool was_there_then = latest->since <= began && began <= latest->seen;

@@ -23,9 +23,11 @@ const Exclusion* cut_at_excluded_move(hosts::SessionEvents& read, WorkspacePolic
 PreparedSession prepare_session(hosts::SessionEvents& read, WorkspacePolicies& policies,
                                 OpenCalls& calls, TermCounter& counter) {
   const WorkspacePolicy& policy = policies.of(read.session);
-  if (policy.exclusion) return {std::move(read.session), &policy, &*policy.exclusion};
+  if (policy.exclusion)
+    return {.info = std::move(read.session), .policy = &policy, .exclusion = &*policy.exclusion};
   const Exclusion* exclusion = cut_at_excluded_move(read, policies);
-  PreparedSession session{std::move(read.session), &policy, exclusion};
+  PreparedSession session{
+      .info = std::move(read.session), .policy = &policy, .exclusion = exclusion};
   redact_fields(policy.redactor, session.info);
   session.entries.reserve(read.events.size());
   for (Event& event : read.events) {

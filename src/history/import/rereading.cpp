@@ -12,9 +12,6 @@
 namespace annals::history {
 namespace {
 
-// An earlier time is a misreading, as of seconds for milliseconds.
-constexpr Time year_2000 = 946'684'800'000;
-
 // A rule that is gone may have replaced something, which must not come back.
 bool keeps_more_secret(const Entry& stored, const Entry& read) {
   return markers_in(stored.event) > markers_in(read.event);
@@ -220,7 +217,8 @@ void Rereading::take(const Session& session, const Entry& entry) {
 
   Entry better{.event = entry.event, .is_own = entry.is_own};
   better.event.runs_on = false;  // It is not stored.
-  const bool has_better_time = stored.event.time < year_2000 && entry.event.time >= year_2000;
+  const bool has_better_time =
+      stored.event.time < start_of_2000 && entry.event.time >= start_of_2000;
   if (!has_better_time) better.event.time = stored.event.time;
   if ((better.event == stored.event && better.is_own == stored.is_own) ||
       keeps_more_secret(stored, better))

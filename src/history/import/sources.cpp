@@ -8,12 +8,16 @@ namespace {
 constexpr std::size_t max_problems_a_log = 20;
 constexpr std::size_t max_unknown_types_a_log = 50;
 
-// Stored and compared as SQLite orders it: signed.
-std::int64_t stamp_hash(const hosts::Source& source) {
+Hash hash_of_file(const hosts::Source& source) {
   Hash hash = hash_number(source.stamp.inode, hash_text(source.path));
   hash = hash_number(static_cast<std::uint64_t>(source.stamp.size), hash);
-  hash = hash_number(static_cast<std::uint64_t>(source.stamp.modified_ns), hash);
-  return static_cast<std::int64_t>(hash + static_cast<Hash>(reader_version_for(source)));
+  return hash_number(static_cast<std::uint64_t>(source.stamp.modified_ns), hash);
+}
+
+// Of the file and its reader's version. Signed, as SQLite orders it.
+std::int64_t stamp_hash(const hosts::Source& source) {
+  return static_cast<std::int64_t>(hash_of_file(source) +
+                                   static_cast<Hash>(reader_version_for(source)));
 }
 
 std::string encode_position(const ReadPosition& position) {
@@ -34,7 +38,10 @@ std::string encode_position(const ReadPosition& position) {
 ReadPosition decode_position(std::string_view bytes) {
   if (bytes.empty()) return {};
   ByteReader in(bytes);
-  ReadPosition position{.cursor = {in.number(), in.number(), in.number(), in.hash()}};
+  ReadPosition position{.cursor = {.offset = in.number(),
+                                   .skip = in.number(),
+                                   .line = in.number(),
+                                   .fingerprint = in.hash()}};
   for (std::uint64_t left = in.count(); left > 0; --left) {
     const std::string name(in.text());
     position.cursor.state[name] = in.text();
@@ -66,9 +73,11 @@ std::string encode_notes(const LogNotes& notes) {
 LogNotes decode_notes(std::string_view bytes) {
   if (bytes.empty()) return {};
   ByteReader in(bytes);
-  LogNotes notes{std::string(in.text()), std::string(in.text()), in.number()};
+  LogNotes notes{
+      .path = std::string(in.text()), .host = std::string(in.text()), .skipped_lines = in.number()};
   for (std::uint64_t left = in.count(); left > 0; --left) {
-    notes.problems.push_back({in.number(), std::string(in.text()), in.count() != 0});
+    notes.problems.push_back(
+        {.line = in.number(), .reason = std::string(in.text()), .skipped = in.count() != 0});
   }
   while (!in.rest().empty()) {
     const std::string type(in.text());
@@ -115,10 +124,10 @@ std::vector<hosts::Source> take_repairs(Store& store, std::vector<hosts::Source>
   const auto has_news = [&store](const hosts::Source& source) {
     db::Rows row = store.db().query("SELECT stamp, reader_version FROM sources WHERE key = ?",
                                     hash_text(source.path));
-    // A stamp is that of the file, plus the version that read it.
-    return !row.next() ||
-           row.hash(0) - row.hash(1) != static_cast<Hash>(stamp_hash(source)) -
-                                            static_cast<Hash>(reader_version_for(source));
+    if (!row.next()) return true;
+    const Hash stored_stamp = row.hash(0);
+    const Hash version_then = row.hash(1);
+    return stored_stamp != hash_of_file(source) + version_then;
   };
   const auto taken = std::ranges::stable_partition(sources, has_news);
   std::vector<hosts::Source> repairs(taken.begin(), taken.end());
@@ -128,8 +137,8 @@ std::vector<hosts::Source> take_repairs(Store& store, std::vector<hosts::Source>
 
 SourceRecord load_source(Store& store, const hosts::Source& source) {
   db::Rows row = store.db().query(
-      "SELECT position, notes, session_key, has_excluded, reader_version FROM sources WHERE key = "
-      "?",
+      "SELECT position, notes, session_key, has_excluded, reader_version "
+      "FROM sources WHERE key = ?",
       hash_text(source.path));
   if (!row.next()) return {};
   return {.position = decode_position(row.bytes(0)),

@@ -37,9 +37,9 @@ struct DueBlock {
 std::vector<DueBlock> due_blocks(Store& store) {
   std::vector<DueBlock> due;
   for (db::Rows rows = store.db().query(
-           "SELECT b.id, b.session, coalesce(v.slots, 0) FROM blocks b JOIN sessions s ON s.id = "
-           "b.session "
-           "LEFT JOIN vectors v ON v.block = b.id WHERE coalesce(v.slots, 0) < length(b.facts) / ? "
+           "SELECT b.id, b.session, coalesce(v.slots, 0) FROM blocks b "
+           "JOIN sessions s ON s.id = b.session LEFT JOIN vectors v ON v.block = b.id "
+           "WHERE coalesce(v.slots, 0) < length(b.facts) / ? "
            "ORDER BY s.ended DESC, s.id, b.first_position",
            EntryMeta::stored_bytes);
        rows.next();)

@@ -94,11 +94,10 @@ bool holds_in_a_row(const std::vector<std::string>& line, const std::vector<std:
 // found", and 0 for the rest and for quoted source code.
 int fault_rank(std::string_view line, const std::vector<std::string>& words) {
   const std::string lower = to_lower(trim(line));
-  const auto starts_as = [&](std::string_view start) { return lower.starts_with(start); };
-  if (lower.ends_with('{') || std::ranges::any_of(std::array{"except ", "raise ", "throw ", "if ",
-                                                             "assert ", "> ", "// ", "with "},
-                                                  starts_as))
-    return 0;
+  const bool is_source_code =
+      lower.ends_with('{') || starts_with_one_of(lower, {"except ", "raise ", "throw ", "if ",
+                                                         "assert ", "> ", "// ", "with "});
+  if (is_source_code) return 0;
   for (const std::string_view marker : {"error", "exception", "fatal", "panic"}) {
     const std::size_t at = lower.find(marker);
     const std::size_t colon = lower.find(": ", at);
@@ -107,12 +106,10 @@ int fault_rank(std::string_view line, const std::vector<std::string>& words) {
         !contains("(s", lower.substr(at + marker.size(), 1)))
       return 2;
   }
-  return std::ranges::any_of(words,
-                             [](const std::string& word) {
-                               return word == "error" || is_listed(word, fault_words);
-                             })
-             ? 1
-             : 0;
+  const auto names_fault = [](const std::string& word) {
+    return word == "error" || is_listed(word, fault_words);
+  };
+  return std::ranges::any_of(words, names_fault) ? 1 : 0;
 }
 
 // A linter that runs a compiler adds its own rule to the line, as in " (typecheck)".
@@ -142,11 +139,11 @@ std::vector<std::string> missing_files_in(std::string_view line) {
       true);
   static const Pattern place(R"([:(]\[?\d|::|:\(|/bin/\S*:$)");
   std::vector<std::string> files;
-  if (!lack.find(line)) return files;
+  if (!lack.is_in(line)) return files;
   std::string_view previous;
   for (const std::string_view token : split(line, ' ')) {
     const bool is_place = is_one_of(std::exchange(previous, token), {"from", "in", "at", "by"});
-    if (is_place || !is_path(token) || place.find(token)) continue;
+    if (is_place || !is_path(token) || place.is_in(token)) continue;
     std::string file(token);
     std::erase_if(file, [](char c) { return !is_ascii(c) || contains("'\"`()<>,:;", {&c, 1}); });
     if (file.starts_with("./")) file.erase(0, 2);

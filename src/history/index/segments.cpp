@@ -13,6 +13,8 @@
 #include <limits>
 #include <span>
 
+#include "base/checksum.hpp"
+
 namespace annals::history {
 namespace {
 
@@ -121,10 +123,8 @@ class TermCursor {
     if (!row.next()) return;
     page_ = row.bytes(0);
     last_on_page_ = row.hash(1) & last_possible_term;
-    if (page_.size() <= sizeof(Hash)) throw damaged_index();
-    in_ = ByteReader(page_);
-    const Hash checksum = in_.hash();
-    if (checksum != hash_text(in_.rest())) throw damaged_index();
+    in_ = ByteReader(checked_body(page_).value_or(""));
+    if (in_.rest().empty()) throw damaged_index();
     term_ = 0;
     read_term();
   }
@@ -146,8 +146,8 @@ class TermCursor {
 // `segments` are oldest first. Removals can be dropped only if there is no older segment that they
 // might cancel, which `has_oldest` says.
 void merge(Store& store, std::span<const Segment> segments, bool has_oldest) {
-  std::deque<TermCursor>
-      cursors;  // A deque, as a cursor points into its own page and must not move.
+  // A deque, as a cursor points into its own page and must not move.
+  std::deque<TermCursor> cursors;
   for (const Segment& segment : segments) cursors.emplace_back(store, segment.shelf, 0);
   SegmentWriter writer(store);
   std::vector<Listed> list;
@@ -197,11 +197,8 @@ void SegmentWriter::add(Term term, std::vector<Listed>& list) {
 
 void SegmentWriter::save_page() {
   if (page_.bytes().empty()) return;
-  ByteWriter body;
-  body.hash(hash_text(page_.bytes()));
-  body.raw(page_.bytes());
   store_->db().execute("INSERT INTO word_pages VALUES (?, ?)", page_id(shelf_, last_term_),
-                       db::Blob{body.bytes()});
+                       db::Blob{with_checksum(page_.bytes())});
   page_.bytes().clear();
 }
 

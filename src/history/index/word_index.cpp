@@ -178,13 +178,10 @@ void rebuild_word_index(Store& store) {
   WordIndexWriter writer(store);
   std::vector<TermCounter> counters(core_count());
   for (BlockId last = 0;;) {
-    std::vector<BlockId> ids;
-    for (db::Rows rows = store.db().query("SELECT id FROM blocks WHERE id > ? ORDER BY id LIMIT ?",
-                                          last, blocks_a_rebuild_step);
-         rows.next();) {
-      ids.push_back(last = rows.integer(0));
-    }
+    const std::vector<BlockId> ids = store.db().integers(
+        "SELECT id FROM blocks WHERE id > ? ORDER BY id LIMIT ?", last, blocks_a_rebuild_step);
     if (ids.empty()) break;
+    last = ids.back();
 
     std::vector<std::vector<Entry>> blocks(ids.size());
     visit_blocks(store, ids, {},
@@ -228,6 +225,17 @@ std::vector<std::vector<Posting>> postings_of_each(Store& store, std::span<const
 
 std::vector<Posting> postings_of(Store& store, Term term) {
   return std::move(postings_of_each(store, {&term, 1}).front());
+}
+
+std::vector<Posting> postings_of_any(Store& store, const std::vector<Term>& terms) {
+  std::vector<Posting> all;
+  for (const Term term : terms) {
+    std::vector<Posting> more;
+    std::ranges::set_union(all, postings_of(store, term), std::back_inserter(more), {},
+                           &Posting::entry, &Posting::entry);
+    all = std::move(more);
+  }
+  return all;
 }
 
 PostingWindows::PostingWindows(Store& store, const std::vector<Term>& terms,

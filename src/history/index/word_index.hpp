@@ -78,6 +78,8 @@ struct Posting {
 
 // By rising entry id.
 [[nodiscard]] std::vector<Posting> postings_of(Store& store, Term term);
+// Likewise, of the entries that have at least one of the terms.
+[[nodiscard]] std::vector<Posting> postings_of_any(Store& store, const std::vector<Term>& terms);
 // The terms must rise. It reads each page of the index once.
 [[nodiscard]] std::vector<std::vector<Posting>> postings_of_each(Store& store,
                                                                  std::span<const Term> terms);

@@ -7,8 +7,7 @@
 
 #include <algorithm>
 
-#include "base/bytes.hpp"
-#include "base/hash.hpp"
+#include "base/checksum.hpp"
 #include "base/text.hpp"
 
 namespace annals::history {
@@ -21,7 +20,7 @@ constexpr std::size_t least_filter_bytes = 64;
 
 std::uint32_t gram_at(const char* text) {
   const auto byte = [text](int at) { return std::uint32_t{static_cast<unsigned char>(text[at])}; };
-  // Setting this bit lowers a letter. That it also joins some signs costs only a few false hopes.
+  // Setting this bit lowers a letter. That it makes some signs equal costs only a few more reads.
   const std::uint32_t folded = byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24 | 0x20202020U;
   return folded * 0x9E3779B1U;
 }
@@ -60,18 +59,10 @@ std::string pack_filter(std::string_view texts) {
     bits[at] = static_cast<char>(own[0] | own[1] << 1 | own[2] << 2 | own[3] << 3 | own[4] << 4 |
                                  own[5] << 5 | own[6] << 6 | own[7] << 7);
   }
-  ByteWriter packed;
-  packed.hash(hash_text(bits));
-  packed.raw(bits);
-  return std::move(packed.bytes());
+  return with_checksum(bits);
 }
 
-BlockFilter::BlockFilter(std::string_view packed) {
-  if (packed.size() <= sizeof(Hash)) return;
-  ByteReader in(packed);
-  const Hash checksum = in.hash();
-  if (checksum == hash_text(in.rest())) bits_ = in.rest();
-}
+BlockFilter::BlockFilter(std::string_view packed) : bits_(checked_body(packed).value_or("")) {}
 
 bool BlockFilter::may_hold(const Grams& grams) const {
   return bits_.empty() || std::ranges::all_of(grams, [this](std::uint32_t gram) {

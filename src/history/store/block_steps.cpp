@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "base/checksum.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "history/index/error_text.hpp"
@@ -25,7 +26,6 @@ namespace {
 // Raise it with conclusions_version, which has the steps written anew, when a block would give
 // other steps than before. That includes a change to main_error_in().
 constexpr std::uint64_t steps_version = 1;
-constexpr std::size_t steps_checksum_bytes = 8;
 
 class StepWriter {
  public:
@@ -51,10 +51,7 @@ class StepWriter {
     ByteWriter body;
     body.texts(texts_);
     body.raw(steps_.bytes());
-    ByteWriter whole;
-    whole.hash(hash_text(body.bytes()));
-    whole.raw(body.bytes());
-    return std::move(whole.bytes());
+    return with_checksum(body.bytes());
   }
 
  private:
@@ -173,13 +170,6 @@ std::vector<const Event*> partners_in(std::span<const Entry> entries) {
   return partners;
 }
 
-bool are_sound_steps(std::string_view packed) {
-  if (packed.size() <= steps_checksum_bytes) return false;
-  ByteReader in(packed);
-  const Hash checksum = in.hash();
-  return checksum == hash_text(in.rest());
-}
-
 std::vector<StepsOfBlock> stored_steps(Store& store, const std::vector<SessionId>& sessions) {
   store.tune_for(Job::scan);
   std::vector<StepsOfBlock> all;
@@ -189,7 +179,10 @@ std::vector<StepsOfBlock> stored_steps(Store& store, const std::vector<SessionId
              "ON s.id = b.id AND version = ? WHERE session = ? ORDER BY first_position",
              steps_version, sessions[at]);
          rows.next();)
-      all.push_back({at, rows.integer(0), rows.integer(1), rows.text(2)});
+      all.push_back({.session = at,
+                     .block = rows.integer(0),
+                     .first_seq = rows.integer(1),
+                     .packed = rows.text(2)});
   }
   return all;
 }
@@ -231,7 +224,7 @@ std::string pack_steps(std::span<const Entry> entries) {
 }
 
 void for_each_step(std::string_view packed, const std::function<void(const BlockStep&)>& visit) {
-  StepReader reader(packed.substr(steps_checksum_bytes));
+  StepReader reader(packed.substr(checksum_bytes));
   for (BlockStep step; reader.next(step);) visit(step);
 }
 
@@ -244,7 +237,7 @@ std::optional<std::vector<StepsOfBlock>> load_steps(Store& store,
   std::vector<BlockId> ids;
   std::vector<std::string*> wanting;
   for (StepsOfBlock& steps : all) {
-    if (are_sound_steps(steps.packed)) continue;
+    if (checked_body(steps.packed)) continue;
     ids.push_back(steps.block);
     wanting.push_back(&steps.packed);
   }

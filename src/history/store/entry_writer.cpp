@@ -58,13 +58,8 @@ Session& EntryWriter::add_session(Session session) {
 
 void EntryWriter::tally(Session& session, const Entry& entry, std::int64_t sign) {
   const Event& event = entry.event;
-  session.events += entry.is_numbered() ? sign : 0;
-  if (entry.is_replay) return;
-  session.searchable += entry.is_searchable() ? sign : 0;
-  session.words += sign * entry.words;
-  session.prompts += event.kind == EventKind::prompt ? sign : 0;
-  session.tool_calls += event.kind == EventKind::tool_call ? sign : 0;
-  if (event.kind != EventKind::model_call) return;
+  session.count(entry, sign);
+  if (entry.is_replay || event.kind != EventKind::model_call) return;
 
   for (const auto& [rate, tokens] : billed_parts(event)) {
     UsageChange& usage = usage_changes_[{session.id, event.time / quarter_hour_ms, rate.label(),

@@ -7,7 +7,7 @@
 
 namespace annals::history {
 
-// Reads every block, the word index and the vectors. Throws `damaged` unless they are sound.
+// Reads every block and the word index. Throws `damaged` unless they are sound.
 void verify_contents(Store& store);
 
 [[nodiscard]] std::int64_t size_on_disk(Store& store);

@@ -59,6 +59,19 @@ Session latest_session(Store& store, const Scope& scope) {
 
 Hash session_key(const SessionInfo& info) { return hash_text(info.id, hash_text(info.host)); }
 
+Hash parent_key_of(const SessionInfo& info) {
+  return session_key({.host = info.host, .id = info.parent});
+}
+
+void Session::count(const Entry& entry, std::int64_t sign) {
+  events += entry.is_numbered() ? sign : 0;
+  if (entry.is_replay) return;
+  searchable += entry.is_searchable() ? sign : 0;
+  words += sign * entry.words;
+  prompts += entry.event.kind == EventKind::prompt ? sign : 0;
+  tool_calls += entry.event.kind == EventKind::tool_call ? sign : 0;
+}
+
 const std::string& Session::title() const {
   return is_placeholder_title(info.title) && !derived_title.empty() ? derived_title : info.title;
 }
@@ -164,15 +177,20 @@ std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filt
       filter.until != 0 ? filter.until : std::numeric_limits<Time>::max(), filter.branch,
       filter.parent);
   // Sorting here is quicker than in SQL. The key breaks ties whatever the order of import.
-  std::vector<std::pair<std::pair<Time, Hash>, SessionSize>> found;
+  struct Found {
+    std::pair<Time, Hash> recency;
+    SessionSize size;
+  };
+  std::vector<Found> found;
   while (rows.next()) {
     found.push_back(
-        {{rows.integer(3), rows.hash(4)}, {rows.integer(0), rows.integer(1), rows.integer(2)}});
+        {.recency = {rows.integer(3), rows.hash(4)},
+         .size = {.id = rows.integer(0), .searchable = rows.integer(1), .words = rows.integer(2)}});
   }
-  std::ranges::sort(found, [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::ranges::sort(found, [](const Found& a, const Found& b) { return a.recency > b.recency; });
   std::vector<SessionSize> sessions;
   sessions.reserve(found.size());
-  for (const auto& [order, session] : found) sessions.push_back(session);
+  for (const Found& one : found) sessions.push_back(one.size);
   return sessions;
 }
 

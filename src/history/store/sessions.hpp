@@ -33,11 +33,14 @@ struct Session {
   std::int64_t prompts = 0;
   std::int64_t tool_calls = 0;
 
+  // Adds the entry to the counts from `events` on, or with -1 takes it from them.
+  void count(const Entry& entry, std::int64_t sign);
   // The host's own, if it has one.
   [[nodiscard]] const std::string& title() const;
 };
 
 [[nodiscard]] Hash session_key(const SessionInfo& info);
+[[nodiscard]] Hash parent_key_of(const SessionInfo& info);
 
 [[nodiscard]] Session load_session(Store& store, SessionId id);
 [[nodiscard]] std::optional<Session> find_session_by_key(Store& store, Hash key);

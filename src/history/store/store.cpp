@@ -124,7 +124,7 @@ Store::Store(std::unique_ptr<db::Server> server, Config config)
     : config_(std::move(config)), database_(std::move(server), "SELECT take_turn('history')") {}
 
 void Store::tune_for(Job job) {
-  // A reader seldom needs a page twice, and the page's server has a cache for each request.
+  // Small, as a lookup seldom reads a page twice, and `serve` has a cache for each open request.
   db::Tuning tuning{.cache_mb = 1};
   if (job == Job::scan) tuning.mmap_mb = 2047;
   if (job == Job::bulk_write) tuning = {.cache_mb = 32, .checkpoint_mb = 64};

@@ -30,17 +30,6 @@ class OriginalReader {
   std::vector<Entry> entries_;
 };
 
-std::vector<Posting> postings_of_any(Store& store, const std::vector<Term>& terms) {
-  std::vector<Posting> all;
-  for (const Term term : terms) {
-    std::vector<Posting> more;
-    std::ranges::set_union(all, postings_of(store, term), std::back_inserter(more), {},
-                           &Posting::entry, &Posting::entry);
-    all = std::move(more);
-  }
-  return all;
-}
-
 }  // namespace
 
 std::optional<Place> find_original(Store& store, Hash key) {

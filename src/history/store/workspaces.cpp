@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/git/repository.hpp"
@@ -38,6 +39,10 @@ void move_sessions(Store& store, WorkspaceId from, WorkspaceId into) {
 
 }  // namespace
 
+bool Scope::holds(WorkspaceId workspace) const {
+  return is_everything || std::ranges::find(workspaces, workspace) != workspaces.end();
+}
+
 std::string Scope::condition() const {
   if (is_everything) return "TRUE";
   std::vector<std::string> ids;
@@ -71,9 +76,12 @@ std::vector<WorkspaceSummary> list_workspaces(Store& store) {
       "FROM sessions LEFT JOIN workspaces w ON w.id = workspace WHERE entries > 0 "
       "GROUP BY 1, 2, 3, 4 ORDER BY max(ended) DESC, path");
   while (rows.next()) {
-    summaries.push_back({{rows.hash(0), rows.text(1), rows.text(2), rows.integer(3) != 0},
-                         rows.integer(4),
-                         rows.integer(5)});
+    summaries.push_back({.workspace = {.id = rows.hash(0),
+                                       .path = rows.text(1),
+                                       .remote = rows.text(2),
+                                       .is_repository = rows.integer(3) != 0},
+                         .sessions = rows.integer(4),
+                         .last_active = rows.integer(5)});
   }
   return summaries;
 }

@@ -30,6 +30,7 @@ struct Scope {
   std::vector<WorkspaceId> workspaces;
 
   [[nodiscard]] static Scope everything() { return {.is_everything = true}; }
+  [[nodiscard]] bool holds(WorkspaceId workspace) const;
   // An SQL condition on the column `workspace`.
   [[nodiscard]] std::string condition() const;
 };
