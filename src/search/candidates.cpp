@@ -253,31 +253,17 @@ std::vector<Scorer::Tally> Scorer::matches_of(const Sought& sought) {
   return matches;
 }
 
-// Adds one word's matches to the tallies. Both are sorted by entry.
-std::vector<Scorer::Tally> Scorer::merged(const std::vector<Tally>& tallies,
-                                          std::vector<Tally> matches) {
-  if (tallies.empty()) return matches;
-  std::vector<Tally> both;
-  both.reserve(tallies.size() + matches.size());
-  auto known = tallies.begin();
-  for (Tally& match : matches) {
-    for (; known != tallies.end() && known->candidate.entry < match.candidate.entry; ++known)
-      both.push_back(*known);
-    if (known != tallies.end() && known->candidate.entry == match.candidate.entry) {
-      match.candidate.score += known->candidate.score;
-      match.covered += known->covered;
-      match.required += (known++)->required;
-    }
-    both.push_back(match);
-  }
-  both.insert(both.end(), known, tallies.end());
-  return both;
-}
-
 const std::vector<Scorer::Tally>& Scorer::tallies_in_window() {
   if (tallies_) return *tallies_;
+  const auto entry_of = [](const Tally& tally) { return tally.candidate.entry; };
+  const auto add = [](Tally& match, const Tally& earlier) {
+    match.candidate.score += earlier.candidate.score;
+    match.covered += earlier.covered;
+    match.required += earlier.required;
+  };
   std::vector<Tally> tallies;
-  for (const Sought& sought : sought_) tallies = merged(tallies, matches_of(sought));
+  for (const Sought& sought : sought_)
+    tallies = merged_by_entry(tallies, matches_of(sought), entry_of, add);
   const auto required = std::ranges::count_if(sought_, &Sought::is_required);
   std::erase_if(tallies, [&](const Tally& tally) { return tally.required < required; });
   // Having most of the query counts for more than having one word of it often.
@@ -315,7 +301,7 @@ std::vector<Candidate> Scorer::next_best() {
   });
   has_more_ = least_kept.has_value();
   last_given_ = least_kept;
-  batch_size_ *= 4;  // A filter that few pass must not cost a pass for every few.
+  batch_size_ *= 4;  // So that a strict filter does not go through the postings often.
   return best;
 }
 

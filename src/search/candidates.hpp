@@ -24,6 +24,26 @@ namespace annals::search {
 [[nodiscard]] std::vector<history::Posting> postings_of_word(history::Store& store,
                                                              const QueryWord& word);
 
+// Adds one word's matches to those of the words before. Both lists rise by `entry_of`, and so does
+// the result. Where both have an entry, `add(match, earlier)` joins them.
+template <class Match>
+[[nodiscard]] std::vector<Match> merged_by_entry(const std::vector<Match>& earlier,
+                                                 std::vector<Match> matches, const auto& entry_of,
+                                                 const auto& add) {
+  if (earlier.empty()) return matches;
+  std::vector<Match> both;
+  both.reserve(earlier.size() + matches.size());
+  auto known = earlier.begin();
+  for (Match& match : matches) {
+    for (; known != earlier.end() && entry_of(*known) < entry_of(match); ++known)
+      both.push_back(*known);
+    if (known != earlier.end() && entry_of(*known) == entry_of(match)) add(match, *known++);
+    both.push_back(match);
+  }
+  both.insert(both.end(), known, earlier.end());
+  return both;
+}
+
 struct Candidate {
   history::EntryId entry = 0;
   float score = 0;
@@ -99,9 +119,7 @@ class Scorer {
   void add_to_sessions(const std::vector<float>& frequencies, float weight);
   void weigh_sessions();
   [[nodiscard]] std::vector<Tally> matches_of(const Sought& sought);
-  [[nodiscard]] static std::vector<Tally> merged(const std::vector<Tally>& tallies,
-                                                 std::vector<Tally> matches);
-  // With their own scores, before their sessions' count.
+  // With their own scores, not yet raised by their sessions'.
   [[nodiscard]] const std::vector<Tally>& tallies_in_window();
   [[nodiscard]] Candidate blended(Candidate candidate) const;
 

@@ -30,8 +30,8 @@ std::vector<Hit> sessions_named_by(history::Store& store, const SearchPlan& plan
   if (id.size() < shortest_id_prefix || contains(id, " ") || std::ranges::all_of(id, is_alpha))
     return {};
   const std::vector<history::SessionId> named = store.db().integers(
-      "SELECT id FROM sessions WHERE (name >= ?1 AND name < ?1 || ?3) OR (name >= ?2 AND name < ?2 "
-      "|| ?3)",
+      "SELECT id FROM sessions "
+      "WHERE (name >= ?1 AND name < ?1 || ?3) OR (name >= ?2 AND name < ?2 || ?3)",
       id, to_lower(id), "\U0010FFFF");
   SearchPlan of_those = plan;
   std::erase_if(of_those.sessions, [&](const history::SessionSize& session) {

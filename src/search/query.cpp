@@ -16,11 +16,11 @@ constexpr std::size_t max_ideographs_a_word = 4;
 
 bool is_stop_word(std::string_view word) {
   constexpr std::string_view stop_words =
-      " a about again an and any are as at be been but by can could did didn't do does doesn't "
-      "don't for from had has have he her his how i i'm i've if in into is isn't it its me my of "
-      "on "
-      "or our she should so some than that the their them then there these they this those to us "
-      "was wasn't we we're we've were what when where which who why will with would you your ";
+      " a about again an and any are as at be been but by can could did didn't do does "
+      "doesn't don't for from had has have he her his how i i'm i've if in into is isn't it "
+      "its me my of on or our she should so some than that the their them then there these "
+      "they this those to us was wasn't we we're we've were what when where which who why "
+      "will with would you your ";
   return contains(stop_words, " " + to_lower(word) + " ");
 }
 
@@ -138,16 +138,6 @@ class QueryBuilder {
   Query query_;
 };
 
-std::string with_straight_quotes(std::string_view text) {
-  std::string straight(text);
-  for (const std::string_view curly : {"“", "”"}) {
-    for (std::size_t at = 0; (at = straight.find(curly, at)) != std::string::npos;) {
-      straight.replace(at, curly.size(), "\"");
-    }
-  }
-  return straight;
-}
-
 }  // namespace
 
 bool Query::is_only_a_date() const {
@@ -163,7 +153,8 @@ bool Query::names_date_of(Time time) const {
 }
 
 Query parse_query(std::string_view text) {
-  const std::string straight = with_straight_quotes(text);
+  std::string straight(text);
+  for (const std::string_view curly : {"“", "”"}) replace_all(straight, curly, "\"");
   const std::vector<std::string_view> pieces = split(straight, '"');
   QueryBuilder builder;
   std::string loose;

@@ -11,8 +11,8 @@ namespace annals::search {
 
 struct QueryDates {
   std::vector<Date> dates;  // Local. The year or the day may be zero.
-  std::vector<history::Term>
-      terms;                  // For the word index, whose dates are in UTC: these cover more.
+  // For the word index, whose dates are in UTC: these cover more.
+  std::vector<history::Term> terms;
   std::vector<bool> is_part;  // For each word.
 };
 

@@ -37,20 +37,16 @@ constexpr std::ptrdiff_t messages_read_a_session = 2;
 bool is_routine(const QueryWord& word) {
   static const std::set<history::Term> routine = [] {
     constexpr std::string_view words =
-        "over under with without while until because every each "
-        "above actually add address after all already also always another anything back before "
-        "below "
-        "better branch bring change check ci code comment commit conflict continue create current "
-        "debug done draft error exist fail feedback file find fine first fix get github go good "
-        "help "
-        "hmm instead issue just keep know latest let like lint local look main make master maybe "
-        "merge more much need new next no not now ok okay one only open origin other out please "
+        "over under with without while until because every each above actually add address "
+        "after all already also always another anything back before below better branch bring "
+        "change check ci code comment commit conflict continue create current debug done draft "
+        "error exist fail feedback file find fine first fix get github go good help hmm instead "
+        "issue just keep know latest let like lint local look main make master maybe merge "
+        "more much need new next no not now ok okay one only open origin other out please "
         "potential pr previous problem pull push question really rebase remote respond retry "
-        "review "
-        "right run same second see seem show small something start still sure take tell test "
-        "thanks "
-        "thing think time too try understand up update use very want way weird wonder work write "
-        "yes";
+        "review right run same second see seem show small something start still sure take tell "
+        "test thanks thing think time too try understand up update use very want way weird "
+        "wonder work write yes";
     history::Vocabulary vocabulary;
     std::set<history::Term> terms;
     for (const std::string_view one : split(words, ' '))
@@ -88,10 +84,7 @@ class PromptFit {
         sessions_(plan.sessions.size()) {
     // Quotes in a prompt are punctuation, and require no phrase.
     std::string text(prompt);
-    for (const std::string_view quote : {"\"", "“", "”"}) {
-      for (std::size_t at = 0; (at = text.find(quote, at)) != std::string::npos;)
-        text.replace(at, quote.size(), " ");
-    }
+    for (const std::string_view quote : {"\"", "“", "”"}) replace_all(text, quote, " ");
     query_ = parse_query(text);
     query_.words.resize(std::min(query_.words.size(), max_words_weighed));
     for (const history::SessionSize& session : plan.sessions)
@@ -143,7 +136,7 @@ class PromptFit {
     const float weight =
         weights_.emplace_back(rarity * (is_routine(word) ? routine_word_weight : 1));
     total_weight_ += weight;
-    add_to_messages(scores, weight);
+    add_to_messages(std::move(scores), weight);
     for (std::size_t index = 0; index < frequencies.size(); ++index) {
       if (frequencies[index] == 0) continue;
       const auto entries = static_cast<float>(plan_->sessions[index].searchable);
@@ -151,30 +144,28 @@ class PromptFit {
     }
   }
 
-  // Both lists are by rising entry.
-  void add_to_messages(const std::vector<Message>& with_word, float weight) {
-    std::vector<Message> merged;
-    merged.reserve(messages_.size() + with_word.size());
-    auto known = messages_.begin();
-    for (const Message& one : with_word) {
-      for (; known != messages_.end() && known->entry < one.entry; ++known)
-        merged.push_back(*known);
-      const bool is_known = known != messages_.end() && known->entry == one.entry;
-      Message& message = merged.emplace_back(is_known ? *known++ : Message{one.entry, one.session});
-      message.score += weight * one.score;
-      message.covered += weight;
+  void add_to_messages(std::vector<Message> with_word, float weight) {
+    for (Message& message : with_word) {
+      message.score *= weight;
+      message.covered = weight;
     }
-    merged.insert(merged.end(), known, messages_.end());
-    messages_ = std::move(merged);
+    const auto entry_of = [](const Message& message) { return message.entry; };
+    const auto add = [](Message& message, const Message& earlier) {
+      message.score += earlier.score;
+      message.covered += earlier.covered;
+    };
+    messages_ = merged_by_entry(messages_, std::move(with_word), entry_of, add);
   }
 
-  [[nodiscard]] float share_of(float bm25_score) const {
+  // The mean of three shares of the prompt's weight: that of the session as a whole, of its best
+  // message, and of its best passage.
+  [[nodiscard]] float fit_of(const SessionFit& session, float passage_weight) const {
     constexpr float bm25_limit = 2.2F;
-    return bm25_score / bm25_limit / total_weight_;
+    const float by_bm25 = (session.as_a_whole + session.messages.front().score) / bm25_limit;
+    return (by_bm25 / total_weight_ + passage_weight / total_weight_) / 3;
   }
 
-  // By the index alone. A fit is the mean of three shares: of the session as a whole, of its best
-  // message, and of its best passage, for which the message stands in until it is read.
+  // By the index alone, so the best message stands in for its best passage.
   std::vector<SessionFit> shortlist() {
     for (const Message& message : messages_) sessions_[message.session].messages.push_back(message);
     std::vector<SessionFit> best = std::move(sessions_);
@@ -187,9 +178,7 @@ class PromptFit {
           messages, messages.begin() + kept, std::greater(),
           [](const Message& one) { return std::pair(one.score * one.covered, one.entry); });
       messages.erase(messages.begin() + kept, messages.end());
-      const Message& first = session.messages.front();
-      session.fit =
-          (share_of(session.as_a_whole + first.score) + first.covered / total_weight_) / 3;
+      session.fit = fit_of(session, messages.front().covered);
     }
     std::ranges::stable_sort(best, std::greater(), &SessionFit::fit);
     best.resize(std::min(best.size(), sessions_read));
@@ -227,11 +216,8 @@ class PromptFit {
                          .seq = header.seq_at(slot),
                          .passage = whole ? whole->snippet.text : ""};
     }
-    session.fit = (share_of(session.as_a_whole + session.messages.front().score) +
-                   best_passage / total_weight_) /
-                      3 +
-                  std::clamp(fit_for_evidence * (session.evidence - ample_evidence), 0.0F,
-                             most_fit_for_evidence);
+    const float bonus = fit_for_evidence * (session.evidence - ample_evidence);
+    session.fit = fit_of(session, best_passage) + std::clamp(bonus, 0.0F, most_fit_for_evidence);
   }
 
   history::Store* store_;
@@ -243,7 +229,7 @@ class PromptFit {
   float total_weight_ = 0;
   float mean_entries_ = 0;
   std::vector<SessionFit> sessions_;  // As in the plan.
-  std::vector<Message> messages_;
+  std::vector<Message> messages_;     // By rising entry.
 };
 
 }  // namespace

@@ -134,7 +134,10 @@ std::optional<Span> Needle::find(std::string_view text, std::size_t from) const 
 }
 
 // A regular expression may be anchored to an event's start or end, so only a literal is ruled out.
-bool Needle::may_be_in(std::string_view text) const { return !is_literal_ || find(text); }
+bool Needle::may_be_in(std::string_view text) const {
+  if (!is_literal_) return true;
+  return pattern_ ? pattern_->is_in(text) : find(text).has_value();
+}
 
 bool Needle::may_be_in(const history::BlockFilter& filter) const {
   if (!required_) return filter.may_hold(grams_.front());

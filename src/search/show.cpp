@@ -32,7 +32,7 @@ class ShowFilter {
   [[nodiscard]] bool admits(const Event& event) const {
     return (request_->kinds.empty() || std::ranges::count(request_->kinds, event.kind) > 0) &&
            (request_->subagent.empty() || event.subagent.starts_with(request_->subagent)) &&
-           (!text_ || text_->find(event.text));
+           (!text_ || text_->is_in(event.text));
   }
 
  private:
