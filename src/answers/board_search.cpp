@@ -40,9 +40,8 @@ std::vector<std::int64_t> likely_rows(board::Store& store, const board::Scope& s
                   text);
   const std::vector<std::int64_t> boards(scope.boards.begin(), scope.boards.end());  // As stored.
   return store.db().integers(fmt::format(
-      "SELECT id FROM (SELECT id, {} AS stems, {} > length({}) AS has_accents FROM {} WHERE {}) AS "
-      "counted "
-      "WHERE stems > 0 OR has_accents ORDER BY stems DESC, id DESC LIMIT {}",
+      "SELECT id FROM (SELECT id, {} AS stems, {} > length({}) AS has_accents FROM {} WHERE {}) "
+      "AS counted WHERE stems > 0 OR has_accents ORDER BY stems DESC, id DESC LIMIT {}",
       join(tests, " + "), bytes, text, table,
       scope.is_everything ? "TRUE" : fmt::format("board IN ({})", fmt::join(boards, ", ")),
       max_rows_checked));
@@ -65,15 +64,19 @@ std::vector<BoardHit> search_board(board::Store& store, const board::Scope& scop
   };
   for (const board::TaskId id : likely_rows(store, scope, query, "tasks", "title || ' ' || note")) {
     const board::Task task = load_task(store, id);
-    consider({id, 0, fmt::format("task {}, {}", id, name_of(task.status)), task.updated},
+    consider({.task = id,
+              .label = fmt::format("task {}, {}", id, name_of(task.status)),
+              .time = task.updated},
              task.note.empty() ? task.title : task.title + ": " + task.note);
   }
   for (const board::FactId id : likely_rows(store, scope, query, "facts", "text")) {
     const board::Fact fact = load_fact(store, id);
     const bool is_refuted = fact.confidence == board::Confidence::refuted;
     consider(
-        {fact.task, id,
-         fmt::format("{} {}{}", name_of(fact.kind), id, is_refuted ? ", refuted" : ""), fact.time},
+        {.task = fact.task,
+         .fact = id,
+         .label = fmt::format("{} {}{}", name_of(fact.kind), id, is_refuted ? ", refuted" : ""),
+         .time = fact.time},
         fact.text);
   }
   std::ranges::stable_sort(found, std::greater(),

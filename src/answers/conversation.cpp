@@ -30,11 +30,14 @@ bool accepts_proposal(std::string_view prompt) {
                              {"thank", "contin", "please contin", "resume", "retry", "keep"});
 }
 
+bool opens_politely(std::string_view lower) {
+  return starts_with_one_of(lower, {"can ", "could ", "would you", "please"});
+}
+
 // Whether it asks for an answer. "Can you add a test?" asks for work.
 bool is_question(std::string_view prompt) {
   const std::string lower = to_lower(gist_of(prompt));
-  if (starts_with_one_of(lower, {"can ", "could ", "would you", "please"}))
-    return contains(lower, " tell me ") || contains(lower, " explain ");
+  if (opens_politely(lower)) return contains(lower, " tell me ") || contains(lower, " explain ");
   return lower.ends_with('?') || lower.ends_with("？") ||
          starts_with_one_of(lower, {"what ", "what's ", "why ", "how ", "who "});
 }
@@ -50,8 +53,7 @@ bool is_follow_up(std::string_view gist) {
       words.size() <= 2 * words_of_a_short_prompt)
     return true;
   if (words.size() > words_of_a_short_prompt) return false;
-  const bool asks =
-      lower.ends_with('?') && !starts_with_one_of(lower, {"can ", "could ", "would you", "please"});
+  const bool asks = lower.ends_with('?') && !opens_politely(lower);
   return asks || std::ranges::any_of(words, points_back);
 }
 

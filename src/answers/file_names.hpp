@@ -13,8 +13,8 @@ class FileNames {
   [[nodiscard]] std::string of(const std::string& logged, const history::Session& session);
 
  private:
-  std::map<std::pair<std::string, std::string>, std::string>
-      tops_;  // By the session's folder and the file's.
+  // By the session's folder and the file's.
+  std::map<std::pair<std::string, std::string>, std::string> tops_;
 };
 
 }  // namespace annals::answers

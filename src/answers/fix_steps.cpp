@@ -50,8 +50,8 @@ int worth_as_diagnosis(std::string_view paragraph, const std::vector<std::string
       R"(no longer|instead of|missing|unused|still|never|needs?|expects?|doesn't|isn't|wasn't|does not|is not)\b)",
       true);
   static const Pattern trouble(R"(\b(?:fix|fail|error|lint|issue|wrong))", true);
-  return (cause.find(paragraph) ? 3 : 0) + (mentions_any(paragraph, names) ? 3 : 0) +
-         (trouble.find(paragraph) ? 1 : 0);
+  return (cause.is_in(paragraph) ? 3 : 0) + (mentions_any(paragraph, names) ? 3 : 0) +
+         (trouble.is_in(paragraph) ? 1 : 0);
 }
 
 }  // namespace

@@ -105,7 +105,9 @@ class Follower {
       if (entry.is_own || entry.is_replay) continue;
       if (event.kind == EventKind::tool_call) calls_[event.call_id] = event;
       if (event.kind == EventKind::reply || event.kind == EventKind::reasoning)
-        remarks_.push_back({event.text, at, event.kind == EventKind::reasoning});
+        remarks_.push_back({.text = event.text,
+                            .position = at,
+                            .is_reasoning = event.kind == EventKind::reasoning});
       if (event.kind == EventKind::notice) add_edits(event, event, at);
       if (event.kind != EventKind::tool_result) continue;
       if (const std::optional<CommandLine> pass = read_result(event, at))

@@ -68,6 +68,11 @@ void link_to(const std::vector<Item>& items, std::size_t from, std::int64_t id, 
   if (found != items.end() && found->id == id) ends.emplace_back(from, found - items.begin());
 }
 
+struct BoardFiles {
+  Pairs changed;  // A task and a file.
+  Pairs cited;    // A fact and a file.
+};
+
 // Each part is read when a query first needs it.
 class HistoryGraph {
  public:
@@ -90,8 +95,8 @@ class HistoryGraph {
         {"EDITED", [this] { return edges_from(files().edited); }},
         {"RAN", [this] { return edges_from(commands().ran); }},
         {"FAILED_WITH", [this] { return edges_from(activity().failed_with); }},
-        {"CHANGED", [this] { return edges_from(to_files().first); }},
-        {"CITES", [this] { return edges_from(to_files().second); }}};
+        {"CHANGED", [this] { return edges_from(board_files().changed); }},
+        {"CITES", [this] { return edges_from(board_files().cited); }}};
     if (const auto known = types.find(type); known != types.end()) return known->second();
     if (type == "AFTER" || type == "PART_OF") return edges_from(between_tasks(type));
     return edges_from(type == "STARTED" || type == "WORKED_ON" ? of_sessions(type)
@@ -152,18 +157,18 @@ class HistoryGraph {
     UsedFiles& all = files_.emplace(activity(), sessions());
     for (std::size_t at = 0; at < tasks().size(); ++at) {
       for (const std::string& path : files_of(*sources_.board, tasks()[at].id))
-        to_files_.first.emplace_back(at, all.place_of(path));
+        board_files_.changed.emplace_back(at, all.place_of(path));
     }
     for (std::size_t at = 0; at < facts().size(); ++at) {
       if (const std::string& path = facts()[at].path; !path.empty())
-        to_files_.second.emplace_back(at, all.place_of(path));
+        board_files_.cited.emplace_back(at, all.place_of(path));
     }
     return all;
   }
 
-  const std::pair<Pairs, Pairs>& to_files() {
+  const BoardFiles& board_files() {
     files();
-    return to_files_;
+    return board_files_;
   }
 
   MappedRows session_rows() {
@@ -286,7 +291,7 @@ class HistoryGraph {
   std::optional<Activity> activity_;
   std::optional<Commands> commands_;
   std::optional<UsedFiles> files_;
-  std::pair<Pairs, Pairs> to_files_;  // From tasks, and from facts.
+  BoardFiles board_files_;  // Filled with `files_`.
   history::BlockId open_block_ = 0;
   std::vector<history::Entry> open_entries_;
 };

@@ -87,17 +87,14 @@ const history::Session& EditLog::session(history::SessionId id) {
 }
 
 bool EditLog::is_in_scope(const history::Session& session) const {
-  return project_.scope.is_everything ||
-         std::ranges::count(project_.scope.workspaces, session.workspace) > 0;
+  return project_.scope.holds(session.workspace);
 }
 
 EditLog::Entries EditLog::listed_under(const std::vector<history::Term>& terms) {
-  std::set<history::EntryId> entries;
-  for (const history::Term term : terms) {
-    for (const history::Posting& posting : history::postings_of(*store_, term))
-      entries.insert(posting.entry);
-  }
-  return {entries.begin(), entries.end()};
+  Entries entries;
+  for (const history::Posting& posting : history::postings_of_any(*store_, terms))
+    entries.push_back(posting.entry);
+  return entries;
 }
 
 // By session, the most recently active first, and then in order.
@@ -173,7 +170,11 @@ void EditLog::add_edits(std::vector<Found> found, const Filter& is_wanted, Logge
       change.path = path_from_top(change.path, by);
       change.moved_to = path_from_top(change.moved_to, by);
       if (is_wanted(change))
-        edits.push_back({one.place, one.seq, one.event.time, std::move(change), one.event.model});
+        edits.push_back({.place = one.place,
+                         .seq = one.seq,
+                         .time = one.event.time,
+                         .change = std::move(change),
+                         .model = one.event.model});
     }
   }
 }

@@ -8,8 +8,8 @@ namespace annals::answers {
 // Each is empty if the log has none.
 struct Reasons {
   std::string prompt;  // As it was typed.
-  std::string
-      request;  // In one line. After a "yes", that of the last prompt that asks for something.
+  // In one line. After a "yes", that of the last prompt that asks for something.
+  std::string request;
   bool is_plan = false;     // The request is a plan's heading.
   std::string proposal;     // What a "yes" agreed to.
   std::string explanation;  // The agent's own words nearest the edit.

@@ -1,4 +1,4 @@
-// add_board_part()
+// The tasks and decisions that bear on a `why`.
 #include <set>
 
 #include "answers/why/why.hpp"

@@ -96,7 +96,10 @@ void tie_by_reports(const LoggedEdits& edits, const std::vector<std::size_t>& un
         return known.id.starts_with(id) || id.starts_with(known.id);
       });
       if (commit == tied.end())
-        commit = tied.insert(commit, {id, report.commit.subject, report.time, is_in_git});
+        commit = tied.insert(commit, {.id = id,
+                                      .subject = report.commit.subject,
+                                      .time = report.time,
+                                      .is_in_git = is_in_git});
       commit->edits.push_back(index);
       break;
     }
@@ -104,6 +107,12 @@ void tie_by_reports(const LoggedEdits& edits, const std::vector<std::size_t>& un
 }
 
 }  // namespace
+
+TiedCommit untied_commit(const GitCommit& commit) {
+  constexpr std::size_t short_id_digits = 10;
+  return {
+      .id = commit.id.substr(0, short_id_digits), .subject = commit.subject, .time = commit.time};
+}
 
 bool holds_deletion(const std::vector<FileChange>& committed, const FileChange& edit) {
   // A shorter text is deleted too often to tell one edit from another.
@@ -128,8 +137,7 @@ std::vector<TiedCommit> tie_commits(const std::vector<GitCommit>& commits, const
                                     const GitHistory& git) {
   std::vector<TiedCommit> tied;
   tied.reserve(commits.size());
-  for (const GitCommit& commit : commits)
-    tied.push_back({commit.id.substr(0, short_commit_id), commit.subject, commit.time});
+  for (const GitCommit& commit : commits) tied.push_back(untied_commit(commit));
   tie_by_reports(edits, tie_by_content(commits, edits, chosen, tied), log, git, tied);
   for (TiedCommit& commit : tied) std::ranges::sort(commit.edits);
   std::ranges::stable_sort(tied, std::greater(), &TiedCommit::time);

@@ -9,8 +9,6 @@ namespace annals::answers {
 // An agent's clock and git's may differ by this much, and git counts only whole seconds.
 inline constexpr std::int64_t commit_clock_slack_ms = 2 * second_ms;
 
-inline constexpr std::size_t short_commit_id = 10;
-
 struct TiedCommit {
   std::string id;
   std::string subject;
@@ -18,6 +16,9 @@ struct TiedCommit {
   bool is_in_git = true;           // Otherwise only a log shows it.
   std::vector<std::size_t> edits;  // Indexes into those that were tied.
 };
+
+// With a short id, and no edits yet.
+[[nodiscard]] TiedCommit untied_commit(const GitCommit& commit);
 
 // Whether the edit only deletes, and the commit's changes take out most of the same text.
 [[nodiscard]] bool holds_deletion(const std::vector<FileChange>& committed, const FileChange& edit);

@@ -170,7 +170,10 @@ class Explainer {
       return std::ranges::find_if(reports, takes_it) != reports.end() - 1;
     });
     add_edits(std::move(edits));
-    why_.commits = {{report.commit.id, report.commit.subject, report.time, false}};
+    why_.commits = {{.id = report.commit.id,
+                     .subject = report.commit.subject,
+                     .time = report.time,
+                     .is_in_git = false}};
   }
 
   void sort_edits() {
@@ -209,8 +212,7 @@ class Explainer {
   void add_commits(const std::vector<std::size_t>& chosen) {
     const Subject& subject = why_.subject;
     if (subject.kind == Subject::Kind::commit) {
-      for (const GitCommit& commit : commits_)
-        why_.commits.push_back({commit.id.substr(0, short_commit_id), commit.subject, commit.time});
+      for (const GitCommit& commit : commits_) why_.commits.push_back(untied_commit(commit));
       if (why_.commits.size() == 1) why_.commits.front().edits = chosen;
       return;
     }
@@ -226,7 +228,7 @@ class Explainer {
       if (std::ranges::none_of(why_.commits, [&](const TiedCommit& known) {
             return commit.id.starts_with(known.id);
           }))
-        why_.commits.push_back({commit.id.substr(0, short_commit_id), commit.subject, commit.time});
+        why_.commits.push_back(untied_commit(commit));
     }
   }
 
