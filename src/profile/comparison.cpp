@@ -76,7 +76,7 @@ Measure measured(const Sides& sides, std::string_view name,
 }
 
 std::optional<std::int64_t> in_ms(std::optional<std::int64_t> ns) {
-  return ns ? std::optional(*ns / 1'000'000) : std::nullopt;
+  return ns ? std::optional(*ns / ns_a_ms) : std::nullopt;
 }
 
 }  // namespace

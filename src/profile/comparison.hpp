@@ -36,8 +36,8 @@ struct Comparison {
   std::optional<Difference> varied;
   std::vector<Difference> differences;  // All the others.
   std::vector<std::string> unknown_settings;
-  std::vector<std::string>
-      doubts;  // Reasons why a difference may not be due to the varied setting.
+  // Reasons why a difference may not be due to the varied setting.
+  std::vector<std::string> doubts;
   std::vector<Measure> measures;
   std::vector<FailureClass> failures;
   Judgement judgement = Judgement::timing;

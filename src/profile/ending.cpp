@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "base/os/files.hpp"
@@ -36,6 +37,25 @@ bool names_path_outside(const Run& run, const Turn& turn) {
   return false;
 }
 
+// A planner is not meant to call tools.
+bool ends_in_talk(const std::vector<Turn>& turns) {
+  const auto only_talks = [](const Turn& turn) {
+    return turn.type == TurnType::prose_only && turn.scope != "planner";
+  };
+  return turns.size() >= turns_that_show_a_habit &&
+         std::ranges::all_of(std::span(turns).last(turns_that_show_a_habit), only_talks);
+}
+
+bool ends_in_repair_without_edit(const std::vector<Turn>& turns) {
+  std::size_t repairs = 0;
+  for (const Turn& turn : turns | std::views::reverse) {
+    if (!turn.scope.ends_with("repair")) break;
+    if (turn.type <= TurnType::edit) return false;
+    ++repairs;
+  }
+  return repairs > 0;
+}
+
 // Names the failure from the events, where the log gives no reason. The first test that fits wins.
 std::string derived_failure(const Run& run, const std::vector<Turn>& turns, const Event* last) {
   if (last != nullptr && is_interruption(*last)) return "interrupted";
@@ -51,21 +71,8 @@ std::string derived_failure(const Run& run, const std::vector<Turn>& turns, cons
   if (last_marked(run, &Marks::failure) == "path_outside_workspace" ||
       names_path_outside(run, final))
     return "path_outside_workspace";
-  // How many turns at the end held only prose. A planner is not meant to call tools.
-  const auto talked =
-      std::ranges::find_if(turns | std::views::reverse,
-                           [](const Turn& turn) {
-                             return turn.type != TurnType::prose_only || turn.scope == "planner";
-                           }) -
-      turns.rbegin();
-  if (std::cmp_greater_equal(talked, turns_that_show_a_habit)) return "no_tool_call";
-  // Whether the run ended in repair turns, none of which edited a file.
-  const auto before_repair =
-      std::ranges::find_if(turns | std::views::reverse, [](const Turn& turn) {
-        return !turn.scope.ends_with("repair") || turn.type <= TurnType::edit;
-      });
-  const bool has_edited = before_repair != turns.rend() && before_repair->scope.ends_with("repair");
-  return before_repair != turns.rbegin() && !has_edited ? "repair_without_edit" : "unknown";
+  if (ends_in_talk(turns)) return "no_tool_call";
+  return ends_in_repair_without_edit(turns) ? "repair_without_edit" : "unknown";
 }
 
 }  // namespace

@@ -70,11 +70,11 @@ std::vector<Finding> findings_in(const Profile& profile) {
   add_tool_findings(work, findings);
   findings.push_back(
       {"Models were loaded during the run. Keep them loaded, or use one for every role.",
-       profile.time.provider.load_ns.value_or(0) / 1'000'000});
-  findings.push_back(
-      {fmt::format("Long tool results were sent again in every turn. Clip them to {} bytes.",
-                   with_commas(profile.growth.clip_bytes)),
-       0, profile.growth.saved_tokens.value_or(0)});
+       profile.time.provider.load_ns.value_or(0) / ns_a_ms});
+  findings.push_back({.text = fmt::format(
+                          "Long tool results were sent again in every turn. Clip them to {} bytes.",
+                          with_commas(profile.growth.clip_bytes)),
+                      .saves_tokens = profile.growth.saved_tokens.value_or(0)});
 
   // Time and tokens are ranked together by their shares of the run's own.
   std::int64_t prompt_tokens = 1;

@@ -93,6 +93,13 @@ void share_marks(std::span<Event> events) {
   }
 }
 
+// Of the project that holds the folder. Empty for a path from another kind of system.
+std::string root_of(const std::string& folder) {
+  if (!folder.starts_with('/')) return {};
+  const std::optional<Repository> repository = find_repository(folder);
+  return repository ? repository->root : folder;
+}
+
 // Merges what a log says twice, as an import does.
 class Collector {
  public:
@@ -183,8 +190,7 @@ Run stored_run(history::Store& store, const history::Session& session,
     for (const history::SessionId id : history::subagent_ids(store, parents[at])) {
       const history::Session child = history::load_session(store, id);
       if (std::ranges::find(parents, child.info.id) != parents.end()) continue;
-      if (!scope.is_everything && std::ranges::count(scope.workspaces, child.workspace) == 0)
-        continue;
+      if (!scope.holds(child.workspace)) continue;
       parents.push_back(child.info.id);
       run.subagents.push_back(own_events(store, child, Texts::abridged));
     }
@@ -211,12 +217,8 @@ Run logged_run(const std::string& path, const Config& config, std::vector<std::s
   std::vector<Run> runs;
   for (auto& [id, run] : collector.runs()) {
     std::vector<std::string> faults;
-    const redact::Redactor redactor = history::valid_rules_for(
-        config,
-        run.session.cwd.starts_with('/')
-            ? find_repository(run.session.cwd).value_or(Repository{run.session.cwd}).root
-            : "",
-        faults);
+    const redact::Redactor redactor =
+        history::valid_rules_for(config, root_of(run.session.cwd), faults);
     history::redact_fields(redactor, run.session);
     for (Event& event : run.events) history::redact_fields(redactor, event);
     if (!run.events.empty()) runs.push_back(std::move(run));

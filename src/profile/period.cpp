@@ -32,10 +32,9 @@ history::SessionId owner_of(history::Store& store, history::Session session,
                             const history::Scope& scope) {
   std::set<history::SessionId> visited;  // Logs can name each other as parents.
   while (session.info.is_subagent && visited.insert(session.id).second) {
-    std::optional<history::Session> parent = history::find_session_by_key(
-        store, history::session_key({.host = session.info.host, .id = session.info.parent}));
-    if (!parent) break;
-    if (!scope.is_everything && std::ranges::count(scope.workspaces, parent->workspace) == 0) break;
+    std::optional<history::Session> parent =
+        history::find_session_by_key(store, history::parent_key_of(session.info));
+    if (!parent || !scope.holds(parent->workspace)) break;
     session = std::move(*parent);
   }
   return session.id;

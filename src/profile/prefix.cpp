@@ -87,10 +87,10 @@ Cause cause_at(const Lines& before, const Lines& after, std::size_t line, const 
   const bool differs_in_number = is_number_at(before[line]) && is_number_at(after[line]) &&
                                  common_start(old_rest, new_rest) >= shared_after_number;
   if (differs_in_number)
-    return time.find(around(after[line], column, 24)) ? Cause::timestamp : Cause::counter;
+    return time.is_in(around(after[line], column, 24)) ? Cause::timestamp : Cause::counter;
   static const Pattern day(
       R"(\b((Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b)");
-  if (day.find(around(before[line], column, 10)) && day.find(around(after[line], column, 10)))
+  if (day.is_in(around(before[line], column, 10)) && day.is_in(around(after[line], column, 10)))
     return Cause::timestamp;
   if (found.part == "tools") return Cause::changed_tools;
   if (found.part == "system" || found.part == "developer") return Cause::edited_text;
@@ -120,6 +120,7 @@ struct Request {
   const Event* stored = nullptr;
   std::string prompt;
   std::unordered_set<Hash> phrases;
+  std::size_t family = 0;
 };
 
 // The share of phrases that they have in common, out of those of the shorter prompt.
@@ -211,14 +212,13 @@ std::vector<Family> families_of(const Run& run) {
   const std::vector<Turn> turns = turns_of(run);
   const CacheJudge judge(turns);
   std::vector<Family> families;
-  std::vector<std::pair<std::size_t, Request>>
-      latest;  // Each recent family's last request, the newest first.
+  std::vector<Request> latest;  // Each recent family's last request, the newest first.
   Prompts prompts;
   std::size_t next_event = 0;
   std::int64_t number = 0;
   for (const Turn& turn : turns) {
     if (turn.call == nullptr) continue;
-    Request request{++number, &turn};
+    Request request{.number = ++number, .turn = &turn};
     for (; next_event < turn.first; ++next_event) {
       if (!run.events[next_event].marks->request) continue;
       request.stored = &run.events[next_event];
@@ -226,26 +226,26 @@ std::vector<Family> families_of(const Run& run) {
     }
     request.phrases = phrases_in(request.prompt);
     // A request joins the family whose last prompt is most like its own, or starts a new one.
-    const auto kinship_with = [&](const std::pair<std::size_t, Request>& other) {
-      const Turn& earlier = *other.second.turn;
-      return earlier.scope == turn.scope && earlier.call->model == turn.call->model
-                 ? kinship(other.second, request)
-                 : 0;
+    const auto kinship_with = [&](const Request& other) {
+      const bool is_comparable =
+          other.turn->scope == turn.scope && other.turn->call->model == turn.call->model;
+      return is_comparable ? kinship(other, request) : 0;
     };
     const auto kin = std::ranges::max_element(latest, {}, kinship_with);
-    std::size_t family = families.size();
     if (kin == latest.end() || kinship_with(*kin) < least_kinship) {
-      families.push_back({turn.scope, turn.call->model});
+      request.family = families.size();
+      families.push_back({.scope = turn.scope, .model = turn.call->model});
       if (latest.size() == families_tried) latest.pop_back();
     } else {
-      family = kin->first;
-      RequestPair& pair = families[family].pairs.emplace_back(
-          RequestPair{kin->second.number, number, {}, judge.judge(turn, kin->second.turn)});
-      pair.divergence = divergence_between(kin->second, request);
+      request.family = kin->family;
+      families[request.family].pairs.push_back({.earlier = kin->number,
+                                                .later = number,
+                                                .divergence = divergence_between(*kin, request),
+                                                .cache = judge.judge(turn, kin->turn)});
       latest.erase(kin);
     }
-    families[family].requests.push_back(number);
-    latest.emplace(latest.begin(), family, std::move(request));
+    families[request.family].requests.push_back(number);
+    latest.insert(latest.begin(), std::move(request));
   }
   return families;
 }

@@ -22,13 +22,6 @@ std::vector<Hash> hashes_of(const std::vector<std::string_view>& lines) {
   return hashes;
 }
 
-void strike_out(const std::string& key, std::string& text) {
-  constexpr std::string_view marker = "[redacted:key]";
-  for (std::size_t at = text.find(key); at != std::string::npos;
-       at = text.find(key, at + marker.size()))
-    text.replace(at, key.size(), marker);
-}
-
 }  // namespace
 
 Recorder::Recorder(Recording recording)
@@ -124,7 +117,8 @@ void Recorder::take(Exchange exchange) {
   std::size_t unstored_bytes = 0;
   for (const Event& event : unstored_) unstored_bytes += event.text.size();
   for (const std::string& key : exchange.keys) {
-    for (std::string* text : {&exchange.request, &exchange.reply}) strike_out(key, *text);
+    for (std::string* text : {&exchange.request, &exchange.reply})
+      replace_all(*text, key, "[redacted:key]");
   }
   std::optional<hosts::ModelRequest> request = hosts::read_request(exchange.request);
   if (!request || unstored_bytes > max_unstored_bytes) return;

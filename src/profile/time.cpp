@@ -26,10 +26,14 @@ struct Stretch {
 void add_tool_stretches(const Event& call, const Event& result, std::vector<Stretch>& stretches) {
   const Time waited_until = result.marks->waited_until.value_or(0);
   if (waited_until != 0)
-    stretches.push_back(
-        {result.marks->waited_from.value_or(waited_until), waited_until, Use::waiting});
+    stretches.push_back({.begin = result.marks->waited_from.value_or(waited_until),
+                         .end = waited_until,
+                         .use = Use::waiting});
   if (const std::optional<Time> begin = start_of_work(call, result))
-    stretches.push_back({*begin, result.time, Use::tools, activity_of_call(call)});
+    stretches.push_back({.begin = *begin,
+                         .end = result.time,
+                         .use = Use::tools,
+                         .activity = activity_of_call(call)});
 }
 
 std::vector<Stretch> stretches_of(const Run& run, const std::vector<Call>& calls) {
@@ -47,8 +51,10 @@ std::vector<Stretch> stretches_of(const Run& run, const std::vector<Call>& calls
     if (event.time == 0 || is_total(event)) continue;
     timed.emplace_back(event.time, at);
     if (event.kind == EventKind::model_call && event.duration_ms)
-      stretches.push_back(
-          {event.time - *event.duration_ms, event.time, Use::provider, Activity::other, at});
+      stretches.push_back({.begin = event.time - *event.duration_ms,
+                           .end = event.time,
+                           .use = Use::provider,
+                           .event = at});
   }
   // The gap between two events is the provider's if the model's output ends it, and otherwise idle.
   std::ranges::stable_sort(timed);
@@ -59,11 +65,11 @@ std::vector<Stretch> stretches_of(const Run& run, const std::vector<Call>& calls
         event.kind == EventKind::notice && event.failed && before.kind != EventKind::reply;
     const bool is_answer = is_model_output(event) || is_error ||
                            (event.kind == EventKind::model_call && !event.duration_ms);
-    stretches.push_back({before.time, event.time,
-                         is_answer && event.time - before.time <= longest_silent_answer_ms
-                             ? Use::provider
-                             : Use::idle,
-                         Activity::other, timed[next].second});
+    const bool is_providers = is_answer && event.time - before.time <= longest_silent_answer_ms;
+    stretches.push_back({.begin = before.time,
+                         .end = event.time,
+                         .use = is_providers ? Use::provider : Use::idle,
+                         .event = timed[next].second});
   }
   return stretches;
 }
@@ -81,8 +87,10 @@ class Timeline {
 
   void add(Use use, std::int64_t ms) {
     for (std::int64_t taken = 0; ms > 0; ms -= taken, room_ms_ -= taken) {
-      if (room_ms_ == 0) slices.emplace_back();
-      if (room_ms_ == 0) room_ms_ = slice_ms_;
+      if (room_ms_ == 0) {
+        slices.emplace_back();
+        room_ms_ = slice_ms_;
+      }
       taken = std::min(ms, room_ms_);
       std::int64_t& not_tools =
           use == Use::provider ? slices.back().provider_ms : slices.back().idle_ms;
