@@ -29,6 +29,9 @@ TEST(Setup, KeepsEverythingElseChangesNothingASecondTimeAndIsUndone) {
            {"kimi", "home/.kimi-code/mcp.json", R"({"mine":1})"},
            {"kimi", "home/.kimi-code/config.toml",
             "# mine\r\n[[hooks]]\r\nevent = 'Stop'\r\ncommand = 'mine'"},
+           {"kimi", "home/.kimi-code/config.toml", "model = 'mine'\nhooks = []\n\n[loop]\nx = 1\n"},
+           {"kimi", "home/.kimi-code/config.toml", "hooks = [\r\n] # mine\r\n"},
+           {"kimi", "home/.kimi-code/config.toml", "# mine\nhooks = []"},
            {"cursor", "home/.cursor/hooks.json",
             R"({"version":1,"hooks":{"stop":[{"command":"mine"}]}})"},
            {"kiro", "home/.kiro/settings/mcp.json", R"({"mine":1})"},
@@ -73,6 +76,18 @@ TEST(Setup, RemovingKeepsWhatWasAddedSince) {
   EXPECT_FALSE(exists(box.path("home/.codex/hooks.json")));
 }
 
+TEST(Setup, KimisEmptyListOfHooksGivesWayToTables) {
+  Sandbox box;
+  const std::string config = box.write("home/.kimi-code/config.toml", "a = 1\nhooks = []\nb = 2\n");
+  EXPECT_THAT(box.run({"setup", "kimi", "--dry-run"}).out, HasSubstr("- hooks = []"));
+  box.ask({"setup", "kimi", "--yes"});
+  EXPECT_THAT(read_whole(config), ::testing::StartsWith("a = 1\nb = 2\n\n[[hooks]]\n"));
+
+  box.append("home/.kimi-code/config.toml", "\n[later]\nx = 1\n");
+  box.ask({"setup", "kimi", "--remove", "--yes"});
+  EXPECT_EQ(read_whole(config), "a = 1\nb = 2\n\n[later]\nx = 1\n");
+}
+
 TEST(Setup, MovingTheProgramKeepsTheUsersOwnKeysAndShowsNoSecret) {
   Sandbox box;
   const std::string config = box.write(
@@ -85,15 +100,16 @@ TEST(Setup, MovingTheProgramKeepsTheUsersOwnKeysAndShowsNoSecret) {
 }
 
 TEST(Setup, AFileThatItCannotKeepWholeIsRefusedAndNothingIsWritten) {
-  for (const auto& [host, path, text] :
-       std::vector<SettingsFile>{{"claude", "home/.claude.json", R"({"a":1,,})"},
-                                 {"claude", "home/.claude.json", R"({"a":1,"a":2})"},
-                                 {"claude", "home/.claude.json", R"({"mcpServers":[]})"},
-                                 {"claude", "home/.claude.json", "/* note\n{}"},
-                                 {"codex", "home/.codex/config.toml", "model = "},
-                                 {"codex", "home/.codex/config.toml", "mcp_servers = {}"},
-                                 {"dsh", "home/.dsh/cordis.patch.yml", "a: b"},
-                                 {"dsh", "home/.dsh/cordis.patch.yml", "[{id: a}]"}}) {
+  for (const auto& [host, path, text] : std::vector<SettingsFile>{
+           {"claude", "home/.claude.json", R"({"a":1,,})"},
+           {"claude", "home/.claude.json", R"({"a":1,"a":2})"},
+           {"claude", "home/.claude.json", R"({"mcpServers":[]})"},
+           {"claude", "home/.claude.json", "/* note\n{}"},
+           {"codex", "home/.codex/config.toml", "model = "},
+           {"codex", "home/.codex/config.toml", "mcp_servers = {}"},
+           {"kimi", "home/.kimi-code/config.toml", "hooks = [{command = 'x'}]"},
+           {"dsh", "home/.dsh/cordis.patch.yml", "a: b"},
+           {"dsh", "home/.dsh/cordis.patch.yml", "[{id: a}]"}}) {
     Sandbox box;
     const std::string file = box.write(path, text);
     EXPECT_EQ(box.run({"setup", host, "--yes", "--json"}).error_code(), "bad_input") << text;

@@ -15,12 +15,6 @@ namespace {
 constexpr std::string_view sandbox_table = "sandbox_workspace_write";
 constexpr std::string_view roots_path = "sandbox_workspace_write.writable_roots";
 
-std::size_t offset_of(std::string_view text, toml::source_position place) {
-  std::size_t at = text.size() - without_bom(text).size();
-  for (std::size_t line = 1; line < place.line; ++line) at = text.find('\n', at) + 1;
-  return at + first_characters(text.substr(at), place.column - 1).size();
-}
-
 class CodexConfig {
  public:
   explicit CodexConfig(const std::string& path)

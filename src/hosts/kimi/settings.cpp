@@ -31,6 +31,27 @@ Json read_hooks(const std::string& path) {
   return {{"hooks", list}};
 }
 
+// TOML allows no [[hooks]] table after `hooks = []`. A comment after the brackets stays.
+std::string without_empty_hooks(std::string text, const std::string& path) {
+  const toml::table file = parse_toml_settings(text, path);
+  const toml::array* list = file["hooks"].as_array();
+  if (list == nullptr || !list->empty()) return text;
+  const std::size_t begin = offset_of(text, {.line = list->source().begin.line, .column = 1});
+  const std::size_t list_end = offset_of(text, list->source().end);
+  std::size_t end = std::min(text.find_first_not_of(" \t\r", list_end), text.size());
+  if (end < text.size() && text[end] == '\n') ++end;
+  text.erase(begin, end - begin);
+  return text;
+}
+
+// The backup, if it differs from `text` only by the `hooks = []` that adding Annals took out.
+std::string with_empty_hooks_restored(const std::string& text, const std::string& path) try {
+  const std::string backup = begin_edit(backup_path(path)).before.value_or(text);
+  return trim(without_empty_hooks(backup, path)) == trim(text) ? backup : text;
+} catch (const Error&) {
+  return text;
+}
+
 SettingsEdit edit_hooks(const Planner& planner) {
   SettingsEdit edit = begin_edit(planner.hooks_file());
   const std::string before = edit.before.value_or("");
@@ -39,7 +60,8 @@ SettingsEdit edit_hooks(const Planner& planner) {
   std::vector<std::string_view> missing;
   if (!command.empty()) missing = split(hooks.events, ' ');
 
-  std::string text = before;
+  std::string text = command.empty() ? before : without_empty_hooks(before, edit.path);
+  describe_lines(edit, before, text);
   std::vector<const toml::table*> listed = hooks_in(file);
   std::ranges::reverse(listed);  // So that a cut does not move the lines of the next.
   for (const toml::table* hook : listed) {
@@ -59,9 +81,9 @@ SettingsEdit edit_hooks(const Planner& planner) {
     edit.changes.push_back(fmt::format("+ hooks.{}: {}", event, command));
   }
   if (text == before) return edit;
-  // This fails if the hooks were a list in brackets, to which no table can be added.
+  // This fails if the user's own hooks are a list in brackets, to which no table can be added.
   static_cast<void>(parse_toml_settings(text, edit.path));
-  finish_toml_edit(edit, text);
+  finish_toml_edit(edit, command.empty() ? with_empty_hooks_restored(text, edit.path) : text);
   return edit;
 }
 

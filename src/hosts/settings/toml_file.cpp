@@ -15,6 +15,12 @@ toml::table parse_toml_settings(std::string_view text, const std::string& path) 
   throw unusable(path, fmt::format("line {}: {}", error.source().begin.line, error.description()));
 }
 
+std::size_t offset_of(std::string_view text, toml::source_position place) {
+  std::size_t at = text.size() - without_bom(text).size();
+  for (std::size_t line = 1; line < place.line; ++line) at = text.find('\n', at) + 1;
+  return at + first_characters(text.substr(at), place.column - 1).size();
+}
+
 void cut_toml_table(std::string& text, const toml::table& table) {
   const std::size_t first = table.source().begin.line;
   std::size_t last = first;
