@@ -19,7 +19,6 @@ namespace {
 constexpr std::string_view host_name = "aider";
 constexpr std::string_view log_name = ".aider.chat.history.md";
 constexpr std::string_view heading = "# aider chat started at ";
-constexpr std::size_t batch_bytes = std::size_t{1} << 20;
 
 // The number before `label` in "2.5k sent, 16 received. Cost: $0.01 message".
 double amount_before(std::string_view label, std::string_view report) {
@@ -122,8 +121,10 @@ class Run {
     const auto count = [&](const char* label) {
       return std::llround(amount_before(label, report));
     };
-    const Tokens tokens{count(" sent"), count(" received"), count(" cache hit"),
-                        count(" cache write")};
+    const Tokens tokens{.input = count(" sent"),
+                        .output = count(" received"),
+                        .cache_read = count(" cache hit"),
+                        .cache_write = count(" cache write")};
     transcript_->add_model_call(next_identity(), model_, without_cached_input(tokens),
                                 amount_before(" message", report));
   }

@@ -133,8 +133,10 @@ Event event_in(EventKind kind, const Fields& line) {
               .ordinal = line.number("ordinal"),
               .compacted_through = line.number("compacted_through"),
               .model = line.text("model"),
-              .tokens = {line.count("input_tokens"), line.count("output_tokens"),
-                         line.count("cache_read_tokens"), line.count("cache_write_tokens")},
+              .tokens = {.input = line.count("input_tokens"),
+                         .output = line.count("output_tokens"),
+                         .cache_read = line.count("cache_read_tokens"),
+                         .cache_write = line.count("cache_write_tokens")},
               .cost_nano_usd = line.number("cost_nano_usd")};
   if (const std::vector<std::string> marks = line.texts("marks"); !marks.empty())
     event.marks.edit() = marks_in(marks);

@@ -24,9 +24,7 @@ void add_edits(Event& call) {
                           .before = chunk["TargetContent"].range(),
                           .after = chunk["ReplacementContent"].range()});
   }
-  std::int64_t bytes = 0;
-  for (const FileEdit& edit : call.edits) bytes += std::ssize(edit.after.in(call.text));
-  call.marks.edit().bytes = bytes;
+  mark_written_bytes(call);
 }
 
 std::string_view without_times(std::string_view text) {

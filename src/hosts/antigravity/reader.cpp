@@ -27,7 +27,7 @@ std::string_view conversation_folder(std::string_view path) {
 // The list of prompts has the folder, but names the conversation only from its second prompt.
 std::string workspace_in_history(std::string_view conversation, std::string_view prompt,
                                  Time time) {
-  constexpr Time same_moment_ms = 60'000;
+  constexpr Time same_moment_ms = minute_ms;
   if (conversation.empty()) return {};
   const std::string history =
       read_side_file(fmt::format("{}/history.jsonl", parent_folder(parent_folder(conversation))));

@@ -63,7 +63,6 @@ LineIds Copies::first_ids_of(json::Value line) {
 
 // A fork names only the session that it was made from, which may be a fork too.
 std::string_view Copies::first_uuid(std::string_view session, std::string_view uuid) {
-  constexpr int max_generations = 64;
   for (int left = max_generations; left > 0; --left) {
     const auto [place, is_new] = forks_.try_emplace(std::string(session));
     Sources& sources = place->second;

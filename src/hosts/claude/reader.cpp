@@ -123,10 +123,7 @@ class Records final : public RecordParser {
     }
     ids_ = copies_.first_ids_of(record);
     if (!ids_.forked_from.empty() && !is_subagent_) session.parent = ids_.forked_from;
-    const std::string_view uuid = ids_.uuid;
-    if (is_globally_unique(uuid)) return hash_text(uuid);
-    const Hash scope = hash_text(session.id);
-    return uuid.empty() ? hash_number(transcript().line(), scope) : hash_text(uuid, scope);
+    return transcript().identity_of_id(ids_.uuid);
   }
 
   void read_title(json::Value record) {

@@ -28,10 +28,9 @@ void plan_settings(Planner& planner) {
       set_sandbox(file, planner);
     planner.set_own_hooks(file);
   }));
-  planner.add(edit_json(
-      real_path(planner.request.environment.folder(claude::settings.variable, "")) +
-          "/.claude.json",
-      [&](Json& file) { planner.set_server(file, "mcpServers", planner.usual_entry()); }));
+  // This file is in the home folder itself, unless the variable moves it too.
+  const std::string folder = planner.request.environment.folder(claude::settings.variable, "");
+  planner.plan_usual_server(real_path(folder) + "/.claude.json");
 }
 
 }  // namespace

@@ -93,7 +93,8 @@ void Conversation::read_text(Hash identity, std::string_view text) {
 // "[execute_command for 'make'] Result:", with the output after it or in the next block. The call
 // itself was only markup in the reply.
 void Conversation::read_written_result(Hash identity, std::string_view text) {
-  const std::string_view title = between(text, "[", "] Result:");
+  constexpr std::string_view title_end = "] Result:";
+  const std::string_view title = between(text, "[", title_end);
   const std::string_view tool = title.substr(0, title.find(' '));
   const std::string subject(between(text, " for '", "'] Result:"));
   call_id_ = fmt::format("{:x}", identity);
@@ -107,7 +108,7 @@ void Conversation::read_written_result(Hash identity, std::string_view text) {
   if (call.tool_kind == ToolKind::write || call.tool_kind == ToolKind::edit)
     call.files_edited = {subject};
   add_call(identity, std::move(call), {});
-  const std::string_view output = trim(text.substr(text.find("] Result:") + 9));
+  const std::string_view output = trim(text.substr(text.find(title_end) + title_end.size()));
   awaits_output_ = output.empty();
   if (awaits_output_) return;
   add_result(identity,

@@ -42,7 +42,6 @@ std::string source_of(json::Value manifest) {
 
 // The session that a chain of forks and restores began with, as far as their folders remain.
 std::string first_ancestor(std::string_view sessions_folder, std::string ancestor) {
-  constexpr int max_generations = 64;
   json::Parser parser;
   for (int left = max_generations; left > 0 && !contains(ancestor, "/"); --left) {
     std::string source = source_of(
@@ -81,6 +80,16 @@ bool is_injected(json::Value message) {
                     "loop_detection_notice", "manual_compaction", "mistake_stop_notice",
                     "recovery_notice"});
 }
+
+struct Subagent {
+  Time start = 0;
+  std::string session;
+  std::string task;
+
+  bool operator<(const Subagent& other) const {
+    return std::tie(start, session, task) < std::tie(other.start, other.session, other.task);
+  }
+};
 
 class Records final : public RecordParser, Conversation::Dialect {
  public:
@@ -124,8 +133,8 @@ class Records final : public RecordParser, Conversation::Dialect {
     session.cwd = manifest["cwd"].or_else(manifest["workspace_root"]).text();
     // A folder is named by its session's start. A fork's manifest may keep the start of its source.
     const Time named = parse_integer(is_fork ? split(folder, '_').front() : folder).value_or(0);
-    session.created =
-        named > 1'000'000'000'000 && named < now() ? named : time_of(manifest["started_at"]);
+    const bool is_time = named > 1'000'000'000'000 && named < now();  // From September 2001.
+    session.created = is_time ? named : time_of(manifest["started_at"]);
     transcript().set_time(session.created != 0 ? session.created
                                                : File::open_to_read(path_).created());
   }
@@ -162,9 +171,10 @@ class Records final : public RecordParser, Conversation::Dialect {
     const json::Value usage = message["metrics"];
     transcript().check_counts(usage);
     add_usage(identity,
-              without_cached_input(
-                  {token_count(usage["inputTokens"]), token_count(usage["outputTokens"]),
-                   token_count(usage["cacheReadTokens"]), token_count(usage["cacheWriteTokens"])}),
+              without_cached_input({.input = token_count(usage["inputTokens"]),
+                                    .output = token_count(usage["outputTokens"]),
+                                    .cache_read = token_count(usage["cacheReadTokens"]),
+                                    .cache_write = token_count(usage["cacheWriteTokens"])}),
               usage);
   }
 
@@ -178,8 +188,10 @@ class Records final : public RecordParser, Conversation::Dialect {
     if (!is_sum && requests_ < answered_by_.size()) model_ = answered_by_[requests_++];
     if (shown["modelInfo"]["modelId"].is_text()) model_ = shown["modelInfo"]["modelId"].text();
     add_usage(hash_text(shown["ts"].to_json(), family_) + (is_sum ? 1 : 0),
-              {token_count(usage["tokensIn"]), token_count(usage["tokensOut"]),
-               token_count(usage["cacheReads"]), token_count(usage["cacheWrites"])},
+              {.input = token_count(usage["tokensIn"]),
+               .output = token_count(usage["tokensOut"]),
+               .cache_read = token_count(usage["cacheReads"]),
+               .cache_write = token_count(usage["cacheWrites"])},
               usage);
   }
 
@@ -207,15 +219,14 @@ class Records final : public RecordParser, Conversation::Dialect {
         const json::Value first =
             parse_side_file(fmt::format("{}/{}", folder, entry.name), parser)["messages"]
                 .first_item();
-        subagents_.emplace(
-            time_of(first["ts"]),
-            valid_utf8(fmt::format("{}-{}", id_in_path(entry.name), file_name(folder))),
-            text_of(first["content"]));
+        const std::string id = fmt::format("{}-{}", id_in_path(entry.name), file_name(folder));
+        subagents_.insert({.start = time_of(first["ts"]),
+                           .session = valid_utf8(id),
+                           .task = text_of(first["content"])});
       });
     }
-    const auto found =
-        std::ranges::find_if(subagents_, [&](const auto& one) { return std::get<2>(one) == task; });
-    return found != subagents_.end() ? std::get<1>(subagents_.extract(found).value()) : "";
+    const auto found = std::ranges::find(subagents_, task, &Subagent::task);
+    return found != subagents_.end() ? subagents_.extract(found).value().session : "";
   }
 
   std::string path_;
@@ -226,7 +237,7 @@ class Records final : public RecordParser, Conversation::Dialect {
   std::size_t requests_ = 0;
   bool has_usage_beside_ = false;
   bool has_listed_subagents_ = false;
-  std::set<std::tuple<Time, std::string, std::string>> subagents_;  // Start, session and task.
+  std::set<Subagent> subagents_;  // Those that no call has claimed yet, the earliest first.
 };
 
 bool is_typical(json::Value document) {

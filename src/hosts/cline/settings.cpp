@@ -12,9 +12,8 @@ void plan_settings(Planner& planner) {
                                              : real_path(environment.folder(variable, ""));
   };
   const std::string data = moved("CLINE_DATA_DIR", planner.folder + "/data");
-  planner.add(edit_json(
-      moved("CLINE_MCP_SETTINGS_PATH", data + "/settings/cline_mcp_settings.json"),
-      [&](Json& file) { planner.set_server(file, "mcpServers", planner.usual_entry()); }));
+  planner.plan_usual_server(
+      moved("CLINE_MCP_SETTINGS_PATH", data + "/settings/cline_mcp_settings.json"));
 }
 
 }  // namespace

@@ -62,12 +62,10 @@ void Turns::remember(const CursorState& state) {
 }
 
 Tokens tokens_in(json::Value usage) {
-  const std::int64_t read = token_count(usage["cached_input_tokens"]);
-  const std::int64_t written = token_count(usage["cache_write_input_tokens"]);
-  return {.input = std::max<std::int64_t>(token_count(usage["input_tokens"]) - read - written, 0),
-          .output = token_count(usage["output_tokens"]),
-          .cache_read = read,
-          .cache_write = written};
+  return without_cached_input({.input = token_count(usage["input_tokens"]),
+                               .output = token_count(usage["output_tokens"]),
+                               .cache_read = token_count(usage["cached_input_tokens"]),
+                               .cache_write = token_count(usage["cache_write_input_tokens"])});
 }
 
 std::optional<Tokens> TokenMeter::advance(json::Value info, bool model_has_answered) {
@@ -76,9 +74,10 @@ std::optional<Tokens> TokenMeter::advance(json::Value info, bool model_has_answe
   if (total_ == before) return std::nullopt;
 
   const Tokens last = tokens_in(info["last_token_usage"].or_else(info["total_token_usage"]));
-  const Tokens change{total_.input - before.input, total_.output - before.output,
-                      total_.cache_read - before.cache_read,
-                      total_.cache_write - before.cache_write};
+  const Tokens change{.input = total_.input - before.input,
+                      .output = total_.output - before.output,
+                      .cache_read = total_.cache_read - before.cache_read,
+                      .cache_write = total_.cache_write - before.cache_write};
   if (before.total() == 0) {
     return last == total_ || model_has_answered ? std::optional(last) : std::nullopt;
   }

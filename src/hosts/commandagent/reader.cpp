@@ -55,8 +55,7 @@ class Records final : public RecordParser {
  private:
   void add(Event&& event) {
     event.marks.edit().phase = phase_.empty() ? "unscoped" : phase_;
-    transcript().add(hash_number(transcript().line(), hash_text(transcript().session_id())),
-                     std::move(event));
+    transcript().add(transcript().identity_of_line(), std::move(event));
   }
 
   void read_start(json::Value record) {

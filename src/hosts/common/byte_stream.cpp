@@ -112,7 +112,7 @@ class ZstdStream final : public ByteStream {
   ZstdStream(const File& file, Place start)
       : file_(file),
         decoder_(file),
-        frames_{{start.offset, start.frame_end, -start.skip}},
+        frames_{{.offset = start.offset, .end = start.frame_end, .position = -start.skip}},
         position_(-start.skip) {}
 
   std::size_t read(std::span<char> buffer) override {
@@ -150,7 +150,7 @@ class ZstdStream final : public ByteStream {
     while (frames_.size() > 1 && frames_[1].position <= position) frames_.pop_front();
     const Frame& frame = frames_.front();
     const std::int64_t skip = position - frame.position;
-    return {frame.offset, skip, skip > 0 ? frame.end : 0};
+    return {.offset = frame.offset, .skip = skip, .frame_end = skip > 0 ? frame.end : 0};
   }
 
  private:
@@ -189,7 +189,7 @@ class ZstdStream final : public ByteStream {
 
   void move_to(std::int64_t offset) {
     if (frames_.back().position == position_) frames_.pop_back();
-    frames_.push_back({offset, 0, position_});
+    frames_.push_back({.offset = offset, .position = position_});
   }
 
   bool is_whole(std::int64_t frame) {

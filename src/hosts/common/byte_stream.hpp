@@ -36,8 +36,8 @@ inline constexpr std::string_view zstd_magic = "\x28\xB5\x2F\xFD";
 
 // `file` must outlive the stream.
 [[nodiscard]] std::unique_ptr<ByteStream> plain_stream(const File& file, Place start);
-// Gives no byte of a frame until all of it has proved sound. CursorState does not grow with a
-// frame.
+// Gives no byte of a frame until all of it has proved sound. Memory use does not depend on
+// the size of a frame.
 [[nodiscard]] std::unique_ptr<ByteStream> zstd_stream(const File& file, Place start);
 
 }  // namespace annals::hosts

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t max_recent_keys = 64;
 
-using LedgerEntry = std::pair<Hash, std::int64_t>;
+using KeyAndNumber = std::pair<Hash, std::int64_t>;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ void RecentKeys::put(Hash key, std::int64_t value) {
 }
 
 std::optional<std::int64_t> RecentKeys::take(Hash key) {
-  const auto found = std::ranges::find(entries_, key, &LedgerEntry::first);
+  const auto found = std::ranges::find(entries_, key, &KeyAndNumber::first);
   if (found == entries_.end()) return std::nullopt;
   const std::int64_t value = found->second;
   entries_.erase(found);
@@ -31,7 +31,7 @@ std::optional<std::int64_t> RecentKeys::take(Hash key) {
 }
 
 bool RecentKeys::has(Hash key) const {
-  return std::ranges::find(entries_, key, &LedgerEntry::first) != entries_.end();
+  return std::ranges::find(entries_, key, &KeyAndNumber::first) != entries_.end();
 }
 
 void CursorState::keep(std::string_view name, std::string& field) const {

@@ -1,11 +1,10 @@
 #include "hosts/common/database.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
-#include <thread>
 
 #include "base/error.hpp"
+#include "base/os/stop.hpp"
 #include "base/text.hpp"
 #include "hosts/common/document.hpp"
 
@@ -31,7 +30,7 @@ class RetryingReader final : public Reader {
       }
       reader_.reset();
       database_.reset();
-      std::this_thread::sleep_for(std::chrono::milliseconds(5 * attempt));
+      sleep_ms(std::int64_t{5} * attempt);
     }
     throw Error(ErrorCode::busy, path_ + " is being written; it is read at the next command");
   }
@@ -73,18 +72,13 @@ FileStamp stamp_with_wal(const std::string& path, FileStamp own) {
 }
 
 Tokens tokens_in(const db::Rows& row, int first) {
-  const auto count = [&row](int column) {
-    const std::int64_t number = row.integer(column);
-    return number > 0 && number < (std::int64_t{1} << 40) ? number : 0;
-  };
-  return {count(first), count(first + 1), count(first + 2), count(first + 3)};
+  return {.input = plausible_count(row.integer(first)),
+          .output = plausible_count(row.integer(first + 1)),
+          .cache_read = plausible_count(row.integer(first + 2)),
+          .cache_write = plausible_count(row.integer(first + 3))};
 }
 
-Time time_in(const db::Rows& row, int column) {
-  constexpr Time year_10000 = 253'402'300'800'000;
-  const Time time = row.integer(column);
-  return time > 0 && time < year_10000 ? time : 0;
-}
+Time time_in(const db::Rows& row, int column) { return plausible_time(row.integer(column)); }
 
 std::string columns_or_null(db::ForeignDatabase& database, const char* table,
                             std::initializer_list<const char*> columns) {

@@ -8,10 +8,22 @@
 namespace annals::hosts {
 namespace {
 
+void read_as_json(const File& file, std::size_t size, RecordParser& records) {
+  const std::string text = file.read_at(0, size);
+  json::Parser parser;
+  const json::Parsed parsed = parser.parse(without_bom(text));
+  if (parsed.root.is_object() || parsed.root.is_array()) {
+    if (parsed.had_invalid_utf8) records.transcript().report("invalid UTF-8", /*skipped=*/false);
+    records.read(parsed.root);
+  } else if (!trim(text).empty()) {
+    records.transcript().report("the file is not whole JSON in UTF-8", /*skipped=*/true);
+  }
+}
+
 class DocumentReader final : public Reader {
  public:
-  DocumentReader(File file, std::unique_ptr<RecordParser> records)
-      : file_(std::move(file)), records_(std::move(records)) {}
+  DocumentReader(File file, std::unique_ptr<RecordParser> records, DocumentDecoder decode)
+      : file_(std::move(file)), records_(std::move(records)), decode_(decode) {}
 
   Batch next() override {
     const std::int64_t size = file_.stamp().size;
@@ -20,7 +32,7 @@ class DocumentReader final : public Reader {
     if (size > max_document_bytes) {
       transcript.report("the file is over 256 MiB", /*skipped=*/true);
     } else {
-      read(file_.read_at(0, static_cast<std::size_t>(size)), transcript);
+      decode_(file_, static_cast<std::size_t>(size), *records_);
     }
     Batch batch = transcript.take_batch();
     batch.restarted = batch.is_last = true;
@@ -29,19 +41,9 @@ class DocumentReader final : public Reader {
   }
 
  private:
-  void read(const std::string& text, Transcript& transcript) {
-    json::Parser parser;
-    const json::Parsed parsed = parser.parse(without_bom(text));
-    if (parsed.root.is_object() || parsed.root.is_array()) {
-      if (parsed.had_invalid_utf8) transcript.report("invalid UTF-8", /*skipped=*/false);
-      records_->read(parsed.root);
-    } else if (!trim(text).empty()) {
-      transcript.report("the file is not whole JSON in UTF-8", /*skipped=*/true);
-    }
-  }
-
   File file_;
   std::unique_ptr<RecordParser> records_;
+  DocumentDecoder decode_;
 };
 
 class EmptyReader final : public Reader {
@@ -54,7 +56,12 @@ class EmptyReader final : public Reader {
 std::unique_ptr<Reader> read_nothing() { return std::make_unique<EmptyReader>(); }
 
 std::unique_ptr<Reader> read_document(File file, std::unique_ptr<RecordParser> records) {
-  return std::make_unique<DocumentReader>(std::move(file), std::move(records));
+  return read_document(std::move(file), std::move(records), read_as_json);
+}
+
+std::unique_ptr<Reader> read_document(File file, std::unique_ptr<RecordParser> records,
+                                      DocumentDecoder decode) {
+  return std::make_unique<DocumentReader>(std::move(file), std::move(records), decode);
 }
 
 bool is_typical_document(const std::string& path, bool (*is_typical)(json::Value)) {

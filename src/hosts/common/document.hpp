@@ -14,6 +14,11 @@ inline constexpr std::int64_t max_document_bytes = std::int64_t{256} << 20;
 [[nodiscard]] std::unique_ptr<Reader> read_document(File file,
                                                     std::unique_ptr<RecordParser> records);
 
+// For a document that is kept in another form. `decode` gives it to `records`.
+using DocumentDecoder = void (*)(const File& file, std::size_t size, RecordParser& records);
+[[nodiscard]] std::unique_ptr<Reader> read_document(File file,
+                                                    std::unique_ptr<RecordParser> records,
+                                                    DocumentDecoder decode);
 // For a file that turns out to hold nothing of its own.
 [[nodiscard]] std::unique_ptr<Reader> read_nothing();
 

@@ -11,7 +11,6 @@
 namespace annals::hosts {
 namespace {
 
-constexpr std::size_t batch_bytes = std::size_t{1} << 20;
 constexpr std::size_t batch_problems = 1000;
 constexpr std::int64_t lines_to_recognise = 200;
 

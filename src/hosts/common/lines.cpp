@@ -85,7 +85,7 @@ std::optional<Line> Lines::next(std::vector<Problem>& problems) {
     if (read_more()) continue;
 
     ended_ = !stream_->skip_damage();
-    const Line rest{held(), newlines_ + 1, !ended_};
+    const Line rest{.text = held(), .number = newlines_ + 1, .is_finished = !ended_};
     if (!ended_) {
       problems.push_back({rest.number, "a damaged zstd frame"});
       accept_unfinished();

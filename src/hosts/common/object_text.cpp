@@ -6,7 +6,7 @@ namespace annals::hosts {
 
 void ObjectText::add(std::string_view name, json::Value value) {
   if (!members_.empty()) members_ += ',';
-  members_ += nlohmann::json(name).dump() + ':' + (value.exists() ? value.to_json() : "null");
+  members_ += nlohmann::json(name).dump() + ':' + value.to_json();
 }
 
 json::Value ObjectText::parse(json::Parser& parser) const {

@@ -13,6 +13,8 @@
 namespace annals::hosts {
 
 inline constexpr std::int64_t max_line_bytes = std::int64_t{64} << 20;
+// A reader ends a batch once it has read this much.
+inline constexpr std::size_t batch_bytes = std::size_t{1} << 20;
 
 // Where a reading ended. Stored by the caller; a default one means the start.
 struct Cursor {

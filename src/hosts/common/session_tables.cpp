@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <set>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -27,9 +28,8 @@ class SessionsReader final : public Reader {
   }
 
   Batch next() override {
-    constexpr std::int64_t text_bytes_a_batch = std::int64_t{1} << 20;
     Batch batch;
-    while (batch.bytes_read < text_bytes_a_batch && at_ < candidates_.size())
+    while (std::cmp_less(batch.bytes_read, batch_bytes) && at_ < candidates_.size())
       read_if_changed(candidates_[at_++], batch);
     batch.is_last = at_ == candidates_.size();
     batch.restarted = std::exchange(at_top_, false);
@@ -73,23 +73,26 @@ class SessionsReader final : public Reader {
 
   void read_if_changed(const std::string& id, Batch& batch) {
     std::string& saved = cursor_.state[key_of(id)];
-    std::vector<std::string_view> before = split(saved, ' ');
-    before.resize(3);
+    std::vector<std::string_view> words = split(saved, ' ');
+    words.resize(3);
+    const std::string_view old_mark = words[0];
+    const std::string_view old_problems = words[1];
+    const std::string_view old_unknown = words[2];
     const std::string row_mark = row_mark_of(id);
-    const std::string mark = read_unless_marked(id, before[0]);
-    if (mark == before[0]) {
-      saved = fmt::format("{} {} {}{}", mark, before[1], before[2], row_mark);
+    const std::string mark = read_unless_marked(id, old_mark);
+    if (mark == old_mark) {
+      saved = fmt::format("{} {} {}{}", mark, old_problems, old_unknown, row_mark);
       return;
     }
 
     Batch read = transcript_.take_batch();
     const std::int64_t problems = std::ssize(read.problems);
     const std::int64_t reported =
-        std::clamp<std::int64_t>(parse_integer(before[1]).value_or(0), 0, problems);
+        std::clamp<std::int64_t>(parse_integer(old_problems).value_or(0), 0, problems);
     std::move(read.problems.begin() + reported, read.problems.end(),
               std::back_inserter(batch.problems));
     std::int64_t unknown = 0;
-    std::int64_t counted = parse_integer(before[2]).value_or(0);
+    std::int64_t counted = parse_integer(old_unknown).value_or(0);
     for (const auto& [type, count] : read.unknown_records) {
       unknown += count;
       if (count > counted) batch.unknown_records[type] += count - counted;

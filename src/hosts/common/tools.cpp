@@ -83,9 +83,7 @@ void add_edits(Event& call) {
       add_replacement(path, edit, call);
     add_search_replace_edits(path, arguments["diff"].range(), call);
   }
-  std::int64_t bytes = 0;
-  for (const FileEdit& edit : call.edits) bytes += std::ssize(edit.after.in(call.text));
-  call.marks.edit().bytes = bytes;
+  mark_written_bytes(call);
 }
 
 }  // namespace
@@ -128,6 +126,12 @@ json::Value decode_arguments(json::Value arguments, json::Parser& parser) {
   // Some models encode them twice.
   if (decoded.is_text()) decoded = parser.parse(std::string(decoded.text())).root;
   return decoded.is_object() || decoded.is_array() ? decoded : arguments;
+}
+
+void mark_written_bytes(Event& call) {
+  std::int64_t bytes = 0;
+  for (const FileEdit& edit : call.edits) bytes += std::ssize(edit.after.in(call.text));
+  call.marks.edit().bytes = bytes;
 }
 
 void list_edited_files(Event& event) {

@@ -29,6 +29,8 @@ using Tools = std::span<const Tool>;
 // The object that a string of JSON holds, else `arguments` itself.
 [[nodiscard]] json::Value decode_arguments(json::Value arguments, json::Parser& parser);
 
+// Marks the size of the text that its edits write.
+void mark_written_bytes(Event& call);
 // Adds the files of its edits to `files_edited`, each once.
 void list_edited_files(Event& event);
 

@@ -23,11 +23,11 @@ std::optional<double> number_in(std::string_view text) {
 
 // The unit is the one that puts the time in this century.
 Time in_milliseconds(double number) {
-  constexpr double year_2000 = 946'684'800'000;
-  constexpr double year_2100 = 4'102'444'800'000;
+  constexpr auto earliest = static_cast<double>(start_of_2000);
+  constexpr double start_of_2100 = 4'102'444'800'000;
   for (const double ms_a_unit : {1e3, 1e-3, 1e-6}) {
     const double ms = number * ms_a_unit;
-    if (ms >= year_2000 && ms < year_2100) return std::llround(ms);
+    if (ms >= earliest && ms < start_of_2100) return std::llround(ms);
   }
   return std::abs(number) < 1e15 ? static_cast<Time>(number) : 0;
 }
@@ -37,9 +37,8 @@ Time in_milliseconds(double number) {
 Hash short_digest(std::string_view text) { return hash_text(text) & 0xFFFF; }
 
 std::int64_t token_count(json::Value value) {
-  const std::int64_t count =
-      (value.is_text() ? parse_integer(trim(value.text())) : value.integer()).value_or(0);
-  return count > 0 && count < (std::int64_t{1} << 40) ? count : 0;
+  const auto count = value.is_text() ? parse_integer(trim(value.text())) : value.integer();
+  return plausible_count(count.value_or(0));
 }
 
 Tokens without_cached_input(Tokens tokens) {
@@ -48,14 +47,12 @@ Tokens without_cached_input(Tokens tokens) {
 }
 
 Time time_of(json::Value value) {
-  constexpr Time year_10000 = 253'402'300'800'000;
   std::optional<Time> read = value.is_text() ? parse_time(value.text()) : std::nullopt;
   if (!read) {
     const std::optional<double> number = value.is_text() ? number_in(value.text()) : value.number();
     read = in_milliseconds(number.value_or(0));
   }
-  const Time time = read.value_or(0);
-  return time > 0 && time < year_10000 ? time : 0;
+  return plausible_time(read.value_or(0));
 }
 
 Transcript::Transcript(std::string_view host, std::string_view fallback_id)
@@ -75,6 +72,13 @@ void Transcript::settle_id() {
 const std::string& Transcript::session_id() {
   settle_id();
   return session_.id;
+}
+
+Hash Transcript::identity_of_line() { return hash_number(line_, hash_text(session_id())); }
+
+Hash Transcript::identity_of_id(std::string_view id) {
+  if (is_globally_unique(id)) return hash_text(id);
+  return id.empty() ? identity_of_line() : hash_text(id, hash_text(session_id()));
 }
 
 void Transcript::close_session() {
@@ -192,7 +196,7 @@ void Transcript::count_unknown(std::string_view type, std::string_view subtype) 
 }
 
 void Transcript::report(std::string reason, bool skipped) {
-  batch_.problems.push_back({line_, std::move(reason), skipped});
+  batch_.problems.push_back({.line = line_, .reason = std::move(reason), .skipped = skipped});
 }
 
 Batch Transcript::take_batch() {

@@ -16,11 +16,23 @@
 
 namespace annals::hosts {
 
+// How far a chain of forks is followed. A damaged one may be a circle.
+inline constexpr int max_generations = 64;
+
 // Whether an id is long enough that no other session can have it too; "message-1" is not.
 [[nodiscard]] constexpr bool is_globally_unique(std::string_view id) { return id.size() >= 20; }
 
 // Sixteen bits: enough to notice a change, too few to confirm a guess at a redacted secret.
 [[nodiscard]] Hash short_digest(std::string_view text);
+
+// These two give zero for what no log can mean.
+[[nodiscard]] constexpr std::int64_t plausible_count(std::int64_t count) {
+  return count > 0 && count < (std::int64_t{1} << 40) ? count : 0;
+}
+[[nodiscard]] constexpr Time plausible_time(Time time) {
+  constexpr Time start_of_10000 = 253'402'300'800'000;
+  return time > 0 && time < start_of_10000 ? time : 0;
+}
 
 // From a number or a string of digits. Zero for anything that is not a plausible count.
 [[nodiscard]] std::int64_t token_count(json::Value value);
@@ -48,6 +60,11 @@ class Transcript {
 
   void start_line(std::int64_t number) { line_ = number; }
   [[nodiscard]] std::int64_t line() const { return line_; }
+  // For a record that has no id: its line in this session.
+  [[nodiscard]] Hash identity_of_line();
+  // For a record that may have one. A short id counts only within this session.
+  [[nodiscard]] Hash identity_of_id(std::string_view id);
+
   // These hold for the events that follow. A time of zero changes nothing.
   void set_time(Time time) { time_ = time != 0 ? time : time_; }
   void set_ordinal(std::optional<std::int64_t> ordinal) { ordinal_ = ordinal; }

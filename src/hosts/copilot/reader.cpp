@@ -78,10 +78,10 @@ class ShutdownMeter {
       return before;
     };
     const std::int64_t since = exchange("since", 0);
-    const Tokens more{total.input - exchange("input", total.input),
-                      total.output - exchange("output", total.output),
-                      total.cache_read - exchange("read", total.cache_read),
-                      total.cache_write - exchange("written", total.cache_write)};
+    const Tokens more{.input = total.input - exchange("input", total.input),
+                      .output = total.output - exchange("output", total.output),
+                      .cache_read = total.cache_read - exchange("read", total.cache_read),
+                      .cache_write = total.cache_write - exchange("written", total.cache_write)};
     // After a resume, some versions count on and others start again from zero.
     const bool counts_on =
         std::min({more.input, more.output - since, more.cache_read, more.cache_write}) >= 0;
@@ -118,7 +118,7 @@ class Records final : public RecordParser {
     if (type == "permission.completed") transcript().end_wait();
     transcript().set_summing(type == "session.shutdown");
     if (is_bookkeeping(type)) return;
-    const Hash identity = identity_of(record["id"].text());
+    const Hash identity = transcript().identity_of_id(record["id"].text());
     const std::string_view agent = record["agentId"].or_else(data["parentToolCallId"]).text();
     if (type == "subagent.failed") {
       calls_.take(hash_text(data["toolCallId"].text()));
@@ -261,12 +261,6 @@ class Records final : public RecordParser {
 
   void add_model_call(Hash identity, std::string_view model, const Tokens& tokens) {
     if (tokens.total() > 0) transcript().add_model_call(identity, model, tokens);
-  }
-
-  Hash identity_of(std::string_view id) {
-    if (is_globally_unique(id)) return hash_text(id);
-    const Hash session = hash_text(transcript().session_id());
-    return id.empty() ? hash_number(transcript().line(), session) : hash_text(id, session);
   }
 
   json::Parser parser_;

@@ -34,7 +34,7 @@ void refine_payload(json::Value record, HookPayload& payload) {
   // The user's hooks run in Cursor's own folder.
   if (payload.cwd.empty()) payload.cwd = record["workspace_roots"].first_item().text();
   if (payload.moment == Moment::after_tool) read_output(record, payload);
-  // Nor is an agent sent back that the person has stopped.
+  // An agent that the person has stopped counts as sent back, so that no hook restarts it.
   payload.is_sent_back =
       record["loop_count"].integer().value_or(0) > 0 || record["status"].text() == "aborted";
 }

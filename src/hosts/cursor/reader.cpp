@@ -96,7 +96,7 @@ class Records final : public RecordParser {
 
   void read(json::Value record) override {
     if (transcript().session().id.empty()) describe_session();
-    Hash identity = hash_number(transcript().line(), hash_text(transcript().session_id()));
+    Hash identity = transcript().identity_of_line();
     const std::string_view role = record["role"].text();
     const json::Value content = record["message"]["content"];
     if (role == "user") {

@@ -77,13 +77,13 @@ void read_tool(Hash identity, json::Value tool, Transcript& transcript) {
 void read_bubble(Hash identity, json::Value bubble, json::Value tool, std::string_view model,
                  Transcript& transcript) {
   // Some versions count these from the editor's start.
-  constexpr Time year_2000 = 946'684'800'000;
   const Time time = time_of(bubble["createdAt"].or_else(bubble["timingInfo"]["clientRpcSendTime"]));
-  if (time >= year_2000) transcript.set_time(time);
+  if (time >= start_of_2000) transcript.set_time(time);
   const auto add = [&](EventKind kind, json::Value text) {
     transcript.add_revisable(identity, {.kind = kind, .text = std::string(text.text())});
   };
-  if (bubble["type"].integer() == 1) {
+  constexpr std::int64_t persons_bubble = 1;
+  if (bubble["type"].integer() == persons_bubble) {
     add(bubble["isSimulatedMsg"].is_true() ? EventKind::notice : EventKind::prompt, bubble["text"]);
   } else {
     add(EventKind::reasoning, bubble["thinking"]["text"]);

@@ -21,15 +21,15 @@ constexpr std::string_view host_name = "cursor-ide";
 constexpr const char* database_below_editors = "Cursor/User/globalStorage/state.vscdb";
 
 // A row that is edited may keep its number, so this looks back over the newest rows.
-constexpr SessionQueries queries{.all =
-                                     "SELECT substr(key, 14) FROM cursorDiskKV WHERE key > "
-                                     "'composerData:' AND key < 'composerData;'",
-                                 .watermark = "SELECT max(rowid) FROM cursorDiskKV",
-                                 .since =
-                                     "SELECT iif(key GLOB 'c*', substr(key, 14), substr(key, 10, "
-                                     "instr(substr(key, 10), ':') - 1)) "
-                                     "FROM cursorDiskKV NOT INDEXED WHERE rowid > ?1 - 500 AND "
-                                     "(key GLOB 'composerData:*' OR key GLOB 'bubbleId:*')"};
+constexpr SessionQueries queries{
+    .all =
+        "SELECT substr(key, 14) FROM cursorDiskKV "
+        "WHERE key > 'composerData:' AND key < 'composerData;'",
+    .watermark = "SELECT max(rowid) FROM cursorDiskKV",
+    .since =
+        "SELECT iif(key GLOB 'c*', substr(key, 14), "
+        "substr(key, 10, instr(substr(key, 10), ':') - 1)) FROM cursorDiskKV NOT INDEXED "
+        "WHERE rowid > ?1 - 500 AND (key GLOB 'composerData:*' OR key GLOB 'bubbleId:*')"};
 
 constexpr const char* session_query =
     "SELECT value FROM cursorDiskKV WHERE key = 'composerData:' || ?";
@@ -56,10 +56,11 @@ class Tables final : public SessionTables {
       return;
     }
     describe(id, composer);
+    constexpr std::int64_t tools_capability = 15;
     json::Parser tools_parser;
     json::Value old_tools;
     for (const json::Value capability : composer["capabilities"].items()) {
-      if (capability["type"].integer() == 15)
+      if (capability["type"].integer() == tools_capability)
         old_tools = decode_arguments(capability["data"]["bubbleDataMap"], tools_parser);
     }
     model_ = composer["modelConfig"]["modelName"].text();
@@ -172,12 +173,10 @@ bool editor_has_session(std::string_view transcript) {
       "{}/{}", environment.folder(editors_variable, editors_under_home), database_below_editors);
   const std::string_view name = file_name(transcript);
   try {
-    return stamp_of_file(path) && db::ForeignDatabase(path)
-                                      .query(
-                                          "SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' "
-                                          "|| ? AND typeof(value) != 'null'",
-                                          name.substr(0, name.find('.')))
-                                      .next();
+    constexpr const char* query =
+        "SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' || ? AND typeof(value) != 'null'";
+    const std::string_view id = name.substr(0, name.find('.'));
+    return stamp_of_file(path) && db::ForeignDatabase(path).query(query, id).next();
   } catch (const Error&) {
     return false;  // Reading the database itself reports it.
   }

@@ -112,13 +112,13 @@ SettingsEdit edit_dsh_patch(const std::string& path, const McpServer& server,
   } else if (text.empty() && !std::filesystem::is_symlink(path)) {
     edit.after.reset();
   } else {
-    edit.after = before.substr(0, before.size() - without_bom(before).size()) + text;
+    edit.after = bom_of(before) + text;
   }
   return edit;
 }
 
 void plan_settings(Planner& planner) {
-  planner.add(edit_json(planner.hooks_file(), [&](Json& file) { planner.set_own_hooks(file); }));
+  planner.plan_hooks();
   planner.add(edit_dsh_patch(planner.folder + "/cordis.patch.yml", planner.server,
                              planner.hooks_file(), planner.request));
 }

@@ -19,6 +19,19 @@ constexpr SessionQueries queries{.all = "SELECT id FROM sessions",
                                  .watermark = "SELECT max(id) FROM messages",
                                  .since = "SELECT session_id FROM messages WHERE id > ?1 - 100"};
 
+// The columns of the query for a session. Its four counts of tokens start at `tokens`.
+namespace session_column {
+constexpr int name = 0;
+constexpr int description = 1;
+constexpr int folder = 2;
+constexpr int type = 3;
+constexpr int parent = 4;
+constexpr int model_config = 5;
+constexpr int tokens = 6;
+constexpr int created = 10;
+constexpr int cost_nano_usd = 11;
+}  // namespace session_column
+
 struct Message {
   std::int64_t row = 0;
   std::string id;
@@ -91,7 +104,9 @@ class Tables final : public SessionTables {
 
   Hash row_mark(const std::string& id) override {
     db::Rows row = database().query(session_query_, id);
-    return row.next() ? hash_number(tokens_in(row, 6).total(), short_digest(row.bytes(0))) : 0;
+    if (!row.next()) return 0;
+    return hash_number(tokens_in(row, session_column::tokens).total(),
+                       short_digest(row.bytes(session_column::name)));
   }
 
   void read(const std::string& id) override {
@@ -99,23 +114,25 @@ class Tables final : public SessionTables {
     if (!row.next()) return;
     const std::vector<Message> messages = messages_of(id);
     SessionInfo& session = transcript().session();
-    session.title = valid_utf8(row.bytes(row.bytes(0).empty() ? 1 : 0));
-    session.cwd = valid_utf8(row.bytes(2));
-    session.is_subagent = row.bytes(3) == "sub_agent";
-    session.parent = valid_utf8(row.bytes(4));
-    session.created = time_in(row, 10);
+    const std::string_view name = row.bytes(session_column::name);
+    session.title = valid_utf8(name.empty() ? row.bytes(session_column::description) : name);
+    session.cwd = valid_utf8(row.bytes(session_column::folder));
+    session.is_subagent = row.bytes(session_column::type) == "sub_agent";
+    session.parent = valid_utf8(row.bytes(session_column::parent));
+    session.created = time_in(row, session_column::created);
     if (session.parent.empty() && !messages.empty() && messages.front().time < session.created)
       session.parent = first_session_with(messages.front(), id);
     transcript().set_time(session.created);
     read_messages(messages);
 
     if (has_ledger_ && read_ledger(id)) return;
-    const Tokens totals = without_cached_input(tokens_in(row, 6));
+    const Tokens totals = without_cached_input(tokens_in(row, session_column::tokens));
     if (totals.total() == 0) return;
     transcript().set_summing(true);
-    transcript().add_model_call(hash_text(id, session.created),
-                                parser_.parse(row.bytes(5)).root["model_name"].text(), totals,
-                                static_cast<double>(row.integer(11)) / 1e9);
+    const json::Value config = parser_.parse(row.bytes(session_column::model_config)).root;
+    const double cost_usd = static_cast<double>(row.integer(session_column::cost_nano_usd)) / 1e9;
+    transcript().add_model_call(hash_text(id, session.created), config["model_name"].text(), totals,
+                                cost_usd);
   }
 
  private:
@@ -202,9 +219,8 @@ class Tables final : public SessionTables {
   bool read_ledger(const std::string& id) {
     db::Rows rows = database().query(
         "SELECT id, created_timestamp * 1000, model, input_tokens, output_tokens, "
-        "cache_read_tokens, "
-        "cache_write_tokens, cost * 1e9, cost_source FROM usage_ledger WHERE session_id = ? ORDER "
-        "BY id",
+        "cache_read_tokens, cache_write_tokens, cost * 1e9, cost_source "
+        "FROM usage_ledger WHERE session_id = ? ORDER BY id",
         id);
     const Hash session = hash_text(id, transcript().session().created);
     bool has_rows = false;

@@ -112,9 +112,7 @@ class Records final : public RecordParser {
     transcript().set_time(time_);
     // Event ids start again when a session is resumed.
     const std::string_view id = meta["eventId"].text();
-    identity_ = hash_number(
-        time_, id.empty() ? hash_number(transcript().line(), hash_text(transcript().session_id()))
-                          : hash_text(id));
+    identity_ = hash_number(time_, id.empty() ? transcript().identity_of_line() : hash_text(id));
   }
 
   void read_input(json::Value update) {

@@ -123,17 +123,17 @@ class Tables final : public SessionTables {
   }
 
   std::vector<Message> messages_of(const std::string& id, int generation) {
-    constexpr int max_generations = 64;
     std::vector<Message> inherited;
     const SessionInfo session = describe(id);
     if (!session.parent.empty() && !session.is_subagent && generation < max_generations)
       inherited = messages_of(session.parent, generation + 1);
     std::vector<Message> own;
+    // A time may be a date in text, milliseconds or seconds. 2440587.5 is the Julian day of 1970.
     db::Rows rows = database().query(
         fmt::format(
-            "SELECT {}, id, CASE WHEN timestamp GLOB '*-*' THEN round((julianday(timestamp) - "
-            "2440587.5) * 864e5) WHEN timestamp + 0 > 1e11 THEN timestamp ELSE timestamp * 1000 "
-            "END "
+            "SELECT {}, id, CASE "
+            "WHEN timestamp GLOB '*-*' THEN round((julianday(timestamp) - 2440587.5) * 864e5) "
+            "WHEN timestamp + 0 > 1e11 THEN timestamp ELSE timestamp * 1000 END "
             "FROM messages WHERE session_id = ? ORDER BY id",
             message_columns_),
         id);

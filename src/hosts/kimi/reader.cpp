@@ -195,7 +195,7 @@ class Records final : public RecordParser {
 
   Hash moment() {
     if (time_ != 0) return hash_number(time_, hash_text(folder_.agent()));
-    return hash_number(transcript().line(), hash_text(transcript().session_id()));
+    return transcript().identity_of_line();
   }
 
   void add(json::Value id, Event&& event) {

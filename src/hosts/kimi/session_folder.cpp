@@ -20,7 +20,6 @@ std::string SessionFolder::state_path(std::string_view session) const {
 
 // This session, or the ancestor that it was still part of at that time.
 std::string SessionFolder::session_at(Time time) const {
-  constexpr int max_generations = 64;
   json::Parser parser;
   std::string id = id_;
   for (int left = max_generations; left > 0; --left) {

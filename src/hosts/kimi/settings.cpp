@@ -89,7 +89,7 @@ SettingsEdit edit_hooks(const Planner& planner) {
 
 void plan_settings(Planner& planner) {
   planner.add(edit_hooks(planner));
-  planner.plan_server("mcp.json", "mcpServers", planner.usual_entry());
+  planner.plan_usual_server(planner.folder + "/mcp.json");
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ Json hooks_document(const std::string& command) {
 void plan_settings(Planner& planner) {
   planner.add(edit_json(planner.hooks_file(),
                         [&](Json& file) { file = hooks_document(planner.hook_command()); }));
-  planner.plan_server("settings/mcp.json", "mcpServers", planner.usual_entry());
+  planner.plan_usual_server(planner.folder + "/settings/mcp.json");
 }
 
 }  // namespace

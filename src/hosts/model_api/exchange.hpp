@@ -15,8 +15,8 @@ inline constexpr std::int64_t requests_kept_as_bases = 8;
 
 struct ModelRequest {
   std::string model;
-  std::string
-      prompt;  // Tools, instructions and messages, in the order in which a model is given them.
+  // Tools, instructions and messages, in the order in which a model is given them.
+  std::string prompt;
   std::string first_message;
   std::vector<Event> new_results;  // Of tools, at its end.
   std::vector<std::pair<std::string, std::string>> settings;

@@ -214,10 +214,12 @@ class Reply {
     const std::int64_t whole =
         token_count(record["tokens_evaluated"].or_else(record["usage"]["prompt_tokens"]));
     has_timings_ = true;
-    counts_ = {.tokens = {evaluated, token_count(timings["predicted_n"]),
-                          timings["cache_n"].exists()
-                              ? token_count(timings["cache_n"])
-                              : std::max<std::int64_t>(0, whole - evaluated)}};
+    const std::int64_t cached = timings["cache_n"].exists()
+                                    ? token_count(timings["cache_n"])
+                                    : std::max<std::int64_t>(0, whole - evaluated);
+    counts_ = {.tokens = {.input = evaluated,
+                          .output = token_count(timings["predicted_n"]),
+                          .cache_read = cached}};
     if (timings["cache_n"].exists() || whole > 0) counts_.marks.edit().reports_cache = true;
     counts_.marks.edit().prefill_ns = nanoseconds_in(timings["prompt_ms"]);
     counts_.marks.edit().generation_ns = nanoseconds_in(timings["predicted_ms"]);
@@ -240,9 +242,10 @@ class Reply {
 }  // namespace
 
 void read_ollama_counts(json::Value record, Event& call) {
-  call.tokens = without_cached_input({token_count(record["prompt_eval_count"]),
-                                      token_count(record["eval_count"]),
-                                      token_count(record["prompt_eval_cached_count"])});
+  call.tokens =
+      without_cached_input({.input = token_count(record["prompt_eval_count"]),
+                            .output = token_count(record["eval_count"]),
+                            .cache_read = token_count(record["prompt_eval_cached_count"])});
   Marks& marks = call.marks.edit();
   marks.reports_cache = record["prompt_eval_cached_count"].exists();
   marks.prefill_ns = record["prompt_eval_duration"].integer();

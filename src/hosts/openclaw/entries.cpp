@@ -103,9 +103,8 @@ void read_entry(json::Value entry, RecentKeys& places, const SessionFinder& find
     return;
   }
   // A fork or a checkpoint copies an entry with its id and time. Older ids are short.
-  const Hash identity = id.empty() || time == 0
-                            ? hash_number(transcript.line(), hash_text(transcript.session_id()))
-                            : hash_text(id, time);
+  const Hash identity =
+      id.empty() || time == 0 ? transcript.identity_of_line() : hash_text(id, time);
   transcript.set_ordinal(transcript.line());
   places.put(hash_text(id), transcript.line());
   if (type == "message") {

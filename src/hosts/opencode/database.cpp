@@ -14,8 +14,6 @@
 namespace annals::hosts::opencode {
 namespace {
 
-constexpr std::size_t batch_bytes = std::size_t{1} << 20;
-
 // A part can change while its session's row does not, and only reading every row shows it. In a
 // large database that would take seconds, so it is done for the most recent sessions alone.
 constexpr std::int64_t large_database_bytes = std::int64_t{512} << 20;
@@ -54,15 +52,15 @@ std::vector<SessionRow> list_sessions(std::string_view host, db::ForeignDatabase
         is_version_2 ? "1" : version_2_test(database), table));
     while (rows.next()) {
       if (!listed.insert(rows.text(0)).second) continue;
-      sessions.push_back({{.host = std::string(host),
-                           .id = valid_utf8(rows.bytes(0)),
-                           .cwd = valid_utf8(rows.bytes(1)),
-                           .title = valid_utf8(rows.bytes(2)),
-                           .parent = valid_utf8(rows.bytes(3)),
-                           .is_subagent = !rows.bytes(3).empty(),
-                           .created = rows.integer(4)},
-                          rows.integer(5),
-                          rows.integer(6) != 0});
+      sessions.push_back({.info = {.host = std::string(host),
+                                   .id = valid_utf8(rows.bytes(0)),
+                                   .cwd = valid_utf8(rows.bytes(1)),
+                                   .title = valid_utf8(rows.bytes(2)),
+                                   .parent = valid_utf8(rows.bytes(3)),
+                                   .is_subagent = !rows.bytes(3).empty(),
+                                   .created = rows.integer(4)},
+                          .updated = rows.integer(5),
+                          .is_version_2 = rows.integer(6) != 0});
     }
   }
   std::ranges::stable_sort(sessions, std::greater(), &SessionRow::updated);
@@ -85,7 +83,10 @@ struct Seen {
     std::vector<std::string_view> words = split(text, ' ');
     words.resize(4);
     const auto number = [&](std::size_t at) { return parse_integer(words[at]).value_or(0); };
-    return {number(0), static_cast<Hash>(number(1)), number(2), number(3) != 0};
+    return {.updated = number(0),
+            .rows = static_cast<Hash>(number(1)),
+            .newest_row = number(2),
+            .has_inherited = number(3) != 0};
   }
 };
 
@@ -203,7 +204,9 @@ class DatabaseReader final : public Reader {
     std::vector<MessageRow> messages;
     while (rows.next()) {
       const Time created = time_of(part_parser_.parse(rows.bytes(1)).root["time"]["created"]);
-      messages.push_back({&session, rows.text(0), created != 0 ? created : session.info.created});
+      messages.push_back({.session = &session,
+                          .id = rows.text(0),
+                          .created = created != 0 ? created : session.info.created});
     }
     return messages;
   }

@@ -105,7 +105,7 @@ class SessionFiles final : public RecordParser {
 // A message or a part can change alone. Looking at all of them before every answer would be slow,
 // so that ends once the session has rested for a week.
 FileStamp stamp_of_session_files(const std::string& path, FileStamp stamp) {
-  if (stamp.modified_ns / 1'000'000 < now() - 7 * day_ms) return stamp;
+  if (stamp.modified_ns / ns_a_ms < now() - 7 * day_ms) return stamp;
   const std::string storage = storage_of(path);
   json::Parser parser;
   const auto add = [&stamp](const std::string& file) {

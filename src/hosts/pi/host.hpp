@@ -7,6 +7,8 @@
 
 namespace annals::hosts::pi {
 
+inline constexpr std::string_view host_name = "pi";
+
 [[nodiscard]] Host host();
 
 inline constexpr auto tools = std::to_array<Tool>({

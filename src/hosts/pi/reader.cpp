@@ -6,8 +6,6 @@
 namespace annals::hosts::pi {
 namespace {
 
-constexpr std::string_view host_name = "pi";
-
 // Sessions from before a move stay where they were, so every place counts.
 std::vector<std::string> log_folders(const Environment& environment) {
   const std::string own = environment.folder("PI_CODING_AGENT_DIR", ".pi/agent");
@@ -43,8 +41,7 @@ Host host() {
       .recognises = [](const std::string& path) { return has_typical_record(path, is_typical); },
       .open =
           [](const std::string& path, const Cursor& cursor) {
-            return read_jsonl(File::open_to_read(path), cursor,
-                              record_parser(host_name, tools, path));
+            return read_jsonl(File::open_to_read(path), cursor, record_parser(path));
           },
       .resume_command = "pi --session",
       .session_variable = "PI_SESSION_ID",

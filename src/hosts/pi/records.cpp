@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "hosts/common/content.hpp"
 #include "hosts/common/jsonl.hpp"
+#include "hosts/pi/host.hpp"
 
 namespace annals::hosts::pi {
 namespace {
@@ -22,7 +23,6 @@ std::string parent_path(json::Value header) {
 
 // The id of the session that a chain of forks began with, as far as their logs remain.
 std::string first_ancestor(const std::string& log, std::string ancestor) {
-  constexpr int max_generations = 64;
   json::Parser parser;
   std::string id;
   for (int left = max_generations; left > 0 && ancestor.ends_with(".jsonl"); --left) {
@@ -58,12 +58,12 @@ std::string as_typed(std::string text) {
                                       trim(std::string_view(text).substr(end + closing.size())))));
 }
 
-Event result_of(json::Value message, Tools host_tools) {
+Event result_of(json::Value message) {
   Event result{.kind = EventKind::tool_result,
                .text = text_of(message["content"]),
                .call_id = std::string(message["toolCallId"].text()),
                .failed = message["isError"].is_true()};
-  if (kind_of(host_tools, message["toolName"].text()) == ToolKind::shell) {
+  if (kind_of(tools, message["toolName"].text()) == ToolKind::shell) {
     set_exit_code(result, number_after("Command exited with code ", last_line(result.text)));
   }
   return result;
@@ -71,8 +71,8 @@ Event result_of(json::Value message, Tools host_tools) {
 
 class Records final : public RecordParser {
  public:
-  Records(std::string_view host, Tools host_tools, const std::string& path)
-      : RecordParser(host, id_in_path(path)), tools_(host_tools), path_(path) {}
+  explicit Records(const std::string& path)
+      : RecordParser(host_name, id_in_path(path)), path_(path) {}
 
   void read(json::Value record) override {
     const std::string_view type = record["type"].text();
@@ -160,7 +160,7 @@ class Records final : public RecordParser {
     for (const json::Value call : message["nestedCalls"]["calls"].items()) {
       const std::string_view id = call["id"].text();
       const Hash nested = hash_text(id, identity);
-      transcript().add(nested, tool_call(tools_, call["name"].text(), id, call["arguments"]));
+      transcript().add(nested, tool_call(tools, call["name"].text(), id, call["arguments"]));
       if (call["status"].text() == "unfinished") continue;
       Event result{.kind = EventKind::tool_result,
                    .text = text_of(call["error"]),
@@ -170,7 +170,7 @@ class Records final : public RecordParser {
       result.exit_code = number_after("Command exited with code ", last_line(result.text));
       transcript().add(nested, std::move(result));
     }
-    transcript().add(identity, result_of(message, tools_));
+    transcript().add(identity, result_of(message));
     add_side_call(message, identity);
   }
 
@@ -183,7 +183,7 @@ class Records final : public RecordParser {
       } else if (type == "thinking") {
         add({.kind = EventKind::reasoning, .text = text_of(block["thinking"])});
       } else if (type == "toolCall") {
-        add(tool_call(tools_, block["name"].text(), block["id"].text(), block["arguments"]));
+        add(tool_call(tools, block["name"].text(), block["id"].text(), block["arguments"]));
       } else {
         transcript().count_unknown("assistant", type);
       }
@@ -208,7 +208,6 @@ class Records final : public RecordParser {
   Hash next_identity() { return hash_number(in_moment_++, moment_); }
   void add(Event&& event) { transcript().add(next_identity(), std::move(event)); }
 
-  Tools tools_;
   std::string path_;
   Hash family_ = 0;
   Hash moment_ = 0;
@@ -218,9 +217,8 @@ class Records final : public RecordParser {
 
 }  // namespace
 
-std::unique_ptr<RecordParser> record_parser(std::string_view host, Tools host_tools,
-                                            const std::string& path) {
-  return std::make_unique<Records>(host, host_tools, path);
+std::unique_ptr<RecordParser> record_parser(const std::string& path) {
+  return std::make_unique<Records>(path);
 }
 
 }  // namespace annals::hosts::pi

@@ -1,17 +1,14 @@
-// pi's log, which other hosts write too: a header, then a tree of entries. Version 1 has no entry
-// ids and gets them when it is migrated, so an entry is known by its time, within the family of
-// forks that may copy it.
+// pi's log: a header, then a tree of entries. Version 1 has no entry ids and gets them when it is
+// migrated, so an entry is known by its time, within the family of forks that may copy it.
 #pragma once
 
 #include <memory>
 #include <string>
 
 #include "hosts/common/jsonl.hpp"
-#include "hosts/common/tools.hpp"
 
 namespace annals::hosts::pi {
 
-[[nodiscard]] std::unique_ptr<RecordParser> record_parser(std::string_view host, Tools host_tools,
-                                                          const std::string& path);
+[[nodiscard]] std::unique_ptr<RecordParser> record_parser(const std::string& path);
 
 }  // namespace annals::hosts::pi

@@ -127,9 +127,7 @@ class Records final : public RecordParser {
     transcript().set_cwd(record["cwd"].text());
     transcript().set_time(time);
     const std::string_view uuid = record["uuid"].text();
-    record_ = is_globally_unique(uuid)
-                  ? hash_text(uuid)
-                  : hash_number(transcript().line(), hash_text(transcript().session_id()));
+    record_ = is_globally_unique(uuid) ? hash_text(uuid) : transcript().identity_of_line();
     in_record_ = 0;
   }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
@@ -20,25 +19,12 @@ std::size_t start_of_line(std::string_view text, std::size_t line) {
   return at;
 }
 
-void stage(std::deque<AtomicFile>& drafts, const std::string& path, std::string_view content) {
-  make_private_folder(std::string(parent_folder(path)));
-  AtomicFile& draft = drafts.emplace_back(path);
-  draft.write(content);
-  draft.prepare();
-}
-
 }  // namespace
 
-std::string SettingsEdit::description() const {
-  std::string text = fmt::format("  {}{}\n", path, before ? "" : " (new)");
-  for (const std::string& change : changes) text += "    " + change + "\n";
-  return text;
-}
-
 SettingsEdit begin_edit(const std::string& path) {
-  if (!exists(path)) return {path};
+  if (!exists(path)) return {.path = path};
   const std::string text = read_file(path, max_settings_bytes);
-  return {path, text, text};
+  return {.path = path, .before = text, .after = text};
 }
 
 Error unusable(const std::string& path, std::string_view reason) {
@@ -64,6 +50,10 @@ void describe_lines(SettingsEdit& edit, std::string_view before, std::string_vie
   }
 }
 
+std::string bom_of(std::string_view text) {
+  return std::string(text.substr(0, text.size() - without_bom(text).size()));
+}
+
 std::string with_line_ends_of(std::string_view like, std::string_view text) {
   if (!contains(like, "\r\n")) return std::string(text);
   const std::vector<std::string_view> lines = split(text, '\n');
@@ -80,30 +70,8 @@ void cut_lines(std::string& text, std::size_t first, std::size_t end) {
   std::size_t start = start_of_line(text, first);
   if (first > 0 && trim(split(text, '\n').at(first - 1)).empty())
     start = start_of_line(text, first - 1);
-  start = std::max(start, text.size() - without_bom(text).size());
+  start = std::max(start, bom_of(text).size());
   text.erase(start, stop - start);
-}
-
-void carry_out(std::vector<HostPlan>& plans) {
-  for (const HostPlan& plan : plans) {
-    for (const SettingsEdit& edit : plan.edits) {
-      if (begin_edit(edit.path).before == edit.before) continue;
-      throw Error(ErrorCode::conflict, edit.path + " has changed meanwhile; nothing was written",
-                  "try again");
-    }
-  }
-  // No file changes until all are on the disk.
-  std::deque<AtomicFile> drafts;
-  std::vector<std::string> removed;
-  for (HostPlan& plan : plans) {
-    for (SettingsEdit& edit : plan.edits) {
-      if (edit.before) stage(drafts, edit.backup = backup_path(edit.path), *edit.before);
-      if (edit.after) stage(drafts, edit.path, *edit.after);
-      if (!edit.after) removed.push_back(edit.path);
-    }
-  }
-  for (AtomicFile& draft : drafts) draft.commit();
-  std::ranges::for_each(removed, remove_tree);
 }
 
 }  // namespace annals::hosts

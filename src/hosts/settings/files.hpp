@@ -17,6 +17,8 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] std::string backup_path(const std::string& path);
 // Of one run of lines that was added, removed or replaced.
 void describe_lines(SettingsEdit& edit, std::string_view before, std::string_view after);
+// The byte order mark that `text` starts with, if any.
+[[nodiscard]] std::string bom_of(std::string_view text);
 // With the line ends that `like` has.
 [[nodiscard]] std::string with_line_ends_of(std::string_view like, std::string_view text);
 // After a blank line. cut_lines() undoes it.

@@ -55,7 +55,7 @@ void remove_hooks(Json& settings, const Host& host) {
 bool is_own_command(std::string_view command, std::string_view host) {
   static const Pattern own(
       R"(^(?:'(?:[^']|'\\'')*annals[^'/]*'|[^\s'";&|]*annals[^\s/'";&|]*) hook \w+(?: --store (?:'(?:[^']|'\\'')*'|[^\s'";&|]+))?(?: \|\| true)?$)");
-  return contains(command, fmt::format(" hook {}", host)) && own.find(command).has_value();
+  return contains(command, fmt::format(" hook {}", host)) && own.is_in(command);
 }
 
 void set_hooks(Json& settings, const Host& host, const std::string& command) {

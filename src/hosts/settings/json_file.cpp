@@ -1,3 +1,4 @@
+// read_json() and edit_json()
 #include <fmt/core.h>
 
 #include <cmath>
@@ -47,8 +48,7 @@ std::string written_like(std::string_view old, const Json& root) {
                   : std::min(old.find_first_not_of(" \t", second_line), old.size()) - second_line;
   const std::string text =
       indent == 0 ? root.dump(2) : root.dump(static_cast<int>(indent), old[second_line]);
-  return std::string(old.substr(0, old.size() - without_bom(old).size())) +
-         with_line_ends_of(old, text + (old.ends_with('}') ? "" : "\n"));
+  return bom_of(old) + with_line_ends_of(old, text + (old.ends_with('}') ? "" : "\n"));
 }
 
 void list_missing(char sign, const std::string& name, const Json& own, const Json& other,

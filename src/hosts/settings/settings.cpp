@@ -60,6 +60,10 @@ void Planner::plan_server(std::string_view file, const char* table, const Json& 
                 [&](Json& settings) { set_server(settings, table, entry); }));
 }
 
+void Planner::plan_usual_server(const std::string& path) {
+  add(edit_json(path, [&](Json& settings) { set_server(settings, "mcpServers", usual_entry()); }));
+}
+
 void Planner::plan_hooks() {
   add(edit_json(hooks_file(), [&](Json& settings) { set_own_hooks(settings); }));
 }

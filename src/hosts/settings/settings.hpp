@@ -27,6 +27,8 @@ struct Planner {
   void set_server(Json& settings, const char* table, const Json& entry) const;
   // For a file in `folder` that lists only servers.
   void plan_server(std::string_view file, const char* table, const Json& entry);
+  // The usual entry, under "mcpServers" in the file at `path`.
+  void plan_usual_server(const std::string& path);
   // For a JSON file that lists only hooks.
   void plan_hooks();
 };

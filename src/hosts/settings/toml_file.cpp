@@ -16,7 +16,7 @@ toml::table parse_toml_settings(std::string_view text, const std::string& path) 
 }
 
 std::size_t offset_of(std::string_view text, toml::source_position place) {
-  std::size_t at = text.size() - without_bom(text).size();
+  std::size_t at = bom_of(text).size();
   for (std::size_t line = 1; line < place.line; ++line) at = text.find('\n', at) + 1;
   return at + first_characters(text.substr(at), place.column - 1).size();
 }

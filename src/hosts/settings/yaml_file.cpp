@@ -174,14 +174,13 @@ void plan_yaml_settings(Planner& planner, std::string_view file, std::string_vie
   SettingsEdit edit = begin_edit(fmt::format("{}/{}", planner.folder, file));
   const std::string before = edit.before.value_or("");
   std::string text(without_bom(before));
-  const std::string bom = before.substr(0, before.size() - text.size());
   if (planner.request.removes && !contains(text, "annals")) return;
   edit_yaml_server(planner, edit, table, entry, text);
   if (planner.host.hooks != nullptr) {
     for (const std::string_view event : split(planner.host.hooks->events, ' '))
       edit_yaml_hook(planner, edit, event, text);
   }
-  edit.after = bom + text;
+  edit.after = bom_of(before) + text;
   planner.add(std::move(edit));
 }
 

@@ -44,30 +44,17 @@ class Chat final : public RecordParser {
   std::string storage_;
 };
 
-class ChangesReader final : public Reader {
- public:
-  explicit ChangesReader(const std::string& path) : file_(File::open_to_read(path)), chat_(path) {}
+void read_changes(const File& log, std::size_t /*size*/, RecordParser& chat) {
+  json::Parser parser;
+  chat.read(parser.parse(replay_changes(log, chat.transcript())).root);
+}
 
-  Batch next() override {
-    Transcript& transcript = chat_.transcript();
-    const std::int64_t size = file_.stamp().size;
-    transcript.start_line(1);
-    if (size > max_document_bytes) {
-      transcript.report("the file is over 256 MiB", /*skipped=*/true);
-    } else {
-      json::Parser parser;
-      chat_.read(parser.parse(replay_changes(file_, transcript)).root);
-    }
-    Batch batch = transcript.take_batch();
-    batch.restarted = batch.is_last = true;
-    batch.bytes_read = size;
-    return batch;
-  }
-
- private:
-  File file_;
-  Chat chat_;
-};
+std::unique_ptr<Reader> open_log(const std::string& path, const Cursor& /*cursor*/) {
+  File file = File::open_to_read(path);
+  auto chat = std::make_unique<Chat>(path);
+  if (path.ends_with(".json")) return read_document(std::move(file), std::move(chat));
+  return read_document(std::move(file), std::move(chat), read_changes);
+}
 
 bool is_typical(json::Value chat) {
   return chat["requests"].is_array() && chat["version"].exists();
@@ -106,10 +93,7 @@ Host host() {
               return line["kind"].integer() == 0 && is_typical(line["v"]);
             });
           },
-      .open = [](const std::string& path, const Cursor& /*cursor*/) -> std::unique_ptr<Reader> {
-        if (!path.ends_with(".json")) return std::make_unique<ChangesReader>(path);
-        return read_document(File::open_to_read(path), std::make_unique<Chat>(path));
-      },
+      .open = open_log,
       .edition_of =
           [](std::string_view name) {
             return Edition{id_in(name), name.ends_with(".jsonl") ? 1 : 0};
