@@ -23,9 +23,9 @@ struct Rate {
   std::string tier;
   std::int64_t context_over_k = 0;
   bool is_us_only = false;
-  bool is_for_an_hour = false;  // Its cache writes are.
-  std::string
-      branch;  // It sets no price, but is summed apart in the same way. Empty: the session's.
+  bool is_for_an_hour = false;  // Its cache writes are kept for an hour.
+  // It sets no price, but is summed apart in the same way. Empty: the session's.
+  std::string branch;
 
   // As in the column `usage.model`: the model, and for any but the plain rate a tab and words such
   // as "over=200 tier=fast us 1h branch=main".

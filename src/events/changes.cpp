@@ -21,13 +21,14 @@ bool replaces_all(const Event& call) {
 std::vector<FileChange> changes_of(const Event& call) {
   std::vector<FileChange> changes;
   changes.reserve(call.edits.size());
+  const bool is_everywhere = !call.edits.empty() && replaces_all(call);
   for (const FileEdit& edit : call.edits) {
     changes.push_back({.kind = edit.kind,
                        .path = edit.path,
                        .before = old_text(call, edit),
                        .after = new_text(call, edit),
                        .moved_to = edit.moved_to,
-                       .is_everywhere = replaces_all(call)});
+                       .is_everywhere = is_everywhere});
   }
   if (!changes.empty() || call.kind != EventKind::tool_call) return changes;
   for (const std::string& path : call.files_edited) changes.push_back({.path = path});

@@ -7,8 +7,7 @@
 
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "events/checks.hpp"
-#include "shell/invocation.hpp"
+#include "events/line_forms.hpp"
 
 namespace annals {
 namespace {
@@ -22,11 +21,7 @@ constexpr std::size_t lines_to_a_detail = 25;
 constexpr std::size_t closing_lines = 4;
 constexpr std::size_t lines_of_a_report = 30;
 
-// What task runners put before each line: "[lint] ", "web:test: ", "api-1  | ".
-constexpr std::string_view runner_prefix =
-    R"((?:\[[a-z][\w:./-]*\] |[\w@/-]+:[a-z][\w:-]*: |[\w-]+-\d +\| )?[ \t]*)";
-
-// The forms below are matched at the start of a line, after that prefix.
+// The forms below are for at_line_start().
 constexpr std::string_view source_forms =
     R"((?:vet: |e: |\[ERROR\] )?\S+\.\w+:\d+:\d+:? (?:- error )?\S)"  // Go, C, Swift, Ruff, Kotlin
     R"(|\S+\.\w+:\d+: (?:fatal )?error\b)"                            // mypy, javac
@@ -59,17 +54,6 @@ constexpr std::string_view success_forms =
     R"(ok +\t|ok \d|PASS\b|--- PASS|OK\b|(?:=+ |Tests:? +)?\d+ (?:pass|passed|passing)\b|0 issues)"
     R"(|test result: ok|All checks passed|Success: |(?:\[INFO\] )?BUILD SUCCESS|Build succeeded)"
     R"(|Passed!|100% tests passed|\d+ (?:examples?|runs|tests?),.* 0 failures|(?:# |ℹ )fail 0)";
-
-// What a host says in place of a command's output.
-constexpr std::string_view unfinished_forms =
-    R"(Command running in background|Command was manually backgrounded|Process running with session)"
-    R"(|The user doesn't want|Permission to use|\[Request interrupted|<tool_use_error>Sibling)";
-
-Pattern at_line_start(std::initializer_list<std::string_view> forms) {
-  std::string any;
-  for (const std::string_view form : forms) any += (any.empty() ? "" : "|") + std::string(form);
-  return Pattern("^" + std::string(runner_prefix) + "(?:" + any + ")");
-}
 
 std::string without_colours(std::string_view text) {
   std::string plain;
@@ -265,75 +249,6 @@ bool ends_in_error(std::string_view output) {
   return false;
 }
 
-bool did_not_finish(std::string_view command, std::string_view output) {
-  static const Pattern unfinished = at_line_start({unfinished_forms});
-  return trim(command).ends_with('&') || unfinished.is_in(output);
-}
-
-// The lines that `head` lets through.
-std::int64_t limit_of_head(const shell::Invocation& head) {
-  if (head.arguments.empty()) return 10;
-  const std::string_view last = head.arguments.back();
-  return parse_integer(last.substr(std::min(last.find_first_not_of("-n"), last.size())))
-      .value_or(0);
-}
-
-bool found_no_tests(std::string_view output) {
-  static const Pattern none = at_line_start(
-      {R"((?:=+ )?no tests ran|No tests? (?:were |files )?found|(?:\[INFO\] )?No tests to run)"});
-  return (none.is_in(output) && !shows_success(output)) || contains(output, "Ran 0 tests in ");
-}
-
-// A check whose output goes to a file, and whose exit status is not the line's.
-struct HiddenRun {
-  std::string file;
-  std::string_view rest;  // Of the command line.
-};
-
-std::optional<HiddenRun> hidden_run_in(std::string_view line) {
-  if (!contains(line, ">")) return std::nullopt;
-  const std::vector<shell::Command> commands = shell::parse(line).commands;
-  const auto is_check = [&](const shell::Command& command) {
-    if (command.words.empty()) return false;
-    const std::size_t begin = command.words.front().begin;
-    const std::size_t end = command.words.back().end;
-    return begin < end && end <= line.size() && !checks_in(line.substr(begin, end - begin)).empty();
-  };
-  // Without a check, a line is about the command before its closing `echo`.
-  const bool closes_with_echo = commands.size() >= 2 && !commands.back().words.empty() &&
-                                is_one_of(commands.back().words[0].text, {"echo", "true"}) &&
-                                std::ranges::none_of(commands, is_check);
-  for (const shell::Command& command : commands) {
-    const bool filters_check = command.piped_from && is_check(commands[*command.piped_from]);
-    const bool is_subject = closes_with_echo && &command == &commands[commands.size() - 2];
-    if (!is_subject && !filters_check && !is_check(command)) continue;
-    for (const shell::Redirection& redirection : command.redirections) {
-      if (!is_one_of(redirection.op, {">", ">>", "&>", "&>>"})) continue;
-      const std::string_view rest =
-          trim(line.substr(std::min(redirection.target.end, line.size())));
-      if (filters_check || rest.find_first_of(";|\n") < rest.size())
-        return HiddenRun{.file = redirection.target.text, .rest = rest};
-    }
-  }
-  return std::nullopt;
-}
-
-// From what the rest of the line prints about it.
-Verdict verdict_of_hidden(const HiddenRun& run, std::string_view output) {
-  if (contains(run.rest, "$?")) {
-    static const Pattern status(R"(^(?:(?:exit|status|code|rc)[a-z_ ]*[ :=]+)?(\d{1,3})$)", true);
-    if (const std::optional<Pattern::Match> match = status.find_with_group(output, 0))
-      return match->group.in(output) == "0" ? Verdict::passed : Verdict::failed;
-  }
-  const auto prints_its_end = [&](const shell::Invocation& reader) {
-    return is_one_of(reader.program, {"cat", "tail"}) &&
-           std::ranges::count(reader.arguments, run.file) > 0;
-  };
-  const bool was_seen =
-      shows_success(output) || std::ranges::any_of(shell::invocations(run.rest), prints_its_end);
-  return was_seen ? Verdict::passed : Verdict::unknown;
-}
-
 }  // namespace
 
 bool shows_failure(std::string_view output) {
@@ -358,24 +273,6 @@ bool shows_failure(std::string_view output) {
 bool shows_success(std::string_view output) {
   static const Pattern success = at_line_start({success_forms});
   return success.is_in(without_colours(output));
-}
-
-Verdict verdict_of(std::string_view command, const Event& result) {
-  const std::string_view output = result.text;
-  if (shows_failure(output)) return Verdict::failed;
-  if (did_not_finish(command, output)) return Verdict::unknown;
-  for (const shell::Invocation& filter : shell::invocations(command)) {
-    if (!filter.reads_pipe) continue;
-    if (filter.program == "head" && std::ranges::count(output, '\n') + 1 >= limit_of_head(filter))
-      return result.failed ? Verdict::failed : Verdict::unknown;
-    // The exit status is then the filter's own.
-    if (is_one_of(filter.program, {"grep", "egrep", "rg", "wc"}))
-      return shows_success(output) ? Verdict::passed : Verdict::unknown;
-  }
-  if (result.failed) return Verdict::failed;
-  if (found_no_tests(output)) return Verdict::unknown;
-  const std::optional<HiddenRun> hidden = hidden_run_in(command);
-  return hidden ? verdict_of_hidden(*hidden, output) : Verdict::passed;
 }
 
 std::vector<Diagnostic> diagnostics_in(std::string_view output) {

@@ -25,11 +25,9 @@ struct Marks {
   bool is_whole = false;              // Its reply came to a proper end.
   bool is_total = false;              // It sums up many calls.
   // What its price depends on; events/billing.hpp reads these.
-  std::optional<std::int64_t>
-      cache_write_1h;  // Those of its cache writes that are kept for an hour.
-  std::optional<std::int64_t>
-      context_over_k;  // The highest threshold of price that its input passed.
-  std::string tier;    // "priority", "flex", "batch" or "fast".
+  std::optional<std::int64_t> cache_write_1h;  // Its cache writes that are kept for an hour.
+  std::optional<std::int64_t> context_over_k;  // The highest price threshold that its input passed.
+  std::string tier;                            // "priority", "flex", "batch" or "fast".
   bool is_us_only = false;
   std::string branch;  // Where the log names it for each call: a session may switch.
 
@@ -54,8 +52,8 @@ struct Marks {
   std::optional<std::int64_t> lines_kept;
   bool is_repeat = false;  // No line differs.
 
-  std::vector<std::string>
-      unknown;  // Marks that this release cannot read, kept as they were listed.
+  // Marks that this release cannot read, kept as they were listed.
+  std::vector<std::string> unknown;
 
   bool operator==(const Marks&) const = default;
 };
