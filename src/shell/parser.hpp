@@ -1,5 +1,5 @@
 // The parser's state. Words hold commands and commands hold words, so one class reads both:
-// words.cpp has the first half, and grammar.cpp the second.
+// words in words.cpp, and commands in grammar.cpp.
 #pragma once
 
 #include <algorithm>
@@ -59,6 +59,7 @@ class Parser {
   void read_double_quoted(Word& word);
   bool read_expansion(Word& word);
   void skip_enclosed(char open, char close);
+  void mark_captured_from(std::size_t first);
   void read_backquoted();
   void read_substitution();
   void read_documents();

@@ -177,6 +177,11 @@ void Parser::skip_enclosed(char open, char close) {
   expect({&close, 1});
 }
 
+void Parser::mark_captured_from(std::size_t first) {
+  for (std::size_t at = first; at < script_.commands.size(); ++at)
+    script_.commands[at].is_captured = true;
+}
+
 void Parser::read_backquoted() {
   advance();
   std::size_t close = at_;
@@ -189,8 +194,7 @@ void Parser::read_backquoted() {
   read_to_end();
   source_ = whole;
   folder_ = folder;
-  for (std::size_t at = first; at < script_.commands.size(); ++at)
-    script_.commands[at].is_captured = true;
+  mark_captured_from(first);
   expect("`");
 }
 
@@ -203,8 +207,7 @@ void Parser::read_substitution() {
   read_list();
   documents_ = std::move(outer);
   folder_ = folder;
-  for (std::size_t at = first; at < script_.commands.size(); ++at)
-    script_.commands[at].is_captured = true;
+  mark_captured_from(first);
   expect(")");
 }
 
