@@ -24,25 +24,27 @@ constexpr std::string_view pass_qualifiers =
     "db database user admin root smtp mail email ftp ssh redis mysql pg proxy auth store key my "
     "require rabbitmq mongo postgres sudo become vault wifi login ldap";
 
+constexpr bool joinable = true;
+
 constexpr auto secret_nouns = std::to_array<Noun>({
-    {"password", "password", true},
-    {"passwd", "password", true},
-    {"passphrase", "password", true},
+    {"password", "password", joinable},
+    {"passwd", "password", joinable},
+    {"passphrase", "password", joinable},
     {"passcode", "password"},
-    {"pwd", "password", true},
+    {"pwd", "password", joinable},
     {"bindpw", "password"},
     {"rootpw", "password"},
     {"pw", "password"},
     {"psk", "password"},
-    {"pass", "password", false, pass_qualifiers},
-    {"secret", "secret", true},
+    {"pass", "password", !joinable, pass_qualifiers},
+    {"secret", "secret", joinable},
     {"credential", "secret"},
     {"credentials", "secret"},
     {"creds", "secret"},
-    {"auth", "secret", false, "basic http proxy redis rediscli master"},
-    {"token", "token", true},
-    {"key", "key", false, key_qualifiers},
-    {"keys", "key", false, "api secret"},
+    {"auth", "secret", !joinable, "basic http proxy redis rediscli master"},
+    {"token", "token", joinable},
+    {"key", "key", !joinable, key_qualifiers},
+    {"keys", "key", !joinable, "api secret"},
 });
 
 // Before "token", these rule out a lexer's.

@@ -66,17 +66,12 @@ bool is_identifier_in_code(const Scan& scan, Span run) {
   });
 }
 
-bool starts_with_one_of(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
-}
-
 // The ids of model providers, Stripe, Windows and Google Docs, and keys that are meant to be
 // published.
 constexpr std::string_view public_id_prefixes =
     "toolu_ srvtoolu_ agent_msg_ msg_ req_ call_ chatcmpl- resp_ asst_ thread_ run_ file- ses_ "
-    "prt_ user_ org_ "
-    "dpl_ prj_ evt_ cs_test_ cs_live_ price_ pk_live_ pk_test_ sb_publishable_ xpub npub1 AppX "
-    "com/document/d/ com/spreadsheets/d/ com/presentation/d/ com/file/d/";
+    "prt_ user_ org_ dpl_ prj_ evt_ cs_test_ cs_live_ price_ pk_live_ pk_test_ sb_publishable_ "
+    "xpub npub1 AppX com/document/d/ com/spreadsheets/d/ com/presentation/d/ com/file/d/";
 
 bool is_public_id(std::string_view run) {
   if (contains(run, "secret")) return false;
@@ -153,8 +148,7 @@ bool is_encoded_prose(std::string_view run) {
 bool has_public_setting(const Scan& scan, Span run) {
   // An image proxy's signature of the encoded address after it, which is "http…".
   if (scan.has(run.end, "=/aHR0c") && contains(scan.view(run), "proxy/")) return true;
-  const std::size_t lead =
-      scan.skip_back(run.begin, [](char c) { return is_quote(c) || c == '\\'; });
+  const std::size_t lead = scan.skip_back(run.begin, is_quote_or_escape);
   if (scan.follows_one_of(lead, {"bitcoin:", "?list=", "&list="})) return true;
   // A site proves its owner by publishing these.
   const std::string_view before = scan.view({lead - std::min<std::size_t>(lead, 32), lead});

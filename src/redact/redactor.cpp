@@ -80,7 +80,7 @@ void drop_exceptions(Scan& scan, const std::vector<Pattern>& exceptions) {
   for (const Finding& finding : scan.findings) {
     if (finding.span.end <= kept_until) continue;
     const auto matches = [&](const Pattern& exception) {
-      return exception.find(scan.view(finding.span)).has_value();
+      return exception.is_in(scan.view(finding.span));
     };
     if (std::ranges::any_of(exceptions, matches)) {
       kept_until = finding.span.end;

@@ -35,8 +35,11 @@ struct Finding {
 [[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 [[nodiscard]] constexpr bool is_backslash(char c) { return c == '\\'; }
 [[nodiscard]] constexpr bool is_quote(char c) { return c == '"' || c == '\'' || c == '`'; }
+[[nodiscard]] constexpr bool is_quote_or_escape(char c) { return is_quote(c) || is_backslash(c); }
 [[nodiscard]] constexpr bool is_word_byte(char c) { return is_alnum(c) || c == '_'; }
 [[nodiscard]] constexpr bool is_base64url(char c) { return is_word_byte(c) || c == '-'; }
+// As in "spring.datasource.password".
+[[nodiscard]] constexpr bool is_dotted_name_byte(char c) { return is_base64url(c) || c == '.'; }
 [[nodiscard]] constexpr bool is_base64(char c) { return is_alnum(c) || is_one_of(c, "+/="); }
 [[nodiscard]] constexpr bool is_hex(char c) {
   return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');

@@ -7,6 +7,11 @@
 namespace annals::redact {
 namespace {
 
+// As in b"…", r"…", f"…", L"…" and @"…".
+std::size_t skip_string_prefix(const Scan& scan, std::size_t offset) {
+  return scan.skip(offset, [](char c) { return is_one_of(c, "brfuL@"); }, 2);
+}
+
 // Each level of JSON inside JSON doubles the backslashes before a quote and adds one.
 Value read_to_closing_quote(const Scan& scan, std::size_t begin, char quote, std::size_t escapes) {
   std::size_t backslashes = 0;
@@ -14,11 +19,13 @@ Value read_to_closing_quote(const Scan& scan, std::size_t begin, char quote, std
   for (; at < scan.text.size() && scan.text[at] != '\n' && scan.text[at] != '\r'; ++at) {
     const char c = scan.text[at];
     if (c == quote && (backslashes < escapes || backslashes % (2 * escapes + 2) == escapes)) {
-      return {{begin, at - std::min(backslashes, escapes)}, true, at + 1};
+      return {.span = {begin, at - std::min(backslashes, escapes)},
+              .is_quoted = true,
+              .read_to = at + 1};
     }
     backslashes = c == '\\' ? backslashes + 1 : 0;
   }
-  return {{begin, at}, true, at};
+  return {.span = {begin, at}, .is_quoted = true, .read_to = at};
 }
 
 bool starts_next_pair(const Scan& scan, std::size_t offset) {
@@ -78,29 +85,29 @@ bool is_bracketed_name(std::string_view value) {
   if (close != std::string_view::npos && close + 1 < value.size() && is_alnum(value[close + 1])) {
     return false;
   }
-  return std::ranges::all_of(name,
-                             [](char c) {
-                               return is_word_byte(c) || !is_ascii(c) ||
-                                      is_one_of(c, " -.:|/()[]'\"!,");
-                             }) &&
+  const auto is_name_byte = [](char c) {
+    return is_word_byte(c) || !is_ascii(c) || is_one_of(c, " -.:|/()[]'\"!,");
+  };
+  return std::ranges::all_of(name, is_name_byte) &&
          (std::ranges::none_of(name, is_digit) || is_readable(name));
 }
 
 }  // namespace
 
 bool opens_string(const Scan& scan, std::size_t offset) {
-  const std::size_t start = scan.skip(offset, [](char c) { return is_one_of(c, "brfuL@"); }, 2);
+  const std::size_t start = skip_string_prefix(scan, offset);
   return is_quote(scan.at(scan.skip(start, is_backslash, 7)));
 }
 
 std::optional<Value> read_quoted(const Scan& scan, std::size_t offset) {
-  const std::size_t start = scan.skip(offset, [](char c) { return is_one_of(c, "brfuL@"); }, 2);
+  const std::size_t start = skip_string_prefix(scan, offset);
   const std::size_t opening = scan.skip(start, is_backslash, 7);
   const char quote = scan.at(opening);
   if (!is_quote(quote)) return std::nullopt;
   if (scan.at(opening + 1) == quote && scan.at(opening + 2) == quote) {
     const std::size_t close = scan.text.find(scan.view({opening, opening + 3}), opening + 3);
-    if (close != std::string_view::npos) return Value{{opening + 3, close}, true, close + 3};
+    if (close != std::string_view::npos)
+      return Value{.span = {opening + 3, close}, .is_quoted = true, .read_to = close + 3};
     return read_to_closing_quote(scan, opening + 3, quote, 0);
   }
   return read_to_closing_quote(scan, opening + 1, quote, opening - start);
@@ -118,7 +125,7 @@ Value read_bare(const Scan& scan, std::size_t offset, std::string_view separator
   const bool has_opener = word.find_first_of("([{") != std::string_view::npos;
   const std::string_view punctuation = has_opener ? ",;." : ",;.)]}";
   while (end > offset && is_one_of(scan.text[end - 1], punctuation)) --end;
-  return {{offset, end}, false, read_to};
+  return {.span = {offset, end}, .read_to = read_to};
 }
 
 Value read_value(const Scan& scan, std::size_t offset) {

@@ -10,7 +10,7 @@ namespace {
 
 // In `input("Password: ")` the quote closes a string that the name is in.
 bool closes_string(const Scan& scan, const Assignment& assignment) {
-  const std::size_t at = scan.skip(assignment.value_begin, [](char c) { return c == '\\'; }, 7);
+  const std::size_t at = scan.skip(assignment.value_begin, is_backslash, 7);
   const char quote = scan.at(at);
   const char next = scan.at(at + 1);
   if (!is_quote(quote) || !(is_space(next) || is_one_of(next, ",)+;.]}\\<"))) return false;

@@ -109,8 +109,7 @@ bool is_setter(const Scan& scan, Span name) {
          is_listed(scan.view(name), "password apikey api_key clientsecret secretkey accesstoken");
 }
 
-// Where a space alone assigns: #define, a Dockerfile's ENV, redis.conf, and SQL's WITH PASSWORD
-// '…'.
+// Where a space alone assigns: #define, a Dockerfile's ENV, redis.conf, and SQL's WITH PASSWORD.
 std::optional<Link> link_after_keyword(const Scan& scan, Span name, std::size_t value) {
   if (scan.follows(name.begin, "#define ")) return Link{Joint::spaced, value};
   if (is_shouted(scan.view(name)) &&
@@ -185,10 +184,9 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
   if (const auto link = link_to_operand(scan, name.end)) {
     if (opens_string(scan, link->value_begin)) return link;
     // No line of code starts with NAME==, but a password may start with the sign.
-    const bool is_setting =
-        scan.has(name.end, "==") && line_starting_at(scan, scan.skip_back(name.begin, [](char c) {
-          return is_alnum(c) || c == '.';
-        }));
+    const auto is_qualifier_byte = [](char c) { return is_alnum(c) || c == '.'; };
+    const bool is_setting = scan.has(name.end, "==") &&
+                            line_starting_at(scan, scan.skip_back(name.begin, is_qualifier_byte));
     return is_setting ? std::optional(Link{Joint::equals, name.end + 1}) : std::nullopt;
   }
   if (const auto link = link_to_left_operand(scan, name)) return link;
@@ -250,8 +248,7 @@ std::optional<Assignment> assignment_of(const Scan& scan, Span name, Link link) 
 }  // namespace
 
 bool is_in_expansion(const Scan& scan, Span name) {
-  const auto is_name_byte = [](char c) { return is_base64url(c) || c == '.'; };
-  return scan.follows(scan.skip_back(name.begin, is_name_byte), "${");
+  return scan.follows(scan.skip_back(name.begin, is_dotted_name_byte), "${");
 }
 
 std::optional<Assignment> read_assignment(const Scan& scan, std::size_t offset) {

@@ -8,8 +8,6 @@ namespace {
 // Lines of `type`, `description` and the like between a heading and its value.
 constexpr int most_lines_between = 6;
 
-bool is_quote_or_escape(char c) { return is_quote(c) || is_backslash(c); }
-
 // Past blanks and `fillers`, and on to the next line if nothing else is on this one.
 std::size_t skip_to_next_item(const Scan& scan, std::size_t at, std::string_view fillers) {
   const auto skip_fillers = [&](std::size_t from) {
@@ -50,9 +48,8 @@ std::optional<Link> link_in_markup(const Scan& scan, Span name) {
     const auto is_attribute_byte = [](char c) { return is_base64url(c) || is_one_of(c, " =\"\\"); };
     at = scan.skip(at, is_attribute_byte, 40);
     if (scan.at(at) != '>' || scan.at(at - 1) == '=') return std::nullopt;
-    const auto is_name_byte = [](char c) { return is_base64url(c) || c == '.'; };
     const std::size_t opening =
-        scan.skip_back(scan.skip_back(name.begin, is_name_byte), is_quote_or_escape);
+        scan.skip_back(scan.skip_back(name.begin, is_dotted_name_byte), is_quote_or_escape);
     if (!scan.follows_one_of(opening, {"name=", "key="})) return std::nullopt;
     ++at;
     if (!scan.ends_line(at) && scan.at(at) != '<') return Link{Joint::markup, at};

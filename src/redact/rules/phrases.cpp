@@ -44,8 +44,7 @@ std::string_view kind_of_english_noun(std::string_view noun) {
 }  // namespace
 
 std::size_t find_chinese_phrase(Scan& scan, Trigger trigger) {
-  const std::size_t closed =
-      scan.skip(trigger.end, [](char c) { return is_quote(c) || c == '\\'; }, 2);
+  const std::size_t closed = scan.skip(trigger.end, is_quote_or_escape, 2);
   const std::size_t begin = skip_chinese_joint(scan, scan.at(closed) == ':' ? closed : trigger.end);
   const auto quoted = read_quoted(scan, begin);
   const Value value = quoted ? *quoted : read_bare(scan, begin);
@@ -75,7 +74,7 @@ std::size_t find_spoken_secret(Scan& scan, Trigger trigger) {
   std::size_t at = trigger.end;
   if (!is_english) {
     // As a name in a file: passwort=…, "senha": "…".
-    const std::size_t sign = scan.skip(at, [](char c) { return is_quote(c) || c == '\\'; }, 4);
+    const std::size_t sign = scan.skip(at, is_quote_or_escape, 4);
     if (is_one_of(scan.at(sign), "=: ")) claim_spoken_secret(scan, scan.skip_blanks(sign + 1));
   }
   for (int words = 0; words <= most_words_between; ++words) {

@@ -37,10 +37,10 @@ std::size_t find_introduced_password(Scan& scan, Trigger trigger) {
     const bool has_user = is_quote(scan.at(trigger.begin - 2)) || scan.at(trigger.begin) == '_';
     const bool is_literal = is_in_sql_quotes && has_user;
     const bool ends_statement = is_sql || scan.at(password.read_to - (quoted ? 0 : 1)) == ';';
-    if (!is_literal &&
-        !(ends_statement && (quoted || (shape_of(text) >= Shape::mixed && is_alpha(text[0]))))) {
-      return trigger.end;
-    }
+    const auto looks_like_password = [&] {
+      return quoted || (shape_of(text) >= Shape::mixed && is_alpha(text[0]));
+    };
+    if (!is_literal && !(ends_statement && looks_like_password())) return trigger.end;
   }
   claim_password(scan, password.span);
   return password.read_to;

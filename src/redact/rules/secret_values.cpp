@@ -58,8 +58,7 @@ bool is_declared_in_code(const Candidate& c) {
 // From a line's start to its end, as in YAML, INI and .properties files.
 bool fills_line(const Candidate& c) {
   if (!is_rest_of_line_empty(c.scan, c.value.span.end)) return false;
-  const auto is_key_byte = [](char byte) { return is_base64url(byte) || byte == '.'; };
-  const std::size_t key = c.scan.skip_back(c.assignment.name.begin, is_key_byte);
+  const std::size_t key = c.scan.skip_back(c.assignment.name.begin, is_dotted_name_byte);
   return line_starting_at(c.scan, c.scan.skip_escape_tail(key)).has_value();
 }
 
@@ -240,10 +239,10 @@ bool is_translation(const Candidate& c) {
            is_listed(key.substr(0, key.find('.')),
                      "form label labels menu page error errors message messages button");
   };
-  const auto is_key_byte = [](char byte) { return is_base64url(byte) || byte == '.'; };
-  const Span key{c.scan.skip_back(c.assignment.name.begin, is_key_byte), c.assignment.name.end};
+  const Span key{c.scan.skip_back(c.assignment.name.begin, is_dotted_name_byte),
+                 c.assignment.name.end};
   // A label starts with a capital.
-  const bool is_quoted_key = is_quote(c.scan.at(key.end)) || is_backslash(c.scan.at(key.end));
+  const bool is_quoted_key = is_quote_or_escape(c.scan.at(key.end));
   return is_message_key(c.text) ||
          (is_quoted_key && !is_lower(c.text.front()) && is_message_key(c.scan.view(key)));
 }

@@ -64,9 +64,8 @@ struct Entry {
 
 Entry read_entry(const Scan& scan, const Line& line) {
   const auto is_quote_byte = [](char c) { return c == '"' || c == '\\'; };
-  const auto is_key_byte = [](char c) { return is_base64url(c) || c == '.'; };
   const std::size_t begin = scan.skip(line.content, is_quote_byte, 4);
-  const std::size_t end = scan.skip(begin, is_key_byte, lookaround);
+  const std::size_t end = scan.skip(begin, is_dotted_name_byte, lookaround);
   const std::size_t colon = scan.skip(end, is_quote_byte, 4);
   if (scan.at(colon) != ':') return {};
   return {scan.view({begin, end}), scan.skip_blanks(colon + 1)};

@@ -118,10 +118,9 @@ std::size_t find_authorization(Scan& scan, Trigger trigger) {
 
 std::size_t find_cookies(Scan& scan, Trigger trigger) {
   const auto is_joint = [](char c) { return is_quote(c) || is_one_of(c, " \\:"); };
-  const auto is_name_byte = [](char c) { return is_base64url(c) || c == '.'; };
   std::size_t at = scan.skip(trigger.end, is_joint, 8);
   while (at > trigger.end) {
-    const std::size_t sign = scan.skip(at, is_name_byte, lookaround);
+    const std::size_t sign = scan.skip(at, is_dotted_name_byte, lookaround);
     if (scan.at(sign) != '=') break;
     const Span value{sign + 1, scan.skip(sign + 1, is_credential_byte)};
     if (value.end - value.begin >= 16 && has_letter_and_digit(scan.view(value))) {
