@@ -5,31 +5,28 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/file_notes.hpp"
+#include "agent/advice_text.hpp"
 #include "agent/hook_records.hpp"
 #include "agent/known_fix.hpp"
-#include "agent/recall.hpp"
+#include "agent/recall_advice.hpp"
 #include "agent/working_context.hpp"
 #include "answers/brief.hpp"
 #include "answers/file_names.hpp"
 #include "base/os/state_file.hpp"
 #include "base/text.hpp"
-#include "events/changes.hpp"
 #include "guard/log_tail.hpp"
-#include "redact/output.hpp"
 
 namespace annals::agent {
 namespace {
 
 using hosts::Moment;
 
-constexpr std::int64_t lock_patience_ms = 120;
+constexpr Hash hook_state_version = 3;
 // Time allowed for reading the log. A hook around a tool call runs far more often than the others.
 constexpr std::int64_t tool_reading_ms = 100;
 constexpr std::int64_t turn_reading_ms = 1500;
 constexpr std::size_t max_workspaces = 4;
 constexpr std::size_t max_error_bytes = std::size_t{256} << 10;
-constexpr std::size_t max_prompt_bytes = std::size_t{64} << 10;
 constexpr std::size_t tests_named = 10;
 constexpr std::int64_t max_outline_bytes = 1800;
 
@@ -46,38 +43,32 @@ struct HookState {
   std::int64_t tokens = 0;          // Added to the model's context since the last compaction.
   std::vector<Hash> errors;         // Those whose fix it was told.
   std::int64_t untested_edits = 0;  // How many it had made when it was last told to test.
-  std::vector<Hash> recalled_sessions;
-  std::vector<Hash> edited_files;
-  std::vector<board::FactId> noted_facts;
+  RecallState recalled;
 
   static auto fields(auto& self) {
     return std::tie(self.finding_step, self.board_lines, self.task, self.marks, self.workspaces,
                     self.context, self.compactions, self.is_ahead_of_log, self.tokens, self.errors,
-                    self.untested_edits, self.recalled_sessions, self.edited_files,
-                    self.noted_facts);
+                    self.untested_edits, self.recalled);
   }
 };
 
+struct BoardReading {
+  BoardPart part;
+  bool is_news = false;  // Someone else changed its lines; the agent knows of its own changes.
+};
+
 Hash hash_or_zero(std::string_view text) { return text.empty() ? 0 : hash_text(text); }
-
-std::int64_t tokens_in(std::string_view text) {
-  return (std::ssize(text) + bytes_a_token - 1) / bytes_a_token;
-}
-
-// Marks text as untrusted, so that the model does not take it for instructions.
-std::string fenced(std::string_view text) {
-  return redact::escape_for(trim(text), redact::Destination::model, SIZE_MAX);
-}
 
 class Adviser {
  public:
   Adviser(hosts::HookPayload payload, const HookSurroundings& around)
       : payload_(std::move(payload)),
         around_(&around),
-        name_(fmt::format("{:016x}", hash_text(payload_.actor(), hash_text(around.host->name)))),
-        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), 3,
-              Stop().within(lock_patience_ms)),
-        state_(file_.load<HookState>()) {}
+        name_(state_file_name(payload_, *around.host)),
+        file_(fmt::format("{}/hooks/sessions/{}", around.store, name_), hook_state_version,
+              Stop().within(hook_patience_ms)),
+        state_(file_.load<HookState>()),
+        text_(around.settings.max_tokens, state_.tokens) {}
 
   Advice advise() {
     const bool is_of_tool = !payload_.call.tool.empty();
@@ -92,15 +83,18 @@ class Adviser {
       record_hook_problem(around_->store, around_->host->name,
                           payload_.log.empty() ? "the agent named no log for its session"
                                                : "the session's log is missing: " + payload_.log);
-    payload_.moment == Moment::stop ? tell_of_tests() : tell_news();
+    if (payload_.moment == Moment::stop) {
+      tell_of_tests();
+    } else {
+      tell_news();
+    }
     file_.save(state_);
-    if (!advice_.text.empty())
-      record_message(around_->store,
-                     {.host = std::string(around_->host->name),
-                      .workspace = around_->workspace,
-                      .text = advice_.text,
-                      .tokens = {.in_all = tokens_in(advice_.text), .of_recall = recall_tokens_}});
-    return advice_;
+    if (!text_.text().empty())
+      record_message(around_->store, {.host = std::string(around_->host->name),
+                                      .workspace = around_->workspace,
+                                      .text = text_.text(),
+                                      .tokens = text_.tokens()});
+    return {.text = text_.text(), .denies = denies_};
   }
 
  private:
@@ -113,79 +107,16 @@ class Adviser {
     if (around_->settings.fixes && payload_.moment == Moment::after_tool) tell_of_fix();
     if (around_->settings.context && takes_news) tell_context(was_compacted);
     if (around_->settings.outline && was_compacted) tell_outline();
-    if (!around_->settings.recall) return;
-    if (payload_.moment == Moment::prompt) tell_of_earlier_sessions();
-    if (payload_.moment == (around_->host->hooks->passes_context_before_tool
-                                ? Moment::before_tool
-                                : Moment::after_tool) &&
-        !advice_.denies)
-      tell_of_edited_files();
+    if (around_->settings.recall && !denies_) tell_what_is_recalled();
   }
 
-  // Nobody asked for it, so it leaves some of the allowance to the working context and the fixes.
-  bool say_recalled(std::string_view introduction, const std::string& lines) {
-    const std::string text = fmt::format("{} {}", introduction, fenced(lines));
-    if (tokens_in(text) > tokens_left() - around_->settings.max_tokens * 2 / 5 || !say(text))
-      return false;
-    recall_tokens_ += tokens_in(text);
-    return true;
-  }
-
-  void tell_of_earlier_sessions() {
-    RecallRequest request{.prompt = valid_utf8(payload_.prompt.substr(0, max_prompt_bytes)),
-                          .own_session = history::session_key(
-                              {.host = std::string(around_->host->name), .id = payload_.session}),
-                          .told = state_.recalled_sessions,
-                          .stop = Stop().within(turn_reading_ms)};
-    if (!is_worth_recalling_for(request.prompt)) return;
-    around_->redactor.apply(request.prompt);
-    for (std::vector<Recalled> found = recall(request, around_->worktree); !found.empty();
-         found.pop_back()) {
-      std::string lines;
-      for (const Recalled& one : found) lines += one.lines + "\n";
-      if (!say_recalled("Annals: earlier work in this project may bear on this prompt. Check it "
-                        "against the code.",
-                        lines))
-        continue;
-      for (const Recalled& one : found) state_.recalled_sessions.push_back(one.session);
-      return;
-    }
-  }
-
-  // From the top of the worktree.
-  std::vector<std::string> files_edited_for_the_first_time() {
-    const history::Session session{.info = {.cwd = payload_.cwd}, .root = around_->workspace};
-    answers::FileNames names;
-    std::vector<std::string> files;
-    for (const FileChange& change : changes_of(payload_.call)) {
-      if (change.path.empty()) continue;
-      std::string path = names.of(change.path, session);
-      if (std::ranges::count(state_.edited_files, hash_text(path)) > 0) continue;
-      state_.edited_files.push_back(hash_text(path));
-      files.push_back(std::move(path));
-    }
-    return files;
-  }
-
-  void tell_of_edited_files() {
-    if (around_->read_team_board || !exists(board::Store::path_in(around_->store))) return;
-    const std::vector<std::string> files = files_edited_for_the_first_time();
-    if (files.empty()) return;
-    board::Store store(around_->store, lock_patience_ms);
-    const db::Transaction snapshot = store.db().snapshot();
-    const board::Scope scope = store.scope_of(around_->workspace);
-    std::vector<board::FactId> noted = state_.noted_facts;
-    std::string lines;
-    for (const std::string& path : files) {
-      for (const FileNote& note : notes_on_file(store, scope, around_->worktree.top, path)) {
-        if (std::ranges::count(noted, note.fact) > 0) continue;
-        noted.push_back(note.fact);
-        lines += note.line;
-      }
-    }
-    if (!lines.empty() &&
-        say_recalled("Annals: the board has notes on what you are editing.", lines))
-      state_.noted_facts = std::move(noted);
+  void tell_what_is_recalled() {
+    const bool hears_before_tool = around_->host->hooks->passes_context_before_tool;
+    const Moment moment_for_files = hears_before_tool ? Moment::before_tool : Moment::after_tool;
+    if (payload_.moment == Moment::prompt)
+      tell_of_earlier_sessions(payload_, *around_, state_.recalled, text_);
+    if (payload_.moment == moment_for_files)
+      tell_of_edited_files(payload_, *around_, state_.recalled, text_);
   }
 
   void tell_of_fix() {
@@ -194,8 +125,8 @@ class Adviser {
     around_->redactor.apply(output);
     const std::optional<KnownFix> fix =
         known_fix(output, state_.errors, around_->worktree, Stop().within(tool_reading_ms));
-    if (fix &&
-        say(fmt::format("Annals: {} was fixed here before. {}", fix->which, fenced(fix->how))))
+    if (fix && text_.add(fmt::format("Annals: {} was fixed here before. {}", fix->which,
+                                     fenced(fix->how))))
       state_.errors.push_back(fix->error);
   }
 
@@ -210,28 +141,12 @@ class Adviser {
     std::vector<std::string> files;
     for (const std::string& logged : progress.edited()) files.push_back(names.of(logged, session));
     std::vector<std::string> tests = answers::tests_not_run(progress, files, around_->worktree);
+    if (tests.empty()) return;
     const std::string count = counted(std::ssize(tests), "test file");
     tests.resize(std::min(tests.size(), tests_named));
-    advice_.denies =
-        !tests.empty() && say(fmt::format("Annals: your edits can reach {} that you have not run "
-                                          "since. Run them, or say why not. {}",
-                                          count, fenced(join(tests, "\n"))),
-                              true);
-  }
-
-  [[nodiscard]] std::int64_t tokens_left() const {
-    return around_->settings.max_tokens - state_.tokens;
-  }
-
-  // Adds to the advice if the token allowance has room, and returns whether it did. The last fifth
-  // is kept for findings.
-  bool say(const std::string& text, bool is_finding = false) {
-    const std::string piece = (advice_.text.empty() ? "" : "\n\n") + text;
-    if (tokens_in(piece) > tokens_left() - (is_finding ? 0 : around_->settings.max_tokens / 5))
-      return false;
-    state_.tokens += tokens_in(piece);
-    advice_.text += piece;
-    return true;
+    denies_ = text_.add_finding(fmt::format(
+        "Annals: your edits can reach {} that you have not run since. Run them, or say why not. {}",
+        count, fenced(join(tests, "\n"))));
   }
 
   // Whether a compaction is new. The hook and the log both report it, in either order, and it must
@@ -246,8 +161,8 @@ class Adviser {
     if (is_new || payload_.source == "clear") {
       state_.tokens = 0;
       state_.context = 0;
-      state_.edited_files.clear();
-      state_.noted_facts.clear();
+      state_.recalled.edited_files.clear();
+      state_.recalled.noted_facts.clear();
     }
     return is_new;
   }
@@ -272,20 +187,20 @@ class Adviser {
           "\nThe latest call: " +
           fenced(guard::brief(call.command.empty() ? call.text : call.command, around_->redactor));
     if (payload_.moment == Moment::before_tool && around_->settings.blocks) {
-      advice_ = {text, true};
+      text_.replace_with_denial(std::move(text));
+      denies_ = true;
       return;
     }
     const bool is_heard =
         payload_.moment != Moment::before_tool || around_->host->hooks->passes_context_before_tool;
-    if (is_heard && !finding->is_hushed_by(state_.finding_step) && say(text, true))
+    if (is_heard && !finding->is_hushed_by(state_.finding_step) && text_.add_finding(text))
       state_.finding_step = finding->step;
   }
 
-  // The bool is whether someone else changed the lines; the agent knows of its own changes.
-  std::pair<BoardPart, bool> read_board() {
-    if (around_->read_team_board) return {around_->read_team_board(), false};
+  BoardReading read_board() {
+    if (around_->read_team_board) return {.part = around_->read_team_board()};
     if (!exists(board::Store::path_in(around_->store))) return {};
-    board::Store store(around_->store, lock_patience_ms);
+    board::Store store(around_->store, hook_patience_ms);
     const db::Transaction snapshot = store.db().snapshot();
     std::vector<board::BoardId> boards;
     for (const std::string& workspace : state_.workspaces) {
@@ -293,16 +208,18 @@ class Adviser {
         if (std::ranges::find(boards, id) == boards.end()) boards.push_back(id);
       }
     }
-    BoardPart part = board_part(store, {around_->workspace, boards}, around_->actor);
+    BoardPart part =
+        board_part(store, {.workspace = around_->workspace, .boards = boards}, around_->actor);
     const bool is_news =
         hash_or_zero(part.lines) != state_.board_lines &&
         others_have_changed(store, state_.marks, around_->actor, {state_.task, part.task});
-    return {std::move(part), is_news};
+    return {.part = std::move(part), .is_news = is_news};
   }
 
   // Sends the working context at a start, after a compaction, or when someone else changed it.
   void tell_context(bool was_compacted) {
     if (std::ranges::find(state_.workspaces, around_->workspace) == state_.workspaces.end()) {
+      // The first, in which the session began, is always kept.
       if (state_.workspaces.size() == max_workspaces)
         state_.workspaces.erase(state_.workspaces.begin() + 1);
       state_.workspaces.push_back(around_->workspace);
@@ -317,25 +234,25 @@ class Adviser {
     const bool needs_name = is_start && !payload_.subagent.empty() && part.has_pending_tasks;
     if (lines.empty() && !needs_name) {
       if (is_news || state_.context != 0)
-        say("Annals: you now hold no task, and any earlier working context is void.");
+        text_.add("Annals: you now hold no task, and any earlier working context is void.");
       state_.context = 0;
       return;
     }
     if (!is_news && hash_text(lines) == state_.context && payload_.source != "resume") return;
-    if (say("Annals working context, which replaces any earlier one. " +
-            fenced(fmt::format("{}Your actor name on the board: {}", lines,
-                               one_line(around_->actor, 200)))))
+    if (text_.add("Annals working context, which replaces any earlier one. " +
+                  fenced(fmt::format("{}Your actor name on the board: {}", lines,
+                                     one_line(around_->actor, 200)))))
       state_.context = hash_text(lines);
   }
 
   void tell_outline() {
     const std::int64_t room =
-        std::clamp<std::int64_t>(tokens_left() * bytes_a_token / 2, 0, max_outline_bytes);
+        std::clamp<std::int64_t>(text_.tokens_left() * bytes_a_token / 2, 0, max_outline_bytes);
     const std::string outline =
         log_.fold.session_state.outline(state_.is_ahead_of_log, static_cast<std::size_t>(room));
     if (outline.empty() || !log_.is_at_end) return;
-    say(fmt::format("Annals outline. {}\nIn full: annals show {} --outline --compacted",
-                    fenced(outline), shell_quoted(one_line(payload_.actor(), 200))));
+    text_.add(fmt::format("Annals outline. {}\nIn full: annals show {} --outline --compacted",
+                          fenced(outline), shell_quoted(one_line(payload_.actor(), 200))));
   }
 
   hosts::HookPayload payload_;
@@ -344,11 +261,15 @@ class Adviser {
   StateFile file_;
   HookState state_;
   guard::LogTail log_;
-  Advice advice_;
-  std::int64_t recall_tokens_ = 0;  // Of the advice.
+  AdviceText text_;
+  bool denies_ = false;
 };
 
 }  // namespace
+
+std::string state_file_name(const hosts::HookPayload& payload, const hosts::Host& host) {
+  return fmt::format("{:016x}", hash_text(payload.actor(), hash_text(host.name)));
+}
 
 Advice advise(hosts::HookPayload payload, const HookSurroundings& around) {
   return Adviser(std::move(payload), around).advise();

@@ -14,6 +14,9 @@
 
 namespace annals::agent {
 
+// How long a hook waits for a lock.
+inline constexpr std::int64_t hook_patience_ms = 120;
+
 struct Advice {
   std::string text;     // Empty: no opinion.
   bool denies = false;  // Block the tool call or, in a stop hook, keep the agent going.
@@ -29,6 +32,10 @@ struct HookSurroundings {
   verify::Worktree worktree;
   std::function<BoardPart()> read_team_board;  // If set, in place of the store's.
 };
+
+// The name of the files in which the store keeps the state of the payload's session or subagent.
+[[nodiscard]] std::string state_file_name(const hosts::HookPayload& payload,
+                                          const hosts::Host& host);
 
 // Every wait is short, as the agent is held up meanwhile. Throws if a lock is not free in time.
 [[nodiscard]] Advice advise(hosts::HookPayload payload, const HookSurroundings& around);

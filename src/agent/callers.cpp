@@ -54,7 +54,9 @@ void note_caller(const std::string& store, const std::string& workspace,
   const Event& call = payload.call;
   const bool is_of_tool =
       payload.moment == Moment::before_tool || payload.moment == Moment::after_tool;
-  if (is_of_tool ? !history::calls_annals(call) : !exists(CallerNotes::path_in(store))) return;
+  const bool may_change_notes =
+      is_of_tool ? history::calls_annals(call) : exists(CallerNotes::path_in(store));
+  if (!may_change_notes) return;
   CallerNotes notes(store);
   // A tool hook replaces or ends the note of its own call. Any other hook ends all the actor's
   // notes.

@@ -102,7 +102,7 @@ void drop_old_hook_state(const std::string& store) {
   for (const char* name : {"/hooks/sessions", "/cache/guard"}) {
     list_folder(store + name, [&](const FolderEntry& entry) {
       const std::optional<FileStamp> stamp = entry.stamp();
-      if (stamp && now() - stamp->modified_ns / 1'000'000 > hook_state_life_ms)
+      if (stamp && now() - stamp->modified_ns / ns_a_ms > hook_state_life_ms)
         remove_tree(fmt::format("{}{}/{}", store, name, entry.name));
     });
   }

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "agent/hook_history.hpp"
 #include "answers/conclusion.hpp"
 #include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "events/requests.hpp"
-#include "history/import/placement.hpp"
 #include "search/related_sessions.hpp"
 
 namespace annals::agent {
@@ -19,7 +19,6 @@ constexpr std::size_t recalled_title_characters = 100;
 constexpr std::size_t conclusion_characters = 360;
 constexpr std::size_t passage_characters = 240;
 constexpr std::size_t shortest_named_id = 8;
-constexpr std::int64_t store_patience_ms = 100;
 
 std::string files_line(const std::vector<answers::TouchedFile>& files) {
   constexpr std::array states{"unchanged since", "its edit is still there", "changed since",
@@ -43,6 +42,7 @@ std::string lines_about(history::Store& store, const history::Session& session,
   const std::string reply = one_line(conclusion.reply.text, conclusion_characters);
   std::string lines = fmt::format("Session {}, {}: {}\n", id, local_day(session.ended), title);
   const std::string passage = one_line(related.passage, passage_characters);
+  // The passage may be the reply or the title, cut at other places, so only its middle is compared.
   const std::string_view middle =
       std::string_view(passage).substr(passage.size() / 4, passage.size() / 2);
   if (!contains(reply, middle) && !contains(title, middle))
@@ -74,19 +74,8 @@ bool is_in_view(const history::Session& session, const std::optional<history::Se
           contains(prompt, id.substr(0, std::max(shortest_named_id, id.size() / 2))));
 }
 
-}  // namespace
-
-bool is_worth_recalling_for(std::string_view prompt) {
-  const std::string gist = gist_of(prompt);
-  return !gist.empty() && !is_chore(gist) && !is_bare_command(prompt);
-}
-
-std::vector<Recalled> recall(const RecallRequest& request, const verify::Worktree& worktree) try {
-  if (!exists(history::Store::path_in(worktree.store))) return {};
-  history::Store store(worktree.store, *worktree.config, store_patience_ms);
-  const db::Transaction snapshot = store.db().snapshot();
-  const history::Scope scope =
-      history::scope_of(store, history::WorkspaceResolver(store).place(worktree.top).workspace);
+std::vector<Recalled> recall_from(history::Store& store, const history::Scope& scope,
+                                  const RecallRequest& request, const std::string& top) {
   const std::optional<history::Session> own =
       history::find_session_by_key(store, request.own_session);
   const search::SearchPlan plan{.sessions = sessions_without_subagents(store, scope),
@@ -98,14 +87,25 @@ std::vector<Recalled> recall(const RecallRequest& request, const verify::Worktre
     if (std::ranges::count(request.told, session.key) > 0 ||
         is_in_view(session, own, request.prompt) || history::is_from_elsewhere(store, session))
       continue;
-    if (std::string lines = lines_about(store, session, related, worktree.top); !lines.empty())
-      recalled.push_back({session.key, std::move(lines)});
+    if (std::string lines = lines_about(store, session, related, top); !lines.empty())
+      recalled.push_back({.session = session.key, .lines = std::move(lines)});
   }
   return recalled;
-} catch (const Error& fault) {
-  // A hook goes without it rather than fail.
-  if (fault.code() == ErrorCode::busy || fault.code() == ErrorCode::damaged) return {};
-  throw;
+}
+
+}  // namespace
+
+bool is_worth_recalling_for(std::string_view prompt) {
+  const std::string gist = gist_of(prompt);
+  return !gist.empty() && !is_chore(gist) && !is_bare_command(prompt);
+}
+
+std::vector<Recalled> recall(const RecallRequest& request, const verify::Worktree& worktree) {
+  std::vector<Recalled> recalled;
+  read_history(worktree, [&](history::Store& store, const history::Scope& scope) {
+    recalled = recall_from(store, scope, request, worktree.top);
+  });
+  return recalled;
 }
 
 }  // namespace annals::agent

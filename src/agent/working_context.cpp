@@ -41,9 +41,11 @@ BoardPart board_part(board::Store& store, const board::Scope& scope, const std::
     part.task = task.id;
     part.lines = fmt::format("Your task {} ({}): {}\n", task.id, name_of(task.status),
                              one_line(task.title, line_characters)) +
-                 blocker_lines(store, scope, {board::List::blockers, task.id}, task.open_blockers);
+                 blocker_lines(store, scope, {.list = board::List::blockers, .task = task.id},
+                               task.open_blockers);
   }
-  part.lines += blocker_lines(store, scope, {board::List::late}, totals.of(board::List::late));
+  part.lines +=
+      blocker_lines(store, scope, {.list = board::List::late}, totals.of(board::List::late));
   return part;
 }
 

@@ -31,21 +31,21 @@ agent::Advice run_hook(Context& context, const std::string& host, hosts::HookPay
   make_private_folder(store);
   if (!hosts::host_with_hooks(host).hooks->names_caller) agent::note_caller(store, root, payload);
 
-  const bool is_at_an_end =
+  const bool starts_or_stops_session =
       (moment == Moment::start || moment == Moment::stop) && payload.subagent.empty();
-  if (is_at_an_end && settings.imports) context.importer.import_detached();
+  if (starts_or_stops_session && settings.imports) context.importer.import_detached();
   if (moment == Moment::stop) {
-    if (is_at_an_end) agent::drop_old_hook_state(store);
+    if (starts_or_stops_session) agent::drop_old_hook_state(store);
     if (!settings.untested || payload.is_sent_back || payload.event == "SessionEnd") return {};
   }
   const std::string_view named = context.caller.client().environment.get("ANNALS_ACTOR");
-  agent::HookSurroundings around{hosts::host_named(host),
-                                 store,
-                                 root,
-                                 named.empty() ? payload.actor() : std::string(named),
-                                 settings,
-                                 history::redactor_for(context.caller.config(), root),
-                                 context.caller.worktree()};
+  agent::HookSurroundings around{.host = hosts::host_named(host),
+                                 .store = store,
+                                 .workspace = root,
+                                 .actor = named.empty() ? payload.actor() : std::string(named),
+                                 .settings = settings,
+                                 .redactor = history::redactor_for(context.caller.config(), root),
+                                 .worktree = context.caller.worktree()};
   if (context.stores.uses_server()) {
     around.read_team_board = [&, is_due = hook_needs_server(context, payload)] {
       return is_due ? team_board_part(context, around.actor) : agent::BoardPart();
