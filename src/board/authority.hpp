@@ -1,4 +1,4 @@
-// The checks of who may act on a task, and when. Private to src/board.
+// The checks of who may act on a task, and when.
 #pragma once
 
 #include <initializer_list>

@@ -39,7 +39,8 @@ Task Board::conclude(BoardWriter& writer, Task task, const Actor& actor, std::st
   const Time time = surroundings_.clock();
   // An import compares these times, and another machine's clock may have been ahead.
   task.updated = std::max(time, task.updated + 1);
-  writer.record(task.id, {time, actor.name, std::move(action), note});
+  writer.record(task.id,
+                {.time = time, .actor = actor.name, .action = std::move(action), .note = note});
   task = writer.save(task);
   if (writer.finish_review()) task = load_task(*store_, task.id);
   writer.commit();

@@ -106,15 +106,17 @@ std::vector<Place> members_after(Store& store, const Scope& scope, const Selecti
   const std::vector<Hash> holders =
       selection.task != 0 ? std::vector{static_cast<Hash>(selection.task)} : scope.boards;
   if (store.db().server() != nullptr) index = "";  // PostgreSQL has no INDEXED BY.
+  // The ready list goes on after its last Place, and the others below their last id.
+  const std::int64_t highest_id = has_begun && !is_ready ? walk.last.id - 1 : walk.ceiling;
+  const std::int64_t last_priority = has_begun ? walk.last.priority : -1;
   // Each query returns its own first `limit` rows; they are merged and cut below.
   std::vector<Place> members;
   for (const char* condition : shape.conditions) {
     const std::string sql =
         members_sql(selection, shape.table, condition, index.value_or(index_for(selection, shape)));
     for (const Hash holder : holders) {
-      db::Rows rows = store.db().query(
-          sql, holder, run, has_begun && !is_ready ? walk.last.id - 1 : walk.ceiling,
-          has_begun ? walk.last.priority : -1, walk.last.created, walk.last.id, limit);
+      db::Rows rows = store.db().query(sql, holder, run, highest_id, last_priority,
+                                       walk.last.created, walk.last.id, limit);
       while (rows.next()) members.push_back({rows.integer(0), rows.integer(1), rows.integer(2)});
     }
   }

@@ -294,10 +294,11 @@ void Store::catch_up(const std::string& workspace, const RedactionSettings& sett
   if (!has_older_rules && !has_changed) return;
   db::Transaction transaction = database_.write();
   if (has_changed) remember_repository(scope);
-  if (has_older_rules) identify_boards();
-  if (has_older_rules)
+  if (has_older_rules) {
+    identify_boards();
     database_.execute("INSERT OR REPLACE INTO settings VALUES ('builtin_rules', ?)",
                       redact::builtin_rules_version);
+  }
   transaction.commit();
 } catch (const Error& error) {
   // A full disk still gets its answer, and the next command tries again.

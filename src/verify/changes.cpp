@@ -34,8 +34,10 @@ std::optional<impact::Record> usable_record(const Worktree& worktree) try {
 Reach reach_in(const Worktree& worktree, const impact::Tree& tree,
                const std::vector<std::string>& failed_last_time) {
   const std::optional<impact::Record> record = usable_record(worktree);
-  const impact::PlanRequest request{load_impact_settings(worktree.top, *worktree.config),
-                                    failed_last_time, record ? &*record : nullptr};
+  const impact::PlanRequest request{
+      .settings = load_impact_settings(worktree.top, *worktree.config),
+      .failed_last_time = failed_last_time,
+      .record = record ? &*record : nullptr};
   const impact::Project project(tree, "", request.settings, false);
   impact::SummaryCache cache(worktree.store, request.settings);
   Reach reach{impact::make_plan(project, request, cache)};
@@ -68,8 +70,8 @@ std::string take_baseline(const std::string& top, const Environment& environment
       trim(git_records(top, {"rev-parse", "--verify", "HEAD"}, environment).at(0)));
   const std::vector<std::string> records = git_records(
       top, {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}, environment);
-  for (const std::string& record :
-       std::span(records).first(records.size() <= max_baseline_files ? records.size() : 0)) {
+  if (records.size() > max_baseline_files) return baseline;
+  for (const std::string& record : records) {
     // Each record is two status letters, a space and the path.
     if (!contains(record, "\n")) baseline += "\n" + baseline_line(top, record.substr(3));
   }
@@ -93,7 +95,7 @@ Reach reach_since(const Worktree& worktree, const std::string& baseline) {
   Reach reach = reach_in(
       worktree,
       impact::Tree({.top = worktree.top, .changed = changed, .environment = worktree.environment}),
-      changed.empty() ? changed : failed);
+      changed.empty() ? std::vector<std::string>() : failed);
   reach.changed_before = std::ssize(lines) - 1;
   for (const std::string& path : changed) reach.flags.push_back("--changed=" + path);
   return reach;

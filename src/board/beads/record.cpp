@@ -22,6 +22,30 @@ std::int64_t priority_in(const BeadsRecord& record) {
   return std::clamp<std::int64_t>(number.value_or(usual_priority), 0, lowest_priority);
 }
 
+// `name` is that of the member that holds `value`. Returns the number of secrets replaced.
+std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
+                          const std::string& name = {}) {
+  std::size_t secrets = 0;
+  if (value.is_structured()) {
+    for (const auto& member : value.items())
+      secrets += redact_record(member.value(), redactor, value.is_object() ? member.key() : name);
+    return secrets;
+  }
+  if (!value.is_string()) return 0;
+  auto& text = value.get_ref<std::string&>();
+  const bool is_id = is_one_of(name, {"id", "issue_id", "depends_on_id", "content_hash", "run"});
+  if (is_id && !redactor.finds_secret_in_id(text)) return 0;
+  secrets = redactor.apply(text);
+  // Some secrets are recognised only by the name before them, so try again with the name in front.
+  const std::string prefix = "\"" + name + "\": \"";
+  std::string named = prefix + text + "\"";
+  if (secrets > 0 || contains(text, "\n") || redactor.apply(named) == 0 ||
+      !named.starts_with(prefix) || !named.ends_with('"'))
+    return secrets;
+  text = named.substr(prefix.size(), named.size() - prefix.size() - 1);
+  return 1;
+}
+
 }  // namespace
 
 std::string text_in(const BeadsRecord& record, const char* name) {
@@ -119,29 +143,6 @@ StoredRecord load_record(Store& store, TaskId task) {
   db::Rows row = store.db().query("SELECT record, hold FROM beads WHERE task = ?", task);
   return row.next() ? StoredRecord{BeadsRecord::parse(row.bytes(0)), row.integer(1)}
                     : StoredRecord();
-}
-
-std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
-                          const std::string& name) {
-  std::size_t secrets = 0;
-  if (value.is_structured()) {
-    for (const auto& member : value.items())
-      secrets += redact_record(member.value(), redactor, value.is_object() ? member.key() : name);
-    return secrets;
-  }
-  if (!value.is_string()) return 0;
-  auto& text = value.get_ref<std::string&>();
-  const bool is_id = is_one_of(name, {"id", "issue_id", "depends_on_id", "content_hash", "run"});
-  if (is_id && !redactor.finds_secret_in_id(text)) return 0;
-  secrets = redactor.apply(text);
-  // Some secrets are recognised only by the name before them, so try again with the name in front.
-  const std::string prefix = "\"" + name + "\": \"";
-  std::string named = prefix + text + "\"";
-  if (secrets > 0 || contains(text, "\n") || redactor.apply(named) == 0 ||
-      !named.starts_with(prefix) || !named.ends_with('"'))
-    return secrets;
-  text = named.substr(prefix.size(), named.size() - prefix.size() - 1);
-  return 1;
 }
 
 BeadsIssue beads_issue_of(Store& store, const Task& task) {

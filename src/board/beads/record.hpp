@@ -38,7 +38,4 @@ struct StoredRecord {
 
 [[nodiscard]] StoredRecord load_record(Store& store, TaskId task);
 
-std::size_t redact_record(BeadsRecord& value, const redact::Redactor& redactor,
-                          const std::string& name = {});
-
 }  // namespace annals::board

@@ -154,9 +154,9 @@ int answer(const Invocation& invocation, std::span<char*> words, const Environme
   }
   const ops::Operation& operation = *invocation.operation;
   const auto server = std::ranges::find(servers, operation.name, &Server::operation);
-  if (network == nullptr &&
-      ((operation.starts_frontend() && server == servers.end()) ||
-       operation.needs_shared_libraries || needs_server(operation, options, environment)))
+  const bool lacks_frontend = operation.starts_frontend() && server == servers.end();
+  if (network == nullptr && (lacks_frontend || operation.needs_shared_libraries ||
+                             needs_server(operation, options, environment)))
     ops::hand_over_to_network({words.begin(), words.end()});
   if (server != servers.end()) {
     // The path is kept from now, as an upgrade may replace the file while the server runs.

@@ -9,8 +9,8 @@
 #include "frontends/http/busy_clients.hpp"
 #include "frontends/http/loopback.hpp"
 #include "frontends/http/upstream.hpp"
+#include "ops/output/text.hpp"
 #include "ops/profile/record.hpp"
-#include "redact/output.hpp"
 
 namespace annals::http {
 namespace {
@@ -161,18 +161,12 @@ class Proxy {
 
 int record(const ops::RawArguments& raw, const ops::Client& program) {
   const ops::RecordArguments arguments = ops::record_parameters.parse(raw);
-  const Environment& environment = program.environment;
   block_stop_signals();
-  ops::Context context(
-      {.environment = environment,
-       .warn =
-           [](const std::string& message) {
-             std::fputs(
-                 ("warning: " + redact::escape_for(message, redact::Destination::terminal) + "\n")
-                     .c_str(),
-                 stderr);
-           }},
-      ops::common_arguments_in(raw));
+  const auto warn = [](const std::string& message) {
+    std::fputs(("warning: " + ops::safe(message) + "\n").c_str(), stderr);
+  };
+  ops::Context context({.environment = program.environment, .warn = warn},
+                       ops::common_arguments_in(raw));
   if (!arguments.upstream) throw Error(ErrorCode::usage, "--upstream is missing");
   if (arguments.port > UINT16_MAX) throw Error(ErrorCode::usage, "--port takes 0 to 65535");
   Proxy proxy(arguments, context);

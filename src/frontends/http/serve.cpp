@@ -123,8 +123,7 @@ class PageServer {
     const bool is_page = request.path == "/";
     const std::string_view name = is_page ? "index.html" : file_name(request.path);
     std::string content(ops::web_file(name));
-    for (std::size_t at = 0; is_page && (at = content.find("{token}")) != std::string::npos;)
-      content.replace(at, 7, token_);
+    if (is_page) replace_all(content, "{token}", token_);
     if (content.empty()) {
       refuse(response, 404, {ErrorCode::not_found, "there is no such page"});
     } else {

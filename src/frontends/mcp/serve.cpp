@@ -25,8 +25,8 @@ constexpr std::size_t max_message_bytes = std::size_t{8} << 20;
 constexpr std::int64_t definitions_life_ms = hour_ms;
 constexpr const char* instructions =
     "Annals holds this project's history of coding agents, and its task board. Hints name shell "
-    "commands: "
-    "`annals task claim 3 --take-over` is the tool task with action claim, id 3 and take_over.";
+    "commands: `annals task claim 3 --take-over` is the tool task with action claim, id 3 and "
+    "take_over.";
 
 enum class RpcCode : std::int16_t {
   bad_json = -32700,
@@ -64,8 +64,7 @@ Json cacheable(Json result) {
 
 // `id` is JSON.
 std::string message_of(const std::string& id, const Json& outcome) {
-  return R"({"jsonrpc":"2.0","id":)" + id + "," +
-         outcome.dump(-1, ' ', false, Json::error_handler_t::replace).substr(1);
+  return R"({"jsonrpc":"2.0","id":)" + id + "," + ops::serialise(outcome).substr(1);
 }
 
 void send_line(std::string line) {

@@ -15,6 +15,7 @@ using ops::Type;
 using ops::Use;
 
 constexpr std::int64_t max_budget = 20'000;
+constexpr std::size_t max_actions_named = 5;  // In the description of a parameter that they take.
 constexpr std::string_view usual_timeout = "8s";
 
 // A tool, and the row of the operation table that declares it.
@@ -93,7 +94,7 @@ Json input_schema_of(const Tool& tool) {
     }
     if (parameter == nullptr)
       throw Error(ErrorCode::internal, fmt::format("{} has no {}", tool.name, name));
-    if (takers.size() == actions.size() || takers.size() > 5) takers.clear();
+    if (takers.size() == actions.size() || takers.size() > max_actions_named) takers.clear();
     properties[as_property(name)] = schema_of(*parameter, takers);
     if (actions.size() == 1 &&
         (parameter->use == Use::required || parameter->use == Use::one_or_more))

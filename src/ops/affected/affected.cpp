@@ -108,7 +108,7 @@ std::string fingerprint_in(const std::string& path) {
   return std::string(fingerprint.text());
 }
 
-// Passing on the word of other tests, or of none, would be a lie.
+// Code that no known test covers needs the user's command: without it, a pass would prove nothing.
 std::vector<std::string> required_command(const impact::Plan& plan,
                                           const ImpactSettings& settings) {
   std::vector<std::string> command = impact::command_for_unjudged(plan, settings);
@@ -293,7 +293,7 @@ std::string plan_text(const impact::Plan& plan, const Style& style) {
     for (const impact::Reason& reason : reasons | std::views::take(notes_shown))
       text += reason_line(reason, style);
     if (reasons.size() > notes_shown)
-      text += fmt::format("  and {} more; --json lists them\n", reasons.size() - notes_shown);
+      text += "  " + more_in_json_note(reasons.size() - notes_shown);
   };
   add_reasons("");
   for (const std::string& test : plan.tests) {
@@ -307,9 +307,8 @@ std::string first_few(std::string_view label, const std::vector<std::string>& li
   std::string text;
   for (const std::string& line : lines | std::views::take(notes_shown))
     text += fmt::format("{}: {}\n", label, line);
-  return lines.size() > notes_shown
-             ? text + fmt::format("and {} more; --json lists them\n", lines.size() - notes_shown)
-             : text;
+  if (lines.size() > notes_shown) text += more_in_json_note(lines.size() - notes_shown);
+  return text;
 }
 
 std::string notes_on(const AffectedAnswer& answer) {

@@ -64,8 +64,7 @@ TextOutput to_text(const GuardReport& report, const Style& style) {
   }
   if (report.occasions.empty())
     return {.result = "The guard would have said nothing.\n", .notes = output.notes};
-  output.notes += fmt::format("Read one: {} show {} --around {}\n", style.program,
-                              shell_quoted(report.session.short_id), report.occasions.front().seq);
+  output.notes += read_one_note(report.session, report.occasions.front().seq, style);
   return output;
 }
 

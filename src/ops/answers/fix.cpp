@@ -102,15 +102,10 @@ Json fix_json(const answers::Fix& fix) {
 }
 
 Json to_json(const FixAnswer& answer) {
-  Json fixes = Json::array();
-  for (const answers::Fix& fix : answer.report.fixes) fixes.push_back(fix_json(fix));
-  Json seen = Json::array();
-  for (const answers::Sighting& sighting : answer.report.seen)
-    seen.push_back(sighting_json(sighting));
   return {{"error_line", stored(answer.error)},
           {"matched", answer.report.matched ? Json(stored(answer.error)) : Json()},
-          {"fixes", fixes},
-          {"seen", seen},
+          {"fixes", json_array(answer.report.fixes, fix_json)},
+          {"seen", json_array(answer.report.seen, sighting_json)},
           {"complete", !answer.was_stopped && answer.coverage.logs_left == 0}};
 }
 
@@ -192,9 +187,8 @@ TextOutput to_text(const FixAnswer& answer, const Style& style) {
         sighting_text(fixes[at].failure, answer.sessions[at], style) + steps_text(fixes[at], style);
   for (std::size_t at = 0; at < seen.size(); ++at)
     output.result += sighting_text(seen[at], answer.sessions[at], style);
-  output.notes += fmt::format("Read one: {} show {} --around {}\n", style.program,
-                              shell_quoted(answer.sessions.front().short_id),
-                              fixes.empty() ? seen.front().seq : fixes.front().failure.seq);
+  const answers::Sighting& first = fixes.empty() ? seen.front() : fixes.front().failure;
+  output.notes += read_one_note(answer.sessions.front(), first.seq, style);
   return output;
 }
 

@@ -104,7 +104,7 @@ Json failing_check_json(const answers::FailingCheck& check) {
           {"seq", check.seq},
           {"errors", check.errors},
           {"edits_since", check.edits_since},
-          {"later_run", check.later_run == 0 ? Json() : Json(check.later_run)}};
+          {"later_run", id_or_null(check.later_run)}};
 }
 
 Json git_status_json(const answers::Brief& brief) {

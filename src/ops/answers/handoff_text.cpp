@@ -15,11 +15,7 @@ constexpr std::size_t brief_line_characters = 400;
 // Unlike titled_lines(), it keeps the spaces within a line.
 std::string indented_section(std::string_view title, std::string_view body, const Style& style) {
   if (body.empty()) return {};
-  std::string text = "\n" + style.bold(title) + "\n";
-  const std::string escaped = safe(body);
-  for (const std::string_view line : split(escaped, '\n'))
-    text += line.empty() ? "\n" : fmt::format("  {}\n", line);
-  return text;
+  return "\n" + style.bold(title) + "\n" + indented_lines(safe(body));
 }
 
 std::string passage_section(std::string_view title, const answers::Passage& passage,

@@ -20,6 +20,11 @@ namespace {
 
 constexpr std::size_t status_rows = 5;
 
+struct Suggestion {
+  std::string command;  // Without the program's name.
+  std::string gives;
+};
+
 struct StatusReport {
   std::string workspace;
   std::string_view source;  // Of the history.
@@ -29,15 +34,14 @@ struct StatusReport {
   history::Spending week;  // The last seven days.
   board::Totals totals;
   std::vector<board::Task> ready;
-  std::vector<std::pair<std::string, std::string>>
-      next;  // A command's arguments, and what it gives.
+  std::vector<Suggestion> next;
 };
 
 // Only commands that would have something to show here.
 void suggest(StatusReport& status, Context& context) {
   if (status.latest.sessions.empty()) {
     if (status.latest.coverage.other_workspaces.value_or(0) > 0)
-      status.next.emplace_back("--all-workspaces", "the same for all your projects");
+      status.next.push_back({"--all-workspaces", "the same for all your projects"});
     status.next.insert(status.next.end(), {{"--demo", "a sample history to try things on"},
                                            {"doctor", "where logs were looked for"}});
   } else {
@@ -48,10 +52,10 @@ void suggest(StatusReport& status, Context& context) {
                    {"handoff", "a brief of the latest session, for another agent"}};
   }
   if (!status.ready.empty())
-    status.next.emplace_back("task claim --next", "take the first task that is ready");
+    status.next.push_back({"task claim --next", "take the first task that is ready"});
   if (!context.caller.folder().empty() && !exists(context.caller.store_folder() + "/hooks"))
-    status.next.emplace_back("setup", "give your agents the hooks and the MCP tools");
-  status.next.emplace_back("--help", "every command");
+    status.next.push_back({"setup", "give your agents the hooks and the MCP tools"});
+  status.next.push_back({"--help", "every command"});
 }
 
 std::string_view source_of(Context& context) {
@@ -96,10 +100,8 @@ Json to_json(const StatusReport& answer) {
             {"total_sessions", answer.latest.total},
             {"today", spending_json(answer.today)},
             {"last_seven_days", spending_json(answer.week)},
-            {"sessions", Json::array()},
+            {"sessions", json_array(answer.latest.sessions, session_json)},
             {"ready", json_array(answer.ready, task_json)}};
-  for (const SessionView& view : answer.latest.sessions)
-    json["sessions"].push_back(session_json(view));
   for (const board::List list :
        {board::List::tasks, board::List::ready, board::List::blockers, board::List::late})
     json["totals"][std::string(view_names.at(static_cast<std::size_t>(list)))] =

@@ -63,9 +63,8 @@ std::string turn_text(const answers::EditingTurn& turn, const TurnSessions& sess
 std::string read_one_note(const answers::EditingTurn& turn, const TurnSessions& sessions,
                           const Style& style) {
   const TurnSession& session = sessions.at(turn.session);
-  return fmt::format("Read one: {} show {} --around {}{}\n", style.program,
-                     shell_quoted(session.view.short_id), turn.seq,
-                     session.is_elsewhere ? " --all-workspaces" : "");
+  return read_one_note(session.view, turn.seq, style,
+                       session.is_elsewhere ? " --all-workspaces" : "");
 }
 
 }  // namespace annals::ops

@@ -186,12 +186,8 @@ std::string turn_files(const EditingTurn& turn, const answers::Why& why, const S
 
 // So that stored text cannot format, link or notify in a pull request.
 std::string as_markdown_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : safe_line(text, 400)) {
-    if (contains("\\`*_[]<>#|~&!$", {&c, 1})) escaped += '\\';
-    escaped += c;
-    if (c == '@') escaped += "&#8203;";
-  }
+  std::string escaped = with_backslashes(safe_line(text, 400), "\\`*_[]<>#|~&!$");
+  replace_all(escaped, "@", "@&#8203;");  // A space of no width, which breaks a mention.
   return escaped;
 }
 

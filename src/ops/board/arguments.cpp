@@ -15,12 +15,12 @@ agent::Identity agent_identity(Context& context) {
   const std::string session = agent::agent_session(environment);
   if (const std::string_view thread = environment.get("CODEX_THREAD_ID"); !thread.empty()) {
     const std::string_view root = environment.get("CODEX_SESSION_ID");
-    return {session, std::string(root.empty() ? thread : root)};
+    return {.actor = session, .run = std::string(root.empty() ? thread : root)};
   }
   if (!context.caller.client().is_command_line || !agent::is_run_by_agent(environment))
-    return {session, session};
+    return {.actor = session, .run = session};
   return agent::shell_caller(context.caller.store_folder(), session, context.caller.root())
-      .value_or(agent::Identity{session, session});
+      .value_or(agent::Identity{.actor = session, .run = session});
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ board::Actor actor_of(Context& context) {
     return {std::string(named)};
   if (std::string session = agent_identity(context).actor; !session.empty())
     return {std::move(session)};
-  return {agent::system_user(client.environment), client.is_at_terminal};
+  return {.name = agent::system_user(client.environment), .leads_all = client.is_at_terminal};
 }
 
 std::optional<std::string> only_run(const RunArguments& arguments) {
@@ -48,7 +48,7 @@ std::string run_of(Context& context, const RunArguments& arguments) {
   try {
     return agent_identity(context).run;
   } catch (const Error& error) {
-    // An actor that is in doubt has named itself by now, and that says nothing of its run.
+    // Several agents are calling at once. --actor settles who acts, but not the run.
     if (error.code() != ErrorCode::ambiguous) throw;
     return agent::agent_session(context.caller.client().environment);
   }

@@ -59,8 +59,7 @@ TextOutput to_text(const BoardImport& import, const Style& /*style*/) {
                                 report.problems[at].reason);
   }
   if (report.problems.size() > beads_problems_shown) {
-    output.notes += fmt::format("and {} more; --json lists them\n",
-                                report.problems.size() - beads_problems_shown);
+    output.notes += more_in_json_note(report.problems.size() - beads_problems_shown);
   }
   return output;
 }

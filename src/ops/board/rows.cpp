@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::size_t name_characters = 14;
 
-Json id_or_null(std::int64_t id) { return id != 0 ? Json(id) : Json(); }
-
 }  // namespace
 
 Json task_json(const board::Task& task) {
@@ -140,12 +138,6 @@ std::string text_with_evidence(const board::Fact& fact) {
                      fact.line != 0 ? fmt::format(":{}", fact.line) : "");
 }
 
-std::string indented(std::string_view text) {
-  std::string lines;
-  const std::string shown = safe(trim(text));
-  for (const std::string_view line : split(shown, '\n'))
-    lines += line.empty() ? "\n" : fmt::format("  {}\n", line);
-  return lines;
-}
+std::string indented(std::string_view text) { return indented_lines(safe(trim(text))); }
 
 }  // namespace annals::ops

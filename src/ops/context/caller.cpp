@@ -78,8 +78,10 @@ std::string Caller::root() {
 }
 
 verify::Worktree Caller::worktree() {
-  return {options_.demo ? environment().expand_home("~/shop-api") : checkout(), store_folder(),
-          client_.environment, &config()};
+  return {.top = options_.demo ? environment().expand_home("~/shop-api") : checkout(),
+          .store = store_folder(),
+          .environment = client_.environment,
+          .config = &config()};
 }
 
 std::string Caller::project_file(const std::string& typed, const std::string& top) {

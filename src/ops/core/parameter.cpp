@@ -111,4 +111,11 @@ std::string required_option(const std::optional<std::string>& value, std::string
   return *value;
 }
 
+std::pair<std::string, std::string> key_and_value(const std::string& given, std::string_view name) {
+  const std::size_t equals = given.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw Error(ErrorCode::usage, fmt::format("--{} takes KEY=VALUE, not \"{}\"", name, given));
+  return {given.substr(0, equals), given.substr(equals + 1)};
+}
+
 }  // namespace annals::ops

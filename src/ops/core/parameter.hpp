@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -81,5 +82,9 @@ struct Period {
 // The value of an option that must be given. Throws `usage` without one.
 [[nodiscard]] std::string required_option(const std::optional<std::string>& value,
                                           std::string_view name);
+
+// Splits the KEY=VALUE that the option `name` was given. Throws `usage` if it has another form.
+[[nodiscard]] std::pair<std::string, std::string> key_and_value(const std::string& given,
+                                                                std::string_view name);
 
 }  // namespace annals::ops

@@ -56,10 +56,8 @@ struct QueryAnswer {
 graph::Parameters parameters_in(const QueryArguments& arguments) {
   graph::Parameters parameters;
   for (const std::string& pair : arguments.param) {
-    const std::size_t equals = pair.find('=');
-    if (equals == 0 || equals == std::string::npos)
-      throw Error(ErrorCode::usage, fmt::format("--param takes KEY=VALUE, not \"{}\"", pair));
-    parameters[pair.substr(0, equals)] = graph::typed_argument(pair.substr(equals + 1));
+    const auto [key, value] = key_and_value(pair, "param");
+    parameters[key] = graph::typed_argument(value);
   }
   return parameters;
 }

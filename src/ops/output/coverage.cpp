@@ -35,8 +35,7 @@ Coverage coverage_of(Context& context, bool found_nothing,
     history::drop_restored(context.stores.history(), context.stores.losses());
     const history::Scope scope = context.stores.scope();
     for (const history::Loss& loss : context.stores.losses()) {
-      if (scope.is_everything || std::ranges::count(scope.workspaces, loss.workspace) > 0)
-        coverage.damaged.push_back(loss);
+      if (scope.holds(loss.workspace)) coverage.damaged.push_back(loss);
     }
   }
   if (found_nothing && !context.caller.client().is_confined) {

@@ -14,9 +14,10 @@ namespace annals::ops {
 
 using Json = nlohmann::ordered_json;
 
-// Null for an empty text, no number, or a time of zero.
+// Null for an empty text, no number, or an id or a time of zero.
 [[nodiscard]] Json or_null(const std::string& text);
 [[nodiscard]] Json or_null(const std::optional<std::int64_t>& number);
+[[nodiscard]] Json id_or_null(std::int64_t id);
 [[nodiscard]] Json time_json(Time time);
 
 // Stored text, made safe for a program and cut to `max_characters` unless that is zero.

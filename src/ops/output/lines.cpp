@@ -29,7 +29,7 @@ WrittenLines write_lines(Context& context, const std::optional<std::string>& out
     }
   });
   // Run in the wrong folder, an export would otherwise wipe out an earlier one.
-  if (file && is_empty && stamp_of_file(written.file).value_or(FileStamp{}).size > 0) {
+  if (file && is_empty && size_of_file(written.file) > 0) {
     throw Error(
         ErrorCode::not_found,
         fmt::format("there is nothing to export here, so {} was not replaced", written.file),

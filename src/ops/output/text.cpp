@@ -47,6 +47,26 @@ std::string safe_line(std::string_view text, std::size_t max_characters) {
   return one_line(safe(text), max_characters);
 }
 
+std::string indented_lines(std::string_view text) {
+  std::string lines;
+  for (const std::string_view line : split(text, '\n'))
+    lines.append(line.empty() ? "" : "  ").append(line).push_back('\n');
+  return lines;
+}
+
+std::string with_backslashes(std::string_view text, std::string_view marks) {
+  std::string escaped;
+  for (const char& c : text) {
+    if (contains(marks, {&c, 1})) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string more_in_json_note(std::size_t count) {
+  return fmt::format("and {} more; --json lists them\n", count);
+}
+
 std::string rounded(std::int64_t number) {
   auto value = static_cast<double>(number);
   std::string_view units = " kMGT";

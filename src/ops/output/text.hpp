@@ -48,6 +48,13 @@ struct TextOutput {
 [[nodiscard]] std::string safe(std::string_view text, std::size_t max_characters = 0);
 [[nodiscard]] std::string safe_line(std::string_view text, std::size_t max_characters = SIZE_MAX);
 
+// Two spaces before each line that is not empty, and a newline after each. The text must be safe.
+[[nodiscard]] std::string indented_lines(std::string_view text);
+// A backslash before each of the `marks`, which Markdown then shows as they are.
+[[nodiscard]] std::string with_backslashes(std::string_view text, std::string_view marks);
+// "and 3 more; --json lists them", as a line.
+[[nodiscard]] std::string more_in_json_note(std::size_t count);
+
 // "950", "12.3k", "4.0M".
 [[nodiscard]] std::string rounded(std::int64_t number);
 [[nodiscard]] std::string byte_size(std::int64_t bytes);

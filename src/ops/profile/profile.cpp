@@ -185,7 +185,7 @@ void add_time(const profile::TimeSplit& time, bool is_brief, Report& report) {
   for (const auto& [name, ns] : provider_parts(time.provider)) {
     inner.push_back(fmt::format("{} {}", name, percent(ns, time.provider.whole_ns)));
     rows.push_back(
-        {fmt::format("· {}", name), duration_text(ns / 1'000'000), "", bar(ns / 1'000'000, whole)});
+        {fmt::format("· {}", name), duration_text(ns / ns_a_ms), "", bar(ns / ns_a_ms, whole)});
   }
   if (!inner.empty()) shares.back() += " [" + join(inner, " · ") + "]";
   for (std::size_t at = 0; at < work.by_activity.size(); ++at)

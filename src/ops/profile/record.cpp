@@ -5,7 +5,6 @@
 
 #include <array>
 
-#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "history/redaction.hpp"
@@ -24,11 +23,8 @@ profile::Recording recording_for(Context& context, const RecordArguments& argume
       .redactor = history::redactor_for(context.caller.config(), context.caller.root()),
       .warn = context.caller.client().warn};
   for (const std::string& label : arguments.label) {
-    const std::size_t equals = label.find('=');
-    if (equals == 0 || equals == std::string::npos)
-      throw Error(ErrorCode::usage, fmt::format("--label takes KEY=VALUE, not \"{}\"", label));
-    recording.settings.emplace_back(valid_utf8(label.substr(0, equals)),
-                                    valid_utf8(label.substr(equals + 1)));
+    const auto [key, value] = key_and_value(label, "label");
+    recording.settings.emplace_back(valid_utf8(key), valid_utf8(value));
   }
   std::array<char, 256> machine{};
   gethostname(machine.data(), machine.size() - 1);

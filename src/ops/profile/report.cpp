@@ -21,10 +21,7 @@ double ratio(std::int64_t part, std::int64_t whole) {
 }  // namespace
 
 std::string Report::escaped(std::string_view text) const {
-  std::string result;
-  for (const char c : safe_line(text))
-    result.append(is_markdown_ && contains("\\`*_[]<>|#&!~", {&c, 1}) ? 1 : 0, '\\').push_back(c);
-  return result;
+  return is_markdown_ ? with_backslashes(safe_line(text), "\\`*_[]<>|#&!~") : safe_line(text);
 }
 
 std::string Report::fitted(std::string_view text, std::string_view indent) const {

@@ -210,8 +210,8 @@ std::vector<history::SessionId> sessions_in_order(const SearchAnswer& answer) {
 }
 
 Json board_hit_json(const answers::BoardHit& hit) {
-  return {{"task", hit.task != 0 ? Json(hit.task) : Json()},
-          {"fact", hit.fact != 0 ? Json(hit.fact) : Json()},
+  return {{"task", id_or_null(hit.task)},
+          {"fact", id_or_null(hit.fact)},
           {"label", hit.label},
           {"time", time_json(hit.time)},
           {"snippet", stored(hit.snippet.text)}};
@@ -334,9 +334,7 @@ TextOutput to_text(const SearchAnswer& answer, const Style& style) {
     output.result += session_hits(answer, id, style);
   output.result += board_hits(answer, style);
   if (!hits.empty()) {
-    output.notes +=
-        fmt::format("Read one: {} show {} --around {}\n", style.program,
-                    shell_quoted(answer.sessions.at(hits[0].session).short_id), hits[0].seq);
+    output.notes += read_one_note(answer.sessions.at(hits[0].session), hits[0].seq, style);
   } else if (answer.result.sessions_in_all == 0 && answer.coverage.other_workspaces == 0 &&
              answer.is_complete()) {
     output.notes += fmt::format("{} doctor shows where logs are looked for.\n", style.program);

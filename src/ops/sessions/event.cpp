@@ -16,13 +16,12 @@ Json event_json(const search::ShownEvent& shown) {
             {"text", stored(event.text, shown.max_characters)}};
   const bool is_call = event.kind == EventKind::tool_call;
   if (!is_call && event.kind != EventKind::tool_result) return json;
-  json.update(
-      {{"tool", or_null(event.tool)},
-       {"call_id", event.call_id},
-       {is_call ? "result_seq" : "call_seq", shown.partner != 0 ? Json(shown.partner) : Json()},
-       {"files_read", event.files_read},
-       {"files_edited", event.files_edited},
-       {"subagent", or_null(event.subagent)}});
+  json.update({{"tool", or_null(event.tool)},
+               {"call_id", event.call_id},
+               {is_call ? "result_seq" : "call_seq", id_or_null(shown.partner)},
+               {"files_read", event.files_read},
+               {"files_edited", event.files_edited},
+               {"subagent", or_null(event.subagent)}});
   if (is_call) {
     json["command"] = or_null(stored(event.command, shown.max_characters));
     const auto cut = [&](std::string_view text) { return stored(text, shown.max_characters); };

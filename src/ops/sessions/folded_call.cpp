@@ -23,9 +23,7 @@ constexpr std::size_t call_subject_characters = 2000;
 // The project's own folder would fill most of every line.
 std::string without_folder(std::string text, const history::Session& session) {
   for (const std::string& folder : {session.info.cwd + "/", session.root + "/"}) {
-    if (folder.size() <= 2) continue;
-    for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos;)
-      text.erase(at, folder.size());
+    if (folder.size() > 2) replace_all(text, folder, "");
   }
   return text;
 }
@@ -86,7 +84,7 @@ std::string edit_outcome(const FileEdit& edit, std::span<const DiffLine> diff, c
 std::string diff_block(const std::string& indent, std::span<const DiffLine> diff, std::size_t limit,
                        const Style& style) {
   // The note of a cut takes a line itself.
-  const std::size_t shown = diff.size() - 1 <= limit ? diff.size() : std::min(diff.size(), limit);
+  const std::size_t shown = diff.size() <= limit + 1 ? diff.size() : limit;
   std::string text;
   for (const DiffLine& line : diff.first(shown)) text += diff_line_text(indent, line, style);
   if (shown == diff.size()) return text;

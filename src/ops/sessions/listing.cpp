@@ -32,17 +32,14 @@ std::string session_heading(const SessionView& view, const Style& style) {
 std::string event_lines(const search::ShownEvent& shown, bool is_target, const Style& style) {
   const std::string label = safe_line(label_of(shown));
   const std::string number = fmt::format("#{}", shown.seq);
-  std::string text =
+  const std::string text =
       fmt::format("\n{}  {}  {}{}\n", is_target ? style.match(number) : style.name(number),
                   shown.event.failed ? style.bad(label) : style.bold(label),
                   style.dim(short_time(shown.event.time)), is_target ? style.match("  ◀") : "");
   // Indented, so that an event's text cannot pass for the heading of another.
   std::string body = safe(shown.event.text, shown.max_characters);
   body.erase(body.find_last_not_of('\n') + 1);
-  for (const std::string_view line : split(body, '\n')) {
-    text.append(line.empty() ? "" : "  ").append(line).append("\n");
-  }
-  return text;
+  return text + indented_lines(body);
 }
 
 }  // namespace annals::ops

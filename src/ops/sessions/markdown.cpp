@@ -4,6 +4,7 @@
 
 #include "base/local_time.hpp"
 #include "base/text.hpp"
+#include "ops/output/text.hpp"
 #include "ops/sessions/event.hpp"
 #include "ops/sessions/session_view.hpp"
 #include "redact/output.hpp"
@@ -19,12 +20,7 @@ std::string fenced(std::string_view text, std::size_t max_characters = 0) {
 }
 
 std::string inline_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : redact::escape_for(one_line(text, 200), redact::Destination::terminal)) {
-    if (contains("\\`*_[]<>&|~!$", {&c, 1})) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
+  return with_backslashes(safe(one_line(text, 200)), "\\`*_[]<>&|~!$");
 }
 
 }  // namespace

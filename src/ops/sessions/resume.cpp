@@ -104,8 +104,8 @@ history::Session session_to_resume(Context& context, const std::string& name) {
   const db::Transaction snapshot = store.db().snapshot();
   history::Session session = session_named(context, name);
   for (std::set<Hash> seen; session.info.is_subagent;) {
-    std::optional<history::Session> parent = history::find_session_by_key(
-        store, history::session_key({.host = session.info.host, .id = session.info.parent}));
+    std::optional<history::Session> parent =
+        history::find_session_by_key(store, history::parent_key_of(session.info));
     if (!parent || !seen.insert(parent->key).second) {
       throw Error(ErrorCode::not_found, "that is a subagent, whose parent session is not stored",
                   fmt::format("annals handoff {} writes a brief of it", shell_quoted(name)));

@@ -22,7 +22,8 @@ namespace {
 constexpr std::size_t shortest_prefix = 8;
 constexpr std::size_t readable_title_width = 40;
 
-// A prefix that had to grow would tell how the id of a session elsewhere begins.
+// A short id that is unique within the scope. One that is unique among all sessions could reveal
+// how the id of a session in another workspace begins.
 std::string id_within(history::Store& store, const std::string& in_scope, const std::string& id) {
   const std::size_t group_end = std::min(id.find('-', shortest_prefix), id.size());
   const std::string prefix(
@@ -105,13 +106,6 @@ SessionView unconfined_view_of(history::Store& store, history::Session session) 
   return view;
 }
 
-Json tokens_json(const Tokens& tokens) {
-  return {{"input", tokens.input},
-          {"output", tokens.output},
-          {"cache_read", tokens.cache_read},
-          {"cache_write", tokens.cache_write}};
-}
-
 Json session_json(const SessionView& view) {
   const history::Session& session = view.session;
   return {{"id", session.info.id},
@@ -169,6 +163,12 @@ std::string session_table(const std::vector<SessionView>& sessions, const Style&
     if (is_crowded(min_last_column)) drop_column(rows, heading);
   }
   return table(std::move(rows.cells), rows.alignment, style);
+}
+
+std::string read_one_note(const SessionView& view, std::int64_t seq, const Style& style,
+                          std::string_view flags) {
+  return fmt::format("Read one: {} show {} --around {}{}\n", style.program,
+                     shell_quoted(view.short_id), seq, flags);
 }
 
 }  // namespace annals::ops

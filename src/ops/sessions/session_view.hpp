@@ -27,10 +27,13 @@ struct SessionView {
 // Of a session in any store. Only for operations that are on the command line alone.
 [[nodiscard]] SessionView unconfined_view_of(history::Store& store, history::Session session);
 
-[[nodiscard]] Json tokens_json(const Tokens& tokens);
 [[nodiscard]] Json session_json(const SessionView& view);
 // Empty if there is no session. A narrow terminal gets fewer columns, to leave room for the titles.
 [[nodiscard]] std::string session_table(const std::vector<SessionView>& sessions,
                                         const Style& style);
+
+// A line with the command that shows this event. `flags` begins with a space.
+[[nodiscard]] std::string read_one_note(const SessionView& view, std::int64_t seq,
+                                        const Style& style, std::string_view flags = "");
 
 }  // namespace annals::ops

@@ -82,8 +82,9 @@ struct ShowAnswer {
 
   // Events are missing from the very session that was asked for.
   [[nodiscard]] int exit_status() const {
-    return std::ranges::count(coverage.damaged, session.session.key, &history::Loss::key) > 0 ? 1
-                                                                                              : 0;
+    const bool has_lost_events =
+        std::ranges::count(coverage.damaged, session.session.key, &history::Loss::key) > 0;
+    return has_lost_events ? 1 : 0;
   }
 };
 

@@ -52,7 +52,7 @@ std::vector<team::PushRequest> chosen_to_push(Context& context) {
     const history::Workspace& local = known.workspace;
     const std::optional<Repository> repository = repository_rooted_at(local.path);
     const bool was_replaced = repository && id_at(local.path, resolver.identities()) != local.id;
-    // Whatever is called by its folder on the server is another project by now.
+    // Without a remote it would be named by its folder, which now belongs to another repository.
     if (was_replaced && local.remote.empty()) {
       context.caller.warn(fmt::format(
           "an earlier repository at {} has no remote to be named by, so it was not sent",
@@ -75,29 +75,30 @@ std::vector<team::PushRequest> chosen_to_push(Context& context) {
   return requests;
 }
 
+void require_redacted_board(Context& context, board::Store& local) {
+  const Config& config = context.caller.config();
+  const std::string root = context.caller.root();
+  // A fault in this workspace's own rules is thrown here. Those of others must not stop the push.
+  const redact::Redactor own = history::redactor_for(config, root);
+  std::vector<std::string> ignored;
+  const auto rules_for = [&](const std::string& path) {
+    return path == root ? own : history::valid_rules_for(config, path, ignored);
+  };
+  if (local.redact(rules_for, /*dry_run=*/true) == 0) return;
+  throw Error(ErrorCode::refused,
+              "a board in this store holds text that today's redaction rules would replace, so "
+              "nothing was sent",
+              "annals redact applies them; then push again");
+}
+
 PushReport push_board(Context& context, const PushArguments& arguments) {
-  if (arguments.board && context.caller.options().all_workspaces)
-    throw conflicting_flags("board", "all-workspaces");
+  if (context.caller.options().all_workspaces) throw conflicting_flags("board", "all-workspaces");
   board::Store server(context.stores.open_server(context.stores.required_server_url()));
   PushReport report{
       .server = server.db().path(), .is_dry_run = arguments.dry_run, .board = team::BoardMove()};
   if (!exists(board::Store::path_in(context.caller.store_folder()))) return report;
   board::Store local(context.caller.store_folder());
-  std::vector<std::string> ignored;  // A fault in this workspace's own rules is thrown below.
-  const redact::Redactor own =
-      history::redactor_for(context.caller.config(), context.caller.root());
-  if (local.redact(
-          [&](const std::string& path) {
-            return path == context.caller.root()
-                       ? own
-                       : history::valid_rules_for(context.caller.config(), path, ignored);
-          },
-          true) > 0) {
-    throw Error(ErrorCode::refused,
-                "a board in this store holds text that today's redaction rules would replace, so "
-                "nothing was sent",
-                "annals redact applies them; then push again");
-  }
+  require_redacted_board(context, local);
   report.board = team::move_board(local, local.scope_of(context.caller.root()), server,
                                   context.stores.team_workspace(), report.is_dry_run);
   return report;

@@ -36,7 +36,7 @@ void copy_store(const std::string& store, const std::string& draft, Backup& back
     // Copied back, it replaces the store's own log, which SQLite would replay on the wrong pages.
     File::open_to_write(copy + "-wal").sync();
     sync_folder(parent);
-    backup.bytes += File::open_to_read(copy).stamp().size;
+    backup.bytes += size_of_file(copy);
   }
 }
 

@@ -130,7 +130,8 @@ history::Scope scope_to_forget(Context& context, const ForgetArguments& argument
   return scope;
 }
 
-// What is near the sessions, and stays.
+// What the user may expect to go with these sessions, but stays: forks, nested workspaces, the
+// board.
 std::vector<std::string> left_beside(Context& context, const ForgetArguments& arguments,
                                      const Sessions& sessions) {
   history::Store& store = context.stores.local_history();
@@ -175,7 +176,8 @@ ForgetReport run_forget(Context& context, const ForgetArguments& arguments) {
       context.caller.options().workspace.has_value() && !context.caller.options().all_workspaces;
   const bool is_by_name = !arguments.session.empty();
   const bool is_by_age = arguments.before.is_given();
-  if (is_by_name ? is_by_age : !is_by_age && !names_workspace) {
+  const bool chooses_nothing = !is_by_name && !is_by_age && !names_workspace;
+  if (chooses_nothing || (is_by_name && is_by_age)) {
     throw Error(ErrorCode::usage,
                 "say what to forget: a SESSION, or --before TIME, or --workspace DIR");
   }

@@ -30,7 +30,7 @@ struct IndexReport {
   static constexpr bool is_fenced = false;
 };
 
-// A fault of the model's costs no import.
+// If the model fails, this only warns, as the import itself has succeeded.
 std::int64_t embed_if_installed(Context& context, bool is_in_background) try {
   const std::string models = model::models_folder(context.caller.store_folder());
   if (model::state_of_models(models) == model::ModelState::missing) return 0;

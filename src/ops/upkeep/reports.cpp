@@ -18,8 +18,7 @@ std::string listed(std::string_view title, const std::vector<std::string>& lines
                    const Style& style) {
   std::string text = lines.empty() ? "" : "\n" + style.bold(title) + "\n";
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (i == max_problems_shown)
-      return text + fmt::format("  and {} more; --json lists them\n", lines.size() - i);
+    if (i == max_problems_shown) return text + "  " + more_in_json_note(lines.size() - i);
     text += "  " + safe_line(lines[i]) + "\n";
   }
   return text;

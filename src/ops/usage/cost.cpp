@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include "ops/sessions/session_view.hpp"
-
 namespace annals::ops {
 namespace {
 
@@ -23,6 +21,13 @@ std::string cost_text(const history::Spending& spending) {
 }
 
 Json cost_json(const std::optional<double>& usd) { return in_steps(usd, 1e9); }
+
+Json tokens_json(const Tokens& tokens) {
+  return {{"input", tokens.input},
+          {"output", tokens.output},
+          {"cache_read", tokens.cache_read},
+          {"cache_write", tokens.cache_write}};
+}
 
 Json spending_json(const history::Spending& spending) {
   return {{"tokens", tokens_json(spending.tokens)},
