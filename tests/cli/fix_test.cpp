@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "cli/shop.hpp"
+#include "history/store/store.hpp"
 
 namespace annals::testing {
 namespace {
@@ -213,6 +214,18 @@ TEST(Fix, TheHookKeepsToSpecificErrorsAndThisWorkspacesOwnLogs) {
        {"Error: the copied widget is unbound", "Error: the foreign widget is unbound",
         "Exit code 1\nError: 2 tests failed"})
     EXPECT_EQ(shop.fail_with(error), "") << error;
+}
+
+TEST(Fix, IsNotCompleteWhereDamagedEventsWereSkipped) {
+  Sandbox box;
+  const std::string error = "Error: the walrus pool is exhausted";
+  const std::string log = box.save(box.log("s").shell("npm test", error, true));
+  EXPECT_EQ(box.ask({"fix", error})["complete"], "true");
+  remove_tree(log);
+  history::Store(box.store(), {})
+      .db()
+      .execute("UPDATE block_bodies SET body = substr(body, 1, 20)");
+  EXPECT_EQ(box.ask({"fix", error})["complete"], "false");
 }
 
 }  // namespace

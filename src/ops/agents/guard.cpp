@@ -50,7 +50,7 @@ Json to_json(const GuardReport& report) {
   }
   return {{"session", report.session.session.info.id},
           {"findings", findings},
-          {"complete", report.coverage.logs_left == 0}};
+          {"complete", report.coverage.is_complete()}};
 }
 
 TextOutput to_text(const GuardReport& report, const Style& style) {

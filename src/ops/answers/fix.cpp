@@ -106,7 +106,7 @@ Json to_json(const FixAnswer& answer) {
           {"matched", answer.report.matched ? Json(stored(answer.error)) : Json()},
           {"fixes", json_array(answer.report.fixes, fix_json)},
           {"seen", json_array(answer.report.seen, sighting_json)},
-          {"complete", !answer.was_stopped && answer.coverage.logs_left == 0}};
+          {"complete", !answer.was_stopped && answer.coverage.is_complete()}};
 }
 
 std::string sighting_text(const answers::Sighting& sighting, const SessionView& view,

@@ -149,7 +149,7 @@ Json to_json(const WhyAnswer& answer) {
           {"commits", commits},
           {"tests", why.tests.tests},
           {"complete",
-           !why.has_more_sessions && !answer.is_board_damaged && answer.coverage.logs_left == 0}};
+           !why.has_more_sessions && !answer.is_board_damaged && answer.coverage.is_complete()}};
 }
 
 // Empty where it would say nothing.
