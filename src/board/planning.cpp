@@ -133,10 +133,12 @@ Fact Board::add_fact(Fact fact, const Actor& actor) {
   const Task about = fact.task != 0 ? task(fact.task) : Task();
   if (fact.resolves != 0) require_resolvable(fact);
   if (about.is_finished() && fact.kind != FactKind::blocker && fact.resolves == 0) {
-    throw Error(ErrorCode::wrong_status,
-                fmt::format("task {} is {}, and takes only blockers and their resolvers", about.id,
-                            name_of(about.status)),
-                "if something is wrong with it, add --kind blocker; otherwise leave out --task");
+    throw Error(
+        ErrorCode::wrong_status,
+        fmt::format(
+            "task {} is {}, so only a blocker, or a decision that resolves one, can be added to it",
+            about.id, name_of(about.status)),
+        "if something is wrong with it, add --kind blocker; otherwise leave out --task");
   }
   fact = writer.add(std::move(fact));
   // Resolving a blocker that stands for a beads status also updates the task's time, so that

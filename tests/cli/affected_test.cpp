@@ -371,5 +371,13 @@ TEST(Affected, SelectsExactlyWhatEachFaultCaseRequires) {
   }
 }
 
+TEST(Affected, InAProjectWithoutTestsSaysSoAndSelectsNothing) {
+  Checkout box(Files{{"data.bin", ""}});
+  box.write("project/data.bin", "changed");
+  const Output output = box.run({"affected"});
+  EXPECT_EQ(output.out, "");
+  EXPECT_THAT(output.err, HasSubstr("No tests were found"));
+}
+
 }  // namespace
 }  // namespace annals::testing

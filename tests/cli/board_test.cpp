@@ -246,5 +246,12 @@ TEST(Board, AnIssueIsReadyOnceItsDateHasPassed) {
   EXPECT_THAT(box.ask({"task", "list"}).each("tasks", "ready"), ElementsAre("true"));
 }
 
+TEST(FactAdd, NamesTheKindUnlessItIsAPlainFact) {
+  Sandbox box;
+  EXPECT_THAT(box.run({"fact", "add", "it works"}).out, HasSubstr("Fact 1, by "));
+  EXPECT_THAT(box.run({"fact", "add", "keep it", "--kind", "decision"}).out,
+              HasSubstr("Fact 2 (decision), by "));
+}
+
 }  // namespace
 }  // namespace annals::testing

@@ -75,7 +75,8 @@ TEST(Done, IsRefusedWhereAcceptIs) {
   EXPECT_FALSE(exists(box.path("project/ran")));
 
   box.ask({"task", "add", "Ask the bank"});
-  EXPECT_THAT(done({"2"}), HasSubstr("evidence_missing"));
+  EXPECT_THAT(done({"2"}),
+              ::testing::AllOf(HasSubstr("evidence_missing"), HasSubstr("task done 2 --fact")));
   box.ask({"fact", "add", "no answer", "--task", "2", "--kind", "blocker"});
   EXPECT_THAT(done({"2", "--waive", "no time"}), HasSubstr(R"("code":"blocked")"));
   box.ask({"fact", "add", "they rang", "--task", "2", "--resolves", "1"});

@@ -97,5 +97,14 @@ TEST(Export, RealHistoriesMoveWhole) {
   }
 }
 
+TEST(Doctor, ListsTheFoldersOfAbsentHostsOnlyIfItFoundNoHost) {
+  Sandbox box;
+  EXPECT_THAT(box.run({"doctor"}).out, HasSubstr("/.codex/sessions"));
+  box.save(box.log("s").prompt("walrus"));
+  EXPECT_THAT(box.run({"doctor"}).out, ::testing::AllOf(HasSubstr("Claude Code: 1 session"),
+                                                        HasSubstr("Not found: Codex CLI"),
+                                                        Not(HasSubstr("/.codex/sessions"))));
+}
+
 }  // namespace
 }  // namespace annals::testing

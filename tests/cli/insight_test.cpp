@@ -158,6 +158,7 @@ TEST(StatusReport, ShowsTheWorkspaceAndWhatToTryNext) {
               ::testing::AllOf(HasSubstr("0 sessions"), HasSubstr("annals --demo")));
   EXPECT_THAT(box.run({"--demo"}).out,
               ::testing::AllOf(HasSubstr("7 sessions, 4 pending tasks, 2 open blockers"),
+                               HasSubstr("5 of 7 sessions; annals --demo sessions"),
                                HasSubstr("catalog import"), HasSubstr("why PATH")));
 }
 

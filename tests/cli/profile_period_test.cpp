@@ -59,7 +59,7 @@ TEST(Profile, NamesItsCostAndItsSlowestCallsButNoWaitForThePerson) {
   EXPECT_EQ(
       profile["slowest_calls"][0],
       Json::parse(R"({"seq":4,"call":"Bash just ci","duration_ms":40000,"activity":"tests"})"));
-  EXPECT_THAT(box.run({"profile", "s"}).out, HasSubstr("Cost: $0.10.\n"));
+  EXPECT_THAT(box.run({"profile", "s"}).out, HasSubstr("Cost: $0.10 including any subagents.\n"));
   box.configure("");
   EXPECT_THAT(box.run({"profile", "s"}).out, HasSubstr("Cost: unknown"));
 }

@@ -247,7 +247,7 @@ class BeadsImport {
       }
       if (!is_known_type(type)) {
         report(id,
-               fmt::format("{} has a dependency of the unknown type \"{}\", which orders nothing",
+               fmt::format("{} has a dependency of the unknown type \"{}\", which holds up no task",
                            beads_id, one_line(type, 40)));
       }
     }
@@ -296,9 +296,9 @@ class BeadsImport {
         }
       }
       if (in_cycle == 0) continue;
-      report(id,
-             fmt::format("{} depends on {} in a cycle; a blocker stands for that",
-                         load_task(*store_, id).beads_id, load_task(*store_, in_cycle).beads_id));
+      report(id, fmt::format(
+                     "{} depends on {} in a cycle; it gets a blocker instead of that dependency",
+                     load_task(*store_, id).beads_id, load_task(*store_, in_cycle).beads_id));
     }
   }
 

@@ -40,7 +40,7 @@ struct AffectedArguments {
 
 constexpr auto affected_parameters = parameters_of<AffectedArguments>(
     option<&AffectedArguments::base>("base", "REV",
-                                     "compare with where HEAD left this branch (default: HEAD)"),
+                                     "all changes since you branched from REV (default: HEAD)"),
     option<&AffectedArguments::changed>(
         "changed", "FILE", "take these files as the change, not what git says", Use::list),
     flag<&AffectedArguments::types>("types", "also follow imports of types"),
@@ -141,7 +141,7 @@ std::optional<impact::Record> record_at(Caller& caller, const AffectedArguments&
     std::optional<impact::Record> record = impact::load_record(path);
     if (arguments.record) return std::nullopt;
     if (!record && arguments.record_file)
-      caller.warn("there is no record at " + path + ", so the plan rests on the source alone");
+      caller.warn("there is no record at " + path + ", so tests are chosen from the source alone");
     return record;
   } catch (const Error& error) {
     // It may be any file of the user's, named by mistake.
@@ -149,8 +149,8 @@ std::optional<impact::Record> record_at(Caller& caller, const AffectedArguments&
       throw Error(ErrorCode::refused, path + " is not a test record, and is left as it is",
                   "name another file");
     if (!arguments.record)
-      caller.warn(fmt::format("{}, so the plan rests on the source alone; --record makes a new one",
-                              error.what()));
+      caller.warn(fmt::format(
+          "{}, so tests are chosen from the source alone; --record makes a new one", error.what()));
     return std::nullopt;
   }
 }
@@ -286,7 +286,10 @@ std::string reason_line(const impact::Reason& reason, const Style& style) {
   return "  " + style.dim(safe_line(text)) + "\n";
 }
 
+bool has_tests(const impact::Plan& plan) { return !plan.tests.empty() || !plan.others.empty(); }
+
 std::string plan_text(const impact::Plan& plan, const Style& style) {
+  if (!has_tests(plan)) return {};
   std::string text = plan.mode == impact::Mode::full ? style.bold("All tests") + "\n" : "";
   const auto add_reasons = [&](const std::string& test) {
     const auto reasons = std::ranges::equal_range(plan.reasons, test, {}, &impact::Reason::test);
@@ -324,23 +327,25 @@ std::string notes_on(const AffectedAnswer& answer) {
     warnings.push_back(
         fmt::format("{}{}: {}", file, line != 0 ? fmt::format(":{}", line) : "", reason));
   }
-  std::string notes =
-      first_few("warning", warnings) + first_few("no test reaches", plan.untested) +
-      first_few("no known test can judge", plan.unjudged) +
-      fmt::format("{} of {}, for {}.\n", with_commas(std::ssize(plan.tests)),
-                  counted(std::ssize(plan.tests) + std::ssize(plan.others), "test file"),
-                  counted(std::ssize(plan.changed), "changed file"));
-  if (plan.tests.empty() && plan.others.empty())
+  std::string notes = first_few("warning", warnings) + first_few("no test reaches", plan.untested) +
+                      first_few("no known test can judge", plan.unjudged);
+  if (has_tests(plan)) {
+    notes += fmt::format("{} of {}, for {}.\n", with_commas(std::ssize(plan.tests)),
+                         counted(std::ssize(plan.tests) + std::ssize(plan.others), "test file"),
+                         counted(std::ssize(plan.changed), "changed file"));
+  } else {
     notes +=
         "No tests were found. Annals knows JavaScript, TypeScript, Python, Go, Rust, CMake, Maven "
         "and Gradle.\n";
-  else if (plan.mode == impact::Mode::full && (answer.run || answer.path_end))
+  }
+  if (has_tests(plan) && plan.mode == impact::Mode::full && (answer.run || answer.path_end))
     notes += fmt::format("All are selected: {}.\n", plan.reasons.front().message);
   if (answer.has_record && !plan.changed.empty())
-    notes += fmt::format("The record holds for {} of them, and spares {}.\n",
-                         with_commas(std::ssize(plan.vouched)), with_commas(plan.spared));
+    notes +=
+        fmt::format("The record from --record is up to date for {}, so {} fewer are selected.\n",
+                    counted(std::ssize(plan.vouched), "test file"), with_commas(plan.spared));
   if (plan.changed.empty() && plan.mode == impact::Mode::none)
-    notes += "--base BRANCH takes in what was committed.\n";
+    notes += "To include committed changes, add --base BRANCH.\n";
   if (const auto& stats = answer.stats)
     notes += fmt::format("Scans {}, hits {}, writes {}, corrupt {}, evictions {}.\n", stats->scans,
                          stats->hits, stats->writes, stats->corrupt, stats->evictions);
@@ -353,8 +358,8 @@ TextOutput recording_text(const impact::Plan& plan, const impact::RunReport& run
                                           counted(std::ssize(plan.suites), "test file"))};
   if (recorded < std::ssize(plan.suites))
     output.notes =
-        "The rest are planned from the source. They failed, were skipped, start a process, or have "
-        "a runner that cannot be recorded.\n";
+        "The rest will be chosen from the source alone: they failed, were skipped, start a "
+        "process, or have a runner that cannot be recorded.\n";
   return output;
 }
 
@@ -394,9 +399,8 @@ extern constinit const Operation affected_operation{
     .name = "affected",
     .summary = "Name or run the tests that a change can reach",
     .examples =
-        "affected\naffected --base origin/main --run\naffected --record\naffected --changed "
-        "src/pool.ts\naffected "
-        "--null | xargs -0 -r npx vitest run",
+        "affected\naffected --base origin/main --run\naffected --record\n"
+        "affected --changed src/pool.ts\naffected --null | xargs -0 -r npx vitest run",
     .frontends = Frontends::all,
     .is_local = true,
     .streams = true,

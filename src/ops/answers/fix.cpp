@@ -48,8 +48,8 @@ FixAnswer run_fix(Context& context, const FixArguments& arguments) {
   std::vector<history::ErrorLine> errors = history::errors_in(text);
   const history::ErrorLine likeliest = errors.empty() ? history::main_error_in(text) : errors[0];
   if (likeliest.words.empty())
-    throw Error(ErrorCode::bad_input, "no line of that names a fault in words",
-                "give the error's message");
+    throw Error(ErrorCode::bad_input, "that text holds no error message in words",
+                "give the line that says what went wrong, or the tool's whole output");
   context.importer.catch_up();
   history::Store& store = context.stores.history();
   const db::Transaction snapshot = store.db().snapshot();
@@ -173,11 +173,12 @@ TextOutput to_text(const FixAnswer& answer, const Style& style) {
   if (answer.was_stopped) output.notes += "Time ran out before every failure was looked at.\n";
   const std::string error = safe_line(answer.error);
   if (answer.sessions.empty()) {
-    output.notes += matched ? fmt::format("No command failed with \"{}\".\n", error)
-                            : fmt::format(
-                                  "\"{}\" does not tell one failure from another. Give the "
-                                  "line that says what went wrong.\n",
-                                  error);
+    output.notes +=
+        matched
+            ? fmt::format("No command failed with \"{}\".\n", error)
+            : fmt::format(
+                  "\"{}\" is too general to look up. Give the line that says what went wrong.\n",
+                  error);
     return output;
   }
   output.result = wrapped(style.bold("matched") + "  ", error, style);

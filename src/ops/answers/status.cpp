@@ -111,6 +111,14 @@ Json to_json(const StatusReport& answer) {
   return json;
 }
 
+// Empty if the table shows them all.
+std::string more_sessions_line(const LatestSessions& latest, const Style& style) {
+  if (std::ssize(latest.sessions) == latest.total) return {};
+  return style.dim(fmt::format("{} of {}; {} sessions lists more.", latest.sessions.size(),
+                               counted(latest.total, "session"), safe_line(style.program))) +
+         "\n";
+}
+
 TextOutput to_text(const StatusReport& answer, const Style& style) {
   std::string text = fmt::format(
       "{}: {}",
@@ -126,7 +134,7 @@ TextOutput to_text(const StatusReport& answer, const Style& style) {
                     answer.today.tokens.total() > 0 ? cost_text(answer.today) : "Nothing",
                     cost_text(answer.week), answer.week.has_list_price ? ", at list prices" : "");
   text += (answer.latest.sessions.empty() ? "\n" : "\n\n") +
-          session_table(answer.latest.sessions, style) +
+          session_table(answer.latest.sessions, style) + more_sessions_line(answer.latest, style) +
           titled_lines("Ready", lines_of(answer.ready), style) + "\n" + style.bold("Try") + "\n";
   for (const auto& [command, gives] : answer.next)
     text += fmt::format("  {} {:<19}{}\n", safe_line(style.program), command, style.dim(gives));

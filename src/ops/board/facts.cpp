@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "base/text.hpp"
 #include "ops/board/arguments.hpp"
 #include "ops/board/rows.hpp"
 #include "ops/core/operation.hpp"
@@ -72,10 +73,13 @@ Json to_json(const FactAnswer& answer) { return {{"fact", fact_json(answer.fact)
 
 TextOutput to_text(const FactAnswer& answer, const Style& style) {
   const board::Fact& fact = answer.fact;
-  return {.result = fmt::format("{} ({}){}, by {}\n{}", style.name(fmt::format("Fact {}", fact.id)),
-                                kind_of(fact),
-                                fact.task != 0 ? fmt::format(" of task {}", fact.task) : "",
-                                safe_line(fact.actor), indented(text_with_evidence(fact))),
+  std::vector<std::string> traits = traits_of(fact);
+  std::erase(traits, "fact");  // The heading says so already.
+  std::string heading = style.name(fmt::format("Fact {}", fact.id));
+  if (!traits.empty()) heading += fmt::format(" ({})", join(traits, ", "));
+  if (fact.task != 0) heading += fmt::format(" of task {}", fact.task);
+  return {.result = fmt::format("{}, by {}\n{}", heading, safe_line(fact.actor),
+                                indented(text_with_evidence(fact))),
           .notes = fact.standing != board::Standing::settled
                        ? fmt::format("To resolve it: {}\n", board::how_to_resolve(fact))
                        : ""};

@@ -84,9 +84,9 @@ Cells cells_of(const board::TaskLine& line) {
 }
 
 Cells cells_of(const board::Fact& fact) {
-  return {std::to_string(fact.id), fact.task != 0 ? std::to_string(fact.task) : "",
-          kind_of(fact),           one_line(fact.actor, name_characters),
-          short_time(fact.time),   text_with_evidence(fact)};
+  return {std::to_string(fact.id),     fact.task != 0 ? std::to_string(fact.task) : "",
+          join(traits_of(fact), ", "), one_line(fact.actor, name_characters),
+          short_time(fact.time),       text_with_evidence(fact)};
 }
 
 Cells cells_of(const board::Handoff& handoff) {
@@ -119,17 +119,18 @@ std::string state_of(const board::TaskLine& line) {
   return state;
 }
 
-std::string kind_of(const board::Fact& fact) {
+std::vector<std::string> traits_of(const board::Fact& fact) {
   std::string kind(name_of(fact.kind));
   if (fact.kind == board::FactKind::blocker) {
     constexpr std::array standings{"resolved ", "open ", "late "};
     kind.insert(0, standings.at(static_cast<std::size_t>(fact.standing)));
   }
   if (fact.resolves != 0) kind += fmt::format(" on {}", fact.resolves);
-  if (fact.is_outdated) kind += ", outdated";
-  return fact.confidence == board::Confidence::plausible
-             ? kind
-             : fmt::format("{}, {}", kind, name_of(fact.confidence));
+  std::vector<std::string> traits{kind};
+  if (fact.is_outdated) traits.emplace_back("outdated");
+  if (fact.confidence != board::Confidence::plausible)
+    traits.emplace_back(name_of(fact.confidence));
+  return traits;
 }
 
 std::string text_with_evidence(const board::Fact& fact) {

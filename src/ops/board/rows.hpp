@@ -32,8 +32,8 @@ using Cells = std::vector<std::string>;
 
 // "claimed, stale, after 3 4"
 [[nodiscard]] std::string state_of(const board::TaskLine& line);
-// "open blocker, confirmed"
-[[nodiscard]] std::string kind_of(const board::Fact& fact);
+// Its kind, and then whatever is not usual: "open blocker", "confirmed".
+[[nodiscard]] std::vector<std::string> traits_of(const board::Fact& fact);
 [[nodiscard]] std::string text_with_evidence(const board::Fact& fact);
 // Stored text as indented lines, made safe for a terminal.
 [[nodiscard]] std::string indented(std::string_view text);

@@ -34,11 +34,12 @@ GraphLoad run_graph_load(Context& context, const GraphLoadArguments& arguments) 
                                               context.caller.expand_home(arguments.folder))};
   for (const graph::LoadedFile& file : result.files) {
     if (file.title_rows > 0)
-      context.caller.warn(fmt::format("{}: passed over {} above the header", file.file,
+      context.caller.warn(fmt::format("{}: skipped {} above the header", file.file,
                                       counted(file.title_rows, "row")));
     if (!file.unknown_columns.empty())
-      context.caller.warn(fmt::format("{}: passed over what is no property of {}: {}", file.file,
-                                      file.type, one_line(join(file.unknown_columns, ", "), 200)));
+      context.caller.warn(fmt::format("{}: skipped the columns that {} has no property for: {}",
+                                      file.file, file.type,
+                                      one_line(join(file.unknown_columns, ", "), 200)));
   }
   return result;
 }

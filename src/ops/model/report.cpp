@@ -45,7 +45,7 @@ TextOutput to_text(const ModelReport& report, const Style& style) {
     output.result += fmt::format("\n{}% of the history is embedded.\n", report.vectors->percent());
   if (report.vectors && !report.vectors->is_complete())
     output.notes = fmt::format(
-        "Searches have the rest embedded in the background. To finish it now: {} index\n",
+        "The rest is embedded in the background when you search. To finish it now: {} index\n",
         style.program);
   const auto is_installed = [](const auto& row) {
     return row.state == model::ModelState::installed;

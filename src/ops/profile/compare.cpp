@@ -22,10 +22,12 @@ struct CompareArguments {
 };
 
 constexpr auto compare_parameters = parameters_of<CompareArguments>(
-    runs_parameter<&CompareArguments::run>,
-    option<&CompareArguments::vs>("vs", "RUN...", "the other side's runs", Use::list),
+    positional<&CompareArguments::run>("run", "RUN", "the runs of group A: sessions' ids, or logs",
+                                       Use::one_or_more),
+    option<&CompareArguments::vs>("vs", "RUN...", "the runs of group B", Use::list),
     option<&CompareArguments::varying>(
-        "varying", "SETTING", "the one thing meant to differ: model, prompt_layout, a label, ..."),
+        "varying", "SETTING",
+        "the setting that you changed: model, agent, a --label of annals record, ..."),
     markdown_parameter<&CompareArguments::markdown>);
 
 struct ComparisonAnswer {
@@ -36,7 +38,9 @@ struct ComparisonAnswer {
 };
 
 ComparisonAnswer run_compare(Context& context, const CompareArguments& arguments) {
-  if (arguments.vs.empty()) throw Error(ErrorCode::usage, "--vs is missing");
+  if (arguments.vs.empty())
+    throw Error(ErrorCode::usage, "--vs is missing",
+                "name both groups: annals profile compare RUN... --vs RUN...");
   return {.comparison = profile::compare(
               {profiles_of(context, arguments.run), profiles_of(context, arguments.vs)},
               arguments.varying),
@@ -104,8 +108,10 @@ TextOutput to_text(const ComparisonAnswer& answer, const Style& style) {
   Report report(style, answer.wants_markdown);
   report.heading(fmt::format("A: {} of {} completed. B: {} of {} completed.", found.completed[0],
                              found.runs[0], found.completed[1], found.runs[1]));
-  report.line(found.doubts.empty() ? "Controlled: nothing else that the logs tell differs."
-                                   : "Observational: " + join(found.doubts, "; ") + ".");
+  report.line(found.doubts.empty()
+                  ? "Controlled: as far as the logs show, no other setting differs."
+                  : "Observational, so it does not show a cause: " + join(found.doubts, "; ") +
+                        ".");
   Report::Rows measures{{"MEDIAN", "A", "B", "CHANGE"}};
   for (const profile::Measure& measure : found.measures) measures.push_back(measure_row(measure));
   report.rows(measures, "lrrr");
@@ -132,8 +138,10 @@ TextOutput to_text(const ComparisonAnswer& answer, const Style& style) {
 
 extern constinit const Operation profile_compare_operation{
     .name = "profile compare",
-    .summary = "Compare two sets of runs, and say what else differs",
-    .examples = "profile compare a1 a2 --vs b1 b2 --varying prompt_layout",
+    .summary = "Compare two groups of runs, to see whether changing a setting helped",
+    .examples =
+        "--demo profile compare 89a489d2 b1f45c19 --vs b2507468 2ff80e91 --varying model\n"
+        "profile compare before/*.jsonl --vs after/*.jsonl",
     .frontends = Frontends::all,
     .handler = handler<run_compare, compare_parameters>,
 };

@@ -19,10 +19,11 @@ struct GateArguments {
 };
 
 constexpr auto gate_parameters = parameters_of<GateArguments>(
-    runs_parameter<&GateArguments::run>,
+    positional<&GateArguments::run>("run", "RUN", "a session's id, or a log", Use::one_or_more),
     option<&GateArguments::min_completed>("min-completed", "N",
                                           "runs that must have completed (default: all)"),
-    option<&GateArguments::of>("of", "N", "runs that there must be (default: those named)"));
+    option<&GateArguments::of>("of", "N",
+                               "how many runs are expected (default: as many as are named)"));
 
 struct GateAnswer {
   profile::Gate gate;
@@ -52,12 +53,13 @@ Json to_json(const GateAnswer& answer) {
 TextOutput to_text(const GateAnswer& answer, const Style& style) {
   const profile::Gate& gate = answer.gate;
   Report report(style, false);
-  report.heading(fmt::format("{}: {} of {} completed, and {} must.",
+  report.heading(fmt::format("{}: {} of {} completed; the minimum is {}.",
                              gate.has_passed() ? "Passed" : "Failed", gate.completed,
                              counted(gate.expected, "run"), gate.needed));
   for (const auto& [name, runs] : gate.failures)
     report.item(fmt::format("{}: {}", name, join(runs, ", ")));
-  if (!gate.unended.empty()) report.item("without an ending: " + join(gate.unended, ", "));
+  if (!gate.unended.empty())
+    report.item("still running, or the log stops early: " + join(gate.unended, ", "));
   if (gate.missing > 0) report.item("missing: " + counted(gate.missing, "run"));
   return report.output();
 }

@@ -20,7 +20,8 @@ struct PrefixArguments {
 
 constexpr auto prefix_parameters = parameters_of<PrefixArguments>(
     positional<&PrefixArguments::run>(
-        "run", "RUN", "a recording's id; for the cache alone, any session or log", Use::required),
+        "run", "RUN", "a session's id, or a log; only a recording shows why the cache missed",
+        Use::required),
     markdown_parameter<&PrefixArguments::markdown>);
 
 PrefixAnswer run_prefix(Context& context, const PrefixArguments& arguments) {

@@ -283,7 +283,7 @@ void add_floor(const profile::Floor& floor, Report& report) {
   report.heading("Shortest possible time");
   const std::optional<std::int64_t> floor_ms = floor.floor_ms();
   if (!floor_ms) {
-    report.line("Unknown: it takes both output tokens and their time.");
+    report.line("Unknown: the log must give both the output tokens and the time that they took.");
     return;
   }
   report.line(fmt::format("{}{} at {}{:.1f} a second cannot take less than {}.",
@@ -354,7 +354,7 @@ Result run_profile(Context& context, const ProfileArguments& arguments) {
   if (arguments.since.is_given() || arguments.until.is_given() || !arguments.host.empty())
     throw Error(ErrorCode::usage, "--since, --until and --host choose sessions in place of RUN");
   if (arguments.target && arguments.target->ms == 0)
-    throw Error(ErrorCode::usage, "--target must be longer than no time");
+    throw Error(ErrorCode::usage, "--target must be more than zero");
   if (arguments.run.size() > 1 && !arguments.target)
     throw Error(ErrorCode::usage, "several runs go only with --target",
                 "annals profile compare A --vs B compares runs");
@@ -381,8 +381,9 @@ extern constinit const Operation profile_operation{
     .name = "profile",
     .summary = "Show where the time and money of a run or a period went",
     .examples =
-        "profile 89a489d2\nprofile .anvil/runs/42/events.jsonl --markdown\nprofile 89a489d2 "
-        "89a489d2 --target 15m\nprofile --since 7d\nprofile --since 30d --markdown",
+        "profile 89a489d2\nprofile 89a489d2 --target 15m\n"
+        "profile .anvil/runs/42/events.jsonl --markdown\n"
+        "profile --since 7d\nprofile --since 30d --markdown",
     .frontends = Frontends::all,
     .handler = handler<run_profile, profile_parameters>,
     .tools = profile_tools,

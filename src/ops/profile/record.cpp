@@ -16,7 +16,7 @@ profile::Recording recording_for(Context& context, const RecordArguments& argume
   profile::Recording recording{
       .store = context.caller.store_folder(),
       .config = context.caller.config(),
-      .session = {.host = "record",
+      .session = {.host = recording_host,
                   .id = random_hex(8),
                   .cwd = context.caller.folder(),
                   .created = now()},

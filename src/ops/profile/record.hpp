@@ -12,6 +12,9 @@
 
 namespace annals::ops {
 
+// The host of the sessions that it records.
+inline constexpr const char* recording_host = "record";
+
 struct RecordArguments {
   std::optional<std::string> upstream;
   std::optional<std::int64_t> port;

@@ -13,10 +13,6 @@
 namespace annals::ops {
 
 template <auto member>
-inline constexpr auto runs_parameter =
-    positional<member>("run", "RUN", "a session's id, or a log", Use::one_or_more);
-
-template <auto member>
 inline constexpr auto markdown_parameter = flag<member>("markdown", "print a summary in Markdown");
 
 // `has_caught_up` is shared by the calls of one request, so that it imports at most once.

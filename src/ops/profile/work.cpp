@@ -42,7 +42,7 @@ std::string cost_sentence(const history::Spending& spending) {
   if (!spending.cost_usd)
     return spending.unpriced_tokens > 0 ? "Cost: unknown, as no model here has a price."
                                         : "Cost: unknown.";
-  std::string text = "Cost: " + cost_text(spending);
+  std::string text = fmt::format("Cost: {} including any subagents", cost_text(spending));
   if (spending.has_list_price)
     text += fmt::format(", at the list prices of {}", history::date_of_price_list());
   if (spending.unpriced_tokens > 0)

@@ -18,7 +18,7 @@ inline constexpr std::string_view permission_caveat =
     "A call's time can include a wait for permission, which few logs record.";
 
 [[nodiscard]] Json run_cost_json(const history::Spending& spending);
-// "Cost: $4.75, at the list prices of 2026-12-31."
+// "Cost: $4.75 including any subagents, at the list prices of 2026-12-31."
 [[nodiscard]] std::string cost_sentence(const history::Spending& spending);
 
 }  // namespace annals::ops

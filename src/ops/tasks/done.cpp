@@ -1,5 +1,8 @@
 // `annals task done`: the steps that finish a task, in one command. Each is the board's own, so
 // the gate is the same.
+#include <fmt/core.h>
+
+#include "base/error.hpp"
 #include "board/authority.hpp"
 #include "board/links.hpp"
 #include "ops/board/arguments.hpp"
@@ -18,7 +21,7 @@ constexpr auto done_parameters = parameters_of<DoneArguments>(
     task_id_parameter,
     option<&DoneArguments::fact>("fact", "TEXT", "what shows that it works, if no test does"),
     option<&DoneArguments::waive>("waive", "REASON",
-                                  "go without evidence or a receipt; this is recorded"),
+                                  "skip the evidence and tests; REASON is recorded"),
     verify_command_parameter, verify_time_limit_parameter);
 
 bool needs_receipt(board::Board& board, const board::Task& task) {
@@ -28,6 +31,20 @@ bool needs_receipt(board::Board& board, const board::Task& task) {
   const board::Surroundings& around = board.surroundings();
   return around.has_code_to_test &&
          around.has_code_to_test(around.worktree, board::baseline_of(board.store(), task.id));
+}
+
+// The board's own hint names `fact add`, but this command can take the fact itself.
+board::Task accept_or_ask_for_fact(board::Board& board, const board::Task& task,
+                                   const DoneArguments& arguments, const board::Actor& actor) try {
+  return board.accept(task.id, arguments.waive, actor);
+} catch (const Error& error) {
+  const bool lacks_fact = error.code() == ErrorCode::evidence_missing && task.verify.empty() &&
+                          board.task(task.id).evidence == 0;
+  if (!lacks_fact) throw;
+  throw Error(error.code(), error.what(),
+              fmt::format("give a fact as evidence: annals task done {} --fact \"what shows that "
+                          "it works\"; or go without by adding --waive REASON, which is recorded",
+                          task.id));
 }
 
 TaskAnswer run_done(Context& context, const DoneArguments& arguments) {
@@ -54,7 +71,7 @@ TaskAnswer run_done(Context& context, const DoneArguments& arguments) {
     board.add_fact({.task = task.id, .run = run_of(context, {}), .text = *arguments.fact}, actor);
   if (!is_submitted) board.submit(task.id, "", actor);
   TaskAnswer answer =
-      answer_with(context, board.accept(task.id, arguments.waive, actor), "Accepted");
+      answer_with(context, accept_or_ask_for_fact(board, task, arguments, actor), "Accepted");
   answer.detail.receipt = std::move(receipt);
   return answer;
 }

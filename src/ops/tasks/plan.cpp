@@ -81,7 +81,8 @@ constexpr auto task_edit_parameters = parameters_of<TaskEditArguments>(
 
 TaskAnswer run_task_edit(Context& context, const TaskEditArguments& arguments) {
   const PlanArguments& changes = arguments;
-  if (changes == PlanArguments()) throw Error(ErrorCode::usage, "say what to change");
+  if (changes == PlanArguments())
+    throw Error(ErrorCode::usage, "say what to change, such as --title, --priority or --verify");
   const board::Actor actor = actor_of(context);
   const board::Task task =
       context.stores.board().edit(row_id(arguments.id), plan_in(context, arguments), actor);

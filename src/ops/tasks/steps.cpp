@@ -124,9 +124,8 @@ struct AcceptArguments : TaskArguments {
 };
 
 constexpr auto accept_parameters = parameters_of<AcceptArguments>(
-    task_id_parameter,
-    option<&AcceptArguments::waive>("waive", "REASON",
-                                    "go without evidence or a receipt; this is recorded"));
+    task_id_parameter, option<&AcceptArguments::waive>(
+                           "waive", "REASON", "skip the evidence and tests; REASON is recorded"));
 
 TaskAnswer run_accept(Context& context, const AcceptArguments& arguments) {
   return answer_with(

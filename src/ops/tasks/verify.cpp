@@ -102,9 +102,10 @@ TaskAnswer run_verify(Context& context, const VerifyArguments& arguments) {
                                   : verify::Reach();
   if (task.verify.empty()) require_tests_that_judge(task, reach);
   if (reach.plan.changed.empty() && reach.changed_before > 0)
-    context.caller.warn(fmt::format(
-        "nothing has changed since the claim; annals affected --run tests the {} from before it",
-        counted(reach.changed_before, "changed file")));
+    context.caller.warn(
+        fmt::format("nothing has changed since the task was claimed; to test the {} from before "
+                    "that, run annals affected --run",
+                    counted(reach.changed_before, "changed file")));
 
   const verify::Verification verification{
       .worktree = context.caller.checkout(),

@@ -60,7 +60,8 @@ TextOutput to_text(const GrantList& list, const Style& style) {
     output.result += fmt::format("  {}  {}\n", safe_line(role),
                                  style.dim(may_write ? "reads and writes" : "reads"));
   if (list.grants.empty())
-    output.result += "  No grant that this role can see. The one that ran team init needs none.\n";
+    output.result +=
+        "  Your role sees no grants here. The role that ran team init has access without one.\n";
   return output;
 }
 

@@ -1,6 +1,7 @@
 // `annals doctor`
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "agent/hook_records.hpp"
@@ -20,6 +21,8 @@
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
 #include "ops/output/json.hpp"
+#include "ops/output/layout.hpp"
+#include "ops/profile/record.hpp"
 #include "ops/upkeep/reports.hpp"
 #include "setup/setup.hpp"
 
@@ -46,6 +49,11 @@ struct HostHealth {
   std::int64_t sessions = 0;
   std::int64_t skipped_lines = 0;
   std::map<std::string, std::int64_t> unknown_records;
+
+  [[nodiscard]] bool was_found() const {
+    return sessions + skipped_lines > 0 || !unknown_records.empty() ||
+           std::ranges::any_of(folders, &Folder::exists);
+  }
 };
 
 struct DoctorReport {
@@ -190,8 +198,9 @@ DoctorReport run_doctor(Context& context, const DoctorArguments& arguments) {
   }
   // Hosts that only logs in Annals' own format name.
   for (const std::string& name : history::stored_hosts(store)) {
-    if (hosts::host_named(name) == nullptr)
-      report.hosts.push_back(check_host(context, {name, name}, {}));
+    if (hosts::host_named(name) != nullptr) continue;
+    const std::string title = name == recording_host ? "Recorded with annals record" : name;
+    report.hosts.push_back(check_host(context, {.name = name, .title = title}, {}));
   }
   const history::RulesCheck rules = history::check_rules(store);
   report.sessions_under_old_rules = rules.sessions_under_old_rules;
@@ -238,11 +247,8 @@ Json to_json(const DoctorReport& report) {
 }
 
 std::string host_lines(const HostHealth& host, const Style& style) {
-  if (host.folders.empty() && host.sessions + host.skipped_lines == 0 &&
-      host.unknown_records.empty())
-    return {};
-  std::string text =
-      fmt::format("\n{}: {}\n", style.bold(host.title), counted(host.sessions, "session"));
+  std::string text = fmt::format("\n{}: {}\n", style.bold(safe_line(host.title)),
+                                 counted(host.sessions, "session"));
   for (const HostHealth::Folder& folder : host.folders) {
     text += fmt::format("  {}  {}\n", safe_line(folder.path),
                         style.dim(folder.exists ? counted(folder.logs, "log") : "not there"));
@@ -253,6 +259,24 @@ std::string host_lines(const HostHealth& host, const Style& style) {
     text += fmt::format("  unknown record type {}: {}\n", safe_line(type), with_commas(count));
   }
   return text;
+}
+
+// If no host was found, where they were looked for is the answer. Otherwise their names will do.
+std::string absent_hosts_lines(const std::vector<HostHealth>& hosts, const Style& style) {
+  std::vector<std::string> titles;
+  std::string places;
+  for (const HostHealth& host : hosts) {
+    if (host.was_found() || host.folders.empty()) continue;
+    titles.push_back(host.title);
+    for (const HostHealth::Folder& folder : host.folders)
+      places += "  " + safe_line(folder.path) + "\n";
+  }
+  if (titles.empty()) return {};
+  if (std::ranges::none_of(hosts, &HostHealth::was_found))
+    return fmt::format("\n{} None of these is there:\n{}",
+                       style.bold("No agent's logs were found."), places);
+  return "\n" + wrapped(style.bold("Not found") + ": ",
+                        join(titles, ", ") + ". --json lists where their logs would be.", style);
 }
 
 TextOutput to_text(const DoctorReport& report, const Style& style) {
@@ -270,7 +294,10 @@ TextOutput to_text(const DoctorReport& report, const Style& style) {
   }
   text += fmt::format("{}: {}\n", style.bold("Settings"),
                       report.config.empty() ? "defaults" : safe_line(report.config));
-  for (const HostHealth& host : report.hosts) text += host_lines(host, style);
+  for (const HostHealth& host : report.hosts) {
+    if (host.was_found()) text += host_lines(host, style);
+  }
+  text += absent_hosts_lines(report.hosts, style);
 
   std::vector<std::string> problems = report.failures;
   for (const history::LogNotes& log : report.troubled_logs) {

@@ -102,7 +102,7 @@ void forget_on_server(Context& context, const ForgetReport& report, history::Res
   } catch (const Error& error) {
     if (error.code() != ErrorCode::refused) throw;
     throw Error(error.code(), error.what(),
-                "nothing was forgotten on this machine; --db local does that alone");
+                "nothing was forgotten; add --db local to forget it on this machine only");
   }
 }
 

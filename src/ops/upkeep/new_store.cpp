@@ -11,7 +11,7 @@
 namespace annals::ops {
 
 std::string unused_folder(Context& context, const NewStoreArguments& arguments) {
-  if (arguments.folder.empty()) throw Error(ErrorCode::usage, "DIR is empty");
+  if (arguments.folder.empty()) throw Error(ErrorCode::usage, "DIR must name a folder");
   std::string folder = real_path(context.caller.expand_home(arguments.folder));
   bool is_used = false;
   list_folder(folder, [&](const FolderEntry& /*entry*/) { is_used = true; });
