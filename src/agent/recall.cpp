@@ -52,19 +52,6 @@ std::string lines_about(history::Store& store, const history::Session& session,
                              shell_quoted(id), reply.empty() ? related.seq : conclusion.reply.seq);
 }
 
-// A subagent's words are a tool's output to the agent that started it.
-std::vector<history::SessionSize> sessions_without_subagents(history::Store& store,
-                                                             const history::Scope& scope) {
-  std::vector<history::SessionSize> sessions = history::select_sessions(store, {.scope = scope});
-  std::vector<history::SessionId> subagents =
-      store.db().integers("SELECT id FROM sessions WHERE is_subagent != 0");
-  std::ranges::sort(subagents);
-  std::erase_if(sessions, [&](const history::SessionSize& one) {
-    return std::ranges::binary_search(subagents, one.id);
-  });
-  return sessions;
-}
-
 // A fork has its parent's text in view, and a prompt that names a session says where to read it.
 bool is_in_view(const history::Session& session, const std::optional<history::Session>& own,
                 std::string_view prompt) {
@@ -78,8 +65,10 @@ std::vector<Recalled> recall_from(history::Store& store, const history::Scope& s
                                   const RecallRequest& request, const std::string& top) {
   const std::optional<history::Session> own =
       history::find_session_by_key(store, request.own_session);
-  const search::SearchPlan plan{.sessions = sessions_without_subagents(store, scope),
-                                .stop = request.stop};
+  // A subagent's words are a tool's output to the agent that started it.
+  const search::SearchPlan plan{
+      .sessions = history::select_sessions(store, {.scope = scope, .leaves_out_subagents = true}),
+      .stop = request.stop};
   std::vector<Recalled> recalled;
   for (const search::RelatedSession& related :
        search::related_sessions(store, plan, gist_of(request.prompt), own ? own->id : 0)) {

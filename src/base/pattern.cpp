@@ -57,7 +57,7 @@ Error pattern_error(std::string_view expression, const RE2& failed) {
           "put \\ before a character to match it as it is"};
 }
 
-Span span_in(std::string_view text, re2::StringPiece piece) {
+TextRange span_in(std::string_view text, re2::StringPiece piece) {
   const auto begin = static_cast<std::size_t>(piece.data() - text.data());
   return {begin, begin + piece.size()};
 }
@@ -79,7 +79,7 @@ bool Pattern::is_in(std::string_view text) const {
   return RE2::PartialMatch({text.data(), text.size()}, *compiled_);
 }
 
-std::optional<Span> Pattern::find(std::string_view text, std::size_t from) const {
+std::optional<TextRange> Pattern::find(std::string_view text, std::size_t from) const {
   re2::StringPiece match;
   if (!compiled_->Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, &match,
                         1)) {

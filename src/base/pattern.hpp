@@ -8,23 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text_range.hpp"
+
 namespace re2 {
 class FilteredRE2;
 class RE2;
 }  // namespace re2
 
 namespace annals {
-
-// Bytes [begin, end) of some text.
-struct Span {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  [[nodiscard]] std::string_view in(std::string_view text) const {
-    return text.substr(begin, end - begin);
-  }
-  bool operator==(const Span&) const = default;
-};
 
 // Safe to share between threads. ^ and $ match at the ends of each line.
 class Pattern {
@@ -37,11 +28,11 @@ class Pattern {
   // Cheaper than find(), which compiles the pattern backwards too, to learn where a match starts.
   [[nodiscard]] bool is_in(std::string_view text) const;
   // The first match that starts at or after `from`.
-  [[nodiscard]] std::optional<Span> find(std::string_view text, std::size_t from = 0) const;
+  [[nodiscard]] std::optional<TextRange> find(std::string_view text, std::size_t from = 0) const;
 
   struct Match {
-    Span whole;
-    Span group;  // The first capturing group; the whole match if there is none.
+    TextRange whole;
+    TextRange group;  // The first capturing group; the whole match if there is none.
   };
   [[nodiscard]] std::optional<Match> find_with_group(std::string_view text, std::size_t from) const;
 

@@ -70,7 +70,7 @@ OutputLines bare_lines_of(std::string_view output) {
   OutputLines lines;
   for (std::string_view line : split(output, '\n')) {
     line = line.substr(0, character_start(line, std::min(line.size(), max_diagnostic_bytes)));
-    line = trim(line.substr(prefix.find(line).value_or(Span{}).end));
+    line = trim(line.substr(prefix.find(line).value_or(TextRange{}).end));
     if (!line.empty()) lines.push_back(line);
   }
   return lines;
@@ -259,7 +259,7 @@ bool shows_failure(std::string_view output) {
     return shows_failure(plain);
   }
   for (std::size_t from = 0; from < output.size();) {
-    const std::optional<Span> match = failure.find(output, from);
+    const std::optional<TextRange> match = failure.find(output, from);
     if (!match) break;
     from = std::min(output.find('\n', match->end), output.size());
     const std::string_view line = output.substr(match->begin, from - match->begin);

@@ -51,11 +51,11 @@ bool is_template_or_pattern(std::string_view text) {
 
 }  // namespace
 
-std::optional<Span> read_generated_password(const Scan& scan, std::size_t offset) {
+std::optional<TextRange> read_generated_password(const Scan& scan, std::size_t offset) {
   const auto is_password_byte = [](char c) {
     return c > ' ' && c <= '~' && !is_one_of(c, "\"'`\\");
   };
-  const Span span{offset, scan.skip(offset, is_password_byte, lookaround)};
+  const TextRange span{offset, scan.skip(offset, is_password_byte, lookaround)};
   const std::string_view text = scan.view(span);
   if (text.size() < shortest_generated_password || is_one_of(text.back(), ",;") ||
       text.find_first_of("()[]{}<>") == std::string_view::npos ||

@@ -10,6 +10,7 @@
 namespace annals::redact {
 
 // The rest of the line from `offset`, if it is such a password. Reads no more than the lookaround.
-[[nodiscard]] std::optional<Span> read_generated_password(const Scan& scan, std::size_t offset);
+[[nodiscard]] std::optional<TextRange> read_generated_password(const Scan& scan,
+                                                               std::size_t offset);
 
 }  // namespace annals::redact

@@ -48,7 +48,7 @@ std::size_t end_of_user_name(const Scan& scan, std::size_t begin, bool may_hold_
 }
 
 // The user's name, if `folder` is the "home" or "Users" before one.
-std::optional<Span> name_after(const Scan& scan, Span folder) {
+std::optional<TextRange> name_after(const Scan& scan, TextRange folder) {
   if (scan.at(folder.begin - 1) == '-' && scan.at(folder.end) == '-') {
     const std::size_t dashes = scan.skip_back(folder.begin, [](char c) { return c == '-'; });
     const bool has_drive = folder.begin - dashes == 2 && is_upper(scan.at(dashes - 1)) &&
@@ -57,7 +57,7 @@ std::optional<Span> name_after(const Scan& scan, Span folder) {
     const bool is_slug =
         folder.begin - dashes == 1 ? scan.starts_word(dashes) : is_slash(scan.at(dashes - 1));
     if (!has_drive && !is_slug) return std::nullopt;
-    return Span{folder.end + 1, scan.skip(folder.end + 1, is_word_byte)};
+    return TextRange{folder.end + 1, scan.skip(folder.end + 1, is_word_byte)};
   }
   if (!is_slash(scan.at(folder.begin - 1)) || !is_slash(scan.at(folder.end))) return std::nullopt;
   const std::size_t root = scan.skip_back(folder.begin, is_slash);
@@ -67,7 +67,7 @@ std::optional<Span> name_after(const Scan& scan, Span folder) {
   if (!has_drive && (scan.at(folder.begin) == 'u' || !is_path_root(scan, root)))
     return std::nullopt;
   const std::size_t begin = scan.skip(folder.end, is_slash, 8);
-  return Span{begin, end_of_user_name(scan, begin, has_drive)};
+  return TextRange{begin, end_of_user_name(scan, begin, has_drive)};
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ bool is_argument_of_digest(const Scan& scan, std::size_t offset, std::string_vie
   return is_there(digest) && std::ranges::none_of(signs_of_a_key, is_there);
 }
 
-bool is_checksum(const Scan& scan, Span run) {
+bool is_checksum(const Scan& scan, TextRange run) {
   struct Digest {
     std::string_view name;
     std::size_t base64_length;
@@ -55,7 +55,7 @@ bool is_mangled_symbol(std::string_view run) {
 }
 
 // The name of a function or a case that holds a long abbreviation, such as a machine instruction.
-bool is_identifier_in_code(const Scan& scan, Span run) {
+bool is_identifier_in_code(const Scan& scan, TextRange run) {
   const bool is_in_code =
       scan.at(run.end) == '(' || (scan.at(run.end) == ':' && scan.follows(run.begin, "case "));
   if (!is_in_code || !std::ranges::all_of(scan.view(run), is_word_byte)) return false;
@@ -145,7 +145,7 @@ bool is_encoded_prose(std::string_view run) {
 }
 
 // Whether what stands right beside the run shows that anyone may see it.
-bool has_public_setting(const Scan& scan, Span run) {
+bool has_public_setting(const Scan& scan, TextRange run) {
   // An image proxy's signature of the encoded address after it, which is "http…".
   if (scan.has(run.end, "=/aHR0c") && contains(scan.view(run), "proxy/")) return true;
   const std::size_t lead = scan.skip_back(run.begin, is_quote_or_escape);
@@ -155,7 +155,7 @@ bool has_public_setting(const Scan& scan, Span run) {
   return before.ends_with('=') && contains(before, "site-verification");
 }
 
-bool has_public_name(const Scan& scan, Span run) {
+bool has_public_name(const Scan& scan, TextRange run) {
   const auto is_joint = [](char c) { return is_one_of(c, " \"'`\\:=>"); };
   const std::size_t name_end = scan.skip_back(run.begin, is_joint);
   if (scan.view({name_end, run.begin}).find_first_of(":=>") == std::string_view::npos) return false;
@@ -175,8 +175,8 @@ bool has_public_name(const Scan& scan, Span run) {
 
 }  // namespace
 
-std::optional<std::size_t> end_of_public_data(const Scan& scan, Span run) {
-  const auto block = std::ranges::upper_bound(scan.public_blocks, run.begin, {}, &Span::end);
+std::optional<std::size_t> end_of_public_data(const Scan& scan, TextRange run) {
+  const auto block = std::ranges::upper_bound(scan.public_blocks, run.begin, {}, &TextRange::end);
   if (block != scan.public_blocks.end() && block->begin <= run.begin) {
     return std::max(block->end, run.end);
   }

@@ -94,13 +94,13 @@ void drop_exceptions(Scan& scan, const std::vector<Pattern>& exceptions) {
 using Ranges = std::span<TextRange* const>;
 
 struct Replacement {
-  Span secret;  // In the old text.
-  Span marker;  // In the new.
+  TextRange secret;  // In the old text.
+  TextRange marker;  // In the new.
 };
 
 // An offset inside a secret goes to that end of its marker which `side` names.
 std::size_t moved(std::size_t offset, const std::vector<Replacement>& replacements,
-                  std::size_t Span::* side) {
+                  std::size_t TextRange::* side) {
   const auto next = std::ranges::partition_point(
       replacements, [offset](const Replacement& one) { return one.secret.begin < offset; });
   if (next == replacements.begin()) return offset;
@@ -111,8 +111,8 @@ std::size_t moved(std::size_t offset, const std::vector<Replacement>& replacemen
 void move_ranges(Ranges ranges, const std::vector<Replacement>& replacements) {
   for (TextRange* range : ranges) {
     const bool is_empty = range->end <= range->begin;
-    range->begin = moved(range->begin, replacements, &Span::begin);
-    range->end = is_empty ? range->begin : moved(range->end, replacements, &Span::end);
+    range->begin = moved(range->begin, replacements, &TextRange::begin);
+    range->end = is_empty ? range->begin : moved(range->end, replacements, &TextRange::end);
   }
 }
 
@@ -179,7 +179,7 @@ void remove_colours(std::string& text, Ranges ranges) {
 
 void widen_to_lines(Scan& scan) {
   sort_findings(scan.findings);
-  Span lines;
+  TextRange lines;
   for (Finding& finding : scan.findings) {
     if (finding.span.begin >= lines.end)
       lines.begin = scan.text.rfind('\n', finding.span.begin) + 1;

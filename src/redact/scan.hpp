@@ -24,7 +24,7 @@ enum class Evidence : std::uint8_t {
 };
 
 struct Finding {
-  Span span;
+  TextRange span;
   std::string_view kind;
   Evidence evidence = Evidence::context;
 };
@@ -61,12 +61,12 @@ struct Scan {
   std::string_view text;
   std::vector<Finding> findings;
   // Certificates and the like, in order: random to the eye, but no secret.
-  std::vector<Span> public_blocks;
+  std::vector<TextRange> public_blocks;
 
   [[nodiscard]] char at(std::size_t offset) const {
     return offset < text.size() ? text[offset] : '\0';
   }
-  [[nodiscard]] std::string_view view(Span span) const {
+  [[nodiscard]] std::string_view view(TextRange span) const {
     return text.substr(std::min(span.begin, text.size()), span.end - span.begin);
   }
   // These two ignore case.
@@ -110,7 +110,7 @@ struct Scan {
   // At a line break, real or written as \n, or at the end of the text.
   [[nodiscard]] bool ends_line(std::size_t offset) const;
 
-  void add(Span span, std::string_view kind, Evidence evidence = Evidence::context) {
+  void add(TextRange span, std::string_view kind, Evidence evidence = Evidence::context) {
     findings.push_back({span, kind, evidence});
   }
 };

@@ -11,7 +11,7 @@
 namespace annals::redact {
 
 struct Value {
-  Span span;  // Without its quotes.
+  TextRange span;  // Without its quotes.
   bool is_quoted = false;
   std::size_t read_to = 0;
 };

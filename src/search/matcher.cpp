@@ -42,13 +42,13 @@ bool has_phrases(std::string_view text, const std::vector<std::string>& phrases)
 }
 
 // The first stretch that fits a snippet and holds the most different words, the closest together.
-Span best_focus(const auto& found) {
-  Span best;
+TextRange best_focus(const auto& found) {
+  TextRange best;
   std::pair<int, int> best_merit{0, 0};
   for (auto first = found.begin(); first != found.end(); ++first) {
     std::uint64_t words = 0;
     for (auto last = first; last != found.end(); ++last) {
-      const Span span{first->span.begin, std::max(first->span.end, last->span.end)};
+      const TextRange span{first->span.begin, std::max(first->span.end, last->span.end)};
       if (last != first && span.end - span.begin > max_focus_span) break;
       words |= bit(last->word);
       // Lengths count in steps of 16 bytes, so among near equals the first wins.
@@ -72,8 +72,8 @@ float closeness_of(const auto& found, std::size_t query_words) {
              : 0;
 }
 
-std::vector<Span> without_overlaps(const auto& found) {
-  std::vector<Span> spans;
+std::vector<TextRange> without_overlaps(const auto& found) {
+  std::vector<TextRange> spans;
   for (const auto& [span, word] : found) {
     if (spans.empty() || span.begin > spans.back().end) spans.push_back(span);
     spans.back().end = std::max(spans.back().end, span.end);
@@ -83,11 +83,11 @@ std::vector<Span> without_overlaps(const auto& found) {
 
 // Hashes the runs of three to six words that overlap `anchor`, for quotes(). The lowest bit is set
 // for a full run of six; a shorter one counts only if it is the whole of the earlier text.
-void add_passages(std::string_view text, Span anchor, TextMatch& match) {
+void add_passages(std::string_view text, TextRange anchor, TextMatch& match) {
   const std::size_t from = anchor.begin - std::min(anchor.begin, passage_reach_bytes);
   const std::string_view near =
       text.substr(0, character_start(text, anchor.end + passage_reach_bytes));
-  std::vector<Span> words;
+  std::vector<TextRange> words;
   for (auto word = history::next_word(near, character_start(text, from)); word;
        word = history::next_word(near, word->span.end)) {
     words.push_back(word->span);
@@ -96,7 +96,7 @@ void add_passages(std::string_view text, Span anchor, TextMatch& match) {
   for (std::size_t first = 0; first < words.size() && words[first].begin < anchor.end; ++first) {
     Hash run = 0;
     for (std::size_t count = 1; count <= passage_words && first + count <= words.size(); ++count) {
-      const Span last = words[first + count - 1];
+      const TextRange last = words[first + count - 1];
       run = hash_text(to_lower(last.in(text)), run);
       if (count < min_message_words || last.end <= anchor.begin) continue;
       match.passages.push_back(count == passage_words ? run | 1 : run & ~Hash{1});
@@ -119,7 +119,7 @@ Matcher::Matcher(const Query& query) : query_(&query) {
 }
 
 // Takes the text's next term, and records each query word that ends with it.
-void Matcher::note_ends(history::Term term, Span span, bool is_part,
+void Matcher::note_ends(history::Term term, TextRange span, bool is_part,
                         std::vector<Occurrence>& found) {
   if (!may_be_in_query_[term % may_be_in_query_.size()]) {
     if (is_part) run_.clear();
@@ -139,7 +139,7 @@ void Matcher::note_ends(history::Term term, Span span, bool is_part,
 
 // Matches by whole words. Splitting into parts depends on case, so only this lets github.com match
 // GitHub.com.
-void Matcher::note_name(history::Term term, Span span, std::vector<Occurrence>& found) {
+void Matcher::note_name(history::Term term, TextRange span, std::vector<Occurrence>& found) {
   if (!may_be_in_query_[term % may_be_in_query_.size()]) {
     names_.clear();
     return;
@@ -149,7 +149,7 @@ void Matcher::note_name(history::Term term, Span span, std::vector<Occurrence>& 
     const std::vector<history::Term>& names = query_->words[word].names;
     if (!names.empty() && names.size() <= names_.size() &&
         std::ranges::equal(names, std::span(names_).last(names.size()), {}, {}, &Part::term)) {
-      const Span whole{names_[names_.size() - names.size()].begin, span.end};
+      const TextRange whole{names_[names_.size() - names.size()].begin, span.end};
       if (found.empty() || found.back().span != whole) found.push_back({whole, word});
     }
   }
@@ -195,7 +195,7 @@ std::optional<TextMatch> Matcher::match(std::string_view text) {
   const std::vector<Occurrence> found = find_words(text);
   if (found.empty()) return std::nullopt;
 
-  const Span focus = best_focus(found);
+  const TextRange focus = best_focus(found);
   TextMatch match{.closeness = closeness_of(found, query_->words.size()),
                   .snippet = make_snippet(text, focus, without_overlaps(found))};
   add_passages(text, focus, match);

@@ -32,7 +32,7 @@ class Matcher {
 
  private:
   struct Occurrence {
-    Span span;
+    TextRange span;
     std::size_t word;
   };
   struct Part {
@@ -41,15 +41,15 @@ class Matcher {
   };
 
   [[nodiscard]] std::vector<Occurrence> find_words(std::string_view text);
-  void note_ends(history::Term term, Span span, bool is_part, std::vector<Occurrence>& found);
-  void note_name(history::Term term, Span span, std::vector<Occurrence>& found);
+  void note_ends(history::Term term, TextRange span, bool is_part, std::vector<Occurrence>& found);
+  void note_name(history::Term term, TextRange span, std::vector<Occurrence>& found);
 
   const Query* query_;
   history::Vocabulary vocabulary_;
   std::bitset<1024> may_be_in_query_;  // A quick filter, by the low bits of a term.
   std::vector<Part> run_;              // The latest parts, as long as each may be in the query.
   std::vector<Part> names_;            // Likewise, the latest whole words.
-  std::vector<Span> spans_;
+  std::vector<TextRange> spans_;
 };
 
 // Whether `later` repeats a passage of `earlier`.

@@ -21,8 +21,8 @@ struct SearchPlan {
 
 // The text around `focus`, cut at spaces where it can be. `matches` are in order and do not
 // overlap.
-[[nodiscard]] Snippet make_snippet(std::string_view text, Span focus,
-                                   std::span<const Span> matches);
+[[nodiscard]] Snippet make_snippet(std::string_view text, TextRange focus,
+                                   std::span<const TextRange> matches);
 
 [[nodiscard]] Hit make_hit(const history::BlockHeader& block, std::size_t slot, const Event& event,
                            Snippet snippet);

@@ -95,7 +95,7 @@ class QueryBuilder {
       const std::string_view text = next->span.in(chunk);
       history::split_identifier(text, parts_);
       const std::size_t name_begin = whole.size();
-      for (const Span part : parts_) {
+      for (const TextRange part : parts_) {
         word.parts.push_back(vocabulary_.term_of_whole(part.in(text)));
         whole += part.in(text);
       }
@@ -134,7 +134,7 @@ class QueryBuilder {
   }
 
   history::Vocabulary vocabulary_;
-  std::vector<Span> parts_;
+  std::vector<TextRange> parts_;
   Query query_;
 };
 

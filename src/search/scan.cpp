@@ -41,9 +41,9 @@ ScanList blocks_to_scan(history::Store& store, std::span<const history::SessionS
   return list;
 }
 
-Snippet snippet_of_matches(std::string_view text, Span first, const Needle& needle) {
+Snippet snippet_of_matches(std::string_view text, TextRange first, const Needle& needle) {
   const std::string_view near = text.substr(0, first.end + highlight_reach_bytes);
-  std::vector<Span> matches{first};
+  std::vector<TextRange> matches{first};
   for (auto next = needle.find(near, first.end); next && next->end > next->begin;
        next = needle.find(near, next->end)) {
     matches.push_back(*next);
@@ -62,7 +62,7 @@ std::vector<Hit> hits_in_block(const history::BlockHeader& header,
   std::vector<history::Entry> details;
   for (std::size_t slot = 0; slot < texts.size() && hits.size() < plan.per_session; ++slot) {
     if (!plan.filter.admits(history::EntryMeta::at(header.meta, slot))) continue;
-    const std::optional<Span> match = needle.find(texts[slot]);
+    const std::optional<TextRange> match = needle.find(texts[slot]);
     if (!match) continue;
     if (details.empty()) details = block.details();
     if (!plan.filter.admits(details[slot].event)) continue;
@@ -124,13 +124,13 @@ Needle Needle::regex(std::string_view expression, bool ignore_case) {
   return needle;
 }
 
-std::optional<Span> Needle::find(std::string_view text, std::size_t from) const {
+std::optional<TextRange> Needle::find(std::string_view text, std::size_t from) const {
   if (pattern_) return pattern_->find(text, from);
   const void* found =
       memmem(text.data() + from, text.size() - from, literal_.data(), literal_.size());
   if (found == nullptr) return std::nullopt;
   const auto begin = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
-  return Span{begin, begin + literal_.size()};
+  return TextRange{begin, begin + literal_.size()};
 }
 
 // A regular expression may be anchored to an event's start or end, so only a literal is ruled out.

@@ -16,7 +16,7 @@ class Needle {
   [[nodiscard]] static Needle regex(std::string_view expression, bool ignore_case);
   [[nodiscard]] static Needle anything() { return literal("", false); }
 
-  [[nodiscard]] std::optional<Span> find(std::string_view text, std::size_t from = 0) const;
+  [[nodiscard]] std::optional<TextRange> find(std::string_view text, std::size_t from = 0) const;
   // False only if no part of `text` can match.
   [[nodiscard]] bool may_be_in(std::string_view text) const;
   // Whether a block's filter can rule it out at all.

@@ -47,7 +47,7 @@ struct SearchRequest {
 
 struct Snippet {
   std::string text;
-  std::vector<Span> highlights;
+  std::vector<TextRange> highlights;
 };
 
 struct Hit {

@@ -47,11 +47,11 @@ class Speller {
   [[nodiscard]] std::string corrected(std::string_view text) {
     std::string result;
     std::size_t done = 0;
-    std::vector<Span> parts;
+    std::vector<TextRange> parts;
     for (auto word = history::next_word(text, 0); word;
          word = history::next_word(text, word->span.end)) {
       history::split_identifier(word->span.in(text), parts);
-      for (const Span part : parts) {
+      for (const TextRange part : parts) {
         const std::string_view typed = part.in(word->span.in(text));
         std::string meant = meant_by(to_lower(typed));
         if (meant.empty()) continue;
@@ -106,7 +106,7 @@ class Speller {
                                         const std::vector<std::string>& spellings) {
     std::string other_form;
     history::UnpackedBlock block;
-    std::vector<Span> parts;
+    std::vector<TextRange> parts;
     for (const history::Posting& posting :
          std::span(postings).last(std::min(postings.size(), entries_read_for_a_spelling))) {
       block.unpack(history::load_body(*store_, history::block_of(posting.entry)));

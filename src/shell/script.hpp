@@ -45,7 +45,4 @@ struct Script {
 // Takes any text, in linear time. Past a mistake, it reads on as well as it can.
 [[nodiscard]] Script parse(std::string_view source);
 
-// The one word that starts at `begin`. It is empty if a blank or an operator is there.
-[[nodiscard]] Word word_at(std::string_view source, std::size_t begin);
-
 }  // namespace annals::shell

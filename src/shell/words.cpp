@@ -22,10 +22,6 @@ char ansi_escape(char letter) {
 
 }  // namespace
 
-Word word_at(std::string_view source, std::size_t begin) {
-  return Parser(source, std::min(begin, source.size())).read_word();
-}
-
 Parser::Level::Level(Parser& parser) : parser_(&parser) {
   if (++parser.depth_ <= max_depth) return;
   parser.script_.is_well_formed = false;

@@ -82,7 +82,8 @@ void fuzz_shell(std::string_view input) {
   }
   std::ignore = shell::invocations(input);
   // Any text, once quoted, is one word that reads back the same.
-  require(shell::word_at(shell_quoted(input), 0).text == input);
+  const shell::Script echo = shell::parse("echo " + shell_quoted(input));
+  require(echo.commands.at(0).words.at(1).text == input);
 }
 
 ops::RawArguments demo_arguments() {

@@ -84,7 +84,7 @@ TEST_P(Load, ABadRowIsNamedAndNothingIsLoaded) {
             "parts.csv:1: the header leaves open which way"},
            {"code\na\n", "a,old\nold,a\n", "parts.csv:1: the header is missing"},
            {"code\na\n", "Parts\na,old\n", "parts.csv:2: the header is missing"},
-           {"code\na\nold\n", no_parts, "items.csv:3: a Item has the key \"old\" already"},
+           {"code\na\nold\n", no_parts, "items.csv:3: another Item has the key \"old\" already"},
            {"code\na\n\"b\n", no_parts, "items.csv:3: a quoted field does not end"},
            {"code\ncaf\xE9\n", no_parts, "items.csv:2: it is not text in UTF-8"},
            {"code\na\n", "a,b\na,old\nold,b\n", "parts.csv:3: there is no Item with the key \"b\""},

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <utility>
 
 #ifdef __APPLE__
@@ -38,6 +39,16 @@ std::string Environment::expand_home(std::string_view path) const {
   if (home.empty() || (path != "~" && !path.starts_with("~/"))) return std::string(path);
   if (home.ends_with('/')) home.remove_suffix(1);
   return std::string(home).append(path.substr(1));
+}
+
+std::string Environment::temporary_folder() const {
+  const std::string_view chosen = get("TMPDIR");
+  return std::string(chosen.empty() ? "/tmp" : chosen);
+}
+
+std::string machine_name() {
+  std::array<char, 256> name{};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "";
 }
 
 }  // namespace annals

@@ -19,6 +19,8 @@ class Environment {
   [[nodiscard]] std::string_view get(std::string_view name) const;
   // The folder in `variable`, else `under_home` below HOME, else empty.
   [[nodiscard]] std::string folder(std::string_view variable, std::string_view under_home) const;
+  // TMPDIR, or else /tmp.
+  [[nodiscard]] std::string temporary_folder() const;
   // Expands a leading "~".
   [[nodiscard]] std::string expand_home(std::string_view path) const;
   [[nodiscard]] const std::vector<std::string>& entries() const { return entries_; }
@@ -26,5 +28,8 @@ class Environment {
  private:
   std::vector<std::string> entries_;
 };
+
+// Empty if the system does not say.
+[[nodiscard]] std::string machine_name();
 
 }  // namespace annals

@@ -1,9 +1,6 @@
 #include "frontends/cli/links.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 
@@ -33,11 +30,6 @@ bool terminal_has_links(const Environment& environment) {
                             {"alacritty", "foot", "wezterm", "xterm-ghostty", "xterm-kitty"}) ||
          !environment.get("WT_SESSION").empty() || !environment.get("KONSOLE_VERSION").empty() ||
          parse_integer(environment.get("VTE_VERSION")).value_or(0) >= first_vte_with_links;
-}
-
-std::string machine_name() {
-  std::array<char, 256> name{};
-  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "";
 }
 
 std::string without_links(std::string_view text) {

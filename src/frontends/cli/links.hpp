@@ -11,7 +11,6 @@ namespace annals::cli {
 
 // FORCE_HYPERLINK=1 or 0 overrules the guess.
 [[nodiscard]] bool terminal_has_links(const Environment& environment);
-[[nodiscard]] std::string machine_name();
 // Their labels stay.
 [[nodiscard]] std::string without_links(std::string_view text);
 

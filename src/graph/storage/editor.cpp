@@ -71,12 +71,12 @@ void Editor::require_free_key(const Row& node) {
   const Value& key = node[first_property_column(table) + place];
   if (key.is_null())
     throw broken_rule(
-        fmt::format("a {} needs its {}", type_in(node).name, table.properties[place].name));
+        fmt::format("every {} needs its {}", type_in(node).name, table.properties[place].name));
   for (const Row& holder :
        ids_where(table, fmt::format("p{}", place), key, table.properties[place].kind)) {
     if (!has_expired(id_of(holder)))
-      throw broken_rule(fmt::format("a {} has the key {} already", type_in(node).labels.back(),
-                                    one_line(to_json(key), 60)),
+      throw broken_rule(fmt::format("another {} has the key {} already",
+                                    type_in(node).labels.back(), one_line(to_json(key), 60)),
                         ErrorCode::conflict);
     erase(id_of(holder), true);
   }
@@ -98,7 +98,7 @@ Changes Editor::finish() {
     if (row.empty()) continue;
     for (const std::size_t place : type_in(row).required) {
       if (row[first_property_column(table_of(id)) + place].is_null())
-        throw broken_rule(fmt::format("a {} needs its {}", type_in(row).name,
+        throw broken_rule(fmt::format("every {} needs its {}", type_in(row).name,
                                       table_of(id).properties[place].name));
     }
   }

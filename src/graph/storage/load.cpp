@@ -127,7 +127,7 @@ class Loader {
     const Table& table = schema_->tables[type.table];
     if (!remember(table, row))
       throw source.error(fmt::format(
-          "a {} has the key {} already", type.labels.back(),
+          "another {} has the key {} already", type.labels.back(),
           one_line(to_json(row[first_property_column(table) + table.key.value_or(0)]), 60)));
   }
 

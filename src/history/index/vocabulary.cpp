@@ -60,7 +60,7 @@ std::uint64_t Vocabulary::work_out(std::string_view word) {
 
   const std::size_t first = lists_.size();
   std::string whole;
-  for (const Span part : parts_) {
+  for (const TextRange part : parts_) {
     lists_.push_back(term_of_part(part.in(word)));
     whole += part.in(word);
   }

@@ -64,7 +64,7 @@ class Vocabulary {
   std::vector<Known> known_ = std::vector<Known>(256);
   std::size_t known_count_ = 0;
   std::vector<Term> lists_;
-  std::vector<Span> parts_;
+  std::vector<TextRange> parts_;
 };
 
 }  // namespace annals::history

@@ -118,7 +118,7 @@ void TermCounter::analyse(Entry& entry) {
     if (waiting_count == waiting.size()) count_waiting();
     // Without spaces to mark words, each pair of neighbours is a term too.
     if (word->is_ideograph && previous.is_ideograph && previous.span.end == word->span.begin) {
-      count(exact_term(Span{previous.span.begin, word->span.end}.in(text)));
+      count(exact_term(TextRange{previous.span.begin, word->span.end}.in(text)));
     }
     ++entry.words;
     previous = *word;

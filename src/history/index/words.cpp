@@ -121,7 +121,7 @@ std::optional<Word> next_word(std::string_view text, std::size_t from) {
   return std::nullopt;
 }
 
-void split_identifier(std::string_view word, std::vector<Span>& parts) {
+void split_identifier(std::string_view word, std::vector<TextRange>& parts) {
   parts.clear();
   std::size_t begin = 0;
   for (std::size_t at = 0; at <= word.size(); ++at) {

@@ -12,7 +12,7 @@
 namespace annals::history {
 
 struct Word {
-  Span span;
+  TextRange span;
   // One character of a script that is written without spaces. Each is a word of its own.
   bool is_ideograph = false;
 };
@@ -21,7 +21,7 @@ struct Word {
 [[nodiscard]] std::optional<Word> next_word(std::string_view text, std::size_t from);
 
 // parseHTTPHeader and parse_http_header have three parts each. `parts` is overwritten.
-void split_identifier(std::string_view word, std::vector<Span>& parts);
+void split_identifier(std::string_view word, std::vector<TextRange>& parts);
 
 // Without case and accents.
 [[nodiscard]] std::string fold(std::string_view text);

@@ -55,6 +55,12 @@ Session latest_session(Store& store, const Scope& scope) {
               "--all-workspaces looks everywhere");
 }
 
+// Of at least `length` characters. Ending inside a group of a UUID, or inside a word, reads badly.
+std::string readable_prefix(const std::string& id, std::size_t length) {
+  const std::size_t group_end = std::min(id.find('-', length), id.size());
+  return std::string(first_characters(id, group_end <= length + 4 ? group_end : length));
+}
+
 }  // namespace
 
 Hash session_key(const SessionInfo& info) { return hash_text(info.id, hash_text(info.host)); }
@@ -133,9 +139,21 @@ std::string short_id(Store& store, const Session& session) {
     const auto shared = std::ranges::mismatch(id, other).in1 - id.begin();
     length = std::max(length, static_cast<std::size_t>(shared) + 1);
   }
-  // Ending inside a group of a UUID, or inside a word, reads badly.
-  const std::size_t group_end = std::min(id.find('-', length), id.size());
-  return std::string(first_characters(id, group_end - length <= 4 ? group_end : length));
+  return readable_prefix(id, length);
+}
+
+std::string short_id_within(Store& store, const Scope& scope, const std::string& id) {
+  const std::string prefix = readable_prefix(id, shortest_id);
+  const std::int64_t sharing = store.db().integer(
+      fmt::format("SELECT count(*) FROM sessions WHERE {} AND name >= ? AND name < ?",
+                  scope.condition()),
+      prefix, prefix + "\U0010FFFF");
+  return sharing > 1 ? id : prefix;
+}
+
+std::vector<SessionId> sessions_named(Store& store, const Scope& scope, const std::string& id) {
+  return store.db().integers(
+      fmt::format("SELECT id FROM sessions WHERE {} AND name = ?", scope.condition()), id);
 }
 
 Tokens tokens_of(Store& store, SessionId session) {
@@ -168,11 +186,11 @@ std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filt
       fmt::format(
           "SELECT id, searchable, words, ended, key FROM sessions WHERE {} AND entries > 0 "
           "AND ?1 IN ('', host) AND ?2 IN (0, id) AND ended >= ?3 AND started < ?4 "
-          "AND ?6 IN ('', parent) "
+          "AND ?6 IN ('', parent) {} "
           // A session that switched has the later branches at the end of its rates' labels.
           "AND (?5 IN ('', branch) OR EXISTS (SELECT 1 FROM usage WHERE session = sessions.id AND "
           "substr(model, length(model) - length(?5) - 6) = 'branch=' || ?5))",
-          filter.scope.condition()),
+          filter.scope.condition(), filter.leaves_out_subagents ? "AND is_subagent = 0" : ""),
       filter.host, filter.only, filter.since,
       filter.until != 0 ? filter.until : std::numeric_limits<Time>::max(), filter.branch,
       filter.parent);

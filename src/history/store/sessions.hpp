@@ -51,6 +51,12 @@ inline constexpr std::string_view latest_session_name = "last";
 [[nodiscard]] Session find_session(Store& store, const Scope& scope, std::string_view prefix);
 // The shortest prefix, of at least 8 characters, that names the session in any scope.
 [[nodiscard]] std::string short_id(Store& store, const Session& session);
+// A short id that is unique within the scope. One that is unique among all sessions could reveal
+// how the id of a session in another workspace begins.
+[[nodiscard]] std::string short_id_within(Store& store, const Scope& scope, const std::string& id);
+// Those of the scope that have exactly this id. Hosts choose their ids apart, so two may.
+[[nodiscard]] std::vector<SessionId> sessions_named(Store& store, const Scope& scope,
+                                                    const std::string& id);
 [[nodiscard]] Tokens tokens_of(Store& store, SessionId session);
 
 // Whether any of it came from an export, or from a log that a repository can hold.
@@ -71,6 +77,7 @@ struct SessionFilter {
   Time until = 0;  // Active before it.
   std::string branch;
   std::string parent;  // Only the subagents and forks of the session with this id.
+  bool leaves_out_subagents = false;
 };
 
 // The little that a search needs of every session.

@@ -35,9 +35,10 @@ bool read_board(Context& context, const std::function<void(board::Store&)>& read
   // for the history's, whose salvage cannot help.
   const bool is_out_of_reach = context.stores.uses_server() && error.code() == ErrorCode::io;
   if (!is_out_of_reach && !context.stores.can_salvage(error)) throw;
+  const char* usual_hint = is_out_of_reach ? "try again when the server is up" : db::salvage_hint;
   context.caller.warn(
       fmt::format("the board could not be read, so this answer leaves it out: {}; {}", error.what(),
-                  error.hint().empty() ? db::salvage_hint : error.hint()));
+                  error.hint().empty() ? usual_hint : error.hint()));
   return false;
 }
 

@@ -15,9 +15,7 @@ std::string demo_folder(const std::string& named_store, const Environment& envir
   // Each release's demo, and each home's, is apart from the others.
   Hash name = hash_text(environment.get("HOME"), hash_number(geteuid(), hash_text(ANNALS_VERSION)));
   for (const EmbeddedFile& file : demo_files()) name = hash_text(file.content, name);
-  const std::string_view temporary = environment.get("TMPDIR");
-  const std::string parent =
-      !named_store.empty() ? named_store : std::string(temporary.empty() ? "/tmp" : temporary);
+  const std::string parent = !named_store.empty() ? named_store : environment.temporary_folder();
   make_private_folder(real_path(parent));
   return fmt::format("{}/annals-demo-{:012x}", real_path(parent), name >> 16);
 }

@@ -10,9 +10,7 @@ namespace annals::ops {
 
 // In the store's cache if it can be, where `forget` also clears what a killed command leaves.
 SalvagedCopy::SalvagedCopy(const std::string& store, const Environment& environment) {
-  const std::string_view temporary = environment.get("TMPDIR");
-  const std::string elsewhere(temporary.empty() ? "/tmp" : temporary);
-  folder_ = (access(store.c_str(), W_OK) == 0 ? store + "/cache" : elsewhere) +
+  folder_ = (access(store.c_str(), W_OK) == 0 ? store + "/cache" : environment.temporary_folder()) +
             "/annals-salvaged-" + random_hex(8);
   make_private_folder(folder_);
 }

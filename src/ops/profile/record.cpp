@@ -1,9 +1,6 @@
 #include "ops/profile/record.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <array>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -26,9 +23,7 @@ profile::Recording recording_for(Context& context, const RecordArguments& argume
     const auto [key, value] = key_and_value(label, "label");
     recording.settings.emplace_back(valid_utf8(key), valid_utf8(value));
   }
-  std::array<char, 256> machine{};
-  gethostname(machine.data(), machine.size() - 1);
-  recording.settings.emplace_back("machine", machine.data());
+  recording.settings.emplace_back("machine", machine_name());
   const std::optional<std::int64_t>& clip = arguments.clip_tool_results;
   recording.settings.emplace_back("clip_tool_results", clip ? std::to_string(*clip) : "");
   return recording;

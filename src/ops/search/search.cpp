@@ -190,7 +190,7 @@ std::string_view search_mode_name(search::SearchMode mode) {
 
 Json hit_json(const search::Hit& hit, const history::Session& session) {
   Json highlights = Json::array();
-  for (const Span span : hit.snippet.highlights) highlights.push_back({span.begin, span.end});
+  for (const TextRange span : hit.snippet.highlights) highlights.push_back({span.begin, span.end});
   return {{"session", session.info.id},          {"seq", hit.seq},
           {"kind", name_of(hit.kind)},           {"time", time_json(hit.time)},
           {"snippet", stored(hit.snippet.text)}, {"highlights", highlights},

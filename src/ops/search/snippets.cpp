@@ -27,8 +27,8 @@ std::string snippet_lines(const search::Snippet& snippet, const Style& style) {
   const Style plain;
   std::string line;
   std::size_t done = 0;
-  for (const Span highlight : snippet.highlights) {
-    add_snippet_piece(line, Span{done, highlight.begin}.in(snippet.text), plain);
+  for (const TextRange highlight : snippet.highlights) {
+    add_snippet_piece(line, TextRange{done, highlight.begin}.in(snippet.text), plain);
     add_snippet_piece(line, highlight.in(snippet.text), style);
     done = highlight.end;
   }

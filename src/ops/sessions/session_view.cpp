@@ -19,31 +19,14 @@
 namespace annals::ops {
 namespace {
 
-constexpr std::size_t shortest_prefix = 8;
 constexpr std::size_t readable_title_width = 40;
-
-// A short id that is unique within the scope. One that is unique among all sessions could reveal
-// how the id of a session in another workspace begins.
-std::string id_within(history::Store& store, const std::string& in_scope, const std::string& id) {
-  const std::size_t group_end = std::min(id.find('-', shortest_prefix), id.size());
-  const std::string prefix(
-      first_characters(id, group_end <= shortest_prefix + 4 ? group_end : shortest_prefix));
-  const std::int64_t sharing = store.db().integer(
-      fmt::format("SELECT count(*) FROM sessions WHERE {} AND name >= ? AND name < ?", in_scope),
-      prefix, prefix + "\U0010FFFF");
-  return sharing > 1 ? id : prefix;
-}
 
 void confine_session(SessionView& view, Context& context) {
   history::Store& store = context.stores.history();
-  const std::string in_scope = context.stores.scope().condition();
+  const history::Scope scope = context.stores.scope();
   SessionInfo& info = view.session.info;
-  view.short_id = id_within(store, in_scope, info.id);
-  if (info.parent.empty() ||
-      store.db().integer(
-          fmt::format("SELECT count(*) FROM sessions WHERE {} AND name = ?", in_scope),
-          info.parent) > 0)
-    return;
+  view.short_id = history::short_id_within(store, scope, info.id);
+  if (info.parent.empty() || !history::sessions_named(store, scope, info.parent).empty()) return;
   info.parent.clear();
   if (info.is_subagent) view.resume.clear();  // It names the parent.
 }

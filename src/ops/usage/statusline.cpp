@@ -63,13 +63,13 @@ StatusLine run_statusline(Context& context, const NoArguments& /*arguments*/) {
   const std::string id(asked["session_id"].text());
   StatusLine line{.is_complete = context.importer.logs_left() == 0};
   history::SessionFilter filter{.scope = history::Scope::everything()};
-  for (db::Rows rows =
-           store.db().query("SELECT id, host FROM sessions WHERE name = ? AND is_subagent = 0", id);
-       rows.next();) {
-    line.session += history::spending_of(store, rows.integer(0));
+  for (const history::SessionId found : history::sessions_named(store, filter.scope, id)) {
+    const history::Session session = history::load_session(store, found);
+    if (session.info.is_subagent) continue;
+    line.session += history::spending_of(store, found);
     for (const history::SessionId subagent : history::subagent_ids(store, id))
       line.session += history::spending_of(store, subagent);
-    filter.host = rows.text(1);  // Each agent's limits are its own.
+    filter.host = session.info.host;  // Each agent's limits are its own.
   }
   line.block = history::current_block(store, filter);
   line.today =

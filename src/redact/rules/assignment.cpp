@@ -33,7 +33,7 @@ std::optional<Link> link_in_expansion(const Scan& scan, std::size_t colon) {
   return Link{Joint::equals, colon + (is_one_of(next, "-=") ? 2 : 1)};
 }
 
-std::optional<Link> link_at_colon(const Scan& scan, Span name, std::size_t colon) {
+std::optional<Link> link_at_colon(const Scan& scan, TextRange name, std::size_t colon) {
   if (is_in_expansion(scan, name)) return link_in_expansion(scan, colon);
   const char next = scan.at(colon + 1);
   if (next == '=') return Link{Joint::spaced, scan.skip_blanks(colon + 2)};
@@ -52,7 +52,7 @@ std::optional<Link> link_at_colon(const Scan& scan, Span name, std::size_t colon
   return Link{is_usual || opens_string(scan, value) ? Joint::colon : Joint::loose, value};
 }
 
-std::optional<Link> link_at_equals(const Scan& scan, Span name, std::size_t sign) {
+std::optional<Link> link_at_equals(const Scan& scan, TextRange name, std::size_t sign) {
   const char next = scan.at(sign + 1);
   if (next == '~') return std::nullopt;
   if (next == '>') return Link{Joint::spaced, scan.skip_blanks(sign + 2)};
@@ -97,7 +97,7 @@ std::optional<Link> link_after_flag(const Scan& scan, std::size_t name_end) {
 }
 
 // setPassword("…"), withApiKey("…"), and a builder's .password("…").
-bool is_setter(const Scan& scan, Span name) {
+bool is_setter(const Scan& scan, TextRange name) {
   if (scan.at(name.end) != '(' || !opens_string(scan, name.end + 1)) return false;
   // The first argument of SetBasicAuth is the user.
   if (scan.follows(name.end, "BasicAuth")) {
@@ -110,7 +110,7 @@ bool is_setter(const Scan& scan, Span name) {
 }
 
 // Where a space alone assigns: #define, a Dockerfile's ENV, redis.conf, and SQL's WITH PASSWORD.
-std::optional<Link> link_after_keyword(const Scan& scan, Span name, std::size_t value) {
+std::optional<Link> link_after_keyword(const Scan& scan, TextRange name, std::size_t value) {
   if (scan.follows(name.begin, "#define ")) return Link{Joint::spaced, value};
   if (is_shouted(scan.view(name)) &&
       scan.follows_one_of(name.begin, {"env ", "set -x ", "set -gx ", "setx "})) {
@@ -128,7 +128,7 @@ std::optional<Link> link_after_keyword(const Scan& scan, Span name, std::size_t 
 }
 
 // name value, with only blanks between.
-std::optional<Link> link_after_blank(const Scan& scan, Span name, std::size_t value) {
+std::optional<Link> link_after_blank(const Scan& scan, TextRange name, std::size_t value) {
   if (const auto typed = link_after_type(scan, value)) return typed;
   if (const auto link = link_after_keyword(scan, name, value)) return link;
   // As Gradle has it.
@@ -139,7 +139,7 @@ std::optional<Link> link_after_blank(const Scan& scan, Span name, std::size_t va
   return Link{Joint::loose, scan.skip_blanks(scan.skip_one_of(value, {"is ", "is: "}))};
 }
 
-std::optional<Link> link_at_sign(const Scan& scan, Span name) {
+std::optional<Link> link_at_sign(const Scan& scan, TextRange name) {
   const bool is_closed = !scan.ends_line(name.end) && scan.skip_blanks(name.end) == name.end;
   const std::size_t closed = is_closed ? scan.skip(name.end, closes_name, 9) : name.end;
   const std::size_t sign = scan.skip_blanks(closed);
@@ -162,7 +162,7 @@ std::optional<Link> link_at_sign(const Scan& scan, Span name) {
 }
 
 // "…".equals(name) and "…" == name.
-std::optional<Link> link_to_left_operand(const Scan& scan, Span name) {
+std::optional<Link> link_to_left_operand(const Scan& scan, TextRange name) {
   if (!scan.follows_one_of(name.begin, {"\".equals(", "\" == ", "\" === ", "' === "}))
     return std::nullopt;
   const std::size_t close = scan.skip_back(name.begin, [](char c) { return !is_quote(c); }) - 1;
@@ -172,7 +172,7 @@ std::optional<Link> link_to_left_operand(const Scan& scan, Span name) {
   return Link{Joint::compared, scan.skip_back(string - 1, is_backslash)};
 }
 
-std::optional<Link> link_after(const Scan& scan, Span name) {
+std::optional<Link> link_after(const Scan& scan, TextRange name) {
   if (is_setter(scan, name)) return Link{Joint::spaced, name.end + 1};
   if (scan.has(name.begin, "--") || (scan.at(name.begin) == '-' && scan.at(name.end) == '=')) {
     if (const auto link = link_after_flag(scan, name.end)) return link;
@@ -194,7 +194,7 @@ std::optional<Link> link_after(const Scan& scan, Span name) {
 }
 
 // Most words that hold a trigger are followed by nothing that could lead to a value.
-bool may_lead_to_value(const Scan& scan, Span name) {
+bool may_lead_to_value(const Scan& scan, TextRange name) {
   const char next = scan.at(name.end);
   if (next == '(') return opens_string(scan, name.end + 1);
   if (next == '.') return link_to_operand(scan, name.end).has_value();
@@ -202,7 +202,7 @@ bool may_lead_to_value(const Scan& scan, Span name) {
 }
 
 // "key", "pass" and "auth" mean many things, so the setting decides.
-Secrecy secrecy_of_lone_word(const Scan& scan, Span name, Link link, Secrecy usual) {
+Secrecy secrecy_of_lone_word(const Scan& scan, TextRange name, Link link, Secrecy usual) {
   const std::string_view word = scan.view(name);
   if (same_letters(word, "key") && scan.at(name.begin - 1) == '.') {
     // The qualifier of api.key is a name of its own.
@@ -227,7 +227,7 @@ Secrecy secrecy_of_lone_word(const Scan& scan, Span name, Link link, Secrecy usu
   return word == "pass" ? usual : Secrecy::none;
 }
 
-std::optional<Assignment> assignment_of(const Scan& scan, Span name, Link link) {
+std::optional<Assignment> assignment_of(const Scan& scan, TextRange name, Link link) {
   std::string_view written = scan.view(name);
   if (written.starts_with("with") || written.starts_with("With")) written.remove_prefix(4);
   NameMeaning meaning = meaning_of_name(written);
@@ -247,12 +247,12 @@ std::optional<Assignment> assignment_of(const Scan& scan, Span name, Link link) 
 
 }  // namespace
 
-bool is_in_expansion(const Scan& scan, Span name) {
+bool is_in_expansion(const Scan& scan, TextRange name) {
   return scan.follows(scan.skip_back(name.begin, is_dotted_name_byte), "${");
 }
 
 std::optional<Assignment> read_assignment(const Scan& scan, std::size_t offset) {
-  const Span name{start_of_word(scan, offset), scan.skip(offset, is_base64url, lookaround)};
+  const TextRange name{start_of_word(scan, offset), scan.skip(offset, is_base64url, lookaround)};
   // The end of a path, as in "/etc/passwd: Permission denied".
   const bool ends_path = scan.at(name.begin - 1) == '/' && scan.at(name.begin - 2) != '/';
   if (ends_path && scan.at(name.end) != '=') {

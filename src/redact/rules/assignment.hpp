@@ -29,7 +29,7 @@ struct Link {
 };
 
 struct Assignment {
-  Span name;
+  TextRange name;
   NameMeaning meaning;
   Joint joint = Joint::equals;
   std::size_t value_begin = 0;
@@ -40,17 +40,18 @@ struct Assignment {
 [[nodiscard]] std::optional<Assignment> read_assignment(const Scan& scan, std::size_t offset);
 
 // As in ${NAME:-default}.
-[[nodiscard]] bool is_in_expansion(const Scan& scan, Span name);
+[[nodiscard]] bool is_in_expansion(const Scan& scan, TextRange name);
 
 // Links that reach past something else, in distant_values.cpp.
 
 // From a name that is itself a value or a heading to the `value` or `default` that goes with it,
 // as in manifests, XML, Terraform and CloudFormation.
-[[nodiscard]] std::optional<Link> link_to_value_field(const Scan& scan, Span name);
+[[nodiscard]] std::optional<Link> link_to_value_field(const Scan& scan, TextRange name);
 // From <name> to what the element holds.
-[[nodiscard]] std::optional<Link> link_into_element(const Scan& scan, Span name);
+[[nodiscard]] std::optional<Link> link_into_element(const Scan& scan, TextRange name);
 // From a sign that ends its line to the value below it.
-[[nodiscard]] std::optional<Link> link_to_next_line(const Scan& scan, Span name, std::size_t from);
+[[nodiscard]] std::optional<Link> link_to_next_line(const Scan& scan, TextRange name,
+                                                    std::size_t from);
 // From the end of an expression to the string after ||, ??, `or` and the like.
 [[nodiscard]] std::optional<Link> link_to_fallback(const Scan& scan, std::size_t from);
 // From the start of SecretStr("…") or getenv("NAME", "…") to that string.
@@ -59,6 +60,6 @@ struct Assignment {
 // Whether the value is the secret itself, and not code that yields it or text about it.
 [[nodiscard]] bool is_secret(const Scan& scan, const Assignment& assignment, const Value& value);
 // Whether an unquoted value is a call, an index, a member or another expression.
-[[nodiscard]] bool is_expression(const Scan& scan, Span value);
+[[nodiscard]] bool is_expression(const Scan& scan, TextRange value);
 
 }  // namespace annals::redact

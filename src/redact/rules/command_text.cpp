@@ -11,7 +11,7 @@ constexpr int most_document_lines = 4;
 
 class Cutter {
  public:
-  Cutter(const Scan& scan, Span room) : scan_(scan), at_(room.begin), end_(room.end) {
+  Cutter(const Scan& scan, TextRange room) : scan_(scan), at_(room.begin), end_(room.end) {
     // As in ["curl", "-u", …].
     const std::size_t name_end = scan.skip(at_, is_base64url, 32);
     const std::size_t comma = scan.skip(name_end, is_backslash, 7) + 1;
@@ -105,6 +105,6 @@ class Cutter {
 
 }  // namespace
 
-CommandText cut_out_command(const Scan& scan, Span room) { return Cutter(scan, room).cut(); }
+CommandText cut_out_command(const Scan& scan, TextRange room) { return Cutter(scan, room).cut(); }
 
 }  // namespace annals::redact

@@ -16,13 +16,13 @@ struct CommandText {
   std::size_t read_to = 0;
 
   // `span` is of `text`, and not empty.
-  [[nodiscard]] Span origin_of(Span span) const {
+  [[nodiscard]] TextRange origin_of(TextRange span) const {
     return {origins[span.begin], origins[span.end - 1] + 1};
   }
 };
 
 // From the start of `room` to the end of the line, with the lines that continue it, or to the end
 // of the string that it is in.
-[[nodiscard]] CommandText cut_out_command(const Scan& scan, Span room);
+[[nodiscard]] CommandText cut_out_command(const Scan& scan, TextRange room);
 
 }  // namespace annals::redact

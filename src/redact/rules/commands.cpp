@@ -85,7 +85,7 @@ class SecretArguments {
         secret == "-" || (is_constant_or_error_code(secret) && has_secret_noun(secret))) {
       return;
     }
-    Span span{word.begin, word.end};
+    TextRange span{word.begin, word.end};
     for (; span.begin < span.end && (from > 0 || is_quote(line_.text[span.begin])); ++span.begin) {
       if (!is_quote(line_.text[span.begin])) --from;
     }
@@ -118,7 +118,7 @@ class SecretArguments {
   }
 
   [[nodiscard]] bool are_adjacent(const Word& first, const Word& second) const {
-    return trim(Span{first.end, second.begin}.in(line_.text)).empty();
+    return trim(TextRange{first.end, second.begin}.in(line_.text)).empty();
   }
 
   void claim_after_flags(Words words) {
@@ -240,10 +240,10 @@ void claim_in_line(Scan& scan, const SecretCommand& row, const CommandText& line
     bool is_found = false;
     for (Words words = command.words; !words.empty(); words = words.subspan(1)) {
       const Word& word = words.front();
-      const std::string_view written = Span{word.begin, word.end}.in(line.text);
+      const std::string_view written = TextRange{word.begin, word.end}.in(line.text);
       const std::size_t inner = word.is_quoted ? written.find(row.words) : std::string_view::npos;
       if (inner != std::string_view::npos && depth < most_nesting) {
-        const Span room = line.origin_of({word.begin + inner, word.end});
+        const TextRange room = line.origin_of({word.begin + inner, word.end});
         claim_in_line(scan, row, cut_out_command(scan, room), depth + 1);
       }
       const auto arguments = is_found ? std::nullopt : arguments_of(row, words);

@@ -41,7 +41,7 @@ std::optional<Link> link_at_field(const Scan& scan, std::size_t at, std::string_
 }
 
 // <string name="NAME">…<, <key>NAME</key><string>…< and <name>NAME</name><value>…<.
-std::optional<Link> link_in_markup(const Scan& scan, Span name) {
+std::optional<Link> link_in_markup(const Scan& scan, TextRange name) {
   std::size_t at = scan.skip(name.end, is_quote_or_escape, 4);
   if (at > name.end) {
     // Other attributes may come before the end of the tag.
@@ -63,7 +63,7 @@ std::optional<Link> link_in_markup(const Scan& scan, Span name) {
 }
 
 // <input type="password" id="a" value="…">
-std::optional<Link> link_to_later_attribute(const Scan& scan, Span name) {
+std::optional<Link> link_to_later_attribute(const Scan& scan, TextRange name) {
   if (!scan.follows(scan.skip_back(name.begin, is_quote_or_escape), "=")) return std::nullopt;
   const auto is_attribute_byte = [](char c) { return is_base64url(c) || is_one_of(c, " =\"\\"); };
   const std::string_view rest = scan.view({name.end, scan.skip(name.end, is_attribute_byte, 64)});
@@ -73,7 +73,7 @@ std::optional<Link> link_to_later_attribute(const Scan& scan, Span name) {
 }
 
 // The field among the lines that are indented below the name's.
-std::optional<Link> link_in_block(const Scan& scan, Span name, std::size_t opening) {
+std::optional<Link> link_in_block(const Scan& scan, TextRange name, std::size_t opening) {
   constexpr std::string_view fields = "value default defaultvalue";
   if (!is_rest_of_line_empty(scan, opening)) {
     return link_at_field(scan, scan.skip_blanks(opening), fields);
@@ -101,7 +101,7 @@ std::optional<Link> link_into_fetch_block(const Scan& scan, std::size_t name_end
 
 }  // namespace
 
-std::optional<Link> link_to_value_field(const Scan& scan, Span name) {
+std::optional<Link> link_to_value_field(const Scan& scan, TextRange name) {
   if (const auto link = link_in_markup(scan, name)) return link;
   if (const auto link = link_to_later_attribute(scan, name)) return link;
   const std::size_t closed = scan.skip_blanks(
@@ -120,7 +120,7 @@ std::optional<Link> link_to_value_field(const Scan& scan, Span name) {
   return link_at_field(scan, field, "value parametervalue --value --secret-string default");
 }
 
-std::optional<Link> link_into_element(const Scan& scan, Span name) {
+std::optional<Link> link_into_element(const Scan& scan, TextRange name) {
   const auto is_tag_byte = [](char c) { return is_base64url(c) || c == '.' || c == ':'; };
   if (scan.at(scan.skip_back(name.begin, is_tag_byte) - 1) != '<') return std::nullopt;
   const auto is_in_tag = [](char c) { return !is_one_of(c, "<>\n"); };
@@ -131,7 +131,7 @@ std::optional<Link> link_into_element(const Scan& scan, Span name) {
   return Link{Joint::markup, scan.skip_one_of(close + 1, {"<![CDATA["})};
 }
 
-std::optional<Link> link_to_next_line(const Scan& scan, Span name, std::size_t from) {
+std::optional<Link> link_to_next_line(const Scan& scan, TextRange name, std::size_t from) {
   const auto line = next_line(scan, from);
   const auto heading = line_holding(scan, name.begin);
   if (!line || !heading || line->indent < heading->indent) return std::nullopt;

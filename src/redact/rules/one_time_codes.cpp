@@ -11,7 +11,7 @@ namespace annals::redact {
 namespace {
 
 // A code of `shortest` to 8 digits, or of two groups of three, that ends its word.
-std::optional<Span> read_code(const Scan& scan, std::size_t begin, std::size_t shortest) {
+std::optional<TextRange> read_code(const Scan& scan, std::size_t begin, std::size_t shortest) {
   std::size_t end = scan.skip(begin, is_digit, 8);
   if (end == begin + 3 && is_one_of(scan.at(end), " -") &&
       scan.skip(end + 1, is_digit, 4) == end + 4) {
@@ -20,10 +20,10 @@ std::optional<Span> read_code(const Scan& scan, std::size_t begin, std::size_t s
   const bool goes_on =
       is_word_byte(scan.at(end)) || (is_one_of(scan.at(end), ".-:/") && is_digit(scan.at(end + 1)));
   if (end - begin < shortest || goes_on) return std::nullopt;
-  return Span{begin, end};
+  return TextRange{begin, end};
 }
 
-bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
+bool names_one_time_code(const Scan& scan, std::size_t name_end, TextRange code) {
   const std::size_t word = start_of_word(scan, name_end);
   const std::size_t begin = scan.at(word - 1) == ' ' ? start_of_word(scan, word - 1) : word;
   std::string_view rest = scan.view({begin, name_end});
@@ -47,7 +47,7 @@ bool names_one_time_code(const Scan& scan, std::size_t name_end, Span code) {
 }
 
 // A1B2-C3D4, 8f3a1-c92b7: groups of one length and one letter case, which words and dates are not.
-std::optional<Span> read_grouped_code(const Scan& scan, std::size_t begin) {
+std::optional<TextRange> read_grouped_code(const Scan& scan, std::size_t begin) {
   const std::size_t length = scan.skip(begin, is_alnum, 8) - begin;
   std::size_t end = begin + length;
   if (length < 4 || length > 6 || scan.at(end) != '-') return std::nullopt;
@@ -59,7 +59,7 @@ std::optional<Span> read_grouped_code(const Scan& scan, std::size_t begin) {
   const bool is_code = is_shouted(code) || (std::ranges::none_of(code, is_upper) &&
                                             std::ranges::any_of(code, is_digit));
   if (!is_code || is_base64url(scan.at(end)) || code.starts_with("XXXX")) return std::nullopt;
-  return Span{begin, end};
+  return TextRange{begin, end};
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ std::size_t find_spoken_login(Scan& scan, Trigger trigger) {
 // The 12 to 24 words from which a wallet's keys are made.
 std::size_t find_seed_phrase(Scan& scan, Trigger trigger) {
   const auto is_joint = [](char c) { return is_one_of(c, " \"'`\\:=("); };
-  Span phrase{.begin = scan.skip(trigger.end, is_joint, 8)};
+  TextRange phrase{.begin = scan.skip(trigger.end, is_joint, 8)};
   std::size_t words = 0;
   for (std::size_t at = phrase.begin; words < 24; at = phrase.end + 1) {
     const std::size_t end = scan.skip(at, is_lower, 9);

@@ -10,7 +10,7 @@ namespace {
 bool is_pgpass_byte(char c) { return is_base64url(c) || c == '.' || c == '*'; }
 bool is_unbroken(char c) { return !is_space(c) && !is_quote(c) && c != '\\'; }
 
-void claim_password(Scan& scan, Span span) {
+void claim_password(Scan& scan, TextRange span) {
   const std::string_view text = scan.view(span);
   if (!is_placeholder(text) && !contains(text, "${") && !contains(text, "%s")) {
     scan.add(span, "password");

@@ -72,7 +72,7 @@ std::size_t end_of_piece(const Scan& scan, std::size_t from, std::size_t run_end
   return scan.skip(from, is_alnum, run_end - from);
 }
 
-bool is_surely_written(const Scan& scan, Span span) {
+bool is_surely_written(const Scan& scan, TextRange span) {
   long score = 0;
   for (std::size_t at = span.begin; at < span.end;) {
     const std::size_t end = end_of_piece(scan, at, span.end);
@@ -84,7 +84,7 @@ bool is_surely_written(const Scan& scan, Span span) {
 
 // `stretch` is random. What lies beside it in `room` goes with it, unless it is plainly words.
 // Returns where the room for the next stretch begins.
-std::size_t claim_stretch(Scan& scan, Span stretch, Span room) {
+std::size_t claim_stretch(Scan& scan, TextRange stretch, TextRange room) {
   if (!is_surely_written(scan, {room.begin, stretch.begin})) stretch.begin = room.begin;
   if (!is_surely_written(scan, {stretch.end, room.end})) stretch.end = room.end;
   const std::string_view text = scan.view(stretch);
@@ -101,8 +101,8 @@ std::size_t claim_stretch(Scan& scan, Span stretch, Span room) {
 }
 
 // Finds the stretches of pieces with the highest sums, as in the maximum subarray problem.
-void weigh_run(Scan& scan, Span run) {
-  Span best{run.begin, run.begin};
+void weigh_run(Scan& scan, TextRange run) {
+  TextRange best{run.begin, run.begin};
   long best_sum = 0;
   long sum = 0;
   std::size_t room_begin = run.begin;
@@ -130,11 +130,12 @@ void weigh_run(Scan& scan, Span run) {
 
 // A UUID that is a step of a path would make the short id after it seem part of a long key.
 // Documents often shorten its last group.
-void weigh_between_uuids(Scan& scan, Span run) {
+void weigh_between_uuids(Scan& scan, TextRange run) {
   const std::string_view text = scan.text.substr(0, run.end);
   for (std::size_t slash = text.find('/', run.begin); slash != std::string_view::npos;
        slash = text.find('/', slash + 1)) {
-    const Span step{scan.skip_back(slash, [](char c) { return is_hex(c) || c == '-'; }), slash};
+    const TextRange step{scan.skip_back(slash, [](char c) { return is_hex(c) || c == '-'; }),
+                         slash};
     const bool is_uuid_step = step.begin >= run.begin && scan.at(step.begin + 8) == '-' &&
                               std::ranges::count(scan.view(step), '-') == 4;
     if (!is_uuid_step) continue;
@@ -146,10 +147,10 @@ void weigh_between_uuids(Scan& scan, Span run) {
 
 // Among thousands of lines of base64, a short prefix such as EAAA turns up by chance. What ends the
 // data may be a key that only happens to follow it.
-void drop_chance_keys(Scan& scan, const std::vector<Span>& public_data) {
+void drop_chance_keys(Scan& scan, const std::vector<TextRange>& public_data) {
   std::erase_if(scan.findings, [&](const Finding& finding) {
     if (finding.evidence != Evidence::likely_format) return false;
-    const auto data = std::ranges::upper_bound(public_data, finding.span.end, {}, &Span::end);
+    const auto data = std::ranges::upper_bound(public_data, finding.span.end, {}, &TextRange::end);
     return data != public_data.end() && data->begin < finding.span.begin;
   });
 }
@@ -158,7 +159,7 @@ void drop_chance_keys(Scan& scan, const std::vector<Span>& public_data) {
 
 void find_random_runs(Scan& scan) {
   const std::string_view text = scan.text;
-  std::vector<Span> wrapped_data;
+  std::vector<TextRange> wrapped_data;
   // Looks at the far end of a would-be run first, so that most bytes are never read.
   for (std::size_t begin = 0; begin + shortest_run <= text.size();) {
     std::size_t start = begin + shortest_run;
@@ -170,7 +171,7 @@ void find_random_runs(Scan& scan) {
     const std::size_t end = scan.skip(begin + shortest_run, [](char c) { return mix_of(c) != 0; });
     // A run that needs the escape's letters to be long enough may only seem to follow one.
     const std::size_t unescaped = scan.skip_escape_tail(begin);
-    const Span run{end - unescaped >= shortest_run ? unescaped : begin, end};
+    const TextRange run{end - unescaped >= shortest_run ? unescaped : begin, end};
     begin = end + 1;
     find_unprefixed_key(scan, run);
     if (!is_fully_mixed(scan.view(run))) continue;

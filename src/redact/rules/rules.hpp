@@ -69,7 +69,7 @@ std::size_t find_media_url(Scan& scan, Trigger trigger);
 
 // Among the long runs of letters and digits.
 void find_random_runs(Scan& scan);
-void find_unprefixed_key(Scan& scan, Span run);
+void find_unprefixed_key(Scan& scan, TextRange run);
 
 // Findings come in no order, and may overlap.
 void apply_built_in_rules(Scan& scan);

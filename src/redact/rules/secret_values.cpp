@@ -27,7 +27,7 @@ bool is_identifier_byte(char c) { return is_word_byte(c) || c == '$'; }
 bool is_token_byte(char c) { return is_base64url(c) || is_one_of(c, "+/=.:~|%"); }
 
 // Past `a.b`, `a::b`, `a->b` or `a?.b`, with any signs before it.
-std::size_t end_of_reference(const Scan& scan, Span value) {
+std::size_t end_of_reference(const Scan& scan, TextRange value) {
   std::size_t at = scan.skip(value.begin, [](char c) { return is_one_of(c, "&*!@:+\\"); }, 2);
   if (!is_identifier_byte(scan.at(at)) || is_digit(scan.at(at))) return value.begin;
   while (at < value.end) {
@@ -105,7 +105,7 @@ bool is_flag_secret(const Candidate& c) {
   // A word with more words after it is part of a sentence or of a help text.
   const std::size_t next = c.scan.skip_blanks(c.value.read_to);
   if (!is_plainly_given && is_alpha(c.scan.at(next))) {
-    const Span word{next, c.scan.skip(next, is_alpha, 16)};
+    const TextRange word{next, c.scan.skip(next, is_alpha, 16)};
     if (!c.is_password() || next > c.value.read_to + 1 || is_prose_word(c.scan.view(word))) {
       return false;
     }
@@ -239,8 +239,8 @@ bool is_translation(const Candidate& c) {
            is_listed(key.substr(0, key.find('.')),
                      "form label labels menu page error errors message messages button");
   };
-  const Span key{c.scan.skip_back(c.assignment.name.begin, is_dotted_name_byte),
-                 c.assignment.name.end};
+  const TextRange key{c.scan.skip_back(c.assignment.name.begin, is_dotted_name_byte),
+                      c.assignment.name.end};
   // A label starts with a capital.
   const bool is_quoted_key = is_quote_or_escape(c.scan.at(key.end));
   return is_message_key(c.text) ||
@@ -260,7 +260,7 @@ bool is_shown_by_design(const Candidate& c) {
 
 }  // namespace
 
-bool is_expression(const Scan& scan, Span value) {
+bool is_expression(const Scan& scan, TextRange value) {
   const std::string_view text = scan.view(value);
   if (text.empty()) return false;
   const bool is_random = is_scrambled(text);

@@ -42,7 +42,7 @@ std::optional<Column> read_heading(const Scan& scan, Trigger trigger) {
                 .kind = meaning.kind};
 }
 
-std::optional<Span> cell_in(const Scan& scan, Span row, const Column& column) {
+std::optional<TextRange> cell_in(const Scan& scan, TextRange row, const Column& column) {
   std::string_view text = scan.view(row);
   if (!contains(text, {&column.separator, 1})) return std::nullopt;
   for (std::size_t count = 0; count < column.cells_after; ++count) {
@@ -53,7 +53,7 @@ std::optional<Span> cell_in(const Scan& scan, Span row, const Column& column) {
   const auto is_padding = [](char c) { return is_blank(c) || is_quote(c) || c == '\\'; };
   const std::size_t end = scan.skip_back(row.begin + text.size(), is_padding);
   const std::size_t begin = scan.skip(row.begin + (text.rfind(column.separator) + 1), is_padding);
-  return Span{std::min(begin, end), end};
+  return TextRange{std::min(begin, end), end};
 }
 
 // The key that a line of YAML or JSON starts with, and where its value begins.
@@ -98,7 +98,7 @@ std::size_t find_secret_column(Scan& scan, Trigger trigger) {
     if (!contains(scan.view({line->start, *row_end}), "---")) {
       const auto cell = cell_in(scan, {line->start, *row_end}, *column);
       if (!cell) break;
-      Span secret = *cell;
+      TextRange secret = *cell;
       // The first cell holds the line's prefix too.
       if (line->content < secret.end) secret.begin = std::max(secret.begin, line->content);
       const std::string_view text = scan.view(secret);

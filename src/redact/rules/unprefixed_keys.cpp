@@ -9,12 +9,12 @@
 namespace annals::redact {
 namespace {
 
-std::optional<Finding> key_at(Span span, std::string_view kind) {
+std::optional<Finding> key_at(TextRange span, std::string_view kind) {
   return Finding{.span = span, .kind = kind, .evidence = Evidence::likely_format};
 }
 
 // Keys of several parts, of which `run` is the last.
-std::optional<Finding> read_key_ending_in(const Scan& scan, Span run) {
+std::optional<Finding> read_key_ending_in(const Scan& scan, TextRange run) {
   const char joint = scan.at(run.begin - 1);
   if (!is_one_of(joint, ":|.~")) return std::nullopt;
   const std::size_t length = run.end - run.begin;
@@ -36,7 +36,7 @@ std::optional<Finding> read_key_ending_in(const Scan& scan, Span run) {
 }
 
 // In one letter case a key looks like a hash, unless its prefix says what it is: acme_sk_….
-bool has_telling_prefix(const Scan& scan, Span run) {
+bool has_telling_prefix(const Scan& scan, TextRange run) {
   const std::size_t body = scan.skip_back(run.end, is_alnum);
   if (run.end - body < 20 || body <= run.begin || !is_one_of(scan.at(body - 1), "_-")) return false;
   const std::string_view prefix = scan.view({run.begin, body});
@@ -50,7 +50,7 @@ bool has_telling_prefix(const Scan& scan, Span run) {
          shape_of(scan.view({body, run.end})) == Shape::generated;
 }
 
-std::optional<Finding> read_key(const Scan& scan, Span run) {
+std::optional<Finding> read_key(const Scan& scan, TextRange run) {
   const std::string_view text = scan.view(run);
   const auto is_all_hex = [](std::string_view part) { return std::ranges::all_of(part, is_hex); };
   if (text.size() == 34 && text.starts_with("SK") && is_all_hex(text.substr(2))) {
@@ -66,7 +66,7 @@ std::optional<Finding> read_key(const Scan& scan, Span run) {
 
 }  // namespace
 
-void find_unprefixed_key(Scan& scan, Span run) {
+void find_unprefixed_key(Scan& scan, TextRange run) {
   if (const auto key = read_key(scan, run)) scan.findings.push_back(*key);
 }
 

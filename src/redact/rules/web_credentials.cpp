@@ -53,7 +53,7 @@ std::optional<std::size_t> end_of_url_password(const Scan& scan, std::size_t beg
 
 bool is_credential_byte(char c) { return is_base64url(c) || is_one_of(c, ".~+/=%|:"); }
 
-Span read_credential(const Scan& scan, std::size_t from) {
+TextRange read_credential(const Scan& scan, std::size_t from) {
   const std::size_t begin = scan.skip(from, [](char c) { return is_blank(c) || is_quote(c); }, 4);
   std::size_t end = scan.skip(begin, is_credential_byte);
   while (end > begin && is_one_of(scan.at(end - 1), ".:|")) --end;
@@ -71,7 +71,7 @@ bool encodes_login(std::string_view encoded) {
 std::size_t find_url_password(Scan& scan, Trigger trigger) {
   if (scan.at(trigger.end) == '[') return trigger.end;
   // A token may stand in the user's place.
-  const Span token{trigger.end, scan.skip(trigger.end, is_alnum, lookaround)};
+  const TextRange token{trigger.end, scan.skip(trigger.end, is_alnum, lookaround)};
   if (token.end - token.begin >= 20 && has_letter_and_digit(scan.view(token)) &&
       (scan.at(token.end) == '@' || scan.has(token.end, ":x-oauth-basic@"))) {
     scan.add(token, "token");
@@ -101,7 +101,7 @@ std::size_t find_authorization(Scan& scan, Trigger trigger) {
   const bool has_scheme =
       is_blank(scan.at(scheme_end)) &&
       is_listed(scheme, "bearer basic token apikey key bot negotiate ntlm ssws");
-  const Span span = read_credential(scan, has_scheme ? scheme_end : scheme_begin);
+  const TextRange span = read_credential(scan, has_scheme ? scheme_end : scheme_begin);
   const std::string_view text = scan.view(span);
   if (text.size() < 4 || is_prose_word(text) || shape_of(text) == Shape::harmless) return span.end;
   // "Bearer " + token
@@ -122,7 +122,7 @@ std::size_t find_cookies(Scan& scan, Trigger trigger) {
   while (at > trigger.end) {
     const std::size_t sign = scan.skip(at, is_dotted_name_byte, lookaround);
     if (scan.at(sign) != '=') break;
-    const Span value{sign + 1, scan.skip(sign + 1, is_credential_byte)};
+    const TextRange value{sign + 1, scan.skip(sign + 1, is_credential_byte)};
     if (value.end - value.begin >= 16 && has_letter_and_digit(scan.view(value))) {
       scan.add(value, "cookie");
     }
@@ -150,7 +150,7 @@ std::size_t find_session_id(Scan& scan, Trigger trigger) {
                         (is_cookie && same_letters(name, "sid") &&
                          start_of_word(scan, trigger.begin) == trigger.begin);
   if (!is_named) return name_end;
-  const Span value = read_credential(scan, begin);
+  const TextRange value = read_credential(scan, begin);
   const std::string_view text = scan.view(value);
   if (has_letter_and_digit(text) && shape_of(id == begin ? start : text) == Shape::generated) {
     scan.add(value, "cookie");
@@ -159,7 +159,7 @@ std::size_t find_session_id(Scan& scan, Trigger trigger) {
 }
 
 std::size_t find_bearer(Scan& scan, Trigger trigger) {
-  const Span span = read_credential(scan, trigger.end);
+  const TextRange span = read_credential(scan, trigger.end);
   const std::string_view text = scan.view(span);
   const bool is_generated = has_letter_and_digit(text)
                                 ? text.size() >= 16 || (text.size() >= 8 && !is_readable(text))
@@ -172,7 +172,7 @@ std::size_t find_bearer(Scan& scan, Trigger trigger) {
 std::size_t find_encoded_login(Scan& scan, Trigger trigger) {
   const auto is_joint = [](char c) { return is_one_of(c, "\"\\:= "); };
   const std::size_t begin = scan.skip(trigger.end, is_joint, 12);
-  const Span span{begin, scan.skip(begin, is_base64, 4 * lookaround)};
+  const TextRange span{begin, scan.skip(begin, is_base64, 4 * lookaround)};
   if (begin > trigger.end && span.end - span.begin >= 12 && encodes_login(scan.view(span))) {
     scan.add(span, "basic-auth", Evidence::likely_format);
   }
@@ -187,7 +187,7 @@ std::size_t find_url_signature(Scan& scan, Trigger trigger) {
 }
 
 std::size_t find_basic(Scan& scan, Trigger trigger) {
-  const Span span = read_credential(scan, trigger.end);
+  const TextRange span = read_credential(scan, trigger.end);
   if (span.end - span.begin >= 8 && encodes_login(scan.view(span))) scan.add(span, "basic-auth");
   return trigger.end;
 }

@@ -118,7 +118,7 @@ function Floor({ floor }: { floor: NonNullable<Profile["floor"]> }) {
     <Panel title="The least time that it could take">
       <p>
         {floor.floor_ms === null
-          ? "Unknown: it takes both output tokens and their time."
+          ? "Unknown: the log must give both the output tokens and the time that they took."
           : `At ${speed}, its output cannot take less than ${duration(floor.floor_ms)}. A target of ${duration(floor.target_ms)} ${verdict}: it needs ${floor.needed_tokens_per_second} tokens a second.`}
         {!floor.completed && " The run did not complete, so a whole one would take longer."}
       </p>

@@ -74,9 +74,7 @@ function Findings({
           Looked for <code>{matched}</code>
         </p>
       ) : (
-        <Empty>
-          “{line}” does not tell one failure from another. Give the line that says what went wrong.
-        </Empty>
+        <Empty>“{line}” is too general to look up. Give the line that says what went wrong.</Empty>
       )}
       {matched && !fixes.length && (
         <Empty>
