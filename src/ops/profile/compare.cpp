@@ -140,7 +140,7 @@ extern constinit const Operation profile_compare_operation{
     .name = "profile compare",
     .summary = "Compare two groups of runs, to see whether changing a setting helped",
     .examples =
-        "--demo profile compare 89a489d2 b1f45c19 --vs b2507468 2ff80e91 --varying model\n"
+        "profile compare 89a489d2 b1f45c19 --vs b2507468 2ff80e91 --varying model --demo\n"
         "profile compare before/*.jsonl --vs after/*.jsonl",
     .frontends = Frontends::all,
     .handler = handler<run_compare, compare_parameters>,
