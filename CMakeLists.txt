@@ -67,6 +67,8 @@ annals_layer(answers PUBLIC annals_graph annals_guard annals_search annals_verif
 annals_layer(agent PUBLIC annals_answers)
 annals_layer(team PUBLIC annals_board annals_history)
 annals_layer(ops PUBLIC annals_agent annals_model annals_profile annals_setup annals_team PRIVATE dep::utf8proc nlohmann_json::nlohmann_json)
+# It takes longest and comes last, so as one unit it would leave a core idle.
+set_target_properties(annals_ops PROPERTIES UNITY_BUILD_BATCH_SIZE 56)
 target_compile_definitions(annals_ops PUBLIC ANNALS_VERSION="${PROJECT_VERSION}")
 
 annals_embed(annals_ops ops demo_files ${PROJECT_SOURCE_DIR}/examples/demo/home)
