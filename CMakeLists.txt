@@ -90,6 +90,11 @@ set_target_properties(annals-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 add_dependencies(annals annals-network)
 install(TARGETS annals-network DESTINATION libexec/annals)
 
+# These parts read arguments, call the others and word their answers. No time goes there, and -O1 compiles them a third sooner.
+foreach(part agent cli hooks http mcp ops postgres setup team verify)
+  target_compile_options(annals_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 add_executable(annals-model src/program/model_main.cpp)
 target_link_libraries(annals-model PRIVATE annals_inference)
 set_target_properties(annals-model PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/annals)
