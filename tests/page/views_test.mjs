@@ -24,6 +24,20 @@ test("an empty project says so, and another can be chosen", async (context) => {
   await sees(page, "[role=alert]", "no session");
 });
 
+test("an unknown project is named as such, and one with only a task is known", async (context) => {
+  const page = await open(context, own.at("search?project=/no/such/place"));
+  await sees(page, "[role=alert]", "There is no project “/no/such/place”");
+  await page.goto(own.at("board?project=mistyped"));
+  await sees(page, "[role=alert]", "There is no project “mistyped”");
+  assert.equal(await page.getByLabel("Project").inputValue(), "mistyped");
+  await page.getByLabel("Project").selectOption("");
+  await sees(page, ".empty", "No task yet");
+
+  own.run("task", "add", "Only planned", "--workspace", `${own.project}/mistyped`);
+  await page.goto(own.at("board?project=mistyped"));
+  await sees(page, ".card", "Only planned");
+});
+
 test("the home lists what awaits judgement", async (context) => {
   const page = await open(context, demo.url);
   await page.getByRole("region", { name: "Awaiting judgement" }).getByRole("link", { name: "Alert before" }).click();

@@ -74,6 +74,10 @@ export function useAnswer<Route extends keyof Answers>(
   });
 }
 
+/** The status of the project that the server was started in, whichever one the address names. */
+export const useOwnStatus = () =>
+  useAnswer("status", { workspace: undefined, "all-workspaces": undefined }).data;
+
 /** Changes the board. A call is ignored while an earlier one is under way. */
 export function useChange(onDone?: (answer: unknown) => void) {
   const queries = useQueryClient();

@@ -16,6 +16,7 @@ import { TestsView } from "../views/TestsView";
 import { UsageView } from "../views/UsageView";
 import { address, usePlace, type Place } from "./address";
 import { useKeys } from "./keys";
+import { KnownProject } from "./KnownProject";
 import { useScrollMemory } from "./memory";
 import { ProjectChoice } from "./ProjectChoice";
 import { restoreTheme, switchTheme } from "./theme";
@@ -75,8 +76,9 @@ export function App() {
   const place = usePlace();
   const wanted = place.view === "" && place.params.query ? "search" : place.view;
   const view = views.find(({ name }) => name === wanted);
+  const project = place.params.project ?? "";
   // A task opens beside the board, which stays as it is.
-  const subject = `${place.params.project ?? ""} ${wanted} ${wanted === "board" ? "" : place.id}`;
+  const subject = `${project} ${wanted} ${wanted === "board" ? "" : place.id}`;
   useKeys();
   useScrollMemory(subject);
   useLayoutEffect(restoreTheme, []);
@@ -87,7 +89,9 @@ export function App() {
     <>
       <Bar shown={view} />
       <main key={subject}>
-        <Fallible>{view ? <view.Content {...place} /> : <Empty>There is no such view.</Empty>}</Fallible>
+        <KnownProject project={project}>
+          <Fallible>{view ? <view.Content {...place} /> : <Empty>There is no such view.</Empty>}</Fallible>
+        </KnownProject>
       </main>
     </>
   );

@@ -1,4 +1,4 @@
-import { useAnswer } from "../api/client";
+import { useAnswer, useOwnStatus } from "../api/client";
 import { address, allProjects, usePlace } from "./address";
 
 // What a list names a session or a task by means nothing in another project.
@@ -6,7 +6,7 @@ const viewsOfOneSubject = ["session", "compare"];
 
 export function ProjectChoice() {
   const { view, params } = usePlace();
-  const own = useAnswer("status", { workspace: undefined, "all-workspaces": undefined }).data;
+  const own = useOwnStatus();
   // A team's server knows its projects by names that no request can give.
   const listed = useAnswer("workspace/list", {}, { enabled: own?.source === "local" }).data;
   if (!own) return null;
@@ -15,7 +15,7 @@ export function ProjectChoice() {
   const chosen = params.project ?? "";
   const paths = new Set(listed?.workspaces.map(({ path }) => path).filter((path) => path.startsWith("/")));
   paths.delete(own.workspace ?? "");
-  if (chosen.startsWith("/")) paths.add(chosen);
+  if (chosen !== "" && chosen !== allProjects) paths.add(chosen);
   const choose = (project: string) => {
     location.hash = address(viewsOfOneSubject.includes(view) ? "" : view, "", { project });
   };
