@@ -38,6 +38,20 @@ test("an unknown project is named as such, and one with only a task is known", a
   await sees(page, ".card", "Only planned");
 });
 
+test("the page and its theme work in a browser that blocks storage", async (context) => {
+  const page = await open(context, demo.url);
+  await page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("Access is denied", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get });
+  });
+  await page.reload();
+  await sees(page, ".rows", "Fix checkout timeouts");
+  await press(page, "Switch between light and dark");
+  await sees(page, "html[data-theme=dark]");
+});
+
 test("the home lists what awaits judgement", async (context) => {
   const page = await open(context, demo.url);
   await page.getByRole("region", { name: "Awaiting judgement" }).getByRole("link", { name: "Alert before" }).click();

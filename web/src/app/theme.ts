@@ -19,10 +19,18 @@ function subscribe(onChange: () => void): () => void {
 export const useTheme = () => useSyncExternalStore(subscribe, currentTheme);
 
 export function restoreTheme(): void {
-  dataset.theme = localStorage.getItem("theme") ?? "";
+  try {
+    dataset.theme = localStorage.getItem("theme") ?? "";
+  } catch {
+    // Storage is switched off, so the system's choice holds.
+  }
 }
 
 export function switchTheme(): void {
   dataset.theme = currentTheme() === "dark" ? "light" : "dark";
-  localStorage.setItem("theme", dataset.theme);
+  try {
+    localStorage.setItem("theme", dataset.theme);
+  } catch {
+    // Storage is full or switched off, so the choice lasts until a reload.
+  }
 }
