@@ -78,6 +78,13 @@ export function useAnswer<Route extends keyof Answers>(
 export const useOwnStatus = () =>
   useAnswer("status", { workspace: undefined, "all-workspaces": undefined }).data;
 
+/** Drops the answers on the page and asks for them again. The status stays, as the bar needs it. */
+export function useAskAgain(): () => void {
+  const queries = useQueryClient();
+  return () =>
+    void queries.resetQueries({ type: "active", predicate: ({ queryKey: [, route] }) => route !== "status" });
+}
+
 /** Changes the board. A call is ignored while an earlier one is under way. */
 export function useChange(onDone?: (answer: unknown) => void) {
   const queries = useQueryClient();

@@ -10,7 +10,7 @@ import { Empty, Panel, Tag, useFirstFew } from "../ui/parts";
 import { BoardRecords } from "./BoardRecords";
 import { StatusTag, TaskTags } from "./records";
 import { StepButtons } from "./StepButtons";
-import { addFact, addTask, claimNext } from "./steps";
+import { addFact, addTask, claimNext, finishedStatuses, isFinished } from "./steps";
 import { TaskPanel } from "./TaskPanel";
 
 const cardsShown = 30;
@@ -20,7 +20,7 @@ const columnStatuses = {
   Open: ["open", "rejected"],
   Claimed: ["claimed"],
   Submitted: ["submitted"],
-  Done: ["accepted", "cancelled"],
+  Done: finishedStatuses,
 };
 
 const lists: [string, string][] = [
@@ -132,9 +132,7 @@ export function BoardView(place: Place) {
   const query = useAnswer("task/list", { all: true }, { every: Math.max(shortestPauseMs, size) });
   const tasks = query.data?.tasks ?? [];
   if (query.data && tasks.length !== size) setSize(tasks.length);
-  const hasLateBlockers = tasks.some(
-    (task) => task.open_blockers > 0 && columnStatuses.Done.includes(task.status),
-  );
+  const hasLateBlockers = tasks.some((task) => task.open_blockers > 0 && isFinished(task));
   return (
     <div className={`view wide board ${id ? "has-task" : ""}`}>
       <div className="stack">

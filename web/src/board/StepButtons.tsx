@@ -115,7 +115,7 @@ export function StepButtons({ subject, steps, state }: StepButtonsProps) {
           ))}
           <div className="row whole">
             <button className="primary" disabled={isPending}>
-              {chosen.name === "Edit" ? "Save" : chosen.name}
+              {chosen.sendLabel ?? chosen.name}
             </button>
             <button type="button" onClick={() => take(chosen)}>
               Close

@@ -5,7 +5,7 @@ import { useAnswer } from "../api/client";
 import type { Fact, ListedTask, Receipt, TaskDetail } from "../api/shapes";
 import { Answered } from "../ui/Answered";
 import { Code } from "../ui/Code";
-import { counted, shortId, when } from "../ui/format";
+import { counted, dotted, shortId, when } from "../ui/format";
 import { TaskLink } from "../ui/links";
 import { Markdown } from "../ui/Markdown";
 import { Fold, List, Tag } from "../ui/parts";
@@ -95,9 +95,7 @@ function Detail({ detail, tasks }: { detail: TaskDetail; tasks: ListedTask[] }) 
       <div className="row wraps">
         <StatusTag status={task.status} />
         <TaskTags task={task} />
-        <span className="dim">
-          {[...people, task.run && `run ${shortId(task.run)}`].filter(Boolean).join(" · ")}
-        </span>
+        <span className="dim">{dotted(...people, task.run && `run ${shortId(task.run)}`)}</span>
       </div>
       <StepButtons subject={`task ${task.id}`} steps={stepsFor(task)} state={detail} />
       {task.note && <Markdown text={task.note} />}

@@ -1,5 +1,6 @@
 // All that a person can do on the board, each step with the fields that it asks for.
-import type { Fact, Values, WholeTask } from "../api/shapes";
+import type { Fact, Task, Values, WholeTask } from "../api/shapes";
+import { commaSeparated } from "../ui/format";
 
 export type Typed = Record<string, string>;
 
@@ -19,12 +20,16 @@ export interface Step {
   /** A step without fields is taken at a click. */
   fields?: StepField[];
   values: (typed: Typed) => Values;
+  /** The label of its form's button, if that is not its name. */
+  sendLabel?: string;
   isPrimary?: boolean;
   /** Whether to open the task that it answers with. */
   opensTask?: boolean;
 }
 
-const listIn = (text: string) => text.split(",").flatMap((item) => item.trim() || []);
+export const finishedStatuses = ["accepted", "cancelled"];
+export const isFinished = (task: Task) => finishedStatuses.includes(task.status);
+
 const numbersIn = (text: string) => text.split(/[\s,#]+/).filter(Boolean);
 const filled = (typed: Typed): Values =>
   Object.fromEntries(Object.entries(typed).filter(([, text]) => text.trim()));
@@ -53,7 +58,7 @@ export const addTask: Step = {
   fields: [...planFields(), { name: "run", label: "Run" }],
   values: (typed) => ({
     ...filled(typed),
-    label: listIn(typed.label),
+    label: commaSeparated(typed.label),
     after: numbersIn(typed.after),
     parent: numbersIn(typed.parent).join(" ") || undefined,
   }),
@@ -74,17 +79,16 @@ function edit(task: WholeTask): Step {
     const sent: Values = Object.fromEntries(changed.map(({ name }) => [name, typed[name]]));
     const [before, after] = [task.after.map(String), numbersIn(typed.after)];
     // An empty label removes them all, and parent 0 the parent.
-    if ("label" in sent) sent.label = ["", ...listIn(typed.label)];
+    if ("label" in sent) sent.label = ["", ...commaSeparated(typed.label)];
     if ("parent" in sent) sent.parent = numbersIn(typed.parent).join(" ") || "0";
     sent.after = after.filter((id) => !before.includes(id));
     sent["not-after"] = before.filter((id) => !after.includes(id));
     return { id: task.id, ...sent };
   }
-  return { name: "Edit", route: "task/edit", fields, values };
+  return { name: "Edit", route: "task/edit", sendLabel: "Save", fields, values };
 }
 
 export function addFact(task?: WholeTask): Step {
-  const isFinished = task?.status === "accepted" || task?.status === "cancelled";
   return {
     name: "Add fact",
     route: "fact/add",
@@ -93,7 +97,7 @@ export function addFact(task?: WholeTask): Step {
       {
         name: "kind",
         label: "Kind",
-        options: isFinished ? ["blocker"] : ["fact", "artifact", "decision", "blocker"],
+        options: task && isFinished(task) ? ["blocker"] : ["fact", "artifact", "decision", "blocker"],
       },
       { name: "confidence", label: "Confidence", options: ["plausible", "confirmed", "refuted"] },
       { name: "evidence", label: "A file that shows it" },
@@ -125,10 +129,11 @@ export function stepsFor(task: WholeTask): Step[] {
   const primary = (plain: Step) => ({ ...plain, isPrimary: true });
   const note = { name: "note", label: "What the next one should know", isLong: true };
   const to = required("to", "To whom");
+  const reason = required("reason", "Why it goes back");
 
   const submit = step("Submit", "submit", [note]);
   const reassign = step("Reassign", "reassign", [to, note]);
-  const reopen = [step("Reopen", "reject", [required("reason", "Why it goes back")]), addFact(task)];
+  const reopen = [step("Reopen", "reject", [reason]), addFact(task)];
   const whilePending = [
     addFact(task),
     edit(task),
@@ -148,7 +153,7 @@ export function stepsFor(task: WholeTask): Step[] {
     ],
     submitted: [
       primary(step("Accept", "accept")),
-      step("Reject", "reject", [required("reason", "Why it goes back")]),
+      step("Reject", "reject", [reason]),
       step("Accept with a waiver", "accept", [required("waive", "Why it needs no evidence")]),
       ...whilePending,
     ],

@@ -4,7 +4,7 @@ import { useEffect, useRef } from "react";
 import { VList, type VListHandle } from "virtua";
 
 import { Problem } from "../ui/Answered";
-import { useEvent, useSource } from "./source";
+import { outlineCharacters, useEvent, useSource } from "./source";
 
 interface OutlineProps {
   /** The event that is in view. */
@@ -42,7 +42,7 @@ export function Outline({ place, onJump }: OutlineProps) {
             aria-current={at === current}
             onClick={() => onJump(seq)}
           >
-            <span>{kind === "prompt" ? text.slice(0, 160) : "Compacted"}</span>
+            <span>{kind === "prompt" ? text.slice(0, outlineCharacters) : "Compacted"}</span>
           </button>
         )}
       </VList>

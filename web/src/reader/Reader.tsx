@@ -4,7 +4,7 @@ import { use, useCallback, useMemo, useState, type ReactNode } from "react";
 import type { Session } from "../api/shapes";
 import { replaceParams, usePlace } from "../app/address";
 import { remember, useVisit, useVisitState } from "../app/memory";
-import { costText, counted, exact, when } from "../ui/format";
+import { costText, counted, dotted, exact, when } from "../ui/format";
 import { HasServer } from "../ui/links";
 import { Empty, Notice, Tag } from "../ui/parts";
 import { isActive } from "../ui/SessionList";
@@ -18,7 +18,7 @@ import { SourceContext, type Source } from "./source";
 function describe(session: Session, rows: number): string {
   const size = `${rows < session.events ? `${exact(rows)} of ` : ""}${counted(session.events, "event")}`;
   const cost = session.cost_usd !== null && costText(session);
-  return [when(session.started), session.branch, size, cost].filter(Boolean).join(" · ");
+  return dotted(when(session.started), session.branch, size, cost);
 }
 
 interface ReaderProps {

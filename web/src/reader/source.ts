@@ -9,7 +9,7 @@ const chunkEvents = 100;
 // A call this near the end may yet get its result.
 const unsettledEvents = 700;
 const outlineKinds = ["prompt", "compaction"];
-const outlineCharacters = 160;
+export const outlineCharacters = 160;
 
 export interface Source {
   session: Session;

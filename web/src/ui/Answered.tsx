@@ -16,7 +16,7 @@ export function Problem({ error }: { error: Error }) {
   );
 }
 
-export function Notices({ of }: { of: Caveats }) {
+function Notices({ of }: { of: Caveats }) {
   const { notices = [], logs_left: logsLeft = 0, damaged_sessions: damaged = [] } = of;
   return (
     <>
@@ -31,7 +31,7 @@ export function Notices({ of }: { of: Caveats }) {
   );
 }
 
-export function Loading() {
+function Loading() {
   return (
     <p className="empty loading" role="status">
       Loading…

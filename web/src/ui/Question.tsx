@@ -1,12 +1,12 @@
 // A form whose values go into the address when it is sent. Until then they are a draft.
-import { useQueryClient } from "@tanstack/react-query";
 import type { FormEvent, KeyboardEvent } from "react";
 
+import { useAskAgain } from "../api/client";
 import { pushParams, usePlace, type Params } from "../app/address";
 import { useVisitState } from "../app/memory";
 import { Notice } from "./parts";
 
-export interface QuestionField {
+interface QuestionField {
   name: string;
   label: string;
   placeholder?: string;
@@ -31,7 +31,7 @@ export function Question({
   resets?: Params;
 }) {
   const { params } = usePlace();
-  const queries = useQueryClient();
+  const askAgain = useAskAgain();
   const [draft, setDraft] = useVisitState<Params>("question", {});
   const asked = ({ name, usual }: QuestionField) => params[name] ?? usual ?? "";
   const typed = (field: QuestionField) => draft[field.name] ?? asked(field);
@@ -42,7 +42,7 @@ export function Question({
     setDraft(undefined);
     if (isEdited)
       pushParams({ ...resets, ...Object.fromEntries(fields.map((field) => [field.name, typed(field)])) });
-    else void queries.resetQueries({ type: "active", predicate: ({ queryKey }) => queryKey[1] !== "status" });
+    else askAgain();
   }
 
   return (

@@ -3,7 +3,7 @@ import type { Session, Values } from "../api/shapes";
 import { address } from "../app/address";
 import { useVisitState } from "../app/memory";
 import { Answered } from "./Answered";
-import { costText, counted, when } from "./format";
+import { costText, counted, dotted, when } from "./format";
 import { Empty, ShowMore, Tag } from "./parts";
 
 // A log does not say whether its agent still runs, only when it last wrote.
@@ -26,16 +26,14 @@ export function SessionRows({ sessions }: { sessions: Session[] }) {
               <Tag>{session.host}</Tag>
             </span>
             <span className="dim">
-              {[
+              {dotted(
                 when(session.ended),
                 spansProjects && session.workspace.split("/").at(-1),
                 session.branch,
                 counted(session.prompts, "prompt"),
                 counted(session.tool_calls, "tool call"),
                 session.cost_usd !== null && costText(session),
-              ]
-                .filter(Boolean)
-                .join(" · ")}
+              )}
             </span>
           </a>
         </li>

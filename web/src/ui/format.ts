@@ -22,6 +22,12 @@ export const shortId = (id: string) => (/^[\da-f]{8}-/.test(id) ? id.slice(0, 8)
 export const inWords = (name: string) => name.replaceAll("_", " ");
 export const firstLine = (text: string) => text.trimStart().slice(0, 300).split("\n")[0];
 
+/** Details on one line, without those that are missing. */
+export const dotted = (...details: (string | false | null | undefined)[]) =>
+  details.filter(Boolean).join(" · ");
+
+export const commaSeparated = (text: string) => text.split(",").flatMap((item) => item.trim() || []);
+
 export const dollars = (usd: number) => (usd > 0 && usd < 0.005 ? "under $0.01" : currency.format(usd));
 
 export function costText({ cost_usd: usd, unpriced_tokens: unpriced }: Cost): string {

@@ -59,15 +59,28 @@ export function useFirstFew<Item>(name: string, items: Item[], usual: number): [
   return [items.slice(0, limit), rest];
 }
 
-export function ShowMore({ shown, total, onClick }: { shown: number; total: number; onClick: () => void }) {
+/** Ends a list that goes on, with a remark and a button for more of it. */
+export function More({
+  remark,
+  action = "Show more",
+  onClick,
+}: {
+  remark: string;
+  action?: string;
+  onClick: () => void;
+}) {
   return (
     <p className="more">
-      {exact(shown)} of {exact(total)}{" "}
+      {remark}{" "}
       <button type="button" onClick={onClick}>
-        Show more
+        {action}
       </button>
     </p>
   );
+}
+
+export function ShowMore({ shown, total, onClick }: { shown: number; total: number; onClick: () => void }) {
+  return <More remark={`${exact(shown)} of ${exact(total)}`} onClick={onClick} />;
 }
 
 interface ListProps<Item> {

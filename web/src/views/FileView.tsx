@@ -9,7 +9,7 @@ import { FactLine, StatusTag } from "../board/records";
 import { Answered } from "../ui/Answered";
 import { counted, exact, when } from "../ui/format";
 import { FileLink, TaskLink } from "../ui/links";
-import { Empty, List, Panel } from "../ui/parts";
+import { Empty, List, More, Panel } from "../ui/parts";
 import { Question } from "../ui/Question";
 import { BlamedFile } from "./BlamedFile";
 
@@ -73,16 +73,10 @@ function Reasons({ why, onMore }: { why: Why; onMore?: () => void }) {
           </div>
         )}
       </Listed>
-      {!why.complete && (
-        <p className="more">
-          {onMore ? "Older sessions edited it too. " : "Some of the history has not been read yet."}
-          {onMore && (
-            <button type="button" onClick={onMore}>
-              Look further back
-            </button>
-          )}
-        </p>
+      {!why.complete && onMore && (
+        <More remark="Older sessions edited it too." action="Look further back" onClick={onMore} />
       )}
+      {!why.complete && !onMore && <p className="more">Some of the history has not been read yet.</p>}
       <Listed title="Decisions" items={why.decisions}>
         {(fact) => <FactLine fact={fact} namesTask />}
       </Listed>

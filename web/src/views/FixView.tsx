@@ -6,10 +6,10 @@ import { useVisitState } from "../app/memory";
 import { Answered } from "../ui/Answered";
 import { Code } from "../ui/Code";
 import { Diff } from "../ui/Diff";
-import { when } from "../ui/format";
+import { dotted, when } from "../ui/format";
 import { EventLink, FileLink } from "../ui/links";
 import { Markdown } from "../ui/Markdown";
-import { Empty, Notice, Panel, Tag } from "../ui/parts";
+import { Empty, More, Notice, Panel, Tag } from "../ui/parts";
 import { Question } from "../ui/Question";
 
 const usualFixes = 3;
@@ -59,7 +59,7 @@ function Remedy({ fix }: { fix: Fix }) {
   );
 }
 
-const titleOf = ({ host, time }: Sighting) => [host, when(time)].filter(Boolean).join(" · ");
+const titleOf = ({ host, time }: Sighting) => dotted(host, when(time));
 
 function Findings({
   answer: { error_line: line, matched, fixes, seen, complete },
@@ -112,12 +112,7 @@ export function FixView({ params: { error } }: Place) {
         <Empty>Paste an error, to see what was done when it last came up.</Empty>
       )}
       {found >= limit && (
-        <p className="more">
-          There may be more.{" "}
-          <button type="button" onClick={() => setLimit(3 * limit)}>
-            Look further
-          </button>
-        </p>
+        <More remark="There may be more." action="Look further" onClick={() => setLimit(3 * limit)} />
       )}
     </div>
   );

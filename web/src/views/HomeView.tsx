@@ -5,7 +5,7 @@ import { address } from "../app/address";
 import { BoardRecords } from "../board/BoardRecords";
 import { TaskTags } from "../board/records";
 import { Answered } from "../ui/Answered";
-import { costText, exact, rounded, shortId, when } from "../ui/format";
+import { costText, dotted, exact, rounded, shortId, when } from "../ui/format";
 import { TaskLink } from "../ui/links";
 import { Figures, List, Panel } from "../ui/parts";
 import { SessionList, SessionRows } from "../ui/SessionList";
@@ -54,7 +54,7 @@ function Submitted() {
                   <span className="row wraps">
                     <TaskTags task={task} />
                     <span className="dim">
-                      {[task.owner && shortId(task.owner), when(task.updated)].filter(Boolean).join(" · ")}
+                      {dotted(task.owner && shortId(task.owner), when(task.updated))}
                     </span>
                   </span>
                 </div>

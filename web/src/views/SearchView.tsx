@@ -4,8 +4,8 @@ import { address, eventAddress, replaceParams, type Place } from "../app/address
 import { useVisitState } from "../app/memory";
 import { Answered } from "../ui/Answered";
 import { AgentChoice, Choice, PeriodChoice, Switch } from "../ui/filters";
-import { inWords, when } from "../ui/format";
-import { Empty, Notice, Panel, Tag } from "../ui/parts";
+import { dotted, inWords, when } from "../ui/format";
+import { Empty, More, Notice, Panel, Tag } from "../ui/parts";
 import { SessionList } from "../ui/SessionList";
 import { useSettled } from "../ui/settled";
 
@@ -45,7 +45,7 @@ function HitRow({ hit }: { hit: Hit }) {
           {pieces.map((piece, at) => (at % 2 ? <mark key={at}>{piece}</mark> : piece))}
         </span>
         <span className="row dim">
-          {[hit.tool, inWords(hit.kind), when(hit.time)].filter(Boolean).join(" · ")}
+          {dotted(hit.tool, inWords(hit.kind), when(hit.time))}
           {hit.failed && <Tag tone="bad">failed</Tag>}
         </span>
       </a>
@@ -90,14 +90,7 @@ function Hits({ request, page }: { request: Values; page?: string }) {
             ))}
           </ul>
           {nextPage && <Hits request={request} page={nextPage} />}
-          {!nextPage && offered && (
-            <p className="more">
-              There are more.{" "}
-              <button type="button" onClick={() => setNextPage(offered)}>
-                Show more
-              </button>
-            </p>
-          )}
+          {!nextPage && offered && <More remark="There are more." onClick={() => setNextPage(offered)} />}
         </>
       )}
     </Answered>

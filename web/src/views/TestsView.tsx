@@ -6,7 +6,7 @@ import type { Plan } from "../api/shapes";
 import type { Place } from "../app/address";
 import { Answered } from "../ui/Answered";
 import { CopyButton } from "../ui/buttons";
-import { counted, exact } from "../ui/format";
+import { commaSeparated, counted, exact } from "../ui/format";
 import { FileLink } from "../ui/links";
 import { Empty, List, Notice, Panel, Tag } from "../ui/parts";
 import { Question } from "../ui/Question";
@@ -74,7 +74,7 @@ function Selection({ plan }: { plan: Plan }) {
 }
 
 export function TestsView({ params: { changed, base } }: Place) {
-  const paths = changed?.split(",").flatMap((path) => path.trim() || []);
+  const paths = changed === undefined ? undefined : commaSeparated(changed);
   const query = useAnswer("affected", { changed: paths, base });
   return (
     <div className="view">
