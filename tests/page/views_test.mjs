@@ -153,6 +153,18 @@ test("a mistyped path gets the command line's warning", async (context) => {
   await sees(page, ".notice", "src/db/poool.ts is not there");
 });
 
+test("a branch without changes is named", async (context) => {
+  const clean = new Served();
+  context.after(() => clean.stop());
+  clean.write("package.json", '{"scripts": {"test": "jest"}}');
+  clean.write("pool.test.js", "test('pool', () => {});\n");
+  clean.git("init", "--quiet", "--initial-branch=trunk");
+  clean.git("add", ".");
+  clean.git("commit", "--quiet", "--message=Start");
+  await clean.start();
+  await sees(await open(context, clean.at("tests?base=trunk")), ".empty", "Nothing has changed since trunk.");
+});
+
 test("queries have examples, a schema, links and CSV, and never keep old rows", async (context) => {
   const page = await open(context, demo.at("query"));
   await sees(page, ".schema", "(Prompt)-[:LED_TO]->(ToolCall)");

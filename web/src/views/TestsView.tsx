@@ -30,11 +30,15 @@ function Reason({ reason: { test, chain, message, evidence } }: { reason: Plan["
   );
 }
 
-function Selection({ plan }: { plan: Plan }) {
+function Selection({ plan, base }: { plan: Plan; base?: string }) {
   if (plan.total_tests === 0) return <Notice>Annals found no tests in this project.</Notice>;
   if (!plan.changed.length && plan.mode === "none")
     return (
-      <Empty>Nothing has changed since the last commit. Name a file, or a branch to compare with.</Empty>
+      <Empty>
+        {base
+          ? `Nothing has changed since ${base}.`
+          : "Nothing has changed since the last commit. Name a file, or a branch to compare with."}
+      </Empty>
     );
   return (
     <>
@@ -90,7 +94,7 @@ export function TestsView({ params: { changed, base } }: Place) {
           { name: "base", label: "Or a branch to compare with", placeholder: "main", isNarrow: true },
         ]}
       />
-      <Answered query={query}>{(plan) => <Selection plan={plan} />}</Answered>
+      <Answered query={query}>{(plan) => <Selection plan={plan} base={base} />}</Answered>
     </div>
   );
 }
