@@ -69,7 +69,7 @@ test("refuted and outdated facts are no evidence, and an old blocker stays in si
 
   await press(page, "Accept");
   await sees(page, "[role=alert]", /blocker \d+ is open.*Resolve blocker/);
-  await takeStep(page, "Resolve", { "The decision that ends it": "Go around" });
+  await takeStep(page, "Resolve", { "The decision that resolves it": "Go around" });
   await seesNo(page, "[role=alert]");
   await press(page, "Accept");
   await sees(page, "[role=alert]", /current evidence.*Add a fact/);

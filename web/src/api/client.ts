@@ -9,8 +9,8 @@ import type { Answers, Caveats, Values } from "./shapes";
 export type Answer<Route extends keyof Answers> = Answers[Route] & Caveats;
 
 const importPollMs = 1500;
-/** An answer may hash a whole worktree. Resting this many times as long keeps a core from being busy with it. */
-const restsPerAnswer = 5;
+/** Polling pauses this many times as long as the last answer took: one may hash a whole worktree. */
+const pauseFactor = 5;
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
 function projectValues(): Values {
@@ -40,7 +40,7 @@ interface Asking {
   enabled?: boolean;
   /** The least milliseconds between one answer and the next request. */
   every?: number;
-  /** The value that only lengthens a list, which may stay while the longer one comes. */
+  /** Names the value that limits a list. When only that changes, the old list stays until the new one comes. */
   growsBy?: string;
 }
 
@@ -54,7 +54,7 @@ export function useAnswer<Route extends keyof Answers>(
   const question = JSON.stringify([project, route, subject]);
   const answerMs = useRef(0);
   return useQuery<Answer<Route>>({
-    // With the names, because a value that is unset overrides the project's.
+    // JSON drops undefined values, but `workspace: undefined` overrides the project. So names count too.
     queryKey: [question, route, Object.keys(values), growsBy && values[growsBy]],
     placeholderData: (earlier, query) => (query?.queryKey[0] === question ? earlier : undefined),
     queryFn: async ({ signal }) => {
@@ -67,7 +67,7 @@ export function useAnswer<Route extends keyof Answers>(
     // An answer that waits for an import is asked for again until it is whole.
     refetchInterval: ({ state }) => {
       if (state.data?.logs_left) return every ?? importPollMs;
-      return every ? Math.max(every, restsPerAnswer * answerMs.current) : false;
+      return every ? Math.max(every, pauseFactor * answerMs.current) : false;
     },
     // Pages and rows are kept for Back, but what is followed must not show an old state first.
     gcTime: every ? 30_000 : 300_000,

@@ -1,7 +1,7 @@
 import { useAnswer, useOwnStatus } from "../api/client";
 import { address, allProjects, usePlace } from "./address";
 
-// What a list names a session or a task by means nothing in another project.
+// These views show particular sessions, which another project lacks. A switch leads home from them.
 const viewsOfOneSubject = ["session", "compare"];
 
 export function ProjectChoice() {

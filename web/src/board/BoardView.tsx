@@ -30,7 +30,7 @@ const lists: [string, string][] = [
   ["handoffs", "Handoffs"],
 ];
 
-/** Each word must be its number, or be in its title, status, labels, people or run. */
+/** Each word of the filter must be the task's number, or be in its title, status, labels, owner or run. */
 function fits(task: ListedTask, filter: string): boolean {
   const readiness = task.ready ? "ready" : "";
   const text = [task.title, task.status, readiness, task.owner, task.run, ...task.labels]
@@ -156,7 +156,7 @@ export function BoardView(place: Place) {
           <Answered query={query}>{() => <Columns tasks={tasks} place={place} />}</Answered>
         )}
       </div>
-      {id && <TaskPanel key={id} id={id} tasks={tasks} closed={address("board", "", params)} />}
+      {id && <TaskPanel key={id} id={id} tasks={tasks} closeAddress={address("board", "", params)} />}
     </div>
   );
 }

@@ -85,7 +85,7 @@ export function StepButtons({ subject, steps, state }: StepButtonsProps) {
   }
 
   return (
-    // By the second click of two, another button may have taken the first one's place.
+    // A double click's second click is ignored: another button may be under the pointer by then.
     <div className="steps" onClickCapture={(event) => event.detail > 1 && event.preventDefault()}>
       <div className="row wraps">
         {steps.map((step) => (

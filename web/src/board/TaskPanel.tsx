@@ -132,11 +132,19 @@ function Detail({ detail, tasks }: { detail: TaskDetail; tasks: ListedTask[] }) 
   );
 }
 
-export function TaskPanel({ id, tasks, closed }: { id: string; tasks: ListedTask[]; closed: string }) {
+export function TaskPanel({
+  id,
+  tasks,
+  closeAddress,
+}: {
+  id: string;
+  tasks: ListedTask[];
+  closeAddress: string;
+}) {
   const query = useAnswer("task/show", { id, all: true }, { every: 1500 });
   return (
     <aside className="task" aria-label={`Task ${id}`}>
-      <a className="button quiet close" href={closed} aria-label="Close the task">
+      <a className="button quiet close" href={closeAddress} aria-label="Close the task">
         ✕
       </a>
       <Answered query={query}>{(detail) => <Detail detail={detail} tasks={tasks} />}</Answered>

@@ -112,7 +112,7 @@ export function resolve(blocker: Fact): Step {
   return {
     name: "Resolve",
     route: "fact/add",
-    fields: [{ name: "text", label: "The decision that ends it", isRequired: true }],
+    fields: [{ name: "text", label: "The decision that resolves it", isRequired: true }],
     values: ({ text }) => ({ text, kind: "decision", resolves: blocker.id, task: blocker.task, ...run }),
   };
 }
@@ -127,7 +127,7 @@ export function stepsFor(task: WholeTask): Step[] {
   });
   const required = (name: string, label: string) => ({ name, label, isRequired: true });
   const primary = (plain: Step) => ({ ...plain, isPrimary: true });
-  const note = { name: "note", label: "What the next one should know", isLong: true };
+  const note = { name: "note", label: "What the next person or agent should know", isLong: true };
   const to = required("to", "To whom");
   const reason = required("reason", "Why it goes back");
 

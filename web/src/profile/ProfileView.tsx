@@ -32,7 +32,7 @@ function OneRun({ run, params: { target, clip } }: { run: string; params: Params
         {(profile) => <RunProfile profile={profile} prefix={prefix} actions={actions} />}
       </Answered>
       <Question
-        action="Work it out"
+        action="Estimate"
         fields={[
           { name: "target", label: "Could it be done in this time?", placeholder: "15m" },
           { name: "clip", label: "What if results were clipped to this many bytes?", placeholder: "4000" },

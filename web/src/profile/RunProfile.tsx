@@ -11,7 +11,8 @@ import { Table, type Column } from "../ui/Table";
 import { costFigure, SlowestCalls, TimeSplit, workParts } from "./profileParts";
 import { PromptCache, PromptChanges } from "./PromptCache";
 
-const mostBytesAToken = 20;
+// Far above any real text. More than this means that the log's count of tokens is short.
+const maxBytesPerToken = 20;
 
 function timelineBars({ timeline, time }: Profile): Bars {
   return {
@@ -175,7 +176,7 @@ export function RunProfile({ profile, prefix, actions }: RunProfileProps) {
         ]}
       />
       {generation.write_bytes + generation.edit_bytes >
-        mostBytesAToken * (generation.output_tokens ?? Infinity) && (
+        maxBytesPerToken * (generation.output_tokens ?? Infinity) && (
         <Notice>
           The log counts too few output tokens for what was written, so they and the cost are too low.
         </Notice>

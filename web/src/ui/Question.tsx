@@ -65,7 +65,7 @@ export function Question({
       })}
       <button className="primary">{action}</button>
       {isEdited && fields.some((field) => asked(field)) && (
-        <Notice>What follows answers the form as it was last sent.</Notice>
+        <Notice>The results are for the form as it was last sent.</Notice>
       )}
     </form>
   );

@@ -14,11 +14,11 @@ import { Question } from "../ui/Question";
 import { BlamedFile } from "./BlamedFile";
 
 const usualSessions = 20;
-const mostEdited = `MATCH (c:ToolCall)-[:EDITED]->(f:File)
+const lastEditedQuery = `MATCH (c:ToolCall)-[:EDITED]->(f:File)
 RETURN f.path AS path, count(*) AS edits ORDER BY max(c.time) DESC, path LIMIT 25`;
 
 function LatelyEdited() {
-  const query = useAnswer("query", { text: mostEdited, csv: true });
+  const query = useAnswer("query", { text: lastEditedQuery, csv: true });
   return (
     <Panel title="The files that agents edited last">
       <Answered query={query}>

@@ -77,7 +77,9 @@ function Hits({ request, page }: { request: Values; page?: string }) {
         <>
           {!page &&
             corrections.map(({ typed, meant }) => (
-              <Notice key={typed}>{`Nothing holds “${typed}”, so this is for “${meant}”.`}</Notice>
+              <Notice
+                key={typed}
+              >{`Nothing matches “${typed}”, so “${meant}” was searched for instead.`}</Notice>
             ))}
           {stopped === "deadline" && <Notice>Time ran out before all of the history was searched.</Notice>}
           {stopped === "done" && !page && !hits.length && !board.length && (
