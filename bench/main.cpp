@@ -203,7 +203,7 @@ int run_command(std::vector<std::string> arguments) {
                                 {"workload", true},  {"without", true},
                                 {"require-all"},     {"help"}};
   FlagValues flags;
-  const Words words = parse_flags(
+  const std::vector<std::string> words = parse_flags(
       std::move(arguments), known, FlagsEnd::at_double_dash,
       [&](std::size_t flag, std::string value) { flags[known[flag].name] = std::move(value); });
   if (words.empty() || flags.contains("help")) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/json.hpp"
 #include "base/os/files.hpp"
 #include "board_lane/lane.hpp"
+#include "harness/answers.hpp"
 
 namespace annals::bench {
 namespace {
@@ -12,9 +12,8 @@ namespace {
 Trial ask_board(const Run& run, const std::string& home, std::vector<std::string> arguments,
                 std::string_view member, std::string_view field) {
   arguments.emplace_back("--all-workspaces");
-  const TimedOutput timed = run.annals(home, std::move(arguments));
-  json::Parser parser;
-  return {timed.sample, {parser.parse(timed.output).root[member][field].to_json()}};
+  return ask_annals(run, home, arguments,
+                    [&](json::Value output) { return Rows{output[member][field].to_json()}; });
 }
 
 // `home` holds the dense board, and no other process has it open.

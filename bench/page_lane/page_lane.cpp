@@ -6,11 +6,13 @@
 #include <csignal>
 #include <mutex>
 
+#include "base/error.hpp"
+#include "base/os/files.hpp"
 #include "base/os/parallel.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "page_lane/lane.hpp"
-#include "recall_lane/lane.hpp"
+#include "recall_lane/fixture.hpp"
 
 namespace annals::bench {
 namespace {

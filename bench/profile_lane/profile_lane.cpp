@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "harness/answers.hpp"
 #include "profile_lane/lane.hpp"
-#include "recall_lane/lane.hpp"
+#include "recall_lane/fixture.hpp"
 
 namespace annals::bench {
 namespace {

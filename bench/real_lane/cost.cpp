@@ -3,9 +3,10 @@
 #include <map>
 
 #include "base/json.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "harness/answers.hpp"
 #include "real_lane/lane.hpp"
-#include "recall_lane/lane.hpp"
 
 namespace annals::bench {
 namespace {
@@ -18,7 +19,7 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
   CostsByModel our_costs;
   CostsByModel their_costs;
   double unpriced_share = 0;
-  const auto ask_annals = [&] {
+  const auto with_annals = [&] {
     const TimedOutput timed =
         run.time(home.path, {run.options().program, "usage", "--json", "--all-workspaces",
                              "--by=model", "--store", store});
@@ -30,7 +31,7 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
                      answer["totals"]["total_tokens"].number().value_or(1);
     return Trial{timed.sample, members({"total_tokens"})(answer["totals"])};
   };
-  const auto ask_ccusage = [&] {
+  const auto with_ccusage = [&] {
     const TimedOutput timed =
         run.time(home.path, {ccusage, "claude", "monthly", "--offline", "--json", "--breakdown"});
     json::Parser parser;
@@ -43,7 +44,7 @@ void compare_with_ccusage(Run& run, const RealHome& home, const std::string& sto
     return Trial{timed.sample, members({"totalTokens"})(answer["totals"])};
   };
   Contest contest{"Cost by model"};
-  contest.engines = {{"annals", ask_annals}, {"ccusage", ask_ccusage}};
+  contest.engines = {{"annals", with_annals}, {"ccusage", with_ccusage}};
   run.hold_slow(contest);
   run.add_ratio(contest.request + ", over ccusage", {contest.request, "annals"},
                 {contest.request, "ccusage"}, 0.1);

@@ -97,14 +97,12 @@ struct RealSearch {
 void hold_search(Run& run, const RealHome& home, const RealSearch& search) {
   Contest contest{search.request, search.expected};
   for (const Build& build : builds_of(run)) {
-    contest.engines.push_back(
-        {build.name, [&run, &home, &search, build] {
-           Words words{"search", "--all-workspaces"};
-           words.insert(words.end(), search.arguments.begin(), search.arguments.end());
-           const TimedOutput timed = build.ask(run, home, words);
-           json::Parser parser;
-           return Trial{timed.sample, hits_by_session(parser.parse(timed.output).root)};
-         }});
+    contest.engines.push_back({build.name, [&run, &home, &search, build] {
+                                 Words words{"search", "--all-workspaces"};
+                                 words.insert(words.end(), search.arguments.begin(),
+                                              search.arguments.end());
+                                 return trial_of(build.ask(run, home, words), hits_by_session);
+                               }});
   }
   add_ripgrep(run, home, contest, search.for_ripgrep, !search.expected.empty());
   run.hold_quick(std::move(contest));
@@ -118,11 +116,8 @@ void measure_real_import(Run& run, const RealHome& home) {
   for (const Build& build : builds_of(run)) {
     contest.engines.push_back({build.name, [&run, &home, build] {
                                  remove_tree(build.store);
-                                 const TimedOutput timed = build.ask(run, home, {"index"});
-                                 json::Parser parser;
-                                 return Trial{timed.sample,
-                                              members({"sessions", "complete", "unreadable"})(
-                                                  parser.parse(timed.output).root)};
+                                 return trial_of(build.ask(run, home, {"index"}),
+                                                 members({"sessions", "complete", "unreadable"}));
                                }});
   }
   add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
@@ -157,9 +152,7 @@ void measure_real_queries(Run& run, const RealHome& home) {
                                   "RETURN count(x), max(calls), sum(calls)",
                                   edge)};
     const auto ask = [&](const Build& build) {
-      const TimedOutput timed = build.ask(run, home, words);
-      json::Parser parser;
-      return Trial{timed.sample, {parser.parse(timed.output).root["rows"].to_json()}};
+      return trial_of(build.ask(run, home, words), members({"rows"}));
     };
     Contest contest{request, ask(builds_of(run).front()).answer};
     for (const Build& build : builds_of(run))

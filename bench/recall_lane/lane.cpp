@@ -2,26 +2,10 @@
 
 #include <unistd.h>
 
-#include <utility>
-
 #include "base/error.hpp"
 #include "base/os/files.hpp"
 
 namespace annals::bench {
-
-Trial ask_annals(const Run& run, const std::string& home, const Words& arguments,
-                 const AnswerOf& answer_of, const ProcessOptions& options) {
-  const TimedOutput timed = run.annals(home, arguments, options);
-  json::Parser parser;
-  return {timed.sample, answer_of(parser.parse(timed.output).root)};
-}
-
-Engine annals_engine(const Run& run, const std::string& home, Words arguments, AnswerOf answer_of) {
-  return {"annals",
-          [&run, home, arguments = std::move(arguments), answer_of = std::move(answer_of)] {
-            return ask_annals(run, home, arguments, answer_of);
-          }};
-}
 
 Rows hits_by_session(json::Value output) {
   if (!output["complete"].is_true())
@@ -29,14 +13,6 @@ Rows hits_by_session(json::Value output) {
   CountsBySession counts;
   for (const json::Value hit : output["hits"].items()) ++counts[std::string(hit["session"].text())];
   return rows_of(counts);
-}
-
-AnswerOf members(Words names) {
-  return [names = std::move(names)](json::Value output) {
-    Rows rows;
-    for (const std::string& name : names) rows.push_back(output[name].to_json());
-    return rows;
-  };
 }
 
 void run_recall_lane(Run& run) {

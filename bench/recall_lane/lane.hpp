@@ -1,12 +1,9 @@
 // The recall lane: importing, searching, outlines and redaction.
 #pragma once
 
-#include <functional>
 #include <string>
-#include <vector>
 
-#include "base/json.hpp"
-#include "harness/run.hpp"
+#include "harness/answers.hpp"
 #include "recall_lane/fixture.hpp"
 
 namespace annals::bench {
@@ -30,16 +27,7 @@ void measure_redaction(Run& run);
 // Of the files directly in it.
 [[nodiscard]] double folder_bytes(const std::string& folder);
 
-using Words = std::vector<std::string>;
-using AnswerOf = std::function<Rows(json::Value output)>;
-
-[[nodiscard]] Trial ask_annals(const Run& run, const std::string& home, const Words& arguments,
-                               const AnswerOf& answer_of, const ProcessOptions& options = {});
-[[nodiscard]] Engine annals_engine(const Run& run, const std::string& home, Words arguments,
-                                   AnswerOf answer_of);
 // As rows_of() gives them. Throws if the search was not complete.
 [[nodiscard]] Rows hits_by_session(json::Value output);
-// Each of these members of the output, as JSON.
-[[nodiscard]] AnswerOf members(Words names);
 
 }  // namespace annals::bench
