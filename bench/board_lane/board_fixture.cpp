@@ -7,7 +7,7 @@ BoardFixture::BoardFixture(std::string home, Shape shape, std::int64_t facts)
     : home_(std::move(home)),
       shape_(shape),
       facts_(facts),
-      store_(home_ + "/.local/share/annals"),
+      store_(store_in(home_)),
       scope_(store_.scope_of(home_)) {
   board::BoardWriter writer(store_, scope_);
   for (board::TaskId task = first_task; task <= task_without_facts; ++task) {

@@ -26,18 +26,14 @@ void measure_fresh_processes(Run& run, const std::string& home, const std::strin
                       return ask_board(run, home, {"board", "--view", "late", "--limit", "100"},
                                        "totals", "late");
                     }}}});
-  if (const Series* measured = run.report().find(page, "annals")) {
-    run.report().figures.push_back(
-        {page + ": memory in MB", measured->peak_memory_bytes() / 1e6, 30});
-  }
+  run.add_peak_memory(page + ": memory in MB", {page, "annals"}, 30);
 
   std::int64_t wal_bytes = 0;
   const auto add_blocker = [&] {
     Trial trial = ask_board(
         run, home, {"fact", "add", "one more", "--task", "1", "--kind", "blocker"}, "fact", "late");
     wal_bytes = std::max(
-        wal_bytes,
-        stamp_of_file(home + "/.local/share/annals/board.db-wal").value_or(FileStamp{}).size);
+        wal_bytes, stamp_of_file(store_in(home) + "/board.db-wal").value_or(FileStamp{}).size);
     return trial;
   };
   run.hold_quick({"Adding a blocker, " + label, Rows{"true"}, {{"annals", add_blocker}}});

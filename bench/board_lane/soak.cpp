@@ -42,7 +42,7 @@ class Soak {
 
  private:
   void open() {
-    store_ = std::make_unique<board::Store>(home_ + "/.local/share/annals");
+    store_ = std::make_unique<board::Store>(store_in(home_));
     board_ = std::make_unique<board::Board>(*store_, store_->scope_of(home_, true),
                                             board::Surroundings());
   }
@@ -73,7 +73,7 @@ class Soak {
   }
 
   void read_across_a_commit() {
-    board::Store reader(home_ + "/.local/share/annals");
+    board::Store reader(store_in(home_));
     std::optional<db::Transaction> snapshot(reader.db().snapshot());
     const std::int64_t before = facts_in(reader);
     add_blocker();
@@ -135,8 +135,7 @@ class Soak {
     expect(child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&
                WTERMSIG(status) == SIGKILL,
            "the writer was killed");
-    expect(stamp_of_file(home_ + "/.local/share/annals/board.db-wal").value_or(FileStamp{}).size >
-               3'000'000,
+    expect(stamp_of_file(store_in(home_) + "/board.db-wal").value_or(FileStamp{}).size > 3'000'000,
            "it had written to the WAL");
     open();
   }

@@ -62,10 +62,7 @@ void measure_task_list(Run& run) {
   run.hold_quick(contest);
   run.add_ratio(contest.request + " over Backlog.md", {contest.request, "annals"},
                 {contest.request, "Backlog.md"}, 0.01);
-  if (const Series* measured = run.report().find(contest.request, "annals")) {
-    run.report().figures.push_back(
-        {contest.request + ": memory in MB", measured->peak_memory_bytes() / 1e6, 30});
-  }
+  run.add_peak_memory(contest.request + ": memory in MB", {contest.request, "annals"}, 30);
 }
 
 }  // namespace annals::bench

@@ -54,4 +54,6 @@ Environment scratch_environment(const std::string& home) {
                       "AGENTSVIEW_DISABLE_UPDATE_CHECK=1", "AGENTSVIEW_NO_DAEMON=1"});
 }
 
+std::string store_in(const std::string& home) { return home + "/.local/share/annals"; }
+
 }  // namespace annals::bench

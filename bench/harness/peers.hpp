@@ -28,5 +28,7 @@ struct InstalledPeer {
 
 // For Annals and its peers alike: only this home, and no telemetry or update checks.
 [[nodiscard]] Environment scratch_environment(const std::string& home);
+// Where Annals keeps its store in that environment.
+[[nodiscard]] std::string store_in(const std::string& home);
 
 }  // namespace annals::bench

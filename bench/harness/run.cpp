@@ -83,6 +83,15 @@ void Run::add_ratio(std::string name, const SeriesName& over, const SeriesName& 
   report_->figures.push_back({std::move(name), top->median_ms() / bottom->median_ms(), at_most});
 }
 
+void Run::add_peak_memory(std::string name, const SeriesName& of, std::optional<double> at_most) {
+  if (const Series* series = report_->find(of.request, of.engine))
+    report_->figures.push_back({std::move(name), series->peak_memory_bytes() / 1e6, at_most});
+}
+
+std::optional<double> Run::at_full_scale(std::optional<double> at_most) const {
+  return options_.is_full_scale ? at_most : std::nullopt;
+}
+
 Receipt run_lane(const Lane& lane, const RunOptions& options) {
   const DisposableFolder folder(options.out + "/fixtures");
   Report report{.lane = std::string(lane.name),

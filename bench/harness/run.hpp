@@ -61,6 +61,10 @@ class Run {
   // Of medians; left out if the peer of `under` is unavailable or a request failed.
   void add_ratio(std::string name, const SeriesName& over, const SeriesName& under,
                  std::optional<double> at_most);
+  // In MB; left out if the series did not run.
+  void add_peak_memory(std::string name, const SeriesName& of, std::optional<double> at_most);
+  // For a target that means nothing on the small fixtures of a smoke run.
+  [[nodiscard]] std::optional<double> at_full_scale(std::optional<double> at_most) const;
 
  private:
   RunOptions options_;

@@ -124,9 +124,8 @@ void run_hook_lane(Run& run) {
     const std::string engine = "annals, " + session.label();
     run.add_ratio(fmt::format("A hook at {} over node -e 0", session.label()), {request, engine},
                   {request, "node -e 0"}, 0.2);
-    if (const Series* series = run.report().find(request, engine))
-      run.report().figures.push_back({fmt::format("A hook at {}: memory in MB", session.label()),
-                                      series->peak_memory_bytes() / 1e6, 20});
+    run.add_peak_memory(fmt::format("A hook at {}: memory in MB", session.label()),
+                        {request, engine}, 20);
   }
   const std::string largest = "annals, " + sessions[2].label();
   run.add_ratio(

@@ -87,9 +87,7 @@ class Planning {
       run_->add_ratio(fmt::format("{}: {} over vitest", request_, way), {request_, way},
                       {request_, "vitest"}, vitest_target);
     }
-    if (const Series* series = run_->report().find(request_, "annals, cold"))
-      run_->report().figures.push_back(
-          {request_ + ": memory in MB", series->peak_memory_bytes() / 1e6, 200});
+    run_->add_peak_memory(request_ + ": memory in MB", {request_, "annals, cold"}, 200);
   }
 
   [[nodiscard]] const std::string& request() const { return request_; }

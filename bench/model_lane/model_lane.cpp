@@ -98,8 +98,7 @@ Engine onnx_runtime(std::string name, Driver& driver, std::string_view file, con
 }
 
 void measure_embedding(Run& run, const std::string& models) {
-  const bool is_full_scale = run.options().is_full_scale;
-  const Texts texts = twin_texts(is_full_scale ? 256 : 8, 20, 100);
+  const Texts texts = twin_texts(run.options().is_full_scale ? 256 : 8, 20, 100);
   Rows twins;
   for (std::size_t text = 0; text < texts.size(); ++text) twins.push_back(std::to_string(text ^ 1));
 
@@ -119,7 +118,7 @@ void measure_embedding(Run& run, const std::string& models) {
   run.hold_slow(contest);
   constexpr double least_share_of_its_rate = 0.7;
   run.add_ratio("Time to embed over ONNX Runtime's", {request, "annals"}, {request, "onnxruntime"},
-                is_full_scale ? std::optional(1 / least_share_of_its_rate) : std::nullopt);
+                run.at_full_scale(1 / least_share_of_its_rate));
   run.add_ratio("Time to embed over ONNX Runtime's with 8-bit weights", {request, "annals"},
                 {request, "onnxruntime, 8-bit"}, std::nullopt);
 }

@@ -103,8 +103,7 @@ void run_proxy_lane(Run& run) {
        {requester("direct", server.url(), direct),
         requester("annals record", std::string(trim(read_file(output, 1000))), proxied)}});
   run.add_ratio("A reply through the proxy over a direct one", {request, "annals record"},
-                {request, "direct"},
-                run.options().is_full_scale ? std::optional(1.01) : std::nullopt);
+                {request, "direct"}, run.at_full_scale(1.01));
   proxy.signal(SIGINT);
   std::ignore = proxy.wait();
   json::Parser parser;

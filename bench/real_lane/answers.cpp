@@ -38,7 +38,7 @@ void time_blame(Run& run, const RealHome& home, const std::string& name) {
   const std::string request = fmt::format("Blame of {} in {}", counted(file.second, "line"), name);
   const auto with_annals = [&] {
     const TimedOutput timed = run.annals(
-        home.path, {"--store", run.folder() + "/store", "--workspace", work, "blame", file.first});
+        home.path, {"--store", real_store(run), "--workspace", work, "blame", file.first});
     json::Parser parser;
     std::int64_t lines = 0;
     for (const json::Value line : parser.parse(timed.output).root["lines"].items())
@@ -53,7 +53,7 @@ void time_blame(Run& run, const RealHome& home, const std::string& name) {
   run.hold_quick(
       {request, Rows{std::to_string(file.second)}, {{"annals", with_annals}, {"git", with_git}}});
   run.add_ratio(request + ", over git blame", {request, "annals"}, {request, "git"},
-                run.options().is_full_scale ? std::optional(1.0) : std::nullopt);
+                run.at_full_scale(1.0));
 }
 
 }  // namespace

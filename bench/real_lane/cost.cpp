@@ -77,7 +77,7 @@ void measure_statusline(Run& run, const RealHome& home, const std::string& store
 }  // namespace
 
 void measure_real_cost(Run& run, const RealHome& home) {
-  const std::string store = run.folder() + "/store";
+  const std::string store = real_store(run);
   compare_with_ccusage(run, home, store);
   measure_statusline(run, home, store);
 }

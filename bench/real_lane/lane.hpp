@@ -22,6 +22,9 @@ struct RealHome {
   std::int64_t log_bytes = 0;
 };
 
+// Where the first import puts the history.
+[[nodiscard]] inline std::string real_store(const Run& run) { return run.folder() + "/store"; }
+
 // Runs one of the lane's scripts, which share no code with Annals, on the home and the program.
 // `words` are its name and any further arguments. It prints "FIGURE NAME" lines.
 void add_figures_of_script(Run& run, const RealHome& home, std::vector<std::string> words);

@@ -29,7 +29,7 @@ struct Build {
 };
 
 std::vector<Build> builds_of(const Run& run) {
-  std::vector<Build> builds{{"annals", run.options().program, run.folder() + "/store"}};
+  std::vector<Build> builds{{"annals", run.options().program, real_store(run)}};
   if (!run.options().baseline.empty())
     builds.push_back({"baseline", run.options().baseline, run.folder() + "/baseline-store"});
   return builds;
@@ -54,7 +54,7 @@ void add_baseline_ratio(Run& run, const std::string& request) {
 
 void add_ratios(Run& run, const std::string& request, double at_most) {
   run.add_ratio(request + ", over ripgrep", {request, "annals"}, {request, "ripgrep"},
-                run.options().is_full_scale ? std::optional(at_most) : std::nullopt);
+                run.at_full_scale(at_most));
   add_baseline_ratio(run, request);
 }
 
@@ -123,8 +123,7 @@ void measure_real_import(Run& run, const RealHome& home) {
   add_ripgrep(run, home, contest, {"-F", std::string(absent_text)}, false);
   run.hold_slow(contest);
   add_ratios(run, contest.request, 15);
-  if (const Series* series = run.report().find(contest.request, "annals"))
-    run.report().figures.push_back({"Import memory, MB", series->peak_memory_bytes() / 1e6, 200});
+  run.add_peak_memory("Import memory, MB", {contest.request, "annals"}, 200);
   run.report().figures.push_back(
       {"Store over logs",
        folder_bytes(builds_of(run).front().store) / static_cast<double>(home.log_bytes), 0.15});

@@ -8,6 +8,7 @@
 
 #include "events/event.hpp"
 #include "harness/contest.hpp"
+#include "harness/peers.hpp"
 #include "recall_lane/questions.hpp"
 
 namespace annals::bench {
@@ -48,7 +49,7 @@ struct Fixture {
   std::string last_session;
 
   [[nodiscard]] std::string logs() const { return home + "/.claude/projects"; }
-  [[nodiscard]] std::string store() const { return home + "/.local/share/annals"; }
+  [[nodiscard]] std::string store() const { return store_in(home); }
   [[nodiscard]] std::string description() const;
 };
 

@@ -116,15 +116,13 @@ void measure_import(Run& run, const Fixture& history, bool is_large) {
   const std::string agentsview = is_large ? "" : run.peer("agentsview");
   if (!agentsview.empty()) contest.engines.push_back(agentsview_import(run, history, agentsview));
   run.hold_slow(contest);
-  const Series* measured = run.report().find(request, "annals");
-  if (measured == nullptr)
+  if (run.report().find(request, "annals") == nullptr)
     throw Error(ErrorCode::bad_input, "nothing more can be measured without an import");
 
-  std::vector<Figure>& figures = run.report().figures;
-  figures.push_back(
-      {"Import memory in MB, " + history.label, measured->peak_memory_bytes() / 1e6, 200});
-  figures.push_back({"Store over logs, " + history.label,
-                     folder_bytes(history.store()) / static_cast<double>(history.log_bytes), 0.3});
+  run.add_peak_memory("Import memory in MB, " + history.label, {request, "annals"}, 200);
+  run.report().figures.push_back(
+      {"Store over logs, " + history.label,
+       folder_bytes(history.store()) / static_cast<double>(history.log_bytes), 0.3});
   run.add_ratio("First import over plain FTS5, " + history.label, {request, "annals"},
                 {request, "plain FTS5"}, 1);
   if (!agentsview.empty()) {

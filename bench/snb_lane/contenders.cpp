@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "graph/graph.hpp"
 #include "snb_lane/lane.hpp"
@@ -17,7 +18,9 @@ std::string short_read(std::size_t query) {
   return example_file(fmt::format("is{}.cypher", query + 1));
 }
 
-const char* id_parameter(std::size_t query) { return query < 3 ? "personId" : "messageId"; }
+const char* id_parameter(std::size_t query) {
+  return is_about_a_person(query) ? "personId" : "messageId";
+}
 
 std::string files_for_peer(const Network& network) {
   // Posts and comments share their ids.
@@ -55,13 +58,18 @@ Contest load_contest(const Network& network) {
           .warms_up = false};
 }
 
+void hold_load(Run& run, const Contest& contest) {
+  fmt::print(stderr, "{}\n", contest.request);
+  hold(contest, run.report());
+  if (run.report().find(contest.request, "annals") == nullptr)
+    throw Error(ErrorCode::io, "nothing can be asked without a load");
+}
+
 std::string example_file(std::string_view name) {
   return std::string(std::ranges::find(snb_files(), name, &EmbeddedFile::path)->content);
 }
 
-std::string graph_file_in(const std::string& home) {
-  return home + "/.local/share/annals/graphs/snb.db";
-}
+std::string graph_file_in(const std::string& home) { return store_in(home) + "/graphs/snb.db"; }
 
 Trial ask_peer(Driver& driver, const std::string& query, const std::vector<std::string>& parameters,
                std::int64_t limit_ms) {

@@ -21,6 +21,8 @@ struct Contender {
 void describe_fixture(Run& run, const Network& network);
 // It has no engines yet. Each is to answer with its counts of nodes and of edges.
 [[nodiscard]] Contest load_contest(const Network& network);
+// Times each engine once. Throws if the contest fails, as nothing can then be asked.
+void hold_load(Run& run, const Contest& contest);
 // A file of examples/snb.
 [[nodiscard]] std::string example_file(std::string_view name);
 [[nodiscard]] std::string graph_file_in(const std::string& home);

@@ -25,6 +25,8 @@ struct NetworkFile {
 [[nodiscard]] bool is_number_column(std::string_view name);
 
 inline constexpr std::size_t short_reads = 7;
+// IS1 to IS3 start from a person, and the rest from a message. `query` counts from 0.
+[[nodiscard]] constexpr bool is_about_a_person(std::size_t query) { return query < 3; }
 
 struct KnownAnswer {
   std::size_t query = 0;  // From 0.

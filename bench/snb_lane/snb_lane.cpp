@@ -28,8 +28,10 @@ struct Measured {
 };
 
 const Ids& ids_for(std::size_t query, const Network& network) {
-  return query < 3 ? network.persons : network.messages;
+  return is_about_a_person(query) ? network.persons : network.messages;
 }
+
+double least_sample_ms(const Run& run) { return run.options().is_full_scale ? 50 : 0; }
 
 // A sample is the mean of one request, over whole passes of the plan.
 Engine engine_of(const Contender& contender, std::size_t query, const Ids& ids,
@@ -49,7 +51,7 @@ class NetworkRun {
         network_(std::move(network)),
         has_targets_(has_targets),
         home_(network_.folder + "/home"),
-        sample_ms_(run.options().is_full_scale ? 50 : 0) {
+        sample_ms_(least_sample_ms(run)) {
     describe_fixture(run, network_);
   }
 
@@ -94,12 +96,8 @@ class NetworkRun {
       contest.engines.push_back(
           {.name = name, .run = contenders_.back().load, .is_whole_process = false});
     }
-    fmt::print(stderr, "{}\n", contest.request);
-    hold(contest, run_->report());
-    const Series* loaded = run_->report().find(contest.request, "annals");
-    if (loaded == nullptr) throw Error(ErrorCode::io, "nothing can be asked without a load");
-    run_->report().figures.push_back(
-        {contest.request + ": peak MB", loaded->peak_memory_bytes() / 1e6, target(1000)});
+    hold_load(*run_, contest);
+    run_->add_peak_memory(contest.request + ": peak MB", {contest.request, "annals"}, target(1000));
     run_->add_ratio(contest.request + ", over LadybugDB", {contest.request, "annals"},
                     {contest.request, "ladybug"}, target(2));
 
@@ -184,8 +182,8 @@ void compare_sizes(Run& run, const Measured& small, const Measured& large) {
   for (std::size_t query = 0; query < short_reads; ++query) {
     Contest contest{fmt::format("IS{}, by size", query + 1)};
     for (const Measured* one : {&small, &large}) {
-      Engine& engine = contest.engines.emplace_back(engine_of(
-          one->annals, query, ids_for(query, one->network), run.options().is_full_scale ? 50 : 0));
+      Engine& engine = contest.engines.emplace_back(
+          engine_of(one->annals, query, ids_for(query, one->network), least_sample_ms(run)));
       engine.name = "annals, " + one->network.label;
       engine.expected = one->answers.at(query);
     }

@@ -109,10 +109,7 @@ class WorkloadRun {
                                  .run = [this] { return load_into_peer(*peer_, network_); },
                                  .is_whole_process = false});
     }
-    fmt::print(stderr, "{}\n", contest.request);
-    hold(contest, run_->report());
-    if (run_->report().find(contest.request, "annals") == nullptr)
-      throw Error(ErrorCode::io, "nothing can be asked without a load");
+    hold_load(*run_, contest);
   }
 
   void measure(const WorkloadQuery& query) {
@@ -186,8 +183,7 @@ class WorkloadRun {
 
   void note(std::string text) { run_->report().conditions.push_back(std::move(text)); }
   void add_figure(std::string name, double value, std::optional<double> at_most) {
-    run_->report().figures.push_back(
-        {std::move(name), value, run_->options().is_full_scale ? at_most : std::nullopt});
+    run_->report().figures.push_back({std::move(name), value, run_->at_full_scale(at_most)});
   }
   [[nodiscard]] double geometric_mean(double Ratio::* field) const {
     double logarithms = 0;
