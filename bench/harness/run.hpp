@@ -19,16 +19,17 @@ struct RunOptions {
   bool is_full_scale = false;
   std::int64_t samples = 5;
   bool requires_all_peers = false;
-  std::string checkout;     // For the impact lane, in place of its own projects.
-  std::string data;         // For the snb lane: a further data set. For the model lane: the models.
-  std::int64_t factor = 0;  // Likewise: a further scale factor.
-  std::string workload;     // For the snb lane: a folder with queries, and their schema.
+  std::string checkout;  // For the impact lane, in place of its own projects.
+  // For the snb lane, a further data set. For the model and real lanes, a store's models folder.
+  std::string data;
+  std::int64_t factor = 0;            // For the snb lane: a further scale factor.
+  std::string workload;               // For the snb lane: a folder with queries, and their schema.
   std::vector<std::string> left_out;  // Peers, and parts of a lane.
-  // For the real lane: git folders to lay out, or a home that is laid out; and another annals.
-  std::vector<std::string> histories;
-  std::string home;
-  std::string baseline;
-  std::string locomo;
+  // The rest is for the real lane.
+  std::vector<std::string> histories;  // Git folders, to be laid out as a home.
+  std::string home;                    // One that is laid out already.
+  std::string baseline;                // Another build of annals.
+  std::string locomo;                  // A copy of locomo10.json.
 };
 
 class Run {

@@ -14,8 +14,8 @@
 namespace annals::bench {
 namespace {
 
-// A session that holds a task, and whose calls fail in threes. So a hook that does not read the
-// tail answers wrongly.
+// A session that holds a task, and whose calls keep failing in the same way. Only a hook that reads
+// the log's tail knows when to warn of the loop.
 class HookedSession {
  public:
   HookedSession(Run& run, std::int64_t events)
@@ -30,15 +30,15 @@ class HookedSession {
     std::ignore =
         run.annals(fixture_.home, {"task", "claim", "1", "--actor", fixture_.last_session});
     // Each call reads as far as its deadline lets it.
-    while (!answer().second) {
+    while (!fail_once().warns_of_loop) {
       if (calls_ > 1000) throw Error(ErrorCode::internal, "the hook never found the loop");
     }
-    calls_ = 0;
-    for (int step = 0; step < 6; ++step, calls_ = 0) {
-      ++round_;
-      answer();
+    // Six different commands end that loop, so that the timed calls begin a new one.
+    for (int step = 0; step < 6; ++step) {
+      start_round();
+      fail_once();
     }
-    ++round_;
+    start_round();
   }
 
   [[nodiscard]] const std::string& label() const { return label_; }
@@ -46,16 +46,27 @@ class HookedSession {
 
   [[nodiscard]] Engine engine() {
     return {"annals, " + label_, [this] {
-              // The third of nine equal failures is told, and so is the ninth, after five quiet
-              // steps.
+              // The guard warns at the third equal failure, and then after every five quiet steps.
               const bool is_due = calls_ % 6 == 2;
-              const auto [sample, is_told] = answer();
-              return Trial{sample, {is_told == is_due ? "right" : "wrong"}};
+              const auto [sample, warns_of_loop] = fail_once();
+              return Trial{sample, {warns_of_loop == is_due ? "right" : "wrong"}};
             }};
   }
 
  private:
-  std::pair<Sample, bool> answer() {
+  struct HookCall {
+    Sample sample;
+    bool warns_of_loop = false;
+  };
+
+  // Each round repeats a command of its own.
+  void start_round() {
+    ++round_;
+    calls_ = 0;
+  }
+
+  // Logs a call that fails as the others of this round did, and times the hook that follows it.
+  HookCall fail_once() {
     const std::string id = fmt::format("call-{}-{}", round_, ++calls_);
     const std::string input = fmt::format(R"({{"command":"make round{}"}})", round_);
     const auto append = [&](const char* type, const std::string& block) {

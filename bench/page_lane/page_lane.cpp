@@ -108,12 +108,16 @@ void run_page_lane(Run& run) {
   const Stop stop = Stop().within(std::int64_t{readings} * interval_ms);
   Load load;
   std::vector<double> memory;
-  double importing = 0;
+  double share_importing = 0;
+  // The first thread watches the server's memory, and the others are its clients.
   run_on_threads(page_clients + 1, [&](std::size_t thread) {
-    if (thread > 0) keep_asking(page, known, thread, stop, load);
-    for (; thread == 0 && memory.size() < readings; sleep_ms(interval_ms)) {
+    if (thread > 0) {
+      keep_asking(page, known, thread, stop, load);
+      return;
+    }
+    for (; memory.size() < readings; sleep_ms(interval_ms)) {
       memory.push_back(page.memory_mb());
-      importing += importer.has_ended() ? 0 : 1.0 / readings;
+      share_importing += importer.has_ended() ? 0 : 1.0 / readings;
     }
   });
   importer.signal(SIGINT);
@@ -124,14 +128,17 @@ void run_page_lane(Run& run) {
     report.failures.push_back(fmt::format("{} failed, the first {}",
                                           counted(std::ssize(load.failures), "request"),
                                           load.failures.front()));
-  report.series.push_back({"Any request, of 16 clients", "annals", false, "", load.samples});
+  report.series.push_back({.request = fmt::format("Any request, of {} clients", page_clients),
+                           .engine = "annals",
+                           .is_whole_process = false,
+                           .samples = load.samples});
   const auto peak_of_third = [&](std::size_t third) {
     return std::ranges::max(std::span(memory).subspan(third * readings / 3, readings / 3));
   };
   report.figures.insert(
       report.figures.end(),
       {{"Requests", static_cast<double>(load.samples.size())},
-       {"Share of the time with the import running", importing},
+       {"Share of the time with the import running", share_importing},
        {"Server memory in MB, in the last third", peak_of_third(2)},
        {"The same, over the second third", peak_of_third(2) / peak_of_third(1), 1.2}});
 }

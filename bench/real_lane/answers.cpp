@@ -13,10 +13,15 @@ namespace {
 
 constexpr std::int64_t lines_of_a_long_file = 2000;
 
-// Of those that sessions edit, the one whose length is nearest to 2,000 lines.
-std::pair<std::string, std::int64_t> long_file_in(const Run& run, const RealHome& home,
-                                                  const std::string& work) {
-  std::pair<std::string, std::int64_t> best;
+struct SourceFile {
+  std::string path;
+  std::int64_t lines = 0;
+};
+
+// The tracked source file whose length is nearest to 2,000 lines. Its path is empty if none is
+// near.
+SourceFile long_file_in(const Run& run, const RealHome& home, const std::string& work) {
+  SourceFile best;
   const std::string listing =
       run.time(home.path, {"git", "-c", "safe.directory=*", "-C", work, "ls-files", "-z", "*.go",
                            "*.js", "*.ts", "*.tsx", "*.py", "*.rs"})
@@ -25,7 +30,7 @@ std::pair<std::string, std::int64_t> long_file_in(const Run& run, const RealHome
     const std::string path = fmt::format("{}/{}", work, name);
     if (!stamp_of_file(path)) continue;
     const std::int64_t lines = std::ranges::count(read_file(path, std::int64_t{1} << 30), '\n');
-    if (std::abs(lines - lines_of_a_long_file) < std::abs(best.second - lines_of_a_long_file))
+    if (std::abs(lines - lines_of_a_long_file) < std::abs(best.lines - lines_of_a_long_file))
       best = {path, lines};
   }
   return best;
@@ -33,12 +38,12 @@ std::pair<std::string, std::int64_t> long_file_in(const Run& run, const RealHome
 
 void time_blame(Run& run, const RealHome& home, const std::string& name) {
   const std::string work = fmt::format("{}/work/{}", home.path, name);
-  const std::pair<std::string, std::int64_t> file = long_file_in(run, home, work);
-  if (file.first.empty()) return;
-  const std::string request = fmt::format("Blame of {} in {}", counted(file.second, "line"), name);
+  const SourceFile file = long_file_in(run, home, work);
+  if (file.path.empty()) return;
+  const std::string request = fmt::format("Blame of {} in {}", counted(file.lines, "line"), name);
   const auto with_annals = [&] {
     const TimedOutput timed = run.annals(
-        home.path, {"--store", real_store(run), "--workspace", work, "blame", file.first});
+        home.path, {"--store", real_store(run), "--workspace", work, "blame", file.path});
     json::Parser parser;
     std::int64_t lines = 0;
     for (const json::Value line : parser.parse(timed.output).root["lines"].items())
@@ -47,11 +52,11 @@ void time_blame(Run& run, const RealHome& home, const std::string& name) {
   };
   const auto with_git = [&] {
     const TimedOutput timed = run.time(
-        home.path, {"git", "-c", "safe.directory=*", "-C", work, "blame", "--", file.first});
+        home.path, {"git", "-c", "safe.directory=*", "-C", work, "blame", "--", file.path});
     return Trial{timed.sample, {std::to_string(std::ranges::count(timed.output, '\n'))}};
   };
   run.hold_quick(
-      {request, Rows{std::to_string(file.second)}, {{"annals", with_annals}, {"git", with_git}}});
+      {request, Rows{std::to_string(file.lines)}, {{"annals", with_annals}, {"git", with_git}}});
   run.add_ratio(request + ", over git blame", {request, "annals"}, {request, "git"},
                 run.at_full_scale(1.0));
 }

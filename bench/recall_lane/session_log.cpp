@@ -24,7 +24,7 @@ std::string json_quoted(std::string_view text) {
     if (c == '"' || c == '\\') json += '\\';
     if (c == '\n' || c == '\t') {
       json += c == '\n' ? "\\n" : "\\t";
-    } else if (c >= 0 && c < ' ') {
+    } else if (static_cast<unsigned char>(c) < ' ') {
       json += fmt::format("\\u{:04x}", static_cast<int>(c));
     } else {
       json += c;

@@ -12,8 +12,8 @@ struct RemoteJob {
   std::string lane;
   std::vector<std::string> flags;    // Of annals-bench run.
   std::vector<std::string> engines;  // Each must be in the report. Peers among them are installed.
-  std::string
-      program;  // An annals-bench that is there already. Without one, HEAD is sent and built.
+  // An annals-bench that is there already. Without one, HEAD is sent and built.
+  std::string program;
   std::string folder;  // New, on this machine: for summary.md, report.json and log.txt.
 };
 
