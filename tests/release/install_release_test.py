@@ -93,6 +93,19 @@ class InstallRelease(unittest.TestCase):
             self.assertIn(cause, refusal.stderr)
             self.assertEqual(self.releases_installed(), ["old"])
 
+    def test_an_archive_that_is_not_a_whole_release_changes_nothing(self):
+        self.install("old")
+        (self.site / "partial").mkdir()
+        with tarfile.open(self.site / "partial" / ARCHIVE, "w:gz", compresslevel=0) as archive:
+            archive.add(self.tree, self.tree.name, filter=lambda file: None if "libexec" in file.name else file)
+        (self.site / "page").mkdir()
+        (self.site / "page" / ARCHIVE).write_text("<html>")
+        for release, cause in (("partial", "lacks libexec/annals"), ("page", "cannot be unpacked")):
+            checksum = hashlib.sha256((self.site / release / ARCHIVE).read_bytes()).hexdigest()
+            (self.site / release / "SHA256SUMS").write_text(f"{checksum}  {ARCHIVE}\n")
+            self.assertIn(cause, self.install(release).stderr)
+            self.assertEqual(self.releases_installed(), ["old"])
+
     def test_checksums_are_read_as_tools_and_editors_save_them(self):
         checksum = hashlib.sha256((self.site / "new" / ARCHIVE).read_bytes()).hexdigest()
         forms = (f"\ufeff{checksum.upper()} *build/{ARCHIVE}\r\n" * 2, f"SHA256 (./{ARCHIVE}) = {checksum}\n")
