@@ -64,6 +64,33 @@ TEST(Blame, FollowsARenameAndAMoveButNotACopy) {
   EXPECT_EQ(box.authors("books/accounts.py"), "- - - - -");
 }
 
+TEST(Blame, BoilerplateOfAFileThatIsGoneWasNotMoved) {
+  Edited box;
+  const std::string imports =
+      "from accounting.currencies import EURO, POUND\nfrom accounting.periods import Quarter\n";
+  box.created_by("a", "scratch.py", imports + "print(Quarter.now())\n");
+  box.created_by("b", "report.py", imports + "report(EURO)\n");
+  box.put("report.py", imports + "report(EURO)\n");
+  box.put("ledger.py", imports + ledger + "\"\"\"Kept by hand, and by nobody else.\"\"\"\n");
+  EXPECT_EQ(box.authors("ledger.py"), "- - - - - - -");
+}
+
+TEST(Blame, NoEditIsGivenALineThatWasCommittedBeforeIt) {
+  Edited box;
+  box.created_by("a", "ledger.py", open_line + read_line);
+  box.put("ledger.py", open_line + read_line + sort_line);
+  box.git(box.project(), {"add", "-A"});
+  box.git(box.project(), {"commit", "-qm", "Sort", "--date=2026-03-01T12:00:00Z"});
+  box.git(box.project(), {"rebase", "-q", "--root", "--committer-date-is-author-date"});
+  ClaudeLog later = box.begin("b", "Try it on a branch");
+  box.save(box.edit(later, "ledger.py", "# end\n", read_line + sort_line + return_line));
+  box.put("ledger.py", ledger);
+  EXPECT_EQ(box.authors("ledger.py"), "a a - b");
+  EXPECT_THAT(box.ask({"why", "ledger.py:2-3"}).each("sessions", "id"), ElementsAre("a"));
+  box.commit("Return it");
+  EXPECT_EQ(box.authors("ledger.py"), "a a - b");
+}
+
 TEST(Blame, CodeQuotedInAPlanWasNotWrittenByIt) {
   Edited box;
   box.created_by("a", "plan.md", ledger);

@@ -1,6 +1,7 @@
 #include "answers/blame/blame.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <set>
 #include <unordered_set>
@@ -17,6 +18,8 @@ namespace {
 constexpr std::size_t least_moved_bytes = 60;
 constexpr std::size_t least_name_bytes = 5;
 constexpr std::size_t max_earlier_names = 8;
+// A command may edit and commit before it is logged, and a container has a clock of its own.
+constexpr std::int64_t logging_delay_ms = 10 * minute_ms;
 
 // Only where `from` stands as whole words.
 std::string with_words_replaced(std::string_view text, std::string_view from, std::string_view to) {
@@ -43,10 +46,12 @@ bool is_prose(std::string_view path) { return path.ends_with(".md") || path.ends
 
 class Blamer {
  public:
-  Blamer(EditLog& log, std::string path, const std::vector<std::string_view>& lines, Time until)
+  Blamer(EditLog& log, std::string path, const std::vector<std::string_view>& lines, Time until,
+         std::shared_future<CommitTimes> committed = {})
       : log_(&log),
         path_(std::move(path)),
         until_(until),
+        committed_(std::move(committed)),
         lines_(lines),
         matcher_(lines),
         claims_(lines.size()) {}
@@ -65,6 +70,20 @@ class Blamer {
   };
 
   [[nodiscard]] const SqueezedLines& file() const { return matcher_.file(); }
+
+  // Text repeats, so a later edit, even on a branch that was dropped, may look like an old line's.
+  [[nodiscard]] bool was_committed_before(std::size_t line, const LoggedEdit& edit) const {
+    if (!committed_.valid()) return false;
+    const CommitTimes& times = committed_.get();
+    return line < times.size() && times[line] != 0 && times[line] + logging_delay_ms < edit.time;
+  }
+
+  [[nodiscard]] std::vector<LineMatch> matches_of(const LoggedEdit& edit) const {
+    std::vector<LineMatch> matches = matcher_.match(edit.change);
+    std::erase_if(matches,
+                  [&](const LineMatch& match) { return was_committed_before(match.line, edit); });
+    return matches;
+  }
 
   // The oldest first.
   LoggedEdits prepared(LoggedEdits edits, Time until) {
@@ -122,7 +141,7 @@ class Blamer {
     if (names_.size() > max_earlier_names || !names_.insert(name).second) return;
     for (LoggedEdit& edit : prepared(log_->of_file(name), until)) {
       if (edit.change.moved_to == name) follow_name(edit.change.path, edit.time);
-      const std::vector<LineMatch> matches = matcher_.match(edit.change);
+      const std::vector<LineMatch> matches = matches_of(edit);
       add(std::move(edit), matches);
     }
   }
@@ -145,7 +164,7 @@ class Blamer {
       for (std::size_t line = 0; line < lines_.size(); ++line) {
         if (claims_[line] || !contains(lines_[line], after)) continue;
         const std::string old = with_words_replaced(lines_[line], after, before);
-        if (old == lines_[line]) continue;
+        if (old == lines_[line] || was_committed_before(line, edits_[index])) continue;
         if (logged_lines.empty()) logged_lines = squeezed_lines_of_edits();
         if (is_rename || logged_lines.contains(squeezed(old)))
           claims_[line] = Claim{index, {.line = line}};
@@ -174,7 +193,7 @@ class Blamer {
 
   [[nodiscard]] std::vector<LineMatch> new_matches_of(const LoggedEdit& edit,
                                                       const std::vector<bool>& is_open) const {
-    std::vector<LineMatch> matches = matcher_.match(edit.change);
+    std::vector<LineMatch> matches = matches_of(edit);
     std::erase_if(matches, [&](const LineMatch& match) {
       return !is_open[match.line] || match.evidence != LineMatch::Evidence::distinct;
     });
@@ -195,7 +214,17 @@ class Blamer {
     for (LoggedEdit& edit : log_->writing(open_lines)) {
       if (may_be_source(edit.change.path)) by_source[edit.change.path].push_back(std::move(edit));
     }
+    for (const auto& [source, edits] : by_source) {
+      if (const std::optional<std::string> text = read_source(log_->project().top, source))
+        present_sources_[source] = squeezed(*text);
+    }
     for (auto& [source, edits] : by_source) follow_source(source, std::move(edits), is_open);
+  }
+
+  // Imports and other boilerplate are in many files, so they are no sign of a move from one.
+  [[nodiscard]] bool is_commonplace(std::string_view line) const {
+    return std::ranges::any_of(present_sources_,
+                               [&](const auto& source) { return contains(source.second, line); });
   }
 
   void follow_source(const std::string& source, LoggedEdits edits,
@@ -205,16 +234,24 @@ class Blamer {
       for (const LineMatch& match : new_matches_of(edit, is_open)) matched.insert(match.line);
     }
     if (matched.empty()) return;
-    const std::optional<std::string> text = read_source(log_->project().top, source);
-    const SqueezedLines kept({text.value_or("")});
+    const auto present = present_sources_.find(source);
+    const bool is_gone = present == present_sources_.end();
     std::size_t moved = 0;
     std::size_t copied = 0;
-    for (const std::size_t line : matched)
-      (contains(kept.text(), file().line(line)) ? copied : moved) += file().line(line).size();
-    const bool is_much_of_it = moved >= file().text().size() / 3;
+    std::size_t commonplace = 0;
+    for (const std::size_t line : matched) {
+      const std::string_view text = file().line(line);
+      if (!is_gone && contains(present->second, text)) {
+        copied += text.size();
+      } else {
+        (is_commonplace(text) ? commonplace : moved) += text.size();
+      }
+    }
+    const bool is_much_of_it = moved + commonplace >= file().text().size() / 3;
     const bool is_namesake = file_name(source) == file_name(path_);
-    if (moved <= copied || (moved < least_moved_bytes && !is_much_of_it && !is_namesake)) return;
-    if (!text && !source.empty() && is_much_of_it) {
+    const bool is_a_passage = moved >= least_moved_bytes && moved > commonplace;
+    if (moved <= copied || !(is_a_passage || is_much_of_it || is_namesake)) return;
+    if (is_gone && !source.empty() && is_much_of_it) {
       follow_name(source, until_);
       return;
     }
@@ -270,9 +307,12 @@ class Blamer {
   EditLog* log_;
   std::string path_;
   Time until_;
+  std::shared_future<CommitTimes> committed_;
   std::vector<std::string_view> lines_;
   LineMatcher matcher_;
   std::set<std::string> names_;  // That the file is known to have had.
+  // The squeezed text of the other files to which its lines were written, if they are still there.
+  std::map<std::string, std::string> present_sources_;
   LoggedEdits edits_;
   std::vector<std::optional<Claim>> claims_;  // By line.
 };
@@ -280,7 +320,14 @@ class Blamer {
 }  // namespace
 
 Blame blame(EditLog& log, const std::string& path, const std::vector<std::string>& lines,
-            Time until) {
+            std::future<CommitTimes> committed) {
+  return Blamer(log, path, {lines.begin(), lines.end()}, std::numeric_limits<Time>::max(),
+                committed.share())
+      .run();
+}
+
+Blame blame_at(EditLog& log, const std::string& path, const std::vector<std::string>& lines,
+               Time until) {
   return Blamer(log, path, {lines.begin(), lines.end()}, until).run();
 }
 

@@ -1,7 +1,7 @@
-// Which logged edit wrote each line of a file. It goes by content alone, and never asks git.
+// Which logged edit wrote each line of a file. It goes by content; git's dates only rule edits out.
 #pragma once
 
-#include <limits>
+#include <future>
 #include <optional>
 
 #include "answers/blame/edit_log.hpp"
@@ -15,9 +15,16 @@ struct Blame {
   std::vector<std::optional<std::size_t>> authors;
 };
 
-// `lines` are the file's, redacted as the logs were. Edits after `until` are left out.
+// For each line, a time by which it was committed, or zero. It may list fewer lines than there are.
+using CommitTimes = std::vector<Time>;
+
+// `lines` are the file's, redacted as the logs were. No edit is given a line that was committed
+// before it; `committed` is waited for only once the edits are read.
 [[nodiscard]] Blame blame(EditLog& log, const std::string& path,
                           const std::vector<std::string>& lines,
-                          Time until = std::numeric_limits<Time>::max());
+                          std::future<CommitTimes> committed);
+// For the file as it was at a time. Later edits are left out.
+[[nodiscard]] Blame blame_at(EditLog& log, const std::string& path,
+                             const std::vector<std::string>& lines, Time until);
 
 }  // namespace annals::answers

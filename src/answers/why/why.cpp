@@ -109,8 +109,9 @@ class Explainer {
       const std::vector<std::string> lines =
           lines_to_blame(worktree_->top, subject.path, git_.redactor());
       if (!is_whole) subject.lines = within(subject.lines, lines.size(), subject.path);
-      add_blame(blame(*log_, subject.path, lines), lines, {subject.lines},
-                [&](const LoggedEdit&) { return is_whole; });
+      add_blame(blame(*log_, subject.path, lines,
+                      git_.commit_times(subject.path, history::first_activity(log_->store()))),
+                lines, {subject.lines}, [&](const LoggedEdit&) { return is_whole; });
     }
     if (why_.is_there) why_.tests = verify::reach_of(*worktree_, {subject.path}).plan;
   }
@@ -129,7 +130,7 @@ class Explainer {
     for (const auto& [path, ranges] : diff.added) {
       const std::vector<std::string> lines =
           redacted_lines(git_.content_of(revisions.head, path), git_.redactor());
-      Blame blamed = blame(*log_, path, lines, until);
+      Blame blamed = blame_at(*log_, path, lines, until);
       drop_edits_committed_before(blamed,
                                   revisions.base.empty() ? revisions.head + "^" : revisions.base);
       add_blame(std::move(blamed), lines, ranges, only_deletes);

@@ -212,6 +212,10 @@ std::vector<SessionSize> select_sessions(Store& store, const SessionFilter& filt
   return sessions;
 }
 
+Time first_activity(Store& store) {
+  return store.db().integer("SELECT coalesce(min(started), 0) FROM sessions WHERE started > 0");
+}
+
 Time last_activity_of(Store& store, const std::string& name) {
   return store.db().integer(
       "SELECT max(ended) FROM sessions WHERE name = ?1 OR (parent = ?1 AND is_subagent != 0)",

@@ -65,6 +65,8 @@ inline constexpr std::string_view latest_session_name = "last";
 [[nodiscard]] std::vector<std::string> stored_hosts(Store& store,
                                                     const Scope& scope = Scope::everything());
 
+// The oldest event of any session. Zero if there is none.
+[[nodiscard]] Time first_activity(Store& store);
 // The newest event of the session of that name, or of its subagents. Zero if there is none.
 [[nodiscard]] Time last_activity_of(Store& store, const std::string& name);
 [[nodiscard]] std::vector<SessionId> subagent_ids(Store& store, const std::string& parent);

@@ -5,11 +5,11 @@
 #include <set>
 
 #include "answers/blame/blame.hpp"
+#include "answers/why/git_history.hpp"
 #include "base/error.hpp"
 #include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "history/redaction.hpp"
 #include "ops/answers/subjects.hpp"
 #include "ops/answers/turns.hpp"
 #include "ops/core/operation.hpp"
@@ -78,13 +78,15 @@ BlameAnswer run_blame(Context& context, const BlameArguments& arguments) {
   const db::Transaction snapshot = context.stores.history().db().snapshot();
   answers::EditLog log = edit_log_of(context);
   const answers::Subject subject = file_to_blame(context, log, arguments);
-  const std::string& top = log.project().top;
-  std::vector<std::string> texts = answers::lines_to_blame(
-      top, subject.path, history::redactor_for(context.caller.config(), top));
+  const answers::GitHistory git(context.caller.worktree());
+  std::future<answers::CommitTimes> committed =
+      git.commit_times(subject.path, history::first_activity(log.store()));
+  std::vector<std::string> texts =
+      answers::lines_to_blame(log.project().top, subject.path, git.redactor());
   const answers::LineRange range = subject.kind == answers::Subject::Kind::lines
                                        ? answers::within(subject.lines, texts.size(), subject.path)
                                        : answers::LineRange{1, texts.size()};
-  const answers::Blame blame = answers::blame(log, subject.path, texts);
+  const answers::Blame blame = answers::blame(log, subject.path, texts, std::move(committed));
 
   std::set<std::size_t> authors;
   for (std::size_t line = range.first; line <= range.last; ++line) {
