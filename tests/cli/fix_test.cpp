@@ -56,6 +56,18 @@ void edit(ClaudeLog& log, const std::string& path, const char* before, const cha
       .result(id, "ok");
 }
 
+TEST(Fix, ALineThatWasMovedIsShownBesideOtherChanges) {
+  Sandbox box;
+  ClaudeLog log = box.log("s");
+  log.shell("go test ./...", tax_failure, true);
+  edit(log, box.project() + "/tax.go", "round()\nadd()\nlevy()\nkept()\nrate = 3",
+       "add()\nlevy()\nround()\n  kept()\nrate = 4");
+  box.save(log.shell("go test ./...", "ok  \tshop/tax\t0.1s"));
+  const std::string shown = box.run({"fix", "--", tax_failure}).out;
+  EXPECT_THAT(shown, AllOf(HasSubstr("+ round()"), HasSubstr("+ rate = 4")));
+  EXPECT_THAT(shown, Not(HasSubstr("kept()")));
+}
+
 TEST(Fix, AFailureBehindAPipeIsShownWithItsEditAndDiagnosis) {
   Sandbox box;
   ClaudeLog log = box.log("s");

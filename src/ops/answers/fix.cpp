@@ -11,6 +11,7 @@
 #include "ops/answers/sections.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
+#include "ops/output/diff.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/layout.hpp"
 #include "ops/sessions/session_view.hpp"
@@ -119,29 +120,37 @@ std::string sighting_text(const answers::Sighting& sighting, const SessionView& 
   return text;
 }
 
-// The lines of `text` that `other` lacks, each behind its sign.
-std::string diff_side(char sign, std::string_view text, std::string_view other,
-                      const Style& style) {
-  const std::vector<std::string_view> lines = answers::lines_not_in(text, other);
+// The lines of one kind, each behind its sign.
+std::string diff_side(const std::vector<DiffLine>& diff, DiffLine::Kind kind, const Style& style) {
   const auto painted = [&](std::string_view line) {
-    return sign == '-' ? style.bad(line) : style.good(line);
+    return kind == DiffLine::Kind::removed ? style.bad(line) : style.good(line);
   };
-  const std::string margin = "          " + painted(fmt::format("{} ", sign));
+  const std::string margin = "          " + painted(fmt::format("{} ", static_cast<char>(kind)));
   std::string side;
-  for (const std::string_view line : std::span(lines).first(std::min(lines.size(), lines_a_side)))
-    side += wrapped(margin, painted(safe_line(line, 120)), style);
-  if (lines.size() > lines_a_side)
-    side += fmt::format("{}… {} more\n", margin, lines.size() - lines_a_side);
+  std::size_t count = 0;
+  for (const DiffLine& line : diff) {
+    if (line.kind == kind && !trim(line.text).empty() && ++count <= lines_a_side)
+      side += wrapped(margin, painted(safe_line(line.text, 120)), style);
+  }
+  if (count > lines_a_side) side += fmt::format("{}… {} more\n", margin, count - lines_a_side);
   return side;
 }
 
-std::string diff_text(const answers::FixEdit& edit, const Style& style) {
-  const std::string diff = diff_side('-', edit.before, edit.after, style) +
-                           diff_side('+', edit.after, edit.before, style);
-  // Where lines were only moved or indented, show them all.
-  return diff.empty()
-             ? diff_side('-', edit.before, "", style) + diff_side('+', edit.after, "", style)
-             : diff;
+std::string diff_text(std::string_view before, std::string_view after, const Style& style) {
+  const std::vector<DiffLine> diff = diff_of(before, after);
+  return diff_side(diff, DiffLine::Kind::removed, style) +
+         diff_side(diff, DiffLine::Kind::added, style);
+}
+
+// Lines that were only indented would crowd out the rest, so they show only if there is no more.
+std::string edit_text(const answers::FixEdit& edit, const Style& style) {
+  const auto unindented = [](std::string_view text) {
+    std::string lines;
+    for (const std::string_view line : split(text, '\n')) lines.append(trim(line)).append("\n");
+    return lines;
+  };
+  const std::string text = diff_text(unindented(edit.before), unindented(edit.after), style);
+  return text.empty() ? diff_text(edit.before, edit.after, style) : text;
 }
 
 std::string steps_text(const answers::Fix& fix, const Style& style) {
@@ -151,7 +160,7 @@ std::string steps_text(const answers::Fix& fix, const Style& style) {
        std::span(fix.files).first(std::min(fix.files.size(), files_shown))) {
     text += wrapped("  edited  ", style.link(safe_line(path, 200), path), style);
     for (const answers::FixEdit& edit : fix.edits) {
-      if (edit.path == path) text += diff_text(edit, style);
+      if (edit.path == path) text += edit_text(edit, style);
     }
   }
   if (fix.files.size() > files_shown)
