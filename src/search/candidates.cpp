@@ -146,14 +146,16 @@ Scorer::Scorer(history::Store& store, const SearchPlan& plan, const Query& query
         static_cast<float>(history::EntryMeta::words_in(static_cast<std::uint8_t>(length)) *
                            entries_ / std::max(words, 1.0));
   }
+  const bool is_only_a_month = query.is_only_a_date() && !query.is_only_a_full_date();
   for (const QueryWord& word : query.words) {
-    const bool is_minor = word.is_date && !query.is_only_a_date();
+    const bool is_minor = word.is_date && !is_only_a_month;
     sought_.push_back({.word = &word,
                        .weight = is_minor ? date_word_weight : 1,
                        .is_required = word.is_required});
   }
   for (const history::Term date : query.date_terms) {
-    if (query.is_only_a_date()) sought_.push_back({.date = date, .weight = date_word_weight});
+    if (query.is_only_a_date())
+      sought_.push_back({.date = date, .weight = is_only_a_month ? date_word_weight : 1});
   }
   weigh_words(query);
   weigh_sessions();

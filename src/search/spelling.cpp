@@ -16,7 +16,7 @@ constexpr std::size_t shortest_corrected_word = 5;
 constexpr std::size_t shortest_word_with_a_wrong_start = 8;
 constexpr std::size_t longest_corrected_word = 24;
 constexpr std::size_t max_corrected_words = 4;
-constexpr std::size_t entries_read_for_a_spelling = 4;
+constexpr std::size_t entries_read_for_a_spelling = 16;
 
 // With a letter left out, added, changed, or swapped with the next.
 std::set<std::string> words_one_slip_from(const std::string& word) {

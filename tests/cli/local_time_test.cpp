@@ -39,6 +39,14 @@ TEST_F(LocalTime, TypedDatesAreLocalUnlessTheyNameAZone) {
   EXPECT_THAT(box.ask({"sessions"}).each("sessions", "id"), ElementsAre("d", "c"));
 }
 
+TEST_F(LocalTime, ADateAloneFindsItsPromptsAndThenItsMentions) {
+  box.save(ClaudeLog("e", box.project(), "2026-05-01T12:00:00Z")
+               .prompt("8 tests broke in March")
+               .reply("It shipped on 8 March 2026."));
+  EXPECT_THAT(box.find({"8 March 2026"}), ElementsAre("b:1", "e:2"));
+  EXPECT_THAT(box.find({"2026-03-08"}), ElementsAre("b:1"));
+}
+
 TEST_F(LocalTime, PeopleSeeLocalTimesAndProgramsUtc) {
   EXPECT_THAT(box.run({"sessions"}).out, HasSubstr("2026-03-08 23:30"));
   EXPECT_THAT(box.run({"sessions", "--timezone=Asia/Kathmandu"}).out,

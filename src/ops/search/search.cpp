@@ -312,11 +312,16 @@ std::string search_summary(const SearchAnswer& answer) {
   const char* const how = result.ranking == search::Ranking::meaning
                               ? "by words and meaning"
                               : ways.at(static_cast<std::size_t>(result.mode));
+  const std::string sessions = counted(result.sessions_in_all, "session");
+  // A scan starts at the latest session, and ends when it has enough.
+  const bool found_enough = findings.stopped == StopReason::none && !findings.hits.empty() &&
+                            findings.sessions_checked < result.sessions_in_all;
   std::string summary = fmt::format(
-      "{}{} ({}, {} of {} checked",
-      findings.hits.empty() ? no_hits : counted(std::ssize(findings.hits), "hit"),
+      "{}{} ({}, {}", findings.hits.empty() ? no_hits : counted(std::ssize(findings.hits), "hit"),
       findings.hits.empty() && !answer.is_complete() ? ", but this is inconclusive" : "", how,
-      with_commas(findings.sessions_checked), counted(result.sessions_in_all, "session"));
+      found_enough
+          ? "from the latest of " + sessions
+          : fmt::format("{} of {} checked", with_commas(findings.sessions_checked), sessions));
   if (findings.stopped == StopReason::deadline) summary += "; stopped at the deadline";
   if (findings.stopped == StopReason::cancelled) summary += "; cancelled";
   return summary + ").\n";
