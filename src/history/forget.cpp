@@ -6,6 +6,7 @@
 #include "history/import/deduplicator.hpp"
 #include "history/import/ownership.hpp"
 #include "history/scrub.hpp"
+#include "history/store/transcript.hpp"
 
 namespace annals::history {
 namespace {
@@ -69,9 +70,18 @@ void delete_sessions(Store& store, const std::vector<Session>& sessions) {
   mark_for_scrub(store);
 }
 
-bool has_future_times(Store& store, SessionId session) {
-  return store.db().server() == nullptr &&
-         store.db().integer("SELECT 1 FROM future_times WHERE session = ?", session) != 0;
+// Then nobody knows how long ago it ended. A clock that was put right before the end leaves no
+// doubt.
+bool ends_in_the_future(Store& store, const Session& session) {
+  if (store.db().server() != nullptr ||
+      store.db().integer("SELECT 1 FROM future_times WHERE session = ?", session.id) == 0)
+    return false;
+  Time last = 0;
+  for_each_entry(store, session, [&](std::int64_t /*seq*/, const Entry& entry) {
+    if (entry.event.time != 0) last = entry.event.time;
+    return true;
+  });
+  return last > session.ended;
 }
 
 // Those that an excluded session started, or a session after its move into an excluded folder.
@@ -116,8 +126,7 @@ std::vector<Session> sessions_to_forget(Store& store, const Scope& scope, Time b
     Session session = load_session(store, found.id);
     const bool follows_parent =
         session.info.is_subagent && find_session_by_key(store, parent_key_of(session.info));
-    // With events from the future, nobody knows how long ago it ended.
-    const bool is_dated = session.ended != 0 && !has_future_times(store, session.id);
+    const bool is_dated = session.ended != 0 && !ends_in_the_future(store, session);
     const bool is_old = is_dated && session.ended < before && !follows_parent;
     if (before == 0 || is_old) sessions.push_back(std::move(session));
   }

@@ -496,9 +496,18 @@ TEST(Clock, ALineFromTheFutureDoesNotMakeItsSessionTheLatest) {
   box.save(box.log("ahead").at("2999-01-01").prompt("x"));
   box.save(box.log("latest").prompt("x"));
   EXPECT_THAT(ids_here(box), ElementsAre("latest", "jumped", "ahead"));
-  // It may have gone on until a moment ago.
-  EXPECT_THAT(box.ask({"forget", "--before", "2026-04-01", "--dry-run"}).each("sessions", "id"),
-              ElementsAre("latest"));
+}
+
+TEST(Clock, ASessionIsForgottenForItsAgeOnlyIfItsLastLineHasATrueTime) {
+  Sandbox box;
+  ClaudeLog righted = box.log("righted").at("2999-01-01").prompt("zyxwalrus");
+  box.save(righted.at("2026-01-01").reply("x"));
+  box.save(box.log("ahead").at("2026-01-01").prompt("x").at("2999-01-01").reply("x"));
+  EXPECT_THAT(box.ask({"forget", "--before", "2026-04-01", "--yes"}).each("sessions", "id"),
+              ElementsAre("righted"));
+  box.write("home/.claude/projects/elsewhere/righted.jsonl",
+            righted.at("2026-05-01").prompt("on").text());
+  EXPECT_THAT(box.ask({"show", "righted"}).each("events", "text"), ElementsAre("on"));
 }
 
 TEST(Clock, ALineCountsOnceTheClockHasReachedIt) {
