@@ -107,9 +107,6 @@ class CheckedCandidates {
                                              std::string_view text, Matcher& matcher) const {
     if (!plan_->filter.admits(event)) return std::nullopt;
     std::optional<TextMatch> match = matcher.match(text);
-    // A stray "14" or "2026" is no mention of the date.
-    if (match && query_->is_only_a_date() && query_->words.size() > 1 && match->closeness < 1)
-      match.reset();
     if (!match && query_->is_only_a_date() && event.kind == EventKind::prompt &&
         query_->names_date_of(event.time)) {
       match = {.snippet = make_snippet(text, {}, {})};

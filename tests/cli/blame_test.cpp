@@ -75,20 +75,73 @@ TEST(Blame, BoilerplateOfAFileThatIsGoneWasNotMoved) {
   EXPECT_EQ(box.authors("ledger.py"), "- - - - - - -");
 }
 
-TEST(Blame, NoEditIsGivenALineThatWasCommittedBeforeIt) {
+TEST(Blame, ARenamedFileKeepsItsAuthorWhenItIsCopiedLater) {
   Edited box;
-  box.created_by("a", "ledger.py", open_line + read_line);
-  box.put("ledger.py", open_line + read_line + sort_line);
-  box.git(box.project(), {"add", "-A"});
-  box.git(box.project(), {"commit", "-qm", "Sort", "--date=2026-03-01T12:00:00Z"});
-  box.git(box.project(), {"rebase", "-q", "--root", "--committer-date-is-author-date"});
-  ClaudeLog later = box.begin("b", "Try it on a branch");
-  box.save(box.edit(later, "ledger.py", "# end\n", read_line + sort_line + return_line));
-  box.put("ledger.py", ledger);
+  box.created_by("a", "old.py", ledger);
+  box.put("new.py", ledger);
+  box.created_by("b", "twin.py", ledger);
+  box.put("twin.py", ledger);
+  EXPECT_EQ(box.authors("new.py"), "a a a a");
+}
+
+// Session a writes two lines and a person a third, which are committed. Then b writes two again.
+struct RewrittenAfterItsCommit : Edited {
+  explicit RewrittenAfterItsCommit(const std::string& repository = "") {
+    const std::string file = repository + "ledger.py";
+    const std::string top = project() + "/" + repository;
+    created_by("a", file, open_line + read_line);
+    put(file, open_line + read_line + sort_line);
+    git(top, {"init", "-q"});
+    git(top, {"add", "-A"});
+    git(top, {"commit", "-qm", "Sort", "--date=2026-03-01T12:00:00Z"});
+    git(top, {"rebase", "-q", "--root", "--committer-date-is-author-date"});
+    ClaudeLog later = begin("b", "Try it on a branch");
+    save(edit(later, file, "# end\n", read_line + sort_line + return_line));
+    put(file, ledger);
+  }
+};
+
+TEST(Blame, NoEditIsGivenALineThatWasCommittedBeforeIt) {
+  RewrittenAfterItsCommit box;
   EXPECT_EQ(box.authors("ledger.py"), "a a - b");
   EXPECT_THAT(box.ask({"why", "ledger.py:2-3"}).each("sessions", "id"), ElementsAre("a"));
+  box.put("ledger.py", "import os\n" + ledger);
+  EXPECT_EQ(box.authors("ledger.py"), "- a a - b");
   box.commit("Return it");
+  EXPECT_EQ(box.authors("ledger.py"), "- a a - b");
+  EXPECT_EQ(RewrittenAfterItsCommit("inner/").authors("inner/ledger.py"), "a a - b");
+}
+
+TEST(Blame, DatesTheLinesBetweenTwoUncommittedChangesFarApart) {
+  RewrittenAfterItsCommit box;
+  std::string above;
+  std::string below;
+  for (int line = 0; line < 1500; ++line) {
+    above += fmt::format("above_{} = 0\n", line);
+    below += fmt::format("below_{} = 0\n", line);
+  }
+  box.put("ledger.py", above + open_line + read_line + sort_line + below);
+  box.commit("Grow");
+  box.put("ledger.py", "import os\n" + above + ledger + below + "main()\n");
+  EXPECT_THAT(box.authors("ledger.py"), HasSubstr("- a a - b -"));
+}
+
+TEST(Blame, DatesLinesWhateverTheRepositorysSettingsAndRunsNoFilter) {
+  RewrittenAfterItsCommit box;
+  box.put(".gitattributes", "*.py filter=mark\n");
+  box.git(box.project(), {"config", "filter.mark.clean", "touch ran; cat"});
+  box.git(box.project(), {"config", "blame.ignoreRevsFile", "missing"});
   EXPECT_EQ(box.authors("ledger.py"), "a a - b");
+  EXPECT_FALSE(exists(box.project() + "/ran"));
+}
+
+TEST(Blame, SaysThatLinesWereNotDatedWhenTimeRanOut) {
+  RewrittenAfterItsCommit box;
+  box.ask({"index"});
+  for (const char* command : {"blame", "why"}) {
+    EXPECT_EQ(box.run({command, "ledger.py", "--json", "--timeout=0"})["complete"], "false");
+    EXPECT_THAT(box.run({command, "ledger.py", "--timeout=0"}).err, HasSubstr("Time ran out"));
+  }
 }
 
 TEST(Blame, CodeQuotedInAPlanWasNotWrittenByIt) {

@@ -60,8 +60,8 @@ TEST(Fix, ALineThatWasMovedIsShownBesideOtherChanges) {
   Sandbox box;
   ClaudeLog log = box.log("s");
   log.shell("go test ./...", tax_failure, true);
-  edit(log, box.project() + "/tax.go", "round()\nadd()\nlevy()\nkept()\nrate = 3",
-       "add()\nlevy()\nround()\n  kept()\nrate = 4");
+  edit(log, box.project() + "/tax.go", "round()\nadd()\nlevy()\n\n\nkept()\nrate = 3",
+       "add()\nlevy()\nround()\n  kept()\n\n\nrate = 4");
   box.save(log.shell("go test ./...", "ok  \tshop/tax\t0.1s"));
   const std::string shown = box.run({"fix", "--", tax_failure}).out;
   EXPECT_THAT(shown, AllOf(HasSubstr("+ round()"), HasSubstr("+ rate = 4")));

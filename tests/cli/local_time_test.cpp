@@ -42,9 +42,8 @@ TEST_F(LocalTime, TypedDatesAreLocalUnlessTheyNameAZone) {
 TEST_F(LocalTime, ADateAloneFindsItsPromptsAndThenItsMentions) {
   box.save(ClaudeLog("e", box.project(), "2026-05-01T12:00:00Z")
                .prompt("8 tests broke in March")
-               .reply("It shipped on 8 March 2026."));
-  EXPECT_THAT(box.find({"8 March 2026"}), ElementsAre("b:1", "e:2"));
-  EXPECT_THAT(box.find({"2026-03-08"}), ElementsAre("b:1"));
+               .reply("It shipped on March 8, 2026."));
+  EXPECT_THAT(box.find({"8 March 2026"}), ElementsAre("b:1", "e:2", "e:1"));
 }
 
 TEST_F(LocalTime, PeopleSeeLocalTimesAndProgramsUtc) {

@@ -74,8 +74,8 @@ class Blamer {
   // Text repeats, so a later edit, even on a branch that was dropped, may look like an old line's.
   [[nodiscard]] bool was_committed_before(std::size_t line, const LoggedEdit& edit) const {
     if (!committed_.valid()) return false;
-    const CommitTimes& times = committed_.get();
-    return line < times.size() && times[line] != 0 && times[line] + logging_delay_ms < edit.time;
+    const Time committed = committed_.get()[line];
+    return committed != 0 && committed + logging_delay_ms < edit.time;
   }
 
   [[nodiscard]] std::vector<LineMatch> matches_of(const LoggedEdit& edit) const {
@@ -249,8 +249,9 @@ class Blamer {
     }
     const bool is_much_of_it = moved + commonplace >= file().text().size() / 3;
     const bool is_namesake = file_name(source) == file_name(path_);
-    const bool is_a_passage = moved >= least_moved_bytes && moved > commonplace;
-    if (moved <= copied || !(is_a_passage || is_much_of_it || is_namesake)) return;
+    const bool is_a_passage = moved >= least_moved_bytes && moved > std::max(copied, commonplace);
+    const bool is_a_rename = (is_much_of_it || is_namesake) && moved + commonplace > copied;
+    if (!is_a_passage && !is_a_rename) return;
     if (is_gone && !source.empty() && is_much_of_it) {
       follow_name(source, until_);
       return;

@@ -1,9 +1,9 @@
 // Which logged edit wrote each line of a file. It goes by content; git's dates only rule edits out.
 #pragma once
 
-#include <future>
 #include <optional>
 
+#include "answers/blame/commit_times.hpp"
 #include "answers/blame/edit_log.hpp"
 
 namespace annals::answers {
@@ -14,9 +14,6 @@ struct Blame {
   // For each line, an index into `edits`. Nothing where the logs do not tell.
   std::vector<std::optional<std::size_t>> authors;
 };
-
-// For each line, a time by which it was committed, or zero. It may list fewer lines than there are.
-using CommitTimes = std::vector<Time>;
 
 // `lines` are the file's, redacted as the logs were. No edit is given a line that was committed
 // before it; `committed` is waited for only once the edits are read.

@@ -33,45 +33,6 @@ std::optional<LineRange> added_by_hunk(std::string_view header) {
   return LineRange{static_cast<std::size_t>(first), static_cast<std::size_t>(first + count - 1)};
 }
 
-// From `git blame --incremental`. A group of lines starts with "ID OLD_LINE NEW_LINE COUNT", and a
-// commit's details follow only its first group.
-struct BlamedGroup {
-  std::string_view commit;
-  LineRange lines;
-};
-
-std::optional<BlamedGroup> committed_group(std::string_view line) {
-  const std::vector<std::string_view> fields = split(line, ' ');
-  if (fields.size() != 4 || fields[0].size() < 40) return std::nullopt;
-  const std::int64_t first = parse_integer(fields[2]).value_or(0);
-  const std::int64_t count = parse_integer(fields[3]).value_or(0);
-  if (first < 1 || count < 1 || fields[0].find_first_not_of('0') == std::string_view::npos)
-    return std::nullopt;
-  return BlamedGroup{
-      fields[0], {static_cast<std::size_t>(first), static_cast<std::size_t>(first + count - 1)}};
-}
-
-std::vector<Time> times_of_lines(std::string_view blamed) {
-  std::vector<Time> times;
-  std::map<std::string_view, Time> of_commit;
-  std::optional<BlamedGroup> group;
-  for (const std::string_view line : split(blamed, '\n')) {
-    if (!group) {
-      group = committed_group(line);
-    } else if (line.starts_with("author-time ") || line.starts_with("committer-time ")) {
-      // Either can be set by hand, so the later one is believed.
-      Time& time = of_commit[group->commit];
-      time = std::max(time, parse_integer(split(line, ' ').back()).value_or(0) * second_ms);
-    } else if (line.starts_with("filename ")) {
-      times.resize(std::max(times.size(), group->lines.last));
-      for (std::size_t number = group->lines.first; number <= group->lines.last; ++number)
-        times[number - 1] = of_commit[group->commit];
-      group.reset();
-    }
-  }
-  return times;
-}
-
 }  // namespace
 
 GitHistory::GitHistory(const verify::Worktree& worktree)
@@ -155,21 +116,13 @@ std::vector<GitCommit> GitHistory::commits_behind(const std::string& path, LineR
   const std::string blamed = join(ask({"blame", "--incremental", "--no-textconv", "-L",
                                        fmt::format("{},{}", lines.first, lines.last), "--", path}),
                                   "");
+  // Each group of lines starts with "ID OLD_LINE NEW_LINE COUNT".
   for (const std::string_view line : split(blamed, '\n')) {
-    if (const std::optional<BlamedGroup> group = committed_group(line))
-      words.emplace_back(group->commit);
+    const std::string_view id = line.substr(0, line.find(' '));
+    if (id.size() >= 40 && id.find_first_not_of('0') != std::string_view::npos)
+      words.emplace_back(id);
   }
   return words.size() > 3 ? log(words) : std::vector<GitCommit>();
-}
-
-std::future<std::vector<Time>> GitHistory::commit_times(const std::string& path, Time since) const {
-  return std::async(std::launch::async, [this, path, since] {
-    // A revision that the settings ignore would pass its lines to older commits, by guess.
-    return times_of_lines(
-        join(ask({"blame", "--incremental", "--no-textconv",
-                  "--ignore-revs-file=", "--since=" + format_time(since), "--", path}),
-             ""));
-  });
 }
 
 GitDiff GitHistory::diff_of(const Revisions& revisions) const {

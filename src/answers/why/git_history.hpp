@@ -2,7 +2,6 @@
 // everything here is empty.
 #pragma once
 
-#include <future>
 #include <map>
 #include <optional>
 #include <set>
@@ -51,11 +50,6 @@ class GitHistory {
   [[nodiscard]] std::vector<GitCommit> commits_of(const Revisions& revisions) const;
   [[nodiscard]] std::vector<GitCommit> commits_behind(const std::string& path,
                                                       LineRange lines) const;
-  // For each line of a working file, a time by which it was committed, or zero if it is not. Lines
-  // from before `since` are not traced further. Git runs meanwhile, and this object must outlive
-  // it.
-  [[nodiscard]] std::future<std::vector<Time>> commit_times(const std::string& path,
-                                                            Time since) const;
   [[nodiscard]] GitDiff diff_of(const Revisions& revisions) const;
   // The files of each of these commits that git has, by its whole id.
   [[nodiscard]] std::map<std::string, std::set<std::string>> files_of(

@@ -38,8 +38,12 @@ bool is_telling(std::string_view line) {
 
 class Explainer {
  public:
-  Explainer(Subject subject, EditLog& log, const verify::Worktree& worktree)
-      : log_(&log), worktree_(&worktree), git_(worktree), why_{.subject = std::move(subject)} {}
+  Explainer(Subject subject, EditLog& log, const verify::Worktree& worktree, const Stop& stop)
+      : log_(&log),
+        worktree_(&worktree),
+        stop_(stop),
+        git_(worktree),
+        why_{.subject = std::move(subject)} {}
 
   Why run(std::size_t max_sessions) {
     switch (why_.subject.kind) {
@@ -110,8 +114,10 @@ class Explainer {
           lines_to_blame(worktree_->top, subject.path, git_.redactor());
       if (!is_whole) subject.lines = within(subject.lines, lines.size(), subject.path);
       add_blame(blame(*log_, subject.path, lines,
-                      git_.commit_times(subject.path, history::first_activity(log_->store()))),
+                      commit_times(*worktree_, subject.path, lines,
+                                   history::first_activity(log_->store()), stop_)),
                 lines, {subject.lines}, [&](const LoggedEdit&) { return is_whole; });
+      why_.was_stopped = stop_.requested();
     }
     if (why_.is_there) why_.tests = verify::reach_of(*worktree_, {subject.path}).plan;
   }
@@ -235,6 +241,7 @@ class Explainer {
 
   EditLog* log_;
   const verify::Worktree* worktree_;
+  Stop stop_;
   GitHistory git_;
   std::vector<GitCommit> commits_;  // That are asked about.
   Why why_;
@@ -243,8 +250,8 @@ class Explainer {
 }  // namespace
 
 Why explain(Subject subject, std::size_t max_sessions, EditLog& log,
-            const verify::Worktree& worktree) {
-  return Explainer(std::move(subject), log, worktree).run(max_sessions);
+            const verify::Worktree& worktree, const Stop& stop) {
+  return Explainer(std::move(subject), log, worktree, stop).run(max_sessions);
 }
 
 bool is_reported_commit(EditLog& log, const std::string& id) {

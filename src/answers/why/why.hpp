@@ -4,6 +4,7 @@
 
 #include "answers/blame/turns.hpp"
 #include "answers/why/commit_ties.hpp"
+#include "base/os/stop.hpp"
 #include "board/store.hpp"
 
 namespace annals::answers {
@@ -31,6 +32,7 @@ struct Why {
   std::optional<LineShare> share;           // Nothing if the lines were not looked at.
   std::vector<history::Session> sessions;   // The most recently active first.
   bool has_more_sessions = false;
+  bool was_stopped = false;        // Perhaps before git had dated the lines.
   std::vector<EditingTurn> turns;  // Of those sessions.
   std::vector<TiedCommit> commits;
   std::vector<board::Task> tasks;
@@ -40,7 +42,7 @@ struct Why {
 
 // Call it in a snapshot. Throws `bad_input` for lines that the file does not have.
 [[nodiscard]] Why explain(Subject subject, std::size_t max_sessions, EditLog& log,
-                          const verify::Worktree& worktree);
+                          const verify::Worktree& worktree, const Stop& stop);
 // Whether a log of the scope shows that a session made this commit.
 [[nodiscard]] bool is_reported_commit(EditLog& log, const std::string& id);
 

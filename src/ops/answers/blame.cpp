@@ -5,11 +5,11 @@
 #include <set>
 
 #include "answers/blame/blame.hpp"
-#include "answers/why/git_history.hpp"
 #include "base/error.hpp"
 #include "base/local_time.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "history/redaction.hpp"
 #include "ops/answers/subjects.hpp"
 #include "ops/answers/turns.hpp"
 #include "ops/core/operation.hpp"
@@ -50,6 +50,7 @@ struct BlameAnswer {
   std::vector<answers::EditingTurn> turns;
   TurnSessions sessions;
   bool is_brief = false;
+  bool was_stopped = false;
   Coverage coverage;
 };
 
@@ -78,15 +79,16 @@ BlameAnswer run_blame(Context& context, const BlameArguments& arguments) {
   const db::Transaction snapshot = context.stores.history().db().snapshot();
   answers::EditLog log = edit_log_of(context);
   const answers::Subject subject = file_to_blame(context, log, arguments);
-  const answers::GitHistory git(context.caller.worktree());
-  std::future<answers::CommitTimes> committed =
-      git.commit_times(subject.path, history::first_activity(log.store()));
-  std::vector<std::string> texts =
-      answers::lines_to_blame(log.project().top, subject.path, git.redactor());
+  const verify::Worktree worktree = context.caller.worktree();
+  std::vector<std::string> texts = answers::lines_to_blame(
+      worktree.top, subject.path, history::redactor_for(context.caller.config(), worktree.top));
   const answers::LineRange range = subject.kind == answers::Subject::Kind::lines
                                        ? answers::within(subject.lines, texts.size(), subject.path)
                                        : answers::LineRange{1, texts.size()};
-  const answers::Blame blame = answers::blame(log, subject.path, texts, std::move(committed));
+  const answers::Blame blame = answers::blame(
+      log, subject.path, texts,
+      answers::commit_times(worktree, subject.path, texts, history::first_activity(log.store()),
+                            context.caller.stop()));
 
   std::set<std::size_t> authors;
   for (std::size_t line = range.first; line <= range.last; ++line) {
@@ -95,7 +97,8 @@ BlameAnswer run_blame(Context& context, const BlameArguments& arguments) {
   BlameAnswer answer{
       .path = subject.path,
       .turns = answers::turns_of(log.store(), blame.edits, {authors.begin(), authors.end()}),
-      .is_brief = arguments.is_brief};
+      .is_brief = arguments.is_brief,
+      .was_stopped = context.caller.stop().requested()};
   std::map<std::size_t, std::size_t> turn_of_edit;
   for (std::size_t turn = 0; turn < answer.turns.size(); ++turn) {
     for (const std::size_t edit : answer.turns[turn].edits) turn_of_edit[edit] = turn;
@@ -146,7 +149,7 @@ Json to_json(const BlameAnswer& answer) {
   }
   for (const auto& [id, session] : answer.sessions)
     json["sessions"].push_back(session_json(session.view));
-  json["complete"] = answer.coverage.is_complete();
+  json["complete"] = !answer.was_stopped && answer.coverage.is_complete();
   return json;
 }
 
@@ -204,6 +207,7 @@ std::string annotated_code(const BlameAnswer& answer, const Style& style) {
 
 TextOutput to_text(const BlameAnswer& answer, const Style& style) {
   TextOutput output{.notes = coverage_notes(answer.coverage)};
+  if (answer.was_stopped) output.notes += undated_lines_note;
   if (answer.lines.empty()) return {.notes = "The file is empty.\n"};
   output.result =
       answer.is_brief ? style.bold(safe_line(answer.path)) + "\n" : annotated_code(answer, style);

@@ -5,13 +5,13 @@
 #include <span>
 
 #include "answers/fixes.hpp"
+#include "base/diff.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "history/redaction.hpp"
 #include "ops/answers/sections.hpp"
 #include "ops/core/operation.hpp"
 #include "ops/output/coverage.hpp"
-#include "ops/output/diff.hpp"
 #include "ops/output/json.hpp"
 #include "ops/output/layout.hpp"
 #include "ops/sessions/session_view.hpp"
@@ -136,21 +136,23 @@ std::string diff_side(const std::vector<DiffLine>& diff, DiffLine::Kind kind, co
   return side;
 }
 
-std::string diff_text(std::string_view before, std::string_view after, const Style& style) {
-  const std::vector<DiffLine> diff = diff_of(before, after);
-  return diff_side(diff, DiffLine::Kind::removed, style) +
-         diff_side(diff, DiffLine::Kind::added, style);
-}
-
 // Lines that were only indented would crowd out the rest, so they show only if there is no more.
 std::string edit_text(const answers::FixEdit& edit, const Style& style) {
   const auto unindented = [](std::string_view text) {
     std::string lines;
-    for (const std::string_view line : split(text, '\n')) lines.append(trim(line)).append("\n");
+    for (const std::string_view line : split(text, '\n')) {
+      if (!trim(line).empty()) lines.append(trim(line)).append("\n");
+    }
     return lines;
   };
-  const std::string text = diff_text(unindented(edit.before), unindented(edit.after), style);
-  return text.empty() ? diff_text(edit.before, edit.after, style) : text;
+  const std::string before = unindented(edit.before);
+  const std::string after = unindented(edit.after);
+  if (before == after)
+    return "          only white space changed\n" +
+           diff_side(diff_of(edit.before, edit.after), DiffLine::Kind::added, style);
+  const std::vector<DiffLine> diff = diff_of(before, after);
+  return diff_side(diff, DiffLine::Kind::removed, style) +
+         diff_side(diff, DiffLine::Kind::added, style);
 }
 
 std::string steps_text(const answers::Fix& fix, const Style& style) {

@@ -8,6 +8,9 @@
 
 namespace annals::ops {
 
+inline constexpr std::string_view undated_lines_note =
+    "Time ran out, so an old line may be given to a later edit of the same text.\n";
+
 struct TurnSession {
   SessionView view;
   bool is_elsewhere = false;  // It belongs to another workspace.

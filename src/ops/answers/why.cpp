@@ -54,10 +54,10 @@ WhyAnswer run_why(Context& context, const WhyArguments& arguments) {
   const db::Transaction snapshot = context.stores.history().db().snapshot();
   answers::EditLog log = edit_log_of(context);
   const auto limit = static_cast<std::size_t>(arguments.limit.value_or(usual_why_sessions));
-  WhyAnswer answer{
-      .why = answers::explain(subject_named(context, log, arguments.path), limit, log, worktree),
-      .is_markdown = arguments.is_markdown,
-      .stays_whole = arguments.limit.has_value()};
+  WhyAnswer answer{.why = answers::explain(subject_named(context, log, arguments.path), limit, log,
+                                           worktree, context.caller.stop()),
+                   .is_markdown = arguments.is_markdown,
+                   .stays_whole = arguments.limit.has_value()};
   answer.sessions = sessions_of(context, log, answer.why.turns);
   answer.coverage = coverage_of(context, answer.sessions.empty());
   answer.is_board_damaged = !read_board(context, [&](board::Store& board) {
@@ -148,8 +148,8 @@ Json to_json(const WhyAnswer& answer) {
           {"decisions", json_array(why.decisions, fact_json)},
           {"commits", commits},
           {"tests", why.tests.tests},
-          {"complete",
-           !why.has_more_sessions && !answer.is_board_damaged && answer.coverage.is_complete()}};
+          {"complete", !why.has_more_sessions && !why.was_stopped && !answer.is_board_damaged &&
+                           answer.coverage.is_complete()}};
 }
 
 // Empty where it would say nothing.
@@ -257,6 +257,7 @@ TextOutput to_text(const WhyAnswer& answer, const Style& style) {
                     .notes = coverage_notes(answer.coverage)};
   if (!why.is_there && why.subject.kind == SubjectKind::file)
     output.notes += "There is no such file here now.\n";
+  if (why.was_stopped) output.notes += undated_lines_note;
   if (why.has_more_sessions) output.notes += "Older sessions edited it too; --limit shows more.\n";
   if (!why.turns.empty() && !answer.is_markdown)
     output.notes += read_one_note(why.turns.back(), answer.sessions, style);

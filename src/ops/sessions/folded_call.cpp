@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <span>
 
+#include "base/diff.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "events/arguments.hpp"
 #include "history/index/error_text.hpp"
-#include "ops/output/diff.hpp"
 #include "ops/output/layout.hpp"
 
 namespace annals::ops {

@@ -1,15 +1,19 @@
-#include "ops/output/diff.hpp"
+#include "base/diff.hpp"
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
+#include <optional>
+#include <ranges>
+#include <unordered_map>
 
 #include "base/text.hpp"
 
-namespace annals::ops {
+namespace annals {
 namespace {
 
-// Beyond this many pairs of lines, an edit is shown as one replacement.
+using Lines = std::span<const std::string_view>;
+
+// The most that are compared with each other at once.
 constexpr std::size_t max_line_pairs = 4'000'000;
 
 std::vector<std::string_view> whole_lines(std::string_view text) {
@@ -18,10 +22,8 @@ std::vector<std::string_view> whole_lines(std::string_view text) {
   return lines;
 }
 
-// Every line of both, aligned on their longest common subsequence.
-std::vector<DiffLine> aligned_lines(std::span<const std::string_view> before,
-                                    std::span<const std::string_view> after) {
-  std::vector<DiffLine> lines;
+// By their longest common subsequence or, if they are too long, as one replacement.
+void append_aligned(Lines before, Lines after, std::vector<DiffLine>& lines) {
   std::size_t from = 0;
   std::size_t to = 0;
   if (before.size() * after.size() <= max_line_pairs) {
@@ -47,10 +49,48 @@ std::vector<DiffLine> aligned_lines(std::span<const std::string_view> before,
   }
   while (from < before.size()) lines.push_back({DiffLine::Kind::removed, before[from++]});
   while (to < after.size()) lines.push_back({DiffLine::Kind::added, after[to++]});
-  return lines;
+}
+
+// The places of a line that each has once, from the middle half of `before`.
+std::optional<std::pair<std::size_t, std::size_t>> anchor_of(Lines before, Lines after) {
+  std::unordered_map<std::string_view, std::pair<int, int>> counts;
+  for (const std::string_view line : before) ++counts[line].first;
+  for (const std::string_view line : after) ++counts[line].second;
+  for (std::size_t at = before.size() / 4; at < before.size() * 3 / 4; ++at) {
+    if (counts[before[at]] == std::pair(1, 1))
+      return std::pair(at, std::ranges::find(after, before[at]) - after.begin());
+  }
+  return std::nullopt;
+}
+
+// Takes off the common ends, and splits what is too long to compare line by line.
+void append_in_parts(Lines before, Lines after, std::vector<DiffLine>& lines) {
+  const auto common = [](auto one, auto other) {
+    return static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
+  };
+  const std::size_t head = common(before, after);
+  const std::size_t tail =
+      common(std::views::reverse(before.subspan(head)), std::views::reverse(after.subspan(head)));
+  const Lines from = before.subspan(head, before.size() - head - tail);
+  const Lines to = after.subspan(head, after.size() - head - tail);
+  for (const std::string_view line : before.first(head)) lines.push_back({.text = line});
+  if (const auto anchor =
+          from.size() * to.size() > max_line_pairs ? anchor_of(from, to) : std::nullopt) {
+    append_in_parts(from.first(anchor->first), to.first(anchor->second), lines);
+    append_in_parts(from.subspan(anchor->first), to.subspan(anchor->second), lines);
+  } else {
+    append_aligned(from, to, lines);
+  }
+  for (const std::string_view line : before.last(tail)) lines.push_back({.text = line});
 }
 
 }  // namespace
+
+std::vector<DiffLine> aligned_lines(Lines before, Lines after) {
+  std::vector<DiffLine> lines;
+  append_in_parts(before, after, lines);
+  return lines;
+}
 
 std::vector<DiffLine> diff_of(std::string_view before, std::string_view after) {
   const std::vector<DiffLine> all = aligned_lines(whole_lines(before), whole_lines(after));
@@ -69,4 +109,4 @@ std::vector<DiffLine> diff_of(std::string_view before, std::string_view after) {
   return shown;
 }
 
-}  // namespace annals::ops
+}  // namespace annals
