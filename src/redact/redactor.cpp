@@ -56,11 +56,7 @@ void apply_user_rule(Scan& scan, const CompiledRule& rule) {
   for (std::size_t from = 0; from < scan.text.size();) {
     const auto match = rule.pattern.find_with_group(scan.text, from);
     if (!match) return;
-    if (match->group.end > match->group.begin) {
-      scan.add({character_start(scan.text, match->group.begin),
-                end_of_character(scan.text, match->group.end)},
-               rule.kind, Evidence::format);
-    }
+    if (match->group.end > match->group.begin) scan.add(match->group, rule.kind, Evidence::format);
     from = end_of_character(scan.text, std::max(match->whole.end, match->whole.begin + 1));
   }
 }
@@ -220,6 +216,10 @@ std::size_t redact_once(std::string& text, const std::vector<CompiledRule>& rule
   apply_built_in_rules(scan);
   end_open_keys_with_their_values(scan, ranges);
   for (const CompiledRule& rule : rules) apply_user_rule(scan, rule);
+  // Rules count bytes, and must not leave half a character.
+  for (Finding& finding : scan.findings)
+    finding.span = {character_start(text, finding.span.begin),
+                    end_of_character(text, finding.span.end)};
   std::erase_if(scan.findings, [&](const Finding& finding) {
     return scan.view(finding.span).find_first_not_of(marker_filler) == std::string_view::npos;
   });

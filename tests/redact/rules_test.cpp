@@ -90,6 +90,8 @@ TEST(Redaction, PasswordsInCommandsGo) {
   expect_redactions({
       {"mysql -u root -phunter2 shop", "mysql -u root -p[redacted:password] shop"},
       {"curl -u bot:hunter2 example.com", "curl -u bot:[redacted:password] example.com"},
+      {R"(curl -u "o'brien:hunter2")", R"(curl -u "o'brien:[redacted:password]")"},
+      {R"(curl -u"`",€)", R"(curl -u"`",[redacted:password])"},
       {"sshpass -p 'a b' ssh -p 22 box", "sshpass -p '[redacted:password]' ssh -p 22 box"},
       {"tool --password=hunter2 -v", "tool --password=[redacted:password] -v"},
       {"tool --password hunter2 -v", "tool --password [redacted:password] -v"},

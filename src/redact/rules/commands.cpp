@@ -71,6 +71,16 @@ class SecretArguments {
   }
 
  private:
+  // Of byte `offset` of a word's text, or an earlier one. A quote before it may be syntax or text.
+  [[nodiscard]] std::size_t place_in_line(const Word& word, std::size_t offset) const {
+    std::size_t place = word.begin;
+    for (std::size_t found = 0; found < offset && place < word.end; ++place) {
+      if (line_.text[place] == word.text[found]) ++found;
+    }
+    // An escape may stand for a byte that the line does not have.
+    return word.end - place >= word.text.size() - offset ? place : word.begin;
+  }
+
   // Claims `word` from byte `from` of its text on, without its quotes.
   void claim(const Word& word, std::size_t from, std::string_view kind = {},
              std::size_t dropped_at_end = 0) {
@@ -85,10 +95,8 @@ class SecretArguments {
         secret == "-" || (is_constant_or_error_code(secret) && has_secret_noun(secret))) {
       return;
     }
-    TextRange span{word.begin, word.end};
-    for (; span.begin < span.end && (from > 0 || is_quote(line_.text[span.begin])); ++span.begin) {
-      if (!is_quote(line_.text[span.begin])) --from;
-    }
+    TextRange span{place_in_line(word, from), word.end};
+    while (span.begin < span.end && is_quote(line_.text[span.begin])) ++span.begin;
     if (word.is_quoted && is_quote(line_.text[span.end - 1])) --span.end;
     if (span.begin + dropped_at_end >= span.end) return;
     span.end -= dropped_at_end;
