@@ -18,6 +18,11 @@ Value read_to_closing_quote(const Scan& scan, std::size_t begin, char quote, std
   std::size_t at = begin;
   for (; at < scan.text.size() && scan.text[at] != '\n' && scan.text[at] != '\r'; ++at) {
     const char c = scan.text[at];
+    if (const std::size_t bytes = c == quote ? apostrophe_bytes(scan, at) : 0; bytes > 0) {
+      at += bytes - 1;
+      backslashes = 0;
+      continue;
+    }
     if (c == quote && (backslashes < escapes || backslashes % (2 * escapes + 2) == escapes)) {
       return {.span = {begin, at - std::min(backslashes, escapes)},
               .is_quoted = true,
@@ -94,6 +99,13 @@ bool is_bracketed_name(std::string_view value) {
 
 }  // namespace
 
+std::size_t apostrophe_bytes(const Scan& scan, std::size_t offset) {
+  for (const std::string_view form : {R"('\'')", R"('\\'')", R"('"'"')", R"('\"'\"')"}) {
+    if (scan.has(offset, form)) return form.size();
+  }
+  return 0;
+}
+
 bool opens_string(const Scan& scan, std::size_t offset) {
   const std::size_t start = skip_string_prefix(scan, offset);
   return is_quote(scan.at(scan.skip(start, is_backslash, 7)));
@@ -104,6 +116,13 @@ std::optional<Value> read_quoted(const Scan& scan, std::size_t offset) {
   const std::size_t opening = scan.skip(start, is_backslash, 7);
   const char quote = scan.at(opening);
   if (!is_quote(quote)) return std::nullopt;
+  // In a command that is itself in single quotes, such apostrophes are the quotes.
+  if (const std::size_t bytes = apostrophe_bytes(scan, opening); bytes > 0) {
+    const std::size_t begin = opening + bytes;
+    const std::size_t close = scan.text.find_first_of("'\n", begin);
+    if (close != std::string_view::npos && apostrophe_bytes(scan, close) == bytes)
+      return Value{.span = {begin, close}, .is_quoted = true, .read_to = close + bytes};
+  }
   if (scan.at(opening + 1) == quote && scan.at(opening + 2) == quote) {
     const std::size_t close = scan.text.find(scan.view({opening, opening + 3}), opening + 3);
     if (close != std::string_view::npos)

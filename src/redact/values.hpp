@@ -18,6 +18,10 @@ struct Value {
 
 [[nodiscard]] bool opens_string(const Scan& scan, std::size_t offset);
 
+// The length of the '\'' or '"'"' by which a shell's string holds an apostrophe, also within JSON.
+// Zero if none is there.
+[[nodiscard]] std::size_t apostrophe_bytes(const Scan& scan, std::size_t offset);
+
 // The string that opens at `offset`. Its quotes may be escaped, tripled or follow a prefix such
 // as b or r. An unclosed one runs to the end of the line.
 [[nodiscard]] std::optional<Value> read_quoted(const Scan& scan, std::size_t offset);

@@ -12,7 +12,7 @@ namespace {
 bool closes_string(const Scan& scan, const Assignment& assignment) {
   const std::size_t at = scan.skip(assignment.value_begin, is_backslash, 7);
   const char quote = scan.at(at);
-  const char next = scan.at(at + 1);
+  const char next = scan.at(at + std::max<std::size_t>(apostrophe_bytes(scan, at), 1));
   if (!is_quote(quote) || !(is_space(next) || is_one_of(next, ",)+;.]}\\<"))) return false;
   const std::size_t line = scan.skip_back(at, [](char c) { return c != '\n'; });
   return std::ranges::count(scan.view({line, at}), quote) % 2 == 1;
