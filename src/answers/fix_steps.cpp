@@ -69,17 +69,6 @@ void add_edit(std::vector<FixEdit>& edits, FixEdit edit) {
   if (earlier->before == earlier->after) edits.erase(earlier);
 }
 
-// Without indentation and blank lines.
-std::vector<std::string_view> lines_not_in(std::string_view text, std::string_view other) {
-  std::multiset<std::string_view> others;
-  for (const std::string_view line : split(other, '\n')) others.insert(trim(line));
-  std::vector<std::string_view> lines;
-  for (const std::string_view line : split(text, '\n')) {
-    if (!trim(line).empty() && others.extract(trim(line)).empty()) lines.push_back(trim(line));
-  }
-  return lines;
-}
-
 int bearing_of(const FixEdit& edit, const Clues& clues) {
   const bool is_of_file = std::ranges::any_of(clues.paths, [&](const std::string& path) {
     return file_name(path) == file_name(edit.path);
@@ -139,6 +128,16 @@ std::string diagnosis_among(const std::vector<Remark>& remarks, const Clues& clu
     }
   }
   return one_line(best, max_diagnosis_characters);
+}
+
+std::vector<std::string_view> lines_not_in(std::string_view text, std::string_view other) {
+  std::multiset<std::string_view> others;
+  for (const std::string_view line : split(other, '\n')) others.insert(trim(line));
+  std::vector<std::string_view> lines;
+  for (const std::string_view line : split(text, '\n')) {
+    if (!trim(line).empty() && others.extract(trim(line)).empty()) lines.push_back(trim(line));
+  }
+  return lines;
 }
 
 }  // namespace annals::answers

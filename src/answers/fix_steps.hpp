@@ -43,4 +43,8 @@ struct Clues {
 [[nodiscard]] std::string diagnosis_among(const std::vector<Remark>& remarks, const Clues& clues,
                                           std::int64_t position);
 
+// One side of a short diff: without indentation, blank lines and what both texts have.
+[[nodiscard]] std::vector<std::string_view> lines_not_in(std::string_view text,
+                                                         std::string_view other);
+
 }  // namespace annals::answers

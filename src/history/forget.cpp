@@ -126,8 +126,8 @@ std::vector<Session> sessions_to_forget(Store& store, const Scope& scope, Time b
     Session session = load_session(store, found.id);
     const bool follows_parent =
         session.info.is_subagent && find_session_by_key(store, parent_key_of(session.info));
-    const bool is_dated = session.ended != 0 && !ends_in_the_future(store, session);
-    const bool is_old = is_dated && session.ended < before && !follows_parent;
+    const bool is_old = session.ended != 0 && session.ended < before && !follows_parent &&
+                        !ends_in_the_future(store, session);
     if (before == 0 || is_old) sessions.push_back(std::move(session));
   }
   return with_subagents(store, std::move(sessions));

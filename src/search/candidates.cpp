@@ -146,7 +146,7 @@ Scorer::Scorer(history::Store& store, const SearchPlan& plan, const Query& query
         static_cast<float>(history::EntryMeta::words_in(static_cast<std::uint8_t>(length)) *
                            entries_ / std::max(words, 1.0));
   }
-  const bool is_only_a_month = query.is_only_a_date() && !query.is_only_a_full_date();
+  const bool is_only_a_month = query.is_only_a_month();
   for (const QueryWord& word : query.words) {
     const bool is_minor = word.is_date && !is_only_a_month;
     sought_.push_back({.word = &word,

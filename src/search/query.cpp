@@ -144,9 +144,9 @@ bool Query::is_only_a_date() const {
   return !date_terms.empty() && std::ranges::all_of(words, &QueryWord::is_date);
 }
 
-bool Query::is_only_a_full_date() const {
+bool Query::is_only_a_month() const {
   return is_only_a_date() &&
-         std::ranges::all_of(dates, [](Date date) { return date.day != 0 || date.year != 0; });
+         std::ranges::any_of(dates, [](Date date) { return date.day == 0 && date.year == 0; });
 }
 
 bool Query::names_date_of(Time time) const {

@@ -28,8 +28,8 @@ struct Query {
   std::vector<history::Term> date_terms;
 
   [[nodiscard]] bool is_only_a_date() const;
-  // More than a month's name, which is as often meant as a word.
-  [[nodiscard]] bool is_only_a_full_date() const;
+  // With no day or year, a month's name is as often meant as a word.
+  [[nodiscard]] bool is_only_a_month() const;
   [[nodiscard]] bool names_date_of(Time time) const;
 };
 

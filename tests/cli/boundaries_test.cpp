@@ -496,6 +496,8 @@ TEST(Clock, ALineFromTheFutureDoesNotMakeItsSessionTheLatest) {
   box.save(box.log("ahead").at("2999-01-01").prompt("x"));
   box.save(box.log("latest").prompt("x"));
   EXPECT_THAT(ids_here(box), ElementsAre("latest", "jumped", "ahead"));
+  EXPECT_THAT(box.ask({"forget", "--before", "2026-04-01", "--dry-run"}).each("sessions", "id"),
+              ElementsAre("latest", "jumped"));
 }
 
 TEST(Clock, ASessionIsForgottenForItsAgeOnlyIfItsLastLineHasATrueTime) {

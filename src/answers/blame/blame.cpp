@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "answers/blame/commit_times.hpp"
 #include "answers/blame/matching.hpp"
 #include "answers/blame/source_text.hpp"
 #include "base/os/files.hpp"
@@ -320,8 +321,10 @@ class Blamer {
 
 }  // namespace
 
-Blame blame(EditLog& log, const std::string& path, const std::vector<std::string>& lines,
-            std::future<CommitTimes> committed) {
+Blame blame(EditLog& log, const verify::Worktree& worktree, const std::string& path,
+            const std::vector<std::string>& lines, const Stop& stop) {
+  std::future<CommitTimes> committed =
+      commit_times(worktree, path, lines, history::first_activity(log.store()), stop);
   return Blamer(log, path, {lines.begin(), lines.end()}, std::numeric_limits<Time>::max(),
                 committed.share())
       .run();

@@ -3,8 +3,9 @@
 
 #include <optional>
 
-#include "answers/blame/commit_times.hpp"
 #include "answers/blame/edit_log.hpp"
+#include "base/os/stop.hpp"
+#include "verify/changes.hpp"
 
 namespace annals::answers {
 
@@ -16,10 +17,9 @@ struct Blame {
 };
 
 // `lines` are the file's, redacted as the logs were. No edit is given a line that was committed
-// before it; `committed` is waited for only once the edits are read.
-[[nodiscard]] Blame blame(EditLog& log, const std::string& path,
-                          const std::vector<std::string>& lines,
-                          std::future<CommitTimes> committed);
+// before it, unless `stop` comes before git has dated the lines.
+[[nodiscard]] Blame blame(EditLog& log, const verify::Worktree& worktree, const std::string& path,
+                          const std::vector<std::string>& lines, const Stop& stop);
 // For the file as it was at a time. Later edits are left out.
 [[nodiscard]] Blame blame_at(EditLog& log, const std::string& path,
                              const std::vector<std::string>& lines, Time until);

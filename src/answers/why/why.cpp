@@ -113,10 +113,8 @@ class Explainer {
       const std::vector<std::string> lines =
           lines_to_blame(worktree_->top, subject.path, git_.redactor());
       if (!is_whole) subject.lines = within(subject.lines, lines.size(), subject.path);
-      add_blame(blame(*log_, subject.path, lines,
-                      commit_times(*worktree_, subject.path, lines,
-                                   history::first_activity(log_->store()), stop_)),
-                lines, {subject.lines}, [&](const LoggedEdit&) { return is_whole; });
+      add_blame(blame(*log_, *worktree_, subject.path, lines, stop_), lines, {subject.lines},
+                [&](const LoggedEdit&) { return is_whole; });
       why_.was_stopped = stop_.requested();
     }
     if (why_.is_there) why_.tests = verify::reach_of(*worktree_, {subject.path}).plan;

@@ -85,10 +85,8 @@ BlameAnswer run_blame(Context& context, const BlameArguments& arguments) {
   const answers::LineRange range = subject.kind == answers::Subject::Kind::lines
                                        ? answers::within(subject.lines, texts.size(), subject.path)
                                        : answers::LineRange{1, texts.size()};
-  const answers::Blame blame = answers::blame(
-      log, subject.path, texts,
-      answers::commit_times(worktree, subject.path, texts, history::first_activity(log.store()),
-                            context.caller.stop()));
+  const answers::Blame blame =
+      answers::blame(log, worktree, subject.path, texts, context.caller.stop());
 
   std::set<std::size_t> authors;
   for (std::size_t line = range.first; line <= range.last; ++line) {

@@ -138,19 +138,12 @@ std::string diff_side(const std::vector<DiffLine>& diff, DiffLine::Kind kind, co
 
 // Lines that were only indented would crowd out the rest, so they show only if there is no more.
 std::string edit_text(const answers::FixEdit& edit, const Style& style) {
-  const auto unindented = [](std::string_view text) {
-    std::string lines;
-    for (const std::string_view line : split(text, '\n')) {
-      if (!trim(line).empty()) lines.append(trim(line)).append("\n");
-    }
-    return lines;
-  };
-  const std::string before = unindented(edit.before);
-  const std::string after = unindented(edit.after);
+  const std::vector<std::string_view> before = answers::lines_not_in(edit.before, "");
+  const std::vector<std::string_view> after = answers::lines_not_in(edit.after, "");
   if (before == after)
     return "          only white space changed\n" +
            diff_side(diff_of(edit.before, edit.after), DiffLine::Kind::added, style);
-  const std::vector<DiffLine> diff = diff_of(before, after);
+  const std::vector<DiffLine> diff = aligned_lines(before, after);
   return diff_side(diff, DiffLine::Kind::removed, style) +
          diff_side(diff, DiffLine::Kind::added, style);
 }
